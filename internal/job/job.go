@@ -1,0 +1,58 @@
+// Package job is what the runner tells the command of a `run` hat about the
+// run, and what such a command can report back as proof.
+package job
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+)
+
+// ContextVar names the file that holds the Context. Agents are not given it.
+const ContextVar = "RALPH_CONTEXT"
+
+// Context describes the run to a helper. Paths are relative to the top of the
+// working tree, as git gives them.
+type Context struct {
+	RunID string `json:"run_id"`
+	// RunDir is beside the journal, out of the way of agents.
+	RunDir string `json:"run_dir"`
+	// Job rises with each piece of work that the run starts. A command that
+	// was interrupted is started again under a new number.
+	Job int `json:"job"`
+	// Scope is "" at the top. Below it, it is unique in the run and begins
+	// with the name of the scope around it and a slash.
+	Scope string `json:"scope"`
+	Item  string `json:"item,omitempty"`
+
+	// RunBase and ScopeBase are snapshot commits of the tree as the run and
+	// the scope found it. They are empty outside git.
+	RunBase   string `json:"run_base,omitempty"`
+	ScopeBase string `json:"scope_base,omitempty"`
+	// RunHead and ScopeHead are what HEAD was at those two moments.
+	RunHead   string `json:"run_head,omitempty"`
+	ScopeHead string `json:"scope_head,omitempty"`
+	// Changed lists what the turns and commands of this scope, and of those
+	// within it, have changed in this tree.
+	Changed []string `json:"changed,omitempty"`
+	// Theirs lists the user's own uncommitted paths: staged, dirty or
+	// untracked at the start, or edited while nothing of the run was working.
+	Theirs []string `json:"theirs,omitempty"`
+}
+
+// FromEnv returns the context of the running hat, or nil outside a run.
+func FromEnv() (*Context, error) {
+	path := os.Getenv(ContextVar)
+	if path == "" {
+		return nil, nil
+	}
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("reading $%s: %w", ContextVar, err)
+	}
+	var c Context
+	if err := json.Unmarshal(raw, &c); err != nil {
+		return nil, fmt.Errorf("reading %s: %w", path, err)
+	}
+	return &c, nil
+}

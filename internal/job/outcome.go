@@ -1,0 +1,39 @@
+package job
+
+// Outcome holds the payload fields that status and reports understand. A
+// helper embeds it in what it prints. They count only from a `run` hat: what an
+// agent says of its work is no evidence.
+type Outcome struct {
+	// Summary is one line for a person.
+	Summary  string     `json:"summary,omitempty"`
+	Evidence []Evidence `json:"evidence,omitempty"`
+	// Commit is the hash of a commit that the helper made.
+	Commit string `json:"commit,omitempty"`
+	// OpenFindings, when present, replaces the list last given for Review.
+	OpenFindings []Finding `json:"open_findings,omitzero"`
+	Review       string    `json:"review,omitempty"`
+}
+
+// Evidence is one check that ralph ran.
+type Evidence struct {
+	// Kind is "baseline", "red", "green", "regression", "verify" or the like.
+	Kind    string `json:"kind"`
+	Command string `json:"command,omitempty"`
+	Exit    int    `json:"exit"`
+	// Tree is the git tree that the check saw.
+	Tree string `json:"tree,omitempty"`
+	// Holds reports that the check showed what it had to: for "red", failure.
+	Holds bool `json:"holds"`
+	// Weak marks a lesser proof, such as tests that fail to compile.
+	Weak   bool     `json:"weak,omitempty"`
+	Tests  []string `json:"tests,omitempty"`
+	Detail string   `json:"detail,omitempty"`
+}
+
+// A Finding is one point that a reviewer raised.
+type Finding struct {
+	ID       string `json:"id"`
+	Source   string `json:"source"`
+	Severity string `json:"severity"`
+	Text     string `json:"text"`
+}
