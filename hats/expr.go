@@ -1,0 +1,36 @@
+package hats
+
+// A Kind is the type of value that an expression gives.
+type Kind int
+
+// The kinds, and the Go types that Eval returns for them.
+const (
+	Any   Kind = iota // a JSON value
+	Text              // string
+	Bool              // bool
+	Int               // int
+	List              // []any
+	Words             // []string
+)
+
+// An Expr is a value that may depend on the run: a constant, an expression,
+// or text or a list with `${{ }}` in it.
+type Expr struct {
+	Source string
+	Kind   Kind
+	Pos    Position
+	// Static reports that the value depends on nothing but params.
+	Static bool
+
+	eval func(*Env) (any, error)
+}
+
+// Eval computes the value, which has the Go type of the expression's Kind.
+func (e *Expr) Eval(env *Env) (any, error) { return e.eval(env) }
+
+// A Position is a place in a workflow file. Lines and columns count from 1.
+type Position struct {
+	File   string
+	Line   int
+	Column int
+}
