@@ -1,0 +1,45 @@
+// Command ralph keeps coding-agent CLIs working on a spec until it is done.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/plain"
+)
+
+func main() {
+	app := newApp()
+	if err := app.Run(normalize(app, os.Args)); err != nil {
+		os.Exit(complain(err))
+	}
+}
+
+// exitStatus ends the program with a status, when all has been said already.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// complain is the one place where an error becomes a message and a status.
+func complain(err error) int {
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	fmt.Fprintln(os.Stderr, "ralph:", plain.Text(err.Error()))
+	return 1
+}
+
+func newApp() *cli.App {
+	return &cli.App{
+		Name:                      "ralph",
+		Usage:                     "keep coding agents working on a spec until it is proved done",
+		DisableSliceFlagSeparator: true,
+		ExitErrHandler:            func(*cli.Context, error) {},
+		Commands: []*cli.Command{
+			toolsCommand(),
+		},
+	}
+}
