@@ -1,0 +1,65 @@
+package testreport
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+type files map[string]string
+
+func (f files) write(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range f {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+const (
+	succeeds = "#!/bin/sh\nexit 0\n"
+	fails    = "#!/bin/sh\nexit 1\n"
+)
+
+func TestDetect(t *testing.T) {
+	t.Setenv("PATH", files{"python3": fails, "yarn": succeeds}.write(t))
+	for _, c := range []struct {
+		want    string
+		project files
+	}{
+		{"", files{"README.md": ""}},
+		{"", files{"package.json": `{"scripts":{"test":"echo \"Error: no test specified\" && exit 1"}}`}},
+		{"", files{"Makefile": "test := 1\n"}},
+		{"go test ./...", files{"go.mod": "", "Makefile": "test:\n"}},
+		{"cargo test", files{"Cargo.toml": "[package]"}},
+		{"cargo test --workspace", files{"Cargo.toml": "[workspace]"}},
+		{"npm test", files{"package.json": "\ufeff" + `{"scripts":{"test":"jest"}}`, "pnpm-lock.yaml": ""}},
+		{"yarn test", files{"package.json": `{"scripts":{"test":"jest"}}`, "yarn.lock": ""}},
+		{"node --test", files{"lib/a.test.mjs": ""}},
+		{"make test", files{"Makefile": "all:\r\ntest: all\r\n"}},
+		{"python3 -m pytest", files{"pytest.ini": ""}},
+		{"python3 -m unittest discover", files{"test_a.py": ""}},
+		{"python3 -m unittest discover -s tests", files{"tests/test_a.py": ""}},
+		{".venv/bin/python -m pytest", files{"test_a.py": "", ".venv/bin/python": succeeds}},
+		{".venv/bin/python -m unittest discover", files{"test_a.py": "", ".venv/bin/python": fails}},
+	} {
+		if got := Detect(c.project.write(t)); got != c.want {
+			t.Errorf("Detect(%v) = %q, want %q", c.project, got, c.want)
+		}
+	}
+}
+
+func TestDetectFindsThePythonThatHasPytest(t *testing.T) {
+	python := filepath.Join(files{"python3": succeeds}.write(t), "python3")
+	t.Setenv("PATH", files{"python3": fails, "pytest": "#!" + python + "\n"}.write(t))
+	if got, want := Detect(files{"test_a.py": ""}.write(t)), python+" -m pytest"; got != want {
+		t.Errorf("Detect = %q, want %q", got, want)
+	}
+}

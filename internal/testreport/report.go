@@ -1,0 +1,86 @@
+// Package testreport finds a project's test command, runs it, and reads the
+// results test by test.
+package testreport
+
+import (
+	"slices"
+	"strings"
+)
+
+// Status is how a test ended.
+type Status string
+
+// The statuses, from best to worst.
+const (
+	Passed  Status = "passed"
+	Skipped Status = "skipped"
+	Failed  Status = "failed"
+)
+
+var bestToWorst = []Status{Passed, Skipped, Failed}
+
+// A Test is one result.
+type Test struct {
+	// Group is the package, file or class that holds the test.
+	Group string `json:"group,omitempty"`
+	// Path is the test's name, after those of the tests or blocks around it.
+	Path   []string `json:"path"`
+	Status Status   `json:"status"`
+	// Errored marks a failure that came before any assertion, such as a bad import.
+	Errored bool `json:"errored,omitempty"`
+}
+
+// ID names the test the same way in every run and every copy of the tree.
+func (t Test) ID() string {
+	return strings.TrimPrefix(t.Group+"::"+strings.Join(t.Path, "/"), "::")
+}
+
+// Everything stands in Results.Broken when no one group is to blame.
+const Everything = "(everything)"
+
+// Results is what a runner reported.
+type Results struct {
+	Tests []Test `json:"tests"`
+	// Broken lists the groups that did not compile, load or run to their end.
+	Broken []string `json:"broken,omitempty"`
+}
+
+// With returns the tests that ended in one way.
+func (r Results) With(status Status) []Test {
+	return slices.DeleteFunc(slices.Clone(r.Tests), func(t Test) bool { return t.Status != status })
+}
+
+// IsBroken reports whether group is, or lies within, a broken group.
+func (r Results) IsBroken(group string) bool {
+	return slices.ContainsFunc(r.Broken, func(broken string) bool {
+		return broken == Everything || broken == group || strings.HasPrefix(group, broken+".")
+	})
+}
+
+// tidy sorts the results. Of tests that share a name it keeps the worst.
+func (r *Results) tidy() {
+	slices.SortFunc(r.Tests, func(a, b Test) int {
+		if order := strings.Compare(a.ID(), b.ID()); order != 0 {
+			return order
+		}
+		return slices.Index(bestToWorst, b.Status) - slices.Index(bestToWorst, a.Status)
+	})
+	r.Tests = slices.CompactFunc(r.Tests, func(a, b Test) bool { return a.ID() == b.ID() })
+	slices.Sort(r.Broken)
+	r.Broken = slices.Compact(r.Broken)
+}
+
+// A Report is one run of a test command.
+type Report struct {
+	Results
+	Exit     int
+	TimedOut bool
+	// Output is the end of what the command printed, as a person would see it.
+	Output string
+}
+
+// Unexplained reports a failure that no test or group accounts for, such as a
+// missing program.
+func (r Report) Unexplained() bool {
+	return r.Exit != 0 && len(r.Broken) == 0 && len(r.With(Failed)) == 0
+}
