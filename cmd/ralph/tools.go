@@ -9,6 +9,8 @@ func toolsCommand() *cli.Command {
 		Description: examples("ralph tools memory search cache", "ralph tools plan list tasks.md"),
 		Subcommands: []*cli.Command{
 			// One line each.
+			memoryCommand(),
+			runtimeTaskCommand(),
 		},
 	}
 }

@@ -1,0 +1,103 @@
+package scratchpad
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// A ledger is tasks.jsonl, line by line.
+type ledger []line
+
+// A line has no task if it cannot be read.
+type line struct {
+	text string
+	task *Task
+}
+
+var taskFields = strings.Fields("id title description key status priority blocked_by loop_id created started closed")
+
+func parseLedger(text string) ledger {
+	var l ledger
+	for text := range strings.Lines(text) {
+		entry := line{text: strings.TrimSuffix(text, "\n")}
+		task := Task{Status: Open, Priority: defaultPriority}
+		if json.Unmarshal([]byte(readable(text)), &task) == nil && task.ID != "" {
+			task.Status = Status(strings.ToLower(string(task.Status)))
+			task.BlockedBy = append([]string{}, task.BlockedBy...)
+			entry.task = &task
+		}
+		l = append(l, entry)
+	}
+	return l
+}
+
+func (l ledger) tasks() []Task {
+	var tasks []Task
+	for _, line := range l {
+		if line.task != nil {
+			tasks = append(tasks, *line.task)
+		}
+	}
+	return tasks
+}
+
+func (l ledger) index(match func(*Task) bool) int {
+	return slices.IndexFunc(l, func(line line) bool { return line.task != nil && match(line.task) })
+}
+
+func (l ledger) indexOf(id string) int {
+	return l.index(func(t *Task) bool { return t.ID == id })
+}
+
+// checkBlockers refuses blockers that would keep a task from ever being ready.
+func (l ledger) checkBlockers(id string, blockers []string) error {
+	for _, blocker := range blockers {
+		if l.indexOf(blocker) < 0 {
+			return fmt.Errorf("blocker: %w", errNoTask(blocker))
+		}
+		if l.waitsFor(blocker, id, map[string]bool{}) {
+			return fmt.Errorf("%s cannot be blocked by %s: it would wait for itself", id, blocker)
+		}
+	}
+	return nil
+}
+
+func (l ledger) waitsFor(id, target string, seen map[string]bool) bool {
+	at := l.indexOf(id)
+	if id == target || at < 0 || seen[id] {
+		return id == target
+	}
+	seen[id] = true
+	return slices.ContainsFunc(l[at].task.BlockedBy, func(next string) bool { return l.waitsFor(next, target, seen) })
+}
+
+// with returns the ledger's text with one line rewritten.
+func (l ledger) with(at int, task Task) (string, error) {
+	var known strings.Builder
+	encoder := json.NewEncoder(&known)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(task); err != nil {
+		return "", err
+	}
+	l[at].text = strings.TrimSuffix(known.String(), "}\n") + unknownFields(l[at].text) + "}"
+	var b strings.Builder
+	for _, line := range l {
+		b.WriteString(line.text + "\n")
+	}
+	return b.String(), nil
+}
+
+// unknownFields returns the members that a Task has no place for, each after a comma.
+func unknownFields(object string) string {
+	var b strings.Builder
+	for key, value := range gjson.Parse(readable(object)).ForEach {
+		if !slices.Contains(taskFields, strings.ToLower(key.Str)) {
+			b.WriteString("," + key.Raw + ":" + value.Raw)
+		}
+	}
+	return b.String()
+}
