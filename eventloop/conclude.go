@@ -1,0 +1,150 @@
+package eventloop
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/hats"
+)
+
+// An output is what a try produced, on its way to being accepted or refused.
+type output struct {
+	events    []Event
+	byDefault bool
+	// idle marks an agent's turn that changed nothing.
+	idle bool
+	// deliveries is set once the events are routed, and passed once the gates are.
+	deliveries []delivery
+	passed     bool
+}
+
+func (a *activation) emit(events ...Event) { a.phase, a.output = emitted, output{events: events} }
+
+// conclude judges what the active hat produced. Every kind of hat ends here.
+func (l *Loop) conclude(s *scope) bool {
+	a := s.active
+	if a.deliveries == nil {
+		if l.askForAgent(s) {
+			return true
+		}
+		a.deliveries = l.route(s, a.output.events)
+	}
+	completing := s == l.top && l.completes(a.deliveries)
+	if why := l.objection(s, completing); why != "" {
+		l.refuse(s, why, false)
+		return true
+	}
+	if completing && l.rehear(s) {
+		return true
+	}
+	if gates := l.gatesFor(a.output.events, completing); len(gates) > 0 && !a.passed {
+		if l.stop != nil && l.stop.Now {
+			return false
+		}
+		l.tell(RunGates{Job: l.begin(s, gating), Gates: gates})
+		return true
+	}
+	l.accept(s, completing)
+	return true
+}
+
+// completes reports that the promise was made, with no more work sent after it.
+func (l *Loop) completes(deliveries []delivery) bool {
+	for _, d := range slices.Backward(deliveries) {
+		if l.isPromise(d.Topic) {
+			return !l.workflow.Loop.Persistent && !slices.ContainsFunc(deliveries, func(d delivery) bool { return d.closes })
+		}
+		if d.routed() {
+			return false
+		}
+	}
+	return false
+}
+
+// objection returns why the active hat's events cannot stand, or "".
+func (l *Loop) objection(s *scope, completing bool) string {
+	a := s.active
+	for _, e := range a.output.events {
+		if err := l.checkPayload(e); err != nil {
+			return err.Error()
+		}
+	}
+	if completing {
+		return l.outstanding(topicsOf(a.output.events))
+	}
+	if a.brief != nil && !a.aside {
+		return l.nothingToRoute(s, l.workflow.Hat(a.hat))
+	}
+	return ""
+}
+
+func (l *Loop) outstanding(alongside []string) string {
+	missing := slices.DeleteFunc(slices.Clone(l.workflow.Loop.RequiredEvents), func(topic string) bool {
+		return l.seen[topic] || slices.Contains(alongside, topic)
+	})
+	switch {
+	case len(missing) > 0:
+		return "completion is refused: required_events has not seen " + strings.Join(missing, ", ")
+	case len(l.openTasks) > 0:
+		return "completion is refused while these tasks are open: " + strings.Join(l.openTasks, "; ")
+	}
+	return ""
+}
+
+// nothingToRoute objects to an agent's turn that leaves its scope no way on.
+func (l *Loop) nothingToRoute(s *scope, h *hats.Hat) string {
+	a, topics := s.active, l.permit(s, h).Topics
+	silent := len(a.deliveries) == 0
+	switch {
+	case slices.ContainsFunc(a.deliveries, func(d delivery) bool { return d.routed() || l.isPromise(d.Topic) }):
+		return ""
+	case silent && l.isPromise(h.Agent.DefaultPublishes):
+		return fmt.Sprintf("%s emitted nothing, and silence never completes a run; emit one of: %s", h.ID, strings.Join(topics, ", "))
+	case l.workflow.Coordinator != nil && s == l.top:
+		return ""
+	case len(s.queue) > 0 && (!silent || len(topics) == 0):
+		return ""
+	case silent:
+		return fmt.Sprintf("%s emitted nothing; emit one of: %s", h.ID, strings.Join(topics, ", "))
+	}
+	return fmt.Sprintf("no hat takes %s, so nothing is left to route", strings.Join(topicsOf(a.output.events), " or "))
+}
+
+func (l *Loop) gatesFor(events []Event, completing bool) (gates []hats.Gate) {
+	for _, gate := range l.workflow.Backpressure.Gates {
+		if slices.ContainsFunc(events, func(e Event) bool {
+			return hats.MatchAny(gate.On, e.Topic) && (completing || !l.isPromise(e.Topic))
+		}) {
+			gates = append(gates, gate)
+		}
+	}
+	return gates
+}
+
+func (l *Loop) gatesEnded(s *scope, f Finished) {
+	a := s.active
+	a.phase, a.passed = emitted, !f.Interrupted && f.Failure == ""
+	if !f.Interrupted && f.Failure != "" {
+		l.refuse(s, f.Failure, false)
+	}
+}
+
+func (l *Loop) accept(s *scope, completing bool) {
+	a := s.active
+	if a.idle {
+		s.idle[a.hat]++
+	}
+	s.deactivate()
+	for _, d := range a.deliveries {
+		l.deliver(s, Published{Source: a.hat, Default: a.byDefault}, d)
+	}
+	promised := s == l.top && slices.Contains(topicsOf(a.output.events), l.workflow.Loop.CompletionPromise)
+	switch {
+	case completing:
+		s.ending = &Ending{Reason: Completed, Hat: a.hat, Detail: a.hat + " published " + l.workflow.Loop.CompletionPromise}
+	case promised && len(s.queue) == 0 && l.workflow.Coordinator == nil && !s.over():
+		// Only a persistent run gets here, and it begins again.
+		l.publish(s, "", l.startingEvent())
+	}
+}

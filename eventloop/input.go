@@ -1,0 +1,111 @@
+package eventloop
+
+import (
+	"time"
+
+	"github.com/ralph/ralph/hats"
+)
+
+// An Input is a fact that the loop is told.
+type Input interface {
+	apply(*Loop) error
+}
+
+// Started begins the run.
+type Started struct {
+	Run hats.RunInfo `json:"run"`
+	Session
+}
+
+// Resumed takes up a run that has ended.
+type Resumed struct {
+	// Workflow, if set, replaces the run's own. The caller stores its sources.
+	Workflow *hats.Workflow `json:"-"`
+	// Reroute offers the waiting events to the hats afresh, as an edit needs.
+	Reroute bool `json:"reroute,omitempty"`
+	// Auto turns --auto on or off; nil leaves it as it was.
+	Auto *bool `json:"auto,omitempty"`
+	// Grants gives hats more activations.
+	Grants map[string]int `json:"grants,omitempty"`
+	Session
+}
+
+// A Session holds what is true from a start or resume until the next End.
+type Session struct {
+	Installed []string `json:"installed,omitempty"`
+	// Step ends the session after one activation of an agent or a command.
+	Step bool `json:"step,omitempty"`
+}
+
+// Finished says how a job ended.
+type Finished struct {
+	Job int `json:"job"`
+	// Failure says why the job did not end cleanly. For a command it is empty
+	// whenever the command ran to its own end, with whatever status.
+	Failure string `json:"failure,omitempty"`
+	// Interrupted work spends nothing and is started again.
+	Interrupted bool `json:"interrupted,omitempty"`
+	// Changed reports a change to the tree, the scratchpad or the tasks.
+	Changed bool `json:"changed,omitempty"`
+	// OpenTasks names the runtime tasks that are outstanding.
+	OpenTasks []string `json:"open_tasks,omitempty"`
+
+	// Events are what an agent emitted, and LastLine ends its final message.
+	Events   []Event  `json:"events,omitempty"`
+	LastLine string   `json:"last_line,omitempty"`
+	CostUSD  float64  `json:"cost_usd,omitempty"`
+	Trouble  *Trouble `json:"trouble,omitempty"`
+	// Leftovers tells the next try what an unfinished one left behind.
+	Leftovers string `json:"leftovers,omitempty"`
+	// Instant marks an agent that failed as soon as it started.
+	Instant bool `json:"instant,omitempty"`
+
+	// Exit and Output are a command's.
+	Exit   int     `json:"exit,omitempty"`
+	Output Payload `json:"output,omitempty"`
+}
+
+// Trouble is a failure of the backend and not of the hat that used it.
+type Trouble struct {
+	Class   string `json:"class"`
+	Message string `json:"message"`
+	// Until is when to try again. It is zero when waiting cannot help.
+	Until time.Time `json:"until,omitzero"`
+	// Stated reports that Until is the provider's word and not a guess.
+	Stated bool `json:"stated,omitempty"`
+}
+
+// Guidance is a person's advice, for every later prompt.
+type Guidance struct {
+	Text string `json:"text"`
+}
+
+// An Answer replies to an open question.
+type Answer struct {
+	Question int    `json:"question"`
+	Choice   string `json:"choice,omitempty"`
+	Text     string `json:"text,omitempty"`
+}
+
+// Injected is an event that a person publishes in the top scope.
+type Injected struct {
+	Event
+}
+
+// Stop ends the run once the running jobs have been reported.
+type Stop struct {
+	Ending
+	// Now forgoes the gates of a turn that has just finished.
+	Now bool `json:"now,omitempty"`
+}
+
+// Pause holds back new jobs, or with Off lets them start again.
+type Pause struct {
+	Off bool `json:"off,omitempty"`
+}
+
+// RetryNow cuts short every wait for a provider.
+type RetryNow struct{}
+
+// Tick says only what time it is.
+type Tick struct{}

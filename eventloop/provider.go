@@ -1,0 +1,94 @@
+package eventloop
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/hats"
+)
+
+// An outage is a backend's run of trouble. A turn that reaches the model ends it.
+type outage struct {
+	Trouble
+	since time.Time
+	count int
+}
+
+// key tells backends apart by model too, since quotas go by model.
+func (b Backend) key() string {
+	return strings.Join(slices.Concat([]string{b.Name, b.Model, b.Command}, b.Args), "\x00")
+}
+
+func (l *Loop) troubled(b Backend, t Trouble) {
+	o := l.outages[b.key()]
+	if o.since.IsZero() || o.Stated {
+		o.since = l.now
+	}
+	o.Trouble, o.count = t, o.count+1
+	if patience := l.workflow.Loop.ProviderPatience; !t.Stated && t.Until.Sub(o.since) > patience {
+		o.Until = time.Time{}
+		o.Message += fmt.Sprintf(" (still so after %s; provider_patience_secs is %.0f)", count(o.count, "try", "tries"), patience.Seconds())
+	}
+	l.outages[b.key()] = o
+}
+
+// chooseBackend picks the first of the hat's backends that is not in trouble.
+// With none, it waits for the soonest, or gives up.
+func (l *Loop) chooseBackend(s *scope, h *hats.Hat) bool {
+	var soonest *Wait
+	var reasons []string
+	for _, b := range s.active.brief.backends {
+		o, troubled := l.outages[b.key()]
+		if !troubled || !o.Until.IsZero() && !o.Until.After(l.now) {
+			s.active.backend = b
+			return l.cooledDown()
+		}
+		reasons = append(reasons, fmt.Sprintf("%s (%s): %s", b.Name, o.Class, o.Message))
+		if !o.Until.IsZero() && (soonest == nil || o.Until.Before(soonest.Until)) {
+			soonest = &Wait{Until: o.Until, Backend: b.Name, Trouble: &o.Trouble}
+		}
+	}
+	switch why := strings.Join(reasons, "\n"); {
+	case h.Agent.FailOnTrouble:
+		l.fail(s, why)
+	case soonest != nil:
+		l.waitFor(soonest)
+	default:
+		l.halt(Ending{Reason: BackendDown, Hat: h.ID, Detail: h.ID + " cannot use " + why})
+	}
+	return false
+}
+
+func (l *Loop) cooledDown() bool {
+	cooling := l.workflow.Loop.Cooldown > 0 && l.notBefore.After(l.now)
+	if cooling {
+		l.waitFor(&Wait{Until: l.notBefore})
+	}
+	return !cooling
+}
+
+func (l *Loop) waitFor(w *Wait) {
+	if l.wait == nil || w.Until.Before(l.wait.Until) {
+		l.wait = w
+	}
+}
+
+func (RetryNow) apply(l *Loop) error {
+	clear(l.outages)
+	return nil
+}
+
+// renewPatience gives a resumed run a fresh start with each backend, but keeps
+// the time that it was waiting for.
+func (l *Loop) renewPatience() {
+	for key, o := range l.outages {
+		if o.Until.IsZero() {
+			delete(l.outages, key)
+		} else {
+			o.since = time.Time{}
+			l.outages[key] = o
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package eventloop
+
+import "slices"
+
+func (l *Loop) reviveTop() {
+	s, topic := l.top, l.workflow.Loop.ResumeEvent
+	if topic == "" || s.ending.Reason == MaxActivations || s.active != nil {
+		l.revive(s)
+		return
+	}
+	s.ending = nil
+	l.publish(s, "", Event{Topic: topic, Payload: PayloadOf(l.run.Prompt)})
+}
+
+// revive gives a scope that ended badly another try at what failed. No budget
+// is refilled, so a scope that lacks one ends the same way again.
+func (l *Loop) revive(s *scope) {
+	ending, last := s.ending, s.last
+	s.ending = nil
+	switch {
+	case ending == nil:
+		l.reviveClosed(s)
+	case s.active != nil:
+	case ending.Reason == MaxActivations && slices.ContainsFunc(slices.Concat(s.held, s.queue), func(d delivery) bool { return d.hat == ending.Hat }):
+		s.release(ending.Hat)
+	case ending.Reason == Stalled:
+	case last == nil:
+		notes := l.route(s, s.notes)
+		s.notes = nil
+		s.queue = append(l.rerouted(s, notes, false), s.queue...)
+	case last.fan != nil:
+		s.active, s.last = last, nil
+		last.phase, last.output = fanned, output{}
+		last.fan.reopen()
+	case s.isWorker() || ending.Reason == OutOfTries && l.workflow.Hat(last.hat) != nil && l.workflow.Hat(last.hat).Agent != nil:
+		s.active = &activation{hat: last.hat, events: last.events, notes: last.notes}
+		s.active.again, s.active.leftovers = last.again, last.leftovers
+	default:
+		l.retake(s, ending)
+	}
+}
+
+// reviveClosed starts an item over, unless its work was good and only its merge failed.
+func (l *Loop) reviveClosed(s *scope) {
+	if len(s.closers) > 0 && !l.judge(s.parent, s.item).OK {
+		s.parent.active.fan.abort = nil
+		s.closers, s.queue, s.held = nil, nil, nil
+		l.beginItem(s)
+	}
+}
+
+// retake has the last hat's events taken again. A try that failed is not
+// charged twice; one that led nowhere is.
+func (l *Loop) retake(s *scope, ending *Ending) {
+	if ending.Reason == Failed {
+		s.refund(s.last.hat)
+	}
+	waiting := s.queue
+	s.queue = nil
+	s.requeue(s.last)
+	s.queue = append(l.rerouted(s, s.queue, true), waiting...)
+}
+
+// reopen makes the failed items pending again. They keep their scopes.
+func (f *fanout) reopen() {
+	f.next, f.abort = 0, nil
+	for _, it := range f.items {
+		if !it.result.OK {
+			it.state = itemPending
+		}
+	}
+}
