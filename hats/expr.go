@@ -25,12 +25,21 @@ type Expr struct {
 	eval func(*Env) (any, error)
 }
 
-// Eval computes the value, which has the Go type of the expression's Kind.
+// Eval computes the value, which has the Go type of the expression's Kind and
+// must not be changed. A Static expression needs no Env. The error is one
+// line, and starts with the position.
 func (e *Expr) Eval(env *Env) (any, error) { return e.eval(env) }
 
-// A Position is a place in a workflow file. Lines and columns count from 1.
-type Position struct {
-	File   string
-	Line   int
-	Column int
+func constant(value any, kind Kind, pos Position) *Expr {
+	return &Expr{Source: render(value), Kind: kind, Pos: pos, Static: true, eval: literal(value).eval}
+}
+
+// text gives the value of static Text, else "".
+func (e *Expr) text() string {
+	if !e.Static {
+		return ""
+	}
+	value, _ := e.Eval(nil)
+	text, _ := value.(string)
+	return text
 }

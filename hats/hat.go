@@ -34,8 +34,9 @@ type Agent struct {
 	Instructions *Expr // Text
 	// Publishes lists the patterns that the hat declares.
 	Publishes []string
-	// Implied lists further topics that an unversioned file lets the hat
-	// publish: those that its text names, and a promise that nobody owns.
+	// Implied lists further topics that the hat may publish: its default, a
+	// promise that no hat lists and, in an unversioned file, those that its
+	// text names.
 	Implied          []string
 	DefaultPublishes string
 	// Backends holds the hat's backend and then its fallbacks, each already
@@ -56,7 +57,8 @@ type Scratchpad struct {
 	Path    string
 }
 
-// A Backend selects an agent CLI.
+// A Backend selects an agent CLI. None of its expressions is nil, and Name
+// gives the name in its one, lower-case spelling.
 type Backend struct {
 	Name  *Expr // Text
 	Model *Expr // Text

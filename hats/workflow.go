@@ -23,6 +23,33 @@ type Workflow struct {
 
 	Loop         Loop
 	Backpressure Backpressure
+	Core         Core
+	Memories     Memories
+	Tasks        Tasks
+	Skills       Skills
+	Features     Features
+	Hooks        Hooks
+
+	// Backends holds the backend of the `cli` section, then its fallbacks.
+	Backends []Backend
+	// BackendDefs holds the user's own backends, by lower-case name.
+	BackendDefs map[string]BackendDef
+	// AgentPriority is the order in which `auto` looks, or nil for the usual
+	// one. It passes over DisabledBackends.
+	AgentPriority    []string
+	DisabledBackends []string
+	// Prices is keyed by backend or model.
+	Prices map[string]Price
+
+	// Sources has the imported files in it too, so it loads again by itself.
+	Sources  Sources
+	Settings []Setting
+	Warnings Diagnostics
+	// Notes tell what an unversioned file implies. They are not faults.
+	Notes Diagnostics
+
+	tree  *node
+	lines sourceLines
 }
 
 // Hat returns the hat with the given id, the coordinator included, or nil.
@@ -42,7 +69,7 @@ func (w *Workflow) Hat(id string) *Hat {
 type Param struct {
 	Name        string
 	Description string
-	Default     any
+	Default     any // nil if the parameter is required
 	Value       any
 }
 

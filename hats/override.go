@@ -1,0 +1,98 @@
+package hats
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/grammar"
+	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/yamltree"
+)
+
+func (l *loader) override(o Override) {
+	pos := yamltree.Position{File: cmp.Or(o.Origin, "-c "+o.Key)}
+	path, shape, err := grammar.Resolve(o.Key)
+	if err != nil {
+		l.report(Error, pos, "unknown-key", "%v", err)
+		return
+	}
+	if refusal := l.refuseOverride(path); refusal != "" {
+		l.report(Error, pos, "override", "%s", refusal)
+		return
+	}
+	value := overrideValue(o.Value, shape, pos)
+	l.conform(value, shape, o.Key)
+	if value.Kind == yamltree.Null {
+		return
+	}
+	l.displace(strings.Join(path, "."), value)
+	if under := l.w.tree.Get(path...); under != nil && under.Kind == yamltree.Map && shape.Name != "backend" {
+		under.Merge(value)
+		return
+	}
+	l.w.tree.Set(value, path...)
+}
+
+func (l *loader) refuseOverride(path []string) string {
+	ids := l.w.tree.Get("hats").Keys()
+	switch {
+	case path[0] == "params":
+		return "set a parameter with --param NAME=VALUE"
+	case path[0] == "version", path[0] == "hats" && len(path) > 2 && path[2] == "import":
+		return path[len(path)-1] + " can be set only in a file"
+	case path[0] == "hats" && len(path) > 1 && !slices.Contains(ids, path[1]):
+		return "there is no hat " + path[1] + "; " + suggest.Hint(path[1], ids)
+	}
+	return ""
+}
+
+// overrideValue reads text from the command line as the shape expects.
+func overrideValue(text string, shape *grammar.Shape, pos yamltree.Position) *node {
+	structured := slices.Contains([]grammar.Kind{
+		grammar.List, grammar.Map, grammar.Object, grammar.Anything, grammar.Command, grammar.Expression,
+	}, shape.Kind)
+	if structured && strings.IndexAny(strings.TrimSpace(text), "[{") == 0 {
+		if n, err := yamltree.Parse(pos.File, text); err == nil {
+			relocate(n, pos)
+			return n
+		}
+	}
+	if shape.Kind == grammar.List {
+		return grammar.Split(text, pos)
+	}
+	return yamltree.String(text, pos)
+}
+
+func relocate(n *node, pos yamltree.Position) {
+	n.Pos = pos
+	for _, item := range n.Items {
+		relocate(item, pos)
+	}
+	for key, value := range n.All() {
+		relocate(key, pos)
+		relocate(value, pos)
+	}
+}
+
+// displace removes the settings that an override makes wrong.
+func (l *loader) displace(key string, value *node) {
+	switch key {
+	case "event_loop.prompt":
+		l.w.tree.Get("event_loop").Delete("prompt_file")
+	case "event_loop.prompt_file":
+		l.w.tree.Get("event_loop").Delete("prompt")
+	case "cli.backend":
+		cli := l.w.tree.Get("cli")
+		was, now := backendName(cli.Get("backend").Str()), backendName(value.Text)
+		if was == now || was == "" || was == autoBackend || now == customBackend {
+			return
+		}
+		// What the files wrote for one CLI would break another.
+		for _, own := range []string{"command", "args", "model", "prompt_mode", "prompt_flag"} {
+			if n := cli.Get(own); n != nil && n.Pos.Line > 0 {
+				cli.Delete(own)
+			}
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package hats
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/ralph/ralph/internal/grammar"
+	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/yamltree"
+)
+
+// ParamValues returns the parameters as Env.Params holds them.
+func (w *Workflow) ParamValues() map[string]any {
+	values := make(map[string]any, len(w.Params))
+	for _, p := range w.Params {
+		values[p.Name] = p.Value
+	}
+	return values
+}
+
+var paramFlag = yamltree.Position{File: "--param"}
+
+func (l *loader) readParams(section *node) {
+	for name, n := range section.All() {
+		p := Param{Name: name.Text, Description: n.Get("description").Str(), Default: n.Get("default").Data()}
+		p.Value = l.paramValue(name, p)
+		l.w.Params = append(l.w.Params, p)
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.w.Sources.Params)) {
+		if section.Get(name) == nil {
+			l.report(Error, paramFlag, "param", "unknown parameter %q; %s", name, suggest.Hint(name, section.Keys()))
+		}
+	}
+	l.params = l.w.ParamValues()
+}
+
+func (l *loader) paramValue(name *node, p Param) any {
+	text, given := l.w.Sources.Params[p.Name]
+	switch {
+	case given:
+		shape := paramShape(p.Default)
+		value := overrideValue(text, shape, paramFlag)
+		if l.conform(value, shape, p.Name); value.Kind != yamltree.Null {
+			return value.Data()
+		}
+	case p.Default == nil && !l.options.AllowUnsetParams:
+		l.errorf(name, "param", "parameter %q has no default; give it with --param %s=VALUE", p.Name, p.Name)
+	}
+	if p.Default == nil {
+		return ""
+	}
+	return p.Default
+}
+
+// paramShape gives a parameter the type of its default.
+func paramShape(example any) *grammar.Shape {
+	switch example := example.(type) {
+	case bool:
+		return &grammar.Shape{Kind: grammar.Bool}
+	case int:
+		return &grammar.Shape{Kind: grammar.Int, Signed: true}
+	case float64:
+		return &grammar.Shape{Kind: grammar.Number, Signed: true}
+	case map[string]any:
+		return &grammar.Shape{Kind: grammar.Map, Elem: &grammar.Shape{Name: "key"}}
+	case []any:
+		if len(example) == 0 {
+			return &grammar.Shape{Kind: grammar.List, Elem: &grammar.Shape{}}
+		}
+		return &grammar.Shape{Kind: grammar.List, Elem: paramShape(example[0])}
+	}
+	return &grammar.Shape{Kind: grammar.Prose}
+}

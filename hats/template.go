@@ -1,0 +1,219 @@
+package hats
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/ralph/ralph/internal/grammar"
+	"github.com/ralph/ralph/internal/yamltree"
+)
+
+const opening, closing = "${{", "}}"
+
+// bareReference matches text that was surely meant as an expression.
+var bareReference = regexp.MustCompile(`^(event\.payload\b|(item|parent|params)\.\w+$|latest\()`)
+
+// A term is a piece of a value, before it is given a Kind.
+type term struct {
+	eval   func(*Env) (any, error)
+	static bool
+}
+
+func literal(value any) term {
+	return term{static: true, eval: func(*Env) (any, error) { return value, nil }}
+}
+
+// broken stands in for what failed to compile. It is not static, so nothing
+// evaluates it to complain again.
+var broken = term{eval: func(*Env) (any, error) { return nil, errors.New("the expression did not compile") }}
+
+// combine makes one term from the values of several.
+func combine(parts []term, build func(values []any) any) term {
+	t := term{static: true, eval: func(env *Env) (any, error) {
+		values := make([]any, len(parts))
+		for i, part := range parts {
+			var err error
+			if values[i], err = part.eval(env); err != nil {
+				return nil, err
+			}
+		}
+		return build(values), nil
+	}}
+	for _, part := range parts {
+		t.static = t.static && part.static
+	}
+	return t
+}
+
+func concatenate(parts []term) term {
+	return combine(parts, func(values []any) any {
+		var text strings.Builder
+		for _, value := range values {
+			text.WriteString(render(value))
+		}
+		return text.String()
+	})
+}
+
+func (l *loader) hasExpression(n *node) bool {
+	return l.versioned[n.Pos.File] && strings.Contains(n.Text, opening)
+}
+
+// template compiles a value with ${{ }} in its text. An absent one gives nil.
+func (l *loader) template(n *node, kind Kind) *Expr {
+	if n == nil || n.Kind == yamltree.Null {
+		return nil
+	}
+	if kind == Text {
+		return l.finish(n, kind, l.interpolate(n, false))
+	}
+	return l.finish(n, kind, l.data(n))
+}
+
+// expression compiles a value whose text is an expression even without ${{ }}.
+func (l *loader) expression(n *node, kind Kind) *Expr {
+	if n == nil {
+		return nil
+	}
+	if kind == Bool && n.Kind == yamltree.Scalar {
+		if asBool := *n; len((&grammar.Shape{Kind: grammar.Bool}).Conform(&asBool, "", false)) == 0 {
+			n = &asBool
+		}
+	}
+	source, isText := n.Value.(string)
+	switch source = strings.TrimSpace(source); {
+	case !isText || l.hasExpression(n):
+		return l.finish(n, kind, l.data(n))
+	case strings.HasPrefix(source, opening) && strings.HasSuffix(source, closing):
+		source = source[len(opening) : len(source)-len(closing)]
+	}
+	return l.finish(n, kind, l.compile(n, source, ""))
+}
+
+// finish gives a term its Kind. A static one is computed now, once.
+func (l *loader) finish(n *node, kind Kind, t term) *Expr {
+	e := &Expr{Source: cmp.Or(n.Text, render(n.Data())), Kind: kind, Pos: Position(n.Pos), Static: t.static}
+	e.eval = func(env *Env) (any, error) {
+		value, err := t.eval(env)
+		if err != nil {
+			return nil, err
+		}
+		if value, err = convert(value, kind); err != nil {
+			return nil, &evalError{n.Pos, fmt.Sprintf("%s %v", brief(e.Source), err)}
+		}
+		return value, nil
+	}
+	if t.static {
+		value, err := e.eval(nil)
+		if fault, ok := errors.AsType[*evalError](err); ok {
+			l.report(Error, fault.pos, "expression", "%s", fault.message)
+			e.Static = false
+		} else {
+			e.eval = literal(value).eval
+		}
+	}
+	return e
+}
+
+// data compiles any YAML value, expanding the text in it but not its keys.
+func (l *loader) data(n *node) term {
+	var parts []term
+	switch n.Kind {
+	case yamltree.List:
+		for _, item := range n.Items {
+			parts = append(parts, l.data(item))
+		}
+		return combine(parts, func(values []any) any { return values })
+	case yamltree.Map:
+		for _, value := range n.All() {
+			parts = append(parts, l.data(value))
+		}
+		return combine(parts, func(values []any) any {
+			fields := make(map[string]any, len(values))
+			for i, value := range values {
+				fields[n.Entries[i].Key.Text] = value
+			}
+			return fields
+		})
+	}
+	return l.interpolate(n, true)
+}
+
+// interpolate compiles a scalar. If typed, text that is one whole ${{ }} keeps
+// the type of its value.
+func (l *loader) interpolate(n *node, typed bool) term {
+	if !l.hasExpression(n) {
+		return literal(n.Value)
+	}
+	var parts []term
+	for rest := n.Text; ; {
+		before, after, found := strings.Cut(rest, opening)
+		switch end := expressionEnd(after); {
+		case !found:
+			return concatenate(append(parts, literal(rest)))
+		case strings.HasSuffix(before, "$"):
+			parts, rest = append(parts, literal(before+"{{")), after
+		case end < 0:
+			l.report(Error, l.find(n, opening+after), "expression", "${{ has no closing }}; for the characters themselves write $${{")
+			return broken
+		default:
+			value := l.compile(n, after[:end], opening)
+			if typed && strings.TrimSpace(n.Text) == opening+after[:end]+closing {
+				return value
+			}
+			parts, rest = append(parts, literal(before), value), after[end+len(closing):]
+		}
+	}
+}
+
+// expressionEnd finds the }} that is in no string or map, or gives -1.
+func expressionEnd(text string) int {
+	var quote byte
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case quote != 0 && quote != '`' && c == '\\':
+			i++
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case c == '"' || c == '\'' || c == '`':
+			quote = c
+		case c == '{':
+			depth++
+		case c == '}' && depth > 0:
+			depth--
+		case strings.HasPrefix(text[i:], closing):
+			return i
+		}
+	}
+	return -1
+}
+
+// find locates a piece of a scalar in its file. YAML's quoting and folding can
+// hide it, and then the scalar's own position has to do.
+func (l *loader) find(n *node, piece string) yamltree.Position {
+	piece, _, _ = strings.Cut(piece, "\n")
+	lines := l.w.lines[n.Pos.File]
+	if n.Pos.Line == 0 || piece == "" {
+		return n.Pos
+	}
+	last := min(len(lines), n.Pos.Line+strings.Count(n.Text, "\n")+1)
+	for i := n.Pos.Line - 1; i < last; i++ {
+		line, skipped := lines[i], 0
+		if i == n.Pos.Line-1 {
+			runes := []rune(line)
+			skipped = min(n.Pos.Column-1, len(runes))
+			line = string(runes[skipped:])
+		}
+		if before, _, found := strings.Cut(line, piece); found {
+			return yamltree.Position{File: n.Pos.File, Line: i + 1, Column: skipped + utf8.RuneCountInString(before) + 1}
+		}
+	}
+	return n.Pos
+}

@@ -1,0 +1,69 @@
+package grammar
+
+var cli = object("cli", "The backend of every hat that names none.",
+	key("backend", String, "A built-in backend or one of `backends`. `auto` is the first one installed.").or("auto").template(),
+	model(), args(), program(), promptMode(), promptFlag(), permissions().or("bypass"), script(), wrapper(), fallback(),
+	ignored("default_mode", "agents always run unattended; use `ralph plan` to talk to one"),
+	ignored("idle_timeout_secs", "use `event_loop.idle_timeout_secs`"),
+).short("backend")
+
+func backend(name, doc string) *Shape {
+	return object(name, doc,
+		key("type", String, "The backend's name. With only a `command` it is `custom`.").template(),
+		alias("name", String, "type").template(),
+		key("agent", String, "The CLI's own named agent, for those that have them."),
+		model(), args(), program(), promptMode(), promptFlag(), permissions(), script(), wrapper(),
+	).short("type")
+}
+
+func fallback() *Shape {
+	return listOf("fallback", "Backends to try in turn when the provider is in trouble, each written like a hat's `backend`.",
+		backend("", "A backend, or just its name."))
+}
+
+func model() *Shape { return key("model", String, "The model to ask for.").template() }
+func args() *Shape  { return list("args", String, "More arguments for the program.").template() }
+
+func program() *Shape {
+	return key("command", String, "The program of `custom`, or a replacement for a known backend's.")
+}
+
+func promptMode() *Shape {
+	return oneOf("prompt_mode", "How a custom program gets the prompt.", "stdin", "arg", "file")
+}
+
+func promptFlag() *Shape {
+	return key("prompt_flag", String, "The flag before the prompt or its file.")
+}
+
+func permissions() *Shape {
+	return oneOf("permissions", "Skip the CLI's permission checks, allow a list of tools, or pass no permission flag.", "bypass", "allowlist", "none")
+}
+
+func script() *Shape { return key("script", String, "The file that the `script` backend plays.") }
+
+func wrapper() *Shape {
+	return list("wrapper", String, "Words put before the agent's command, to run it in a sandbox.")
+}
+
+var backends = mapOf("backends", "Backends of your own, by name.", object("NAME", "How to run one agent CLI.",
+	key("command", String, "The program.").required(),
+	list("args", String, "Its arguments."),
+	promptMode().or("arg"), promptFlag(),
+	oneOf("output", "The format of what it prints.", "text", "claude", "codex", "gemini", "opencode", "copilot", "qwen", "pi", "acp").or("text"),
+	key("model_flag", String, "The flag that takes `model`."),
+	mapOf("env", "Variables to set for it.", key("NAME", String, "")),
+))
+
+var adapters = mapOf("adapters", "Settings for each built-in backend.", object("NAME", "The settings of one backend.",
+	key("enabled", Bool, "Let `auto` choose it.").or(true),
+	ignored("timeout", "use `event_loop.idle_timeout_secs`, or a hat's `timeout`"),
+	ignored("tool_permissions", "use `cli.permissions`, or a hat's `disallowed_tools`"),
+))
+
+var prices = mapOf("prices", "Prices by backend or model, to estimate the cost where a CLI reports none.",
+	object("NAME", "Dollars for a million tokens.",
+		key("input", Number, "Input tokens.").required(),
+		key("output", Number, "Output tokens.").required(),
+		key("cached_input", Number, "Input tokens read from the cache. The default is `input`."),
+	))

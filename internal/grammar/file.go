@@ -1,0 +1,130 @@
+package grammar
+
+// File is the shape of a whole configuration or workflow file.
+var File = object("", "A ralph configuration or workflow file.",
+	key("version", Int, "`1` makes unknown keys errors, turns on `${{ }}` and drops the coordinator."),
+	key("name", Prose, "The workflow's name."),
+	key("description", Prose, "What the workflow is for."),
+	params, eventLoop, cli, core, backpressure, events,
+	mapOf("hats", "The roles of the workflow, by id.", Hat),
+	memories, tasks, skills, features, hooks, backends, adapters, prices,
+	list("agent_priority", String, "The order in which `auto` looks for backends."),
+	key("_suppress_warnings", Bool, "Hide the warnings about these files. Errors still show."),
+
+	alias("agent", String, "cli.backend"),
+	alias("prompt_file", String, "event_loop.prompt_file"),
+	alias("completion_promise", Topic, "event_loop.completion_promise"),
+	alias("max_iterations", Int, "event_loop.max_iterations").positive(),
+	alias("max_runtime", Number, "event_loop.max_runtime_seconds").positive(),
+	alias("max_cost", Number, "event_loop.max_cost_usd").positive(),
+
+	ignored("RObot", "ralph has no Telegram or web bot; answer questions with `ralph answer`"),
+	ignored("tui", "the keys of `ralph tui` are fixed"),
+	ignored("verbose", "use `ralph run -v`"),
+	ignored("archive_prompts", "every prompt is kept already"),
+	ignored("enable_metrics", "tokens and cost are always counted"),
+	ignored("max_tokens", "use `event_loop.max_cost_usd`"),
+	ignored("retry_delay", "use `event_loop.provider_backoff_secs`"),
+	ignored("hats_dir", "name the file with `-H`, or use `import` in a hat"),
+	refused("project", "move its settings to `core`"),
+)
+
+var params = mapOf("params", "Values that `--param NAME=VALUE` may set, read as `params.NAME`.",
+	object("NAME", "A parameter, or just its default.",
+		key("default", Anything, "Its type is the parameter's type. With none, the parameter is required text."),
+		key("description", Prose, "What the parameter controls."),
+	).short("default"))
+
+var eventLoop = object("event_loop", "How a run starts, ends and is bounded.",
+	key("prompt", Prose, "The objective, as text."),
+	key("prompt_file", String, "The file that holds the objective.").or("PROMPT.md"),
+	key("starting_event", Topic, "The topic that starts a run.").or("task.start"),
+	key("resume_event", Topic, "Published when a failed run is continued, in place of another try."),
+	key("completion_promise", Topic, "The topic that completes a run.").or("LOOP_COMPLETE"),
+	key("cancellation_promise", String, "A topic that ends the run with no checks."),
+	list("required_events", Topic, "Topics that must be seen before completion."),
+	key("enforce_hat_scope", Bool, "Refuse a topic that the hat does not publish.").or(true),
+	key("persistent", Bool, "Keep going after completion, until stopped or at a limit.").or(false),
+	key("max_iterations", Int, "The most agent turns.").positive().or(100),
+	key("max_runtime_seconds", Number, "The most running time.").positive().or(14400),
+	key("max_cost_usd", Number, "The most to spend, in dollars.").positive(),
+	key("max_consecutive_failures", Int, "Failed tries in a row before `HAT.failed`.").positive().or(5),
+	key("stall_limit", Int, "Turns of one hat that change nothing before the scope stalls. 0 or `persistent` is off.").or(5),
+	key("cooldown_delay_seconds", Number, "A pause between turns.").or(0),
+	key("idle_timeout_secs", Number, "End an agent that is silent this long. 0 is off.").or(1800),
+	key("provider_patience_secs", Number, "How long to wait for a provider that states no reset time.").or(3600),
+	key("provider_backoff_secs", Number, "The first such wait. Each later one is longer.").positive().or(15),
+
+	ignored("starting_hat", "use `starting_event`"),
+	ignored("entry_events", "use `starting_event`"),
+	ignored("checkpoint_interval", "every turn is snapshotted; see `ralph rewind`"),
+	ignored("context_window_tokens", "ralph shows the tokens that each turn used"),
+	ignored("mutation_score_warn_threshold", "run the check as one of `backpressure.gates`"),
+)
+
+var core = object("core", "What every hat shares.",
+	object("scratchpad", "The notes that hats hand each other, or just their path.",
+		key("enabled", Bool, "Show the scratchpad to agents.").or(true),
+		key("path", String, "The scratchpad's file.").or(".ralph/agent/scratchpad.md"),
+	).short("path"),
+	key("specs_dir", String, "The folder of specs.").or(".ralph/specs/"),
+	list("guardrails", Prose, "Rules for every prompt. They replace the built-in ones."),
+)
+
+var backpressure = object("backpressure", "Checks that ralph makes for itself, or just the list of gates.",
+	listOf("gates", "Commands that must succeed before a topic is accepted.",
+		object("", "A gate, or just its command.",
+			key("name", String, "What to call the gate. The default is its command."),
+			key("command", String, "Shell text, never expanded.").required(),
+			key("on_fail", Prose, "Advice for the hat, shown beside the output."),
+			list("on", Pattern, "The topics that it guards. The default is the completion promise."),
+			key("timeout", Number, "Seconds that it may take.").positive().or(1800),
+		).short("command")),
+	list("protect", String, "Globs of files that no hat may change."),
+).short("gates")
+
+var events = mapOf("events", "What is known about each topic.",
+	object("TOPIC", "A topic, or just its description.",
+		key("description", Prose, "What the topic means."),
+		key("schema", Anything, "A JSON Schema that the payload must meet."),
+		ignored("on_trigger", "put the text in the `instructions` of the hat that takes the topic"),
+		ignored("on_publish", "put the text in the `instructions` of the hat that publishes the topic"),
+	).short("description"))
+
+var memories = object("memories", "Lasting notes in `.ralph/agent/memories.md`.",
+	key("enabled", Bool, "Use memories.").or(true),
+	oneOf("inject", "Only `auto` puts them in the prompt.", "auto", "manual", "none").or("auto"),
+	key("budget", Int, "The most tokens of them in a prompt. 0 is unlimited.").or(0),
+	object("filter", "Which memories reach the prompt.",
+		listOf("types", "Only these types.", oneOf("", "", "pattern", "decision", "fix", "context")),
+		list("tags", String, "Only those with one of these tags."),
+		key("recent", Int, "Only those of the last so many days. 0 is all."),
+	),
+).short("enabled")
+
+var tasks = object("tasks", "Runtime tasks, kept with `ralph tools task`.",
+	key("enabled", Bool, "Show open tasks, and refuse completion while there are any.").or(true),
+).short("enabled")
+
+var skills = object("skills", "Guides that an agent can load.",
+	key("enabled", Bool, "Use skills.").or(true),
+	list("dirs", String, "Folders that hold `*.md` or `*/SKILL.md`."),
+	mapOf("overrides", "Changes to single skills.", object("NAME", "The changes to one skill.",
+		key("enabled", Bool, "Offer the skill.").or(true),
+		key("auto_inject", Bool, "Put the whole skill in the prompt."),
+		list("hats", String, "Offer it only to these hats."),
+		list("backends", String, "Offer it only on these backends."),
+		list("tags", String, "Replace its tags."),
+	)),
+).short("enabled")
+
+var features = object("features", "Optional behaviour.",
+	key("parallel", Bool, "Give a second run in a busy checkout its own worktree.").or(true),
+	key("auto_merge", Bool, "Merge such a run when it completes.").or(false),
+	object("preflight", "The checks of `ralph preflight`, before a run.",
+		key("enabled", Bool, "Make them all before each run.").or(false),
+		key("strict", Bool, "Treat warnings as failures.").or(false),
+		list("skip", String, "Checks to leave out."),
+	).short("enabled"),
+	ignored("loop_naming", "ralph names runs itself"),
+)

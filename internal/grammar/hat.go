@@ -1,0 +1,86 @@
+package grammar
+
+import "slices"
+
+// Hat is the shape of one hat, and of a file that a hat imports.
+var Hat = object("ID", "A hat. Its one body is `instructions`, `run`, `ask`, `for_each` or `publish`.",
+	slices.Concat(anyHat, AgentKeys, Bodies)...)
+
+var anyHat = []*Shape{
+	key("name", Prose, "The name shown to people. The default is the id."),
+	key("description", Prose, "What the hat does."),
+	key("import", String, "A file that holds one hat, relative to this file. Keys written here replace its keys."),
+	list("triggers", Pattern, "The topics that wake the hat. `*` stands for one segment, or alone for all."),
+	key("when", Expression, "A condition for taking an event. Guarded hats may share a trigger."),
+	key("max_activations", Int, "How often the hat may be woken in a scope, before `HAT.exhausted`.").template(),
+	key("announce", String, "A line for the person watching, at each activation.").template(),
+	list("writes", String, "Globs that the hat may change. `[]` is nothing; the default is anything.").template(),
+	key("timeout", Number, "Seconds that one turn or command may take.").positive().or(7200),
+	ignored("memory", "all hats share `memories`"),
+}
+
+// AgentKeys are the keys that only an agent's hat may have.
+var AgentKeys = []*Shape{
+	key("instructions", String, "What the agent is to do.").template(),
+	list("extra_instructions", String, "More text, each on a new line after the instructions.").template(),
+	list("publishes", Pattern, "The topics that the agent may emit."),
+	key("default_publishes", Topic, "Published after a clean turn that emitted nothing."),
+	backend("backend", "The hat's own backend, or just its name."),
+	list("backend_args", String, "More arguments for the hat's backend, but not for its fallbacks.").template(),
+	list("args", String, "").template().sameAs("backend_args"),
+	model(), permissions(), script(), wrapper(), fallback(),
+	oneOf("on_trouble", "Whether to wait for a provider in trouble, or fail the hat.", "wait", "fail").or("wait"),
+	list("disallowed_tools", String, "Tools that the agent must not use."),
+	object("scratchpad", "The hat's own scratchpad, or just its path.",
+		key("enabled", Bool, "Show a scratchpad to this hat."),
+		key("path", String, "The scratchpad's file."),
+	).short("path"),
+	key("concurrency", Int, "How many events of a wave to work on at once.").positive().or(1),
+	object("aggregate", "Marks the hat that gathers a wave. A wave's results always arrive together.",
+		oneOf("mode", "The only way to gather.", "wait_for_all").required(),
+		key("timeout", Number, "Not used: each worker has its hat's `timeout`."),
+	),
+}
+
+// Bodies are the keys that make a hat something other than an agent.
+var Bodies = []*Shape{run, ask, forEach, publish}
+
+var run = object("run", "Run a command. Its exit status picks the topic.",
+	key("command", Command, "Shell text, never expanded; or a list of words, which may be.").required(),
+	key("ok", Topic, "Published on success.").required(),
+	key("fail", Topic, "Published on failure. The default is `HAT.failed`."),
+	mapOf("exits", "Topics for particular exit statuses.", key("STATUS", Topic, "")),
+	mapOf("env", "Variables to set for the command.", key("NAME", String, "").template()),
+	key("stdin", String, "The command's input. The default is the event, as JSON.").template(),
+)
+
+var ask = object("ask", "Put a question to a person.",
+	key("question", String, "The question.").template().required(),
+	mapOf("choices", "The answers in order, each named by the topic that it publishes. A list of topics will do.",
+		object("TOPIC", "An answer, or just its description.",
+			key("description", Prose, "What the answer means."),
+			mapOf("grant", "Activations to add to hats.", key("HAT", Int, "").positive().template()),
+		).short("description")).listable().required(),
+	key("auto", Topic, "The choice taken under `--auto`."),
+)
+
+var forEach = object("for_each", "Open a scope for each item of a list.",
+	key("items", Expression, "The list.").required(),
+	key("key", Expression, "What identifies an item. The default is the item if it is a scalar, else its position."),
+	key("start", Topic, "Published in each item's scope.").required(),
+	list("ok", Pattern, "Topics that end an item well.").required(),
+	list("failed", Pattern, "Topics that end an item as failed."),
+	list("abort", Pattern, "Topics that end the whole iteration."),
+	key("done", Topic, "Published at the end, with `ok`, `failed` and `results`.").required(),
+	key("concurrency", Int, "How many items run at once. The default is 1.").positive().template(),
+	key("allow_empty", Bool, "Accept an empty list.").or(false),
+	key("parallel", Expression, "Whether an item may run beside others. Any other item is a barrier."),
+	key("after", Expression, "The keys that an item depends on."),
+	key("isolate", Expression, "Whether an item gets a git worktree of its own."),
+	list("copy", String, "Globs of untracked files to copy into such a worktree."),
+)
+
+var publish = object("publish", "Turn the event into another, or just its topic.",
+	key("topic", Topic, "The topic to publish.").required(),
+	key("payload", Anything, "Any data, with `${{ }}` in its text. The default is the event's own payload.").template(),
+).short("topic")
