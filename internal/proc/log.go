@@ -1,0 +1,104 @@
+package proc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	cutMark     = "\n[ralph: %d bytes of output were cut here]\n"
+	cutMarkRoom = 64
+)
+
+// logFile stores output up to a limit. The head goes straight to disk; what
+// follows is held as a tail until close. A nil logFile stores nothing.
+type logFile struct {
+	file     *os.File
+	headRoom int
+	rest     tail
+	err      error
+}
+
+func createLog(path string, limit int) (*logFile, error) {
+	if path == "" {
+		return nil, nil
+	}
+	file, err := createPrivate(path)
+	if err != nil {
+		return nil, err
+	}
+	tailRoom := limit / 64
+	return &logFile{file: file, headRoom: limit - tailRoom - cutMarkRoom, rest: tail{limit: tailRoom}}, nil
+}
+
+// createPrivate creates a file that only the user can read, and its folder if need be.
+func createPrivate(path string) (*os.File, error) {
+	const flags = os.O_RDWR | os.O_CREATE | os.O_TRUNC | os.O_APPEND
+	file, err := os.OpenFile(path, flags, 0o600)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, flags, 0o600)
+}
+
+func (l *logFile) write(p []byte) {
+	if l == nil {
+		return
+	}
+	n := min(len(p), l.headRoom)
+	l.headRoom -= n
+	l.store(p[:n])
+	l.rest.write(p[n:])
+}
+
+func (l *logFile) store(p []byte) {
+	if l.err == nil && len(p) > 0 {
+		_, l.err = l.file.Write(p)
+	}
+}
+
+// close may be called twice, since both streams can share a log.
+func (l *logFile) close() error {
+	if l == nil || l.file == nil {
+		return nil
+	}
+	if cut := l.rest.dropped(); cut > 0 {
+		l.store(fmt.Appendf(nil, cutMark, cut))
+	}
+	l.store(l.rest.bytes())
+	err := l.file.Close()
+	l.file = nil
+	return cmp.Or(l.err, err)
+}
+
+// tail keeps the last bytes written to it, in at most twice its limit.
+type tail struct {
+	limit int
+	total int64
+	kept  []byte
+}
+
+func (t *tail) write(p []byte) {
+	t.total += int64(len(p))
+	if len(p) >= t.limit {
+		t.kept, p = t.kept[:0], p[len(p)-t.limit:]
+	} else if len(t.kept)+len(p) > 2*t.limit {
+		t.kept = append(t.kept[:0], t.bytes()...)
+	}
+	t.kept = append(t.kept, p...)
+}
+
+func (t *tail) bytes() []byte { return t.kept[max(0, len(t.kept)-t.limit):] }
+
+func (t *tail) dropped() int64 { return t.total - int64(len(t.bytes())) }
+
+// text leaves out broken characters, such as one that the cut went through.
+func (t *tail) text() string { return strings.ToValidUTF8(string(t.bytes()), "") }

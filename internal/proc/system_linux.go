@@ -1,0 +1,92 @@
+package proc
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+var bootID = sync.OnceValue(func() string {
+	id, err := os.ReadFile("/proc/sys/kernel/random/boot_id")
+	if err != nil {
+		return "unknown"
+	}
+	return strings.TrimSpace(string(id))
+})
+
+func adoptOrphans() bool { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == nil }
+
+// adoptionCandidates returns pids among which are all the orphans we adopted.
+func adoptionCandidates() []int {
+	const peek = unix.WEXITED | unix.WNOHANG | unix.WNOWAIT
+	if unix.Waitid(unix.P_ALL, 0, new(unix.Siginfo), peek, nil) == unix.ECHILD {
+		return nil
+	}
+	// The kernel gives orphans to the main thread.
+	children, err := os.ReadFile(fmt.Sprintf("/proc/self/task/%d/children", os.Getpid()))
+	if err != nil {
+		return allPids()
+	}
+	return numbers(strings.Fields(string(children)))
+}
+
+func allPids() []int {
+	dir, err := os.Open("/proc")
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(0)
+	return numbers(names)
+}
+
+func numbers(words []string) []int {
+	var found []int
+	for _, word := range words {
+		if n, err := strconv.Atoi(word); err == nil {
+			found = append(found, n)
+		}
+	}
+	return found
+}
+
+func processTable() []process {
+	var table []process
+	for _, pid := range allPids() {
+		if p, ok := inspect(pid); ok {
+			table = append(table, p)
+		}
+	}
+	return table
+}
+
+func inspect(pid int) (process, bool) {
+	// Positions in /proc/PID/stat, counted from after the name, which may hold anything.
+	const state, parent, session, threads, start = 0, 1, 3, 17, 19
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	if len(fields) <= start {
+		return process{}, false
+	}
+	p := process{identity: identity{pid: pid}}
+	p.parent, _ = strconv.Atoi(fields[parent])
+	p.session, _ = strconv.Atoi(fields[session])
+	p.start, _ = strconv.ParseInt(fields[start], 10, 64)
+	// A process whose first thread has exited shows as a zombie while the rest work on.
+	p.zombie = fields[state] == "X" || fields[state] == "Z" && fields[threads] == "1"
+	return p, true
+}
+
+func environOf(pid int) []byte {
+	env, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+	return env
+}
+
+func punchHole(file *os.File, offset, length int64) error {
+	return unix.Fallocate(int(file.Fd()), unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, offset, length)
+}
