@@ -179,7 +179,7 @@ func (l *loader) importedFile(from *node) (File, error) {
 		name = path.Join(path.Dir(from.Pos.File), name)
 	}
 	for _, f := range l.w.Sources.Files {
-		if f.Role == RoleImport && f.Name == name {
+		if f.Role == RoleImport && f.Name == name && (f.Importer == from.Pos.File || f.Importer == "") {
 			return f, nil
 		}
 	}
@@ -187,7 +187,7 @@ func (l *loader) importedFile(from *node) (File, error) {
 		return File{}, errors.New("it is not among the workflow's files")
 	}
 	text, err := l.options.Import(name)
-	f := File{Role: RoleImport, Name: name, Text: text}
+	f := File{Role: RoleImport, Name: name, Text: text, Importer: from.Pos.File}
 	l.w.Sources.Files = append(l.w.Sources.Files, f)
 	return f, err
 }

@@ -28,6 +28,8 @@ type File struct {
 	Role Role   `json:"role"`
 	Name string `json:"name"`
 	Text string `json:"text"`
+	// Importer is the name of the file that imports this one.
+	Importer string `json:"importer,omitempty"`
 }
 
 // An Override sets one key over all the files. Its value is never expanded.

@@ -39,6 +39,7 @@ func newApp() *cli.App {
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 		Commands: []*cli.Command{
+			schemaCommand(),
 			toolsCommand(),
 		},
 	}
