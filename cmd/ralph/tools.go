@@ -10,6 +10,7 @@ func toolsCommand() *cli.Command {
 		Subcommands: []*cli.Command{
 			// One line each.
 			memoryCommand(),
+			planToolsCommand(),
 			runtimeTaskCommand(),
 		},
 	}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/plain"
+	"github.com/ralph/ralph/internal/plan"
+)
+
+func planToolsCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "plan",
+		Usage:       "read and mark a tasks.md, a prd.json or a folder of TASK files",
+		Description: examples("ralph tools plan list specs/login/tasks.md", "ralph tools plan mark prd.json US-002"),
+		Subcommands: []*cli.Command{
+			{
+				Name: "list", ArgsUsage: "PATH", Usage: "list every task, parents too",
+				Description: examples("ralph tools plan list docs/specs/001-login --format json"),
+				Flags:       []cli.Flag{formatFlag("table", "json", "quiet")},
+				Action:      withPlan(listPlan),
+			},
+			{
+				Name: "open", ArgsUsage: "PATH", Usage: "print what is left to do, in running order, as JSON for for_each",
+				Description: examples("ralph tools plan open docs/specs/001-login --from TASK-003 --to TASK-007"),
+				Flags: []cli.Flag{
+					&cli.StringFlag{Name: "from", Usage: "begin at the task `ID`"},
+					&cli.StringFlag{Name: "to", Usage: "end with the task `ID`"},
+					&cli.BoolFlag{Name: "optional", Usage: "take optional tasks too"},
+				},
+				Action: withPlan(openPlan),
+			},
+			{
+				Name: "mark", ArgsUsage: "PATH ID", Usage: "mark a task as done, changing nothing else in the file",
+				Description: examples("ralph tools plan mark tasks.md 1.2", "ralph tools plan mark docs/specs/001-login TASK-003 --status blocked"),
+				Flags: []cli.Flag{
+					&cli.BoolFlag{Name: "undo", Usage: "mark it as pending instead"},
+					&cli.StringFlag{Name: "status", Usage: "give it this `STATUS` instead"},
+					formatFlag("human", "json"),
+				},
+				Action: markPlan,
+			},
+		},
+	}
+}
+
+func withPlan(action func(*cli.Context, *plan.Plan) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if err := checkOperandCount(c); err != nil {
+			return err
+		}
+		p, err := plan.Read(c.Args().First())
+		if err != nil {
+			return err
+		}
+		for _, warning := range p.Warnings {
+			fmt.Fprintln(c.App.ErrWriter, "warning:", plain.Text(warning))
+		}
+		return action(c, p)
+	}
+}
+
+func listPlan(c *cli.Context, p *plan.Plan) error {
+	err := printListing(c, p.Tasks, "", []string{"KEY", "STATUS", "NOTES", "TITLE"}, func(t *plan.Task) []string {
+		return []string{t.Key, t.Status, planNotes(t), t.Title}
+	})
+	return cmp.Or(err, p.Check())
+}
+
+func planNotes(t *plan.Task) string {
+	var notes []string
+	note := func(applies bool, text string) {
+		if applies {
+			notes = append(notes, text)
+		}
+	}
+	note(!t.Leaf, "parent")
+	note(t.Optional, "optional")
+	note(t.Parallel, "parallel")
+	note(t.Checkpoint, "checkpoint")
+	note(len(t.DependsOn) > 0, "after "+strings.Join(t.DependsOn, " "))
+	return strings.Join(notes, ", ")
+}
+
+func openPlan(c *cli.Context, p *plan.Plan) error {
+	work, err := p.Open(plan.Selection{From: c.String("from"), To: c.String("to"), Optional: c.Bool("optional")})
+	if err != nil {
+		return err
+	}
+	return printJSON(c.App.Writer, work)
+}
+
+func markPlan(c *cli.Context) error {
+	if err := checkOperandCount(c); err != nil {
+		return err
+	}
+	status := plan.Completed
+	switch {
+	case c.Bool("undo") && c.IsSet("status"):
+		return errors.New("give --undo or --status, not both")
+	case c.Bool("undo"):
+		status = plan.Pending
+	case c.IsSet("status"):
+		status = c.String("status")
+	}
+	change, err := plan.Mark(c.Args().Get(0), c.Args().Get(1), status)
+	switch {
+	case err != nil:
+		return err
+	case c.String("format") == "json":
+		return printJSON(c.App.Writer, change)
+	case change.Changed:
+		return printPlain(c, fmt.Sprintf("%s is now %s (it was %s).\n", change.Key, change.Status, change.Previous))
+	}
+	return printPlain(c, fmt.Sprintf("%s is %s already.\n", change.Key, change.Status))
+}

@@ -1,0 +1,119 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// runnableStatuses leaves out any that is unknown: it may well mean "keep off".
+var runnableStatuses = strings.Fields(`pending in_progress queued implemented reviewed needs_fix optional
+	todo to_do open ready new backlog planned not_started`)
+
+// A Selection narrows a plan. From and To are inclusive, and may be empty.
+type Selection struct {
+	From, To string
+	Optional bool
+}
+
+// Work is what is left to do of a selection.
+type Work struct {
+	About
+	// Total and Done count the selection's tasks, parents too.
+	Total int `json:"total"`
+	Done  int `json:"done"`
+	// Tasks can run, in this order. Each depends only on earlier ones.
+	Tasks   []Task    `json:"tasks"`
+	Blocked []Blocked `json:"blocked"`
+	// Skipped holds the keys of the optional tasks that were left out.
+	Skipped []string `json:"skipped"`
+	// FinishedParents holds the keys of unticked parents with nothing left below them.
+	FinishedParents []string `json:"finished_parents"`
+	Warnings        []string `json:"warnings"`
+}
+
+// Blocked is an unfinished task that cannot run.
+type Blocked struct {
+	Key    string `json:"key"`
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Status string `json:"status"`
+	Reason string `json:"reason"`
+}
+
+// Open returns what is left to do. It fails on a dependency cycle.
+func (p *Plan) Open(selection Selection) (*Work, error) {
+	inRange, err := p.between(selection.From, selection.To)
+	if err != nil {
+		return nil, err
+	}
+	ordered, err := p.order()
+	if err != nil {
+		return nil, err
+	}
+	w := &Work{
+		About: p.About, Total: len(inRange), Done: len(filter(inRange, func(t *Task) bool { return t.Done })),
+		Tasks: []Task{}, Blocked: []Blocked{}, Skipped: []string{}, Warnings: orEmpty(p.Warnings),
+		FinishedParents: keys(filter(inRange, func(t *Task) bool { return !t.Done && len(t.remaining()) == 0 })),
+	}
+	held := map[*Task]string{}
+	for _, t := range ordered {
+		switch reason := t.obstacle(held); {
+		case !slices.Contains(inRange, t):
+			held[t] = "unfinished and outside the range"
+		case t.Optional && !selection.Optional:
+			held[t], w.Skipped = "optional and left out", append(w.Skipped, t.Key)
+		case reason != "":
+			held[t], w.Blocked = "blocked", append(w.Blocked, Blocked{t.Key, t.ID, t.Title, t.Status, reason})
+		default:
+			runnable := *t
+			runnable.DependsOn = keys(t.waitsFor())
+			w.Tasks = append(w.Tasks, runnable)
+		}
+	}
+	return w, nil
+}
+
+// obstacle says why t cannot run, given the tasks that will not and why.
+func (t *Task) obstacle(held map[*Task]string) string {
+	if !slices.Contains(runnableStatuses, t.Status) {
+		return "its status is " + t.Status
+	}
+	if len(t.unknown) > 0 {
+		return fmt.Sprintf("it depends on %s, which is not in the plan", t.unknown[0])
+	}
+	for _, need := range t.waitsFor() {
+		if why, ok := held[need]; ok {
+			return fmt.Sprintf("it depends on %s, which is %s", need.Key, why)
+		}
+	}
+	return ""
+}
+
+// between returns the tasks from one to another as written, with the last one's subtasks.
+func (p *Plan) between(from, to string) ([]*Task, error) {
+	first, err := p.position(from, 0)
+	if err != nil {
+		return nil, err
+	}
+	last, err := p.position(to, len(p.Tasks)-1)
+	if err != nil {
+		return nil, err
+	}
+	end := last + 1
+	for end < len(p.Tasks) && p.Tasks[end].isBelow(p.Tasks[last]) {
+		end++
+	}
+	if first >= end {
+		return nil, fmt.Errorf("the range is empty: %s comes after %s in %s", from, to, p.Path)
+	}
+	return p.Tasks[first:end], nil
+}
+
+func (p *Plan) position(name string, otherwise int) (int, error) {
+	if name == "" {
+		return otherwise, nil
+	}
+	t, err := p.find(name)
+	return slices.Index(p.Tasks, t), err
+}

@@ -1,0 +1,90 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// isWork tells a task that somebody does from a heading over others. A parent
+// whose subtasks are all optional still has its own work to be done.
+func (t *Task) isWork() bool {
+	return !slices.ContainsFunc(t.children, func(child *Task) bool { return !child.Optional || t.Optional })
+}
+
+// remaining returns the work that must be done before t counts as finished.
+func (t *Task) remaining() []*Task {
+	if t.isWork() && !t.Done {
+		return []*Task{t}
+	}
+	var left []*Task
+	for _, child := range t.children {
+		if !child.Optional || t.Optional {
+			left = append(left, child.remaining()...)
+		}
+	}
+	return left
+}
+
+// waitsFor returns the unfinished work that t, or a task above it, depends on.
+func (t *Task) waitsFor() []*Task {
+	var waits []*Task
+	for level := t; level != nil; level = level.parent {
+		for _, need := range level.needs {
+			waits = append(waits, filter(need.remaining(), func(w *Task) bool { return !slices.Contains(waits, w) })...)
+		}
+	}
+	return waits
+}
+
+// Check names a dependency cycle among the unfinished tasks.
+func (p *Plan) Check() error {
+	_, err := p.order()
+	return err
+}
+
+// order returns the unfinished work as written, stories by priority, except
+// that a task's dependencies are pulled in front of it.
+func (p *Plan) order() ([]*Task, error) {
+	work := filter(p.Tasks, func(t *Task) bool { return t.isWork() && !t.Done })
+	if p.Format == PRD {
+		slices.SortStableFunc(work, func(a, b *Task) int { return cmp.Compare(a.rank(), b.rank()) })
+	}
+	s := sorter{placed: map[*Task]bool{}}
+	for _, t := range work {
+		if err := s.place(t, nil); err != nil {
+			return nil, err
+		}
+	}
+	return s.sorted, nil
+}
+
+func (t *Task) rank() float64 {
+	if t.Priority == nil {
+		return math.Inf(1)
+	}
+	return *t.Priority
+}
+
+type sorter struct {
+	sorted []*Task
+	placed map[*Task]bool
+}
+
+func (s *sorter) place(t *Task, path []*Task) error {
+	if s.placed[t] {
+		return nil
+	}
+	if at := slices.Index(path, t); at >= 0 {
+		return fmt.Errorf("%s: dependency cycle %s -> %s: remove one of these dependencies", t.place(), strings.Join(keys(path[at:]), " -> "), t.Key)
+	}
+	for _, need := range t.waitsFor() {
+		if err := s.place(need, append(path, t)); err != nil {
+			return err
+		}
+	}
+	s.placed[t], s.sorted = true, append(s.sorted, t)
+	return nil
+}
