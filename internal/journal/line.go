@@ -1,0 +1,37 @@
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+)
+
+// A line is a record's JSON with a last field that holds the CRC-32 of all the
+// bytes before that field.
+const (
+	sumFormat = `,"crc":"%08x"}` + "\n"
+	sumLength = len(`,"crc":"00000000"}` + "\n")
+)
+
+var errChecksum = errors.New("its checksum does not match")
+
+func encode(r Record) ([]byte, error) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(r); err != nil {
+		return nil, err
+	}
+	body := bytes.TrimSuffix(line.Bytes(), []byte("}\n"))
+	return fmt.Appendf(body, sumFormat, crc32.ChecksumIEEE(body)), nil
+}
+
+func decode(line []byte) (r Record, err error) {
+	body := line[:max(0, len(line)-sumLength)]
+	if string(line[len(body):]) != fmt.Sprintf(sumFormat, crc32.ChecksumIEEE(body)) {
+		return r, errChecksum
+	}
+	return r, json.Unmarshal(line, &r)
+}

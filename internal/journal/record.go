@@ -1,0 +1,119 @@
+// Package journal stores a run: one line of JSON for each input to the core,
+// with the facts that the runner saw beside it. State is the fold of these.
+package journal
+
+import (
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+)
+
+// Format is the version of the journals that this program writes.
+const Format = 1
+
+// A Record is one line of a journal.
+type Record struct {
+	// Format is set on the first record.
+	Format int       `json:"format,omitempty"`
+	Seq    int       `json:"seq"`
+	At     time.Time `json:"at"`
+	Input
+
+	// Setup goes with Started and Resumed.
+	Setup *Setup `json:"setup,omitempty"`
+	// Message names the inbox file that brought the input, so it is taken once.
+	Message string `json:"message,omitempty"`
+	Turn    *Turn  `json:"turn,omitempty"`
+	Gates   []Gate `json:"gates,omitempty"`
+	Tree    *Tree  `json:"tree,omitempty"`
+	// Notes maps each scratchpad or task file that changed to its new content's
+	// hash, or to "" if it is gone.
+	Notes   map[string]string `json:"notes,omitempty"`
+	Notices []string          `json:"notices,omitempty"`
+}
+
+// Input holds one [eventloop.Input], under its stored name.
+type Input struct {
+	Started  *eventloop.Started  `json:"started,omitempty"`
+	Resumed  *eventloop.Resumed  `json:"resumed,omitempty"`
+	Finished *eventloop.Finished `json:"finished,omitempty"`
+	Guidance *eventloop.Guidance `json:"guidance,omitempty"`
+	Answer   *eventloop.Answer   `json:"answer,omitempty"`
+	Injected *eventloop.Injected `json:"injected,omitempty"`
+	Stop     *eventloop.Stop     `json:"stop,omitempty"`
+	Pause    *eventloop.Pause    `json:"pause,omitempty"`
+	RetryNow *eventloop.RetryNow `json:"retry_now,omitempty"`
+}
+
+// Unwrap returns the input. With none set it is a tick: only the time is news.
+func (in Input) Unwrap() eventloop.Input {
+	switch {
+	case in.Started != nil:
+		return *in.Started
+	case in.Resumed != nil:
+		return *in.Resumed
+	case in.Finished != nil:
+		return *in.Finished
+	case in.Guidance != nil:
+		return *in.Guidance
+	case in.Answer != nil:
+		return *in.Answer
+	case in.Injected != nil:
+		return *in.Injected
+	case in.Stop != nil:
+		return *in.Stop
+	case in.Pause != nil:
+		return *in.Pause
+	case in.RetryNow != nil:
+		return *in.RetryNow
+	}
+	return eventloop.Tick{}
+}
+
+// Setup freezes what a session was started with.
+type Setup struct {
+	// Sources is nil on a resume that changed no file, flag or param.
+	Sources *hats.Sources `json:"sources,omitempty"`
+	Flags   Flags         `json:"flags"`
+	// Version is ralph's own.
+	Version string `json:"version,omitempty"`
+}
+
+// Flags are those of `ralph run` that are no setting of the workflow.
+type Flags struct {
+	Wait    bool `json:"wait,omitempty"`
+	Quiet   bool `json:"quiet,omitempty"`
+	Verbose bool `json:"verbose,omitempty"`
+}
+
+// Turn holds what is known of an agent's turn beyond what the core needs.
+type Turn struct {
+	// Backend is the one that ran, with `auto` resolved.
+	Backend      string `json:"backend"`
+	InputTokens  int    `json:"input_tokens,omitempty"`
+	CachedTokens int    `json:"cached_tokens,omitempty"`
+	OutputTokens int    `json:"output_tokens,omitempty"`
+	// Estimated marks a cost worked out from the user's prices.
+	Estimated bool `json:"estimated,omitempty"`
+}
+
+// A Gate is one gate that ran.
+type Gate struct {
+	Name    string `json:"name"`
+	Command string `json:"command"`
+	Exit    int    `json:"exit"`
+	Passed  bool   `json:"passed"`
+}
+
+// A Tree is a snapshot of a working tree. Paths are relative to its top.
+type Tree struct {
+	// Worktree is an [eventloop.Place.Worktree]; "" is the checkout.
+	Worktree string `json:"worktree,omitempty"`
+	Commit   string `json:"commit"`
+	Head     string `json:"head,omitempty"`
+	// Changed lists, by scope, what jobs changed since the snapshot before.
+	Changed map[string][]string `json:"changed,omitempty"`
+	// Theirs, when not nil, lists the user's own uncommitted paths.
+	Theirs []string `json:"theirs,omitzero"`
+}

@@ -1,0 +1,119 @@
+// Package outbox carries events from `ralph emit` to the runner, in a file that
+// belongs to one turn. The file is in the workspace, because agents' sandboxes
+// block sockets and the git directory.
+package outbox
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+)
+
+// FileVar names the variable that holds a turn's outbox.
+const FileVar = "RALPH_EVENTS_FILE"
+
+// The most that one payload, and all the events of one turn, may hold.
+const (
+	MaxPayload = 1 << 20
+	maxTurn    = 16 << 20
+)
+
+type line struct {
+	eventloop.Event
+	Time time.Time `json:"ts"`
+}
+
+// Append adds events in one write, so that concurrent writers do not interleave.
+func Append(path string, events ...eventloop.Event) error {
+	var lines bytes.Buffer
+	encoder := json.NewEncoder(&lines)
+	encoder.SetEscapeHTML(false)
+	for _, e := range events {
+		if err := encoder.Encode(line{e, time.Now().UTC()}); err != nil {
+			return err
+		}
+	}
+	file, err := create(path, os.O_WRONLY|os.O_APPEND)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(lines.Bytes())
+	return errors.Join(err, file.Close())
+}
+
+func create(path string, flags int) (*os.File, error) {
+	file, err := os.OpenFile(path, flags|os.O_CREATE, 0o600)
+	if !errors.Is(err, os.ErrNotExist) {
+		return file, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, flags|os.O_CREATE, 0o600)
+}
+
+// An Outbox is the runner's end. It holds the file open, so that events
+// survive an agent that deletes it.
+type Outbox struct {
+	Path string
+	file *os.File
+}
+
+// Open makes an empty outbox.
+func Open(path string) (*Outbox, error) {
+	file, err := create(path, os.O_RDWR|os.O_TRUNC)
+	return &Outbox{Path: path, file: file}, err
+}
+
+// Collect returns the turn's events and removes the file.
+func (o *Outbox) Collect() ([]eventloop.Event, error) {
+	defer os.Remove(o.Path)
+	defer o.file.Close()
+	var source io.Reader = o.file
+	if again := o.recreated(); again != nil {
+		defer again.Close()
+		source = io.MultiReader(o.file, again)
+	}
+	raw, err := io.ReadAll(io.LimitReader(source, maxTurn+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(raw) > maxTurn {
+		return nil, fmt.Errorf("the turn's events exceed the limit of %d MiB; put long text in a file and name it", maxTurn>>20)
+	}
+	return parse(raw)
+}
+
+// recreated opens the file now at the path, if it is not the one held open.
+func (o *Outbox) recreated() *os.File {
+	held, _ := o.file.Stat()
+	if current, err := os.Stat(o.Path); err != nil || os.SameFile(held, current) || !current.Mode().IsRegular() {
+		return nil
+	}
+	again, _ := os.Open(o.Path)
+	return again
+}
+
+func parse(raw []byte) (events []eventloop.Event, err error) {
+	for text := range bytes.Lines(raw) {
+		if len(bytes.TrimSpace(text)) == 0 {
+			continue
+		}
+		var e eventloop.Event
+		if err := json.Unmarshal(text, &e); err != nil {
+			return nil, fmt.Errorf("event %d in $%s is not JSON (%w); publish with `ralph emit`", len(events)+1, FileVar, err)
+		}
+		if err := Check(e); err != nil {
+			return nil, err
+		}
+		events = append(events, e)
+	}
+	return events, nil
+}

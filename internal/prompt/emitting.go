@@ -1,0 +1,59 @@
+package prompt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+)
+
+// emitting tells the agent how to publish, and what.
+func (p Parts) emitting() string {
+	var text strings.Builder
+	if topics := p.Turn.Permit.Topics; len(topics) > 0 {
+		text.WriteString("Report by running `ralph emit TOPIC \"what happened\"` in the shell, then stop. Your topics:\n")
+		for _, topic := range topics {
+			text.WriteString("- " + strings.Join(p.describe(topic), " ") + "\n")
+		}
+	}
+	fmt.Fprintf(&text, "If only a person can settle something, run `ralph emit %s \"your question\"` and stop.", eventloop.TopicQuestion)
+	return text.String()
+}
+
+func (p Parts) describe(topic string) []string {
+	w := p.Workflow
+	words := []string{"`" + topic + "`"}
+	if about := w.Topics[topic].Description; about != "" {
+		words = append(words, strings.TrimSpace(about))
+	}
+	if topic == w.Loop.CompletionPromise {
+		words = append(words, "Ends the run: only when the whole objective is met.")
+	}
+	if schema := w.Topics[topic].Schema; schema != nil {
+		words = append(words, "Send with `--json '…'`, to fit:", schema.String())
+	}
+	if gates := gatesOn(w, topic); len(gates) > 0 {
+		words = append(words, "ralph first runs", strings.Join(gates, ", ")+".")
+	}
+	if !p.Turn.Worker && takesWaves(w, topic) {
+		words = append(words, "For several at once: `ralph wave emit "+topic+" --payloads A B`.")
+	}
+	return words
+}
+
+func gatesOn(w *hats.Workflow, topic string) (commands []string) {
+	for _, gate := range w.Backpressure.Gates {
+		if hats.MatchAny(gate.On, topic) {
+			commands = append(commands, "`"+strings.TrimSpace(gate.Command)+"`")
+		}
+	}
+	return commands
+}
+
+func takesWaves(w *hats.Workflow, topic string) bool {
+	return slices.ContainsFunc(w.Hats, func(h *hats.Hat) bool {
+		return h.Agent != nil && h.Agent.Concurrency > 1 && hats.MatchAny(h.Triggers, topic)
+	})
+}
