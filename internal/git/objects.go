@@ -1,0 +1,128 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"compress/zlib"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// An objectStore writes loose objects. Through git, a snapshot would cost
+// several processes, and attributes and filters would alter the bytes.
+type objectStore struct{ dir, format string }
+
+func objectHeader(kind string, data []byte) []byte {
+	return fmt.Appendf(nil, "%s %d\x00", kind, len(data))
+}
+
+func (s objectStore) id(kind string, data []byte) string {
+	sum := sha1.New()
+	if s.format == "sha256" {
+		sum = sha256.New()
+	}
+	sum.Write(objectHeader(kind, data))
+	sum.Write(data)
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+func (s objectStore) put(kind string, data []byte) (string, error) {
+	id := s.id(kind, data)
+	path := filepath.Join(s.dir, id[:2], id[2:])
+	// Touching an object that exists keeps a concurrent `git gc` from pruning it.
+	if now := time.Now(); os.Chtimes(path, now, now) == nil {
+		return id, nil
+	}
+	if err := s.write(path, objectHeader(kind, data), data); err != nil {
+		return "", fmt.Errorf("storing a git object: %w", err)
+	}
+	return id, nil
+}
+
+var compressors = sync.Pool{New: func() any {
+	compressor, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed)
+	return compressor
+}}
+
+func (s objectStore) write(path string, header, data []byte) error {
+	if err := s.makeFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	// `git gc` clears away files of this name that a killed process leaves.
+	file, err := os.CreateTemp(filepath.Dir(path), "tmp_obj_")
+	if err != nil {
+		return err
+	}
+	compressor := compressors.Get().(*zlib.Writer)
+	defer compressors.Put(compressor)
+	buffer := bufio.NewWriter(file)
+	compressor.Reset(buffer)
+	_, err = io.Copy(compressor, io.MultiReader(bytes.NewReader(header), bytes.NewReader(data)))
+	if err = errors.Join(err, compressor.Close(), buffer.Flush(), file.Chmod(0o444), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		os.Remove(file.Name())
+	}
+	return err
+}
+
+// makeFolder copies the store's mode, which matters where a group shares it.
+func (s objectStore) makeFolder(dir string) error {
+	err := os.Mkdir(dir, 0o777)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	}
+	if store, statErr := os.Stat(s.dir); err == nil && statErr == nil {
+		_ = os.Chmod(dir, store.Mode())
+	}
+	return err
+}
+
+// putCommit makes a private commit: unsigned, and needing no user.name.
+func (s objectStore) putCommit(tree, message string, parents ...string) (string, error) {
+	text := fmt.Appendf(nil, "tree %s\n", tree)
+	for i, parent := range parents {
+		if parent != "" && !slices.Contains(parents[:i], parent) {
+			text = fmt.Appendf(text, "parent %s\n", parent)
+		}
+	}
+	who := fmt.Sprintf("ralph <ralph@localhost> %d +0000", time.Now().Unix())
+	return s.put("commit", fmt.Appendf(text, "author %s\ncommitter %s\n\n%s\n", who, who, message))
+}
+
+// An objectReader reads objects through one git process. Call stop when done.
+type objectReader struct{ batch }
+
+func (r *Repo) objectReader() *objectReader {
+	return &objectReader{batch{call: r.git("cat-file", "--batch")}}
+}
+
+func (o *objectReader) read(id string) (data []byte, err error) {
+	err = o.ask(id+"\n", func(out *bufio.Reader) error {
+		header, err := readUntil(out, '\n')
+		if err != nil {
+			return err
+		}
+		size, err := strconv.Atoi(header[strings.LastIndexByte(header, ' ')+1:])
+		if err != nil {
+			return fmt.Errorf("the repository lacks the object %s", id)
+		}
+		data = make([]byte, size+len("\n"))
+		_, err = io.ReadFull(out, data)
+		data = data[:size]
+		return err
+	})
+	return data, err
+}

@@ -1,0 +1,87 @@
+package git
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// privateRefs holds every ref that is ralph's own.
+const privateRefs = "refs/ralph/"
+
+// A Ref is a name for a commit.
+type Ref struct{ Name, Commit string }
+
+// Refs lists the refs in a folder of refs, such as "refs/ralph/RUN".
+func (r *Repo) Refs(prefix string) ([]Ref, error) {
+	out, err := r.git("for-each-ref", "--format=%(refname) %(objectname)", prefix).output()
+	var refs []Ref
+	for line := range strings.Lines(out) {
+		name, commit, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		refs = append(refs, Ref{name, commit})
+	}
+	return refs, err
+}
+
+// DeleteRefs deletes all that Refs lists for a prefix under refs/ralph/.
+func (r *Repo) DeleteRefs(prefix string) error {
+	refs, err := r.Refs(prefix)
+	if err != nil {
+		return err
+	}
+	var script strings.Builder
+	for _, ref := range refs {
+		if err := r.claim(ref.Name); err != nil {
+			return err
+		}
+		fmt.Fprintf(&script, "delete %s\n", ref.Name)
+	}
+	return r.git("update-ref", "--stdin").withInput(script.String()).run()
+}
+
+// SetRef points a ref under refs/ralph/ at a commit.
+func (r *Repo) SetRef(name, commit string) error {
+	if err := r.claim(name); err != nil {
+		return err
+	}
+	return r.git("update-ref", name, commit).run()
+}
+
+// claim readies a private ref for writing. Each has a single writer, so a lock
+// on it can only be what a killed process left.
+func (r *Repo) claim(name string) error {
+	if !strings.HasPrefix(name, privateRefs) || strings.Contains(name, "..") {
+		return fmt.Errorf("%s is not a ref under %s", name, privateRefs)
+	}
+	_ = os.Remove(filepath.Join(r.CommonDir, name+".lock"))
+	return nil
+}
+
+// RefName makes any text, such as an item's key, fit for one part of the name
+// of a ref or a branch. Different texts may give the same name.
+func RefName(text string) string {
+	words := strings.FieldsFunc(text, func(c rune) bool {
+		return c <= ' ' || strings.ContainsRune("\x7f~^:?*[]\\/.@{}-'\"$`;&|<>()!#", c)
+	})
+	if len(words) == 0 {
+		return "unnamed"
+	}
+	const longest = 100
+	name := strings.Join(words, "-")
+	return strings.ToValidUTF8(name[:min(len(name), longest)], "")
+}
+
+// save puts a commit on a private ref. What the ref held stays in its history,
+// so that a repeated call never overwrites the only copy of something.
+func (r *Repo) save(ref, tree, message string, parents ...string) error {
+	old, err := r.Resolve(ref)
+	if err != nil {
+		return err
+	}
+	commit, err := r.objects.putCommit(tree, message, append(parents, old)...)
+	if err != nil {
+		return err
+	}
+	return r.SetRef(ref, commit)
+}

@@ -1,0 +1,186 @@
+package git
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Restored tells what putting paths back could not do in the ordinary way.
+type Restored struct {
+	// Left lists paths that stay as they are, because the snapshot holds no
+	// copy: they were too large or unreadable when it was taken.
+	Left []string `json:"left,omitempty"`
+	// MovedTo is a folder with what had to go but is in no snapshot, if any.
+	MovedTo string `json:"moved_to,omitempty"`
+}
+
+// A restorer undoes changes on disk. The caller has saved their later state.
+type restorer struct {
+	repo    *Repo
+	objects *objectReader
+	Restored
+}
+
+// undo puts each path back to its earlier entry, and moves the hidden ones away.
+func (r *Repo) undo(changes []change, hidden []string) (Restored, error) {
+	u := restorer{repo: r, objects: r.objectReader()}
+	defer u.objects.stop()
+	var errs []error
+	for _, path := range hidden {
+		errs = append(errs, u.moveAway(path))
+		u.prune(parent(path))
+	}
+	// Additions go first: one may stand where a folder or a file must return.
+	for _, c := range filter(changes, isAddition) {
+		errs = append(errs, u.remove(c))
+	}
+	for _, c := range changes {
+		if !isAddition(c) {
+			errs = append(errs, u.write(c))
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return u.Restored, fmt.Errorf("putting files back: %w", err)
+	}
+	return u.Restored, nil
+}
+
+// saved reports whether the disk holds just what the later snapshot does.
+func (u *restorer) saved(c change, now stamp) bool {
+	mode, data := readFile(u.repo.abs(c.path), now)
+	id := u.repo.objects.id("blob", data)
+	return mode != "" && !isPlaceholder(data) && (id == c.to.id || id == c.from.id)
+}
+
+func (u *restorer) remove(c change) error {
+	now, err := stampOf(u.repo.abs(c.path))
+	// A folder here is one that an interrupted call has already put back.
+	if err != nil || now.is(unix.S_IFDIR) || !u.repo.reachable(c.path) {
+		return nil
+	}
+	defer u.prune(parent(c.path))
+	if !u.saved(c, now) {
+		return u.moveAway(c.path)
+	}
+	return os.Remove(u.repo.abs(c.path))
+}
+
+// prune removes the folders that became empty, but never the workspace.
+func (u *restorer) prune(dir string) {
+	for dir != "" && !strings.HasPrefix(u.repo.Prefix, dir+"/") && unix.Rmdir(u.repo.abs(dir)) == nil {
+		dir = parent(dir)
+	}
+}
+
+func (u *restorer) write(c change) error {
+	data, err := u.objects.read(c.from.id)
+	if err != nil {
+		return err
+	}
+	if isPlaceholder(data) {
+		u.Left = append(u.Left, c.path)
+		return nil
+	}
+	if err := u.makeFolder(parent(c.path)); err != nil {
+		return err
+	}
+	path := u.repo.abs(c.path)
+	now, err := stampOf(path)
+	if err == nil && !u.saved(c, now) && unix.Rmdir(path) != nil {
+		if err := u.moveAway(c.path); err != nil {
+			return err
+		}
+	}
+	return replaceFile(path, c.from.mode, data, now)
+}
+
+func (u *restorer) makeFolder(dir string) error {
+	if dir == "" {
+		return nil
+	}
+	if err := u.makeFolder(parent(dir)); err != nil {
+		return err
+	}
+	if now, _ := stampOf(u.repo.abs(dir)); now.is(unix.S_IFDIR) {
+		return nil
+	}
+	return cmp.Or(u.moveAway(dir), os.Mkdir(u.repo.abs(dir), 0o777))
+}
+
+// replaceFile writes a file in one step. It keeps the permissions of the old
+// one, of which git knows only whether it may be run.
+func replaceFile(path, mode string, data []byte, old stamp) (err error) {
+	// The name is fixed, so that a repeated call clears what a killed one left.
+	temp := filepath.Join(filepath.Dir(path), ".ralph-restoring")
+	os.Remove(temp)
+	defer os.Remove(temp)
+	perm := fs.FileMode(0o666)
+	if old.is(unix.S_IFREG) && old.mode&0o400 != 0 {
+		perm = fs.FileMode(old.mode) & 0o666
+	}
+	switch mode {
+	case modeSymlink:
+		err = os.Symlink(string(data), temp)
+	case modeExecutable:
+		err = os.WriteFile(temp, data, perm|perm&0o444>>2)
+	default:
+		err = os.WriteFile(temp, data, perm)
+	}
+	if err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
+}
+
+func (u *restorer) moveAway(path string) (err error) {
+	if _, err := os.Lstat(u.repo.abs(path)); err != nil || !u.repo.reachable(path) {
+		return nil
+	}
+	if u.MovedTo == "" {
+		if u.MovedTo, err = os.MkdirTemp(u.repo.CommonDir, "ralph-moved-"); err != nil {
+			return err
+		}
+	}
+	target := filepath.Join(u.MovedTo, path)
+	return cmp.Or(os.MkdirAll(filepath.Dir(target), 0o700), os.Rename(u.repo.abs(path), target))
+}
+
+// Restore puts the paths that pick accepts back from the snapshot now, which
+// must be of the tree as it stands, to the snapshot target. It returns them.
+// Files that target's rules ignored are spared: it cannot say they were absent.
+func (r *Repo) Restore(target, now Snapshot, pick func(path string) bool) ([]string, Restored, error) {
+	changes, err := r.visibleChanges(target, now)
+	if err != nil {
+		return nil, Restored{}, err
+	}
+	changes = filter(changes, func(c change) bool { return pick(c.path) })
+	restored, err := r.undo(changes, nil)
+	return pathsOf(changes), restored, err
+}
+
+// visibleChanges leaves out the additions that the earlier snapshot ignored.
+func (r *Repo) visibleChanges(from, to Snapshot) ([]change, error) {
+	changes, err := r.changes(from.Tree, to.Tree)
+	if err != nil {
+		return nil, err
+	}
+	ignored, err := r.ignoredBy(from, pathsOf(filter(changes, isAddition)))
+	return filter(changes, func(c change) bool { return !ignored[c.path] }), err
+}
+
+// ignoredBy also takes a snapshot that came from JSON, and so lacks its rules.
+func (r *Repo) ignoredBy(s Snapshot, paths []string) (_ pathSet, err error) {
+	if s.rules == "" && len(paths) > 0 {
+		if s, err = r.LoadSnapshot(s.Commit); err != nil {
+			return nil, err
+		}
+	}
+	return r.ignoredUnder(s.rules, paths)
+}

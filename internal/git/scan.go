@@ -1,0 +1,201 @@
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// largestFile is the most that a snapshot stores of one file.
+const largestFile = 64 << 20
+
+// placeholder begins the text that stands for a file too large or unreadable.
+// It changes when the file does, but nothing can be restored from it.
+const placeholder = "ralph did not store this file: it was too large or unreadable.\n"
+
+func isPlaceholder(data []byte) bool { return bytes.HasPrefix(data, []byte(placeholder)) }
+
+// A scanner keeps a tree equal to the files on disk, byte for byte.
+type scanner struct {
+	repo  *Repo
+	tree  *tree
+	files map[string]*scanned
+	round int
+	// index is the stamp of the user's index when these two were read from it.
+	index   stamp
+	tracked map[string]string
+	forced  []string
+}
+
+type scanned struct {
+	path  string
+	stamp stamp
+	// entry is what the tree holds, and found is what the disk does.
+	entry, found entry
+	round        int
+}
+
+func (r *Repo) newScanner(previous string) (*scanner, error) {
+	s := &scanner{repo: r, tree: newTree(), files: map[string]*scanned{}}
+	if previous == "" {
+		return s, nil
+	}
+	entries, err := r.entries(previous)
+	for path, e := range entries {
+		s.files[path] = &scanned{path: path, entry: e, found: e}
+		s.tree.set(path, e)
+	}
+	return s, err
+}
+
+// readIndex learns which blobs git has already, and which ignored files it tracks.
+func (s *scanner) readIndex(rulesChanged bool) error {
+	now, _ := stampOf(filepath.Join(s.repo.GitDir, "index"))
+	if now == s.index && !rulesChanged {
+		return nil
+	}
+	records, err := s.repo.git("ls-files", "-z", "--stage").records()
+	if err != nil {
+		return err
+	}
+	s.tracked = make(map[string]string, len(records))
+	for _, record := range records {
+		about, path, _ := strings.Cut(record, "\t")
+		s.tracked[path] = strings.Fields(about)[1]
+	}
+	if s.forced, err = s.repo.git("ls-files", "-z", "--cached", "--ignored", "--exclude-standard").records(); err == nil {
+		s.index = now
+	}
+	return err
+}
+
+// scan brings the tree up to date, and returns how it changed.
+func (s *scanner) scan(found *listing) ([]change, error) {
+	if err := s.examineAll(s.candidates(found)); err != nil {
+		return nil, err
+	}
+	var changes []change
+	unreadable := newPathSet(found.unreadable)
+	for path, file := range s.files {
+		if file.round != s.round && !unreadable.covers(path) {
+			file.found = entry{}
+		}
+		if file.found != file.entry {
+			changes = append(changes, change{path, file.entry, file.found})
+			file.entry = file.found
+			s.tree.set(path, file.entry)
+		}
+		if !file.entry.exists() {
+			delete(s.files, path)
+		}
+	}
+	return changes, nil
+}
+
+// candidates returns the files listed, and the ignored ones that are tracked
+// or were in the tree before: ignoring a file does not delete it.
+func (s *scanner) candidates(found *listing) []*scanned {
+	s.round++
+	list := make([]*scanned, 0, len(found.files))
+	add := func(path string) {
+		file := s.files[path]
+		if file == nil {
+			file = &scanned{path: path}
+			s.files[path] = file
+		}
+		if file.round != s.round {
+			file.round = s.round
+			list = append(list, file)
+		}
+	}
+	for _, path := range found.files {
+		add(path)
+	}
+	ignored := newPathSet(found.ignored)
+	unlisted := append([]string{}, s.forced...)
+	for path, file := range s.files {
+		if file.round != s.round {
+			unlisted = append(unlisted, path)
+		}
+	}
+	for _, path := range unlisted {
+		if ignored.covers(path) && s.repo.reachable(path) {
+			add(path)
+		}
+	}
+	return list
+}
+
+func (s *scanner) examineAll(files []*scanned) error {
+	const filesPerWorker, mostWorkers = 500, 8
+	errs := make([]error, min(runtime.GOMAXPROCS(0), mostWorkers, 1+len(files)/filesPerWorker))
+	began := time.Now()
+	var workers sync.WaitGroup
+	for w := range errs {
+		workers.Go(func() {
+			for _, file := range files[w*len(files)/len(errs) : (w+1)*len(files)/len(errs)] {
+				if errs[w] = s.examine(file, began); errs[w] != nil {
+					return
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return cmp.Or(errs...)
+}
+
+func (s *scanner) examine(file *scanned, began time.Time) error {
+	path := s.repo.Top + "/" + file.path
+	now, err := stampOf(path)
+	if errors.Is(err, fs.ErrPermission) || err == nil && now == file.stamp {
+		return nil
+	}
+	mode, data := readFile(path, now)
+	found := entry{}
+	if mode != "" {
+		found = entry{mode, s.repo.objects.id("blob", data)}
+	}
+	if found.exists() && found.id != file.entry.id && found.id != s.tracked[file.path] {
+		if _, err := s.repo.objects.put("blob", data); err != nil {
+			return err
+		}
+	}
+	file.found, file.stamp = found, now.trusted(began)
+	return nil
+}
+
+// readFile returns a file as a snapshot holds it. The mode is "" for what git
+// has no place for, such as a socket or a file that has just vanished.
+func readFile(path string, s stamp) (mode string, data []byte) {
+	if s.is(unix.S_IFLNK) {
+		if target, err := os.Readlink(path); err == nil {
+			return modeSymlink, []byte(target)
+		}
+	}
+	if !s.is(unix.S_IFREG) {
+		return "", nil
+	}
+	if mode = modeFile; s.mode&0o100 != 0 {
+		mode = modeExecutable
+	}
+	if s.size <= largestFile {
+		data, err := os.ReadFile(path)
+		if err == nil {
+			return mode, data
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return "", nil
+		}
+	}
+	return mode, fmt.Appendf([]byte(placeholder), "%d bytes, modified at %d\n", s.size, s.modified)
+}

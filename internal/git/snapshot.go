@@ -1,0 +1,63 @@
+package git
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Snapshot is a working tree at one moment: the tracked and untracked files,
+// those of submodules too, byte for byte as they were on disk.
+type Snapshot struct {
+	Commit string `json:"commit"`
+	Tree   string `json:"tree"`
+	// Head is "" before the first commit, and Branch when HEAD is detached.
+	Head   string `json:"head,omitempty"`
+	Branch string `json:"branch,omitempty"`
+	// Changed lists what differs from the snapshot before, judged by the
+	// ignore rules of that one. It is sorted, and empty for the first.
+	Changed []string `json:"changed,omitempty"`
+	// Hidden is the part of Changed that is not in Tree: new files and whole
+	// folders that are ignored only by rules that are just as new.
+	Hidden []string `json:"hidden,omitempty"`
+
+	// rules is a tree of the ignore rules in force.
+	rules string
+}
+
+const snapshotSubject = "ralph snapshot"
+
+func (s Snapshot) message() string {
+	return fmt.Sprintf("%s\n\nhead=%s\nbranch=%s\nrules=%s", snapshotSubject, s.Head, s.Branch, s.rules)
+}
+
+// LoadSnapshot reads a snapshot back from its commit, without Changed and Hidden.
+func (r *Repo) LoadSnapshot(commit string) (Snapshot, error) {
+	text, err := r.git("cat-file", "commit", commit).output()
+	if err != nil {
+		return Snapshot{}, fmt.Errorf("reading the snapshot %s: %w", commit, err)
+	}
+	header, body, ok := strings.Cut(text, "\n\n"+snapshotSubject+"\n\n")
+	if !ok {
+		return Snapshot{}, fmt.Errorf("%s is not a snapshot", commit)
+	}
+	fields := map[string]string{}
+	for line := range strings.SplitSeq(body, "\n") {
+		name, value, _ := strings.Cut(line, "=")
+		fields[name] = value
+	}
+	return Snapshot{
+		Commit: commit, Tree: strings.Fields(header)[1],
+		Head: fields["head"], Branch: fields["branch"], rules: fields["rules"],
+	}, nil
+}
+
+// Capture takes one snapshot, on no ref. It reads every file, so for a series
+// use a Snapshotter. Previous is a snapshot's commit, or "".
+func (r *Repo) Capture(previous string) (Snapshot, error) {
+	snapshotter, err := r.NewSnapshotter(SnapshotOptions{Previous: previous})
+	if err != nil {
+		return Snapshot{}, err
+	}
+	defer snapshotter.Close()
+	return snapshotter.Take()
+}
