@@ -101,7 +101,6 @@ func (r *registry) leftBy(c *child, met map[identity]bool) []identity {
 }
 
 // orphans lists the processes that we adopted, and reaps the dead among them.
-// Commands of os/exec are told apart by being in our own session.
 func (r *registry) orphans() []process {
 	var orphans []process
 	for _, pid := range adoptionCandidates() {
@@ -109,7 +108,7 @@ func (r *registry) orphans() []process {
 			continue
 		}
 		p, ok := inspect(pid)
-		if !ok || p.parent != os.Getpid() || p.session == ownSession() {
+		if !ok || p.parent != os.Getpid() || startedByExec(p) {
 			continue
 		}
 		if !p.zombie || reap(pid) {
@@ -117,6 +116,12 @@ func (r *registry) orphans() []process {
 		}
 	}
 	return orphans
+}
+
+// startedByExec tells a command of os/exec from an orphan. No descendant of a
+// child can be in our session, and Go holds a handle on all that it started.
+func startedByExec(p process) bool {
+	return p.session == ownSession() || p.session == p.pid && holdsHandle(p.pid)
 }
 
 // mustEnd decides whether an orphan ends with c. One that has shed both its

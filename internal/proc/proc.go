@@ -4,9 +4,8 @@
 // moments. Run waits for the first, then ends every descendant, then reads
 // what is left in the pipes without waiting for them to close.
 //
-// Each child leads a session of its own, which is how its descendants are told
-// from what this program starts through os/exec. Such commands are never
-// signalled or reaped here, provided that they do not ask for Setsid.
+// Commands that this program starts through os/exec are never signalled or
+// reaped here.
 package proc
 
 import (

@@ -20,6 +20,8 @@ var bootID = sync.OnceValue(func() string {
 // sheds both its session and its environment cannot be traced.
 func adoptOrphans() bool { return false }
 
+func holdsHandle(int) bool { return false }
+
 func adoptionCandidates() []int { return nil }
 
 func processTable() []process {

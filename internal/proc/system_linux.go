@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,7 +20,25 @@ var bootID = sync.OnceValue(func() string {
 	return strings.TrimSpace(string(id))
 })
 
-func adoptOrphans() bool { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == nil }
+// adoptOrphans declines on a kernel without process handles, where an orphan
+// could not be told from a command of os/exec.
+func adoptOrphans() bool {
+	self, err := os.FindProcess(os.Getpid())
+	if err != nil {
+		return false
+	}
+	defer func() { _ = self.Release() }()
+	return self.WithHandle(func(uintptr) {}) == nil && unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == nil
+}
+
+// holdsHandle reports whether this process has a pidfd open on pid.
+func holdsHandle(pid int) bool {
+	want := fmt.Appendf(nil, "\nPid:\t%d\n", pid)
+	return slices.ContainsFunc(numberedEntries("/proc/self/fdinfo"), func(fd int) bool {
+		info, _ := os.ReadFile("/proc/self/fdinfo/" + strconv.Itoa(fd))
+		return bytes.Contains(info, want)
+	})
+}
 
 // adoptionCandidates returns pids among which are all the orphans we adopted.
 func adoptionCandidates() []int {
@@ -30,13 +49,13 @@ func adoptionCandidates() []int {
 	// The kernel gives orphans to the main thread.
 	children, err := os.ReadFile(fmt.Sprintf("/proc/self/task/%d/children", os.Getpid()))
 	if err != nil {
-		return allPids()
+		return numberedEntries("/proc")
 	}
 	return numbers(strings.Fields(string(children)))
 }
 
-func allPids() []int {
-	dir, err := os.Open("/proc")
+func numberedEntries(path string) []int {
+	dir, err := os.Open(path)
 	if err != nil {
 		return nil
 	}
@@ -57,7 +76,7 @@ func numbers(words []string) []int {
 
 func processTable() []process {
 	var table []process
-	for _, pid := range allPids() {
+	for _, pid := range numberedEntries("/proc") {
 		if p, ok := inspect(pid); ok {
 			table = append(table, p)
 		}
