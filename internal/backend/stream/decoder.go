@@ -1,0 +1,103 @@
+package stream
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// A Format names a CLI's way of printing a turn.
+type Format string
+
+// The formats that a Decoder reads.
+const (
+	Plain    Format = "text"
+	Claude   Format = "claude"
+	Codex    Format = "codex"
+	Gemini   Format = "gemini"
+	Opencode Format = "opencode"
+	Copilot  Format = "copilot"
+	Qwen     Format = "qwen"
+	Pi       Format = "pi"
+	ACP      Format = "acp"
+)
+
+// A dialect reads one format's events into a turn.
+type dialect interface {
+	read(t *turn, event gjson.Result)
+}
+
+var dialects = map[Format]func() dialect{
+	Claude:   func() dialect { return &claude{} },
+	Codex:    func() dialect { return codex{} },
+	Gemini:   func() dialect { return &gemini{} },
+	Opencode: func() dialect { return opencode{} },
+	Copilot:  func() dialect { return copilot{} },
+	Qwen:     func() dialect { return qwen{} },
+	Pi:       func() dialect { return pi{} },
+	ACP:      func() dialect { return acp{} },
+}
+
+// Formats lists every format.
+func Formats() []Format { return append(slices.Sorted(maps.Keys(dialects)), Plain) }
+
+// A Decoder reads one turn's standard output. Write to it in pieces of any
+// size, as they come, from one goroutine; then ask for the Result.
+type Decoder struct {
+	format  Format
+	dialect dialect // nil for plain text
+	lines   lines
+	echo    echo
+	turn    turn
+	// structured is set by the first event. Until then the output is taken as
+	// plain text, for a program that only stands in for the CLI.
+	structured bool
+	spoke      bool
+}
+
+// NewDecoder returns a Decoder that passes each record to report, which may be
+// nil. In plain text, a copy of the prompt is not taken for the agent's words.
+func NewDecoder(format Format, prompt string, report func(Record)) *Decoder {
+	if report == nil {
+		report = func(Record) {}
+	}
+	d := &Decoder{format: format, echo: newEcho(prompt), turn: turn{report: report, tools: map[string]string{}}}
+	if newDialect := dialects[format]; newDialect != nil {
+		d.dialect = newDialect()
+	}
+	d.lines.each, d.turn.pieces.each = d.readLine, d.turn.sayLine
+	return d
+}
+
+// Write never fails.
+func (d *Decoder) Write(p []byte) (int, error) {
+	d.lines.write(p)
+	return len(p), nil
+}
+
+// Finished reports whether the CLI has given its final result. It turns false
+// again if the CLI goes back to work.
+func (d *Decoder) Finished() bool { return d.turn.finished }
+
+// Hopeless reports whether the CLI is retrying what cannot succeed, and had
+// better be stopped.
+func (d *Decoder) Hopeless() bool { return d.turn.hopeless }
+
+func (d *Decoder) readLine(line string) {
+	d.spoke = true
+	switch {
+	case d.dialect != nil && strings.HasPrefix(line, "{"):
+		if !d.structured {
+			d.structured, d.turn.running, d.turn.tags = true, nil, tagScanner{}
+		}
+		d.dialect.read(&d.turn, gjson.Result{Type: gjson.JSON, Raw: line})
+	case d.structured:
+		d.turn.notice(strings.TrimSpace(line))
+	default:
+		if own, ok := d.echo.strip(undecorated(line)); ok {
+			d.turn.sayLine(own)
+		}
+	}
+}
