@@ -41,6 +41,7 @@ func newApp() *cli.App {
 		Commands: []*cli.Command{
 			schemaCommand(),
 			toolsCommand(),
+			scriptCommand(),
 		},
 	}
 }

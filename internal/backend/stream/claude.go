@@ -18,7 +18,7 @@ type claude struct {
 }
 
 func (c *claude) read(t *turn, event gjson.Result) {
-	switch event.Get("type").Str {
+	switch field(event, "type").Str {
 	case "assistant":
 		c.assistant(t, event)
 	case "user":
@@ -38,19 +38,19 @@ func (c *claude) read(t *turn, event gjson.Result) {
 }
 
 func (c *claude) assistant(t *turn, event gjson.Result) {
-	message := event.Get("message")
-	if message.Get("model").Str == "<synthetic>" { // claude's words, not the model's
+	message := field(event, "message")
+	if field(message, "model").Str == "<synthetic>" { // claude's words, not the model's
 		c.errName, c.command = event.Get("error").Str, event.Get("local_command_source").Exists()
 		return
 	}
 	say := t.say
-	if event.Get("parent_tool_use_id").Str != "" { // a subagent, whose words are a tool's output
+	if field(event, "parent_tool_use_id").Str != "" { // a subagent, whose words are a tool's output
 		say = t.notice
 	}
-	readBlocks(t, message.Get("content"), say)
+	readBlocks(t, field(message, "content"), say)
 	// Each block repeats its message's usage. This sum serves until the result
 	// replaces it, and for good if claude is killed.
-	if id := message.Get("id").Str; id != c.counted {
+	if id := field(message, "id").Str; id != c.counted {
 		c.counted = id
 		t.spend(t.usage.Plus(anthropicTokens(message.Get("usage"))))
 	}
@@ -144,15 +144,14 @@ func anthropicTokens(usage gjson.Result) Usage {
 }
 
 func readBlocks(t *turn, content gjson.Result, say func(string)) {
-	content.ForEach(func(_, block gjson.Result) bool {
-		switch block.Get("type").Str {
+	for block := range elements(content) {
+		switch field(block, "type").Str {
 		case "text":
-			say(block.Get("text").Str)
+			say(field(block, "text").Str)
 		case "tool_use":
 			t.call(block.Get("id").Str, block.Get("name").Str, gist(block.Get("input")))
 		}
-		return true
-	})
+	}
 }
 
 func readToolResults(t *turn, event gjson.Result) {

@@ -20,7 +20,7 @@ func (codex) read(t *turn, event gjson.Result) {
 	case "item.started":
 		codexCall(t, event.Get("item"))
 	case "item.completed":
-		codexItem(t, event.Get("item"))
+		codexItem(t, field(event, "item"))
 	case "error":
 		codexError(t, event.Get("message").Str)
 	case "turn.completed":
@@ -72,7 +72,7 @@ func codexCall(t *turn, item gjson.Result) bool {
 func codexItem(t *turn, item gjson.Result) {
 	switch kind := item.Get("type").Str; {
 	case kind == "agent_message":
-		t.say(item.Get("text").Str)
+		t.say(field(item, "text").Str)
 	case kind == "error":
 		t.notice(item.Get("message").Str)
 	case codexCall(t, item):

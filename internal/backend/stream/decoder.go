@@ -54,7 +54,6 @@ type Decoder struct {
 	// structured is set by the first event. Until then the output is taken as
 	// plain text, for a program that only stands in for the CLI.
 	structured bool
-	spoke      bool
 }
 
 // NewDecoder returns a Decoder that passes each record to report, which may be
@@ -86,7 +85,6 @@ func (d *Decoder) Finished() bool { return d.turn.finished }
 func (d *Decoder) Hopeless() bool { return d.turn.hopeless }
 
 func (d *Decoder) readLine(line string) {
-	d.spoke = true
 	switch {
 	case d.dialect != nil && strings.HasPrefix(line, "{"):
 		if !d.structured {

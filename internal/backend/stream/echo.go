@@ -23,7 +23,7 @@ func newEcho(prompt string) echo {
 // strip returns what is the agent's own in a line, and whether anything is.
 func (e *echo) strip(line string) (own string, ok bool) {
 	if e.expected != "" {
-		if strings.TrimSpace(line) == "" {
+		if strings.Trim(line, " \t>|│") == "" { // blank, perhaps quoted
 			return "", false
 		}
 		want, rest := nextLine(e.expected)

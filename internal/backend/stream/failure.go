@@ -44,7 +44,7 @@ var wordings = []struct {
 	{Login, lazily(`credit balance|insufficient[_ ](quota|credits|balance|funds)|plan and billing|payment required`)},
 	{UsageLimit, lazily(`usage[_ ]limit|hit your [\w -]*limit|(daily|weekly|monthly|hour) (quota|limit)|exhausted your|your account.s rate limit`)},
 	{ContextOverflow, lazily(`context[_ ](window|length)|prompt is too long|input token count|exceeds the maximum length`)},
-	{Login, lazily(`not logged in|\brun /login|use /login|unauthori[sz]ed|unauthenticated|auth(entication)? (failed|required|method)|invalid authentication|(invalid|incorrect|missing|no) (x-)?api[ _-]key|api[ _]key (is missing|not valid|environment variable)`)},
+	{Login, lazily(`not logged in|\brun /login|use /login|unauthori[sz]ed|unauthenticated|auth(entication)? (failed|required)|(invalid|set an) auth method|invalid authentication|(invalid|incorrect|missing|no) (x-)?api[ _-]key|api[ _]key (is missing|not valid|environment variable)`)},
 	{Overload, lazily(`rate[_ ]limit|too many requests|overloaded|high demand|at capacity|quota exceeded|resource.exhausted|internal (server )?error|service unavailable|bad gateway|empty response`)},
 	{Network, lazily(`connection (error|failed|refused|reset|closed)|(cannot|could not|unable to) connect|fetch failed|\bE(CONN[A-Z]+|NOTFOUND|TIMEDOUT|AI_AGAIN)\b|stream disconnected|socket hang up|request timed out|API Error: terminated`)},
 	{Setup, lazily(`model.* (not found|does not exist|not supported)|(unknown|unexpected|unrecognized) (option|argument|flag)|requires --|root/sudo|trusted directory|not supported in this mode`)},

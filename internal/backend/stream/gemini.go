@@ -15,7 +15,7 @@ func (g *gemini) read(t *turn, event gjson.Result) {
 	switch event.Get("type").Str {
 	case "message":
 		if event.Get("role").Str == "assistant" {
-			t.sayPiece(event.Get("content").Str)
+			t.sayPiece(field(event, "content").Str)
 		}
 	case "tool_use":
 		t.call(event.Get("tool_id").Str, event.Get("tool_name").Str, gist(event.Get("parameters")))

@@ -27,6 +27,7 @@ type turn struct {
 	tools  map[string]string // the names of the calls under way, by id
 	denied []string
 
+	working  bool     // the model has answered
 	finished bool     // the CLI has given its last word
 	failure  *Failure // what it said went wrong
 	trouble  *Failure // what it is retrying now
@@ -120,7 +121,7 @@ func (t *turn) progress() {
 	if t.trouble != nil && t.trouble.Class != ContextOverflow {
 		t.retries = 0
 	}
-	t.finished, t.failure = false, nil
+	t.working, t.finished, t.failure = true, false, nil
 	if t.retries == 0 {
 		t.trouble = nil
 	}

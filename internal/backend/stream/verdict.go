@@ -88,16 +88,16 @@ func (d *Decoder) fromExit(exit Exit, said string) *Failure {
 	}
 	// Once an agent is at work, its standard error may hold a tool's output.
 	// Only the last line can then be the CLI's own.
-	depth := 8
-	if d.spoke {
+	depth, working := 8, d.turn.working
+	if working {
 		depth = 1
 	}
 	complaint := lastLines(exit.Stderr, depth)
 	class := diagnose(0, complaint).Class
 	switch {
-	case exit.Code < 0, d.structured && d.format != ACP, d.spoke && class == Setup:
+	case exit.Code < 0, working && (d.structured || class == Setup):
 		class = Crash
-	case !d.spoke && (exit.Code == 126 || exit.Code == 127):
+	case !working && (exit.Code == 126 || exit.Code == 127):
 		class = Setup
 	}
 	if words := cmp.Or(lastLines(exit.Stderr, 8), lastLines(said, 3)); words != "" {
