@@ -23,7 +23,7 @@ type Agent struct {
 	DisallowedTools []string
 	// Defined is the workflow's `backends` section. An entry hides a built-in
 	// of the same name.
-	Defined map[string]hats.Definition
+	Defined map[string]hats.BackendDef
 	// Root is where a relative program or script file is found.
 	Root string
 }
@@ -53,9 +53,10 @@ func onPath(program string) bool {
 	return err == nil
 }
 
-// Resolve returns a backend's name, or for Auto the first in priority that is
-// installed. With no priority, it goes by the order of Names.
-func Resolve(name string, priority []string, defined map[string]hats.Definition) (string, error) {
+// Resolve returns a backend's name, or for Auto the first that is installed,
+// in the workflow's order or else that of Names.
+func Resolve(w *hats.Workflow, name string) (string, error) {
+	priority, defined := w.AgentPriority, w.BackendDefs
 	if name != Auto && name != "" {
 		_, err := Agent{Name: name, Defined: defined}.cli()
 		return name, err
@@ -69,7 +70,7 @@ func Resolve(name string, priority []string, defined map[string]hats.Definition)
 		switch {
 		case err != nil:
 			return "", fmt.Errorf("agent_priority: %w", err)
-		case c.program == "":
+		case c.program == "", slices.Contains(w.DisabledBackends, candidate):
 		case onPath(c.program):
 			return candidate, nil
 		default:
@@ -86,10 +87,22 @@ func (a Agent) Format() stream.Format {
 	return cmp.Or(c.format, stream.Plain)
 }
 
-// ReportsCost says whether the agent's turns come with a figure in dollars.
-func (a Agent) ReportsCost() bool {
-	c, _ := a.cli()
-	return c.reportsCost
+// Cost returns a turn's cost in dollars. Where the CLI gave none, it is an
+// estimate from the price of the model or else the backend, or 0 with no price.
+func (a Agent) Cost(usage stream.Usage, prices map[string]hats.Price) (dollars float64, estimated bool) {
+	price, priced := a.price(prices)
+	if usage.CostReported || !priced {
+		return usage.CostUSD, false
+	}
+	return usage.Estimate(price.Input, price.CachedInput, price.Output), true
+}
+
+func (a Agent) price(prices map[string]hats.Price) (hats.Price, bool) {
+	if price, ok := prices[a.Model]; ok {
+		return price, true
+	}
+	price, ok := prices[a.Name]
+	return price, ok
 }
 
 // Label is the backend's name for people, who must never mistake a script for a model.
@@ -120,7 +133,7 @@ func (a Agent) cli() (cli, error) {
 	return c, nil
 }
 
-func defined(name string, d hats.Definition) cli {
+func defined(name string, d hats.BackendDef) cli {
 	c := cli{
 		name: name, program: d.Command, args: d.Args, format: cmp.Or(stream.Format(d.Output), stream.Plain),
 		promptMode: d.PromptMode, promptFlag: d.PromptFlag,

@@ -3,8 +3,11 @@ package backend
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/backend/stream"
 	"github.com/ralph/ralph/internal/script"
 )
 
@@ -12,25 +15,24 @@ const rootCure = "run ralph as an ordinary user, or set `cli.permissions: allowl
 
 // Check says, before any money is spent, what would go wrong with an agent:
 // err if no turn could start, and otherwise what the user had better know. It
-// runs nothing. costCapped is whether the run has a cost limit and no prices
-// to estimate this agent's cost from.
-func Check(a Agent, costCapped bool) (warnings []string, err error) {
+// runs nothing.
+func Check(w *hats.Workflow, a Agent) (warnings []string, err error) {
 	argv, err := a.Argv()
 	if err != nil {
 		return nil, err
 	}
 	c, _ := a.cli() // Argv found it
 	// Behind a wrapper the CLI may live in a container, out of sight.
-	if err := c.missing(argv[0]); err != nil {
-		return nil, err
+	if _, err := exec.LookPath(argv[0]); err != nil {
+		return nil, c.explain(argv[0], err)
 	}
 	if a.scripted() {
 		_, err := script.Load(a.scriptFile())
 		return nil, err
 	}
 	warnings = append(a.ignoredSettings(c), c.billedKeys()...)
-	if costCapped && !c.reportsCost {
-		warnings = append(warnings, a.Name+" reports no cost, so the cost limit does not count its turns: limit iterations or time too, or give prices for its tokens")
+	if w.Loop.MaxCostUSD > 0 && !c.reportsCost {
+		warnings = append(warnings, a.uncounted(c, w.Prices)...)
 	}
 	if os.Geteuid() == 0 && slices.Contains(argv, "--dangerously-skip-permissions") && c.name == "claude" {
 		warnings = append(warnings, "claude refuses --dangerously-skip-permissions as root: "+rootCure)
@@ -45,7 +47,7 @@ func (a Agent) ignoredSettings(c cli) (warnings []string) {
 	}{
 		{"model", a.Model != "" && len(c.modelFlags) == 0},
 		{"agent", a.Profile != "" && c.profileFlag == ""},
-		{"disallowed_tools", len(a.DisallowedTools) > 0 && c.disallowFlag == ""},
+		{"disallowed_tools", len(a.DisallowedTools) > 0 && c.disallowFlag == "" && c.format != stream.ACP},
 		{"permissions: allowlist", a.Permissions == allowlist && c.allowlist == nil},
 	} {
 		if setting.ignored {
@@ -53,6 +55,17 @@ func (a Agent) ignoredSettings(c cli) (warnings []string) {
 		}
 	}
 	return warnings
+}
+
+func (a Agent) uncounted(c cli, prices map[string]hats.Price) []string {
+	warning := a.Name + " reports no cost, so max_cost_usd does not count its turns: "
+	if c.format == stream.Plain || c.format == stream.Copilot {
+		return []string{warning + "limit iterations or time too"}
+	}
+	if _, priced := a.price(prices); !priced {
+		return []string{warning + "set `prices." + a.Name + "` to have it estimated from tokens"}
+	}
+	return nil
 }
 
 func (c cli) billedKeys() (warnings []string) {

@@ -205,14 +205,11 @@ func (e environ) get(name string) string {
 	return ""
 }
 
-// missing explains why a program cannot be run, or returns nil if it can.
-func (c cli) missing(program string) error {
-	_, err := exec.LookPath(program)
+// explain says why a program could not be run, and the cure.
+func (c cli) explain(program string, err error) error {
 	switch {
-	case err == nil:
-		return nil
 	case !errors.Is(err, exec.ErrNotFound):
-		return fmt.Errorf("cannot run %s: %w", program, errors.Unwrap(err))
+		return fmt.Errorf("cannot run %s: %w", program, cmp.Or(errors.Unwrap(err), err))
 	case program == c.program && c.install != "":
 		return fmt.Errorf("%s is not on PATH: install it with `%s`, or choose another backend with -b", program, c.install)
 	case strings.Contains(program, " "):

@@ -63,6 +63,7 @@ func acpResult(t *turn, result gjson.Result) {
 	if reason := result.Get("stopReason").Str; reason != "end_turn" {
 		failure = &Failure{Class: Crash, Message: "the agent stopped early: " + reason}
 	}
+	t.forgiven = true // how it takes the closing of its input is no matter
 	t.finish(failure)
 }
 

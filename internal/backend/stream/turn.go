@@ -33,7 +33,7 @@ type turn struct {
 	trouble  *Failure // what it is retrying now
 	retries  int      // of that class of trouble, in a row
 	hopeless bool     // its retries will not help
-	// forgiven is set when the CLI got over an error, yet will exit non-zero.
+	// forgiven is set when the CLI may exit non-zero after a good turn.
 	forgiven bool
 }
 

@@ -1,0 +1,3 @@
+package backend
+
+func keepGeminiVariables(*invocation, Request) error { return nil }
