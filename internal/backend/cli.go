@@ -93,8 +93,8 @@ var builtins = []cli{
 		bypass:          []string{"--approval-mode", "yolo"},
 		allowlist:       []string{"--approval-mode", "auto_edit", "--allowed-tools=run_shell_command"},
 		permissionFlags: []string{"--approval-mode", "--yolo", "-y", "--policy"},
-		prepare:         keepGeminiVariables, apiKeys: []string{"GEMINI_API_KEY"},
-		install: "npm install -g @google/gemini-cli", login: "gemini",
+		apiKeys:         []string{"GEMINI_API_KEY"},
+		install:         "npm install -g @google/gemini-cli", login: "gemini",
 	},
 	{
 		name: "codex", program: "codex", format: stream.Codex,

@@ -1,3 +1,0 @@
-package backend
-
-func keepGeminiVariables(*invocation, Request) error { return nil }
