@@ -3,6 +3,7 @@
 package testreport
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -18,6 +19,11 @@ const (
 )
 
 var bestToWorst = []Status{Passed, Skipped, Failed}
+
+// Verb completes a sentence about a test.
+func (s Status) Verb() string {
+	return map[Status]string{Passed: "passes", Skipped: "is skipped", Failed: "fails"}[s]
+}
 
 // A Test is one result.
 type Test struct {
@@ -57,6 +63,15 @@ func (r Results) IsBroken(group string) bool {
 	})
 }
 
+// Counts sums up the results in a few words.
+func (r Results) Counts() string {
+	counts := fmt.Sprintf("%d passed, %d failed, %d skipped", len(r.With(Passed)), len(r.With(Failed)), len(r.With(Skipped)))
+	if len(r.Broken) > 0 {
+		counts += fmt.Sprintf(", %d broken", len(r.Broken))
+	}
+	return counts
+}
+
 // tidy sorts the results. Of tests that share a name it keeps the worst.
 func (r *Results) tidy() {
 	slices.SortFunc(r.Tests, func(a, b Test) int {
@@ -83,4 +98,19 @@ type Report struct {
 // missing program.
 func (r Report) Unexplained() bool {
 	return r.Exit != 0 && len(r.Broken) == 0 && len(r.With(Failed)) == 0
+}
+
+// Trouble says why the run shows nothing about the tests, or is "".
+func (r Report) Trouble() string {
+	switch {
+	case r.TimedOut:
+		return "the tests ran out of time: end what hangs, or raise --timeout"
+	case r.Exit == 126 || r.Exit == 127:
+		return fmt.Sprintf("a program of the test command could not start (status %d): install it, or give another --command", r.Exit)
+	case len(r.Tests)+len(r.Broken) == 0:
+		return fmt.Sprintf("no test ran (status %d)", r.Exit)
+	case r.Unexplained():
+		return fmt.Sprintf("the test command failed (status %d), though no test did", r.Exit)
+	}
+	return ""
 }
