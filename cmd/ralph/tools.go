@@ -9,9 +9,14 @@ func toolsCommand() *cli.Command {
 		Description: examples("ralph tools memory search cache", "ralph tools plan list tasks.md"),
 		Subcommands: []*cli.Command{
 			// One line each.
+			contractsCommand(),
+			findingsCommand(),
 			memoryCommand(),
 			planToolsCommand(),
 			runtimeTaskCommand(),
+			stubsCommand(),
+			testToolsCommand(),
+			writeCommand(),
 		},
 	}
 }

@@ -1,0 +1,216 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/findings"
+	"github.com/ralph/ralph/internal/plain"
+	"github.com/ralph/ralph/internal/textfile"
+)
+
+// The exit statuses of `findings record`, beside 0 for approval.
+const (
+	exitNeedsWork      exitStatus = 1
+	exitUnreviewed     exitStatus = 3
+	exitVerdictMissing exitStatus = 4
+)
+
+func findingsCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "findings",
+		Usage:       "keep a review's findings and replies from round to round",
+		Description: examples("ralph tools findings record api < review.json", "ralph tools findings show api --format markdown"),
+		Subcommands: []*cli.Command{{
+			Name: "record", ArgsUsage: "REVIEW", Action: onReview(recordRound),
+			Usage:       "take a round of reviews from standard input; exit 0 only if it approves",
+			Description: examples("ralph tools findings record api --write 'reviews/round-{round}' < review.json"),
+			Flags: []cli.Flag{
+				&cli.StringFlag{Name: "source", Value: "reviewer", Usage: "the `NAME` of a lone reviewer"},
+				&cli.StringFlag{Name: "write", Usage: "save each review as Markdown in the folder or .md file `PATH`, which may hold {round} and {source}"},
+			},
+		}, {
+			Name: "reply", ArgsUsage: "REVIEW", Action: onReview(recordReplies),
+			Usage:       "take a fixer's replies from standard input",
+			Description: examples("ralph tools findings reply api < replies.json"),
+		}, {
+			Name: "fixed-in", ArgsUsage: "REVIEW COMMIT", Action: onReview(recordFixCommit),
+			Usage:       "name the commit that holds the fixes so far",
+			Description: examples("ralph tools findings fixed-in api 1a2b3c4"),
+		}, {
+			Name: "close", ArgsUsage: "REVIEW [ID...]", Action: onReview(closeFindings),
+			Usage:       "close findings on a person's word",
+			Description: examples("ralph tools findings close api F1 F3", "ralph tools findings close api --all"),
+			Flags:       []cli.Flag{&cli.BoolFlag{Name: "all", Usage: "close every open finding"}},
+		}, {
+			Name: "show", ArgsUsage: "REVIEW", Action: onReview(showReview),
+			Usage:       "print a review with its history",
+			Description: examples("ralph tools findings show api"),
+			Flags:       []cli.Flag{formatFlag("json", "markdown")},
+		}, {
+			Name: "report", ArgsUsage: "REVIEW", Action: onReview(reportReview),
+			Usage:       "write a review's summary and its unresolved list",
+			Description: examples("ralph tools findings report api --summary summary.md --unresolved unresolved.md"),
+			Flags: []cli.Flag{
+				&cli.StringFlag{Name: "summary", Usage: "write rounds, counts, fixes and leftovers to `FILE`"},
+				&cli.StringFlag{Name: "unresolved", Usage: "write what is open to `FILE`; an approved review has no such file"},
+			},
+		}},
+	}
+}
+
+// A reviewCall is a command's view of the review that its first operand names.
+type reviewCall struct {
+	*cli.Context
+	store  findings.Store
+	review *findings.Review
+}
+
+func onReview(action func(*reviewCall) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if c.Args().First() == "" || c.NArg() > 1 && c.Command.ArgsUsage == "REVIEW" {
+			return operandsError(c)
+		}
+		run, err := ledgerContext()
+		if err != nil {
+			return err
+		}
+		call := &reviewCall{Context: c, store: findings.Open(run)}
+		if call.review, err = call.store.Load(c.Args().First()); err != nil {
+			return err
+		}
+		return action(call)
+	}
+}
+
+func (c *reviewCall) add(entry findings.Entry) (err error) {
+	c.review, err = c.store.Add(c.review.Name, entry)
+	return err
+}
+
+func (c *reviewCall) addAndPrint(entry findings.Entry) error {
+	if err := c.add(entry); err != nil {
+		return err
+	}
+	return c.print()
+}
+
+func (c *reviewCall) print() error { return printJSON(c.App.Writer, c.review.Status()) }
+
+// payload reads an event, or a bare payload, from standard input.
+func (c *reviewCall) payload() ([]byte, error) {
+	raw, err := io.ReadAll(c.App.Reader)
+	if err != nil {
+		return nil, err
+	}
+	text := textfile.Decode(raw)
+	if !gjson.Valid(text) {
+		return nil, errors.New("standard input is not JSON: give an event, or its payload")
+	}
+	if event := gjson.Parse(text); event.Get("topic").Exists() && !event.Get("verdict").Exists() {
+		text = event.Get("payload").Raw
+	}
+	return []byte(text), nil
+}
+
+func recordRound(c *reviewCall) error {
+	payload, err := c.payload()
+	if err != nil {
+		return err
+	}
+	if err := c.add(findings.Entry{Round: findings.ParseOpinions(payload, c.String("source"))}); err != nil {
+		return err
+	}
+	if path := c.String("write"); path != "" && !c.review.Unreviewed() {
+		if err := c.review.WriteRound(path); err != nil {
+			return err
+		}
+	}
+	switch err := c.print(); {
+	case err != nil || c.review.Approved():
+		return err
+	case c.review.Unreviewed():
+		return exitUnreviewed
+	case c.review.NeedsWork():
+		return exitNeedsWork
+	}
+	return exitVerdictMissing
+}
+
+func recordReplies(c *reviewCall) error {
+	payload, err := c.payload()
+	if err != nil {
+		return err
+	}
+	replies, err := findings.ParseReplies(payload)
+	if err != nil {
+		return err
+	}
+	if err := c.add(findings.Entry{Replies: replies}); err != nil {
+		return err
+	}
+	// A stray id must not cost the other replies, or stop the next review.
+	for _, reply := range replies {
+		if err := c.mustHave(reply.ID); err != nil {
+			fmt.Fprintln(c.App.ErrWriter, "ralph: left out a reply:", plain.Text(err.Error()))
+		}
+	}
+	return c.print()
+}
+
+func recordFixCommit(c *reviewCall) error {
+	if c.NArg() != 2 {
+		return operandsError(c.Context)
+	}
+	return c.addAndPrint(findings.Entry{Commit: c.Args().Get(1)})
+}
+
+func closeFindings(c *reviewCall) error {
+	ids := c.Args().Tail()
+	if c.Bool("all") {
+		ids = c.review.OpenIDs()
+	} else if len(ids) == 0 {
+		return errors.New("name the findings to close, or give --all")
+	}
+	for _, id := range ids {
+		if err := c.mustHave(id); err != nil {
+			return err
+		}
+	}
+	return c.addAndPrint(findings.Entry{Close: ids})
+}
+
+func (c *reviewCall) mustHave(id string) error {
+	if c.review.Find(id) == nil {
+		return fmt.Errorf("review %q has no finding %q (open: %s)", c.review.Name, id, cmp.Or(strings.Join(c.review.OpenIDs(), ", "), "none"))
+	}
+	return nil
+}
+
+func showReview(c *reviewCall) error {
+	if c.String("format") == "json" {
+		return c.print()
+	}
+	_, err := io.WriteString(c.App.Writer, plain.Text(c.review.History()))
+	return err
+}
+
+func reportReview(c *reviewCall) error {
+	var summaryErr, listErr error
+	if path := c.String("summary"); path != "" {
+		summaryErr = textfile.Replace(path, []byte(c.review.Report()), 0o644)
+	}
+	if path := c.String("unresolved"); path != "" {
+		listErr = c.review.WriteUnresolved(path)
+	}
+	if err := errors.Join(summaryErr, listErr); err != nil {
+		return err
+	}
+	return c.print()
+}

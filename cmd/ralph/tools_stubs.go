@@ -1,0 +1,23 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/proof"
+)
+
+func stubsCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "stubs",
+		Usage:       "fail if the added lines hold a mark of unfinished work",
+		Description: examples("ralph tools stubs", "ralph tools stubs --base main --exclude 'generated/**'"),
+		Before:      checkOperandCount,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "base", Usage: "compare with `COMMIT` (default: the start of the scope, or HEAD)"},
+			&cli.StringSliceFlag{Name: "exclude", Usage: "leave out the files that match `GLOB`"},
+		},
+		Action: proving(func(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
+			return p.Stubs(c.String("base"), c.StringSlice("exclude"))
+		}),
+	}
+}
