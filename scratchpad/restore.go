@@ -53,6 +53,9 @@ func merge(old, now document) document {
 			at = j + 1
 			continue
 		}
+		if j, ok := pairs.forward[i-1]; ok && strings.HasPrefix(old[i-1].text, now[j].text) {
+			now[j].text = old[i-1].text // With the blank lines that it had.
+		}
 		for at < len(now) && !pairs.taken[at] && !now[at].isHeading() {
 			at++
 		}

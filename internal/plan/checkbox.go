@@ -10,7 +10,7 @@ import (
 const idPattern = `(?:\d+(?:\.(?:\d+[a-zA-Z]?|[A-Za-z]\b))+|\d+[a-z]?|(?:[A-Z]{1,5}|[Tt]ask)-?\d+[a-z]?(?:[.-]\d+[a-z]?)*|[TV]\d+[A-Z]|t\d{3}|VF)`
 
 var (
-	checkbox = regexp.MustCompile(`^(?:#{1,6}\s+(?:[-*+]\s+)?|(?:[-*+]|\d+[.)])\s*)\[([^\[\]]?)\](\s?\\?\*\s)?\s*([^(:].*|\(.*\s.*|)$`)
+	checkbox = regexp.MustCompile(`^(?:#{1,6}\s+(?:[-*+]\s+)?|(?:[-*+]|\d+[.)])\s*)\[([^\[\]]?)\](\s?\\?\*\s)?(\s.*|[^(:].*|)$`)
 	leadID   = regexp.MustCompile(`^[\[(]?(?:(?i:task|step)\s+)?(` + idPattern + `)([\]).:]{0,2})(\*?)(?:\s+[-–—:·]+\s|[\s—：]|$)`)
 	leadTag  = regexp.MustCompile("^`?\\[([^\\[\\]]{1,24})\\]`?(?:\\s+|$|(\\[))")
 	anyTag   = regexp.MustCompile("(?i)(?:^|\\s)(?:\\[(P|VERIFY|SEQUENTIAL)\\]\\s*)+$")
@@ -44,6 +44,9 @@ func parseItem(l line) (item, bool) {
 	for _, tag := range strings.Fields(strings.NewReplacer("[", " ", "]", " ").Replace(anyTag.FindString(rest))) {
 		it.tags[strings.ToUpper(tag)] = true
 	}
+	for _, tag := range []string{"VERIFY", "SEQUENTIAL"} {
+		it.tags[tag] = it.tags[tag] || strings.Contains(" "+rest+" ", " ["+tag+"] ")
+	}
 	it.title = strings.TrimSpace(anyTag.ReplaceAllString(rest, ""))
 	return it, true
 }
@@ -67,12 +70,13 @@ func (it *item) takeLead(text string) (rest string, took bool) {
 // numbered tells an id that a subtask would have from words such as "S3",
 // "AC-1" or "404", with which a criterion may begin.
 func (it item) numbered(parentID string) bool {
-	letters := func(id string) string { return id[:max(0, strings.IndexFunc(id, unicode.IsDigit))] }
 	if prefix := letters(it.id); prefix != "" && prefix == letters(parentID) {
 		return true
 	}
 	return ownID.MatchString(it.id) || it.dotted && letters(it.id) == ""
 }
+
+func letters(id string) string { return id[:max(0, strings.IndexFunc(id, unicode.IsDigit))] }
 
 // slug names a task that has no id, in a way that survives edits around it.
 func slug(title string) string {

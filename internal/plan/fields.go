@@ -184,7 +184,8 @@ func readCommit(text string) (message string, none bool) {
 	}
 	if strings.HasPrefix(text, "`") {
 		if spans := spansOf(text); len(spans) > 0 {
-			if whole := ifNeeded.ReplaceAllString(text, ""); len(spans) > 1 && strings.HasSuffix(whole, "``") {
+			whole := ifNeeded.ReplaceAllString(text, "")
+			if nested := strings.HasPrefix(text, "`"+spans[0]+" `"); nested && strings.HasSuffix(whole, "`") {
 				return whole[1 : len(whole)-1], false
 			}
 			return spans[0], false

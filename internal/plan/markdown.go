@@ -30,6 +30,7 @@ type outline struct {
 	margin int
 	// criteria is the label of the acceptance criteria being passed, if any.
 	criteria   *line
+	lastID     string
 	phase      string
 	phaseLevel int
 }
@@ -75,7 +76,7 @@ func (o *outline) take(l line) {
 // leave closes the tasks and the criteria that end before this line.
 func (o *outline) leave(l line) {
 	for len(o.open) > 0 && !o.open[len(o.open)-1].holds(l) {
-		o.open, o.criteria = o.open[:len(o.open)-1], nil
+		o.open = o.open[:len(o.open)-1]
 	}
 	if o.criteria != nil && !continues(*o.criteria, l) {
 		o.criteria = nil
@@ -109,14 +110,20 @@ func (o *outline) isTask(it item, l line) bool {
 		}
 		return false
 	}
-	return l.indent <= o.margin || o.criteria == nil && it.numbered(parentID)
+	return l.indent <= o.margin || it.numbered(parentID) && (o.criteria == nil || l.indent <= o.criteria.indent)
+}
+
+// isCriterion picks out an unindented checkbox among the criteria of a plan
+// whose real tasks have ids. It counts as a task, but is nobody's work.
+func (o *outline) isCriterion(it item) bool {
+	return o.criteria != nil && o.lastID != "" && !it.numbered(o.lastID) && (it.id == "" || letters(it.id) != letters(o.lastID))
 }
 
 func (o *outline) add(it item, l line) {
 	t := &Task{
 		ID: cmp.Or(it.id, slug(it.title)), Title: it.title, Status: boxStatuses[it.box], Phase: o.phase,
 		Parallel: it.tags["P"], Checkpoint: it.tags["VERIFY"], Sequential: it.tags["SEQUENTIAL"],
-		Optional: it.optional || it.tags["OPTIONAL"] || o.criteria != nil && !it.numbered(""),
+		Optional: it.optional || it.tags["OPTIONAL"] || o.isCriterion(it),
 		File:     o.source.path, Line: l.number, source: o.source,
 	}
 	t.Done = t.Status == Completed
@@ -125,14 +132,14 @@ func (o *outline) add(it item, l line) {
 	}
 	e := &entry{task: t, item: it, lines: []line{l}}
 	o.plan.Tasks, o.entries = append(o.plan.Tasks, t), append(o.entries, e)
-	if o.criteria == nil || it.numbered("") {
-		o.open, o.criteria = append(o.open, e), nil
+	if !o.isCriterion(it) {
+		o.open, o.criteria, o.lastID = append(o.open, e), nil, it.id
 	}
 }
 
 // noteLabel keeps track of the plan's title, the phase and lists of criteria.
 func (o *outline) noteLabel(l line) {
-	if name, _ := parseLabel(l); name == acceptanceField {
+	if name, value := parseLabel(l); name == acceptanceField && (value == "" || l.indent > o.margin) {
 		o.criteria = &l
 	}
 	level, title := l.heading()

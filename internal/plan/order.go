@@ -9,9 +9,11 @@ import (
 )
 
 // isWork tells a task that somebody does from a heading over others. A parent
-// whose subtasks are all optional still has its own work to be done.
-func (t *Task) isWork() bool {
-	return !slices.ContainsFunc(t.children, func(child *Task) bool { return !child.Optional || t.Optional })
+// has work of its own if it has a check, or if all its subtasks are optional.
+func (t *Task) isWork() bool { return t.Verify != "" || len(t.required()) == 0 }
+
+func (t *Task) required() []*Task {
+	return filter(t.children, func(child *Task) bool { return !child.Optional || t.Optional })
 }
 
 // remaining returns the work that must be done before t counts as finished.
@@ -19,18 +21,21 @@ func (t *Task) remaining() []*Task {
 	if t.isWork() && !t.Done {
 		return []*Task{t}
 	}
+	return t.remainingBelow()
+}
+
+func (t *Task) remainingBelow() []*Task {
 	var left []*Task
-	for _, child := range t.children {
-		if !child.Optional || t.Optional {
-			left = append(left, child.remaining()...)
-		}
+	for _, child := range t.required() {
+		left = append(left, child.remaining()...)
 	}
 	return left
 }
 
-// waitsFor returns the unfinished work that t, or a task above it, depends on.
+// waitsFor returns the unfinished work below t, and that which t or a task
+// above it depends on.
 func (t *Task) waitsFor() []*Task {
-	var waits []*Task
+	waits := t.remainingBelow()
 	for level := t; level != nil; level = level.parent {
 		for _, need := range level.needs {
 			waits = append(waits, filter(need.remaining(), func(w *Task) bool { return !slices.Contains(waits, w) })...)

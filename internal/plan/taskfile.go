@@ -90,7 +90,8 @@ func statusSpan(s *source) (span edit, found bool) {
 	if f, ok := matter["status"]; ok {
 		m := statusValue.FindStringSubmatchIndex(f.Raw)
 		if m[2] < 0 {
-			m[2], m[3] = m[1], m[1]
+			m[2] = len(strings.TrimRight(f.Raw[:m[1]], " \t"))
+			m[3] = m[2]
 		}
 		return edit{start: f.Offset + m[2], end: f.Offset + m[3]}, true
 	}
