@@ -58,7 +58,7 @@ func parseEntry(lines []string, memoryType string) (*Memory, int) {
 	if content == nil {
 		return nil, 1
 	}
-	memory := &Memory{ID: heading[1], Type: memoryType, Content: strings.Join(content, "\n"), Tags: []string{}}
+	memory := &Memory{ID: heading[1], Type: memoryType, Content: strings.TrimSpace(strings.Join(content, "\n")), Tags: []string{}}
 	memory.Created = memory.stamp().Format(time.DateOnly)
 	if next := skipBlank(lines, n); next < len(lines) && memory.readFooter(lines[next]) {
 		n = next + 1

@@ -45,6 +45,9 @@ func decodeFile(raw []byte) file {
 			f.text = string(decoded)
 		}
 	}
+	if !strings.Contains(f.text, "\n") {
+		f.text = strings.ReplaceAll(f.text, "\r", "\n")
+	}
 	f.crlf = 2*strings.Count(f.text, "\r\n") > strings.Count(f.text, "\n")
 	f.text = strings.ReplaceAll(f.text, "\r\n", "\n")
 	return f

@@ -23,16 +23,30 @@ var taskFields = strings.Fields("id title description key status priority blocke
 func parseLedger(text string) ledger {
 	var l ledger
 	for text := range strings.Lines(text) {
-		entry := line{text: strings.TrimSuffix(text, "\n")}
-		task := Task{Status: Open, Priority: defaultPriority}
-		if json.Unmarshal([]byte(readable(text)), &task) == nil && task.ID != "" {
-			task.Status = Status(strings.ToLower(string(task.Status)))
-			task.BlockedBy = append([]string{}, task.BlockedBy...)
-			entry.task = &task
-		}
-		l = append(l, entry)
+		l = append(l, line{strings.TrimSuffix(text, "\n"), parseTask(readable(text))})
 	}
 	return l
+}
+
+func parseTask(text string) *Task {
+	stored := struct {
+		Task
+		// A script may have written 2.0 or "2".
+		Priority json.Number `json:"priority"`
+	}{Task: Task{Status: Open, Priority: defaultPriority}}
+	if json.Unmarshal([]byte(text), &stored) != nil || stored.ID == "" {
+		return nil
+	}
+	task := stored.Task
+	if priority, err := stored.Priority.Float64(); err == nil {
+		task.Priority = int(priority)
+	}
+	task.Status = Status(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(string(task.Status))), "-", "_"))
+	task.BlockedBy = append([]string{}, task.BlockedBy...)
+	if !slices.Contains([]Status{Open, InProgress, Closed, Failed}, task.Status) {
+		return nil
+	}
+	return &task
 }
 
 func (l ledger) tasks() []Task {

@@ -47,6 +47,17 @@ func (t Tasks) List() ([]Task, error) {
 	return parseLedger(f.text).tasks(), err
 }
 
+// Unreadable returns the numbers of the lines that List passes over.
+func (t Tasks) Unreadable() (lines []int, err error) {
+	f, err := readFile(string(t))
+	for i, line := range parseLedger(f.text) {
+		if line.task == nil && strings.TrimSpace(line.text) != "" {
+			lines = append(lines, i+1)
+		}
+	}
+	return lines, err
+}
+
 // Pending returns a loop's unfinished tasks, most urgent first, and those of
 // them that are ready: open, with every blocker closed. An empty loopID stands
 // for all loops.

@@ -17,6 +17,7 @@ func toolsCommand() *cli.Command {
 			stubsCommand(),
 			testToolsCommand(),
 			writeCommand(),
+			skillCommand(),
 		},
 	}
 }

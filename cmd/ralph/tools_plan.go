@@ -8,7 +8,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/plan"
 )
 
@@ -58,7 +57,7 @@ func withPlan(action func(*cli.Context, *plan.Plan) error) cli.ActionFunc {
 			return err
 		}
 		for _, warning := range p.Warnings {
-			fmt.Fprintln(c.App.ErrWriter, "warning:", plain.Text(warning))
+			warnTool(c, warning)
 		}
 		return action(c, p)
 	}

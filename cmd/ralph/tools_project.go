@@ -84,6 +84,10 @@ func printPlain(c *cli.Context, text string) error {
 	return err
 }
 
+func warnTool(c *cli.Context, warning string) {
+	fmt.Fprintln(c.App.ErrWriter, "warning:", plain.Text(warning))
+}
+
 // printListing prints items as --format asks: json, quiet (the first column) or a table.
 func printListing[T any](c *cli.Context, items []T, none string, header []string, row func(T) []string) error {
 	rows, firsts := [][]string{header}, strings.Builder{}

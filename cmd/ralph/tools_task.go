@@ -108,10 +108,9 @@ func listTasks(c *cli.Context, root string) error {
 		return err
 	}
 	rank := func(t scratchpad.Task) int { return slices.Index(statuses, string(t.Status)) }
-	everyStatus := c.Bool("all") && len(statuses) > 1
-	tasks = slices.DeleteFunc(tasks, func(t scratchpad.Task) bool { return rank(t) < 0 && !everyStatus || olderThan(t, c.Int("days")) })
+	tasks = slices.DeleteFunc(tasks, func(t scratchpad.Task) bool { return rank(t) < 0 || olderThan(t, c.Int("days")) })
 	slices.SortStableFunc(tasks, func(a, b scratchpad.Task) int { return cmp.Or(rank(a)-rank(b), a.Priority-b.Priority) })
-	return printTasks(c, firstN(tasks, c.Int("limit")), "No tasks found.")
+	return printTasks(c, root, firstN(tasks, c.Int("limit")), "No tasks found.")
 }
 
 func olderThan(task scratchpad.Task, days int) bool {
@@ -128,7 +127,7 @@ func readyTasks(c *cli.Context, root string) error {
 	if err != nil {
 		return err
 	}
-	return printTasks(c, ready, "No ready tasks.")
+	return printTasks(c, root, ready, "No ready tasks.")
 }
 
 func showTask(c *cli.Context, root string) error {
@@ -167,7 +166,10 @@ func printTask(c *cli.Context, task scratchpad.Task, human string) error {
 	return printPlain(c, human)
 }
 
-func printTasks(c *cli.Context, tasks []scratchpad.Task, none string) error {
+func printTasks(c *cli.Context, root string, tasks []scratchpad.Task, none string) error {
+	if lines, _ := tasksIn(root).Unreadable(); len(lines) > 0 {
+		warnTool(c, fmt.Sprintf("%s:%d: not a JSON task with an id and a known status; such lines (%d) are kept, and ignored", tasksIn(root), lines[0], len(lines)))
+	}
 	return printListing(c, tasks, none, []string{"ID", "STATUS", "PRIORITY", "KEY", "TITLE"}, func(t scratchpad.Task) []string {
 		return []string{t.ID, string(t.Status), strconv.Itoa(t.Priority), t.Key, t.Title}
 	})

@@ -143,7 +143,7 @@ func TestStoryShapes(t *testing.T) {
 }
 
 func TestAParentWithACheckRunsAfterItsSubtasks(t *testing.T) {
-	work, err := read(t, write(t, "tasks.md", "- [ ] 1. A\n  - [ ] 1.1 B\n  - **Verify**: ´make´\n")).Open(Selection{})
+	work, err := read(t, write(t, "tasks.md", "- [ ] 1. A\n  - **Verify**: ´make´\n  - [ ] 1.1 B\n")).Open(Selection{})
 	if err != nil || len(work.Tasks) != 2 || fmt.Sprint(work.Tasks[1].Verify, work.Tasks[1].DependsOn) != "make[1.1]" {
 		t.Errorf("got %+v, %v", work, err)
 	}

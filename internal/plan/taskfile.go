@@ -33,6 +33,9 @@ func parseTaskFiles(sources []*source) *Plan {
 	}
 	for _, s := range sources {
 		t := parseTaskFile(s)
+		if strings.TrimSpace(s.text) == "" {
+			t.Status, p.Warnings = "empty", append(p.Warnings, s.path+" is empty, so its task cannot run")
+		}
 		t.restate = func(status string) (edit, error) { return restateTaskFile(s, p.spelling(status)), nil }
 		p.Tasks = append(p.Tasks, t)
 	}

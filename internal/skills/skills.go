@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/plain"
 )
 
@@ -30,18 +31,16 @@ type Skill struct {
 	Body       string   `json:"-"`
 }
 
-// An Override replaces what a skill's file says, where it is set.
-type Override struct {
-	Enabled, AutoInject  *bool
-	Hats, Backends, Tags []string
-}
-
 // A Set is a project's skills, by name.
 type Set []Skill
 
 // Load reads NAME.md and NAME/SKILL.md in each folder, relative to root; of two
 // with one name the later wins. What cannot be read is left out, with a warning.
-func Load(root string, dirs []string, overrides map[string]Override) (set Set, warnings []error) {
+func Load(root string, settings hats.Skills) (set Set, warnings []error) {
+	if !settings.Enabled {
+		return nil, nil
+	}
+	dirs := settings.Dirs
 	if _, err := os.Stat(filepath.Join(root, fallbackDir)); len(dirs) == 0 && err == nil {
 		dirs = []string{fallbackDir}
 	}
@@ -50,8 +49,8 @@ func Load(root string, dirs []string, overrides map[string]Override) (set Set, w
 		warnings = append(warnings, readDir(resolve(root, dir), found)...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(found)) {
-		if o := overrides[name]; o.Enabled == nil || *o.Enabled {
-			set = append(set, o.apply(found[name]))
+		if override, ok := settings.Overrides[name]; !ok || override.Enabled {
+			set = append(set, found[name].with(override))
 		}
 	}
 	return set, warnings
@@ -68,14 +67,14 @@ func resolve(root, dir string) string {
 	return filepath.Join(root, dir)
 }
 
-func (o Override) apply(s Skill) Skill {
-	s.AutoInject = o.AutoInject != nil && *o.AutoInject
+func (s Skill) with(o hats.SkillOverride) Skill {
+	s.AutoInject = o.AutoInject
 	s.Hats, s.Backends, s.Tags = either(o.Hats, s.Hats), either(o.Backends, s.Backends), either(o.Tags, s.Tags)
 	return s
 }
 
 func either(first, second []string) []string {
-	if len(first) > 0 {
+	if first != nil {
 		return first
 	}
 	return append([]string{}, second...)

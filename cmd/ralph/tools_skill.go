@@ -1,0 +1,68 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/config"
+	"github.com/ralph/ralph/internal/skills"
+	"github.com/ralph/ralph/internal/suggest"
+)
+
+func skillCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "skill",
+		Usage:       "read the project's guides for agents",
+		Description: examples("ralph tools skill list", "ralph tools skill load migrations"),
+		Subcommands: []*cli.Command{
+			projectTool("skill list", "", "list the skills", "--format json", listSkills, formatFlag("table", "json", "quiet")),
+			projectTool("skill load", "NAME", "print a skill", "migrations", loadSkill),
+		},
+	}
+}
+
+func projectSkills(c *cli.Context, root string) (skills.Set, error) {
+	workflow, err := config.Load(config.Request{Dir: root, Configs: c.StringSlice("config"), AllowUnsetParams: true})
+	if err != nil {
+		return nil, err
+	}
+	set, warnings := skills.Load(root, workflow.Skills)
+	for _, warning := range warnings {
+		warnTool(c, warning.Error())
+	}
+	return set, nil
+}
+
+func listSkills(c *cli.Context, root string) error {
+	set, err := projectSkills(c, root)
+	if err != nil {
+		return err
+	}
+	return printListing(c, set, "No skills found.", []string{"NAME", "DESCRIPTION"}, func(s skills.Skill) []string {
+		return []string{s.Name, s.Description}
+	})
+}
+
+func loadSkill(c *cli.Context, root string) error {
+	set, err := projectSkills(c, root)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, s := range set {
+		names = append(names, s.Name)
+	}
+	name := c.Args().First()
+	switch at := slices.Index(names, name); {
+	case at >= 0:
+		return printPlain(c, set[at].String())
+	case slices.Contains([]string{"ralph-tools", "ralph-tools-tasks", "ralph-tools-memories"}, name):
+		return errors.New("ralph has no built-in skills: read `ralph tools task --help` and `ralph tools memory --help`")
+	case len(names) == 0:
+		return fmt.Errorf("unknown skill %q: there are none; skills.dirs names their folders", name)
+	}
+	return fmt.Errorf("unknown skill %q: %s", name, suggest.Hint(name, names))
+}
