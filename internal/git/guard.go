@@ -40,7 +40,7 @@ func (r *Repo) Judge(before, after Snapshot, limits Limits) (*Violation, error) 
 	if err != nil {
 		return nil, err
 	}
-	changes = filter(changes, func(c change) bool { return offends(c.path) })
+	changes = picked(changes, offends)
 	exempt, err := r.untrackedAndIgnored(before, pathsOf(changes))
 	if err != nil {
 		return nil, err

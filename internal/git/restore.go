@@ -35,7 +35,7 @@ func (r *Repo) undo(changes []change, hidden []string) (Restored, error) {
 	var errs []error
 	for _, path := range hidden {
 		errs = append(errs, u.moveAway(path))
-		u.prune(parent(path))
+		u.repo.prune(parent(path))
 	}
 	// Additions go first: one may stand where a folder or a file must return.
 	for _, c := range filter(changes, isAddition) {
@@ -65,7 +65,7 @@ func (u *restorer) remove(c change) error {
 	if err != nil || now.is(unix.S_IFDIR) || !u.repo.reachable(c.path) {
 		return nil
 	}
-	defer u.prune(parent(c.path))
+	defer u.repo.prune(parent(c.path))
 	if !u.saved(c, now) {
 		return u.moveAway(c.path)
 	}
@@ -73,8 +73,8 @@ func (u *restorer) remove(c change) error {
 }
 
 // prune removes the folders that became empty, but never the workspace.
-func (u *restorer) prune(dir string) {
-	for dir != "" && !strings.HasPrefix(u.repo.Prefix, dir+"/") && unix.Rmdir(u.repo.abs(dir)) == nil {
+func (r *Repo) prune(dir string) {
+	for dir != "" && !strings.HasPrefix(r.Prefix, dir+"/") && unix.Rmdir(r.abs(dir)) == nil {
 		dir = parent(dir)
 	}
 }
@@ -140,7 +140,7 @@ func replaceFile(path, mode string, data []byte, old stamp) (err error) {
 }
 
 func (u *restorer) moveAway(path string) (err error) {
-	if _, err := os.Lstat(u.repo.abs(path)); err != nil || !u.repo.reachable(path) {
+	if !exists(u.repo.abs(path)) || !u.repo.reachable(path) {
 		return nil
 	}
 	if u.MovedTo == "" {
@@ -152,20 +152,20 @@ func (u *restorer) moveAway(path string) (err error) {
 	return cmp.Or(os.MkdirAll(filepath.Dir(target), 0o700), os.Rename(u.repo.abs(path), target))
 }
 
-// Restore puts the paths that pick accepts back from the snapshot now, which
-// must be of the tree as it stands, to the snapshot target. It returns them.
-// Files that target's rules ignored are spared: it cannot say they were absent.
-func (r *Repo) Restore(target, now Snapshot, pick func(path string) bool) ([]string, Restored, error) {
+// restore puts the paths that pick accepts back from the snapshot now, which
+// was taken with target as the one before it, and returns them.
+func (r *Repo) restore(target, now Snapshot, pick func(path string) bool) ([]string, Restored, error) {
 	changes, err := r.visibleChanges(target, now)
 	if err != nil {
 		return nil, Restored{}, err
 	}
-	changes = filter(changes, func(c change) bool { return pick(c.path) })
-	restored, err := r.undo(changes, nil)
-	return pathsOf(changes), restored, err
+	changes, hidden := picked(changes, pick), filter(now.Hidden, pick)
+	restored, err := r.undo(changes, hidden)
+	return sortedSet(pathsOf(changes), hidden), restored, err
 }
 
-// visibleChanges leaves out the additions that the earlier snapshot ignored.
+// visibleChanges leaves out the additions that the earlier snapshot ignored:
+// it cannot say that they were absent.
 func (r *Repo) visibleChanges(from, to Snapshot) ([]change, error) {
 	changes, err := r.changes(from.Tree, to.Tree)
 	if err != nil {

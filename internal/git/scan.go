@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
-	"strings"
 	"sync"
 	"time"
 
@@ -33,7 +31,7 @@ type scanner struct {
 	round int
 	// index is the stamp of the user's index when these two were read from it.
 	index   stamp
-	tracked map[string]string
+	tracked map[string]entry
 	forced  []string
 }
 
@@ -59,19 +57,13 @@ func (r *Repo) newScanner(previous string) (*scanner, error) {
 }
 
 // readIndex learns which blobs git has already, and which ignored files it tracks.
-func (s *scanner) readIndex(rulesChanged bool) error {
-	now, _ := stampOf(filepath.Join(s.repo.GitDir, "index"))
+func (s *scanner) readIndex(rulesChanged bool) (err error) {
+	now, _ := stampOf(s.repo.indexFile())
 	if now == s.index && !rulesChanged {
 		return nil
 	}
-	records, err := s.repo.git("ls-files", "-z", "--stage").records()
-	if err != nil {
+	if s.tracked, err = s.repo.staged(); err != nil {
 		return err
-	}
-	s.tracked = make(map[string]string, len(records))
-	for _, record := range records {
-		about, path, _ := strings.Cut(record, "\t")
-		s.tracked[path] = strings.Fields(about)[1]
 	}
 	if s.forced, err = s.repo.git("ls-files", "-z", "--cached", "--ignored", "--exclude-standard").records(); err == nil {
 		s.index = now
@@ -165,7 +157,7 @@ func (s *scanner) examine(file *scanned, began time.Time) error {
 	if mode != "" {
 		found = entry{mode, s.repo.objects.id("blob", data)}
 	}
-	if found.exists() && found.id != file.entry.id && found.id != s.tracked[file.path] {
+	if found.exists() && found.id != file.entry.id && found.id != s.tracked[file.path].id {
 		if _, err := s.repo.objects.put("blob", data); err != nil {
 			return err
 		}

@@ -10,8 +10,6 @@ import (
 	"pgregory.net/rapid"
 )
 
-func everything(string) bool { return true }
-
 func TestRestoreIsByteExactAndLeavesGitAlone(t *testing.T) {
 	inEachLayout(t, func(t *testing.T, r *Repo) {
 		sh(t, r.Workspace(), `printf 'a\r\nb\n' >mixed; echo x >'é *[1]'; echo x >':colon'; ln -s old link; mkdir d; echo x >d/f
@@ -29,7 +27,7 @@ func TestRestoreIsByteExactAndLeavesGitAlone(t *testing.T) {
 		equal(t, after.Changed, want)
 		equal(t, after.Head, must(r.Head())(t))
 		for range 2 {
-			_, restored, err := r.Restore(before, after, everything)
+			_, restored, err := r.restore(before, after, everything)
 			check(t, err)
 			equal(t, restored, Restored{})
 			equal(t, disk(t, r), files)
@@ -122,7 +120,7 @@ func TestWhatCannotBeStoredIsNeverDestroyed(t *testing.T) {
 	s := snapshotter(t, r)
 	before := must(s.Take())(t)
 	sh(t, r.Top, `mv big bigger; echo small >big`)
-	_, restored, err := r.Restore(before, must(s.Take())(t), everything)
+	_, restored, err := r.restore(before, must(s.Take())(t), everything)
 	check(t, err)
 	equal(t, restored.Left, []string{"big"})
 	equal(t, must(os.Stat(filepath.Join(restored.MovedTo, "bigger")))(t).Size(), largestFile+1)

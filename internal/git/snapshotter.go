@@ -3,7 +3,6 @@ package git
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -161,14 +160,9 @@ func (s *Snapshotter) readTree(next *Snapshot) error {
 // and from passing off a file that was there all along as new.
 func (s *Snapshotter) judgeByOldRules(next *Snapshot, changes []change, ignored []string) error {
 	added := filter(pathsOf(filter(changes, isAddition)), func(path string) bool {
-		return !s.protect.Match(path) && s.scanner.tracked[path] == ""
+		return !s.protect.Match(path) && !s.scanner.tracked[path].exists()
 	})
-	stored := pathSet{}
-	for path := range s.scanner.files {
-		for ; path != "" && !stored[path]; path = parent(path) {
-			stored[path] = true
-		}
-	}
+	stored := withParents(maps.Keys(s.scanner.files))
 	ignored = filter(ignored, func(path string) bool { return !stored[path] && !s.repo.inCache(path) })
 	wasIgnored, err := s.repo.ignoredUnder(s.last.rules, slices.Concat(added, ignored))
 	isNew := func(path string) bool { return !wasIgnored[path] }
@@ -182,8 +176,7 @@ func isAddition(c change) bool { return !c.from.exists() }
 // inCache recognises the folders that test runners and linters make, each with
 // a .gitignore of its own. Running the tests is not writing to the project.
 func (r *Repo) inCache(path string) bool {
-	_, err := os.Lstat(filepath.Join(r.abs(parent(path)), "CACHEDIR.TAG"))
-	return err == nil && parent(path) != ""
+	return parent(path) != "" && exists(filepath.Join(r.abs(parent(path)), "CACHEDIR.TAG"))
 }
 
 // commit has HEAD and the rules as further parents, which keeps them from `git gc`.

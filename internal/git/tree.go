@@ -2,6 +2,7 @@ package git
 
 import (
 	"encoding/hex"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -128,6 +129,12 @@ func pathsOf(changes []change) (paths []string) {
 	return paths
 }
 
+func picked(changes []change, pick func(path string) bool) []change {
+	return filter(changes, func(c change) bool { return pick(c.path) })
+}
+
+func everything(string) bool { return true }
+
 // ChangedPaths lists the paths that differ between two snapshots, commits or
 // trees. The empty string is the empty tree.
 func (r *Repo) ChangedPaths(from, to string) ([]string, error) {
@@ -157,3 +164,34 @@ func (s pathSet) covers(path string) bool {
 
 // parent is path.Dir, with "" for the top.
 func parent(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
+
+func (s pathSet) has(path string) bool { return s[path] }
+
+// withParents returns the paths and every folder above them.
+func withParents(paths iter.Seq[string]) pathSet {
+	set := pathSet{}
+	for path := range paths {
+		for ; path != "" && !set[path]; path = parent(path) {
+			set[path] = true
+		}
+	}
+	return set
+}
+
+// writeTree stores a tree of these entries.
+func (r *Repo) writeTree(entries map[string]entry) (string, error) {
+	t := newTree()
+	for path, e := range entries {
+		t.set(path, e)
+	}
+	return t.write(r.objects)
+}
+
+// commitOf stores a private commit of these entries.
+func (r *Repo) commitOf(entries map[string]entry, parents ...string) (string, error) {
+	tree, err := r.writeTree(entries)
+	if err != nil {
+		return "", err
+	}
+	return r.objects.putCommit(tree, "ralph", parents...)
+}

@@ -1,0 +1,204 @@
+package git
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// CommitOptions describes a commit of some Work.
+type CommitOptions struct {
+	Work
+	Message string
+	// Include holds globs of paths to commit even though they are Theirs too.
+	Include []string
+	// AllowEmpty makes a commit even if there is nothing to put in it.
+	AllowEmpty bool
+}
+
+// A CommitStatus says what Commit found to do.
+type CommitStatus string
+
+// The statuses of a Commit that did not fail.
+const (
+	Committed        CommitStatus = "committed"
+	AlreadyCommitted CommitStatus = "already_committed"
+	NothingToCommit  CommitStatus = "nothing"
+)
+
+// CommitResult is what Commit did.
+type CommitResult struct {
+	Status CommitStatus
+	// Commit holds Paths. If the work was committed already, it is HEAD.
+	Commit string
+	Paths  []string
+	// Nested lists the submodules and nested repositories whose uncommitted
+	// work no commit here can hold.
+	Nested []string
+}
+
+// A commitIntent is noted before a commit, and stays: the caller may be killed
+// before it has recorded the success.
+type commitIntent struct {
+	Base, Message, Parent string
+	// Commit is set once all is done.
+	Commit string
+}
+
+func (r *Repo) lastCommit() note[commitIntent] { return noteIn[commitIntent](r.GitDir, "commit") }
+
+// Commit commits the uncommitted part of the work, with the user's hooks, and
+// leaves all else staged or dirty as it was. It fails with a *MixedError or a
+// *RejectedError, and then the index is as before.
+func (r *Repo) Commit(options CommitOptions) (result CommitResult, err error) {
+	pick, err := r.picker(options.Work)
+	if err != nil {
+		return result, err
+	}
+	err = r.changing(func() (err error) {
+		result, err = r.commit(options, pick)
+		return err
+	})
+	return result, err
+}
+
+func (r *Repo) commit(options CommitOptions, pick func(string) bool) (result CommitResult, err error) {
+	head, err := r.Head()
+	if err != nil {
+		return result, err
+	}
+	earlier, err := r.recognise(options, head)
+	if err != nil {
+		return result, err
+	}
+	paths, nested, err := r.pending(pick)
+	if err != nil {
+		return result, err
+	}
+	if paths, err = r.withoutTheirs(options, paths); err != nil {
+		return result, err
+	}
+	err = r.withIndex(func(x scratchIndex) (err error) {
+		if err := cmp.Or(x.load(head), x.stage(paths)); err != nil {
+			return err
+		}
+		if x.git("diff-index", "--cached", "--quiet", r.orEmpty(head), "--").run() == nil {
+			if result = earlier; result.Status == "" {
+				result, err = r.whyNothing(options.Base, head, pick)
+			}
+			if err != nil || result.Status != NothingToCommit || !options.AllowEmpty {
+				return err
+			}
+		}
+		result, err = x.commitNoted(commitIntent{Base: options.Base, Message: options.Message, Parent: head})
+		return err
+	})
+	result.Nested = nested
+	return result, err
+}
+
+func (x scratchIndex) commitNoted(intent commitIntent) (CommitResult, error) {
+	r := x.repo
+	if err := r.lastCommit().write(intent); err != nil {
+		return CommitResult{}, err
+	}
+	if err := rejection(x.commit(intent.Message).withHooks().output()); err != nil {
+		r.lastCommit().remove()
+		return CommitResult{}, err
+	}
+	head, err := r.Head()
+	if err != nil {
+		return CommitResult{}, err
+	}
+	return r.finishCommit(intent, head)
+}
+
+var ralphIdentity = []string{
+	"GIT_AUTHOR_NAME=ralph", "GIT_AUTHOR_EMAIL=ralph@localhost", "GIT_COMMITTER_NAME=ralph", "GIT_COMMITTER_EMAIL=ralph@localhost",
+}
+
+// commit is under the user's name, or ralph's if git knows of none.
+func (x scratchIndex) commit(message string) call {
+	commit := x.git("commit", "-q", "--allow-empty", "--cleanup=whitespace", "--file=-").withInput(message)
+	if x.git("var", "GIT_AUTHOR_IDENT").run() != nil || x.git("var", "GIT_COMMITTER_IDENT").run() != nil {
+		return commit.withEnv(ralphIdentity...)
+	}
+	return commit
+}
+
+func rejection(stdout string, err error) error {
+	if failure, ok := errors.AsType[*CommandError](err); ok {
+		return &RejectedError{cmp.Or(strings.TrimSpace(stdout+failure.Stderr), "(it printed nothing)")}
+	}
+	return err
+}
+
+// finishCommit brings the user's index up to a commit made from another one.
+func (r *Repo) finishCommit(intent commitIntent, commit string) (CommitResult, error) {
+	paths, err := r.ChangedPaths(intent.Parent, commit)
+	if err == nil && intent.Commit == "" {
+		if err = r.matchIndex(commit, paths); err == nil {
+			intent.Commit = commit
+			err = r.lastCommit().write(intent)
+		}
+	}
+	return CommitResult{Status: Committed, Commit: commit, Paths: paths}, err
+}
+
+// recognise returns the result of this same call, if it has made HEAD already.
+func (r *Repo) recognise(options CommitOptions, head string) (CommitResult, error) {
+	intent, found, err := r.lastCommit().read()
+	if !found || intent.Base != options.Base || intent.Message != options.Message {
+		return CommitResult{}, err
+	}
+	// By hand, a second commit with the same message is not a repeat.
+	if intent.Commit != "" && (intent.Commit != head || options.Base == "") {
+		return CommitResult{}, nil
+	}
+	made, err := r.Log(head, intent.Parent)
+	if err != nil || len(made) != 1 || made[0].firstParent() != intent.Parent {
+		return CommitResult{}, err
+	}
+	return r.finishCommit(intent, head)
+}
+
+// withoutTheirs drops the user's paths that the work has left as it found
+// them, and fails on the others.
+func (r *Repo) withoutTheirs(options CommitOptions, paths []string) ([]string, error) {
+	include, err := r.Globs(options.Include)
+	if err != nil {
+		return nil, err
+	}
+	theirs := newPathSet(options.Theirs)
+	ours := filter(paths, func(path string) bool { return !theirs.covers(path) || include.Match(path) })
+	if len(ours) == len(paths) {
+		return ours, nil
+	}
+	now, err := r.Capture(options.Base)
+	if err != nil {
+		return nil, err
+	}
+	differs, isOurs := withParents(slices.Values(now.Changed)), newPathSet(ours)
+	if mixed := filter(paths, func(path string) bool { return !isOurs[path] && differs[path] }); len(mixed) > 0 {
+		return nil, &MixedError{mixed}
+	}
+	return ours, nil
+}
+
+// whyNothing tells work that somebody has committed from no work at all.
+func (r *Repo) whyNothing(base, head string, pick func(string) bool) (CommitResult, error) {
+	nothing := CommitResult{Status: NothingToCommit}
+	if base == "" {
+		return nothing, nil
+	}
+	then, err := r.LoadSnapshot(base)
+	if err != nil {
+		return nothing, err
+	}
+	paths, err := r.ChangedPaths(then.Head, head)
+	if paths = filter(paths, pick); len(paths) == 0 {
+		return nothing, err
+	}
+	return CommitResult{Status: AlreadyCommitted, Commit: head, Paths: paths}, nil
+}

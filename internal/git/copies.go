@@ -1,0 +1,126 @@
+package git
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// A copied file is one that a worktree got from its parent's disk, not from git.
+type copied struct {
+	// Content identifies the bytes that were copied.
+	Content string
+	// Tracked marks the user's uncommitted version of a tracked file.
+	Tracked bool
+}
+
+// copyInto copies the files that match the globs and that pick accepts. It
+// returns those that git now sees as changes in the other tree.
+func (r *Repo) copyInto(tree *Repo, globs []string, pick func(string) bool) (map[string]copied, error) {
+	paths, err := r.matching(globs)
+	if paths = filter(paths, pick); err != nil || len(paths) == 0 {
+		return nil, err
+	}
+	for _, path := range paths {
+		if err := r.copyTo(tree, path); err != nil {
+			return nil, err
+		}
+	}
+	tracked, err := tree.git("ls-files", "-z").records()
+	if err != nil {
+		return nil, err
+	}
+	changed, err := tree.Uncommitted()
+	copies, isTracked := map[string]copied{}, newPathSet(tracked)
+	for _, path := range filter(changed, newPathSet(paths).has) {
+		copies[path] = copied{tree.contentOf(path), isTracked[path]}
+	}
+	return copies, err
+}
+
+func (r *Repo) contentOf(path string) string {
+	now, _ := stampOf(r.abs(path))
+	mode, data := readFile(r.abs(path), now)
+	return mode + " " + r.objects.id("blob", data)
+}
+
+// matching lists the files that match the globs, outside any other worktree.
+func (r *Repo) matching(globs []string) ([]string, error) {
+	set, err := r.Globs(globs)
+	if err != nil || len(set) == 0 {
+		return nil, err
+	}
+	worktrees, err := r.Worktrees()
+	if err != nil {
+		return nil, err
+	}
+	others := pathSet{}
+	for _, w := range worktrees {
+		if path, err := filepath.Rel(r.Top, w.Path); err == nil {
+			others[path] = true
+		}
+	}
+	walker, err := r.newWalker(set)
+	if err != nil {
+		return nil, err
+	}
+	found, err := walker.list()
+	if err != nil {
+		return nil, err
+	}
+	return filter(found.files, func(path string) bool { return set.Match(path) && !others.covers(path) }), nil
+}
+
+func (r *Repo) copyTo(tree *Repo, path string) error {
+	from, to := r.abs(path), tree.abs(path)
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil || !tree.reachable(path) {
+		return err
+	}
+	if err := os.RemoveAll(to); err != nil {
+		return err
+	}
+	if target, err := os.Readlink(from); err == nil {
+		return os.Symlink(target, to)
+	}
+	return copyFile(from, to)
+}
+
+// copyFile passes over what is not a regular file, or no longer there.
+func copyFile(from, to string) error {
+	info, err := os.Stat(from)
+	if errors.Is(err, os.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, info.Mode().Perm())
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}
+
+// isCopy reports whether a path of this worktree is a copy and no work of its
+// own: one that git did not track, or a tracked one that is still as it came.
+func (r *Repo) isCopy(o origin, path string) bool {
+	c, ok := o.Copies[path]
+	return ok && (!c.Tracked || c.Content == r.contentOf(path))
+}
+
+// uncommittedWork is Uncommitted without the copies.
+func (r *Repo) uncommittedWork() ([]string, error) {
+	o, _, err := originOf(r.GitDir).read()
+	if err != nil {
+		return nil, err
+	}
+	paths, err := r.Uncommitted()
+	return filter(paths, func(path string) bool { return !r.isCopy(o, path) }), err
+}

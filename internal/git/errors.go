@@ -1,0 +1,71 @@
+package git
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A ConflictError is a branch that does not merge cleanly.
+type ConflictError struct {
+	Branch, Worktree string
+	Paths            []string
+}
+
+func (e *ConflictError) Error() string {
+	return fmt.Sprintf("the branch %s conflicts in %s; it is kept in %s: rebase it there, then merge again",
+		e.Branch, nameSome(e.Paths), e.Worktree)
+}
+
+// An OverlapError is a merge that would overwrite the user's uncommitted files.
+type OverlapError struct {
+	Branch, Worktree string
+	Paths            []string
+}
+
+func (e *OverlapError) Error() string {
+	return fmt.Sprintf("the branch %s changes %s, where you have uncommitted work; it is kept in %s: commit or move yours, then merge again",
+		e.Branch, nameSome(e.Paths), e.Worktree)
+}
+
+// An UncommittedError is a worktree with work that is in no commit.
+type UncommittedError struct {
+	Branch, Worktree string
+	Paths            []string
+}
+
+func (e *UncommittedError) Error() string {
+	return fmt.Sprintf("the worktree %s (branch %s) has uncommitted work in %s: commit it there, or delete it",
+		e.Worktree, e.Branch, nameSome(e.Paths))
+}
+
+// An UnmergedError is a worktree with commits that the checkout lacks.
+type UnmergedError struct {
+	Branch, Worktree string
+	Commits          int
+}
+
+func (e *UnmergedError) Error() string {
+	return fmt.Sprintf("the worktree %s (branch %s) has unmerged commits (%d): merge them first", e.Worktree, e.Branch, e.Commits)
+}
+
+// A MixedError is a commit that would take the user's uncommitted work along.
+type MixedError struct{ Paths []string }
+
+func (e *MixedError) Error() string {
+	return fmt.Sprintf("nothing was committed: both you and the run changed %s; commit that yourself, then continue", nameSome(e.Paths))
+}
+
+// A RejectedError is a commit that git refused, as a rule because a hook did.
+type RejectedError struct{ Output string }
+
+func (e *RejectedError) Error() string {
+	return "git or one of its hooks rejected the commit:\n" + e.Output
+}
+
+func nameSome(paths []string) string {
+	const most = 20
+	if len(paths) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
+	}
+	return strings.Join(paths, ", ")
+}

@@ -1,0 +1,178 @@
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// A forward is a fast-forward of the checkout. It is noted before it begins,
+// and each of its steps can be done twice, which `git merge` cannot offer.
+type forward struct{ Branch, Worktree, From, To string }
+
+func (r *Repo) pendingForward() note[forward] { return noteIn[forward](r.GitDir, "forward") }
+
+func (r *Repo) fastForward(f forward) error {
+	if head, err := r.Head(); err != nil || head != f.From {
+		return cmp.Or(err, errHeadMoved)
+	}
+	return r.advance(f, false)
+}
+
+func (r *Repo) resumeForward() error {
+	f, found, err := r.pendingForward().read()
+	if !found {
+		return err
+	}
+	head, err := r.Head()
+	if err != nil {
+		return err
+	}
+	if head != f.From {
+		r.pendingForward().remove()
+		return nil
+	}
+	if err := r.dropBranchLock(f.To); err != nil {
+		return err
+	}
+	return r.advance(f, true)
+}
+
+// dropBranchLock clears the locks of a git that was killed while it moved the
+// branch to commit. That they name the commit proves whose they are.
+func (r *Repo) dropBranchLock(commit string) error {
+	branch, err := r.Branch()
+	locks := []string{filepath.Join(r.GitDir, "HEAD.lock"), filepath.Join(r.CommonDir, branchRefs+branch+".lock")}
+	if slices.ContainsFunc(locks, func(lock string) bool {
+		text, _ := os.ReadFile(lock)
+		return strings.TrimSpace(string(text)) == commit
+	}) {
+		os.Remove(locks[0])
+		os.Remove(locks[1])
+	}
+	return err
+}
+
+func (r *Repo) advance(f forward, resumed bool) error {
+	changes, err := r.changes(f.From, f.To)
+	if err != nil || f.From == f.To {
+		return err
+	}
+	err = r.editIndex(func(x scratchIndex) error {
+		overlap, err := r.inTheWay(changes)
+		if err != nil {
+			return err
+		}
+		if resumed {
+			overlap = pathsOf(filter(picked(changes, newPathSet(overlap).has), func(c change) bool { return !r.halfDone(c) }))
+		}
+		if len(overlap) > 0 {
+			return &OverlapError{f.Branch, f.Worktree, overlap}
+		}
+		if err := r.pendingForward().write(f); err != nil {
+			return err
+		}
+		return x.checkOut(changes)
+	})
+	if err != nil {
+		return err
+	}
+	if err := r.moveHead(f.From, f.To, "ralph: merge "+f.Branch); err != nil {
+		return err
+	}
+	r.pendingForward().remove()
+	return nil
+}
+
+// moveHead moves the current branch, provided that it is still at from.
+func (r *Repo) moveHead(from, to, reason string) error {
+	if to == "" {
+		return r.git("update-ref", "-m", reason, "-d", "HEAD", from).run()
+	}
+	return r.git("update-ref", "-m", reason, "HEAD", to, from).run()
+}
+
+// checkOut makes changes in the index and on disk, through the user's filters.
+func (x scratchIndex) checkOut(changes []change) error {
+	r := x.repo
+	var written []string
+	for _, c := range changes {
+		if c.to.exists() {
+			written = append(written, c.path)
+		} else if r.reachable(c.path) {
+			// This fails for a submodule's folder, which git too leaves in place.
+			os.Remove(r.abs(c.path))
+			r.prune(parent(c.path))
+		}
+	}
+	if err := x.set(changes); err != nil {
+		return err
+	}
+	return x.git("checkout-index", "--force", "--index", "-z", "--stdin").withRecords(written).run()
+}
+
+// inTheWay returns the changed paths where the user has something of their own.
+func (r *Repo) inTheWay(changes []change) ([]string, error) {
+	uncommitted, err := r.Uncommitted()
+	if err != nil {
+		return nil, err
+	}
+	edited, err := r.editedOnDisk(changes)
+	theirs, leaving := newPathSet(uncommitted, edited), newPathSet(pathsOf(filter(changes, func(c change) bool { return !c.to.exists() })))
+	return pathsOf(filter(changes, func(c change) bool {
+		submodule := c.from.mode == modeSubmodule && c.to.mode == modeSubmodule
+		return !submodule && theirs.covers(c.path) || (isAddition(c) || c.from.mode == modeSubmodule && !submodule) && r.occupied(c.path, leaving)
+	})), err
+}
+
+// editedOnDisk also finds the edits that `git status` was told not to look for,
+// with assume-unchanged or skip-worktree.
+func (r *Repo) editedOnDisk(changes []change) (edited []string, err error) {
+	var old []change
+	for _, c := range changes {
+		old = append(old, change{path: c.path, to: c.from})
+	}
+	err = r.withIndex(func(x scratchIndex) error {
+		if err = cmp.Or(x.set(old), x.git("update-index", "-q", "--refresh").run()); err == nil {
+			edited, err = x.git("diff-files", "--name-only", "-z", "--diff-filter=MT", "--ignore-submodules").records()
+		}
+		return err
+	})
+	return edited, err
+}
+
+// occupied reports whether a new file at path would displace one that is not
+// leaving anyway. Git itself would overwrite an ignored one.
+func (r *Repo) occupied(path string, leaving pathSet) (found bool) {
+	for dir := parent(path); dir != ""; dir = parent(dir) {
+		if now, err := stampOf(r.abs(dir)); err == nil && !now.is(unix.S_IFDIR) {
+			return !leaving[dir]
+		}
+	}
+	_ = filepath.WalkDir(r.abs(path), func(file string, e fs.DirEntry, err error) error {
+		found = found || err == nil && !e.IsDir() && !leaving[strings.TrimPrefix(file, r.Top+"/")]
+		return nil
+	})
+	return found
+}
+
+// halfDone reports whether what is at a path is the work of an interrupted
+// checkOut: nothing, or all or the start of the new content.
+func (r *Repo) halfDone(c change) bool {
+	now, _ := stampOf(r.abs(c.path))
+	if now.is(unix.S_IFDIR) {
+		return !c.to.exists() || c.to.mode == modeSubmodule
+	}
+	mode, data := readFile(r.abs(c.path), now)
+	if mode == "" || !c.to.exists() {
+		return mode == ""
+	}
+	want, err := r.git("cat-file", "--filters", "--path="+c.path, c.to.id).output()
+	return err == nil && bytes.HasPrefix([]byte(want), data)
+}

@@ -1,0 +1,150 @@
+package git
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+)
+
+// A scratchIndex is an index of our own, over the user's working tree.
+type scratchIndex struct {
+	repo *Repo
+	dir  string
+}
+
+// withIndex lends do an empty index. Each has a new name, so no lock that a
+// killed git left on another can be in its way.
+func (r *Repo) withIndex(do func(scratchIndex) error) error {
+	dir, err := os.MkdirTemp(r.GitDir, "ralph-index-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	return do(scratchIndex{r, dir})
+}
+
+func (r *Repo) indexFile() string   { return filepath.Join(r.GitDir, "index") }
+func (x scratchIndex) file() string { return filepath.Join(x.dir, "index") }
+
+func (x scratchIndex) git(args ...string) call {
+	return x.repo.git(args...).withEnv("GIT_INDEX_FILE=" + x.file())
+}
+
+// copyUsers starts from the user's index. Git needs its time too, to tell
+// which of its entries are too young to trust.
+func (x scratchIndex) copyUsers() error {
+	info, err := os.Stat(x.repo.indexFile())
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return cmp.Or(copyFile(x.repo.indexFile(), x.file()), os.Chtimes(x.file(), time.Time{}, info.ModTime()))
+}
+
+// load makes the index hold a commit, keeping what git knows of unchanged files.
+func (x scratchIndex) load(commit string) error {
+	if err := x.copyUsers(); err != nil {
+		return err
+	}
+	return x.git("read-tree", "--reset", x.repo.orEmpty(commit)).run()
+}
+
+// stage takes paths as they are on disk, through the user's filters.
+func (x scratchIndex) stage(paths []string) error {
+	return x.git("update-index", "--add", "--remove", "--replace", "-z", "--stdin").withRecords(paths).run()
+}
+
+// set gives each path the entry that it changes to.
+func (x scratchIndex) set(changes []change) error {
+	var records []string
+	absent := entry{"0", strings.Repeat("0", len(x.repo.orEmpty("")))}
+	for _, c := range changes {
+		e := cmp.Or(c.to, absent)
+		records = append(records, e.mode+" "+e.id+"\t"+c.path)
+	}
+	return x.git("update-index", "-z", "--index-info").withRecords(records).run()
+}
+
+// editIndex changes the user's index in one step, under git's own lock. The
+// caller is inside changing.
+func (r *Repo) editIndex(edit func(scratchIndex) error) error {
+	lock := r.indexFile() + ".lock"
+	patience := backoff.WithMaxRetries(backoff.NewConstantBackOff(50*time.Millisecond), 60)
+	if err := backoff.Retry(func() error { return takeIndexLock(lock) }, patience); err != nil {
+		return fmt.Errorf("cannot lock the index; if no git is running, delete %s: %w", lock, err)
+	}
+	defer os.Remove(lock)
+	return r.withIndex(func(x scratchIndex) error {
+		if err := x.copyUsers(); err != nil {
+			return err
+		}
+		if err := edit(x); err != nil || !exists(x.file()) {
+			return err
+		}
+		return os.Rename(x.file(), r.indexFile())
+	})
+}
+
+// takeIndexLock makes the lock a symlink where it can. Git respects that as it
+// does its own, and ralph can tell one that it left when killed from the user's.
+func takeIndexLock(lock string) error {
+	const owner = "held-by-ralph"
+	if target, _ := os.Readlink(lock); target == owner || os.Symlink(owner, lock) == nil {
+		return nil
+	}
+	file, err := os.OpenFile(lock, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// matchIndex makes the user's index agree with a commit at these paths alone.
+func (r *Repo) matchIndex(commit string, paths []string) error {
+	staged, err := r.git("diff-index", "--cached", "--name-only", "-z", "--no-renames", r.orEmpty(commit), "--").records()
+	if staged = filter(staged, newPathSet(paths).has); err != nil || len(staged) == 0 {
+		return err
+	}
+	entries, err := r.entries(commit)
+	if err != nil {
+		return err
+	}
+	var changes []change
+	for _, path := range staged {
+		changes = append(changes, change{path: path, to: entries[path]})
+	}
+	return r.editIndex(func(x scratchIndex) error {
+		return cmp.Or(x.set(changes), x.git("update-index", "-q", "--unmerged", "--refresh").run())
+	})
+}
+
+// treeWith returns the tree of a commit with these paths as they are on disk.
+func (r *Repo) treeWith(commit string, paths []string) (tree string, err error) {
+	err = r.withIndex(func(x scratchIndex) error {
+		if err = cmp.Or(x.load(commit), x.stage(paths)); err == nil {
+			tree, err = x.git("write-tree").line()
+		}
+		return err
+	})
+	return tree, err
+}
+
+// staged returns the entries of the user's index; of a conflict, the last side.
+func (r *Repo) staged() (map[string]entry, error) {
+	records, err := r.git("ls-files", "-z", "--stage").records()
+	entries := make(map[string]entry, len(records))
+	for _, record := range records {
+		about, path, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(about)
+		entries[path] = entry{fields[0], fields[1]}
+	}
+	return entries, err
+}

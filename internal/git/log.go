@@ -1,0 +1,52 @@
+package git
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Commit is one line of a log.
+type Commit struct {
+	Hash    string `json:"commit"`
+	Subject string `json:"subject"`
+
+	parents []string
+}
+
+// Log lists the commits that tip has and the others lack, oldest first. Any of
+// them may be "".
+func (r *Repo) Log(tip string, others ...string) ([]Commit, error) {
+	if tip == "" {
+		return nil, nil
+	}
+	args := []string{"rev-list", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%P%n%s%x00", "--end-of-options", tip}
+	for _, other := range others {
+		if other != "" {
+			args = append(args, "^"+other)
+		}
+	}
+	out, err := r.git(append(args, "--")...).output()
+	var commits []Commit
+	for record := range strings.SplitSeq(out, "\x00\n") {
+		if lines := strings.SplitN(record, "\n", 3); len(lines) == 3 {
+			commits = append(commits, Commit{strings.TrimPrefix(lines[0], "commit "), lines[2], strings.Fields(lines[1])})
+		}
+	}
+	return commits, err
+}
+
+func (c Commit) firstParent() string {
+	if len(c.parents) == 0 {
+		return ""
+	}
+	return c.parents[0]
+}
+
+func hasMerge(commits []Commit) bool {
+	return slices.ContainsFunc(commits, func(c Commit) bool { return len(c.parents) > 1 })
+}
+
+// contains reports whether commit is in the history of tip.
+func (r *Repo) contains(tip, commit string) bool {
+	return commit == "" || tip == commit || tip != "" && r.git("merge-base", "--is-ancestor", commit, tip).run() == nil
+}

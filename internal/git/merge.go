@@ -1,0 +1,148 @@
+package git
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Merged is the result of a merge.
+type Merged struct {
+	// Commit is what the checkout was moved to. It is "" if the worktree
+	// never had anything to merge.
+	Commit string
+	// Paths lists what the merge changed in the checkout.
+	Paths []string
+}
+
+type mergeRecord struct{ Tip, From, To string }
+
+// worktreeWork is what a worktree has that the checkout lacks.
+type worktreeWork struct {
+	// tree is nil if the folder has gone.
+	tree      *Repo
+	head, tip string
+	loose     []string
+	commits   []Commit
+	// merged is the latest merge that the checkout holds.
+	merged mergeRecord
+}
+
+// workIn goes by the worktree's HEAD, since an agent may have left the branch.
+func (r *Repo) workIn(w Worktree) (work worktreeWork, err error) {
+	if work.head, err = r.Head(); err != nil {
+		return work, err
+	}
+	if !w.present() {
+		work.tip, err = r.Resolve(branchRefs + w.Branch)
+	} else if work.tree, err = r.openWorktree(w.Path); err == nil {
+		if work.tip, err = work.tree.Head(); err == nil {
+			work.loose, err = work.tree.uncommittedWork()
+		}
+	}
+	if err != nil {
+		return work, err
+	}
+	for _, record := range slices.Backward(w.origin.Merges) {
+		if r.contains(work.head, record.To) {
+			work.merged = record
+			break
+		}
+	}
+	work.commits, err = r.Log(work.tip, work.head, w.origin.Base, work.merged.Tip)
+	return work, err
+}
+
+// scratchSuffix names the scratch worktree, beside the one being merged.
+const scratchSuffix = ".merge"
+
+// Merge brings the commits of the worktree at path into this checkout. They are
+// replayed on HEAD in a scratch worktree, with their messages and authors.
+// If check is not nil it gets the workspace there, and its error ends the merge.
+// Then the checkout is fast-forwarded, keeping the user's uncommitted work.
+//
+// It fails with an *UncommittedError, a *ConflictError or an *OverlapError, and
+// then has changed nothing. The worktree is kept either way. Until it is
+// removed, repeating a merge that succeeded gives the same result.
+func (r *Repo) Merge(path string, check func(workspace string) error) (merged Merged, err error) {
+	err = r.changing(func() (err error) {
+		for range 3 {
+			if merged, err = r.merge(path, check); !errors.Is(err, errHeadMoved) {
+				break
+			}
+		}
+		return err
+	})
+	return merged, err
+}
+
+var errHeadMoved = errors.New("HEAD kept moving during the merge: try again when it is at rest")
+
+func (r *Repo) merge(path string, check func(string) error) (Merged, error) {
+	w, err := r.findWorktree(path)
+	if err != nil {
+		return Merged{}, err
+	}
+	work, err := r.workIn(w)
+	switch {
+	case err != nil:
+		return Merged{}, err
+	case len(work.loose) > 0:
+		return Merged{}, &UncommittedError{w.Branch, w.Path, work.loose}
+	case len(work.commits) == 0:
+		return r.describe(work.merged)
+	}
+	record := mergeRecord{Tip: work.tip, From: work.head}
+	if record.To, err = r.prepare(w, work, check); err != nil {
+		return Merged{}, err
+	}
+	w.origin.Merges = append(w.origin.Merges, record)
+	if err := originOf(w.GitDir).write(w.origin); err != nil {
+		return Merged{}, err
+	}
+	if err := r.fastForward(forward{w.Branch, w.Path, record.From, record.To}); err != nil {
+		return Merged{}, err
+	}
+	return r.describe(record)
+}
+
+func (r *Repo) describe(record mergeRecord) (Merged, error) {
+	paths, err := r.ChangedPaths(record.From, record.To)
+	return Merged{record.To, paths}, err
+}
+
+// prepare returns the checked commit that the checkout is to move to.
+func (r *Repo) prepare(w Worktree, work worktreeWork, check func(string) error) (result string, err error) {
+	replay, err := r.newReplay(w, work)
+	if err != nil {
+		return "", err
+	}
+	start := work.head
+	if replay.needless() {
+		if start = work.tip; check == nil {
+			return start, nil
+		}
+	}
+	path := w.Path + scratchSuffix
+	if err := r.claimFolder(path); err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, r.discardFolder(path)) }()
+	scratch, err := r.checkOutAt(path, start)
+	if err != nil {
+		return "", fmt.Errorf("making a scratch worktree: %w", err)
+	}
+	if result = start; start != work.tip {
+		if result, err = replay.onto(scratch); err != nil {
+			return "", err
+		}
+	}
+	if check == nil {
+		return result, nil
+	}
+	// The checks may need a copied file, but must see the merge's own version of any other.
+	if _, err := r.copyInto(scratch, w.origin.Copy, func(path string) bool { return !exists(scratch.abs(path)) }); err != nil {
+		return "", err
+	}
+	return result, check(scratch.Workspace())
+}
