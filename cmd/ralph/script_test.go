@@ -45,6 +45,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":   cmdExits,
 			"gitinit": cmdGitInit,
+			"scope":   cmdScope,
 		},
 		Condition: func(name string) (bool, error) {
 			if name == "corpus" {

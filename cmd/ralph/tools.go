@@ -11,6 +11,10 @@ func toolsCommand() *cli.Command {
 			// One line each.
 			contractsCommand(),
 			findingsCommand(),
+			commitCommand(),
+			commitsCommand(),
+			workDiffCommand(),
+			setAsideCommand(),
 			memoryCommand(),
 			planToolsCommand(),
 			runtimeTaskCommand(),

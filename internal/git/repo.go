@@ -133,3 +133,12 @@ func (r *Repo) Exclude(patterns ...string) error {
 }
 
 func (r *Repo) excludeFile() string { return filepath.Join(r.CommonDir, "info", "exclude") }
+
+// Relative spells an absolute path relative to the workspace, as Globs wants it.
+func (r *Repo) Relative(path string) string {
+	if !filepath.IsAbs(path) {
+		return path
+	}
+	relative, _ := filepath.Rel(r.Workspace(), realPath(path))
+	return relative
+}

@@ -1,0 +1,34 @@
+package glob
+
+import "testing"
+
+func TestMatch(t *testing.T) {
+	for _, c := range []struct {
+		dir, pattern, name string
+		want               bool
+	}{
+		{"", "*.md", "a.md", true},
+		{"", "*.md", "docs/a.md", false},
+		{"", "**/*.{md,txt}", "docs/é.txt", true},
+		{"", "./docs/", "docs/a/b", true},
+		{"", "docs", "docs2/a", false},
+		{"", ".", "a/b", true},
+		{"", "app/[id]/page.tsx", "app/[id]/page.tsx", true},
+		{"a[1]/", "**", "a[1]/x", true},
+		{"a[1]/", "**", "a1/x", false},
+		{"app/", "../go.mod", "go.mod", true},
+	} {
+		set, err := New(c.dir, []string{c.pattern})
+		if got := set.Match(c.name); err != nil || got != c.want {
+			t.Errorf("%q in %q on %q: got %v, %v", c.pattern, c.dir, c.name, got, err)
+		}
+	}
+}
+
+func TestNames(t *testing.T) {
+	for pattern, want := range map[string]bool{"build": true, "b*/x.sh": true, "build/**": true, "**/x.sh": false, "src/**": false} {
+		if got := (Set{pattern}).Names("build"); got != want {
+			t.Errorf("%q: got %v", pattern, got)
+		}
+	}
+}
