@@ -25,9 +25,8 @@ type evalError struct {
 
 func (e *evalError) Error() string { return Position(e.pos).String() + ": " + e.message }
 
-// compile checks one expression, which follows the text lead in the scalar n.
-func (l *loader) compile(n *node, source, lead string) term {
-	pos := l.find(n, lead+source)
+// compile checks one expression, written at pos.
+func (l *loader) compile(source string, pos yamltree.Position) term {
 	if strings.TrimSpace(source) == "" {
 		l.report(Error, pos, "expression", "the expression is empty")
 		return broken
@@ -47,7 +46,7 @@ func (l *loader) compile(n *node, source, lead string) term {
 		return broken
 	}
 	params := l.params
-	return term{static: uses.static, eval: func(env *Env) (any, error) {
+	return term{static: uses.static, gives: resultKind(program.Node()), eval: func(env *Env) (any, error) {
 		value, err := expr.Run(program, env.with(params))
 		if err != nil {
 			return nil, &evalError{pos, fmt.Sprintf("cannot compute %s: %s", brief(source), cause(err))}
@@ -57,6 +56,16 @@ func (l *loader) compile(n *node, source, lead string) term {
 		}
 		return value, nil
 	}}
+}
+
+// resultKind trusts the library's inference only where it is exact: it takes
+// `a ?? b` and `c ? a : b` to have the type of one side.
+func resultKind(n ast.Node) reflect.Kind {
+	binary, isBinary := n.(*ast.BinaryNode)
+	if _, isChoice := n.(*ast.ConditionalNode); isChoice || isBinary && binary.Operator == "??" {
+		return reflect.Invalid
+	}
+	return n.Type().Kind()
 }
 
 // with copies the Env, and fills in what a caller left out.
@@ -83,8 +92,11 @@ func cause(err error) string {
 	if located, ok := errors.AsType[*file.Error](err); ok {
 		message = located.Message
 	}
-	return strings.Join(strings.Fields(message), " ")
+	return ownWords.Replace(strings.Join(strings.Fields(message), " "))
 }
+
+// ownWords puts the names that a workflow's author knows in place of Go's.
+var ownWords = strings.NewReplacer("type hats.Message", "an event", "type hats.RunInfo", "run")
 
 // brief quotes an expression for a message of one line.
 func brief(source string) string {
@@ -99,9 +111,9 @@ func brief(source string) string {
 // nameHint adds the nearest name to a complaint about an unknown one.
 func nameHint(message string) string {
 	for complaint, names := range map[string][]string{
-		"unknown name ":                   envNames,
-		"type hats.Message has no field ": exprNames[Message](),
-		"type hats.RunInfo has no field ": exprNames[RunInfo](),
+		"unknown name ":          envNames,
+		"an event has no field ": exprNames[Message](),
+		"run has no field ":      exprNames[RunInfo](),
 	} {
 		if name, ok := strings.CutPrefix(message, complaint); ok {
 			return "; " + suggest.Hint(name, names)

@@ -89,7 +89,8 @@ func (ds Diagnostics) HasErrors() bool {
 // sorted puts them in file order, without the repeats that an alias causes.
 func (ds Diagnostics) sorted() Diagnostics {
 	slices.SortStableFunc(ds, func(a, b Diagnostic) int {
-		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column)
+		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column,
+			cmp.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(ds)
 }

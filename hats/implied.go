@@ -62,11 +62,13 @@ func (w *Workflow) grant(h *Hat, named []string) {
 	}
 }
 
-// vocabulary lists the topics and patterns that the workflow's keys name.
+// vocabulary lists the topics that the workflow's keys name, and the patterns
+// of its triggers.
 func (w *Workflow) vocabulary() []string {
 	topics := slices.Concat(w.Loop.RequiredEvents, slices.Sorted(maps.Keys(w.Topics)))
 	for _, h := range w.Hats {
-		topics = append(append(topics, h.Triggers...), h.listed()...)
+		topics = append(topics, h.Triggers...)
+		topics = append(topics, slices.DeleteFunc(h.listed(), func(topic string) bool { return strings.Contains(topic, "*") })...)
 		if h.Agent != nil {
 			topics = append(topics, h.Agent.DefaultPublishes)
 		}

@@ -29,6 +29,9 @@ func (l *loader) layer() bool {
 	for _, o := range l.w.Sources.Overrides {
 		l.override(o)
 	}
+	if len(l.w.Sources.Overrides) > 0 && !l.found.HasErrors() {
+		l.checkWhole()
+	}
 	grammar.Fill(l.w.tree)
 	return true
 }
@@ -84,15 +87,17 @@ func (l *loader) parse(f File) *node {
 
 func (l *loader) isVersioned(root *node) bool {
 	version := root.Get("version")
-	if version == nil || version.Kind == yamltree.Null {
-		return false
-	}
-	if version.Text != "1" && version.Text != "1.0" {
+	switch _, isText := version.Data().(string); {
+	case version.Data() == nil:
+	case version.Text == "1" || version.Float() == 1:
+		return true
+	case isText && strings.Contains(version.Text, "."): // the author's own label, which ralph-orchestrator ignores
+		l.warnf(version, "version", "version %q has no effect; the stricter format is `version: 1`", version.Text)
+	default:
 		l.errorf(version, "version", "this ralph reads `version: 1`, or a file with no version; upgrade it or correct the number")
-		root.Delete("version")
-		return false
 	}
-	return true
+	root.Delete("version")
+	return false
 }
 
 func (l *loader) conform(n *node, shape *grammar.Shape, path string) {

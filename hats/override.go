@@ -34,6 +34,14 @@ func (l *loader) override(o Override) {
 	l.w.tree.Set(value, path...)
 }
 
+// checkWhole finds the faults around the overrides, which each set one value:
+// a mapping left without a required key, or given a key that it cannot have.
+func (l *loader) checkWhole() {
+	for _, fault := range grammar.Incomplete(l.w.tree) {
+		l.report(Error, fault.Pos, fault.Rule, "%s", fault.Message)
+	}
+}
+
 func (l *loader) refuseOverride(path []string) string {
 	ids := l.w.tree.Get("hats").Keys()
 	switch {
@@ -58,8 +66,8 @@ func overrideValue(text string, shape *grammar.Shape, pos yamltree.Position) *no
 			return n
 		}
 	}
-	if shape.Kind == grammar.List {
-		return grammar.Split(text, pos)
+	if shape.Kind == grammar.List && (shape.Separator != grammar.Spaces || strings.Contains(text, grammar.Commas)) {
+		return grammar.Split(text, grammar.Commas, pos)
 	}
 	return yamltree.String(text, pos)
 }

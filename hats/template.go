@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/ralph/ralph/internal/grammar"
 	"github.com/ralph/ralph/internal/yamltree"
@@ -21,6 +21,8 @@ var bareReference = regexp.MustCompile(`^(event\.payload\b|(item|parent|params)\
 type term struct {
 	eval   func(*Env) (any, error)
 	static bool
+	// gives is the kind of Go value, where that is known before the run.
+	gives reflect.Kind
 }
 
 func literal(value any) term {
@@ -50,13 +52,15 @@ func combine(parts []term, build func(values []any) any) term {
 }
 
 func concatenate(parts []term) term {
-	return combine(parts, func(values []any) any {
+	t := combine(parts, func(values []any) any {
 		var text strings.Builder
 		for _, value := range values {
 			text.WriteString(render(value))
 		}
 		return text.String()
 	})
+	t.gives = reflect.String
+	return t
 }
 
 func (l *loader) hasExpression(n *node) bool {
@@ -91,7 +95,7 @@ func (l *loader) expression(n *node, kind Kind) *Expr {
 	case strings.HasPrefix(source, opening) && strings.HasSuffix(source, closing):
 		source = source[len(opening) : len(source)-len(closing)]
 	}
-	return l.finish(n, kind, l.compile(n, source, ""))
+	return l.finish(n, kind, l.compile(source, l.find(n, source)))
 }
 
 // finish gives a term its Kind. A static one is computed now, once.
@@ -106,6 +110,9 @@ func (l *loader) finish(n *node, kind Kind, t term) *Expr {
 			return nil, &evalError{n.Pos, fmt.Sprintf("%s %v", brief(e.Source), err)}
 		}
 		return value, nil
+	}
+	if wanted := mismatch(t.gives, kind); !t.static && wanted != "" {
+		l.errorf(n, "expression", "%s can never give %s", brief(e.Source), wanted)
 	}
 	if t.static {
 		value, err := e.eval(nil)
@@ -161,59 +168,12 @@ func (l *loader) interpolate(n *node, typed bool) term {
 			l.report(Error, l.find(n, opening+after), "expression", "${{ has no closing }}; for the characters themselves write $${{")
 			return broken
 		default:
-			value := l.compile(n, after[:end], opening)
-			if typed && strings.TrimSpace(n.Text) == opening+after[:end]+closing {
+			written := opening + after[:end] + closing
+			value := l.compile(after[:end], l.find(n, written))
+			if typed && strings.TrimSpace(n.Text) == written {
 				return value
 			}
 			parts, rest = append(parts, literal(before), value), after[end+len(closing):]
 		}
 	}
-}
-
-// expressionEnd finds the }} that is in no string or map, or gives -1.
-func expressionEnd(text string) int {
-	var quote byte
-	depth := 0
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case quote != 0 && quote != '`' && c == '\\':
-			i++
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '"' || c == '\'' || c == '`':
-			quote = c
-		case c == '{':
-			depth++
-		case c == '}' && depth > 0:
-			depth--
-		case strings.HasPrefix(text[i:], closing):
-			return i
-		}
-	}
-	return -1
-}
-
-// find locates a piece of a scalar in its file. YAML's quoting and folding can
-// hide it, and then the scalar's own position has to do.
-func (l *loader) find(n *node, piece string) yamltree.Position {
-	piece, _, _ = strings.Cut(piece, "\n")
-	lines := l.w.lines[n.Pos.File]
-	if n.Pos.Line == 0 || piece == "" {
-		return n.Pos
-	}
-	last := min(len(lines), n.Pos.Line+strings.Count(n.Text, "\n")+1)
-	for i := n.Pos.Line - 1; i < last; i++ {
-		line, skipped := lines[i], 0
-		if i == n.Pos.Line-1 {
-			runes := []rune(line)
-			skipped = min(n.Pos.Column-1, len(runes))
-			line = string(runes[skipped:])
-		}
-		if before, _, found := strings.Cut(line, piece); found {
-			return yamltree.Position{File: n.Pos.File, Line: i + 1, Column: skipped + utf8.RuneCountInString(before) + 1}
-		}
-	}
-	return n.Pos
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,8 +19,6 @@ func toJSON(v reflect.Value) (any, error) {
 		return nil, nil
 	case v.Kind() == reflect.Interface || v.Kind() == reflect.Pointer:
 		return toJSON(v.Elem())
-	case v.Type() == reflect.TypeFor[json.Number]():
-		return v.Interface(), nil
 	case v.Kind() == reflect.String:
 		return v.String(), nil
 	case v.Kind() == reflect.Bool:
@@ -92,6 +91,20 @@ func convert(value any, kind Kind) (any, error) {
 		}
 	}
 	return value, nil
+}
+
+// mismatch names what a Kind needs, if no such Go value could be that.
+func mismatch(gives reflect.Kind, kind Kind) string {
+	switch {
+	case gives == reflect.Invalid || gives == reflect.Interface:
+	case kind == Bool && gives != reflect.Bool:
+		return "true or false"
+	case kind == List && gives != reflect.Slice:
+		return "a list"
+	case kind == Int && slices.Contains([]reflect.Kind{reflect.Bool, reflect.Slice, reflect.Map, reflect.Struct}, gives):
+		return "a whole number"
+	}
+	return ""
 }
 
 // appendWords drops nil, and splices lists down to the given depth.

@@ -18,11 +18,11 @@ func backend(name, doc string) *Shape {
 
 func fallback() *Shape {
 	return listOf("fallback", "Backends to try in turn when the provider is in trouble, each written like a hat's `backend`.",
-		backend("", "A backend, or just its name."))
+		backend("", "A backend, or just its name.")).split(Commas)
 }
 
 func model() *Shape { return key("model", String, "The model to ask for.").template() }
-func args() *Shape  { return list("args", String, "More arguments for the program.").template() }
+func args() *Shape  { return words("args", "More arguments for the program.").template() }
 
 func program() *Shape {
 	return key("command", String, "The program of `custom`, or a replacement for a known backend's.")
@@ -43,12 +43,12 @@ func permissions() *Shape {
 func script() *Shape { return key("script", String, "The file that the `script` backend plays.") }
 
 func wrapper() *Shape {
-	return list("wrapper", String, "Words put before the agent's command, to run it in a sandbox.")
+	return words("wrapper", "Words put before the agent's command, to run it in a sandbox.")
 }
 
 var backends = mapOf("backends", "Backends of your own, by name.", object("NAME", "How to run one agent CLI.",
 	key("command", String, "The program.").required(),
-	list("args", String, "Its arguments."),
+	words("args", "Its arguments."),
 	promptMode().or("arg"), promptFlag(),
 	oneOf("output", "The format of what it prints.", "text", "claude", "codex", "gemini", "opencode", "copilot", "qwen", "pi", "acp").or("text"),
 	key("model_flag", String, "The flag that takes `model`."),

@@ -27,6 +27,30 @@ func (s *Shape) Conform(n *yamltree.Node, path string, strict bool) []Fault {
 	return c.faults
 }
 
+// Incomplete checks the keys of a file that was conformed and then added to.
+func Incomplete(file *yamltree.Node) []Fault {
+	var c checker
+	c.keys(file, File, "")
+	return c.faults
+}
+
+func (c *checker) keys(n *yamltree.Node, s *Shape, path string) {
+	for _, f := range s.Fields {
+		if f.Required {
+			c.require(n, f, path)
+		}
+		if value := n.Get(f.Name); value != nil {
+			c.keys(value, f, join(path, f.Name))
+		}
+	}
+	if s.Kind == Map {
+		for key, value := range n.All() {
+			c.mapKey(key, s, path)
+			c.keys(value, s.Elem, join(path, key.Text))
+		}
+	}
+}
+
 type checker struct {
 	strict bool
 	faults []Fault
@@ -61,38 +85,6 @@ func (c *checker) check(n *yamltree.Node, s *Shape, path string) {
 	}
 }
 
-func (c *checker) list(n *yamltree.Node, s *Shape, path string) {
-	if n.Kind != yamltree.List {
-		*n = yamltree.Node{Kind: yamltree.List, Pos: n.Pos, Items: itemsOf(*n, s.Elem)}
-	}
-	for _, item := range n.Items {
-		c.check(item, s.Elem, path+"[]")
-	}
-	n.Items = slices.DeleteFunc(n.Items, func(item *yamltree.Node) bool { return item.Kind == yamltree.Null })
-}
-
-// itemsOf reads a lone value as a list. Topics may be separated by commas.
-func itemsOf(lone yamltree.Node, elem *Shape) []*yamltree.Node {
-	switch {
-	case lone.Kind == yamltree.Null:
-		return nil
-	case lone.Kind == yamltree.Scalar && (elem.Kind == Topic || elem.Kind == Pattern):
-		return Split(lone.Text, lone.Pos).Items
-	}
-	return []*yamltree.Node{&lone}
-}
-
-// Split reads text with commas in it as a list.
-func Split(text string, pos yamltree.Position) *yamltree.Node {
-	n := &yamltree.Node{Kind: yamltree.List, Pos: pos}
-	for part := range strings.SplitSeq(text, ",") {
-		if part = strings.TrimSpace(part); part != "" {
-			n.Items = append(n.Items, yamltree.String(part, pos))
-		}
-	}
-	return n
-}
-
 func (c *checker) mapping(n *yamltree.Node, s *Shape, path string) {
 	if s.Listable && n.Kind != yamltree.Map {
 		c.listToMap(n, path)
@@ -102,28 +94,14 @@ func (c *checker) mapping(n *yamltree.Node, s *Shape, path string) {
 		return
 	}
 	for key, value := range n.All() {
-		if s.Enum != nil && !slices.Contains(s.Enum, key.Text) {
-			c.report(key, false, "unknown-key", "unknown key %q in %s; %s", key.Text, path, suggest.Hint(key.Text, s.Enum))
-		}
+		c.mapKey(key, s, path)
 		c.check(value, s.Elem, join(path, key.Text))
 	}
 }
 
-func (c *checker) listToMap(n *yamltree.Node, path string) {
-	items := n.Items
-	if n.Kind != yamltree.List {
-		items = itemsOf(*n, &Shape{Kind: Topic})
-	}
-	*n = yamltree.Node{Kind: yamltree.Map, Pos: n.Pos}
-	for _, item := range items {
-		switch item.Kind {
-		case yamltree.Scalar:
-			n.Put(yamltree.Entry{Key: item, Value: &yamltree.Node{Pos: item.Pos}})
-		case yamltree.Map:
-			n.Merge(item)
-		default:
-			c.reject(item, "%s[] must be a topic, not %s", path, describe(item))
-		}
+func (c *checker) mapKey(key *yamltree.Node, s *Shape, path string) {
+	if s.Enum != nil && !slices.Contains(s.Enum, key.Text) {
+		c.report(key, false, "unknown-key", "unknown key %q in %s; %s", key.Text, path, suggest.Hint(key.Text, s.Enum))
 	}
 }
 
@@ -142,7 +120,11 @@ func (c *checker) object(n *yamltree.Node, s *Shape, path string) {
 	written := n.Entries
 	n.Entries = nil
 	for _, e := range written {
-		if f := c.field(e.Key, s, path); f != nil && e.Value.Kind != yamltree.Null {
+		switch f := c.field(e.Key, s, path); {
+		case f == nil:
+		case e.Value.Kind == yamltree.Null && f.Explicit:
+			c.report(e.Key, false, "value", "%s has no value; write [] for none, or remove the key", join(path, f.Name))
+		case e.Value.Kind != yamltree.Null:
 			c.check(e.Value, f, join(path, f.Name))
 			c.keep(n, e, f, s)
 		}

@@ -9,7 +9,7 @@ var hooks = object("hooks", "Commands to run at moments of a run.", append(noHoo
 
 var hook = object("", "One hook.", append(noHookScopes(),
 	key("name", String, "A name, unique in its phase.").required(),
-	list("command", String, "The program and its arguments. No shell is used.").required(),
+	words("command", "The program and its arguments. No shell is used.").required(),
 	oneOf("on_error", "What a failure does to the run.", "warn", "block", "suspend").required(),
 	key("cwd", String, "The folder to run in."),
 	mapOf("env", "Variables to set for it.", key("NAME", String, "")),

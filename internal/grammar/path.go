@@ -19,10 +19,7 @@ func (s *Shape) resolve(path, rest []string) ([]string, *Shape, error) {
 	case len(rest) == 0:
 		return path, s, nil
 	case s.Kind == Map:
-		n := 1
-		for n < len(rest) && s.Elem.Field(rest[n]) == nil && (s.Elem.Kind != Object || n < len(rest)-1) {
-			n++
-		}
+		n := s.Elem.nameLength(rest)
 		return s.Elem.resolve(append(path, strings.Join(rest[:n], ".")), rest[n:])
 	case s.Kind != Object:
 		return nil, nil, fmt.Errorf("%s has no keys; set it whole", strings.Join(path, "."))
@@ -37,6 +34,18 @@ func (s *Shape) resolve(path, rest []string) ([]string, *Shape, error) {
 		return nil, nil, fmt.Errorf("%q has no effect; %s", f.Name, f.Doc)
 	}
 	return f.resolve(append(path, f.Name), rest[1:])
+}
+
+// nameLength counts the segments of an entry's name: those before one of its
+// keys, or before what looks like a misspelt one.
+func (s *Shape) nameLength(segments []string) int {
+	for n := 1; n < len(segments); n++ {
+		last := n == len(segments)-1
+		if s.Field(segments[n]) != nil || last && (s == Hat || suggest.Nearest(segments[n], s.Names()) != "") {
+			return n
+		}
+	}
+	return len(segments)
 }
 
 // hint is the cure for an unknown key of an Object.

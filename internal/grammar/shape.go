@@ -45,6 +45,10 @@ type Shape struct {
 	Fields []*Shape
 	// Short names the field that a value stands for when it is no mapping.
 	Short string
+	// Separator splits a List that is written as one text: Commas or Spaces.
+	Separator string
+	// Explicit refuses a key with nothing after its colon, as too unclear.
+	Explicit bool
 	// Listable lets a Map be written as a list of its keys.
 	Listable bool
 	// Closed makes an unknown key an error even in an unversioned file.
@@ -56,6 +60,12 @@ type Shape struct {
 	// Refused one that does not load. Doc then says what to use.
 	Ignored, Refused bool
 }
+
+// The separators of a List.
+const (
+	Commas = ","
+	Spaces = " "
+)
 
 // MaxNumber bounds every number, so that any count of seconds fits a Duration.
 const MaxNumber = 9_000_000_000
@@ -73,13 +83,13 @@ func (s *Shape) Current() bool { return s.SameAs == "" && !s.Ignored && !s.Refus
 
 // Names lists the keys of an Object that are worth recommending.
 func (s *Shape) Names() []string {
-	var names []string
+	var current []string
 	for _, f := range s.Fields {
 		if f.Current() {
-			names = append(names, f.Name)
+			current = append(current, f.Name)
 		}
 	}
-	return names
+	return current
 }
 
 func key(name string, kind Kind, doc string) *Shape {
@@ -91,6 +101,12 @@ func oneOf(name, doc string, values ...string) *Shape {
 }
 
 func list(name string, of Kind, doc string) *Shape { return listOf(name, doc, &Shape{Kind: of}) }
+
+// names is a list that may be written with commas.
+func names(name string, of Kind, doc string) *Shape { return list(name, of, doc).split(Commas) }
+
+// words is a list that may be written with spaces.
+func words(name, doc string) *Shape { return list(name, String, doc).split(Spaces) }
 
 func listOf(name, doc string, elem *Shape) *Shape {
 	return &Shape{Name: name, Kind: List, Doc: doc, Elem: elem}
@@ -116,6 +132,8 @@ func (s *Shape) required() *Shape          { s.Required = true; return s }
 func (s *Shape) positive() *Shape          { s.Positive = true; return s }
 func (s *Shape) short(field string) *Shape { s.Short = field; return s }
 func (s *Shape) listable() *Shape          { s.Listable = true; return s }
+func (s *Shape) explicit() *Shape          { s.Explicit = true; return s }
+func (s *Shape) split(at string) *Shape    { s.Separator = at; return s }
 func (s *Shape) closed() *Shape            { s.Closed = true; return s }
 func (s *Shape) keys(k ...string) *Shape   { s.Enum = k; return s }
 
