@@ -27,7 +27,7 @@ func (l *loader) coordinator() *Hat {
 		Description: "Decides what happens next when no hat has anything to do",
 		Timeout:     seconds(timeout),
 		Agent: &Agent{
-			Instructions: constant(instructions, Text, Position{}),
+			Instructions: constant(instructions, Position{}),
 			Publishes:    publishes,
 			Backends:     w.Backends,
 			Concurrency:  1,

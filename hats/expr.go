@@ -30,8 +30,8 @@ type Expr struct {
 // line, and starts with the position.
 func (e *Expr) Eval(env *Env) (any, error) { return e.eval(env) }
 
-func constant(value any, kind Kind, pos Position) *Expr {
-	return &Expr{Source: render(value), Kind: kind, Pos: pos, Static: true, eval: literal(value).eval}
+func constant(text string, pos Position) *Expr {
+	return &Expr{Source: text, Kind: Text, Pos: pos, Static: true, eval: literal(text).eval}
 }
 
 // text gives the value of static Text, else "".

@@ -106,7 +106,7 @@ func (l *loader) backend(own, hat, model, moreArgs *node) (b Backend, global boo
 	}
 	b = Backend{
 		Name:  name,
-		Model: cmp.Or(l.template(cmp.Or(own.Get("model"), model, base.Get("model")), Text), constant("", Text, name.Pos)),
+		Model: cmp.Or(l.template(cmp.Or(own.Get("model"), model, base.Get("model")), Text), constant("", name.Pos)),
 		Args:  l.template(&node{Kind: yamltree.List, Pos: yamltree.Position(name.Pos), Items: args}, Words),
 		Launch: Launch{
 			Command: particular("command"), PromptMode: particular("prompt_mode"), PromptFlag: particular("prompt_flag"),
@@ -129,7 +129,7 @@ func (l *loader) globalArgs() []*node {
 }
 
 func (l *loader) globalBackend() *Expr {
-	auto := constant(autoBackend, Text, Position{})
+	auto := constant(autoBackend, Position{})
 	return cmp.Or(l.nameExpr(l.w.tree.Get("cli", "backend"), auto), auto)
 }
 
@@ -140,7 +140,7 @@ func (l *loader) backendChoice(own *node) (name *Expr, named bool) {
 		return name, true
 	}
 	if command := own.Get("command"); command != nil {
-		return constant(customBackend, Text, Position(command.Pos)), true
+		return constant(customBackend, Position(command.Pos)), true
 	}
 	return global, false
 }
@@ -153,7 +153,7 @@ func (l *loader) nameExpr(n *node, otherwise *Expr) *Expr {
 	case written == nil, written.Static && backendName(written.text()) == "":
 		return nil
 	case written.Static:
-		return constant(l.knownBackend(n, written.text()), Text, written.Pos)
+		return constant(l.knownBackend(n, written.text()), written.Pos)
 	}
 	name := *written
 	name.eval = func(env *Env) (any, error) {

@@ -92,7 +92,7 @@ func (l *loader) instructions(id, n *node) *Expr {
 		texts = append([]*node{main}, texts...)
 	}
 	if len(texts) == 0 {
-		return constant("", Text, Position(id.Pos))
+		return constant("", Position(id.Pos))
 	}
 	var parts []term
 	var source strings.Builder

@@ -32,6 +32,8 @@ func TestRefusals(t *testing.T) {
 		{"a: 1\nb: *gone\nc: 2\n", "f:2: not valid YAML: unknown anchor"},
 		{"a: 1\nb: 2\na: 3\n", `f:3: key "a" is already set on line 1`},
 		{"a: 1\n---\nb: 2\n", "f:3: a second YAML document"},
+		{"```yaml\na: 1\n```\n", "f:1: not valid YAML: this is a Markdown fence"},
+		{"a:\n  b:\u00a01\n  c: 2\n", "f:2: not valid YAML: this line has a no-break space"},
 		{"a: {<<: 1}", "<< takes a mapping"},
 		{"a: {{b}}", "a key must be plain text"},
 		{"a: &a [*a]", "limit of 100 levels"},

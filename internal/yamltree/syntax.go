@@ -29,13 +29,35 @@ func syntaxError(file, text string, err error) *Error {
 		_, got := decode(strings.Join(lines[:i+1], ""))
 		return got != nil && got.Error() == err.Error()
 	})
-	message := "not valid YAML: " + errorPrefix.ReplaceAllString(err.Error(), "")
-	for _, c := range cures {
-		if strings.Contains(message, c.complaint) {
-			message += "; " + c.cure
+	message := explain(errorPrefix.ReplaceAllString(err.Error(), ""))
+	// The parser may notice a pasted line only on the next one.
+	for j := max(i-1, 0); j <= i; j++ {
+		if cause := pasted(lines[j]); cause != "" {
+			i, message = j, cause
 			break
 		}
 	}
 	indent := len(lines[i]) - len(strings.TrimLeft(lines[i], " "))
-	return &Error{Position{file, i + 1, indent + 1}, message}
+	return &Error{Position{file, i + 1, indent + 1}, "not valid YAML: " + message}
+}
+
+func explain(complaint string) string {
+	for _, c := range cures {
+		if strings.Contains(complaint, c.complaint) {
+			return complaint + "; " + c.cure
+		}
+	}
+	return complaint
+}
+
+// pasted names what copying from a web page or a chat left in a line.
+func pasted(line string) string {
+	const noBreakSpace = "\u00a0"
+	switch {
+	case strings.HasPrefix(line, "```"):
+		return "this is a Markdown fence; remove it"
+	case strings.Contains(line, ":"+noBreakSpace), strings.HasPrefix(strings.TrimLeft(line, " "), noBreakSpace):
+		return "this line has a no-break space; type a plain one"
+	}
+	return ""
 }
