@@ -13,7 +13,7 @@ var (
 	checkbox = regexp.MustCompile(`^(?:#{1,6}\s+(?:[-*+]\s+)?|(?:[-*+]|\d+[.)])\s*)\[([^\[\]]?)\](\s?\\?\*\s)?(\s.*|[^(:].*|)$`)
 	leadID   = regexp.MustCompile(`^[\[(]?(?:(?i:task|step)\s+)?(` + idPattern + `)([\]).:]{0,2})(\*?)(?:\s+[-–—:·]+\s|[\s—：]|$)`)
 	leadTag  = regexp.MustCompile("^`?\\[([^\\[\\]]{1,24})\\]`?(?:\\s+|$|(\\[))")
-	anyTag   = regexp.MustCompile("(?i)(?:^|\\s)(?:\\[(P|VERIFY|SEQUENTIAL)\\]\\s*)+$")
+	anyTag   = regexp.MustCompile(`(?i)(?:^|\s)(?:\[(P|VERIFY|SEQUENTIAL)\]\s*)+$`)
 	leadWrap = regexp.MustCompile("^(?:\\*\\*(.+?)\\*\\*|__(.+?)__|~~(.+?)~~|`(" + idPattern + ")`|_(" + idPattern + ")_|\\*(" + idPattern + ")\\*)")
 	remark   = regexp.MustCompile(`\s*<!--.*?-->\s*$`)
 	ownID    = regexp.MustCompile(`^(?:\d+\.|(?i:t|task)-?\d|V[EF]?\d|VF$)`)
