@@ -30,12 +30,13 @@ var fieldsByLabel = map[string]string{
 
 var (
 	// label takes `**Name**: value`, `**Name:** value`, `_Name: value_` and `Name: value`.
-	label      = regexp.MustCompile(`^([*_]{0,2})([\pL][\pL ()_-]{0,30}?)[*_]{0,2}(?:\s*\([^)]*\))?[*_]{0,2}\s*(?:[:：]([*_]{1,2}(?:\s|$))?\s*(.*)|$)`)
+	label      = regexp.MustCompile(`^([*_]{0,2})([\pL][\pL ()_-]*?)[*_]{0,2}(?:\s*\([^)]*\))?[*_]{0,2}\s*(?:[:：]([*_]{1,2}(?:\s|$))?\s*(.*)|$)`)
 	codeSpan   = regexp.MustCompile("```(.+?)```|``(.+?)``|`((?:\\\\`[^`]*\\\\`|[^`])+)`")
 	nothing    = regexp.MustCompile("(?i)^[`_*(]*(?:none|n/a|no commit|skip|[-–—])[`_*).]*(?:$|\\s*[(,;]|\\s+[-–—]|\\s+(?:needed|required))")
 	boxPrefix  = regexp.MustCompile(`^\[[ xX~-]\]\s*`)
 	lastAside  = regexp.MustCompile(`\s*\([^()]*\)$`)
 	ifNeeded   = regexp.MustCompile(`(?i)(?:^|\s+)\((?:only |as |if )[^()]*\)$`)
+	gloss      = regexp.MustCompile("(`)(?::|\\s+[-–—])\\s.*$|\\s+[–—]\\s.*$")
 	pathInText = regexp.MustCompile(`^[^\s*]*(?:/|\.\w)\S*$`)
 )
 
@@ -164,7 +165,8 @@ func readFiles(items []string) []string {
 		if nothing.MatchString(item) {
 			continue
 		}
-		if spans := spansOf(lastAside.ReplaceAllString(item, "")); len(spans) > 0 {
+		item = lastAside.ReplaceAllString(gloss.ReplaceAllString(item, "$1"), "")
+		if spans := spansOf(item); len(spans) > 0 {
 			files = append(files, spans...)
 			continue
 		}

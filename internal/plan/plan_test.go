@@ -148,3 +148,10 @@ func TestAParentWithACheckRunsAfterItsSubtasks(t *testing.T) {
 		t.Errorf("got %+v, %v", work, err)
 	}
 }
+
+func TestFiles(t *testing.T) {
+	got := readFiles([]string{"`a.go` - add `Flag`", "`b.go`, `Makefile` (uses `go`)", "c.go (new), d.go — and `e`", "None (checks only)", "All changed files"})
+	if diff := cmp.Diff([]string{"a.go", "b.go", "Makefile", "c.go", "d.go"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
