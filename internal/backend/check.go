@@ -59,7 +59,7 @@ func (a Agent) ignoredSettings(c cli) (warnings []string) {
 
 func (a Agent) uncounted(c cli, prices map[string]hats.Price) []string {
 	warning := a.Name + " reports no cost, so max_cost_usd does not count its turns: "
-	if c.format == stream.Plain || c.format == stream.Copilot {
+	if c.format == stream.Plain || c.format == stream.Copilot && (c.prepare == nil || len(a.Wrapper) > 0) {
 		return []string{warning + "limit iterations or time too"}
 	}
 	if _, priced := a.price(prices); !priced {

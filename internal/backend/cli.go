@@ -93,6 +93,7 @@ var builtins = []cli{
 		bypass:          []string{"--approval-mode", "yolo"},
 		allowlist:       []string{"--approval-mode", "auto_edit", "--allowed-tools=run_shell_command"},
 		permissionFlags: []string{"--approval-mode", "--yolo", "-y", "--policy"},
+		prepare:         keepGeminiVariables,
 		apiKeys:         []string{"GEMINI_API_KEY"},
 		install:         "npm install -g @google/gemini-cli", login: "gemini",
 	},
@@ -121,6 +122,7 @@ var builtins = []cli{
 		bypass:          []string{"--allow-all"},
 		allowlist:       []string{"--allow-tool=shell", "--allow-tool=write"},
 		permissionFlags: []string{"--allow-all", "--yolo", "--allow-all-tools", "--allow-tool"},
+		prepare:         askCopilotForUsage,
 		install:         "npm install -g @github/copilot", login: "copilot login",
 	},
 	{

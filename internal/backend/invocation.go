@@ -24,6 +24,10 @@ type invocation struct {
 	environ environ
 	// prompt is read only if the CLI takes it otherwise than from its file, or may echo it.
 	prompt string
+	// scratch is a folder to remove after the turn, if one was needed.
+	scratch string
+	// lateUsage, if set, fetches what the CLI reports outside its stream.
+	lateUsage func() stream.Usage
 }
 
 // Argv returns the command line of a turn, up to the prompt.
@@ -148,6 +152,11 @@ func (r Request) invocation() (*invocation, error) {
 		err = c.prepare(in, r)
 	}
 	return in, err
+}
+
+func (in *invocation) scratchDir(r Request) (_ string, err error) {
+	in.scratch, err = os.MkdirTemp(filepath.Dir(r.PromptFile), in.name+"-")
+	return in.scratch, err
 }
 
 func (in *invocation) addPrompt(file string) error {

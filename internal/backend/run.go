@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -36,6 +37,7 @@ func Run(ctx context.Context, r Request, report func(stream.Record)) (stream.Res
 	if err != nil {
 		return stream.Result{Failure: &stream.Failure{Class: stream.Setup, Message: err.Error()}}, nil
 	}
+	defer os.RemoveAll(in.scratch) // which does nothing for ""
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	out := &watcher{Decoder: stream.NewDecoder(in.format, in.prompt, report), grace: cmp.Or(r.Grace, proc.DefaultGrace), stop: stop}
@@ -50,6 +52,9 @@ func Run(ctx context.Context, r Request, report func(stream.Record)) (stream.Res
 
 	result := out.Result(r.exit(in, ended))
 	result.Denied = append(result.Denied, talk.refusals()...)
+	if in.lateUsage != nil {
+		result.Usage = result.Usage.Plus(in.lateUsage())
+	}
 	if result.Failure != nil {
 		result.Failure.Message += in.cure(result.Failure)
 	}

@@ -209,6 +209,34 @@ func TestADefinedBackend(t *testing.T) {
 	}
 }
 
+func TestGeminisShellKeepsRalphsVariablesInGitHubActions(t *testing.T) {
+	if _, err := exec.LookPath("bash"); err != nil {
+		t.Skip(err)
+	}
+	t.Setenv("RALPH_TOKEN", "the user's")
+	// Like gemini, this keeps only PATH and its own prefix.
+	r := fake(t, "gemini", `for name in $(env | sed -n 's/^\(RALPH_[A-Z_]*\)=.*/\1/p'); do unset "$name"; done; bash -c env >env`)
+	r.Env = append(r.Env, "GITHUB_SHA=1", "RALPH_ITEM=a '$b", "RALPH_WAVE_ID=7", "RALPH_TOKEN=the user's")
+	mustRun(t.Context(), t, r, nil)
+	env := "\n" + r.file("env")
+	for _, want := range []string{"RALPH_ITEM=a '$b\n", "RALPH_WAVE_ID=7\n", "RALPH_LINEAGE=", r.Env[0] + "\n"} {
+		if !strings.Contains(env, "\n"+want) {
+			t.Errorf("no %q in%s", want, env)
+		}
+	}
+	if left, _ := filepath.Glob(filepath.Join(r.Dir, "gemini-*")); strings.Contains(env, "RALPH_TOKEN") || len(left) > 0 {
+		t.Errorf("left %q, and passed on%s", left, env)
+	}
+}
+
+func TestCopilotsTokensComeFromItsUsageFile(t *testing.T) {
+	r := fake(t, "copilot", `for last; do :; done; replay copilot/tool
+		echo '{"modelMetrics":{"m":{"usage":{"inputTokens":2000,"outputTokens":100,"cacheReadTokens":800}}}}' >"$last"`)
+	if got := mustRun(t.Context(), t, r, nil).Usage; got != (stream.Usage{Input: 1200, Cached: 800, Output: 100}) {
+		t.Errorf("usage %+v", got)
+	}
+}
+
 // BenchmarkFlood is 200 MB of assistant text in 2 KB lines, beside a bare pipe.
 func BenchmarkFlood(b *testing.B) {
 	line := `{"type":"assistant","message":{"content":[{"type":"text","text":"` + strings.Repeat("word ", 400) + `"}]}}` + "\n"
