@@ -81,7 +81,7 @@ func (a *attempt) changes(since string) ([]change, error) {
 
 // isCommand reports a script that the test command names.
 func (a *attempt) isCommand(file string) bool {
-	return slices.ContainsFunc(strings.Fields(a.suite.Command), func(word string) bool { return path.Clean(word) == file })
+	return !namedAsTest(file) && slices.ContainsFunc(strings.Fields(a.suite.Command), func(word string) bool { return path.Clean(word) == file })
 }
 
 // altered lists the test files and settings that differ at all from a tree.

@@ -61,7 +61,7 @@ var (
 		`(?:\b(?:it|test|describe|suite|context|Run|DisplayName)\b[\w.]*\(?|\)\(|\b(?i:name|desc)\w* *[:=]|^\s*\{)\s*` + literal,
 		`^\s*` + literal + `: *\{`,
 	}, "|"))
-	comment = regexp.MustCompile(`(?m)^\s*(//|#[^\[]|#$).*$|(?s)^\s*/\*.*?\*/`)
+	comment = regexp.MustCompile(`(?m)^\s*(//|#[^\[\n]).*$|(?s)^\s*/\*.*?\*/`)
 )
 
 const literal = `("[^"\n]+"|'[^'\n]+'|` + "`[^`\n]+`)"

@@ -72,7 +72,7 @@ func (a *attempt) judgeRed(names []string, strong bool) error {
 		case len(found.With(testreport.Skipped)) > 0:
 			a.refuse(Unproved, name+" is skipped: it must run, and fail")
 		case len(failed) == 0:
-			a.refuse(NotRed, name+" passes without the code: it must test what is not there yet")
+			a.refuse(NotRed, fmt.Sprintf("%s passes without the code (as %s): it must test what is not there yet", name, found.Tests[0].ID()))
 		case !slices.ContainsFunc(failed, func(t testreport.Test) bool { return !t.Errored }):
 			weak = append(weak, name)
 		}

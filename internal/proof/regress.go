@@ -78,9 +78,10 @@ type cases struct {
 func casesOf(results testreport.Results) cases {
 	c := cases{tests: statuses(results), passed: map[string]int{}, failed: map[string]bool{}}
 	for _, t := range results.Tests {
-		if t.Status == testreport.Passed {
+		switch t.Status {
+		case testreport.Passed:
 			c.passed[c.family(t)]++
-		} else if t.Status == testreport.Failed {
+		case testreport.Failed:
 			c.failed[c.family(t)], c.failed[t.ID()] = true, true
 		}
 	}

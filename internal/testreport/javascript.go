@@ -12,12 +12,14 @@ import (
 )
 
 func prepareJest(t *trial) error {
-	t.addArgs("--ci --watchAll=false --coverage=false --bail=0 --json", quote("--outputFile="+t.reportPath()))
+	t.leaveNo("coverage")
+	t.addArgs("--ci --watchAll=false --bail=0 --json", quote("--outputFile="+t.reportPath()))
 	return nil
 }
 
 func prepareVitest(t *trial) error {
 	t.setenv("CI", "true") // no watching, and no snapshots written
+	t.leaveNo("coverage")
 	t.addArgs("--no-cache --reporter=default --reporter=json", quote("--outputFile.json="+t.reportPath()))
 	return nil
 }
@@ -78,10 +80,16 @@ const nodeReporter = `export default async function* (events) {
 // prepareNode goes through NODE_OPTIONS, since node takes no flag after a file's name.
 func prepareNode(t *trial) error {
 	reporter := filepath.Join(t.scratch, "reporter.mjs")
-	t.setenv("NODE_OPTIONS", strings.Join([]string{
-		os.Getenv("NODE_OPTIONS"), "--test-reporter=spec --test-reporter-destination=stdout",
-		"--test-reporter=" + strconv.Quote(reporter), "--test-reporter-destination=" + strconv.Quote(t.reportPath()),
-	}, " "))
+	options := "--test-reporter=" + strconv.Quote(reporter) + " --test-reporter-destination=" + strconv.Quote(t.reportPath())
+	// Once there are two reporters, node wants a destination for each.
+	own := os.Getenv("NODE_OPTIONS") + t.command + project(t.Dir).scriptOf(t.command)
+	if !strings.Contains(own, "--test-reporter") {
+		options += " --test-reporter=spec"
+	}
+	if !strings.Contains(own, "--test-reporter-destination") {
+		options += " --test-reporter-destination=stdout"
+	}
+	t.setenv("NODE_OPTIONS", options+" "+os.Getenv("NODE_OPTIONS"))
 	return os.WriteFile(reporter, []byte(nodeReporter), 0o600)
 }
 

@@ -37,7 +37,7 @@ var runners = []runner{
 	{"pytest", regexp.MustCompile(`\bpytest\b`), preparePytest, readPytest},
 	{"unittest", unittestCall, prepareUnittest, readUnittest},
 	{"vitest", regexp.MustCompile(`\bvitest\b`), prepareVitest, readJest},
-	{"jest", regexp.MustCompile(`\bjest\b`), prepareJest, readJest},
+	{"jest", regexp.MustCompile(`\bjest\b|\breact-scripts +test\b`), prepareJest, readJest},
 	{"node", regexp.MustCompile(`\b(node|tsx)\b.* --test\b`), prepareNode, readNode},
 }
 
@@ -86,10 +86,18 @@ func (p project) runnerBehind(command string) string {
 	if name := runnerIn(command); name != "" {
 		return name
 	}
-	if call := scriptCall.FindStringSubmatch(command); call != nil {
-		return runnerIn(p.script(call[1]))
+	if scriptCall.MatchString(command) {
+		return runnerIn(p.scriptOf(command))
 	}
 	return runnerIn(Detect(string(p)))
+}
+
+// scriptOf returns the text of the package script that command calls, if any.
+func (p project) scriptOf(command string) string {
+	if call := scriptCall.FindStringSubmatch(command); call != nil {
+		return p.script(call[1])
+	}
+	return ""
 }
 
 func runnerIn(command string) string {
