@@ -137,12 +137,14 @@ func TestALingeringAgentsTurnStands(t *testing.T) {
 	}
 }
 
+func feed(w *watcher, p []byte) { _, _ = w.Write(p) }
+
 func TestAnAgentThatGoesBackToWorkIsNotStopped(t *testing.T) {
 	w := &watcher{Decoder: stream.NewDecoder(stream.Claude, "", nil), grace: time.Hour}
-	if w.Write([]byte(`{"type":"result"}` + "\n")); w.linger == nil {
+	if feed(w, []byte(`{"type":"result"}`+"\n")); w.linger == nil {
 		t.Fatal("no grace began")
 	}
-	if w.Write([]byte(`{"type":"system","subtype":"init"}` + "\n")); w.linger != nil {
+	if feed(w, []byte(`{"type":"system","subtype":"init"}`+"\n")); w.linger != nil {
 		t.Error("the grace runs on")
 	}
 }

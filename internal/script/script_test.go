@@ -48,10 +48,10 @@ builder:
   say: I am $RALPH_HAT in $RALPH_ITERATION
 `
 	for cue, want := range map[Cue]string{
-		{Hat: "builder", Turn: 1}:                                       "first",
-		{Hat: "builder"}:                                                "first",
-		{Hat: "builder", Turn: 9}:                                       "later, turn 9",
-		{Hat: "builder", Turn: 3, Item: "api"}:                          "api 2",
+		{Hat: "builder", Turn: 1}:              "first",
+		{Hat: "builder"}:                       "first",
+		{Hat: "builder", Turn: 9}:              "later, turn 9",
+		{Hat: "builder", Turn: 3, Item: "api"}: "api 2",
 		{Hat: "builder", Turn: 1, Item: "ui", Prompt: "the tests fail"}: "mending ui",
 		{Hat: "critic", Iteration: 4}:                                   "I am critic in 4",
 	} {

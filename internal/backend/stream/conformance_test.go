@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,7 @@ func TestConformance(t *testing.T) {
 			t.Run("only the agent's words are signals", func(t *testing.T) { conformTags(t, turn) })
 			t.Run("talk of errors is no error", func(t *testing.T) { conformTalk(t, turn) })
 			t.Run("stopping", func(t *testing.T) { conformStopping(t, turn) })
+			t.Run("no early finish", func(t *testing.T) { conformFinishing(t, turn) })
 			t.Run("any pieces", func(t *testing.T) { conformPieces(t, turn) })
 			t.Run("a huge tool result", func(t *testing.T) { conformHuge(t, turn) })
 		})
@@ -61,9 +63,10 @@ func conformTalk(t *testing.T, turn recording) {
 	if result, _ := turn.decode(); result.Failure != nil {
 		t.Errorf("failure %+v", result.Failure)
 	}
-	turn.exit.Code = 1
+	beforeResult := bytes.LastIndexByte(bytes.TrimSpace(turn.stdout), '\n')
+	turn.stdout, turn.exit.Code = turn.stdout[:beforeResult], 1
 	if result, _ := turn.decode(); classOf(result) != Crash {
-		t.Errorf("after exit status 1, failure %+v", result.Failure)
+		t.Errorf("with exit status 1 and no result, failure %+v", result.Failure)
 	}
 }
 
@@ -79,12 +82,23 @@ func conformStopping(t *testing.T, turn recording) {
 	}
 }
 
+// An agent taken for finished is stopped after a few quiet seconds.
+func conformFinishing(t *testing.T, turn recording) {
+	work, _, _ := strings.Cut(string(turn.with(`"tool-calls"`, `"stop"`).stdout), "All done.")
+	d := NewDecoder(turn.format, "", nil)
+	for line := range strings.Lines(work) {
+		if feed(d, []byte(line)); d.Finished() {
+			t.Fatalf("finished at %s", line)
+		}
+	}
+}
+
 func conformPieces(t *testing.T, turn recording) {
 	want, _ := turn.decode()
 	rapid.Check(t, func(t *rapid.T) {
 		d := NewDecoder(turn.format, "", nil)
 		for piece := range slices.Chunk(turn.stdout, rapid.IntRange(1, 700).Draw(t, "size")) {
-			d.Write(piece)
+			feed(d, piece)
 		}
 		if diff := cmp.Diff(want, d.Result(turn.exit)); diff != "" {
 			t.Fatal(diff)

@@ -33,7 +33,7 @@ var dialects = map[Format]func() dialect{
 	Claude:   func() dialect { return &claude{} },
 	Codex:    func() dialect { return codex{} },
 	Gemini:   func() dialect { return &gemini{} },
-	Opencode: func() dialect { return opencode{} },
+	Opencode: func() dialect { return &opencode{} },
 	Copilot:  func() dialect { return copilot{} },
 	Qwen:     func() dialect { return qwen{} },
 	Pi:       func() dialect { return pi{} },

@@ -13,9 +13,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+func feed(d *Decoder, p []byte) { _, _ = d.Write(p) }
+
 func decode(format Format, prompt, stdout string, exit Exit) Result {
 	d := NewDecoder(format, prompt, nil)
-	d.Write([]byte(stdout))
+	feed(d, []byte(stdout))
 	return d.Result(exit)
 }
 
@@ -120,11 +122,11 @@ func TestAHugeLineTakesFlatMemory(t *testing.T) {
 	d := NewDecoder(Claude, "", nil)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	d.Write([]byte(`{"result":"`))
+	feed(d, []byte(`{"result":"`))
 	for range 100 << 20 / len(chunk) {
-		d.Write(chunk)
+		feed(d, chunk)
 	}
-	d.Write([]byte(`\nDONE","type":"result","total_cost_usd":2}` + "\n"))
+	feed(d, []byte(`\nDONE","type":"result","total_cost_usd":2}`+"\n"))
 	got := d.Result(Exit{})
 	runtime.ReadMemStats(&after)
 	if !strings.HasSuffix(got.Final, "\nDONE") || got.Usage.CostUSD != 2 || got.Failure != nil {
@@ -155,8 +157,8 @@ func FuzzDecoder(f *testing.F) {
 		exit := Exit{Code: code, Stderr: other, At: recordedAt}
 		whole := decode(Format(format), other, stdout, exit)
 		d, at := NewDecoder(Format(format), other, nil), min(int(split), len(stdout))
-		d.Write([]byte(stdout[:at]))
-		d.Write([]byte(stdout[at:]))
+		feed(d, []byte(stdout[:at]))
+		feed(d, []byte(stdout[at:]))
 		if diff := cmp.Diff(whole, d.Result(exit)); diff != "" {
 			t.Errorf("a split changed the result: %s", diff)
 		}
@@ -182,7 +184,7 @@ func BenchmarkAssistantText(b *testing.B) {
 			d := NewDecoder(format, "a prompt", nil)
 			b.SetBytes(int64(len(chunk)))
 			for b.Loop() {
-				d.Write(chunk)
+				feed(d, chunk)
 			}
 		})
 	}

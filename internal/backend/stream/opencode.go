@@ -8,13 +8,15 @@ import (
 )
 
 // opencode reads `opencode run --format json`. It has no final event: a step
-// that ends for any reason but a tool call is the nearest thing.
-type opencode struct{}
+// that ends without a tool call is the nearest thing.
+type opencode struct {
+	usedTool bool // in this step; some providers say "stop" all the same
+}
 
-func (opencode) read(t *turn, event gjson.Result) {
+func (o *opencode) read(t *turn, event gjson.Result) {
 	switch part := event.Get("part"); event.Get("type").Str {
 	case "step_start":
-		t.finished = false
+		t.finished, o.usedTool = false, false
 	case "text":
 		if part.Get("synthetic").Bool() { // opencode prompting itself to go on
 			t.finished, t.final = false, ""
@@ -22,9 +24,13 @@ func (opencode) read(t *turn, event gjson.Result) {
 			t.say(part.Get("text").Str)
 		}
 	case "tool_use":
+		o.usedTool = true
 		opencodeTool(t, part)
 	case "step_finish":
-		opencodeStep(t, part)
+		t.spend(t.usage.Plus(opencodeUsage(part)))
+		// Not finish: the step may be a summary, in a loop of overflows.
+		reason := part.Get("reason").Str
+		t.finished = !o.usedTool && reason != "tool-calls" && reason != "unknown" && !t.hopeless
 	case "error":
 		opencodeError(t, event.Get("error"))
 	}
@@ -40,17 +46,15 @@ func opencodeTool(t *turn, part gjson.Result) {
 	t.answer(id, cmp.Or(state.Get("output").Str, refusal), refusal != "" || state.Get("metadata.exit").Int() != 0)
 }
 
-func opencodeStep(t *turn, part gjson.Result) {
+func opencodeUsage(part gjson.Result) Usage {
 	tokens := part.Get("tokens")
 	cost := part.Get("cost").Float()
-	t.spend(t.usage.Plus(Usage{
+	return Usage{
 		Input:   tokens.Get("input").Int() + tokens.Get("cache.write").Int(),
 		Cached:  tokens.Get("cache.read").Int(),
 		Output:  tokens.Get("output").Int() + tokens.Get("reasoning").Int(),
 		CostUSD: cost, CostReported: cost > 0, // a model with no known price costs 0
-	}))
-	// Not finish: the step may be a summary, in a loop of overflows.
-	t.finished = part.Get("reason").Str != "tool-calls" && !t.hopeless
+	}
 }
 
 func opencodeError(t *turn, problem gjson.Result) {

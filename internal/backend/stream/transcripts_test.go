@@ -58,7 +58,7 @@ func (r recording) String() string { return string(r.format) + "/" + r.name }
 
 func (r recording) decode() (result Result, records []Record) {
 	d := NewDecoder(r.format, "", func(record Record) { records = append(records, record) })
-	d.Write(r.stdout)
+	feed(d, r.stdout)
 	return d.Result(r.exit), records
 }
 
@@ -215,7 +215,7 @@ func TestOnlyFutileRetriesAreCutShort(t *testing.T) {
 	for _, r := range recordings(t, "testdata") {
 		d := NewDecoder(r.format, "", nil)
 		for line := range strings.Lines(string(r.stdout)) {
-			if d.Write([]byte(line)); d.Hopeless() {
+			if feed(d, []byte(line)); d.Hopeless() {
 				break
 			}
 		}
