@@ -39,10 +39,11 @@ $(lint):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 # Each installs the npm packages that e2e/NAME pins. Lock files are compared by
-# content, because a fresh checkout makes every file look new.
+# content, because a fresh checkout makes every file look new. They lack some
+# platforms' optional binaries: npm install adds those, where npm ci refuses.
 agents more-agents runners:
 	@cmp -s e2e/$@/package-lock.json $(tools)/$@/installed || { \
 		set -ex; mkdir -p $(tools)/$@; \
 		cp e2e/$@/package.json e2e/$@/package-lock.json $(tools)/$@; \
-		cd $(tools)/$@; rm -f installed; npm ci --no-audit --no-fund; \
-		cp package-lock.json installed; }
+		cd $(tools)/$@; rm -rf installed node_modules; npm install --no-audit --no-fund; \
+		cp "$(CURDIR)/e2e/$@/package-lock.json" installed; }

@@ -51,6 +51,9 @@ func TestEachCLIRunsAShellCommand(t *testing.T) {
 		if got := r.read("made.txt"); got != "PROOF\n" {
 			t.Errorf("the command wrote %q", got)
 		}
+		if got := r.must("git", "status", "--porcelain"); got != "?? made.txt\n" {
+			t.Errorf("the CLI left these changes:\n%s", got)
+		}
 		requests := r.model.Requests()
 		if len(requests) != 2 {
 			t.Fatalf("the model was asked %d times, want 2", len(requests))
