@@ -72,7 +72,7 @@ func (r *Repo) setAsideSince(w Work, pick func(string) bool, ref, message string
 		return result, err
 	}
 	// A submodule's HEAD is not moved, so the commit that names it must stand.
-	reverts = filter(picked(reverts, pick), func(c change) bool { return c.from.mode != modeSubmodule || c.to.mode != modeSubmodule })
+	reverts = filter(picked(reverts, pick), func(c change) bool { return !movesSubmodule(c) })
 	if len(reverts) > 0 || slices.ContainsFunc(now.Changed, pick) {
 		if err := r.saveAttempt(now, ref); err != nil {
 			return result, err

@@ -51,15 +51,9 @@ func (r *Repo) matching(globs []string) ([]string, error) {
 	if err != nil || len(set) == 0 {
 		return nil, err
 	}
-	worktrees, err := r.Worktrees()
+	others, err := r.innerWorktrees()
 	if err != nil {
 		return nil, err
-	}
-	others := pathSet{}
-	for _, w := range worktrees {
-		if path, err := filepath.Rel(r.Top, w.Path); err == nil {
-			others[path] = true
-		}
 	}
 	walker, err := r.newWalker(set)
 	if err != nil {

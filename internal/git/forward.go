@@ -1,15 +1,11 @@
 package git
 
 import (
-	"bytes"
 	"cmp"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/sys/unix"
 )
 
 // A forward is a fast-forward of the checkout. It is noted before it begins,
@@ -115,64 +111,4 @@ func (x scratchIndex) checkOut(changes []change) error {
 		return err
 	}
 	return x.git("checkout-index", "--force", "--index", "-z", "--stdin").withRecords(written).run()
-}
-
-// inTheWay returns the changed paths where the user has something of their own.
-func (r *Repo) inTheWay(changes []change) ([]string, error) {
-	uncommitted, err := r.Uncommitted()
-	if err != nil {
-		return nil, err
-	}
-	edited, err := r.editedOnDisk(changes)
-	theirs, leaving := newPathSet(uncommitted, edited), newPathSet(pathsOf(filter(changes, func(c change) bool { return !c.to.exists() })))
-	return pathsOf(filter(changes, func(c change) bool {
-		submodule := c.from.mode == modeSubmodule && c.to.mode == modeSubmodule
-		return !submodule && theirs.covers(c.path) || (isAddition(c) || c.from.mode == modeSubmodule && !submodule) && r.occupied(c.path, leaving)
-	})), err
-}
-
-// editedOnDisk also finds the edits that `git status` was told not to look for,
-// with assume-unchanged or skip-worktree.
-func (r *Repo) editedOnDisk(changes []change) (edited []string, err error) {
-	var old []change
-	for _, c := range changes {
-		old = append(old, change{path: c.path, to: c.from})
-	}
-	err = r.withIndex(func(x scratchIndex) error {
-		if err = cmp.Or(x.set(old), x.git("update-index", "-q", "--refresh").run()); err == nil {
-			edited, err = x.git("diff-files", "--name-only", "-z", "--diff-filter=MT", "--ignore-submodules").records()
-		}
-		return err
-	})
-	return edited, err
-}
-
-// occupied reports whether a new file at path would displace one that is not
-// leaving anyway. Git itself would overwrite an ignored one.
-func (r *Repo) occupied(path string, leaving pathSet) (found bool) {
-	for dir := parent(path); dir != ""; dir = parent(dir) {
-		if now, err := stampOf(r.abs(dir)); err == nil && !now.is(unix.S_IFDIR) {
-			return !leaving[dir]
-		}
-	}
-	_ = filepath.WalkDir(r.abs(path), func(file string, e fs.DirEntry, err error) error {
-		found = found || err == nil && !e.IsDir() && !leaving[strings.TrimPrefix(file, r.Top+"/")]
-		return nil
-	})
-	return found
-}
-
-// halfDone reports whether what is at a path is the work of an interrupted
-// checkOut: nothing, or all or the start of the new content.
-func (r *Repo) halfDone(c change) bool {
-	now, _ := stampOf(r.abs(c.path))
-	if now.is(unix.S_IFDIR) {
-		return !c.to.exists() || c.to.mode == modeSubmodule
-	}
-	mode, data := readFile(r.abs(c.path), now)
-	if mode == "" || !c.to.exists() {
-		return mode == ""
-	}
-	want, err := r.git("cat-file", "--filters", "--path="+c.path, c.to.id).output()
-	return err == nil && bytes.HasPrefix([]byte(want), data)
 }

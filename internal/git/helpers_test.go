@@ -21,6 +21,9 @@ func TestMain(m *testing.M) {
 	os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	os.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	os.Setenv("XDG_CONFIG_HOME", os.DevNull)
+	if step := os.Getenv(stepVar); step != "" {
+		os.Exit(runStep(step))
+	}
 	os.Exit(m.Run())
 }
 

@@ -96,7 +96,7 @@ func (r *Repo) merge(path string, check func(string) error) (Merged, error) {
 	if record.To, err = r.prepare(w, work, check); err != nil {
 		return Merged{}, err
 	}
-	w.origin.Merges = append(w.origin.Merges, record)
+	w.origin.Merges = []mergeRecord{work.merged, record}
 	if err := originOf(w.GitDir).write(w.origin); err != nil {
 		return Merged{}, err
 	}

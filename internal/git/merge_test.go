@@ -41,7 +41,11 @@ Because.'; echo bb >b; commit 'Mend b'`)
 		first := must(r.Merge(a.Top, nil))(t)
 		equal(t, first, Merged{must(a.Head())(t), []string{r.Prefix + "a é*"}})
 		checks := 0
-		gate := func(dir string) error { checks++; sh(t, dir, `test -f 'a é*'; grep bb b; test ! -e loose`); return nil }
+		gate := func(dir string) error {
+			checks++
+			sh(t, dir, `test -f 'a é*'; grep bb b; test ! -e loose`)
+			return nil
+		}
 		second := must(r.Merge(b.Top, gate))(t)
 		equal(t, must(r.Merge(b.Top, gate))(t), second)
 		equal(t, must(r.Merge(a.Top, gate))(t), first)

@@ -18,13 +18,13 @@ type RemoveOptions struct {
 // *UncommittedError or an *UnmergedError. Ignored files go unsaved.
 func (r *Repo) RemoveWorktree(path string, options RemoveOptions) (saved bool, err error) {
 	w, err := r.findWorktree(path)
-	if errors.Is(err, ErrNoWorktree) && (!exists(path) || exists(string(r.making(realPath(path))))) {
+	if errors.Is(err, ErrNoWorktree) && (!exists(path) || r.making(realPath(path)).exists()) {
 		return false, r.discardFolder(realPath(path))
 	}
 	if err != nil {
 		return false, err
 	}
-	if !exists(string(r.making(w.Path))) {
+	if !r.making(w.Path).exists() {
 		if saved, err = r.secure(w, options); err != nil {
 			return false, err
 		}
@@ -40,7 +40,7 @@ func (r *Repo) RemoveWorktree(path string, options RemoveOptions) (saved bool, e
 
 // discardFolder wipes a folder that is marked as ralph's, and no other.
 func (r *Repo) discardFolder(path string) error {
-	if !exists(string(r.making(path))) {
+	if !r.making(path).exists() {
 		return nil
 	}
 	if err := r.wipeWorktree(path); err != nil {

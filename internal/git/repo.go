@@ -90,21 +90,6 @@ func (r *Repo) Uncommitted() ([]string, error) {
 	return sortedSet(records), err
 }
 
-func sortedSet(lists ...[]string) []string {
-	all := slices.Concat(lists...)
-	slices.Sort(all)
-	return slices.Compact(all)
-}
-
-func filter[T any](list []T, keep func(T) bool) (kept []T) {
-	for _, item := range list {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
 // Exclude adds to info/exclude those patterns that it lacks. They are in
 // gitignore's syntax, so they count from the top of the tree.
 func (r *Repo) Exclude(patterns ...string) error {

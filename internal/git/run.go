@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // A CommandError is a git command that failed.
@@ -94,7 +95,14 @@ func (c call) output() (string, error) {
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
+	if c.hooks {
+		// A hook may leave a process behind that holds the pipes open.
+		cmd.WaitDelay = 2 * time.Second
+	}
 	err := cmd.Run()
+	if errors.Is(err, exec.ErrWaitDelay) {
+		err = nil
+	}
 	return stdout.String(), c.explain(err, stderr.String())
 }
 

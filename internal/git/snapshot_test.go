@@ -99,6 +99,7 @@ func TestIgnoreRulesAreThoseOfTheSnapshotBefore(t *testing.T) {
 		{`echo quiet >>.git/info/exclude; echo x >quiet`, "quiet", "quiet"},
 		{`echo deps/ >>.gitignore; mkdir -p deps/a; echo x >deps/a/f`, ".gitignore deps", "deps"},
 		{`mkdir .cache; echo '*' >.cache/.gitignore; touch .cache/CACHEDIR.TAG .cache/x`, "", ""},
+		{`echo .trees/ >>.git/info/exclude; git worktree add -q .trees/a`, "", ""},
 		{`echo x >seen`, "seen", ""},
 		{`echo seen >>.gitignore; echo y >seen`, ".gitignore seen", ""},
 		{`rm .gitignore`, ".gitignore", ""},

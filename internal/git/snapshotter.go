@@ -162,16 +162,19 @@ func (s *Snapshotter) judgeByOldRules(next *Snapshot, changes []change, ignored 
 	added := filter(pathsOf(filter(changes, isAddition)), func(path string) bool {
 		return !s.protect.Match(path) && !s.scanner.tracked[path].exists()
 	})
-	stored := withParents(maps.Keys(s.scanner.files))
-	ignored = filter(ignored, func(path string) bool { return !stored[path] && !s.repo.inCache(path) })
+	// Another run may have made, and excluded, a worktree here in the meantime.
+	worktrees, err := s.repo.innerWorktrees()
+	if err != nil {
+		return err
+	}
+	stored, others := withParents(maps.Keys(s.scanner.files)), withParents(maps.Keys(worktrees))
+	ignored = filter(ignored, func(path string) bool { return !stored[path] && !others[path] && !s.repo.inCache(path) })
 	wasIgnored, err := s.repo.ignoredUnder(s.last.rules, slices.Concat(added, ignored))
 	isNew := func(path string) bool { return !wasIgnored[path] }
 	next.Hidden = sortedSet(filter(ignored, isNew))
 	next.Changed = sortedSet(filter(pathsOf(changes), isNew), next.Hidden)
 	return err
 }
-
-func isAddition(c change) bool { return !c.from.exists() }
 
 // inCache recognises the folders that test runners and linters make, each with
 // a .gitignore of its own. Running the tests is not writing to the project.

@@ -42,6 +42,8 @@ func (n note[T]) write(value T) error {
 	return textfile.Replace(string(n), raw, 0o600)
 }
 
+func (n note[T]) exists() bool { return exists(string(n)) }
+
 func (n note[T]) remove() { os.Remove(string(n)) }
 
 // locked runs do while no other goroutine or ralph holds the lock of that

@@ -2,7 +2,6 @@ package git
 
 import (
 	"encoding/hex"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -99,6 +98,9 @@ type change struct {
 	from, to entry
 }
 
+func isAddition(c change) bool     { return !c.from.exists() }
+func movesSubmodule(c change) bool { return c.from.mode == modeSubmodule && c.to.mode == modeSubmodule }
+
 func (r *Repo) changes(from, to string) ([]change, error) {
 	if from == to {
 		return nil, nil
@@ -140,42 +142,6 @@ func everything(string) bool { return true }
 func (r *Repo) ChangedPaths(from, to string) ([]string, error) {
 	changes, err := r.changes(from, to)
 	return pathsOf(changes), err
-}
-
-// A pathSet holds paths, each standing also for all that is below it.
-type pathSet map[string]bool
-
-func newPathSet(lists ...[]string) pathSet {
-	set := pathSet{}
-	for _, path := range slices.Concat(lists...) {
-		set[path] = true
-	}
-	return set
-}
-
-func (s pathSet) covers(path string) bool {
-	for ; path != ""; path = parent(path) {
-		if s[path] {
-			return true
-		}
-	}
-	return false
-}
-
-// parent is path.Dir, with "" for the top.
-func parent(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
-
-func (s pathSet) has(path string) bool { return s[path] }
-
-// withParents returns the paths and every folder above them.
-func withParents(paths iter.Seq[string]) pathSet {
-	set := pathSet{}
-	for path := range paths {
-		for ; path != "" && !set[path]; path = parent(path) {
-			set[path] = true
-		}
-	}
-	return set
 }
 
 // writeTree stores a tree of these entries.

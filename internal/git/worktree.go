@@ -30,7 +30,7 @@ type origin struct {
 	Copy   []string
 	// Copies holds the copied files that differ from Base, by path.
 	Copies map[string]copied
-	// Merges lists each tip that was about to be merged, and as which commit.
+	// Merges holds the last merge known to have happened, then the last one begun.
 	Merges []mergeRecord
 }
 
@@ -60,6 +60,18 @@ func (r *Repo) Worktrees() ([]Worktree, error) {
 		list = append(list, w)
 	}
 	return list, nil
+}
+
+// innerWorktrees returns the linked worktrees that lie inside this one.
+func (r *Repo) innerWorktrees() (pathSet, error) {
+	list, err := r.Worktrees()
+	inner := pathSet{}
+	for _, w := range list {
+		if path, ok := strings.CutPrefix(w.Path, r.Top+"/"); ok {
+			inner[path] = true
+		}
+	}
+	return inner, err
 }
 
 func (r *Repo) findWorktree(path string) (Worktree, error) {
@@ -93,8 +105,7 @@ func (w Worktree) present() bool { return exists(filepath.Join(w.Path, ".git")) 
 func (r *Repo) AddWorktree(path, branch string, copyGlobs []string) (*Repo, error) {
 	w, err := r.findWorktree(path)
 	switch {
-	case err == nil && w.present():
-		r.making(w.Path).remove()
+	case err == nil && w.present() && !r.making(w.Path).exists():
 		return r.openWorktree(w.Path)
 	case err != nil && !errors.Is(err, ErrNoWorktree):
 		return nil, err
@@ -122,7 +133,7 @@ func (r *Repo) making(path string) note[string] {
 }
 
 func (r *Repo) claimFolder(path string) error {
-	if entries, _ := os.ReadDir(path); len(entries) > 0 && !exists(string(r.making(path))) {
+	if entries, _ := os.ReadDir(path); len(entries) > 0 && !r.making(path).exists() {
 		return fmt.Errorf("cannot make a worktree at %s: the folder is not empty", path)
 	}
 	if err := r.making(path).write(path); err != nil {
