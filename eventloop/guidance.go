@@ -17,9 +17,13 @@ func (in Guidance) apply(l *Loop) error {
 	if strings.TrimSpace(in.Text) == "" {
 		return errors.New("the guidance is empty")
 	}
-	l.guidance = append(l.guidance, in.Text)
-	l.tell(Published{Event: Event{Topic: TopicGuidance, Payload: PayloadOf(in.Text)}})
+	l.guide(in.Text)
 	return nil
+}
+
+func (l *Loop) guide(text string) {
+	l.guidance = append(l.guidance, text)
+	l.tell(Published{Event: Event{Topic: TopicGuidance, Payload: PayloadOf(text)}})
 }
 
 // rehear puts off completion while there is guidance that no agent has seen,

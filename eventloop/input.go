@@ -14,6 +14,8 @@ type Input interface {
 // Started begins the run.
 type Started struct {
 	Run hats.RunInfo `json:"run"`
+	// Guidance is any that was given before the run began.
+	Guidance []string `json:"guidance,omitempty"`
 	Session
 }
 
@@ -25,6 +27,8 @@ type Resumed struct {
 	Reroute bool `json:"reroute,omitempty"`
 	// Auto turns --auto on or off; nil leaves it as it was.
 	Auto *bool `json:"auto,omitempty"`
+	// Objective, if set, replaces the run's prompt and where it came from.
+	Objective *hats.RunInfo `json:"objective,omitempty"`
 	// Grants gives hats more activations.
 	Grants map[string]int `json:"grants,omitempty"`
 	Session

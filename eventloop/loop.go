@@ -59,6 +59,9 @@ func New(w *hats.Workflow) *Loop {
 // Workflow returns the workflow that the loop is running.
 func (l *Loop) Workflow() *hats.Workflow { return l.workflow }
 
+// Run describes the run.
+func (l *Loop) Run() hats.RunInfo { return l.run }
+
 // Step tells the loop a fact, learnt at the given time. An input that makes no
 // sense in the present state gives an error and changes nothing.
 func (l *Loop) Step(now time.Time, in Input) ([]Effect, error) {
@@ -72,7 +75,7 @@ func (l *Loop) Step(now time.Time, in Input) ([]Effect, error) {
 		l.now, l.meter.runtime = before, spent
 		return nil, err
 	}
-	if l.top != nil && l.ending == nil {
+	if l.ending == nil {
 		l.advance()
 	}
 	return l.effects, nil
@@ -83,9 +86,7 @@ func (l *Loop) admit(in Input) error {
 	if l.ending != nil && l.ending.Reason.Final() {
 		return fmt.Errorf("the run is %s", l.ending.Reason)
 	}
-	_, starting := in.(Started)
-	_, guiding := in.(Guidance)
-	if starting != (l.top == nil) && !guiding {
+	if _, starting := in.(Started); starting != (l.top == nil) {
 		return errors.New("a run starts once, before anything else")
 	}
 	switch in.(type) {
@@ -160,6 +161,9 @@ func (l *Loop) newJob(hat string, at Place) Job {
 func (in Started) apply(l *Loop) error {
 	l.run, l.session, l.top = in.Run, in.Session, newScope(nil, Place{})
 	l.publish(l.top, "", l.startingEvent())
+	for _, text := range in.Guidance {
+		l.guide(text)
+	}
 	return nil
 }
 

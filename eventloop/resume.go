@@ -17,6 +17,9 @@ func (in Resumed) apply(l *Loop) error {
 	}
 	old := l.workflow
 	l.use(w)
+	if o := in.Objective; o != nil {
+		l.run.Prompt, l.run.PromptPath, l.run.SpecDir = o.Prompt, o.PromptPath, o.SpecDir
+	}
 	if in.Auto != nil {
 		l.run.Auto = *in.Auto
 	}

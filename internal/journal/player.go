@@ -15,7 +15,6 @@ import (
 type Player struct {
 	// Loop is nil until the first record.
 	Loop  *eventloop.Loop
-	Info  hats.RunInfo
 	Setup Setup
 	// Seq and At are those of the last record.
 	Seq int
@@ -96,12 +95,6 @@ func (p *Player) loopFor(r *Record) (*eventloop.Loop, error) {
 }
 
 func (p *Player) adopt(r Record) {
-	if r.Started != nil {
-		p.Info = r.Started.Run
-	}
-	if r.Resumed != nil && r.Resumed.Auto != nil {
-		p.Info.Auto = *r.Resumed.Auto
-	}
 	if r.Setup != nil {
 		sources := p.Setup.Sources
 		if p.Setup = *r.Setup; p.Setup.Sources == nil {

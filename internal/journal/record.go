@@ -90,12 +90,15 @@ type Flags struct {
 // Turn holds what is known of an agent's turn beyond what the core needs.
 type Turn struct {
 	// Backend is the one that ran, with `auto` resolved.
-	Backend      string `json:"backend"`
-	InputTokens  int    `json:"input_tokens,omitempty"`
-	CachedTokens int    `json:"cached_tokens,omitempty"`
-	OutputTokens int    `json:"output_tokens,omitempty"`
-	// Estimated marks a cost worked out from the user's prices.
+	Backend string `json:"backend"`
+	// The three counts do not overlap.
+	InputTokens  int64 `json:"input_tokens,omitempty"`
+	CachedTokens int64 `json:"cached_tokens,omitempty"`
+	OutputTokens int64 `json:"output_tokens,omitempty"`
+	// Estimated marks a cost worked out from the user's prices, and Unpriced a
+	// turn whose cost nobody knows.
 	Estimated bool `json:"estimated,omitempty"`
+	Unpriced  bool `json:"unpriced,omitempty"`
 }
 
 // A Gate is one gate that ran.

@@ -12,7 +12,8 @@ import (
 // emitting tells the agent how to publish, and what.
 func (p Parts) emitting() string {
 	var text strings.Builder
-	if topics := p.Turn.Permit.Topics; len(topics) > 0 {
+	topics := slices.DeleteFunc(slices.Clone(p.Turn.Permit.Topics), func(t string) bool { return t == "*" })
+	if len(topics) > 0 {
 		text.WriteString("Report by running `ralph emit TOPIC \"what happened\"` in the shell, then stop. Your topics:\n")
 		for _, topic := range topics {
 			text.WriteString("- " + strings.Join(p.describe(topic), " ") + "\n")
