@@ -1,0 +1,125 @@
+package workspace
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// A Holder describes the process that is running in a working tree.
+type Holder struct {
+	PID     int       `json:"pid"`
+	Started time.Time `json:"started"`
+	Prompt  string    `json:"prompt"`
+	Run     string    `json:"loop_id"`
+}
+
+// A BusyError says that another run has the working tree.
+type BusyError struct{ Holder Holder }
+
+func (e *BusyError) Error() string {
+	return fmt.Sprintf("another run (%s, pid %d) is working in this checkout; wait for it, or stop it with `ralph stop`",
+		e.Holder.Run, e.Holder.PID)
+}
+
+// A Lock gives one run the working tree. The kernel frees it when the process
+// dies, so it is never stale.
+type Lock struct {
+	workspace *Workspace
+	file      *flock.Flock
+	markers   map[string]string
+}
+
+func (w *Workspace) lockFile() string   { return filepath.Join(w.State, "lock") }
+func (w *Workspace) holderFile() string { return filepath.Join(w.State, "holder") }
+
+// Lock takes the working tree. If it is busy, Lock returns a *BusyError, or
+// with wait set tries until ctx ends.
+func (w *Workspace) Lock(ctx context.Context, wait bool) (*Lock, error) {
+	// Holder shares the lock for an instant, which must not pass for a run.
+	const glance, retry = 300 * time.Millisecond, 20 * time.Millisecond
+	if err := os.MkdirAll(w.State, 0o700); err != nil {
+		return nil, err
+	}
+	if !wait {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, glance)
+		defer cancel()
+	}
+	file := flock.New(w.lockFile())
+	if _, err := file.TryLockContext(ctx, retry); errors.Is(err, context.DeadlineExceeded) {
+		return nil, &BusyError{w.readHolder()}
+	} else if err != nil {
+		return nil, err
+	}
+	// What a killed run left says nothing of this one.
+	os.Remove(w.holderFile())
+	os.Remove(w.Path(StopFile))
+	return &Lock{workspace: w, file: file}, nil
+}
+
+// Holder returns who has the working tree, or nil if nobody does.
+func (w *Workspace) Holder() *Holder {
+	probe := flock.New(w.lockFile(), flock.SetFlag(os.O_RDONLY))
+	defer probe.Close()
+	if free, err := probe.TryRLock(); free || err != nil {
+		return nil
+	}
+	holder := w.readHolder()
+	return &holder
+}
+
+func (w *Workspace) readHolder() (h Holder) {
+	// A run that is only starting has not written the file yet.
+	raw, _ := os.ReadFile(w.holderFile())
+	_ = json.Unmarshal(raw, &h)
+	return h
+}
+
+// Announce says which run holds the lock, to other processes and in the
+// markers that scripts look for.
+func (l *Lock) Announce(run Run, prompt string) error {
+	holder, err := json.Marshal(Holder{PID: os.Getpid(), Started: time.Now().UTC(), Prompt: prompt, Run: run.ID})
+	if err != nil {
+		return err
+	}
+	w := l.workspace
+	l.markers = map[string]string{
+		w.holderFile():       string(holder),
+		w.Path(LockMarker):   string(holder),
+		w.Path(EventsMarker): run.EventsFile(),
+		w.Path(LoopIDMarker): run.ID,
+	}
+	return l.writeMarkers()
+}
+
+// RestoreMarkers puts the markers back after an agent's clean-up.
+func (l *Lock) RestoreMarkers() error {
+	if _, err := os.Lstat(l.workspace.Path(LockMarker)); err == nil {
+		return nil
+	}
+	return l.writeMarkers()
+}
+
+func (l *Lock) writeMarkers() error {
+	err := os.MkdirAll(l.workspace.Path(AgentDir), 0o755)
+	for path, text := range l.markers {
+		err = errors.Join(err, os.WriteFile(path, []byte(text), 0o600))
+	}
+	return err
+}
+
+// Release frees the working tree.
+func (l *Lock) Release() {
+	w := l.workspace
+	for _, path := range []string{w.Path(LockMarker), w.Path(StopFile), w.Path(OutboxDir), w.holderFile()} {
+		os.Remove(path)
+	}
+	l.file.Close()
+}
