@@ -1,0 +1,25 @@
+package console
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/history"
+)
+
+// Ending prints why a run ended, what it used, and the next command to type.
+func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals history.Totals) {
+	status := loop.Status()
+	headline := "Stopped (" + string(ending.Reason) + ")"
+	if ending.Reason.Final() {
+		headline = strings.ToUpper(string(ending.Reason[:1])) + string(ending.Reason[1:])
+	}
+	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, Duration(status.Runtime), totals.Cost())
+	if totals.Tokens() > 0 {
+		used += fmt.Sprintf(", tokens: %d in (%d cached) and %d out",
+			totals.InputTokens+totals.CachedTokens, totals.CachedTokens, totals.OutputTokens)
+	}
+	const mostLines = 60
+	c.print(fmt.Sprintf("\n%s: %s\n%s\nNext: %s", headline, excerpt(ending.Detail, mostLines), used, history.NextCommand(loop, ending)))
+}

@@ -1,0 +1,54 @@
+package history
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+)
+
+// NextCommand returns what to type after an ending. Resuming refills no
+// budget, so after a limit the command raises it.
+func NextCommand(loop *eventloop.Loop, ending eventloop.Ending) string {
+	const resume = "ralph run --continue"
+	switch status := loop.Status(); {
+	case ending.Reason.Final():
+		return "ralph report"
+	case ending.Reason == eventloop.Waiting && len(status.Questions) > 0:
+		return AnswerCommand(status.Questions[0]) + ", then " + resume
+	case ending.Reason == eventloop.MaxActivations:
+		return resume + " --grant " + ending.Hat + "=1" + raisedLimits(loop)
+	case ending.Reason == eventloop.Stepped:
+		return resume + " --step" + raisedLimits(loop)
+	}
+	return resume + raisedLimits(loop)
+}
+
+// raisedLimits doubles every limit that is used up, since any of them would
+// stop the run again.
+func raisedLimits(loop *eventloop.Loop) (flags string) {
+	limits, status := loop.Workflow().Loop, loop.Status()
+	if status.Iterations >= limits.MaxIterations {
+		flags += fmt.Sprintf(" --max-iterations %d", max(2*status.Iterations, status.Iterations+10))
+	}
+	if limits.MaxRuntime > 0 && status.Runtime >= limits.MaxRuntime {
+		flags += fmt.Sprintf(" --max-runtime %.0f", math.Ceil(2*status.Runtime.Seconds()))
+	}
+	if limits.MaxCostUSD > 0 && status.CostUSD >= limits.MaxCostUSD {
+		flags += fmt.Sprintf(" --max-cost %g", math.Ceil(200*status.CostUSD)/100)
+	}
+	return flags
+}
+
+// AnswerCommand shows how to answer a question.
+func AnswerCommand(q eventloop.Question) string {
+	if len(q.Choices) == 0 {
+		return `ralph answer "TEXT"`
+	}
+	topics := make([]string, len(q.Choices))
+	for i, choice := range q.Choices {
+		topics[i] = choice.Topic
+	}
+	return "ralph answer CHOICE (" + strings.Join(topics, ", ") + ")"
+}

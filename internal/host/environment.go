@@ -1,0 +1,58 @@
+package host
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/outbox"
+)
+
+// perJob are the variables that must not leak in from a run around this one.
+var perJob = []string{
+	outbox.FileVar, outbox.ContractVar, job.ContextVar, "RALPH_HAT", "RALPH_HAT_TURN", "RALPH_ITERATION",
+	"RALPH_ITEM", "RALPH_SCRATCHPAD", "RALPH_WAVE_WORKER", "RALPH_WAVE_ID", "RALPH_WAVE_INDEX",
+}
+
+// prepareEnvironment puts this very program first on PATH, as `ralph`. It has a
+// folder to itself, so that the order of the user's other tools stays as it is.
+func (h *Host) prepareEnvironment() error {
+	if h.environ != nil {
+		return nil
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	bin := filepath.Join(h.run.Dir, "bin")
+	if err := os.MkdirAll(bin, 0o700); err != nil {
+		return err
+	}
+	os.Remove(filepath.Join(bin, "ralph"))
+	if os.Symlink(self, filepath.Join(bin, "ralph")) != nil || strings.ContainsRune(bin, os.PathListSeparator) {
+		bin = filepath.Dir(self)
+	}
+	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(perJob, name)
+	})
+	h.environ = append(inherited,
+		"PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
+		"RALPH_BIN="+self,
+		"RALPH_LOOP_ID="+h.run.ID,
+		MemoriesVar+"="+h.workspace.Path(memoriesPath()),
+	)
+	return nil
+}
+
+// environment returns that of a job which works in dir.
+func (h *Host) environment(j eventloop.Job, dir string, more ...string) []string {
+	own := []string{"PWD=" + dir, "RALPH_WORKSPACE_ROOT=" + dir, "RALPH_HAT=" + j.Hat}
+	if j.Scope != "" {
+		own = append(own, "RALPH_ITEM="+j.Item)
+	}
+	return slices.Concat(h.environ, own, more)
+}

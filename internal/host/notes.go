@@ -1,0 +1,75 @@
+package host
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/scratchpad"
+)
+
+// MemoriesVar points runs in other worktrees at the checkout's memories.
+const MemoriesVar = "RALPH_MEMORIES"
+
+func memoriesPath() string { return cmp.Or(os.Getenv(MemoriesVar), scratchpad.MemoriesPath) }
+
+// sharedNotes names the files of the top scope, relative to the root.
+func (h *Host) sharedNotes() []string {
+	return append(scratchpads(h.workflow()), scratchpad.TasksPath, memoriesPath())
+}
+
+func scratchpads(w *hats.Workflow) []string {
+	paths := []string{w.Core.Scratchpad.Path}
+	for _, hat := range w.Hats {
+		if hat.Agent != nil && hat.Agent.Scratchpad.Enabled && !slices.Contains(paths, hat.Agent.Scratchpad.Path) {
+			paths = append(paths, hat.Agent.Scratchpad.Path)
+		}
+	}
+	return paths
+}
+
+// scratchpadFor returns a job's scratchpad, relative to the folder that it
+// works in, or "" if it has none.
+func (h *Host) scratchpadFor(job eventloop.Job) string {
+	pad := h.workflow().Core.Scratchpad
+	if agent := h.workflow().Hat(job.Hat).Agent; agent != nil {
+		pad = agent.Scratchpad
+	}
+	switch {
+	case !pad.Enabled:
+		return ""
+	case job.Scope == "":
+		return pad.Path
+	}
+	return path.Join(workspace.AgentDir, "items", h.run.ID, path.Base(job.Scope)+".md")
+}
+
+// scratchpadOf returns an item's own scratchpad, relative to the root.
+func (h *Host) scratchpadOf(job eventloop.Job) string {
+	name := h.scratchpadFor(job)
+	if name == "" || job.Scope == "" {
+		return ""
+	}
+	name, _ = filepath.Rel(h.workspace.Root, filepath.Join(h.dir(job.Worktree), name))
+	return name
+}
+
+func (h *Host) openTasks() (lines []string) {
+	if !h.workflow().Tasks.Enabled {
+		return nil
+	}
+	open, _, err := scratchpad.Tasks(h.workspace.Path(scratchpad.TasksPath)).Pending(h.run.ID)
+	if err != nil {
+		return []string{"the task list cannot be read: " + err.Error()}
+	}
+	for _, task := range open {
+		lines = append(lines, fmt.Sprintf("%s %s (%s)", task.ID, task.Title, task.Status))
+	}
+	return lines
+}

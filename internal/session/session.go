@@ -1,0 +1,158 @@
+// Package session puts the parts together for one stretch of a run, from a
+// start or a resume to an ending. The caller holds the workspace's lock.
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/eventlog"
+	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/host"
+	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/plain"
+	"github.com/ralph/ralph/internal/proc"
+	"github.com/ralph/ralph/internal/runner"
+	"github.com/ralph/ralph/internal/workspace"
+)
+
+// A Session is an open run.
+type Session struct {
+	Workspace *workspace.Workspace
+	Run       workspace.Run
+	// Player has replayed the journal, so for a new run its Loop is nil.
+	Player journal.Player
+
+	lock    *workspace.Lock
+	console *console.Console
+	host    *host.Host
+	journal *journal.Writer
+	events  *eventlog.File
+	log     eventlog.Log
+	totals  history.Totals
+	taken   map[string]bool
+	asked   chan struct{}
+}
+
+// Open ends whatever a killed ralph left running, and replays the run.
+func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, out *console.Console) (s *Session, err error) {
+	s = &Session{Workspace: w, Run: run, lock: lock, console: out, taken: map[string]bool{}, asked: make(chan struct{}, mostQuestions)}
+	s.host = host.New(w, run, &s.Player, out.Activity)
+	if err := errors.Join(endSurvivors(w, out), w.HideRuntimeFiles()); err != nil {
+		return nil, err
+	}
+	if s.events, err = eventlog.Create(w.Path(run.EventsFile())); err != nil {
+		return nil, err
+	}
+	if err := s.replay(); err != nil {
+		s.events.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func endSurvivors(w *workspace.Workspace, out *console.Console) error {
+	ended, err := proc.EndSurvivors(w.ProcessDir())
+	if ended > 0 {
+		out.Notice(fmt.Sprintf("ended %d processes that outlived a killed ralph", ended))
+	}
+	return err
+}
+
+func (s *Session) replay() error {
+	length, err := s.Player.Replay(s.Run.Journal(), func(step journal.Step) {
+		if step.Message != "" {
+			s.taken[step.Message] = true
+		}
+		s.fold(step)
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	var torn bool
+	if s.journal, torn, err = journal.Append(s.Run.Journal(), length); torn {
+		s.console.Notice("the journal's last record was torn, and is dropped")
+	}
+	return err
+}
+
+// fold is all that a step means, whether it is live or replayed.
+func (s *Session) fold(step journal.Step) {
+	s.host.Observe(step)
+	s.totals.Add(step)
+	// The events file is a copy. If the disk is full, the journal will say so.
+	_ = s.events.Append(s.log.Entries(step))
+}
+
+func (s *Session) observe(step journal.Step) {
+	if step.Ended != nil {
+		if err := errors.Join(s.lock.RestoreMarkers(), s.events.Restore()); err != nil {
+			s.console.Notice(err.Error())
+		}
+	}
+	s.fold(step)
+	s.host.RemoveMerged()
+	s.console.Step(step)
+	for _, effect := range step.Effects {
+		if _, ok := effect.(eventloop.Asked); ok && len(s.asked) < cap(s.asked) {
+			s.asked <- struct{}{}
+		}
+	}
+}
+
+// mostQuestions is how many may wait for a reader of Asked, if there is one.
+const mostQuestions = 64
+
+// Asked signals each question once it is printed.
+func (s *Session) Asked() <-chan struct{} { return s.asked }
+
+// Close closes the run's files.
+func (s *Session) Close() {
+	s.host.Close()
+	s.events.Close()
+	s.journal.Close()
+}
+
+func (s *Session) runner(attended bool) *runner.Runner {
+	return &runner.Runner{
+		Player: &s.Player, Journal: s.journal, Host: s.host, Observe: s.observe,
+		Warn:  func(err error) { s.console.Notice(err.Error()) },
+		Inbox: s.Run.Inbox(), Taken: s.taken, StopFile: s.Workspace.Path(workspace.StopFile), Attended: attended,
+	}
+}
+
+// Drive takes the run from its opening record to an ending, which it prints.
+// With attended set, the run stays for an answer. An error means that the
+// opening was refused, and the run is as it was.
+func (s *Session) Drive(ctx context.Context, opening journal.Record, attended bool) (eventloop.Ending, error) {
+	const promptWidth = 100
+	var prompt string
+	if opening.Started != nil {
+		prompt = opening.Started.Run.Prompt
+	} else {
+		prompt = s.Player.Loop.Run().Prompt
+	}
+	if err := s.lock.Announce(s.Run, plain.Line(prompt, promptWidth)); err != nil {
+		return eventloop.Ending{}, err
+	}
+	ending, err := s.runner(attended).Run(ctx, opening)
+	if _, refused := errors.AsType[runner.Refusal](err); refused || s.Player.Loop == nil {
+		return ending, err
+	} else if err != nil {
+		ending = eventloop.Ending{Reason: eventloop.Failed, Detail: err.Error()}
+	}
+	s.passOnGuidance(ending)
+	s.console.Ending(s.Player.Loop, ending, s.totals)
+	return ending, nil
+}
+
+// passOnGuidance keeps what arrived just too late for a run that is over.
+func (s *Session) passOnGuidance(ending eventloop.Ending) {
+	if box := s.Run.Inbox(); ending.Reason.Final() && len(box.Messages()) > 0 && box.MoveTo(s.Workspace.NextInbox()) == nil {
+		s.console.Notice("a message arrived after the last turn; if it is guidance, the next run will get it")
+	}
+}

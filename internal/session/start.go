@@ -1,0 +1,50 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/host"
+	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/workspace"
+)
+
+// Create opens a new run, named name-DATE-TIME, on a clean slate.
+func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow *hats.Workflow, out *console.Console) (*Session, error) {
+	// A survivor of the last run could still be writing to its scratchpad.
+	if err := endSurvivors(w, out); err != nil {
+		return nil, err
+	}
+	if last, err := w.Latest(); err == nil {
+		notices, err := host.ArchiveScratchpads(w, workflow, last)
+		if err != nil {
+			return nil, err
+		}
+		for _, notice := range notices {
+			out.Notice(notice)
+		}
+	}
+	run, err := w.NewRun(name, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	return Open(w, lock, run, out)
+}
+
+// Start drives a new run, with any guidance that was waiting for one.
+func (s *Session) Start(ctx context.Context, started eventloop.Started, setup journal.Setup, attended bool) (eventloop.Ending, error) {
+	waiting := s.Workspace.NextInbox()
+	for _, m := range waiting.Messages() {
+		if m.Guidance != nil {
+			started.Guidance = append(started.Guidance, m.Guidance.Text)
+		}
+		if err := waiting.Remove(m); err != nil {
+			return eventloop.Ending{}, err
+		}
+	}
+	started.Run.ID = s.Run.ID
+	return s.Drive(ctx, journal.Record{Input: journal.Input{Started: &started}, Setup: &setup}, attended)
+}
