@@ -7,6 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
+const defaultCommand = "run"
+
 // wordsFlag is a flag that takes every word up to the next flag, as in
 // `--payloads a b c`.
 type wordsFlag struct{ *cli.StringSliceFlag }
@@ -14,24 +16,28 @@ type wordsFlag struct{ *cli.StringSliceFlag }
 // normalize lets flags stand anywhere on the line. The parser wants them after
 // the last subcommand and before its arguments, so this moves them there. A
 // line with no subcommand gets the default one.
-func normalize(app *cli.App, args []string) []string {
+func normalize(app *cli.App, args []string) ([]string, error) {
 	path, command, rest := findCommand(app, args[1:])
 	if command == nil {
-		if len(rest) > 0 && !isRunFlag(app, rest[0]) {
-			return args
+		if len(rest) > 0 && slices.Contains([]string{"-h", "--help", "help", "-V", "--version"}, rest[0]) {
+			return args, nil
 		}
-		path, command = []string{app.DefaultCommand}, app.Command(app.DefaultCommand)
+		command = app.Command(defaultCommand)
 	}
 	flags, operands := splitFlags(command, rest)
-	if len(operands) > 0 && len(command.Subcommands) == 0 {
+	switch {
+	case len(operands) == 0:
+	case path == nil && !slices.Contains(rest, "--"):
+		return nil, unknownCommand("ralph", operands[0], app.Commands)
+	case len(command.Subcommands) == 0:
 		flags = append(flags, "--")
+	case operands[0] != "help":
+		return nil, unknownCommand("ralph "+strings.Join(path, " "), operands[0], command.Subcommands)
 	}
-	return slices.Concat(args[:1], path, flags, operands)
-}
-
-func isRunFlag(app *cli.App, word string) bool {
-	return strings.HasPrefix(word, "-") && !slices.Contains([]string{"-h", "--help", "-V", "--version"}, word) &&
-		app.Command(app.DefaultCommand) != nil
+	if path == nil {
+		path = []string{defaultCommand}
+	}
+	return slices.Concat(args[:1], path, flags, operands), nil
 }
 
 // findCommand takes the names of the deepest subcommand out of args.

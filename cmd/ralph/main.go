@@ -13,7 +13,11 @@ import (
 
 func main() {
 	app := newApp()
-	if err := app.Run(normalize(app, os.Args)); err != nil {
+	args, err := normalize(app, os.Args)
+	if err == nil {
+		err = app.Run(args)
+	}
+	if err != nil {
 		os.Exit(complain(err))
 	}
 }
@@ -33,15 +37,32 @@ func complain(err error) int {
 }
 
 func newApp() *cli.App {
-	return &cli.App{
+	cli.VersionFlag = &cli.BoolFlag{Name: "version", Aliases: []string{"V"}, Usage: "print the version", DisableDefaultText: true}
+	app := &cli.App{
 		Name:                      "ralph",
 		Usage:                     "keep coding agents working on a spec until it is proved done",
+		Description:               examples("ralph demo", "ralph init", "ralph run -H hats/greenfield.yml -P requirements.md"),
+		Version:                   version(),
+		Flags:                     globalFlags(false),
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
+		OnUsageError:              usageError,
 		Commands: []*cli.Command{
+			runCommand(),
+			initCommand(),
+			preflightCommand(),
+			hatsCommand(),
+			eventsCommand(),
+			loopsCommand(),
+			answerCommand(),
+			retryCommand(),
+			emitCommand(),
+			waveCommand(),
 			schemaCommand(),
 			toolsCommand(),
 			scriptCommand(),
 		},
 	}
+	equip(app.Commands)
+	return app
 }

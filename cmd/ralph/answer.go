@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/inbox"
+	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/workspace"
+)
+
+func answerCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "answer",
+		Usage:     "answer the oldest open question of a run",
+		ArgsUsage: "CHOICE [TEXT] | TEXT",
+		Description: examples("ralph answer builder.retry", `ralph answer "Use PostgreSQL"`,
+			"ralph answer --item auth section.skipped"),
+		Flags:  []cli.Flag{loopIDFlag(), &cli.StringFlag{Name: "item", Usage: "answer the question of the item `KEY`"}},
+		Action: answerAction,
+	}
+}
+
+func loopIDFlag() cli.Flag {
+	return &cli.StringFlag{Name: "loop-id", Usage: "act on the run `ID`, not on the live or the latest one"}
+}
+
+func answerAction(c *cli.Context) error {
+	if err := refuseAgents("answer a question"); err != nil {
+		return err
+	}
+	w, run, err := findRun(c.String("loop-id"))
+	if err != nil {
+		return err
+	}
+	if err := sendAnswer(w, run, c.String("item"), c.Args().Slice()); err != nil {
+		return err
+	}
+	fmt.Fprintln(c.App.Writer, "Answered."+untilContinued(w, run))
+	return nil
+}
+
+// untilContinued says how a message will reach a run that is not live.
+func untilContinued(w *workspace.Workspace, run workspace.Run) string {
+	if holder := w.Holder(); holder != nil && holder.Run == run.ID {
+		return ""
+	}
+	return " Next: ralph run --continue"
+}
+
+func sendAnswer(w *workspace.Workspace, run workspace.Run, item string, words []string) error {
+	// Messages come first: one that the run takes meanwhile is then in its journal.
+	sent := run.Inbox().Messages()
+	past, err := history.Load(w, run, nil)
+	if err != nil {
+		return err
+	}
+	open := slices.DeleteFunc(past.Loop.Status().Questions, func(q eventloop.Question) bool {
+		return item != "" && q.Item != item ||
+			slices.ContainsFunc(sent, func(m inbox.Message) bool { return m.Answer != nil && m.Answer.Question == q.ID })
+	})
+	if len(open) == 0 {
+		return errors.New("no question is open; to steer the run, use `ralph emit human.guidance TEXT`")
+	}
+	answer := answerFrom(open[0], words)
+	if err := open[0].Check(answer); err != nil {
+		return fmt.Errorf("%w\n%s", err, console.Question(open[0]))
+	}
+	return run.Inbox().Send(journal.Input{Answer: &answer})
+}
+
+// answerFrom takes a choice by its topic, in any case, or by its number.
+func answerFrom(q eventloop.Question, words []string) eventloop.Answer {
+	answer := eventloop.Answer{Question: q.ID}
+	if len(q.Choices) > 0 && len(words) > 0 {
+		answer.Choice, words = words[0], words[1:]
+	}
+	for i, choice := range q.Choices {
+		if answer.Choice == strconv.Itoa(i+1) || strings.EqualFold(answer.Choice, choice.Topic) {
+			answer.Choice = choice.Topic
+			break
+		}
+	}
+	answer.Text = strings.TrimSpace(strings.Join(words, " "))
+	return answer
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/outbox"
+	"github.com/ralph/ralph/internal/textfile"
+)
+
+func emitCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "emit",
+		Usage:     "publish an event from an agent's turn, or steer a run",
+		ArgsUsage: "TOPIC [PAYLOAD]",
+		Description: examples(`ralph emit build.done "Added the parser"`, `ralph emit plan.ready --json '{"sections": []}'`,
+			`ralph emit human.guidance "Use the standard library only"`),
+		Flags: []cli.Flag{
+			toggle("json", "the payload is JSON", "j"),
+			toggle("stdin", "read the payload from standard input"),
+			&cli.StringFlag{Name: "file", Usage: "with no run to take the event, append it to `FILE`"},
+			// The journal stamps every event itself.
+			&cli.StringFlag{Name: "ts", Hidden: true},
+			loopIDFlag(),
+		},
+		Action: emitAction,
+	}
+}
+
+func emitAction(c *cli.Context) error {
+	if !c.Args().Present() {
+		return errors.New(`emit needs a topic, as in: ralph emit TOPIC "what happened"`)
+	}
+	payload, err := emitPayload(c)
+	if err != nil {
+		return err
+	}
+	if err := publish(c, eventloop.Event{Topic: c.Args().First(), Payload: payload}); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(c.App.Writer, "Event emitted:", c.Args().First())
+	return err
+}
+
+func emitPayload(c *cli.Context) (eventloop.Payload, error) {
+	text := strings.Join(c.Args().Tail(), " ")
+	if c.Bool("stdin") {
+		raw, err := io.ReadAll(io.LimitReader(c.App.Reader, outbox.MaxPayload+1))
+		if err != nil {
+			return "", err
+		}
+		text = textfile.Decode(raw)
+	}
+	switch {
+	case text == "":
+		return "", nil
+	case !c.Bool("json") || len(text) > outbox.MaxPayload:
+		return eventloop.PayloadOf(text), nil
+	}
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, []byte(strings.ToValidUTF8(text, "\uFFFD"))); err != nil {
+		return "", fmt.Errorf("the payload is not JSON (%w); mend it, or leave out --json", err)
+	}
+	return eventloop.Payload(compact.String()), nil
+}
+
+// publish sends events, all or none, as the agent whose turn this is or else as a person.
+func publish(c *cli.Context, events ...eventloop.Event) (err error) {
+	for _, e := range events {
+		if err := outbox.Check(e); err != nil {
+			return err
+		}
+	}
+	if !inTurn() {
+		return steer(c, events)
+	}
+	contract := outbox.ContractFromEnv()
+	for i := range events {
+		if events[i], err = contract.Admit(events[i]); err != nil {
+			return err
+		}
+	}
+	return outbox.Append(os.Getenv(outbox.FileVar), events...)
+}
+
+func inTurn() bool { return os.Getenv(outbox.FileVar) != "" }
+
+// refuseAgents keeps an agent from doing in its turn what only a person may.
+func refuseAgents(deed string) error {
+	if inTurn() {
+		return fmt.Errorf("only a person may %s; an agent asks with `ralph emit %s QUESTION`", deed, eventloop.TopicQuestion)
+	}
+	return nil
+}

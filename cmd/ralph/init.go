@@ -1,0 +1,106 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/backend"
+	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/testreport"
+	"github.com/ralph/ralph/internal/textfile"
+	"github.com/ralph/ralph/workflows"
+)
+
+const (
+	initialConfig   = ".ralph/ralph.yml"
+	initialWorkflow = "greenfield"
+	initialHats     = "hats/" + initialWorkflow + ".yml"
+)
+
+func initCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "init",
+		Usage:       "write a configuration and a workflow under .ralph/",
+		Description: examples("ralph init", "ralph init --backend codex"),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Value: backend.Auto, Usage: "use the agent CLI `NAME`"},
+			toggle("force", "replace files that exist, keeping each as FILE.bak"),
+			toggle("list-presets", "list the stock workflows, and write nothing"),
+		},
+		Action: initAction,
+	}
+}
+
+func initAction(c *cli.Context) error {
+	if c.Bool("list-presets") {
+		return printPlain(c, strings.Join(workflows.Names(), "\n")+"\n")
+	}
+	name, known := strings.ToLower(c.String("backend")), hats.BuiltinBackends()
+	if !slices.Contains(known, name) {
+		return fmt.Errorf("unknown backend %q: %s", name, suggest.Hint(name, known))
+	}
+	workflow, err := workflows.Read(initialWorkflow)
+	if err != nil {
+		return err
+	}
+	tests := testreport.Detect(".")
+	if err := writeNew(c, [][2]string{{initialConfig, configFor(name, tests)}, {".ralph/" + initialHats, workflow}}); err != nil {
+		return err
+	}
+	if _, err := os.Stat("ralph.yml"); err == nil {
+		notify("ralph.yml is read in place of " + initialConfig + ", unless -c names the latter")
+	}
+	gate := "No test command was found. Add a gate to " + initialConfig + ", so that ralph can check the work itself."
+	if tests != "" {
+		gate = "A run completes only if `" + tests + "` passes."
+	}
+	return printPlain(c, gate+"\nNext: write requirements.md, then ralph run -H "+initialHats+" -P requirements.md\n")
+}
+
+// writeNew writes files, each a path and its text, or none if one is in the way.
+func writeNew(c *cli.Context, files [][2]string) error {
+	for _, file := range files {
+		path, text := file[0], file[1]
+		if old, err := os.ReadFile(path); err == nil && string(old) != text {
+			if !c.Bool("force") {
+				return fmt.Errorf("%s exists already; --force replaces it", path)
+			}
+			if err := textfile.Replace(path+".bak", old, 0o644); err != nil {
+				return err
+			}
+		}
+	}
+	for _, file := range files {
+		if err := textfile.Replace(file[0], []byte(file[1]), 0o644); err != nil {
+			return err
+		}
+		fmt.Fprintln(c.App.Writer, "Wrote", file[0])
+	}
+	return nil
+}
+
+func configFor(backendName, tests string) string {
+	command, gates := "", "  gates:\n    - name: tests\n      command: "+strconv.Quote(tests)+"\n"
+	if tests == "" {
+		gates = "  gates: []\n  # gates:\n  #   - name: tests\n  #     command: make test\n"
+	}
+	if backendName == backend.Custom {
+		command = "  command: ./agent.sh # your agent\n"
+	}
+	return `# Settings for every run here. ` + "`ralph run --dry-run`" + ` lists them all.
+cli:
+  backend: ` + backendName + "\n" + command + `
+event_loop:
+  max_iterations: 100
+  # max_cost_usd: 20
+
+# ralph runs each gate itself, and refuses completion while one fails.
+backpressure:
+` + gates
+}

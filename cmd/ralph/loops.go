@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/plain"
+	"github.com/ralph/ralph/internal/workspace"
+)
+
+func loopsCommand() *cli.Command {
+	listFlags := func() []cli.Flag {
+		return []cli.Flag{toggle("json", "print JSON"), toggle("all", "list every run, not just the ten newest")}
+	}
+	return &cli.Command{
+		Name:        "loops",
+		Usage:       "look at this repository's runs",
+		Description: examples("ralph loops list"),
+		Flags:       listFlags(),
+		Action:      listLoops,
+		Subcommands: []*cli.Command{
+			{Name: "list", Usage: "list the runs, newest first", Description: examples("ralph loops list --json"), Flags: listFlags(), Action: listLoops},
+		},
+	}
+}
+
+type loopRow struct {
+	ID       string `json:"id"`
+	Status   string `json:"status"`
+	Location string `json:"location"`
+	Prompt   string `json:"prompt"`
+	Age      string `json:"age,omitempty"`
+}
+
+func listLoops(c *cli.Context) error {
+	const newest = 10
+	w, err := workspace.Find()
+	if err != nil {
+		return err
+	}
+	runs := w.Runs()
+	if !c.Bool("all") {
+		runs = firstN(runs, newest)
+	}
+	rows := make([]loopRow, len(runs))
+	for i, run := range runs {
+		rows[i] = describeLoop(w, run)
+	}
+	if c.Bool("json") {
+		return printJSONArray(c.App.Writer, rows)
+	}
+	if len(rows) == 0 {
+		_, err := fmt.Fprintln(c.App.Writer, "No loops found.")
+		return err
+	}
+	table := [][]string{{"ID", "STATUS", "LOCATION", "AGE", "PROMPT"}}
+	for _, row := range rows {
+		table = append(table, []string{row.ID, row.Status, row.Location, row.Age, row.Prompt})
+	}
+	return printTable(c.App.Writer, table)
+}
+
+func describeLoop(w *workspace.Workspace, run workspace.Run) loopRow {
+	const promptWidth = 60
+	row := loopRow{ID: run.ID, Location: "(in-place)"}
+	past, err := history.Load(w, run, nil)
+	if err != nil {
+		row.Status, row.Prompt = "unreadable", err.Error()
+		return row
+	}
+	row.Status, row.Prompt = string(past.State()), plain.Line(past.Loop.Run().Prompt, promptWidth)
+	row.Age = console.Duration(time.Since(past.At))
+	if past.Live {
+		// These are the words that scripts written for ralph-orchestrator look for.
+		row.ID, row.Status = "(primary)", string(history.Running)
+	}
+	return row
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/preflight"
+	"github.com/ralph/ralph/internal/workspace"
+)
+
+func preflightCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "preflight",
+		Usage:       "find what would go wrong with a run, before a token is spent",
+		Description: examples("ralph preflight -H hats/greenfield.yml", "ralph preflight --strict --check config --format json"),
+		Flags: workflowFlags(
+			formatFlag("human", "json"),
+			toggle("strict", "fail on a warning too"),
+			&cli.StringSliceFlag{Name: "check", Usage: "make only the check `NAME`: " + strings.Join(preflight.Names(), ", ")},
+			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Usage: "check as if run with the agent CLI `NAME`"},
+		),
+		Action: preflightAction,
+	}
+}
+
+func preflightAction(c *cli.Context) error {
+	subject, err := preflightSubject(c)
+	if err != nil {
+		return err
+	}
+	report, err := preflight.Run(subject, c.StringSlice("check"), c.Bool("strict"))
+	if err != nil {
+		return err
+	}
+	return printPreflight(c, report)
+}
+
+func preflightSubject(c *cli.Context) (s preflight.Subject, err error) {
+	s.Workflow, s.LoadErr = loadToInspect(c)
+	s.Workspace, err = workspace.Open(".")
+	return s, err
+}
+
+func printPreflight(c *cli.Context, report preflight.Report) (err error) {
+	if c.String("format") == "json" {
+		err = printJSON(c.App.Writer, report)
+	} else {
+		err = printPlain(c, preflightText(report))
+	}
+	if err == nil && !report.Passed {
+		return exitStatus(1)
+	}
+	return err
+}
+
+func preflightText(report preflight.Report) string {
+	var text strings.Builder
+	for _, result := range report.Checks {
+		fmt.Fprintf(&text, "%-4s  %s\n", result.Status, result.Name)
+		for line := range strings.Lines(result.Message) {
+			fmt.Fprintf(&text, "      %s\n", strings.TrimRight(line, "\n"))
+		}
+	}
+	verdict := map[bool]string{true: "passed", false: "failed"}[report.Passed]
+	fmt.Fprintf(&text, "\nPreflight %s: %s failed, %d warned.\n", verdict, countOf(report.Failures, "check"), report.Warnings)
+	return text.String()
+}

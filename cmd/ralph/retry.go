@@ -1,0 +1,41 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/journal"
+)
+
+func retryCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "retry",
+		Usage:       "stop waiting for a provider, and try it now",
+		Description: examples("ralph retry"),
+		Flags:       []cli.Flag{loopIDFlag()},
+		Action:      retryAction,
+	}
+}
+
+func retryAction(c *cli.Context) error {
+	w, run, err := findRun(c.String("loop-id"))
+	if err != nil {
+		return err
+	}
+	past, err := history.Load(w, run, nil)
+	if err != nil {
+		return err
+	}
+	if past.State() == history.Completed {
+		return errors.New("the run is over, and waits for nothing")
+	}
+	if err := run.Inbox().Send(journal.Input{RetryNow: &eventloop.RetryNow{}}); err != nil {
+		return err
+	}
+	fmt.Fprintln(c.App.Writer, "The wait is lifted."+untilContinued(w, run))
+	return nil
+}

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/backend"
+	"github.com/ralph/ralph/internal/config"
+	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/session"
+	"github.com/ralph/ralph/internal/workspace"
+)
+
+func runCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "run",
+		Usage:     "work on a prompt until it is done, or continue a run",
+		ArgsUsage: "[-- BACKEND ARGS…]",
+		Description: examples(
+			"ralph run -H hats/greenfield.yml -P requirements.md",
+			`ralph run -p "Fix the flaky test" -b codex --max-iterations 5`,
+			"ralph run --continue --grant reviewer=1"),
+		Flags: workflowFlags(
+			&cli.StringFlag{Name: "prompt", Aliases: []string{"p"}, Usage: "work on this `TEXT`"},
+			&cli.StringFlag{Name: "prompt-file", Aliases: []string{"P"}, Usage: "work on the text of `FILE`"},
+			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Usage: "use the agent CLI `NAME` for hats that name none"},
+			&cli.StringFlag{Name: "max-iterations", Usage: "start at most `N` agent turns in the whole run"},
+			&cli.StringFlag{Name: "max-runtime", Usage: "start no turn after `SECONDS` of work"},
+			&cli.StringFlag{Name: "max-cost", Usage: "start no turn once `DOLLARS` are spent"},
+			&cli.StringFlag{Name: "completion-promise", Usage: "complete on `TOPIC`"},
+			&cli.StringFlag{Name: "idle-timeout", Usage: "end a turn that is silent for `SECONDS`"},
+			toggle("dry-run", "show the hats, the settings and the first prompt, and start nothing"),
+			toggle("continue", "resume the last run"),
+			&cli.StringFlag{Name: "loop-id", Usage: "with --continue, resume the run `ID`"},
+			&cli.StringSliceFlag{Name: "grant", Usage: "with --continue, give a hat more activations, as `HAT=N`"},
+			toggle("auto", "take each question's automatic answer"),
+			toggle("wait", "stay until a question is answered, and do not exit 4"),
+			toggle("step", "take one activation, then exit 2"),
+			toggle("quiet", "print a line a turn, and the ending", "q"),
+			toggle("no-tui", "print plain lines, even on a terminal", "autonomous", "a"),
+			toggle("exclusive", "wait for a busy checkout to be free"),
+			toggle("skip-preflight", "skip the checks that features.preflight turns on"),
+		),
+		Action: runAction,
+	}
+}
+
+func toggle(name, usage string, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, Aliases: aliases, DisableDefaultText: true}
+}
+
+func runAction(c *cli.Context) error {
+	if err := checkRunFlags(c); err != nil {
+		return err
+	}
+	ctx, stop := interruptible(c.Context)
+	defer stop()
+	run := startRun
+	if c.Bool("continue") {
+		run = continueRun
+	}
+	ending, err := run(ctx, c)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return exitStatus(eventloop.Interrupted.ExitCode())
+	case err != nil || ending.Reason == "":
+		return err
+	}
+	return exitStatus(ending.Reason.ExitCode())
+}
+
+func checkRunFlags(c *cli.Context) error {
+	for _, pair := range [][2]string{{"prompt", "prompt-file"}, {"quiet", "verbose"}, {"continue", "dry-run"}} {
+		if c.IsSet(pair[0]) && c.IsSet(pair[1]) {
+			return fmt.Errorf("give --%s or --%s, not both", pair[0], pair[1])
+		}
+	}
+	for _, flag := range []string{"grant", "loop-id"} {
+		if c.IsSet(flag) && !c.Bool("continue") {
+			return fmt.Errorf("--%s goes with --continue", flag)
+		}
+	}
+	if c.IsSet("prompt") && c.String("prompt") == "" {
+		return errors.New("the prompt is empty; say with -p what is to be done")
+	}
+	if c.Args().Present() && !slices.Contains(os.Args, "--") {
+		return fmt.Errorf("unexpected argument %q: name a prompt file with -P, and put arguments for the agent after --", c.Args().First())
+	}
+	return nil
+}
+
+// interruptible ends a context on the signals that ask a program to go. It
+// heeds nohup, and outlives a reader that closes its output.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	signals := []os.Signal{syscall.SIGINT, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return signal.NotifyContext(ctx, signals...)
+}
+
+func startRun(ctx context.Context, c *cli.Context) (eventloop.Ending, error) {
+	w, workflow, started, err := prepareRun(c)
+	if err != nil {
+		return eventloop.Ending{}, err
+	}
+	if c.Bool("dry-run") {
+		return eventloop.Ending{}, dryRun(c, w, workflow, started)
+	}
+	if err := vet(c, w, workflow); err != nil {
+		return eventloop.Ending{}, err
+	}
+	lock, err := w.Lock(ctx, c.Bool("exclusive"))
+	if err != nil {
+		return eventloop.Ending{}, err
+	}
+	defer lock.Release()
+	setup := journal.Setup{Sources: &workflow.Sources, Flags: sessionFlags(c, journal.Flags{}), Version: version()}
+	s, err := session.Create(w, lock, "primary", workflow, newConsole(c, setup.Flags))
+	if err != nil {
+		return eventloop.Ending{}, err
+	}
+	defer s.Close()
+	return s.Start(ctx, started, setup, attend(s, setup.Flags))
+}
+
+func prepareRun(c *cli.Context) (w *workspace.Workspace, workflow *hats.Workflow, started eventloop.Started, err error) {
+	if w, err = workspace.Open("."); err != nil {
+		return nil, nil, started, err
+	}
+	request := configRequest(c)
+	request.Args = c.Args().Slice()
+	if workflow, err = config.Load(request); err != nil {
+		return nil, nil, started, err
+	}
+	started.Run, err = session.Objective(w, workflow, c.String("prompt"), c.String("prompt-file"))
+	started.Run.Auto, started.Session = c.Bool("auto"), newSession(c)
+	return w, workflow, started, err
+}
+
+func newSession(c *cli.Context) eventloop.Session {
+	return eventloop.Session{Installed: backend.Installed(), Step: c.Bool("step")}
+}
+
+// sessionFlags lays the flags that were given over those that a run has frozen.
+func sessionFlags(c *cli.Context, flags journal.Flags) journal.Flags {
+	if c.IsSet("wait") {
+		flags.Wait = c.Bool("wait")
+	}
+	_, quiet := os.LookupEnv("RALPH_QUIET")
+	_, verbose := os.LookupEnv("RALPH_VERBOSE")
+	if c.IsSet("quiet") || c.IsSet("verbose") {
+		flags.Quiet, flags.Verbose = c.Bool("quiet"), c.Bool("verbose")
+	} else if quiet || verbose {
+		flags.Quiet, flags.Verbose = quiet, !quiet
+	}
+	return flags
+}
+
+func newConsole(c *cli.Context, flags journal.Flags) *console.Console {
+	return &console.Console{Out: c.App.Writer, Quiet: flags.Quiet, Verbose: flags.Verbose}
+}

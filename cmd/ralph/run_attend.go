@@ -1,0 +1,40 @@
+package main
+
+import (
+	"bufio"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/session"
+)
+
+func onTerminal() bool {
+	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
+}
+
+// attend reports whether the run should stay for an answer. On a terminal it
+// takes answers as they are typed. It reads nothing before the first question,
+// since a background job that reads its terminal is suspended.
+func attend(s *session.Session, flags journal.Flags) bool {
+	if !onTerminal() {
+		return flags.Wait
+	}
+	go func() {
+		lines := bufio.NewScanner(os.Stdin)
+		for range s.Asked() {
+			notify("type your answer, then Enter")
+			for lines.Scan() {
+				choice, text, _ := strings.Cut(strings.TrimSpace(lines.Text()), " ")
+				err := sendAnswer(s.Workspace, s.Run, "", []string{choice, text})
+				if err == nil {
+					break
+				}
+				notify(err.Error())
+			}
+		}
+	}()
+	return true
+}

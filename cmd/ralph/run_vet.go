@@ -1,0 +1,47 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/plain"
+	"github.com/ralph/ralph/internal/preflight"
+	"github.com/ralph/ralph/internal/workspace"
+)
+
+// alwaysChecked are the checks that no run starts without.
+var alwaysChecked = []string{"backend"}
+
+// vet prints the warnings about a run, and refuses one that cannot work.
+func vet(c *cli.Context, w *workspace.Workspace, workflow *hats.Workflow) error {
+	for _, warning := range workflow.Warnings {
+		fmt.Fprintln(c.App.ErrWriter, plain.Text(warning.String()))
+	}
+	names, strict := alwaysChecked, false
+	if wanted := workflow.Features.Preflight; wanted.Enabled && !c.Bool("skip-preflight") {
+		names, strict = slices.DeleteFunc(preflight.Names(), func(name string) bool {
+			return name == "config" || slices.Contains(wanted.Skip, name) && !slices.Contains(alwaysChecked, name)
+		}), wanted.Strict
+	}
+	report, err := preflight.Run(preflight.Subject{Workspace: w, Workflow: workflow}, names, strict)
+	if err != nil {
+		return err
+	}
+	var failures []string
+	for _, result := range report.Checks {
+		if result.Status == preflight.Fail || result.Status == preflight.Warn && strict {
+			failures = append(failures, result.Message)
+		} else if result.Status == preflight.Warn {
+			notify("warning: " + result.Message)
+		}
+	}
+	if len(failures) > 0 {
+		return errors.New(strings.Join(failures, "\n"))
+	}
+	return nil
+}
