@@ -16,7 +16,7 @@ type Commit struct {
 // Log lists the commits that tip has and the others lack, oldest first. Any of
 // them may be "".
 func (r *Repo) Log(tip string, others ...string) ([]Commit, error) {
-	if tip == "" {
+	if tip == "" || slices.Contains(others, tip) {
 		return nil, nil
 	}
 	args := []string{"rev-list", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%P%n%s%x00", "--end-of-options", tip}

@@ -30,7 +30,12 @@ func (r *Repo) inTheWay(changes []change) ([]string, error) {
 func (r *Repo) editedOnDisk(changes []change) (edited []string, err error) {
 	var old []change
 	for _, c := range changes {
-		old = append(old, change{path: c.path, to: c.from})
+		if !isAddition(c) {
+			old = append(old, change{path: c.path, to: c.from})
+		}
+	}
+	if len(old) == 0 {
+		return nil, nil
 	}
 	err = r.withIndex(func(x scratchIndex) error {
 		if err = cmp.Or(x.set(old), x.git("update-index", "-q", "--refresh").run()); err == nil {

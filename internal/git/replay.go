@@ -93,8 +93,11 @@ func (p *replay) pick(scratch *Repo, base, commit, message string, parents ...st
 	return result, scratch.git("update-ref", "--no-deref", "HEAD", result).run()
 }
 
-// patchCommit returns a private commit of the change, without the copies.
+// patchCommit returns a commit of the change, without the copies.
 func (p *replay) patchCommit(base, commit string) (patch string, err error) {
+	if len(p.copies) == 0 && !hasMerge(p.commits) {
+		return commit, nil
+	}
 	current, err := p.repo.entries(p.head)
 	if err != nil {
 		return "", err
