@@ -174,6 +174,8 @@ type ItemEnded struct {
 	Within string
 	Scope  string
 	Result
+	// Ending is set if the item's scope failed, and no topic closed it.
+	Ending *Ending
 }
 
 // End says that the run is over and that no job is running.

@@ -217,7 +217,7 @@ func (l *Loop) endItem(s *scope, it *item) {
 	f.open, it.state = slices.DeleteFunc(f.open, func(o *item) bool { return o == it }), itemEnded
 	ended := ItemEnded{Hat: s.active.hat, Within: s.Scope, Result: it.result}
 	if it.scope != nil {
-		ended.Scope = it.scope.Scope
+		ended.Scope, ended.Ending = it.scope.Scope, it.scope.ending
 	}
 	l.tell(ended)
 	if it.result.OK && it.work == nil {
