@@ -118,17 +118,17 @@ func TestPromptFlagsBeatTheFile(t *testing.T) {
 
 func TestBadOverrides(t *testing.T) {
 	for override, want := range map[string]string{
-		"core.spec_dir=x":              `did you mean "specs_dir"?`,
-		"stall_limit=1":                "it belongs at event_loop.stall_limit",
-		"event_loop.max_iterations=":   "must be a whole number",
-		"hats.bilder.timeout=1":        `did you mean "builder"?`,
-		"prices.gpt-5.1.inptu=1":       `did you mean "input"?`,
-		"params.x=1":                   "--param",
-		"cli.args.x=1":                 "cli.args has no keys",
-		"event_loop.starting_hat=x":    "use `starting_event`",
-		"hooks.events.pre.lop.start=":  `did you mean "pre.loop.start"?`,
-		"hats.builder.run.command=pwd": `needs "ok"`,
-		"prices.codex.input=1":         `needs "output"`,
+		"core.spec_dir=x":             `did you mean "specs_dir"?`,
+		"stall_limit=1":               "it belongs at event_loop.stall_limit",
+		"event_loop.max_iterations=":  "must be a whole number",
+		"hats.bilder.timeout=1":       `did you mean "builder"?`,
+		"prices.gpt-5.1.inptu=1":      `did you mean "input"?`,
+		"params.x=1":                  "--param",
+		"cli.args.x=1":                "cli.args has no keys",
+		"event_loop.starting_hat=x":   "use `starting_event`",
+		"hooks.events.pre.lop.start=": `did you mean "pre.loop.start"?`,
+		"hats.builder.run.ok=done":    `needs "command"`,
+		"prices.codex.input=1":        `needs "output"`,
 	} {
 		_, err := hats.Load(project("hats: {builder: {}}", override), hats.Options{})
 		fails(t, err, want)

@@ -47,7 +47,7 @@ var Bodies = []*Shape{run, ask, forEach, publish}
 
 var run = object("run", "Run a command. Its exit status picks the topic.",
 	key("command", Command, "Shell text, never expanded; or a list of words, which may be.").required(),
-	key("ok", Topic, "Published on success.").required(),
+	key("ok", Topic, "Published on success. A command that is only there to fail, and so stop the run with a message, needs none."),
 	key("fail", Topic, "Published on failure. The default is `HAT.failed`."),
 	mapOf("exits", "Topics for particular exit statuses.", key("STATUS", Topic, "")),
 	mapOf("env", "Variables to set for the command.", key("NAME", String, "").template()),
