@@ -29,6 +29,8 @@ func hatsCommand() *cli.Command {
 				Name: "show", Usage: "show one hat", ArgsUsage: "HAT", Description: examples("ralph hats show reviewer -H builtin:greenfield"),
 				Flags: workflowFlags(), Action: showHat,
 			},
+			hatsValidateCommand(),
+			hatsGraphCommand(),
 		},
 	}
 }

@@ -52,6 +52,7 @@ func newApp() *cli.App {
 			initCommand(),
 			preflightCommand(),
 			hatsCommand(),
+			testCommand(),
 			eventsCommand(),
 			loopsCommand(),
 			answerCommand(),

@@ -9,26 +9,25 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/checker"
 	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/preflight"
 	"github.com/ralph/ralph/internal/workspace"
 )
 
 // alwaysChecked are the checks that no run starts without.
-var alwaysChecked = []string{"backend"}
+var alwaysChecked = []string{"workflow", "backend"}
 
 // vet prints the warnings about a run, and refuses one that cannot work.
 func vet(c *cli.Context, w *workspace.Workspace, workflow *hats.Workflow) error {
-	for _, warning := range workflow.Warnings {
-		fmt.Fprintln(c.App.ErrWriter, plain.Text(warning.String()))
-	}
+	printWarnings(c, workflow.Warnings)
 	names, strict := alwaysChecked, false
 	if wanted := workflow.Features.Preflight; wanted.Enabled && !c.Bool("skip-preflight") {
 		names, strict = slices.DeleteFunc(preflight.Names(), func(name string) bool {
 			return name == "config" || slices.Contains(wanted.Skip, name) && !slices.Contains(alwaysChecked, name)
 		}), wanted.Strict
 	}
-	report, err := preflight.Run(preflight.Subject{Workspace: w, Workflow: workflow}, names, strict)
+	report, err := preflight.Run(preflight.Subject{Workspace: w, Workflow: workflow, Effort: checker.Quick}, names, strict)
 	if err != nil {
 		return err
 	}
@@ -36,6 +35,8 @@ func vet(c *cli.Context, w *workspace.Workspace, workflow *hats.Workflow) error 
 	for _, result := range report.Checks {
 		if result.Status == preflight.Fail || result.Status == preflight.Warn && strict {
 			failures = append(failures, result.Message)
+		} else if len(result.Diagnostics) > 0 {
+			printWarnings(c, result.Diagnostics)
 		} else if result.Status == preflight.Warn {
 			notify("warning: " + result.Message)
 		}
@@ -44,4 +45,10 @@ func vet(c *cli.Context, w *workspace.Workspace, workflow *hats.Workflow) error 
 		return errors.New(strings.Join(failures, "\n"))
 	}
 	return nil
+}
+
+func printWarnings(c *cli.Context, warnings hats.Diagnostics) {
+	for _, warning := range warnings {
+		fmt.Fprintln(c.App.ErrWriter, plain.Text(warning.String()))
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/checker"
 	"github.com/ralph/ralph/internal/suggest"
 	"github.com/ralph/ralph/internal/workspace"
 )
@@ -30,6 +31,8 @@ type Result struct {
 	Message string `json:"message,omitempty"`
 	// Diagnostics are the findings that have a place in a file.
 	Diagnostics hats.Diagnostics `json:"diagnostics,omitempty"`
+	// Workflow is the whole report of the check of that name.
+	Workflow *checker.Report `json:"workflow,omitempty"`
 }
 
 // A Report is what all the checks found.
@@ -45,6 +48,8 @@ type Subject struct {
 	Workspace *workspace.Workspace
 	Workflow  *hats.Workflow
 	LoadErr   error
+	// Effort bounds the search of the workflow; 0 is thorough.
+	Effort checker.Effort
 }
 
 type check struct {
@@ -54,6 +59,7 @@ type check struct {
 
 var checks = []check{
 	{"config", "Configuration", checkConfig},
+	{"workflow", "Workflow", checkWorkflow},
 	{"backend", "Agent CLIs", checkBackends},
 	{"hooks", "Hooks", checkHooks},
 	{"git", "Git", checkGit},
@@ -115,10 +121,12 @@ func (r *Result) say(status Status, format string, args ...any) {
 	}
 }
 
+var statusOf = map[hats.Severity]Status{hats.Error: Fail, hats.Warning: Warn, hats.Note: Pass}
+
 func (r *Result) diagnose(found hats.Diagnostics) {
 	r.Diagnostics = append(r.Diagnostics, found...)
 	for _, d := range found {
-		r.say(map[hats.Severity]Status{hats.Error: Fail, hats.Warning: Warn, hats.Note: Pass}[d.Severity], "%s", d.Render())
+		r.say(statusOf[d.Severity], "%s", d.Render())
 	}
 }
 

@@ -1,0 +1,76 @@
+package workflows_test
+
+import (
+	"testing"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/cases"
+	"github.com/ralph/ralph/internal/checker"
+	"github.com/ralph/ralph/workflows"
+)
+
+func loadStock(tb testing.TB, name string) *hats.Workflow {
+	tb.Helper()
+	text, err := workflows.Read(name)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	sources := hats.Sources{Files: []hats.File{{Role: hats.RoleHats, Name: name + ".yml", Text: text}}}
+	w, err := hats.Load(sources, hats.Options{Backends: hats.BuiltinBackends(), AllowUnsetParams: true})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return w
+}
+
+func TestStockWorkflowsPassTheStrictCheck(t *testing.T) {
+	for _, name := range workflows.Names() {
+		t.Run(name, func(t *testing.T) {
+			w := loadStock(t, name)
+			if len(w.Warnings) > 0 {
+				t.Error(w.Warnings)
+			}
+			report := checker.Check(w, checker.Thorough)
+			for _, f := range report.Findings {
+				t.Error(f.Render())
+			}
+			if report.StoppedShort {
+				t.Error(report.Summary())
+			}
+		})
+	}
+}
+
+func TestStockCasesPassAndCoverEveryEdge(t *testing.T) {
+	for _, name := range workflows.Names() {
+		t.Run(name, func(t *testing.T) {
+			w := loadStock(t, name)
+			text, err := workflows.ReadCases(name)
+			if err != nil {
+				t.Fatalf("every stock workflow needs cases: %v", err)
+			}
+			results, err := cases.RunText(w, name+cases.Suffix, text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, r := range results {
+				if len(r.Failures) > 0 {
+					t.Errorf("%s:\n%s", r.Name, r.Render())
+				}
+			}
+			for _, edge := range cases.Uncovered(cases.Coverage(w, results)) {
+				t.Errorf("no case covers: %s", edge)
+			}
+		})
+	}
+}
+
+func BenchmarkLoadAndCheck(b *testing.B) {
+	for _, name := range workflows.Names() {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				checker.Check(loadStock(b, name), checker.Thorough)
+			}
+		})
+	}
+}
