@@ -46,9 +46,13 @@ func AnswerCommand(q eventloop.Question) string {
 	if len(q.Choices) == 0 {
 		return `ralph answer "TEXT"`
 	}
+	return "ralph answer CHOICE (" + strings.Join(choiceTopics(q), ", ") + ")"
+}
+
+func choiceTopics(q eventloop.Question) []string {
 	topics := make([]string, len(q.Choices))
 	for i, choice := range q.Choices {
 		topics[i] = choice.Topic
 	}
-	return "ralph answer CHOICE (" + strings.Join(topics, ", ") + ")"
+	return topics
 }

@@ -8,12 +8,15 @@ import (
 
 // Totals adds up what agents have used.
 type Totals struct {
-	CostUSD float64
+	CostUSD float64 `json:"cost_usd"`
 	// The three counts do not overlap.
-	InputTokens, CachedTokens, OutputTokens int64
+	InputTokens  int64 `json:"input_tokens"`
+	CachedTokens int64 `json:"cached_tokens"`
+	OutputTokens int64 `json:"output_tokens"`
 	// Estimated says that some of the cost is an estimate, and Unpriced that
 	// some turns' cost is not in it at all.
-	Estimated, Unpriced bool
+	Estimated bool `json:"cost_estimated"`
+	Unpriced  bool `json:"cost_incomplete"`
 }
 
 // Add counts a step.
