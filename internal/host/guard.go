@@ -36,7 +36,7 @@ func (h *Host) guardTree(record *journal.Record, job eventloop.Job, when moment)
 	changed, own := splitOwnOutput(t.repo.Top, t.last.Changed)
 	limits := git.Limits{Protect: t.protect}
 	if when == atExit {
-		limits.Writes = t.writable(own)
+		limits.Writes = t.writable(own, h.notesIn(t))
 	}
 	violation, err := t.repo.Judge(before, t.last, limits)
 	if violation != nil && err == nil {
@@ -57,8 +57,8 @@ func (h *Host) compareWithoutGit(t *tree, record *journal.Record) (changed []str
 
 // writable returns what the tree's jobs may change between them, since a
 // snapshot cannot tell which of them changed what.
-func (t *tree) writable(own []string) []string {
-	globs := []string{}
+func (t *tree) writable(own, notes []string) []string {
+	globs := append([]string{}, notes...)
 	for _, o := range t.jobs {
 		if o.writes == nil {
 			return nil
@@ -67,6 +67,18 @@ func (t *tree) writable(own []string) []string {
 	}
 	for _, path := range own {
 		if rel, err := filepath.Rel(t.repo.Workspace(), filepath.Join(t.repo.Top, path)); err == nil {
+			globs = append(globs, glob.Quote(rel))
+		}
+	}
+	return globs
+}
+
+// notesIn gives globs for the files that every hat is told to keep. Git sees
+// them if the user has committed them, or moved the scratchpad.
+func (h *Host) notesIn(t *tree) (globs []string) {
+	dir := h.dir(t.name)
+	for _, name := range h.sharedNotes() {
+		if rel, err := filepath.Rel(dir, within(dir, name)); err == nil && filepath.IsLocal(rel) {
 			globs = append(globs, glob.Quote(rel))
 		}
 	}
