@@ -102,6 +102,9 @@ func (c *checker) meantToWake(e graph.Edge) bool {
 	if slices.ContainsFunc(c.graph.Node(h.ID).Out, func(o graph.Edge) bool { return o.Topic == e.Topic && o.Taken() }) {
 		return false // It is taken in another scope.
 	}
+	if h.Agent != nil && c.w.Version > 0 && c.w.Topics[e.Topic].Description != "" {
+		return false // Described under `events`, it is a note on purpose and no slip of the pen.
+	}
 	return h.Agent == nil || slices.Contains(h.Agent.Publishes, e.Topic) || e.Topic == h.Agent.DefaultPublishes
 }
 
