@@ -21,6 +21,8 @@ func toolsCommand() *cli.Command {
 			stubsCommand(),
 			testToolsCommand(),
 			writeCommand(),
+			progressCommand(),
+			archiveCommand(),
 			skillCommand(),
 		},
 	}
