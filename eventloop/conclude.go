@@ -32,6 +32,7 @@ func (l *Loop) conclude(s *scope) bool {
 	}
 	completing := s == l.top && l.completes(a.deliveries)
 	if why := l.objection(s, completing); why != "" {
+		a.unheard = a.unheard || len(a.deliveries) > 0 && !completing && !slices.ContainsFunc(a.deliveries, delivery.routed)
 		l.refuse(s, why, false)
 		return true
 	}
@@ -136,15 +137,37 @@ func (l *Loop) accept(s *scope, completing bool) {
 		s.idle[a.hat]++
 	}
 	s.deactivate()
+	voided := false
 	for _, d := range a.deliveries {
+		if s == l.top && l.isPromise(d.Topic) && !completing {
+			voided = true
+			continue
+		}
 		l.deliver(s, Published{Source: a.hat, Default: a.byDefault}, d)
 	}
-	promised := s == l.top && slices.Contains(topicsOf(a.output.events), l.workflow.Loop.CompletionPromise)
-	switch {
-	case completing:
-		s.ending = &Ending{Reason: Completed, Hat: a.hat, Detail: a.hat + " published " + l.workflow.Loop.CompletionPromise}
-	case promised && len(s.queue) == 0 && l.workflow.Coordinator == nil && !s.over():
-		// Only a persistent run gets here, and it begins again.
-		l.publish(s, "", l.startingEvent())
+	if completing {
+		s.ending = l.completion(a.hat)
+	} else if voided && !s.over() {
+		l.carryOn(a.hat)
+	}
+}
+
+func (l *Loop) completion(hat string) *Ending {
+	ending := &Ending{Reason: Completed, Hat: hat, Detail: hat + " published " + l.workflow.Loop.CompletionPromise}
+	for _, d := range l.top.queue {
+		ending.Detail += fmt.Sprintf("\n%s was still waiting for %s", d.Topic, d.hat)
+	}
+	return ending
+}
+
+// carryOn follows a promise that does not end the run.
+func (l *Loop) carryOn(hat string) {
+	why := "more work was sent after it"
+	if l.workflow.Loop.Persistent {
+		why = "the run is persistent"
+	}
+	l.tell(Announced{Hat: hat, Text: l.workflow.Loop.CompletionPromise + " is set aside, since " + why})
+	if len(l.top.queue) == 0 && l.workflow.Coordinator == nil {
+		l.publish(l.top, "", l.startingEvent())
 	}
 }

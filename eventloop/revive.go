@@ -34,7 +34,7 @@ func (l *Loop) revive(s *scope) {
 		last.fan.reopen()
 	case s.isWorker() || ending.Reason == OutOfTries && l.workflow.Hat(last.hat) != nil && l.workflow.Hat(last.hat).Agent != nil:
 		s.active = &activation{hat: last.hat, events: last.events, notes: last.notes}
-		s.active.again, s.active.leftovers = last.again, last.leftovers
+		s.active.again, s.active.leftovers, s.active.unheard = last.again, last.leftovers, last.unheard
 	default:
 		l.retake(s, ending)
 	}

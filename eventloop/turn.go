@@ -19,6 +19,10 @@ type turn struct {
 	// aside marks an extra turn that is only there to be shown guidance.
 	aside bool
 
+	// unheard is set once a try has emitted what nobody takes. That may have
+	// been a rejection, so the hat's default no longer speaks for it.
+	unheard bool
+
 	tries     int
 	again     string
 	leftovers string
@@ -159,7 +163,7 @@ func (l *Loop) outputOf(s *scope, h *hats.Hat, f Finished) output {
 	switch {
 	case spoken && !slices.Contains(topicsOf(f.Events), promise):
 		out.events = append(out.events, Event{Topic: promise})
-	case len(f.Events) == 0 && fallback != "" && fallback != promise && !s.active.aside:
+	case len(f.Events) == 0 && fallback != "" && fallback != promise && !s.active.aside && !s.active.unheard:
 		out.events, out.byDefault = []Event{{Topic: fallback}}, true
 	}
 	return out
