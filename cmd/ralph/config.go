@@ -52,6 +52,9 @@ func configRequest(c *cli.Context) config.Request {
 			r.Overrides = append(r.Overrides, hats.Override{Key: key, Value: c.String(flag), Origin: "--" + flag})
 		}
 	}
+	if c.Bool("no-auto-merge") {
+		r.Overrides = append(r.Overrides, hats.Override{Key: "features.auto_merge", Value: "false", Origin: "--no-auto-merge"})
+	}
 	return r
 }
 

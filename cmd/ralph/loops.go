@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -14,7 +15,7 @@ import (
 
 func loopsCommand() *cli.Command {
 	listFlags := func() []cli.Flag {
-		return []cli.Flag{toggle("json", "print JSON"), toggle("all", "list every run, not just the ten newest")}
+		return []cli.Flag{toggle("json", "print JSON"), toggle("all", "list merged, discarded and older runs too")}
 	}
 	return &cli.Command{
 		Name:        "loops",
@@ -23,7 +24,8 @@ func loopsCommand() *cli.Command {
 		Flags:       listFlags(),
 		Action:      listLoops,
 		Subcommands: []*cli.Command{
-			{Name: "list", Usage: "list the runs, newest first", Description: examples("ralph loops list --json"), Flags: listFlags(), Action: listLoops},
+			{Name: "list", Usage: "list the checkout's runs, newest first, and then the parallel ones", Description: examples("ralph loops list --json"), Flags: listFlags(), Action: listLoops},
+			loopsMergeCommand(), loopsProcessCommand(), loopsDiscardCommand(), loopsPruneCommand(), loopsAttachCommand(),
 		},
 	}
 }
@@ -34,11 +36,14 @@ type loopRow struct {
 	Location string `json:"location"`
 	Prompt   string `json:"prompt"`
 	Age      string `json:"age,omitempty"`
+	Branch   string `json:"branch,omitempty"`
+	// Merge says why a merge failed.
+	Merge string `json:"merge,omitempty"`
 }
 
 func listLoops(c *cli.Context) error {
 	const newest = 10
-	w, err := workspace.Find()
+	w, err := findCheckout()
 	if err != nil {
 		return err
 	}
@@ -49,6 +54,11 @@ func listLoops(c *cli.Context) error {
 	rows := make([]loopRow, len(runs))
 	for i, run := range runs {
 		rows[i] = describeLoop(w, run)
+	}
+	for _, other := range w.Parallels() {
+		if c.Bool("all") || !other.Parallel.Closed() || other.Parallel.Present() {
+			rows = append(rows, describeParallel(w, other))
+		}
 	}
 	if c.Bool("json") {
 		return printJSONArray(c.App.Writer, rows)
@@ -74,9 +84,30 @@ func describeLoop(w *workspace.Workspace, run workspace.Run) loopRow {
 	}
 	row.Status, row.Prompt = string(past.State()), plain.Line(past.Loop.Run().Prompt, promptWidth)
 	row.Age = console.Duration(time.Since(past.At))
-	if past.Live {
+	if past.Live && w.Parallel == nil && past.Loop.Status().Ending == nil {
 		// These are the words that scripts written for ralph-orchestrator look for.
 		row.ID, row.Status = "(primary)", string(history.Running)
+	}
+	return row
+}
+
+func describeParallel(checkout, w *workspace.Workspace) (row loopRow) {
+	p := w.Parallel
+	run, err := w.Latest()
+	if err == nil {
+		row = describeLoop(w, run)
+	}
+	row.ID, row.Location, row.Branch, row.Merge = p.Name, strings.TrimPrefix(p.Top(), checkout.Root+"/"), p.Branch(), p.Why
+	switch live := w.Holder() != nil; {
+	case p.Merge != "" && (!live || p.Merge == workspace.Merging):
+		row.Status = string(p.Merge)
+	case live && err != nil:
+		row.Status = string(history.Running)
+	case err != nil || !p.Present():
+		row.Status = "orphan"
+	}
+	if !p.Present() {
+		row.Location = "(removed)"
 	}
 	return row
 }

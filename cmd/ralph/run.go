@@ -48,7 +48,8 @@ func runCommand() *cli.Command {
 			toggle("step", "take one activation, then exit 2"),
 			toggle("quiet", "print a line a turn, and the ending", "q"),
 			toggle("no-tui", "print plain lines, even on a terminal", "autonomous", "a"),
-			toggle("exclusive", "wait for a busy checkout to be free"),
+			toggle("exclusive", "wait for a busy checkout to be free, and make no worktree"),
+			toggle("no-auto-merge", "leave a worktree's branch unmerged, in spite of features.auto_merge"),
 			toggle("skip-preflight", "skip the checks that features.preflight turns on"),
 		),
 		Action: runAction,
@@ -110,7 +111,7 @@ func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, signals...)
 }
 
-func startRun(ctx context.Context, c *cli.Context) (eventloop.Ending, error) {
+func startRun(ctx context.Context, c *cli.Context) (ending eventloop.Ending, _ error) {
 	w, workflow, started, err := prepareRun(c)
 	if err != nil {
 		return eventloop.Ending{}, err
@@ -121,13 +122,13 @@ func startRun(ctx context.Context, c *cli.Context) (eventloop.Ending, error) {
 	if err := vet(c, w, workflow); err != nil {
 		return eventloop.Ending{}, err
 	}
-	lock, err := w.Lock(ctx, c.Bool("exclusive"))
+	w, lock, err := takeTree(ctx, c, w, workflow, started.Run)
 	if err != nil {
 		return eventloop.Ending{}, err
 	}
-	defer lock.Release()
+	defer func() { leaveTree(ctx, c, w, lock, ending) }()
 	setup := journal.Setup{Sources: &workflow.Sources, Flags: sessionFlags(c, journal.Flags{}), Version: version()}
-	s, err := session.Create(w, lock, "primary", workflow, newConsole(c, setup.Flags))
+	s, err := session.Create(w, lock, w.RunName(), workflow, newConsole(c, setup.Flags))
 	if err != nil {
 		return eventloop.Ending{}, err
 	}

@@ -17,16 +17,16 @@ import (
 	"github.com/ralph/ralph/internal/workspace"
 )
 
-func continueRun(ctx context.Context, c *cli.Context) (eventloop.Ending, error) {
+func continueRun(ctx context.Context, c *cli.Context) (ending eventloop.Ending, _ error) {
 	w, run, err := findRun(c.String("loop-id"))
 	if err != nil {
 		return eventloop.Ending{}, err
 	}
-	lock, err := w.Lock(ctx, c.Bool("exclusive"))
+	lock, err := lockTree(ctx, c, w)
 	if err != nil {
 		return eventloop.Ending{}, err
 	}
-	defer lock.Release()
+	defer func() { leaveTree(ctx, c, w, lock, ending) }()
 	out := newConsole(c, journal.Flags{})
 	s, err := session.Open(w, lock, run, out)
 	if err != nil {
@@ -49,11 +49,7 @@ func findRun(id string) (*workspace.Workspace, workspace.Run, error) {
 	if err != nil {
 		return nil, workspace.Run{}, err
 	}
-	run, err := w.Select(id)
-	if err == nil {
-		w, err = w.Of(run)
-	}
-	return w, run, err
+	return w.FindRun(id)
 }
 
 // resumption returns the record that resumes a run, with the flags given again.

@@ -25,11 +25,15 @@ func skillCommand() *cli.Command {
 }
 
 func projectSkills(c *cli.Context, root string) (skills.Set, error) {
-	workflow, err := config.Load(config.Request{Dir: root, Configs: c.StringSlice("config"), AllowUnsetParams: true})
-	if err != nil {
-		return nil, err
+	source, inRun := skills.FrozenFromEnv()
+	if !inRun || c.IsSet("config") || c.IsSet("root") {
+		workflow, err := config.Load(config.Request{Dir: root, Configs: c.StringSlice("config"), AllowUnsetParams: true})
+		if err != nil {
+			return nil, err
+		}
+		source = skills.Frozen{Root: root, Settings: workflow.Skills}
 	}
-	set, warnings := skills.Load(root, workflow.Skills)
+	set, warnings := skills.Load(source.Root, source.Settings)
 	for _, warning := range warnings {
 		warnTool(c, warning.Error())
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/backend/stream"
 	"github.com/ralph/ralph/internal/plain"
+	"github.com/ralph/ralph/internal/workspace"
 )
 
 // lineWidth is where a payload or an agent's remark is cut.
@@ -24,6 +25,8 @@ type Console struct {
 	Quiet bool
 	// Verbose gives agents' text and tool output whole.
 	Verbose bool
+	// Parallel is the run's worktree, if it has one.
+	Parallel *workspace.Parallel
 
 	mu sync.Mutex
 }

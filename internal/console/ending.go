@@ -21,5 +21,12 @@ func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals h
 			totals.InputTokens+totals.CachedTokens, totals.CachedTokens, totals.OutputTokens)
 	}
 	const mostLines = 60
-	c.print(fmt.Sprintf("\n%s: %s\n%s\nNext: %s", headline, excerpt(ending.Detail, mostLines), used, history.NextCommand(loop, ending)))
+	c.print(fmt.Sprintf("\n%s: %s\n%s", headline, excerpt(ending.Detail, mostLines), used))
+	if p := c.Parallel; p != nil {
+		c.print(fmt.Sprintf("Branch: %s, in %s", p.Branch(), p.Top()))
+	}
+	// What follows a parallel run that is over depends on its merge.
+	if c.Parallel == nil || !ending.Reason.Final() {
+		c.print("Next: " + history.NextCommand(loop, ending))
+	}
 }

@@ -53,6 +53,17 @@ func (r *Repo) workIn(w Worktree) (work worktreeWork, err error) {
 	return work, err
 }
 
+// Unmerged returns what the worktree at path has that this checkout lacks: its
+// uncommitted paths, and how many commits.
+func (r *Repo) Unmerged(path string) (loose []string, commits int, err error) {
+	w, err := r.findWorktree(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	work, err := r.workIn(w)
+	return work.loose, len(work.commits), err
+}
+
 // scratchSuffix names the scratch worktree, beside the one being merged.
 const scratchSuffix = ".merge"
 

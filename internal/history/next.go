@@ -6,17 +6,19 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/workspace"
 )
 
 // NextCommand returns what to type after an ending. Resuming refills no
 // budget, so after a limit the command raises it.
 func NextCommand(loop *eventloop.Loop, ending eventloop.Ending) string {
-	const resume = "ralph run --continue"
+	which := workspace.Selector(loop.Run().ID)
+	resume := "ralph run --continue" + which
 	switch status := loop.Status(); {
 	case ending.Reason.Final():
-		return "ralph report"
+		return "ralph report" + which
 	case ending.Reason == eventloop.Waiting && len(status.Questions) > 0:
-		return AnswerCommand(status.Questions[0]) + ", then " + resume
+		return strings.Replace(AnswerCommand(status.Questions[0]), "answer", "answer"+which, 1) + ", then " + resume
 	case ending.Reason == eventloop.MaxActivations:
 		return resume + " --grant " + ending.Hat + "=1" + raisedLimits(loop)
 	case ending.Reason == eventloop.Stepped:

@@ -30,5 +30,5 @@ func (h *Host) configPath(name string) string {
 		home, _ := os.UserHomeDir()
 		return filepath.Join(home, below)
 	}
-	return h.workspace.Path(name)
+	return within(h.workspace.Home(), name)
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/job"
 	"github.com/ralph/ralph/internal/outbox"
+	"github.com/ralph/ralph/internal/skills"
+	"github.com/ralph/ralph/internal/workspace"
 )
 
 // perJob are the variables that must not leak in from a run around this one.
@@ -43,7 +45,8 @@ func (h *Host) prepareEnvironment() error {
 		"PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"RALPH_BIN="+self,
 		"RALPH_LOOP_ID="+h.run.ID,
-		MemoriesVar+"="+h.workspace.Path(memoriesPath()),
+		workspace.MemoriesVar+"="+h.workspace.Path(h.workspace.Memories()),
+		skills.Frozen{Root: h.workspace.Home(), Settings: h.workflow().Skills}.Variable(),
 	)
 	return nil
 }

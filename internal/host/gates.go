@@ -24,6 +24,16 @@ func (h *Host) gates(work eventloop.RunGates) runner.Task {
 	}
 }
 
+// Gates runs gates in dir, apart from any job of the run, and stops at the
+// first that fails. It returns those that ran, and why the last one failed.
+func (h *Host) Gates(ctx context.Context, dir string, gates []hats.Gate) (ran []journal.Gate, failure string, err error) {
+	if err := h.prepareEnvironment(); err != nil {
+		return nil, "", err
+	}
+	record, err := h.runGates(ctx, eventloop.Job{}, dir, gates)
+	return record.Gates, record.Finished.Failure, errors.Join(err, ctx.Err())
+}
+
 // runGates stops at the first that fails. It is safe to call from a Task.
 func (h *Host) runGates(ctx context.Context, job eventloop.Job, dir string, gates []hats.Gate) (journal.Record, error) {
 	record := newRecord(eventloop.Finished{})

@@ -56,7 +56,7 @@ func (n *notebook) afterJob(record *journal.Record, shared []string, own string)
 		if err != nil {
 			return false, err
 		}
-		changed = changed || differs && name != memoriesPath()
+		changed = changed || differs && name != n.workspace.Memories()
 	}
 	return changed, nil
 }
@@ -68,7 +68,7 @@ func (n *notebook) restore(record *journal.Record, name string) error {
 	path := n.workspace.Path(name)
 	_, err := os.Lstat(path)
 	restored := errors.Is(err, fs.ErrNotExist)
-	if !restored && name != memoriesPath() {
+	if !restored && name != n.workspace.Memories() {
 		return nil
 	}
 	before, err := os.ReadFile(NoteCopy(n.run, n.hashes[name]))
@@ -76,7 +76,7 @@ func (n *notebook) restore(record *journal.Record, name string) error {
 		// Copies are not synced, so a power cut may have taken this one.
 		return nil
 	}
-	if name == memoriesPath() {
+	if name == n.workspace.Memories() {
 		restored, err = scratchpad.Memories(path).Restore(before)
 	} else {
 		err = textfile.Replace(path, before, 0o644)

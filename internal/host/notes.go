@@ -1,9 +1,7 @@
 package host
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,14 +12,9 @@ import (
 	"github.com/ralph/ralph/scratchpad"
 )
 
-// MemoriesVar points runs in other worktrees at the checkout's memories.
-const MemoriesVar = "RALPH_MEMORIES"
-
-func memoriesPath() string { return cmp.Or(os.Getenv(MemoriesVar), scratchpad.MemoriesPath) }
-
 // sharedNotes names the files of the top scope, relative to the root.
 func (h *Host) sharedNotes() []string {
-	return append(scratchpads(h.workflow()), scratchpad.TasksPath, memoriesPath())
+	return append(scratchpads(h.workflow()), scratchpad.TasksPath, h.workspace.Memories())
 }
 
 func scratchpads(w *hats.Workflow) []string {

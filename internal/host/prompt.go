@@ -13,12 +13,12 @@ import (
 func (h *Host) Prompt(turn eventloop.StartTurn, backendName string) string {
 	w := h.workflow()
 	// Preflight tells of a skill that cannot be read.
-	known, _ := skills.Load(h.workspace.Root, w.Skills)
+	known, _ := skills.Load(h.workspace.Home(), w.Skills)
 	parts := prompt.Parts{Workflow: w, Run: h.player.Loop.Run(), Turn: turn, Tasks: h.openTasks(), Skills: known.Prompt(turn.Hat, backendName)}
 	var err error
 	if m := w.Memories; m.Enabled && m.Inject == "auto" {
 		filter := scratchpad.Filter{Types: m.Filter.Types, Tags: m.Filter.Tags, Recent: m.Filter.Recent}
-		if parts.Memories, err = scratchpad.Memories(h.workspace.Path(memoriesPath())).Prompt(m.Budget, filter); err != nil {
+		if parts.Memories, err = scratchpad.Memories(h.workspace.Path(h.workspace.Memories())).Prompt(m.Budget, filter); err != nil {
 			parts.Memories = err.Error()
 		}
 	}

@@ -57,7 +57,7 @@ func (h *Host) outboxPath(turn eventloop.StartTurn) string {
 // request writes the prompt and says how to run the agent on it.
 func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, err error) {
 	w := h.workflow()
-	if r.Agent, err = AgentFor(w, turn.Hat, turn.Backend, h.workspace.Root); err != nil {
+	if r.Agent, err = AgentFor(w, turn.Hat, turn.Backend, h.workspace.Home()); err != nil {
 		return r, err
 	}
 	r.Dir, r.RecordDir = h.dir(turn.Worktree), h.workspace.ProcessDir()
@@ -114,7 +114,7 @@ func (h *Host) contract(permit eventloop.Permit) (string, error) {
 // recoverTurn reads what a killed turn had cost from the output that it left.
 func (h *Host) recoverTurn(turn eventloop.StartTurn) (journal.Record, error) {
 	os.Remove(h.outboxPath(turn))
-	agent, _ := AgentFor(h.workflow(), turn.Hat, turn.Backend, h.workspace.Root)
+	agent, _ := AgentFor(h.workflow(), turn.Hat, turn.Backend, h.workspace.Home())
 	ended := endedTurn{turn: turn, agent: agent}
 	var lastSeen time.Time
 	if log, format, found := h.run.FindOutput(turn.ID); found {

@@ -43,7 +43,7 @@ func needed(w *hats.Workflow, h *hats.Hat) bool {
 }
 
 func checkBackend(s Subject, h *hats.Hat, b eventloop.Backend) ([]string, error) {
-	agent, err := host.AgentFor(s.Workflow, h.ID, b, s.Workspace.Root)
+	agent, err := host.AgentFor(s.Workflow, h.ID, b, s.Workspace.Home())
 	if err != nil {
 		return nil, err
 	}

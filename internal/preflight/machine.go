@@ -48,7 +48,7 @@ func checkPaths(s Subject, r *Result) {
 	if info, err := os.Stat(w.Path(core.Scratchpad.Path)); err == nil && info.IsDir() {
 		r.say(Fail, "the scratchpad %s is a folder; set core.scratchpad to a file", core.Scratchpad.Path)
 	}
-	_, warnings := skills.Load(w.Root, s.Workflow.Skills)
+	_, warnings := skills.Load(w.Home(), s.Workflow.Skills)
 	for _, warning := range warnings {
 		r.say(Warn, "%v", warning)
 	}

@@ -41,7 +41,7 @@ type Session struct {
 // Open ends whatever a killed ralph left running, and replays the run.
 func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, out *console.Console) (s *Session, err error) {
 	s = &Session{Workspace: w, Run: run, lock: lock, console: out, taken: map[string]bool{}, asked: make(chan struct{}, mostQuestions)}
-	s.host = host.New(w, run, &s.Player, out.Activity)
+	s.host, out.Parallel = host.New(w, run, &s.Player, out.Activity), w.Parallel
 	if err := errors.Join(endSurvivors(w, out), w.HideRuntimeFiles()); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,9 +25,15 @@ type Holder struct {
 type BusyError struct{ Holder Holder }
 
 func (e *BusyError) Error() string {
-	return fmt.Sprintf("another run (%s, pid %d) is working in this checkout; wait for it, or stop it with `ralph stop`",
-		e.Holder.Run, e.Holder.PID)
+	if e.Holder.Run == "" {
+		return "another ralph is at work in this checkout; try again in a moment"
+	}
+	return fmt.Sprintf("another run (%s, pid %d) is working in this checkout; wait for it, or stop it with `ralph stop%s`",
+		e.Holder.Run, e.Holder.PID, Selector(e.Holder.Run))
 }
+
+// Who names the holder for a person.
+func (e *BusyError) Who() string { return cmp.Or(e.Holder.Run, "another ralph") }
 
 // A Lock gives one run the working tree. The kernel frees it when the process
 // dies, so it is never stale.
@@ -44,7 +51,7 @@ func (w *Workspace) holderFile() string { return filepath.Join(w.State, "holder"
 func (w *Workspace) Lock(ctx context.Context, wait bool) (*Lock, error) {
 	// Holder shares the lock for an instant, which must not pass for a run.
 	const glance, retry = 300 * time.Millisecond, 20 * time.Millisecond
-	if err := os.MkdirAll(w.State, 0o700); err != nil {
+	if err := errors.Join(w.refuseGone(), os.MkdirAll(w.State, 0o700)); err != nil {
 		return nil, err
 	}
 	if !wait {

@@ -72,7 +72,7 @@ func (w *Workspace) allRuns() []Run {
 	for i, entry := range entries {
 		runs[i] = Run{ID: entry.Name(), Dir: filepath.Join(dir, entry.Name())}
 	}
-	slices.SortFunc(runs, func(a, b Run) int { return cmp.Compare(b.stamp(), a.stamp()) })
+	slices.SortFunc(runs, func(a, b Run) int { return b.Compare(a) })
 	return runs
 }
 
@@ -103,12 +103,32 @@ func (w *Workspace) Select(text string) (Run, error) {
 		}
 		text = holder.Run
 	}
-	matches := slices.DeleteFunc(w.Runs(), func(r Run) bool { return !strings.Contains(r.ID, text) })
+	matches := w.matching(text)
 	if len(matches) != 1 {
-		return Run{}, fmt.Errorf("%d runs match %q; see `ralph loops list --all`", len(matches), text)
+		return Run{}, errMatches(len(matches), text)
 	}
 	return matches[0], nil
 }
+
+func (w *Workspace) matching(text string) []Run {
+	return slices.DeleteFunc(w.Runs(), func(r Run) bool { return !strings.Contains(r.ID, text) })
+}
+
+func errMatches(count int, text string) error {
+	return fmt.Errorf("%d runs match %q; see `ralph loops list --all`", count, text)
+}
+
+// Selector returns the flag, if one is needed, with which a command that is
+// typed in the checkout means the run of that id.
+func Selector(id string) string {
+	if name := id[:max(0, len(id)-len("-"+stampLayout))]; name != "" && name != Primary {
+		return " --loop-id " + name
+	}
+	return ""
+}
+
+// Compare orders runs from old to new.
+func (r Run) Compare(other Run) int { return cmp.Compare(r.stamp(), other.stamp()) }
 
 func (r Run) stamp() string { return r.ID[max(0, len(r.ID)-len(stampLayout)):] }
 

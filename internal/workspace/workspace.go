@@ -33,7 +33,7 @@ const (
 // .ralph/. All else there is the user's, and stays committable.
 var runtimeFiles = []string{
 	StopFile, LockMarker, EventsMarker, LoopIDMarker, AgentDir + "/", OutboxDir + "/", WorktreesDir + "/",
-	gitlessState + "/", ".ralph/events*.jsonl", ".ralph/*.log",
+	gitlessState + "/", ParallelDir + "/", ".ralph/events*.jsonl", ".ralph/*.log",
 }
 
 // A Workspace is the folder that a run works in.
@@ -44,6 +44,8 @@ type Workspace struct {
 	// State is the private folder of the whole working tree. It is in the git
 	// directory, where no agent's clean-up reaches it.
 	State string
+	// Parallel is nil except in the worktree of a parallel run.
+	Parallel *Parallel
 }
 
 // Open describes the workspace at root. It creates nothing.
@@ -61,7 +63,9 @@ func Open(root string) (*Workspace, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(w.State); err != nil {
+	if p := readParallel(w.Repo, filepath.Base(w.Repo.Top)); p != nil && p.Top() == w.Repo.Top {
+		w.Parallel, w.State = p, parallelState(w.Repo, p.Name)
+	} else if _, err := os.Stat(w.State); err != nil {
 		w.State = filepath.Join(w.Repo.GitDir, "ralph")
 	}
 	return w, nil

@@ -1,0 +1,147 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/parallel"
+	"github.com/ralph/ralph/internal/workspace"
+)
+
+func loopsMergeCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "merge",
+		Aliases:     []string{"retry"},
+		Usage:       "merge a parallel run's branch into the checkout, if its gates pass there",
+		ArgsUsage:   "ID",
+		Description: examples("ralph loops merge calm-otter"),
+		Flags:       []cli.Flag{toggle("force", "merge a run that has not completed")},
+		Action:      onParallel(mergeLoop),
+	}
+}
+
+func loopsProcessCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "process",
+		Usage:       "make the merges that are queued",
+		Description: examples("ralph loops process"),
+		Action: func(c *cli.Context) error {
+			checkout, err := findCheckout()
+			if err != nil {
+				return err
+			}
+			if holder := checkout.Holder(); holder != nil {
+				return &workspace.BusyError{Holder: *holder}
+			}
+			ctx, stop := interruptible(c.Context)
+			defer stop()
+			if !mergeQueued(ctx, c, checkout) {
+				return exitStatus(1)
+			}
+			return printPlain(c, "No merge is queued now.\n")
+		},
+	}
+}
+
+func findCheckout() (*workspace.Workspace, error) {
+	w, err := workspace.Find()
+	if err != nil {
+		return nil, err
+	}
+	return w.Checkout()
+}
+
+// findParallel also finds, by its whole name, a worktree in which no run began.
+func findParallel(id string) (*workspace.Workspace, error) {
+	here, err := workspace.Find()
+	if err != nil {
+		return nil, err
+	}
+	w, run, err := here.FindRun(id)
+	if w != nil && w.Parallel != nil {
+		return w, nil
+	}
+	if err == nil {
+		err = fmt.Errorf("the run %s works in the checkout itself, and has no worktree; see `ralph loops list`", run.ID)
+	}
+	return nil, err
+}
+
+// onParallel makes the action of a command whose operand is a parallel run.
+func onParallel(action func(context.Context, *cli.Context, *workspace.Workspace) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if err := errors.Join(checkOperandCount(c), refuseAgents(c.Command.Name+" a run")); err != nil {
+			return err
+		}
+		w, err := findParallel(c.Args().First())
+		if err != nil {
+			return err
+		}
+		if p := w.Parallel; p.Closed() && !p.Present() {
+			return fmt.Errorf("the run %s is %s already, and its worktree is gone", p.Name, p.Merge)
+		}
+		ctx, stop := interruptible(c.Context)
+		defer stop()
+		return action(ctx, c, w)
+	}
+}
+
+func mergeLoop(ctx context.Context, c *cli.Context, w *workspace.Workspace) error {
+	past, err := parallel.Latest(w)
+	if err != nil {
+		return err
+	}
+	if state := past.State(); state != history.Completed && !past.Live && !c.Bool("force") {
+		return fmt.Errorf("the run %s has not completed (it is %s); go on with `ralph run --continue --loop-id %[1]s`, or merge it as it is with --force", w.RunName(), state)
+	}
+	result, err := parallel.Merge(ctx, w)
+	if errors.Is(err, parallel.ErrQueued) {
+		return printPlain(c, queuedLine(w.Parallel)+"\n")
+	}
+	if err == nil {
+		err = printPlain(c, mergedText(w.Parallel, result))
+	}
+	// Another merge may have joined the queue behind this one.
+	if checkout, openErr := w.Checkout(); openErr == nil {
+		mergeQueued(ctx, c, checkout)
+	}
+	return err
+}
+
+// mergeQueued reports whether every merge that it tried went well.
+func mergeQueued(ctx context.Context, c *cli.Context, checkout *workspace.Workspace) bool {
+	ok := true
+	parallel.MergeQueued(ctx, checkout, func(w *workspace.Workspace, result parallel.Result, err error) {
+		text := mergedText(w.Parallel, result)
+		if err != nil {
+			text, ok = fmt.Sprintf("%s is not merged, and needs review: %v\n", w.RunName(), err), false
+		}
+		// A closed terminal must not stop the other merges.
+		_ = printPlain(c, text)
+	})
+	return ok
+}
+
+func queuedLine(p *workspace.Parallel) string {
+	return fmt.Sprintf("The checkout is busy, so %s is queued: it is merged when the run there ends.", p.Branch())
+}
+
+func mergedText(p *workspace.Parallel, result parallel.Result) string {
+	text := fmt.Sprintf("Merged %s: %s changed.\n", p.Branch(), countOf(len(result.Paths), "file"))
+	if result.Kept != nil {
+		text += fmt.Sprintf("Its worktree is kept, since %v\n", result.Kept)
+	}
+	return text + savedText(result.Removal)
+}
+
+func savedText(removal parallel.Removal) string {
+	if len(removal.Saved) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("What was not merged is saved on %s; to get it back: git switch -c BRANCH %s\n", strings.Join(removal.Saved, ", "), removal.Saved[len(removal.Saved)-1])
+}
