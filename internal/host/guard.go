@@ -30,7 +30,7 @@ func (h *Host) guardTree(record *journal.Record, job eventloop.Job, when moment)
 		return h.compareWithoutGit(t, record)
 	}
 	before, err := h.snapshot(t, record)
-	if err != nil {
+	if err != nil || before.Commit == "" {
 		return nil, err
 	}
 	changed, own := splitOwnOutput(t.repo.Top, t.last.Changed)

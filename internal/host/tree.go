@@ -104,17 +104,26 @@ func (h *Host) watch(t *tree) (err error) {
 			return err
 		}
 	}
-	if t.commit != "" {
-		if t.last, err = t.repo.LoadSnapshot(t.commit); err != nil {
-			return err
-		}
+	// Once the user has pruned the run's refs, its snapshots can only begin again.
+	if !t.hasSnapshot() {
+		t.last = git.Snapshot{}
+	} else if t.last, err = t.repo.LoadSnapshot(t.commit); err != nil {
+		return err
 	}
 	ref := h.run.Refs() + "/snapshots"
 	if t.name != "" {
 		ref += "-" + path.Base(t.name)
 	}
-	t.snapshotter, err = t.repo.NewSnapshotter(git.SnapshotOptions{Ref: ref, Previous: t.commit, Protect: protect})
+	t.snapshotter, err = t.repo.NewSnapshotter(git.SnapshotOptions{Ref: ref, Previous: t.last.Commit, Protect: protect})
 	return err
+}
+
+func (t *tree) hasSnapshot() bool {
+	if t.commit == "" {
+		return false
+	}
+	found, err := t.repo.Resolve(t.commit)
+	return found != "" || err != nil
 }
 
 // surveyTree takes whatever changed while nothing was running for the user's own.
