@@ -24,9 +24,10 @@ func encode(r Record) ([]byte, error) {
 	if err := encoder.Encode(r); err != nil {
 		return nil, err
 	}
-	body := bytes.TrimSuffix(line.Bytes(), []byte("}\n"))
-	return fmt.Appendf(body, sumFormat, crc32.ChecksumIEEE(body)), nil
+	return seal(bytes.TrimSuffix(line.Bytes(), []byte("}\n"))), nil
 }
+
+func seal(body []byte) []byte { return fmt.Appendf(body, sumFormat, crc32.ChecksumIEEE(body)) }
 
 func decode(line []byte) (r Record, err error) {
 	body := line[:max(0, len(line)-sumLength)]

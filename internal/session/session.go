@@ -58,7 +58,7 @@ func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, out *
 func endSurvivors(w *workspace.Workspace, out *console.Console) error {
 	ended, err := proc.EndSurvivors(w.ProcessDir())
 	if ended > 0 {
-		out.Notice(fmt.Sprintf("ended %d processes that outlived a killed ralph", ended))
+		out.Notice(fmt.Sprintf("ended what outlived a killed ralph (processes: %d)", ended))
 	}
 	return err
 }
