@@ -65,11 +65,11 @@ func archiveAction(c *cli.Context) error {
 		return err
 	}
 	text, err := textfile.Read(c.Args().First(), maxRecord)
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if strings.TrimSpace(text) == "" {
-		return fmt.Errorf("%s is empty, so there is nothing to archive", c.Args().First())
+		return fmt.Errorf("%s is missing or empty, so there is nothing to archive", c.Args().First())
 	}
 	place, err := record.Archive(text, c.Args().Get(1), os.Getenv("RALPH_LOOP_ID"))
 	if err != nil {
