@@ -51,6 +51,7 @@ func newApp() *cli.App {
 			runCommand(),
 			initCommand(),
 			preflightCommand(),
+			workflowsCommand(),
 			hatsCommand(),
 			testCommand(),
 			eventsCommand(),
