@@ -17,6 +17,7 @@ type output struct {
 	// deliveries is set once the events are routed, and passed once the gates are.
 	deliveries []delivery
 	passed     bool
+	consent    consent
 }
 
 func (a *activation) emit(events ...Event) { a.phase, a.output = emitted, output{events: events} }
@@ -45,6 +46,9 @@ func (l *Loop) conclude(s *scope) bool {
 		}
 		l.tell(RunGates{Job: l.begin(s, gating), Gates: gates})
 		return true
+	}
+	if completing && !l.confirmed(a) {
+		return false
 	}
 	l.accept(s, completing)
 	return true

@@ -45,7 +45,7 @@ func (l *Loop) rehear(s *scope) bool {
 		return true
 	}
 	// Its scope has closed, so it has nowhere to publish. The completion waits.
-	a.passed = false
+	a.unjudge()
 	s.active.again += "Your earlier events stand: act on the guidance, and emit nothing."
 	s.active.brief, s.active.aside, s.deferred = last.brief, true, a
 	return true

@@ -39,6 +39,8 @@ type Session struct {
 	Installed []string `json:"installed,omitempty"`
 	// Step ends the session after one activation of an agent or a command.
 	Step bool `json:"step,omitempty"`
+	// Confirm has a completion wait for the caller's word: see [Completing].
+	Confirm bool `json:"confirm,omitempty"`
 }
 
 // Finished says how a job ended.
@@ -106,6 +108,9 @@ type Stop struct {
 // Pause holds back new jobs, or with Off lets them start again.
 type Pause struct {
 	Off bool `json:"off,omitempty"`
+	// By says why the caller is holding back jobs that it was given. The time
+	// spent so is not runtime.
+	By string `json:"by,omitempty"`
 }
 
 // RetryNow cuts short every wait for a provider.

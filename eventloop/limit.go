@@ -35,7 +35,7 @@ func (m *meter) takeIteration() int {
 // provider or a person, or between sessions.
 func (l *Loop) advanceClock(now time.Time) {
 	cooling := l.wait != nil && l.wait.Trouble == nil
-	if (len(l.running) > 0 || cooling) && now.After(l.now) {
+	if (len(l.running) > 0 || cooling) && l.pausedBy() == "" && now.After(l.now) {
 		l.meter.runtime += now.Sub(l.now)
 	}
 	l.now = now

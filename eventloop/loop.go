@@ -34,7 +34,7 @@ type Loop struct {
 	jobs      int
 	scopes    int
 
-	paused  bool
+	paused  *Pause
 	stepped bool
 	stop    *Stop
 	ending  *Ending
@@ -149,7 +149,7 @@ func (l *Loop) halt(e Ending) {
 }
 
 // holding reports that no new job may start.
-func (l *Loop) holding() bool { return l.stop != nil || l.paused }
+func (l *Loop) holding() bool { return l.stop != nil || l.paused != nil }
 
 func (l *Loop) newJob(hat string, at Place) Job {
 	l.jobs++
@@ -203,7 +203,9 @@ func (in Stop) apply(l *Loop) error {
 }
 
 func (in Pause) apply(l *Loop) error {
-	l.paused = !in.Off
+	if l.paused = &in; in.Off {
+		l.paused = nil
+	}
 	return nil
 }
 

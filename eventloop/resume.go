@@ -23,7 +23,7 @@ func (in Resumed) apply(l *Loop) error {
 	if in.Auto != nil {
 		l.run.Auto = *in.Auto
 	}
-	l.session, l.ending, l.stop, l.paused, l.stepped = in.Session, nil, nil, false, false
+	l.session, l.ending, l.stop, l.paused, l.stepped = in.Session, nil, nil, nil, false
 	l.renewPatience()
 	for _, s := range l.top.kept() {
 		l.refresh(s, old, in.Reroute)
@@ -97,6 +97,7 @@ func (l *Loop) refresh(s *scope, old *hats.Workflow, reroute bool) {
 	}
 	if a := s.active; a != nil {
 		a.stepping, a.deliveries = false, nil
+		a.unjudge()
 		if a.phase == ready && !a.aside {
 			a.brief = nil
 			l.reconsider(s, old, reroute)

@@ -16,6 +16,8 @@ type Status struct {
 	Questions []Question
 	Wait      *Wait
 	Paused    bool
+	// PausedBy is the pause's [Pause.By].
+	PausedBy string
 	// Stopping is set from a stop until the running jobs have been reported.
 	Stopping bool
 	// Ending is nil while the run goes on.
@@ -31,10 +33,18 @@ func (l *Loop) Status() Status {
 		Running:    slices.Clone(l.running),
 		Questions:  l.questions(),
 		Wait:       l.wait,
-		Paused:     l.paused,
+		Paused:     l.paused != nil,
+		PausedBy:   l.pausedBy(),
 		Stopping:   l.stop != nil && l.ending == nil,
 		Ending:     l.ending,
 	}
+}
+
+func (l *Loop) pausedBy() string {
+	if l.paused == nil {
+		return ""
+	}
+	return l.paused.By
 }
 
 func (l *Loop) questions() (open []Question) {
