@@ -3,6 +3,7 @@
 package journal
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
@@ -26,6 +27,7 @@ type Record struct {
 	Message string `json:"message,omitempty"`
 	Turn    *Turn  `json:"turn,omitempty"`
 	Gates   []Gate `json:"gates,omitempty"`
+	Hook    *Hook  `json:"hook,omitempty"`
 	Tree    *Tree  `json:"tree,omitempty"`
 	// Notes maps each scratchpad or task file that changed to its new content's
 	// hash, or to "" if it is gone.
@@ -44,6 +46,7 @@ type Input struct {
 	Stop     *eventloop.Stop     `json:"stop,omitempty"`
 	Pause    *eventloop.Pause    `json:"pause,omitempty"`
 	RetryNow *eventloop.RetryNow `json:"retry_now,omitempty"`
+	Confirm  *eventloop.Confirm  `json:"confirm,omitempty"`
 }
 
 // Unwrap returns the input. With none set it is a tick: only the time is news.
@@ -67,6 +70,8 @@ func (in Input) Unwrap() eventloop.Input {
 		return *in.Pause
 	case in.RetryNow != nil:
 		return *in.RetryNow
+	case in.Confirm != nil:
+		return *in.Confirm
 	}
 	return eventloop.Tick{}
 }
@@ -107,6 +112,17 @@ type Gate struct {
 	Command string `json:"command"`
 	Exit    int    `json:"exit"`
 	Passed  bool   `json:"passed"`
+}
+
+// A Hook is one lifecycle hook that ran.
+type Hook struct {
+	Phase   string `json:"phase"`
+	Name    string `json:"name"`
+	Failure string `json:"failure,omitempty"`
+	// Waived marks one whose failure a person has let pass.
+	Waived bool `json:"waived,omitempty"`
+	// Metadata is what it left for later hooks.
+	Metadata json.RawMessage `json:"metadata,omitempty"`
 }
 
 // A Tree is a snapshot of a working tree. Paths are relative to its top.

@@ -61,7 +61,7 @@ func (r *Runner) take(m inbox.Message) error {
 }
 
 func (r *Runner) onlyAnAnswerHelps(status eventloop.Status) bool {
-	return !r.Attended && r.working == 0 && status.Wait == nil && !status.Paused && len(status.Questions) > 0
+	return !r.Attended && r.working == 0 && !r.errands.pending() && status.Wait == nil && !status.Paused && len(status.Questions) > 0
 }
 
 func (r *Runner) leaveForAnswer(status eventloop.Status) error {

@@ -45,6 +45,10 @@ type Runner struct {
 	Observe func(journal.Step)
 	// Warn is told of a message that could not be used.
 	Warn func(error)
+	// Errands, if set, returns what a live step calls for before more work begins.
+	Errands func(journal.Step) []Errand
+	// Underway, if set, is called once: when work has begun, or the run stays to wait.
+	Underway func()
 
 	Inbox inbox.Inbox
 	// Taken holds the names of the messages that the journal has already.
@@ -54,10 +58,12 @@ type Runner struct {
 	// Attended says that somebody may answer a question, so the run should stay.
 	Attended bool
 
-	jobs     context.Context
-	stopJobs context.CancelFunc
-	reports  chan report
-	working  int
+	jobs      context.Context
+	stopJobs  context.CancelFunc
+	reports   chan report
+	working   int
+	errands   errands
+	interrupt <-chan struct{}
 }
 
 type report struct {
@@ -88,40 +94,59 @@ func (r *Runner) Run(ctx context.Context, opening journal.Record) (eventloop.End
 	}
 	poll := time.NewTicker(pollInterval)
 	defer poll.Stop()
-	interrupt := ctx.Done()
+	r.interrupt = ctx.Done()
 	for {
 		status := r.Player.Loop.Status()
 		if status.Ending != nil {
+			r.finishErrands()
 			return *status.Ending, nil
 		}
-		var err error
-		if r.onlyAnAnswerHelps(status) {
-			err = r.leaveForAnswer(status)
-		} else {
-			select {
-			case done := <-r.reports:
-				err = r.finish(done)
-			case <-poll.C:
-				err = r.poll()
-			case <-interrupt:
-				interrupt = nil
-				err = r.stop(eventloop.Interrupted, "ralph was interrupted", true)
-			}
-		}
-		if err != nil {
+		if err := r.advance(status, poll.C); err != nil {
 			return eventloop.Ending{}, err
 		}
 	}
 }
 
+// advance does the next thing that there is to do, waiting for one if need be.
+func (r *Runner) advance(status eventloop.Status, poll <-chan time.Time) error {
+	r.errands.startNext()
+	if released, err := r.release(status); released {
+		return err
+	}
+	if r.onlyAnAnswerHelps(status) {
+		return r.leaveForAnswer(status)
+	}
+	if underway := r.Underway; underway != nil && !status.Stopping && (status.Paused || !r.errands.pending()) {
+		r.Underway = nil
+		underway()
+	}
+	select {
+	case done := <-r.reports:
+		return r.finish(done)
+	case told, running := <-r.errands.told:
+		return r.hear(told, running)
+	case <-poll:
+		return r.poll()
+	case <-r.interrupt:
+		r.interrupt = nil
+		return r.stop(eventloop.Interrupted, "ralph was interrupted", true)
+	}
+}
+
 // feed acts on a record, once it is stored.
 func (r *Runner) feed(record journal.Record) error {
-	effects, err := r.step(record)
+	step, err := r.step(record)
 	if record.Stop != nil && record.Stop.Now {
 		r.stopJobs()
+		r.errands.drop()
 	}
-	for _, effect := range effects {
-		if work, ok := effect.(eventloop.Work); ok {
+	if err == nil && r.Errands != nil {
+		r.errands.queue = append(r.errands.queue, r.Errands(step)...)
+	}
+	for _, effect := range step.Effects {
+		if work, ok := effect.(eventloop.Work); ok && r.errands.pending() {
+			r.errands.held = append(r.errands.held, work)
+		} else if ok {
 			r.dispatch(work)
 		}
 	}
@@ -129,28 +154,28 @@ func (r *Runner) feed(record journal.Record) error {
 }
 
 // step puts a record to the core, and stores it if the core accepts it.
-func (r *Runner) step(record journal.Record) ([]eventloop.Effect, error) {
+func (r *Runner) step(record journal.Record) (journal.Step, error) {
 	if record.Seq = r.Player.Seq + 1; record.Seq == 1 {
 		record.Format = journal.Format
 	}
 	if record.At.IsZero() {
 		record.At = time.Now().UTC()
 	}
-	idle := r.Player.Loop == nil || len(r.Player.Loop.Status().Running) == 0
+	idle := r.Player.Loop == nil || len(r.Player.Loop.Status().Running) == len(r.errands.held)
 	step, err := r.Player.Play(record)
 	if err != nil {
-		return nil, Refusal{err}
+		return journal.Step{}, Refusal{err}
 	}
 	if idle && record.Stop == nil {
 		if err := r.Host.Survey(&step.Record); err != nil {
-			return nil, err
+			return journal.Step{}, err
 		}
 	}
 	if err := r.Journal.Write(step.Record); err != nil {
-		return nil, fmt.Errorf("cannot write the journal: %w", err)
+		return journal.Step{}, fmt.Errorf("cannot write the journal: %w", err)
 	}
 	r.Observe(step)
-	return step.Effects, nil
+	return step, nil
 }
 
 func (r *Runner) dispatch(work eventloop.Work) {
@@ -200,6 +225,8 @@ func (r *Runner) stop(reason eventloop.Reason, detail string, now bool) error {
 // abandon ends the jobs that can no longer be reported.
 func (r *Runner) abandon() {
 	r.stopJobs()
+	r.errands.drop()
+	r.finishErrands()
 	for ; r.working > 0; r.working-- {
 		<-r.reports
 	}

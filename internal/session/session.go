@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/console"
 	"github.com/ralph/ralph/internal/eventlog"
 	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/hooks"
 	"github.com/ralph/ralph/internal/host"
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/plain"
@@ -26,10 +27,13 @@ type Session struct {
 	Run       workspace.Run
 	// Player has replayed the journal, so for a new run its Loop is nil.
 	Player journal.Player
+	// Underway, if set, is the runner's.
+	Underway func()
 
 	lock    *workspace.Lock
 	console *console.Console
 	host    *host.Host
+	hooks   *hooks.Hooks
 	journal *journal.Writer
 	events  *eventlog.File
 	log     eventlog.Log
@@ -42,6 +46,7 @@ type Session struct {
 func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, out *console.Console) (s *Session, err error) {
 	s = &Session{Workspace: w, Run: run, lock: lock, console: out, taken: map[string]bool{}, asked: make(chan struct{}, mostQuestions)}
 	s.host, out.Parallel = host.New(w, run, &s.Player, out.Activity), w.Parallel
+	s.hooks = hooks.New(w, run, &s.Player)
 	if err := errors.Join(endSurvivors(w, out), w.HideRuntimeFiles()); err != nil {
 		return nil, err
 	}
@@ -68,6 +73,7 @@ func (s *Session) replay() error {
 		if step.Message != "" {
 			s.taken[step.Message] = true
 		}
+		s.hooks.Replay(step)
 		s.fold(step)
 	})
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -119,7 +125,7 @@ func (s *Session) Close() {
 
 func (s *Session) runner(attended bool) *runner.Runner {
 	return &runner.Runner{
-		Player: &s.Player, Journal: s.journal, Host: s.host, Observe: s.observe,
+		Player: &s.Player, Journal: s.journal, Host: s.host, Observe: s.observe, Errands: s.hooks.Errands, Underway: s.Underway,
 		Warn:  func(err error) { s.console.Notice(err.Error()) },
 		Inbox: s.Run.Inbox(), Taken: s.taken, StopFile: s.Workspace.Path(workspace.StopFile), Attended: attended,
 	}
@@ -127,7 +133,8 @@ func (s *Session) runner(attended bool) *runner.Runner {
 
 // Drive takes the run from its opening record to an ending, which it prints.
 // With attended set, the run stays for an answer. An error means that the
-// opening was refused, and the run is as it was.
+// opening was refused, and the run is as it was, or that a blocking hook failed
+// after the ending.
 func (s *Session) Drive(ctx context.Context, opening journal.Record, attended bool) (eventloop.Ending, error) {
 	const promptWidth = 100
 	var prompt string
@@ -147,7 +154,7 @@ func (s *Session) Drive(ctx context.Context, opening journal.Record, attended bo
 	}
 	s.passOnGuidance(ending)
 	s.console.Ending(s.Player.Loop, ending, s.totals)
-	return ending, nil
+	return ending, s.hooks.Err()
 }
 
 // passOnGuidance keeps what arrived just too late for a run that is over.

@@ -68,6 +68,7 @@ func (w *Workspace) Lock(ctx context.Context, wait bool) (*Lock, error) {
 	// What a killed run left says nothing of this one.
 	os.Remove(w.holderFile())
 	os.Remove(w.Path(StopFile))
+	os.Remove(w.Path(SuspendMarker))
 	return &Lock{workspace: w, file: file}, nil
 }
 

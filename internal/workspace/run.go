@@ -135,6 +135,9 @@ func (r Run) stamp() string { return r.ID[max(0, len(r.ID)-len(stampLayout)):] }
 // Journal returns the path of the run's journal.
 func (r Run) Journal() string { return filepath.Join(r.Dir, "journal.jsonl") }
 
+// ConsoleLog returns the path of what the run printed in the background.
+func (r Run) ConsoleLog() string { return filepath.Join(r.Dir, "console.log") }
+
 // Inbox holds what people have sent to the run.
 func (r Run) Inbox() inbox.Inbox { return inbox.Inbox(filepath.Join(r.Dir, "inbox")) }
 

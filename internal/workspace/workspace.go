@@ -14,6 +14,8 @@ import (
 // Files below a project's root, at ralph-orchestrator's paths.
 const (
 	StopFile      = ".ralph/stop-requested"
+	ResumeFile    = ".ralph/resume-requested"
+	SuspendMarker = ".ralph/suspend-state.json"
 	LockMarker    = ".ralph/loop.lock"
 	EventsMarker  = ".ralph/current-events"
 	LoopIDMarker  = ".ralph/current-loop-id"
@@ -33,7 +35,7 @@ const (
 // .ralph/. All else there is the user's, and stays committable.
 var runtimeFiles = []string{
 	StopFile, LockMarker, EventsMarker, LoopIDMarker, AgentDir + "/", OutboxDir + "/", WorktreesDir + "/",
-	gitlessState + "/", ParallelDir + "/", ".ralph/events*.jsonl", ".ralph/*.log",
+	gitlessState + "/", ParallelDir + "/", ".ralph/events*.jsonl", ".ralph/*.log", ResumeFile, SuspendMarker,
 }
 
 // A Workspace is the folder that a run works in.

@@ -1,0 +1,3 @@
+writer:
+  - write: {NOTES.md: "Faster, and with fewer bugs.\n"}
+    emit: notes.written
