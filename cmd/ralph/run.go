@@ -16,6 +16,8 @@ import (
 	"github.com/ralph/ralph/internal/backend"
 	"github.com/ralph/ralph/internal/config"
 	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/detach"
+	"github.com/ralph/ralph/internal/hooks"
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/session"
 	"github.com/ralph/ralph/internal/workspace"
@@ -48,6 +50,7 @@ func runCommand() *cli.Command {
 			toggle("step", "take one activation, then exit 2"),
 			toggle("quiet", "print a line a turn, and the ending", "q"),
 			toggle("no-tui", "print plain lines, even on a terminal", "autonomous", "a"),
+			toggle("background", "return once the run is under way, and leave it running"),
 			toggle("exclusive", "wait for a busy checkout to be free, and make no worktree"),
 			toggle("no-auto-merge", "leave a worktree's branch unmerged, in spite of features.auto_merge"),
 			toggle("skip-preflight", "skip the checks that features.preflight turns on"),
@@ -66,6 +69,9 @@ func runAction(c *cli.Context) error {
 	}
 	ctx, stop := interruptible(c.Context)
 	defer stop()
+	if detach.Self() == nil && c.Bool("background") {
+		return runInBackground(ctx, c)
+	}
 	run := startRun
 	if c.Bool("continue") {
 		run = continueRun
@@ -81,7 +87,7 @@ func runAction(c *cli.Context) error {
 }
 
 func checkRunFlags(c *cli.Context) error {
-	for _, pair := range [][2]string{{"prompt", "prompt-file"}, {"quiet", "verbose"}, {"continue", "dry-run"}} {
+	for _, pair := range [][2]string{{"prompt", "prompt-file"}, {"quiet", "verbose"}, {"continue", "dry-run"}, {"background", "dry-run"}} {
 		if c.IsSet(pair[0]) && c.IsSet(pair[1]) {
 			return fmt.Errorf("give --%s or --%s, not both", pair[0], pair[1])
 		}
@@ -147,6 +153,7 @@ func prepareRun(c *cli.Context) (w *workspace.Workspace, workflow *hats.Workflow
 	}
 	started.Run, err = session.Objective(w, workflow, c.String("prompt"), c.String("prompt-file"))
 	started.Run.Auto, started.Session = c.Bool("auto"), newSession(c)
+	started.Confirm = hooks.Confirms(workflow)
 	return w, workflow, started, err
 }
 
@@ -170,5 +177,5 @@ func sessionFlags(c *cli.Context, flags journal.Flags) journal.Flags {
 }
 
 func newConsole(c *cli.Context, flags journal.Flags) *console.Console {
-	return &console.Console{Out: c.App.Writer, Quiet: flags.Quiet, Verbose: flags.Verbose}
+	return &console.Console{Out: runOutput(c), Quiet: flags.Quiet, Verbose: flags.Verbose}
 }

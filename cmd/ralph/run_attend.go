@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/ralph/ralph/internal/detach"
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/session"
 )
@@ -19,6 +20,10 @@ func onTerminal() bool {
 // takes answers as they are typed. It reads nothing before the first question,
 // since a background job that reads its terminal is suspended.
 func attend(s *session.Session, flags journal.Flags) bool {
+	if child := detach.Self(); child != nil {
+		leaveWhenUnderway(child, s)
+		return flags.Wait || child.Mode == detach.Watched
+	}
 	if !onTerminal() {
 		return flags.Wait
 	}

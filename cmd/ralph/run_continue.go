@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/config"
 	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/hooks"
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/session"
 	"github.com/ralph/ralph/internal/workspace"
@@ -73,6 +74,7 @@ func resumption(c *cli.Context, s *session.Session) (journal.Record, error) {
 	if !reflect.DeepEqual(workflow.Sources, frozen) {
 		setup.Sources, resumed.Reroute = &workflow.Sources, !reflect.DeepEqual(workflow.Sources.Files, frozen.Files)
 	}
+	resumed.Confirm = hooks.Confirms(workflow)
 	if c.IsSet("auto") {
 		resumed.Auto = new(c.Bool("auto"))
 	}

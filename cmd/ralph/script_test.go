@@ -43,9 +43,10 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		UpdateScripts:       os.Getenv("UPDATE") != "",
 		Setup:               func(env *testscript.Env) error { return setupScript(env, path) },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":   cmdExits,
-			"gitinit": cmdGitInit,
-			"scope":   cmdScope,
+			"exits":      cmdExits,
+			"eventually": cmdEventually,
+			"gitinit":    cmdGitInit,
+			"scope":      cmdScope,
 		},
 		Condition: func(name string) (bool, error) {
 			if name == "corpus" {
@@ -61,10 +62,15 @@ const sharedVar = "RALPH_TEST_SHARED"
 
 func setupScript(env *testscript.Env, path string) error {
 	home := filepath.Join(env.WorkDir, ".tmp", "home")
+	examples, err := filepath.Abs("../../examples")
+	if err != nil {
+		return err
+	}
 	for name, value := range map[string]string{
 		"PATH":                    filepath.Join(env.WorkDir, "bin") + string(os.PathListSeparator) + path,
 		"HOME":                    home,
 		"SHARED":                  os.Getenv(sharedVar),
+		"EXAMPLES":                examples,
 		"GOCACHE":                 goCache(),
 		"GOFLAGS":                 "-buildvcs=false",
 		"GORACE":                  "atexit_sleep_ms=0",

@@ -1,0 +1,87 @@
+package detach
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"strconv"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Child is this process, if [Start] started it. It is a writer to standard
+// output that also gives the log what was printed before there was one.
+type Child struct {
+	Mode      Mode
+	inherited []int
+
+	mu    sync.Mutex
+	early []byte
+	gone  bool
+}
+
+// Self returns nil unless this process is a child. Call it before starting any
+// other, which must inherit neither the mode nor the caller's files.
+var Self = sync.OnceValue(func() *Child {
+	mode := Mode(os.Getenv(modeVar))
+	if mode == "" {
+		return nil
+	}
+	os.Unsetenv(modeVar)
+	unix.CloseOnExec(pipeFD)
+	return &Child{Mode: mode, inherited: inheritedFiles()}
+})
+
+// inheritedFiles tells them from our own in that Go opens none without close-on-exec.
+func inheritedFiles() (fds []int) {
+	entries, _ := os.ReadDir("/dev/fd")
+	for _, entry := range entries {
+		fd, _ := strconv.Atoi(entry.Name())
+		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); fd > pipeFD && err == nil && flags&unix.FD_CLOEXEC == 0 {
+			unix.CloseOnExec(fd)
+			fds = append(fds, fd)
+		}
+	}
+	return fds
+}
+
+func (c *Child) Write(p []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.gone {
+		c.early = append(c.early, p...)
+	}
+	return os.Stdout.Write(p)
+}
+
+// Leave lets go of the caller, and tells it where the run is.
+func (c *Child) Leave(at Address, log string) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	err := errors.Join(
+		reopen(log, os.O_WRONLY|os.O_CREATE|os.O_APPEND, unix.Stdout, unix.Stderr),
+		reopen(os.DevNull, os.O_RDONLY, unix.Stdin))
+	if err == nil {
+		_, err = os.Stdout.Write(c.early)
+	}
+	c.early, c.gone = nil, true
+	for _, fd := range c.inherited {
+		unix.Close(fd)
+	}
+	pipe := os.NewFile(pipeFD, "the pipe to the parent")
+	defer pipe.Close()
+	return errors.Join(err, json.NewEncoder(pipe).Encode(at))
+}
+
+func reopen(path string, flag int, fds ...int) error {
+	file, err := os.OpenFile(path, flag, 0o600)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for _, fd := range fds {
+		err = errors.Join(err, unix.Dup2(int(file.Fd()), fd))
+	}
+	return err
+}
