@@ -78,6 +78,9 @@ func (l *Loop) prepare(s *scope, h *hats.Hat) bool {
 	ev := l.evaluation(s, s.active.events)
 	b := &brief{instructions: value(ev, h.Agent.Instructions, ""), writes: writes(ev, h)}
 	for _, backend := range h.Agent.Backends {
+		if global := backend.Global; global != nil && value(ev, backend.Name, "") == value(ev, global.Name, "") {
+			backend = *global
+		}
 		b.backends = append(b.backends, Backend{
 			Name:   value(ev, backend.Name, ""),
 			Model:  value(ev, backend.Model, ""),

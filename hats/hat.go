@@ -64,6 +64,9 @@ type Backend struct {
 	Model *Expr // Text
 	Args  *Expr // Words
 	Launch
+	// Global, if set, is the backend of the `cli` section. It takes this one's
+	// place when Name, which is known only during the run, turns out to be its name.
+	Global *Backend
 }
 
 // Launch holds the parts of a backend that take no expression.

@@ -74,6 +74,10 @@ func (l *loader) knownBackend(at *node, written string) string {
 // are those of the `cli` section.
 func (l *loader) backends(hat *node) []Backend {
 	first, global := l.backend(hat.Get("backend"), hat, hat.Get("model"), hat.Get("backend_args"))
+	if !global && !first.Name.Static && len(hat.Get("backend").Keys()) == 1 {
+		inherited, _ := l.backend(nil, hat, hat.Get("model"), hat.Get("backend_args"))
+		first.Global = &inherited
+	}
 	fallbacks := hat.Get("fallback")
 	if fallbacks == nil && global {
 		fallbacks = l.w.tree.Get("cli", "fallback")
