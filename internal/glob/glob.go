@@ -11,27 +11,36 @@ import (
 )
 
 // A Set is a list of doublestar patterns, anchored at the top of a tree. A
-// pattern that matches a folder matches all that is in it.
+// pattern that matches a folder matches all that is in it. One that begins with
+// "!" takes back what those before it match.
 type Set []string
 
 // New anchors patterns that were written relative to the folder dir.
 func New(dir string, patterns []string) (Set, error) {
 	var set Set
-	for _, pattern := range patterns {
+	for _, written := range patterns {
+		pattern := strings.TrimPrefix(written, not)
+		sign := strings.TrimSuffix(written, pattern)
 		anchored := path.Join(Quote(dir), pattern)
 		if pattern == "" || !doublestar.ValidatePattern(anchored) {
-			return nil, fmt.Errorf(`%q is not a valid glob: close each [ and {, or put \ before it`, pattern)
+			return nil, fmt.Errorf(`%q is not a valid glob: close each [ and {, or put \ before it`, written)
 		}
 		if anchored == "." {
 			anchored = "**"
 		}
 		// People write app/[id]/page.tsx and mean just that file.
-		set = append(set, anchored, Quote(path.Join(dir, pattern)))
+		set = append(set, sign+anchored, sign+Quote(path.Join(dir, pattern)))
 	}
 	return slices.Compact(set), nil
 }
 
-const special = `\*?[]{}`
+const (
+	not     = "!"
+	special = `\*?[]{}` + not
+)
+
+// IsException reports whether a pattern takes paths back.
+func IsException(pattern string) bool { return strings.HasPrefix(pattern, not) }
 
 // Quote returns the pattern that matches name alone.
 func Quote(name string) string {
@@ -47,10 +56,10 @@ func Quote(name string) string {
 
 // Match reports whether a pattern matches name or a folder above it.
 func (s Set) Match(name string) bool {
-	for _, pattern := range s {
+	for _, pattern := range slices.Backward(s) {
 		for at := name; at != "." && at != "/"; at = path.Dir(at) {
-			if doublestar.MatchUnvalidated(pattern, at) {
-				return true
+			if doublestar.MatchUnvalidated(strings.TrimPrefix(pattern, not), at) {
+				return !IsException(pattern)
 			}
 		}
 	}

@@ -32,3 +32,17 @@ func TestNames(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLastPatternThatMatchesDecides(t *testing.T) {
+	set, err := New("app", []string{"**", "!docs", "docs/mine.md", "!" + Quote("!odd")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]bool{
+		"app/main.go": true, "app/.env": true, "app/docs/a.md": false, "app/docs/mine.md": true, "app/!odd": false, "other": false,
+	} {
+		if got := set.Match(name); got != want {
+			t.Errorf("Match(%q) = %v", name, got)
+		}
+	}
+}

@@ -65,6 +65,10 @@ func (t *tree) writable(own, notes []string) []string {
 		}
 		globs = append(globs, o.writes...)
 	}
+	if len(t.jobs) > 1 {
+		// What one may not change, another may.
+		globs = slices.DeleteFunc(globs, glob.IsException)
+	}
 	for _, path := range own {
 		if rel, err := filepath.Rel(t.repo.Workspace(), filepath.Join(t.repo.Top, path)); err == nil {
 			globs = append(globs, glob.Quote(rel))

@@ -101,7 +101,7 @@ func (p Parts) instructions() string {
 	}
 	switch writes := p.Turn.Writes; {
 	case len(writes) > 0:
-		text += "\n\nYou may change only: " + strings.Join(writes, ", ")
+		text += "\n\nYou may change only: " + strings.ReplaceAll(strings.Join(writes, ", "), ", !", ", but not ")
 	case writes != nil:
 		text += "\n\nYou may change no file of the project."
 	}
