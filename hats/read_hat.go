@@ -173,7 +173,7 @@ func (l *loader) forEach(n *node) *ForEach {
 		Isolate:     l.expression(n.Get("isolate"), Bool),
 		Copy:        l.globs(n.Get("copy")),
 	}
-	for _, topic := range slices.Concat(n.Get("failed").List(), n.Get("abort").List()) {
+	for _, topic := range n.Get("failed").List() {
 		if slices.Contains(f.OK, topic.Text) {
 			l.errorf(topic, "conflict", "%s is in ok too; an item ends in one way, so keep one", topic.Text)
 		}
