@@ -30,14 +30,16 @@ func Coverage(w *hats.Workflow, results []Result) (edges []Edge) {
 	}
 	for _, h := range w.Hats {
 		for _, trigger := range h.Triggers {
-			edges = append(edges, Edge{Hat: h.ID, Topic: trigger, Trigger: true})
+			// An event that a resume routes anew is in the trace under its first taker.
+			acted := len(h.Triggers) == 1 && slices.ContainsFunc(trace, func(e Entry) bool { return e.Source == h.ID })
+			edges = append(edges, Edge{Hat: h.ID, Topic: trigger, Trigger: true, Covered: acted})
 		}
 		for _, topic := range listed(h) {
 			edges = append(edges, Edge{Hat: h.ID, Topic: topic})
 		}
 	}
 	for i, edge := range edges {
-		edges[i].Covered = slices.ContainsFunc(trace, edge.takenBy)
+		edges[i].Covered = edge.Covered || slices.ContainsFunc(trace, edge.takenBy)
 	}
 	return edges
 }
