@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/plain"
 )
 
 // A gitCall is one use of a helper that works on the repository.
@@ -86,7 +88,7 @@ func describeGitFailure(err error) gitFailure {
 	}
 	if rejected, ok := errors.AsType[*git.RejectedError](err); ok {
 		failure.Status, failure.Output = "rejected", rejected.Output
-		failure.Summary = "git or one of its hooks rejected the commit"
+		failure.Summary = strings.TrimSuffix("git or one of its hooks rejected the commit: "+plain.Line(rejected.Output, 200), ": ")
 	}
 	if errors.Is(err, errEmptyDiff) {
 		failure.Status = "empty"
