@@ -33,6 +33,7 @@ func testToolsCommand() *cli.Command {
 			testTool("baseline", "", "record how the tests stand before any work", proving(proveBaseline)),
 			testTool("red", "[NAME...]", "prove that new tests fail without the code", proving(proveRed), ignore,
 				&cli.StringSliceFlag{Name: "contracts", Usage: "take names from the data contracts in `FILE`"},
+				&cli.StringFlag{Name: "fallback", Usage: "run `COMMAND` if no test command is known or detected"},
 				&cli.BoolFlag{Name: "strong", Usage: "refuse tests that only fail to compile or load"}),
 			testTool("green", "", "prove that those tests now pass unchanged, and the earlier ones too", proving(proveGreen), ignore, allowEdits),
 			testTool("check", "", "prove that every test that passed earlier still does", proving(proveNoRegression), ignore, allowEdits),
@@ -156,6 +157,7 @@ func proveRed(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
 	case len(names) == 0:
 		return proof.Verdict{}, errors.New("name the new tests, or give --contracts FILE")
 	}
+	p.Fallback = strings.TrimSpace(c.String("fallback"))
 	return p.Red(c.Context, names, c.Bool("strong"))
 }
 

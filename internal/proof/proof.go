@@ -22,6 +22,8 @@ type Prover struct {
 	// Suite holds what the caller chose. The rest is remembered, or detected.
 	Suite   testreport.Suite
 	Timeout time.Duration
+	// Fallback is the command to use if there is no other whose results can be read.
+	Fallback string
 	// Ignore names tests that may fail or vanish: flaky or retired ones.
 	Ignore []string
 }
@@ -111,7 +113,10 @@ func (a *attempt) chooseSuite() (err error) {
 	if earlier := a.past.suite(); a.suite == (testreport.Suite{}) || a.suite == (testreport.Suite{Command: earlier.Command}) {
 		a.suite = earlier
 	}
-	a.suite, err = a.suite.Resolve(a.Repo.Workspace())
+	open := a.suite == testreport.Suite{}
+	if a.suite, err = a.suite.Resolve(a.Repo.Workspace()); err != nil && open && a.Fallback != "" {
+		a.suite, err = testreport.Suite{Command: a.Fallback}.Resolve(a.Repo.Workspace())
+	}
 	a.evidence.Command = a.suite.Command
 	return err
 }
