@@ -1,0 +1,79 @@
+anchors:
+  - &cause {cause: Rounding, location: "sum.go:3", evidence_for: a, evidence_against: b, test: c, likelihood: LOW, obvious: false}
+  - &approved {summary: approved in round 1, approved: true, history: ""}
+  - &rejected {summary: "not approved (open: F1)", approved: false, history: F1 Hides the symptom}
+
+defaults:
+  replies: {confirm_ranking: ranking.accepted, prober: probe.written, fixer: fix.written}
+  payloads:
+    baseline.taken: {summary: "baseline: 2 passed"}
+    case.opened: {summary: totals are a cent short}
+    causes.offered: {causes: [*cause, *cause, *cause]}
+    causes.ranked: {hypotheses: [{cause: Rounding, test: a}, {cause: Parsing, test: b}, {cause: Locale, test: c}]}
+    probe.written: {test: test_rounds}
+    probe.red: {evidence: [{tests: [test_rounds]}]}
+    fix.ready: *rejected
+    fix.opinion: {verdict: approve, findings: [], summary: Fine.}
+    fix.undecided: *rejected
+    fix.revised: {replies: []}
+    fix.reported: *approved
+    fix.committed: {summary: committed 2 files}
+
+cases:
+  - name: with a person at hand, the first confirmation is enough
+    steps: [confirm_ranking: ranking.changed, probe: probe.green]
+    expect:
+      never: [cause.start@H3]
+      shown:
+        verdicts: ["H1 ELIMINATED: Rounding", "H2 CONFIRMED: Parsing", "H3 UNTESTED: Locale"]
+        commit: "fix: totals are a cent short"
+
+  - name: --auto tests every cause that is kept
+    auto: true
+    params: {max_hypotheses: 2}
+    replies: {probe@H2: {probe.red: {evidence: [{tests: [test_parses]}]}}}
+    expect: {never: [cause.start@H3], shown: {prove_red: --strong test_rounds test_parses}}
+
+  - name: a test that cannot run confirms nothing, and --auto fails
+    auto: true
+    replies:
+      probe@H1: probe.refused
+      prober@H2: probe.impossible
+      prober@H3: {fail: crashed}
+      no_cause: {exit: 1}
+    expect: {exit: 1, never: [fixer], shown: {verdicts: [H1 UNTESTED, H2 UNTESTED, H3 UNTESTED]}}
+
+  - name: with none confirmed, a person says more
+    steps: [probe: {exit: 4, times: 3}, ask_context: {context.given: Only in March}]
+    expect: {trace: [..., context.given, case.opened, ..., cause.found, ...]}
+
+  - name: both external reviewers fail, so claude stands in
+    installed: [claude, codex, gemini]
+    replies:
+      diagnostician: {fail: crashed}
+      fix_reviewer: {fail: crashed}
+      fix_verdict: [fix.unreviewed, fix.approved]
+    expect:
+      shown:
+        consult: "Adversarial. Reviewers: gemini, codex."
+        diagnostician_stand_in: Falling back to claude-reflection
+        fix_stand_in: Falling back to claude-reflection
+
+  - name: a disputed test is judged and proved red again
+    steps: [fixer: test.disputed, prove_red: test.disputed]
+    expect: {trace: [..., test.disputed, test.judged, test.disputed, test.judged, tests.red, fix.written, ...]}
+
+  - name: each gate sends the fixer back, until its cap
+    params: {max_fix_iterations: 3}
+    steps: [stub_gate: gate.refused, test_gate: gate.refused, report_gate: gate.refused]
+    expect: {ending: max_activations, hat: fixer, never: [commit]}
+
+  - name: at the review's cap the fix is committed, unapproved
+    replies: {fix_verdict: [fix.undecided, fix.rejected], summary: {fix.reported: *rejected}}
+    expect:
+      trace: [..., fix.replied, stubs.none, ..., fix_round.exhausted, fix.reported, fix.committed, LOOP_COMPLETE]
+      shown: {fix_reviewer: F1 Hides the symptom, finish: [not approved, unresolved.md]}
+
+  - name: a refused commit is tried again when the run is continued
+    steps: [commit: {exit: 1}, /resume: {}]
+    expect: {trace: [..., commit.failed, fix.committed, LOOP_COMPLETE]}

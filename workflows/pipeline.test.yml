@@ -1,0 +1,256 @@
+anchors:
+  - &approval {verdict: approve, findings: [], summary: Fine.}
+  - &approved {summary: approved in round 1, approved: true, open_findings: [], questions: [], history: ""}
+  - &rejected
+    summary: "not approved (open: F1)"
+    approved: false
+    open_findings: [{id: F1, severity: CRITICAL, text: Loses data}]
+    questions: []
+    history: F1 Loses data
+  - &no_replies {replies: []}
+  - &refusal {summary: green does not hold, problems: [test_adds fails], output: "got 3, want 4"}
+  - &hook {summary: a hook rejected the commit, output: lint says no}
+  - &parser {id: 01-parser, scope: Parse., depends_on: []}
+  - &printer {id: 02-printer, scope: Print., depends_on: [01-parser]}
+  - &colours {id: 03-colours, scope: Colour., depends_on: []}
+  - &three_sections {sections.written: {sections: [*parser, *printer, *colours]}}
+
+defaults:
+  prompt_path: spec.md
+  replies:
+    builder: code.written
+  payloads:
+    baseline.taken: {summary: "baseline: 2 passed"}
+    runner.unknown: {summary: no test runner found}
+    runner.missing: {summary: no test runner found}
+    spec.understood: {units: [core]}
+    plan.written:
+      checklist:
+        every_component_has_a_section: true
+        every_section_has_tests: true
+        dependencies_are_acyclic: true
+        one_test_runner: true
+        errors_handled_at_every_boundary: true
+        every_answer_is_reflected: true
+    plan.ready: {}
+    plan.opinion: *approval
+    plan.approved: *approved
+    plan.rejected: *rejected
+    plan.undecided: *rejected
+    plan.revised: *no_replies
+    plan.replied: *rejected
+    plan.capped: *rejected
+    sections.written: {sections: [*parser]}
+    tests.red: {summary: red, evidence: [{command: go test ./...}]}
+    red.refused: {summary: red does not hold, problems: [test_adds passes without the code]}
+    gate.refused: *refusal
+    tests.green: {summary: green}
+    section.changed: {file: changes.diff}
+    section.opinion: *approval
+    section.fixed: *no_replies
+    section.replied: *rejected
+    commit.refused: *hook
+    work.uncommitted: *hook
+    final.committed: {status: committed, commit: 0123456789abcdef}
+    final.ready: *rejected
+    final.opinion: *approval
+    final.undecided: *rejected
+    final.fixed: *no_replies
+    final.reported: *approved
+    commits.listed: {commits: [{commit: 0123456789abcdef, subject: "feat(section-01): parser"}]}
+
+cases:
+  - name: a clean run proves red before any code
+    expect:
+      trace: [..., analyst, planner, ..., plan.approved, ..., tests.written, tests.red, code.written, stubs.none, tests.green,
+              gates.passed, ..., section.approved, section.committed, ..., final.approved, ..., LOOP_COMPLETE]
+      turns: 8
+      shown:
+        index: "| 01 | parser | Parse. |  | pending |"
+        commit: "feat(section-01): parser --exclude .planning --exclude spec.md"
+        finish: "0123456789 feat(section-01): parser"
+
+  # ---- Start
+
+  - name: git init with consent
+    steps: [repository: repository.missing, offer_git: git.init]
+
+  - name: never under --auto, and the run goes on once there is a repository
+    auto: true
+    steps: [repository: repository.missing, need_git: {exit: 1}, /resume: {}]
+    expect: {never: [git.init], trace: [..., need_git.failed, repository.found, ...]}
+
+  - name: a person names the test command
+    steps: [baseline: runner.unknown, ask_runner: {runner.given: make check}]
+    expect: {shown: {baseline_again: --command make check, prove_red: --command make check}}
+
+  - name: tests that cannot be run stop the run before it costs anything
+    auto: true
+    steps: [baseline: runner.unknown, baseline_again: {exit: 3}]
+    expect: {ending: failed, turns: 0}
+
+  # ---- Plan
+
+  - name: an empty plan goes back
+    steps: [plan_check: plan.lacking]
+    expect: {trace: [..., plan.lacking, plan.written, plan.ready, ...]}
+
+  - name: the adversarial tier
+    installed: [claude, codex, gemini]
+    expect: {shown: {plan_reviews: "Adversarial. Reviewers: gemini, codex.", final_reviews: Adversarial}}
+
+  - name: the partial tier
+    installed: [claude, codex]
+    expect: {shown: {plan_reviews: "Partial. Reviewers: codex, claude-reflection.", plan_reviewer@claude-reflection: claude}}
+
+  - name: the self-reflection tier, on the run's own backend
+    installed: [opencode]
+    set: {cli.backend: opencode}
+    expect: {shown: {plan_reviews: "Self-Reflection. Reviewers: reflection.", plan_reviewer: opencode}}
+
+  - name: named reviewers
+    installed: [claude, codex, gemini]
+    params: {reviewers: "pi,qwen"}
+    expect: {shown: {plan_reviews: "Named. Reviewers: pi, qwen."}}
+
+  - name: both external reviewers fail, so claude stands in
+    installed: [claude, codex, gemini]
+    replies:
+      plan_reviewer: {fail: crashed}
+      plan_verdict: [plan.unreviewed, plan.approved]
+      final_reviewer: {trouble: {class: usage_limit, retry: 3600}}
+      final_verdict: [final.unreviewed, final.approved]
+    expect: {shown: {plan_stand_in: Falling back to claude-reflection, final_stand_in: Falling back to claude-reflection}}
+
+  - name: a question keeps an approved plan in review
+    steps: [plan_verdict: {plan.approved: {<<: *approved, questions: ["Which port?"]}}]
+    expect: {trace: [..., plan.approved, plan.rejected, plan.revised, plan.replied, plan.panel, ...]}
+
+  - name: a missing verdict costs a round, and approves nothing
+    steps: [plan_verdict: plan.undecided, final_verdict: final.undecided]
+    expect: {trace: [..., plan.undecided, plan.panel, ..., final.undecided, final.panel, ...]}
+
+  - name: at the plan's cap a person has one more round, then proceeds
+    replies: {plan_verdict: plan.rejected, plan_cap: [plan.review_more, plan.proceed]}
+    expect:
+      never: [plan.approved]
+      turns: 15
+      shown: {plan_cap: "F1 [CRITICAL] Loses data", plan_reviewer: F1 Loses data}
+
+  # ---- Split
+
+  - name: bad dependencies and bad contracts go back
+    steps:
+      - splitter: {sections.written: {sections: [{<<: *parser, depends_on: [02-printer]}, *printer]}}
+      - contracts_check: sections.refused
+    expect: {trace: [..., sections.written, sections.refused, sections.written, sections.refused, sections.written, sections.valid, ...]}
+
+  - name: two sections may not share a number
+    replies: {splitter: {sections.written: {sections: [*parser, {<<: *colours, id: 01-colours}]}}}
+    expect: {ending: max_activations, hat: splitter}
+
+  # ---- Build
+
+  - name: tests that pass at once, or are disputed, go back to their writer
+    steps: [prove_red: red.refused, builder: test.disputed]
+    expect: {trace: [..., red.refused, tests.written, tests.red, test.disputed, tests.written, tests.red, code.written, ...]}
+
+  - name: a new project has no runner yet
+    steps:
+      - prove_red: runner.missing
+      - name_runner: runner.wanted
+      - prove_red: runner.missing
+      - name_runner: {runner.named: make check}
+    expect: {shown: {prove_red: --command make check}}
+
+  - name: each gate sends the builder back
+    steps: [stub_gate: gate.refused, test_gate: gate.refused, contract_gate: gate.refused]
+    expect: {turns: 11}
+
+  - name: at the cap a person looks at the output and adds ten turns
+    params: {max_tdd_iterations: 1}
+    steps: [test_gate: gate.refused, tdd_cap: tdd.show, tdd_output: tdd.more]
+    expect: {shown: {tdd_output: "got 3, want 4"}}
+
+  - name: a skipped section blocks only what needs it, and continuing builds what is left
+    params: {max_tdd_iterations: 1}
+    payloads: *three_sections
+    steps:
+      - test_gate: gate.refused
+      - tdd_cap: tdd.skip
+      - unfinished: {exit: 1}
+      - /resume: {}
+    expect:
+      trace: [..., section.skipped@01-parser, ..., section.done@03-colours, ..., unfinished.failed,
+              ..., section.done@01-parser, ..., section.done@02-printer, sections.done, ..., LOOP_COMPLETE]
+      shown: {unfinished: ["01-parser: it ended with section.skipped", "02-printer: it is blocked by 01-parser"]}
+
+  - name: tests that never go red meet the same cap
+    params: {max_tdd_iterations: 1}
+    replies: {prove_red: red.refused, tdd_cap: tdd.show, tdd_output: tdd.skip, unfinished: {exit: 1}}
+    expect: {exit: 1, never: [builder], shown: {tdd_output: passes without the code}}
+
+  - name: --auto adds ten turns once, to a builder that changes nothing
+    auto: true
+    replies: {builder: {emit: [code.written], changed: false}, test_gate: {gate.refused: *refusal, changed: false}, stub_gate: {changed: false}, unfinished: {exit: 1}}
+    expect: {exit: 1, hat: unfinished, turns: 35, never: [final.panel]}
+
+  - name: --auto gives up on a test writer too
+    auto: true
+    replies: {prove_red: red.refused, unfinished: {exit: 1}}
+    expect: {exit: 1, hat: unfinished, turns: 34}
+
+  - name: an agent that keeps failing, or an empty diff, sets its section aside
+    payloads:
+      sections.written:
+        sections: [*parser, {<<: *colours, id: 02-b}, {<<: *colours, id: 03-c}, {<<: *colours, id: 04-d}, {<<: *colours, id: 05-e}]
+    replies:
+      test_writer@01-parser: {fail: crashed}
+      builder@02-b: {fail: crashed}
+      section_reviewer@03-c: {}
+      section_verdict@04-d: section.rejected
+      section_fixer@04-d: {fail: crashed}
+      section_diff@05-e: section.empty
+      unfinished: {exit: 1}
+    expect: {exit: 1, never: [commit]}
+
+  - name: the gates run again after each fix, and at the cap the section goes on unapproved
+    replies: {section_verdict: section.rejected}
+    expect:
+      trace: [..., section.replied, stubs.none, ..., section_reviewer.exhausted, section.unresolved, section.committed, ...]
+      never: [section.approved]
+      shown: {section_reviewer: F1 Loses data}
+
+  - name: a person mends a refused commit
+    steps: [commit: commit.refused, commit_trouble: commit.retry]
+    expect: {shown: {commit_trouble: lint says no}}
+
+  - name: a person puts a commit off
+    steps: [commit: commit.refused, commit_trouble: commit.skip]
+    expect: {trace: [..., commit.skip, section.done, sections.done, work.committed, ...]}
+
+  - name: --auto tries a commit twice, and does not complete without it
+    auto: true
+    replies:
+      commit: commit.refused
+      leave_uncommitted: {section.done: {status: uncommitted}}
+      catch_up: work.uncommitted
+      unfinished: {exit: 1}
+    expect:
+      exit: 1
+      trace: [..., commit.refused, commit.retry, commit.refused, section.done, ...]
+      shown: {unfinished: [lint says no, 01-parser is not committed]}
+
+  # ---- Final review
+
+  - name: final fixes pass the gates and are committed
+    steps: [final_verdict: final.rejected, final_stub_gate: final.refused, final_test_gate: final.refused]
+    expect: {shown: {final_commit: "fix: address final review findings (iteration 1)", final_fixes: final 0123456789}}
+
+  - name: a refused final commit stops the run until it is continued
+    steps: [final_verdict: final.rejected, final_commit: work.uncommitted, unfinished: {exit: 1}, /resume: {}]
+    expect: {trace: [..., unfinished.failed, sections.ready, sections.done, work.committed, ..., final.approved, ...]}
+
+  - name: at the final cap the run finishes and says what is unresolved
+    replies: {final_verdict: final.rejected, summary: {final.reported: *rejected}}
+    expect: {never: [final.approved], turns: 13, shown: {finish: [not approved, unresolved.md]}}
