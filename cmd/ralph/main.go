@@ -49,6 +49,7 @@ func newApp() *cli.App {
 		OnUsageError:              usageError,
 		Commands: []*cli.Command{
 			runCommand(),
+			demoCommand(),
 			initCommand(),
 			preflightCommand(),
 			workflowsCommand(),
