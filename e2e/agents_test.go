@@ -53,6 +53,7 @@ wire_api = "responses"
 `},
 }
 
+// Without maxAttempts, gemini retries an overload for minutes.
 var gemini = agent{
 	name: "gemini",
 	env:  []string{"GOOGLE_GEMINI_BASE_URL=$URL", "GEMINI_API_KEY=dummy", "GEMINI_MODEL=gemini-2.5-pro"},
@@ -60,7 +61,7 @@ var gemini = agent{
 		"security": {"auth": {"selectedType": "gemini-api-key"}},
 		"privacy": {"usageStatisticsEnabled": false},
 		"telemetry": {"enabled": false},
-		"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}
+		"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false, "maxAttempts": 1}
 	}`},
 }
 

@@ -25,6 +25,8 @@ type rig struct {
 	model *modelserver.Server
 	repo  string
 	env   []string // built from nothing
+	// watch, if set, sees all that ralph has printed, each time that it grows.
+	watch func(string)
 }
 
 func newRig(t *testing.T, script modelserver.Script) *rig {
@@ -35,6 +37,7 @@ func newRig(t *testing.T, script modelserver.Script) *rig {
 	r.env = []string{
 		"PATH=" + binDir, "HOME=" + home, "TMPDIR=" + t.TempDir(), "SHELL=" + filepath.Join(binDir, "bash"),
 		"LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1",
+		"NODE_COMPILE_CACHE=" + filepath.Join(binDir, ".node"), // starting is most of a CLI's work here
 	}
 	for _, a := range agents() {
 		r.configure(a, home)

@@ -65,23 +65,39 @@ func TestEachCLIRunsAShellCommand(t *testing.T) {
 	})
 }
 
+// hang is a model that runs hang.sh, and has no more to say if the CLI tires of waiting for it.
+func hang(request modelserver.Request) modelserver.Reply {
+	return modelserver.Reply{Shell: "sh hang.sh", Stall: len(request.Results) > 0}
+}
+
+// whenHanging calls then once hang.sh and its child are running.
+func (r *rig) whenHanging(ctx context.Context, then func()) {
+	r.write("hang.sh", "sleep 1000 & echo $! $$ >new; mv new pids; exec sleep 999")
+	go func() {
+		r.await(ctx, "pids")
+		then()
+	}()
+}
+
+func (r *rig) checkHangEnded() {
+	r.t.Helper()
+	for word := range strings.FieldsSeq(r.read("pids")) {
+		if pid, _ := strconv.Atoi(word); syscall.Kill(pid, 0) == nil {
+			r.t.Errorf("process %d is still running", pid)
+		}
+	}
+}
+
 // Every CLI starts its commands in a new session, and several leak them.
 func TestStoppingACLIEndsItsCommands(t *testing.T) {
 	eachAgent(t, func(t *testing.T, cli string) {
-		r := newRig(t, runOnce("sh hang.sh"))
-		r.write("hang.sh", "sleep 1000 & echo $! $$ >new; mv new pids; exec sleep 999")
+		r := newRig(t, hang)
 		ctx, interrupt := context.WithCancel(t.Context())
-		go func() {
-			defer interrupt()
-			r.await(ctx, "pids")
-		}()
+		defer interrupt()
+		r.whenHanging(ctx, interrupt)
 		if result := proc.Run(ctx, r.bare(cli, "Hang.")); result.Stopped != proc.Cancelled {
 			t.Fatalf("%v:\n%s", result, result.Tail)
 		}
-		for word := range strings.FieldsSeq(r.read("pids")) {
-			if pid, _ := strconv.Atoi(word); syscall.Kill(pid, 0) == nil {
-				t.Errorf("process %d is still running", pid)
-			}
-		}
+		r.checkHangEnded()
 	})
 }

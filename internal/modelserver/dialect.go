@@ -65,11 +65,13 @@ func shellCall(command string, tools []string) *call {
 		return nil
 	}
 	offers := func(name string) bool { return slices.Contains(tools, name) }
+	// codex stops waiting after 10 seconds, which a command on a busy machine may need.
+	patient := object{"cmd": command, "yield_time_ms": 30_000}
 	switch {
 	case offers("exec_command"):
-		return &call{name: "exec_command", args: object{"cmd": command}}
+		return &call{name: "exec_command", args: patient}
 	case offers("exec"):
-		return &call{name: "exec", code: "text(await tools.exec_command(" + encode(object{"cmd": command}) + "));"}
+		return &call{name: "exec", code: `// @exec: {"yield_time_ms": 60000}` + "\ntext(await tools.exec_command(" + encode(patient) + "));"}
 	}
 	name := "bash" // if it is not offered either, the CLI's refusal is the result
 	if i := slices.IndexFunc(tools, func(tool string) bool { return tool == "Bash" || tool == "run_shell_command" }); i >= 0 {
