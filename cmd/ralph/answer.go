@@ -4,13 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/control"
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/inbox"
 	"github.com/ralph/ralph/internal/journal"
@@ -70,25 +69,9 @@ func sendAnswer(w *workspace.Workspace, run workspace.Run, item string, words []
 	if len(open) == 0 {
 		return errors.New("no question is open; to steer the run, use `ralph emit human.guidance TEXT`")
 	}
-	answer := answerFrom(open[0], words)
+	answer := control.AnswerFrom(open[0], words)
 	if err := open[0].Check(answer); err != nil {
 		return fmt.Errorf("%w\n%s", err, console.Question(open[0]))
 	}
 	return run.Inbox().Send(journal.Input{Answer: &answer})
-}
-
-// answerFrom takes a choice by its topic, in any case, or by its number.
-func answerFrom(q eventloop.Question, words []string) eventloop.Answer {
-	answer := eventloop.Answer{Question: q.ID}
-	if len(q.Choices) > 0 && len(words) > 0 {
-		answer.Choice, words = words[0], words[1:]
-	}
-	for i, choice := range q.Choices {
-		if answer.Choice == strconv.Itoa(i+1) || strings.EqualFold(answer.Choice, choice.Topic) {
-			answer.Choice = choice.Topic
-			break
-		}
-	}
-	answer.Text = strings.TrimSpace(strings.Join(words, " "))
-	return answer
 }

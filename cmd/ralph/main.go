@@ -59,6 +59,7 @@ func newApp() *cli.App {
 			loopsCommand(),
 			answerCommand(),
 			retryCommand(),
+			tuiCommand(),
 			stopCommand(),
 			pauseCommand(),
 			resumeCommand(),

@@ -67,6 +67,9 @@ func runAction(c *cli.Context) error {
 	if err := checkRunFlags(c); err != nil {
 		return err
 	}
+	if detach.Self() == nil && !c.Bool("background") && wantsTUI(c) {
+		return runWatched(c)
+	}
 	ctx, stop := interruptible(c.Context)
 	defer stop()
 	if detach.Self() == nil && c.Bool("background") {

@@ -21,11 +21,11 @@ func runInBackground(ctx context.Context, c *cli.Context) error {
 	if child.Address == nil {
 		return exitStatus(child.Wait())
 	}
-	w, run, err := runAt(*child.Address)
+	_, run, err := runAt(*child.Address)
 	if err != nil {
 		return err
 	}
-	return printPlain(c, goesOn(w, run)+"  log:   "+run.ConsoleLog()+"\n")
+	return printPlain(c, goesOn(run)+"  log:   "+run.ConsoleLog()+"\n")
 }
 
 func runAt(at detach.Address) (*workspace.Workspace, workspace.Run, error) {
@@ -38,14 +38,10 @@ func runAt(at detach.Address) (*workspace.Workspace, workspace.Run, error) {
 }
 
 // goesOn says how to get back to a run that nothing is watching.
-func goesOn(w *workspace.Workspace, run workspace.Run) string {
-	var which string
-	if w.Parallel != nil {
-		which = " --loop-id " + w.Parallel.Name
-	}
+func goesOn(run workspace.Run) string {
 	return fmt.Sprintf("The run %s goes on in the background.\n"+
 		"  watch: ralph tui%[2]s, or ralph status%[2]s\n"+
-		"  stop:  ralph stop%[2]s\n", run.ID, which)
+		"  stop:  ralph stop%[2]s\n", run.ID, workspace.Selector(run.ID))
 }
 
 // runOutput is where a run prints its lines.

@@ -1,4 +1,4 @@
-// Package control stops, pauses and resumes a live run from another process.
+// Package control stops, pauses, resumes and steers a run from another process.
 // Each deed goes through the run's inbox, and returns a sentence for the person.
 package control
 
@@ -39,9 +39,9 @@ func (r Remote) Stop(ctx context.Context, now bool) (string, error) {
 		return "", err
 	}
 	if !now && len(status.Running) > 0 {
-		return "The run stops when its running work ends (`ralph stop --now` does not wait). Then: ralph run --continue", nil
+		return "The run stops when its running work ends (`ralph stop --now` does not wait). Then: " + r.command("run --continue"), nil
 	}
-	if err := await(ctx, func() bool { return !r.live() }); err != nil {
+	if err := await(ctx, func() bool { return !r.Live() }); err != nil {
 		return "", err
 	}
 	return r.ending()
@@ -63,9 +63,9 @@ func (r Remote) ending() (string, error) {
 func (r Remote) Pause(ctx context.Context) (string, error) {
 	status, err := r.status()
 	if err != nil || status.Paused {
-		return "The run is paused already. Next: ralph resume", err
+		return "The run is paused already. Next: " + r.command("resume"), err
 	}
-	return "Paused: running work goes on to its end, and no more starts. Next: ralph resume",
+	return "Paused: running work goes on to its end, and no more starts. Next: " + r.command("resume"),
 		r.send(ctx, journal.Input{Pause: &eventloop.Pause{}})
 }
 
@@ -86,14 +86,18 @@ func (r Remote) Resume(ctx context.Context) (string, error) {
 	return "The run is not paused.", nil
 }
 
-func (r Remote) live() bool {
+// command spells one of ralph's for this run.
+func (r Remote) command(words string) string { return "ralph " + words + workspace.Selector(r.Run.ID) }
+
+// Live reports that a process is running the run.
+func (r Remote) Live() bool {
 	holder := r.Workspace.Holder()
 	return holder != nil && holder.Run == r.Run.ID
 }
 
 // status is that of a live run. One that has not begun has the zero status.
 func (r Remote) status() (eventloop.Status, error) {
-	if !r.live() {
+	if !r.Live() {
 		return eventloop.Status{}, &NotLiveError{r.Run.ID}
 	}
 	past, err := history.Load(r.Workspace, r.Run, nil)
@@ -115,7 +119,7 @@ func (r Remote) send(ctx context.Context, in journal.Input) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	// The message is durable, so a run that is slow to take it is no failure.
-	_ = await(ctx, func() bool { return len(box.Messages()) == 0 || !r.live() })
+	_ = await(ctx, func() bool { return len(box.Messages()) == 0 || !r.Live() })
 	return nil
 }
 

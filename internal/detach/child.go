@@ -59,6 +59,9 @@ func (c *Child) Write(p []byte) (int, error) {
 func (c *Child) Leave(at Address, log string) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if info, err := os.Stat(log); err == nil {
+		at.LogOffset = info.Size()
+	}
 	err := errors.Join(
 		reopen(log, os.O_WRONLY|os.O_CREATE|os.O_APPEND, unix.Stdout, unix.Stderr),
 		reopen(os.DevNull, os.O_RDONLY, unix.Stdin))

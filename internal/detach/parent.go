@@ -35,6 +35,8 @@ const (
 // An Address says where a run is.
 type Address struct {
 	Root, Run string
+	// LogOffset is where the child's own part of the log begins.
+	LogOffset int64
 }
 
 // A Process is a child, as its parent sees it.
@@ -42,7 +44,7 @@ type Process struct {
 	// Address is nil if the child ended before its run was under way.
 	Address *Address
 	cmd     *exec.Cmd
-	done    chan struct{}
+	life    context.Context
 }
 
 // Start returns once the child's run is under way, or the child has ended.
@@ -69,14 +71,15 @@ func Start(ctx context.Context, mode Mode) (*Process, error) {
 	if theirs.Close(); err != nil {
 		return nil, err
 	}
-	p := &Process{cmd: cmd, done: make(chan struct{})}
+	life, end := context.WithCancel(context.Background())
+	p := &Process{cmd: cmd, life: life}
 	go func() {
-		defer close(p.done)
+		defer end()
 		_ = cmd.Wait() // Wait reads the status
 	}()
 	defer context.AfterFunc(ctx, p.Interrupt)()
 	if said, err := io.ReadAll(ours); err != nil || len(said) == 0 {
-		<-p.done
+		<-life.Done()
 	} else if err := json.Unmarshal(said, &p.Address); err != nil {
 		return nil, err
 	}
@@ -86,13 +89,13 @@ func Start(ctx context.Context, mode Mode) (*Process, error) {
 // Interrupt does to the child what Ctrl-C would. SIGINT might be ignored there.
 func (p *Process) Interrupt() { _ = p.cmd.Process.Signal(syscall.SIGTERM) }
 
-// Done is closed when the child has ended.
-func (p *Process) Done() <-chan struct{} { return p.done }
+// Context ends when the child does.
+func (p *Process) Context() context.Context { return p.life }
 
 // Wait returns the child's exit status, as a shell would give it.
 func (p *Process) Wait() int {
 	const signalled = 128
-	<-p.done
+	<-p.life.Done()
 	if status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		return signalled + int(status.Signal())
 	}
