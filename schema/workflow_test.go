@@ -92,7 +92,7 @@ var meaning = cmp.Options{
 func TestTheLoaderHeedsEveryKeyOfTheSchema(t *testing.T) {
 	// These are checked, but there is only one way to gather a wave or to mutate.
 	heeded := map[string]bool{
-		"hats.ID.aggregate": true, "hats.ID.aggregate.timeout": true, "hooks.events.PHASE[].mutate.format": true,
+		"hats.ID.aggregate": true, "hooks.events.PHASE[].mutate.format": true,
 	}
 	validator := workflowSchema(t)
 	for _, document := range samples(t) {

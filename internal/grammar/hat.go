@@ -38,7 +38,7 @@ var AgentKeys = []*Shape{
 	key("concurrency", Int, "How many events of a wave to work on at once.").positive().or(1),
 	object("aggregate", "Marks the hat that gathers a wave. A wave's results always arrive together.",
 		oneOf("mode", "The only way to gather.", "wait_for_all").required(),
-		key("timeout", Number, "Not used: each worker has its hat's `timeout`."),
+		ignored("timeout", "the hat waits for the whole wave; set `timeout` on the hat that works on it, to bound each worker"),
 	),
 }
 

@@ -71,7 +71,7 @@ hats:
     instructions: i
     backend: *backend
     disallowed_tools: [t]
-    aggregate: {mode: wait_for_all, timeout: 1}
+    aggregate: {mode: wait_for_all}
   run:
     run: {command: [c], ok: end, fail: f, exits: {"3": t}, env: {A: b}, stdin: s}
   ask:
