@@ -29,6 +29,10 @@ func hatsCommand() *cli.Command {
 				Name: "show", Usage: "show one hat", ArgsUsage: "HAT", Description: examples("ralph hats show reviewer -H builtin:greenfield"),
 				Flags: workflowFlags(), Action: showHat,
 			},
+			{
+				Name: "list-presets", Usage: "list the stock workflows", Description: examples("ralph hats list-presets"), Hidden: true,
+				Flags: []cli.Flag{formatFlag("table", "json")}, Action: listWorkflows,
+			},
 			hatsValidateCommand(),
 			hatsGraphCommand(),
 		},

@@ -13,8 +13,12 @@ func hatsGraphCommand() *cli.Command {
 		Name:        "graph",
 		Usage:       "draw who wakes whom, with scopes and budgets",
 		Description: examples("ralph hats graph -H builtin:greenfield", "ralph hats graph --format dot | dot -Tsvg > hats.svg"),
-		Flags:       workflowFlags(formatFlag("unicode", "ascii", "compact", "mermaid", "dot")),
-		Action:      drawHats,
+		Flags: workflowFlags(
+			formatFlag("unicode", "ascii", "compact", "mermaid", "dot"),
+			// ralph-orchestrator has an agent do the drawing.
+			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Hidden: true},
+		),
+		Action: drawHats,
 	}
 }
 

@@ -51,8 +51,10 @@ func newApp() *cli.App {
 			runCommand(),
 			demoCommand(),
 			initCommand(),
+			planCommand(),
 			preflightCommand(),
 			workflowsCommand(),
+			doctorCommand(),
 			hatsCommand(),
 			testCommand(),
 			eventsCommand(),
@@ -73,6 +75,7 @@ func newApp() *cli.App {
 			scriptCommand(),
 		},
 	}
+	addLacking(app)
 	equip(app.Commands)
 	return app
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/preflight"
 	"github.com/ralph/ralph/internal/workspace"
 )
@@ -14,10 +15,11 @@ func preflightCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "preflight",
 		Usage:       "find what would go wrong with a run, before a token is spent",
-		Description: examples("ralph preflight -H hats/greenfield.yml", "ralph preflight --strict --check config --format json"),
+		Description: examples("ralph preflight -H hats/greenfield.yml --rehearse", "ralph preflight --strict --check config --format json"),
 		Flags: workflowFlags(
 			formatFlag("human", "json"),
 			toggle("strict", "fail on a warning too"),
+			toggle("rehearse", "in a scratch copy, run each gate and give each backend one tiny turn, which costs a little"),
 			&cli.StringSliceFlag{Name: "check", Usage: "make only the check `NAME`: " + strings.Join(preflight.Names(), ", ")},
 			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Usage: "check as if run with the agent CLI `NAME`"},
 		),
@@ -34,7 +36,29 @@ func preflightAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.Bool("rehearse") {
+		if err := rehearse(c, subject, &report); err != nil {
+			return err
+		}
+	}
 	return printPreflight(c, report)
+}
+
+func rehearse(c *cli.Context, subject preflight.Subject, report *preflight.Report) error {
+	if report.Failures > 0 {
+		notify("there is no rehearsal until the other checks pass")
+		return nil
+	}
+	ctx, stop := interruptible(c.Context)
+	defer stop()
+	results, err := preflight.Rehearse(ctx, subject, notify)
+	if ctx.Err() != nil {
+		return exitStatus(eventloop.Interrupted.ExitCode())
+	}
+	for _, result := range results {
+		report.Add(result, c.Bool("strict"))
+	}
+	return err
 }
 
 func preflightSubject(c *cli.Context) (s preflight.Subject, err error) {

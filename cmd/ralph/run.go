@@ -53,6 +53,7 @@ func runCommand() *cli.Command {
 			toggle("background", "return once the run is under way, and leave it running"),
 			toggle("exclusive", "wait for a busy checkout to be free, and make no worktree"),
 			toggle("no-auto-merge", "leave a worktree's branch unmerged, in spite of features.auto_merge"),
+			&cli.BoolFlag{Name: "legacy-tui", Hidden: true}, // there is only the one
 			toggle("skip-preflight", "skip the checks that features.preflight turns on"),
 		),
 		Action: runAction,

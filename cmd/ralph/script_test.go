@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,6 +52,10 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		Condition: func(name string) (bool, error) {
 			if name == "corpus" {
 				return os.Getenv(sharedVar) != "", nil
+			}
+			if name == "bwrap" {
+				return os.Getenv("RALPH_TEST_ALL") != "" && runtime.GOOS == "linux" ||
+					exec.Command("bwrap", "--ro-bind", "/", "/", "--proc", "/proc", "--unshare-pid", "true").Run() == nil, nil
 			}
 			return false, errors.New("unknown condition " + name)
 		},

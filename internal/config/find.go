@@ -107,8 +107,19 @@ func (r Request) hatsFile(name string) (hats.File, error) {
 	return hats.File{}, fmt.Errorf("-H: there is no file %s; %s", strings.Join(places, " or "), cure)
 }
 
+// lackingStock maps those of ralph-orchestrator's workflows that ralph lacks to what to use.
+var lackingStock = map[string]string{
+	"autoresearch":       "its YAML file runs here, given to -H",
+	"pdd-to-code-assist": "use `ralph plan`, and then builtin:greenfield",
+	"hatless-baseline":   "leave out -H for the plain loop",
+	"merge-loop":         "use `ralph loops merge`",
+}
+
 func stockFile(name string) (hats.File, error) {
 	name = strings.ToLower(name)
+	if advice, ok := lackingStock[name]; ok {
+		return hats.File{}, fmt.Errorf("%s%s is ralph-orchestrator's, and this ralph lacks it: %s", stockPrefix, name, advice)
+	}
 	text, err := workflows.Read(name)
 	return hats.File{Role: hats.RoleHats, Name: stockPrefix + name, Text: text}, err
 }

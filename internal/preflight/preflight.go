@@ -81,6 +81,9 @@ func Names() []string {
 // is the one result. Under strict, a warning fails the report.
 func Run(s Subject, names []string, strict bool) (Report, error) {
 	for _, name := range names {
+		if name == "telegram" {
+			return Report{}, errors.New("there is no check \"telegram\", since ralph has no Telegram bot; `--check hooks` checks what notifies you")
+		}
 		if !slices.Contains(Names(), name) {
 			return Report{}, fmt.Errorf("there is no check %q: %s", name, suggest.Hint(name, Names()))
 		}

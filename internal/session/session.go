@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/console"
@@ -98,6 +99,9 @@ func (s *Session) observe(step journal.Step) {
 	if step.Ended != nil {
 		if err := errors.Join(s.lock.RestoreMarkers(), s.events.Restore()); err != nil {
 			s.console.Notice(err.Error())
+		}
+		if os.Remove(s.Workspace.Path(workspace.RestartFile)) == nil {
+			s.console.Notice("ralph does not restart on " + workspace.RestartFile + "; use `ralph stop`, then `ralph run --continue`")
 		}
 	}
 	s.fold(step)

@@ -20,6 +20,8 @@ const (
 	EventsMarker  = ".ralph/current-events"
 	LoopIDMarker  = ".ralph/current-loop-id"
 	DefaultEvents = ".ralph/events.jsonl"
+	// RestartFile is answered, but not obeyed.
+	RestartFile = ".ralph/restart-requested"
 )
 
 // Folders of ralph's own below a project's root.
@@ -35,7 +37,7 @@ const (
 // .ralph/. All else there is the user's, and stays committable.
 var runtimeFiles = []string{
 	StopFile, LockMarker, EventsMarker, LoopIDMarker, AgentDir + "/", OutboxDir + "/", WorktreesDir + "/",
-	gitlessState + "/", ParallelDir + "/", ".ralph/events*.jsonl", ".ralph/*.log", ResumeFile, SuspendMarker,
+	gitlessState + "/", ParallelDir + "/", ".ralph/events*.jsonl", ".ralph/*.log", ResumeFile, SuspendMarker, RestartFile,
 }
 
 // A Workspace is the folder that a run works in.

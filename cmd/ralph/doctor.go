@@ -1,0 +1,37 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/preflight"
+)
+
+func doctorCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "doctor",
+		Usage:       "make preflight's checks, and see that each agent CLI starts",
+		Description: examples("ralph doctor", "ralph doctor -H builtin:greenfield --format json"),
+		Flags: workflowFlags(
+			formatFlag("human", "json"),
+			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Usage: "check as if run with the agent CLI `NAME`"},
+		),
+		Action: doctorAction,
+	}
+}
+
+func doctorAction(c *cli.Context) error {
+	subject, err := preflightSubject(c)
+	if err != nil {
+		return err
+	}
+	report, err := preflight.Run(subject, nil, false)
+	if err != nil {
+		return err
+	}
+	if subject.LoadErr == nil {
+		for _, result := range preflight.Examine(c.Context, subject) {
+			report.Add(result, false)
+		}
+	}
+	return printPreflight(c, report)
+}
