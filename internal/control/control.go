@@ -24,7 +24,7 @@ type Remote struct {
 type NotLiveError struct{ ID string }
 
 func (e *NotLiveError) Error() string {
-	return fmt.Sprintf("the run %s is not live; `ralph status` says how it ended", e.ID)
+	return fmt.Sprintf("the run %s is not live; `ralph status%s` says how it ended", e.ID, workspace.Selector(e.ID))
 }
 
 // Stop ends the run after its running work. With now it interrupts that work,

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/control"
+	"github.com/ralph/ralph/internal/workspace"
+)
+
+func loopsStopCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "stop",
+		Usage:       "stop a run when its running work ends",
+		ArgsUsage:   "[ID]",
+		Description: examples("ralph loops stop calm-otter --force"),
+		Flags:       []cli.Flag{toggle("force", "interrupt the running work, and wait until the run has ended", "now")},
+		Before:      checkOperandCount,
+		Action:      func(c *cli.Context) error { return stopRun(c, c.Args().First(), c.Bool("force")) },
+	}
+}
+
+func loopsResumeCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "resume",
+		Usage:       "end a live run's pause, or its suspension by a hook",
+		ArgsUsage:   "[ID]",
+		Description: examples("ralph loops resume calm-otter"),
+		Before:      checkOperandCount,
+		Action: func(c *cli.Context) error {
+			err := resumeRun(c, c.Args().First())
+			if ended, ok := errors.AsType[*control.NotLiveError](err); ok {
+				return fmt.Errorf("the run %s is not live; go on with `ralph run --continue%s`", ended.ID, workspace.Selector(ended.ID))
+			}
+			return err
+		},
+	}
+}
