@@ -16,12 +16,13 @@ import (
 type File struct {
 	Name string
 
-	root  *node
-	lines []string
+	root   *node
+	lines  []string
+	faults hats.Diagnostics
 }
 
-// Parse reads a file of cases as far as it can without their workflow. Its
-// error is a hats.Diagnostics.
+// Parse reads a file of cases. Its error, a hats.Diagnostics, is for text that
+// is not YAML; Cases reports every other mistake.
 func Parse(name, text string) (*File, error) {
 	f := &File{Name: name, lines: strings.Split(text, "\n")}
 	r := &reader{file: f}
@@ -30,15 +31,15 @@ func Parse(name, text string) (*File, error) {
 		r.errorf(&node{Pos: fault.Pos}, "syntax", "%s", fault.Message)
 		return nil, r.err()
 	}
-	f.root = root
 	r.conform(root, fileShape, "")
-	return f, r.err()
+	f.root, f.faults = root, r.found
+	return f, nil
 }
 
 // Cases reads the cases against a workflow, and names every hat, topic and key
 // in them that it does not have. Its error is a hats.Diagnostics.
 func (f *File) Cases(w *hats.Workflow) ([]*Case, error) {
-	r := &reader{file: f, w: w, topics: topicsOf(w), loaded: map[string]*hats.Workflow{}}
+	r := &reader{file: f, found: slices.Clone(f.faults), w: w, topics: topicsOf(w), loaded: map[string]*hats.Workflow{}}
 	var all []*Case
 	for i, n := range f.root.Get("cases").List() {
 		all = append(all, r.readCase(n, f.root.Get("defaults"), i+1))

@@ -67,6 +67,9 @@ func (d *Draft) addMove(w *hats.Workflow, m checker.Move) (turns int) {
 		for _, topic := range m.Topics {
 			reply.Emit = append(reply.Emit, topic)
 		}
+	case topicOf(w.Hat(m.Hat), m.Exit) != "":
+		d.add(m.Hat, topicOf(w.Hat(m.Hat), m.Exit))
+		return 0
 	}
 	d.add(m.Hat, reply)
 	return turns

@@ -36,7 +36,7 @@ func (e Entry) String() string {
 	}
 	if said := e.Payload.Summary(); e.Source == "" && strings.HasSuffix(e.Topic, ".failed") && said != "" {
 		first, _, _ := strings.Cut(said, "\n")
-		text += ": " + first
+		text += " (" + first + ")"
 	}
 	return strings.TrimSpace(text)
 }

@@ -24,7 +24,7 @@ func (p *player) verify() {
 	p.verifyNever()
 	p.verifyShown()
 	if want, got := p.expect.turns, p.loop.Status().Iterations; want != nil && want.Int() != got {
-		p.failf(want, "want %d agent turns, got %d", want.Int(), got)
+		p.failf(want, "agent turns: want %d, got %d", want.Int(), got)
 	}
 	if len(p.Failures) == 0 {
 		p.verifyRepliesUsed()
@@ -102,6 +102,8 @@ func consume(events []Entry, ends []int, want string) (next []int) {
 
 func mismatch(events []Entry, ends []int, want string, afterGap bool) string {
 	switch at := ends[len(ends)-1]; {
+	case afterGap && ends[0] == 0:
+		return want + " is not in the trace"
 	case afterGap:
 		return fmt.Sprintf("want %s after event %d, but it never comes", want, ends[0])
 	case at == len(events):
@@ -135,7 +137,7 @@ func (p *player) verifyShown() {
 			if len(texts) == 0 {
 				p.failf(want, "%s was never triggered", who.Text)
 			} else if !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, flagText(want)) }) {
-				p.failf(want, "%s was never shown %q; the last it got was:\n%s", who.Text, flagText(want), strings.TrimSpace(texts[len(texts)-1]))
+				p.failf(want, "%s was never shown %q; the last it got was %.600q", who.Text, flagText(want), strings.TrimSpace(texts[len(texts)-1]))
 			}
 		}
 	}

@@ -34,6 +34,8 @@ type state struct {
 	control *control
 	via     *transition
 	out     []*transition
+	// first marks the first state of its control, which keeps its loop.
+	first bool
 	// A state that is not essential is kept only for the sake of its news.
 	essential bool
 	news      []facet
@@ -88,7 +90,10 @@ func explore(w *hats.Workflow, g *graph.Graph, effort Effort) *space {
 
 func (s *space) expand(from *state) {
 	loop := from.loop
-	if from.loop = nil; s.thinsOut(from) {
+	if !from.first {
+		from.loop = nil
+	}
+	if s.thinsOut(from) {
 		return
 	}
 	id, moves := s.moves(from.request)
@@ -123,6 +128,28 @@ func nextGuesses(made []Assumption) []Assumption {
 
 // step makes the forced guesses, then guesses yes, and returns all that it made.
 func (s *space) step(loop *eventloop.Loop, t transition, in eventloop.Input, forced []Assumption) []Assumption {
+	if request := s.take(loop, &t, in, forced); request != nil {
+		s.arrive(&t, loop, request)
+	}
+	if s.transitions = append(s.transitions, &t); t.from != nil {
+		t.from.out = append(t.from.out, &t)
+	}
+	return t.Assumed
+}
+
+// firstTurn tries a move that the search leaves out, in the agent's first turn.
+func (s *space) firstTurn(m Move) *transition {
+	for _, from := range s.states {
+		if turn, ok := from.request.(eventloop.StartTurn); ok && turn.Hat == m.Hat {
+			t := &transition{Step: Step{Move: m}, from: from, auto: from.via.auto}
+			s.take(from.loop.Clone(), t, m.input(turn.ID), nil)
+			return t.illustration()
+		}
+	}
+	return nil
+}
+
+func (s *space) take(loop *eventloop.Loop, t *transition, in eventloop.Input, forced []Assumption) (request eventloop.Effect) {
 	loop.SetEvaluator(s.sketch.Evaluator(func(condition string) bool {
 		holds := len(t.Assumed) >= len(forced) || forced[len(t.Assumed)].Holds
 		t.Assumed, t.guessed = append(t.Assumed, Assumption{condition, holds}), true
@@ -132,13 +159,7 @@ func (s *space) step(loop *eventloop.Loop, t transition, in eventloop.Input, for
 	if err != nil {
 		panic("checker: the loop refused a reply to its own request: " + err.Error())
 	}
-	if request := t.observe(effects); request != nil && !t.refused {
-		s.arrive(&t, loop, request)
-	}
-	if s.transitions = append(s.transitions, &t); t.from != nil {
-		t.from.out = append(t.from.out, &t)
-	}
-	return t.Assumed
+	return t.observe(effects)
 }
 
 // observe notes what a step did, and returns what it now waits for.

@@ -60,7 +60,8 @@ func (x *index) admit(fresh *state, auto bool) (*state, *control) {
 	if old := c.states[string(key)]; old != nil {
 		return old, c
 	}
-	fresh.news, fresh.essential = x.news(c, counters), len(c.states) == 0 || fresh.number < exactStates
+	fresh.first = len(c.states) == 0
+	fresh.news, fresh.essential = x.news(c, counters), fresh.first || fresh.number < exactStates
 	if x.thinsOut(fresh) {
 		return nil, c
 	}

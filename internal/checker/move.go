@@ -70,7 +70,7 @@ func (s *space) agentMoves(permit eventloop.Permit) (moves []Move) {
 		}
 	}
 	// Silence with a default is the same as emitting it.
-	if len(topics) == 0 || w.Coordinator != nil && !slices.ContainsFunc(topics, func(t string) bool { return s.wakes(permit.Hat, t) }) {
+	if len(topics) == 0 || w.Coordinator != nil && !s.hasWayOn(permit.Hat, topics) {
 		moves = append(moves, Move{Hat: permit.Hat, Silent: true})
 	}
 	return append(moves, Move{Hat: permit.Hat, Fails: true})
@@ -83,7 +83,7 @@ func (s *space) worthEmitting(permit eventloop.Permit) []string {
 	if n == nil {
 		return topics
 	}
-	if slices.ContainsFunc(topics, func(topic string) bool { return s.wakes(n.ID, topic) }) {
+	if s.hasWayOn(n.ID, topics) {
 		topics = slices.DeleteFunc(topics, func(topic string) bool {
 			return slices.Contains(n.Out, graph.Edge{From: n.ID, Topic: topic, Kind: graph.Coordinated})
 		})
@@ -92,6 +92,13 @@ func (s *space) worthEmitting(permit eventloop.Permit) []string {
 		topics = append(topics, eventloop.TopicQuestion)
 	}
 	return topics
+}
+
+// hasWayOn reports that a hat owns the promise, or can wake another.
+func (s *space) hasWayOn(hat string, topics []string) bool {
+	n := s.graph.Node(hat)
+	return n != nil && slices.Contains(n.Agent.Publishes, s.sketch.Workflow.Loop.CompletionPromise) ||
+		slices.ContainsFunc(topics, func(topic string) bool { return s.wakes(hat, topic) })
 }
 
 // wakes reports that a hat's topic is taken by a hat, or ends an item.

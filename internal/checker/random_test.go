@@ -11,7 +11,6 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/cases"
 	"github.com/ralph/ralph/internal/checker"
 )
 
@@ -66,20 +65,7 @@ func loadRandom(t *rapid.T) *hats.Workflow {
 func TestEveryTraceReplays(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := loadRandom(t)
-		drafts := cases.FromReport(w, checker.Check(w, checker.Thorough))
-		if len(drafts) == 0 {
-			return
-		}
-		text := cases.Write("", drafts...)
-		results, err := cases.RunText(w, "traces", text)
-		if err != nil {
-			t.Fatal(err, "\n", text)
-		}
-		for _, r := range results {
-			if len(r.Failures) > 0 {
-				t.Fatal(r.Render(), text)
-			}
-		}
+		replay(t, w, checker.Check(w, checker.Thorough))
 	})
 }
 

@@ -66,7 +66,7 @@ func (r *Report) Turns() string {
 
 // Summary gives the turns, how far the search went, and what it assumed.
 func (r *Report) Summary() string {
-	extent := fmt.Sprintf("explored %d states", r.States)
+	extent := fmt.Sprintf("states explored: %d", r.States)
 	if r.StoppedShort {
 		extent = fmt.Sprintf("stopped short after %d states, so there may be more to find", r.States)
 	}

@@ -15,14 +15,14 @@ func (c *checker) silence() {
 		}
 		topic, pos := n.Agent.DefaultPublishes, c.w.Locate("hats", n.ID, "default_publishes")
 		if topic == c.w.Loop.CompletionPromise {
-			c.warn(ruleSilence, n.ID, pos, c.firstTurn(n.ID),
+			c.warn(ruleSilence, n.ID, pos, c.firstTurn(Move{Hat: n.ID, Silent: true}),
 				"the default of %s is %s, but silence never completes a run: such a turn is a failed try; remove default_publishes", n.ID, topic)
 			continue
 		}
 		rejections := c.rejections(n)
 		others := slices.DeleteFunc(slices.Clone(rejections), func(t string) bool { return t == topic })
 		if len(others) > 0 && c.taken(n, topic) && (!slices.Contains(rejections, topic) || c.bringsNewWork(n, topic)) {
-			c.warn(ruleSilence, n.ID, pos, c.firstTurn(n.ID),
+			c.warn(ruleSilence, n.ID, pos, c.firstTurn(Move{Hat: n.ID, Silent: true}),
 				"silence counts as approval: if %s emits nothing, the default publishes %s, and never %s; remove default_publishes, so that it is asked again",
 				n.ID, topic, strings.Join(others, " or "))
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/graph"
 	"github.com/ralph/ralph/internal/suggest"
@@ -108,29 +107,21 @@ func (c *checker) meantToWake(e graph.Edge) bool {
 	return h.Agent == nil || slices.Contains(h.Agent.Publishes, e.Topic) || e.Topic == h.Agent.DefaultPublishes
 }
 
-// firstEmitting gives the shortest way to a hat's topic. The search does not
-// emit what would only wake the coordinator, so the way may end a step before.
+// firstEmitting gives the shortest way to a hat's topic, or nil.
 func (c *checker) firstEmitting(e graph.Edge) *transition {
 	for _, t := range c.transitions {
 		if slices.Contains(t.Published, e.Topic) || t.Hat == e.From && slices.Contains(t.Topics, e.Topic) {
-			return t.certain()
+			if len(t.collapses) > 0 {
+				return nil // The dead end has this trace.
+			}
+			return t.illustration()
 		}
 	}
-	return c.firstTurn(e.From)
+	return c.firstTurn(Move{Hat: e.From, Topics: []string{e.Topic}})
 }
 
-// firstTurn gives the shortest way to the start of an agent's turn.
-func (c *checker) firstTurn(hat string) *transition {
-	for _, s := range c.states {
-		if turn, ok := s.request.(eventloop.StartTurn); ok && turn.Hat == hat {
-			return s.via.certain()
-		}
-	}
-	return nil
-}
-
-// certain is for a trace that illustrates a finding which holds in any case.
-func (t *transition) certain() *transition {
+// illustration is for a trace of a finding that holds however the guards go.
+func (t *transition) illustration() *transition {
 	sure := *t
 	sure.guessed = false
 	return &sure
