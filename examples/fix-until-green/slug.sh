@@ -1,0 +1,2 @@
+# Prints a title as a part of a URL.
+echo "$1"
