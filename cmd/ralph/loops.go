@@ -25,6 +25,7 @@ func loopsCommand() *cli.Command {
 		Action:      listLoops,
 		Subcommands: []*cli.Command{
 			{Name: "list", Usage: "list the checkout's runs, newest first, and then the parallel ones", Description: examples("ralph loops list --json"), Flags: listFlags(), Action: listLoops},
+			loopsHistoryCommand(), loopsLogsCommand(), loopsDiffCommand(),
 			loopsStopCommand(), loopsResumeCommand(),
 			loopsMergeCommand(), loopsProcessCommand(), loopsDiscardCommand(), loopsPruneCommand(), loopsAttachCommand(),
 		},

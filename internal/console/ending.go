@@ -8,17 +8,17 @@ import (
 	"github.com/ralph/ralph/internal/history"
 )
 
-// Ending prints why a run ended, what it used, and the next command to type.
-func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals history.Totals) {
+// Ending prints why a run ended, what it used, where its report is if one was
+// saved, and the next command to type.
+func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals history.Totals, report string) {
 	status := loop.Status()
 	headline := "Stopped (" + string(ending.Reason) + ")"
 	if ending.Reason.Final() {
 		headline = strings.ToUpper(string(ending.Reason[:1])) + string(ending.Reason[1:])
 	}
-	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, Duration(status.Runtime), totals.Cost())
-	if totals.Tokens() > 0 {
-		used += fmt.Sprintf(", tokens: %d in (%d cached) and %d out",
-			totals.InputTokens+totals.CachedTokens, totals.CachedTokens, totals.OutputTokens)
+	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, Duration(status.Runtime), Usage(totals))
+	if report != "" {
+		used += "\nReport: " + report
 	}
 	const mostLines = 60
 	c.print(fmt.Sprintf("\n%s: %s\n%s", headline, excerpt(ending.Detail, mostLines), used))

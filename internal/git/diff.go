@@ -15,6 +15,11 @@ func (r *Repo) Diff(from, to string) (Diff, error) {
 	return r.diff(changes)
 }
 
+// DiffStat counts the lines that differ between two snapshots or commits, file by file.
+func (r *Repo) DiffStat(from, to string) (string, error) {
+	return r.git("-c", "core.quotePath=false", "diff-tree", "-r", "--stat", "--find-renames", from, to).output()
+}
+
 // DiffWork compares the files on disk with those that the work began from, so
 // it makes no difference what is committed, staged or new.
 func (r *Repo) DiffWork(w Work) (Diff, error) {

@@ -1,7 +1,9 @@
 package history
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -51,7 +53,12 @@ func (s *Story) item(within, hat, key string) *Item {
 }
 
 func (s *Story) listItems(e eventloop.ItemsListed) {
-	for _, key := range e.Keys {
+	for i, key := range e.Keys {
+		// A key that is only a position names other work in each list.
+		name := itemName{s.scopes[e.Scope], e.Hat, key}
+		if old := s.listed[name]; old != nil && old.Outcome == OK && old.writers > 0 && !old.Worker && key == strconv.Itoa(i+1) {
+			delete(s.listed, name)
+		}
 		it := s.item(e.Scope, e.Hat, key)
 		it.Outcome, it.Reason = Pending, ""
 	}
@@ -109,6 +116,21 @@ type Progress struct {
 	Failed  int `json:"failed"`
 	Running int `json:"running"`
 	Total   int `json:"total"`
+}
+
+// String is empty when there are no items.
+func (p Progress) String() string {
+	if p.Total == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("%d of %d done", p.Done, p.Total)
+	if p.Failed > 0 {
+		text += fmt.Sprintf(", %d failed", p.Failed)
+	}
+	if p.Running > 0 {
+		text += fmt.Sprintf(", %d under way", p.Running)
+	}
+	return text
 }
 
 // Progress counts the tasks of the top scope, or with none, all its items.

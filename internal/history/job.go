@@ -1,6 +1,7 @@
 package history
 
 import (
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -57,6 +58,31 @@ const (
 	Pending Outcome = "pending"
 	Blocked Outcome = "blocked"
 )
+
+// MarshalJSON gives the form that `ralph loops history` and reports print.
+func (j *Job) MarshalJSON() ([]byte, error) {
+	var exit *int
+	if j.Kind == Command && (j.Outcome == OK || j.Outcome == Failed) {
+		exit = &j.Exit
+	}
+	return json.Marshal(struct {
+		Job       int            `json:"job"`
+		Kind      Kind           `json:"kind"`
+		Iteration int            `json:"iteration"`
+		Hat       string         `json:"hat"`
+		Item      string         `json:"item,omitempty"`
+		Backend   string         `json:"backend,omitempty"`
+		Command   string         `json:"command,omitempty"`
+		Began     time.Time      `json:"started_at"`
+		Ended     time.Time      `json:"ended_at,omitzero"`
+		Outcome   Outcome        `json:"outcome"`
+		Detail    string         `json:"detail,omitempty"`
+		Exit      *int           `json:"exit,omitempty"`
+		Topics    []string       `json:"topics,omitempty"`
+		Gates     []journal.Gate `json:"gates,omitempty"`
+		Usage     Totals         `json:"usage,omitzero"`
+	}{j.ID, j.Kind, j.Iteration, j.Hat, j.Item, j.Backend, j.Command, j.Began, j.Ended, j.Outcome, j.Detail, exit, j.Topics, j.Gates, j.Usage})
+}
 
 // Spent reports a turn that has counted as an iteration.
 func (j *Job) Spent() bool { return j.Kind == Turn && (j.Outcome == OK || j.Outcome == Failed) }

@@ -18,7 +18,7 @@ func NextCommand(loop *eventloop.Loop, ending eventloop.Ending) string {
 	case ending.Reason.Final():
 		return "ralph report" + which
 	case ending.Reason == eventloop.Waiting && len(status.Questions) > 0:
-		return strings.Replace(AnswerCommand(status.Questions[0]), "answer", "answer"+which, 1) + ", then " + resume
+		return answerCommandFor(status.Questions[0], which) + ", then " + resume
 	case ending.Reason == eventloop.MaxActivations:
 		return resume + " --grant " + ending.Hat + "=1" + raisedLimits(loop)
 	case ending.Reason == eventloop.Stepped:
@@ -49,6 +49,10 @@ func AnswerCommand(q eventloop.Question) string {
 		return `ralph answer "TEXT"`
 	}
 	return "ralph answer CHOICE (" + strings.Join(choiceTopics(q), ", ") + ")"
+}
+
+func answerCommandFor(q eventloop.Question, which string) string {
+	return strings.Replace(AnswerCommand(q), "answer", "answer"+which, 1)
 }
 
 func choiceTopics(q eventloop.Question) []string {

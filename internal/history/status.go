@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/workspace"
 )
 
 // Status is a run at one moment. Its JSON is what `ralph status` prints.
@@ -33,6 +34,14 @@ type Status struct {
 	// WakeAt is when a provider is to be tried again.
 	WakeAt *time.Time `json:"wake_at"`
 	Next   string     `json:"next"`
+}
+
+// Headline gives the state, and the reason if that says more.
+func (s Status) Headline() string {
+	if s.Reason == string(s.State) {
+		return s.Reason
+	}
+	return fmt.Sprintf("%s (%s)", s.State, s.Reason)
 }
 
 // Seconds is a length of time as JSON gives it.
@@ -81,6 +90,9 @@ func (r *Run) Status(story *Story, now time.Time) Status {
 	if ending != nil {
 		s.Reason, s.Detail, s.Next = string(ending.Reason), ending.Detail, NextCommand(r.Loop, *ending)
 		s.ExitCode = new(ending.Reason.ExitCode())
+		if unfinished := r.Rewinding(); unfinished != nil {
+			s.State, s.Reason, s.Detail, s.Next = Stopped, "rewinding", "a rewind is unfinished", unfinished.Command()
+		}
 		return s
 	}
 	for _, job := range core.Running {
@@ -89,26 +101,27 @@ func (r *Run) Status(story *Story, now time.Time) Status {
 	if len(core.Running) > 0 {
 		s.Runtime = SecondsOf(core.Runtime + now.Sub(r.At))
 	}
-	s.Reason, s.Detail, s.Next = explain(core)
+	s.Reason, s.Detail, s.Next = explain(core, workspace.Selector(r.ID))
 	return s
 }
 
 // explain says what a live run is at, and what a person might do about it.
-func explain(core eventloop.Status) (reason, detail, next string) {
-	const watch = "ralph logs --follow"
+// Which is the flag that selects the run.
+func explain(core eventloop.Status, which string) (reason, detail, next string) {
+	watch := "ralph logs --follow" + which
 	switch wait := core.Wait; {
 	case core.Stopping:
 		return "stopping", "it stops when the running work ends", watch
 	case core.Paused:
-		return "paused", "no new work starts", "ralph resume"
+		return "paused", "no new work starts", "ralph resume" + which
 	case len(core.Questions) > 0:
-		return "question", core.Questions[0].Hat + " waits for an answer", AnswerCommand(core.Questions[0])
+		return "question", core.Questions[0].Hat + " waits for an answer", answerCommandFor(core.Questions[0], which)
 	case len(core.Running) > 0 || wait == nil:
 		return "working", "", watch
 	case wait.Trouble == nil:
 		return "cooldown", "it rests between turns", watch
 	default:
-		return wait.Trouble.Class, fmt.Sprintf("%s: %s", wait.Backend, strings.TrimSpace(wait.Trouble.Message)), "ralph retry"
+		return wait.Trouble.Class, fmt.Sprintf("%s: %s", wait.Backend, strings.TrimSpace(wait.Trouble.Message)), "ralph retry" + which
 	}
 }
 

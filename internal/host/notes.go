@@ -8,7 +8,6 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/workspace"
 	"github.com/ralph/ralph/scratchpad"
 )
 
@@ -40,7 +39,7 @@ func (h *Host) scratchpadFor(job eventloop.Job) string {
 	case job.Scope == "":
 		return pad.Path
 	}
-	return path.Join(workspace.AgentDir, "items", h.run.ID, path.Base(job.Scope)+".md")
+	return path.Join(h.run.ItemNotes(), path.Base(job.Scope)+".md")
 }
 
 // scratchpadOf returns an item's own scratchpad, relative to the root.

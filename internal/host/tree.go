@@ -10,7 +10,6 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/journal"
-	"github.com/ralph/ralph/internal/workspace"
 )
 
 // A tree is one working tree: the user's checkout, or an item's worktree.
@@ -52,7 +51,7 @@ func (t *tree) close() {
 
 // worktreeDir returns the top of an item's worktree.
 func (h *Host) worktreeDir(name string) string {
-	return h.workspace.Path(path.Join(workspace.WorktreesDir, h.run.ID, path.Base(name)))
+	return h.workspace.ItemWorktree(h.run, name)
 }
 
 // dir returns the folder that jobs in a tree work in.

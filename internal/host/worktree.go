@@ -25,15 +25,11 @@ func (h *Host) repoOf(worktree string) (*git.Repo, error) {
 	return git.Open(h.dir(worktree))
 }
 
-func (h *Host) branchOf(worktree string) string {
-	return "ralph-items/" + h.run.ID + "/" + strings.TrimRight(path.Base(worktree), "-")
-}
-
 func (h *Host) openWorktree(work eventloop.OpenWorktree) runner.Task {
 	return func(context.Context) runner.Report {
 		from, err := h.repoOf(work.From)
 		if err == nil {
-			_, err = from.AddWorktree(h.worktreeDir(work.Worktree), h.branchOf(work.Worktree), work.Copy)
+			_, err = from.AddWorktree(h.worktreeDir(work.Worktree), h.run.ItemBranch(work.Worktree), work.Copy)
 		}
 		return func() (journal.Record, error) {
 			if err != nil {
@@ -80,7 +76,7 @@ func (h *Host) merge(ctx context.Context, work eventloop.MergeWorktree) (record 
 	}
 	switch f := record.Finished; {
 	case errors.Is(err, errGates) && !f.Interrupted:
-		f.Failure = "it is not merged, and stays on the branch " + h.branchOf(work.Worktree) + ", because " + f.Failure
+		f.Failure = "it is not merged, and stays on the branch " + h.run.ItemBranch(work.Worktree) + ", because " + f.Failure
 	case err != nil && !f.Interrupted:
 		f.Failure = err.Error()
 	}

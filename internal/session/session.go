@@ -18,6 +18,7 @@ import (
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/proc"
+	"github.com/ralph/ralph/internal/report"
 	"github.com/ralph/ralph/internal/runner"
 	"github.com/ralph/ralph/internal/workspace"
 )
@@ -39,13 +40,18 @@ type Session struct {
 	events  *eventlog.File
 	log     eventlog.Log
 	totals  history.Totals
+	report  *report.Collector
 	taken   map[string]bool
 	asked   chan struct{}
 }
 
 // Open ends whatever a killed ralph left running, and replays the run.
 func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, out *console.Console) (s *Session, err error) {
+	if unfinished := run.Rewinding(); unfinished != nil {
+		return nil, unfinished
+	}
 	s = &Session{Workspace: w, Run: run, lock: lock, console: out, taken: map[string]bool{}, asked: make(chan struct{}, mostQuestions)}
+	s.report = report.NewCollector(report.SavedLength)
 	s.host, out.Parallel = host.New(w, run, &s.Player, out.Activity), w.Parallel
 	s.hooks = hooks.New(w, run, &s.Player)
 	if err := errors.Join(endSurvivors(w, out), w.HideRuntimeFiles()); err != nil {
@@ -91,6 +97,7 @@ func (s *Session) replay() error {
 func (s *Session) fold(step journal.Step) {
 	s.host.Observe(step)
 	s.totals.Add(step)
+	s.report.Add(step)
 	// The events file is a copy. If the disk is full, the journal will say so.
 	_ = s.events.Append(s.log.Entries(step))
 }
@@ -157,7 +164,7 @@ func (s *Session) Drive(ctx context.Context, opening journal.Record, attended bo
 		ending = eventloop.Ending{Reason: eventloop.Failed, Detail: err.Error()}
 	}
 	s.passOnGuidance(ending)
-	s.console.Ending(s.Player.Loop, ending, s.totals)
+	s.console.Ending(s.Player.Loop, ending, s.totals, s.saveReport())
 	return ending, s.hooks.Err()
 }
 

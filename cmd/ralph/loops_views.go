@@ -1,0 +1,98 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/logs"
+)
+
+func loopsHistoryCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "history",
+		Usage:       "list a run's turns, commands and gates",
+		ArgsUsage:   "[ID]",
+		Description: examples("ralph loops history", "ralph loops history 0314-0926 --json"),
+		Flags:       []cli.Flag{toggle("json", "print JSON")},
+		Action:      loopsHistory,
+	}
+}
+
+func loopsHistory(c *cli.Context) error {
+	w, run, err := findRun(c.Args().First())
+	if err != nil {
+		return err
+	}
+	var story history.Story
+	if _, err := history.Load(w, run, story.Add); err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return printJSONArray(c.App.Writer, story.Jobs)
+	}
+	table := [][]string{{"JOB", "BEGAN", "WORK", "OUTCOME"}}
+	for _, j := range story.Jobs {
+		table = append(table, []string{strconv.Itoa(j.ID), j.Began.Local().Format(time.DateTime), logs.Title(j), logs.Outcome(j)})
+	}
+	return printTable(c.App.Writer, table)
+}
+
+func loopsLogsCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "logs",
+		Usage:       "show all that a run's turns, commands and gates wrote",
+		ArgsUsage:   "[ID]",
+		Description: examples("ralph loops logs 0314-0926", "ralph loops logs primary --follow"),
+		Flags:       logFlags(),
+		Action:      func(c *cli.Context) error { return showLogs(c, c.Args().First(), allJobs, false) },
+	}
+}
+
+func loopsDiffCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "diff",
+		Usage:       "show how the files changed from a run's first snapshot to its last",
+		ArgsUsage:   "[ID]",
+		Description: examples("ralph loops diff", "ralph loops diff 0314-0926 --stat"),
+		Flags:       []cli.Flag{toggle("stat", "count the changed lines of each file")},
+		Action:      loopsDiff,
+	}
+}
+
+func loopsDiff(c *cli.Context) error {
+	w, run, err := findRun(c.Args().First())
+	if err != nil {
+		return err
+	}
+	var first, last string
+	_, err = history.Load(w, run, func(step journal.Step) {
+		if step.Tree != nil && step.Tree.Worktree == "" {
+			if last = step.Tree.Commit; first == "" {
+				first = last
+			}
+		}
+	})
+	switch {
+	case err != nil:
+		return err
+	case first == "" || w.Repo == nil:
+		return errors.New("the run has no snapshots to compare, because it worked outside git")
+	case c.Bool("stat"):
+		stat, err := w.Repo.DiffStat(first, last)
+		return errors.Join(err, printPlain(c, stat))
+	}
+	diff, err := w.Repo.Diff(first, last)
+	if err != nil || term.IsTerminal(int(os.Stdout.Fd())) {
+		return errors.Join(err, printPlain(c, diff.Patch))
+	}
+	// A patch that is piped must apply, carriage returns and all.
+	_, err = c.App.Writer.Write([]byte(diff.Patch))
+	return err
+}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"errors"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/workspace"
+)
+
+func statusCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "status",
+		Usage:       "say what a run is doing, or how it ended",
+		Description: examples("ralph status", "ralph status --format json"),
+		Flags:       []cli.Flag{formatFlag("text", "json"), loopIDFlag()},
+		Action:      statusAction,
+	}
+}
+
+func statusAction(c *cli.Context) error {
+	if err := noArguments(c); err != nil {
+		return err
+	}
+	asJSON := c.String("format") == "json"
+	status, err := loadStatus(c.String("loop-id"))
+	_, notBegun := errors.AsType[*history.NotBegunError](err)
+	switch absent := notBegun || errors.Is(err, workspace.ErrNoRun); {
+	case absent && asJSON:
+		return printJSON(c.App.Writer, map[string]string{"state": "none", "reason": "no_run", "detail": err.Error(), "next": "ralph run"})
+	case absent:
+		return printPlain(c, "No run: "+err.Error()+"\n")
+	case err != nil:
+		return err
+	case asJSON:
+		return printJSON(c.App.Writer, status)
+	}
+	return printPlain(c, console.Status(status, time.Now()))
+}
+
+func loadStatus(id string) (history.Status, error) {
+	w, run, err := findRun(id)
+	if err != nil {
+		return history.Status{}, err
+	}
+	story := &history.Story{Keep: 64}
+	past, err := history.Load(w, run, story.Add)
+	if err != nil {
+		return history.Status{}, err
+	}
+	return past.Status(story, time.Now()), nil
+}

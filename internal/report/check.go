@@ -1,0 +1,88 @@
+package report
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/journal"
+)
+
+// A Check is the latest of the times that one command gave one result.
+type Check struct {
+	job.Evidence
+	Hat string `json:"hat"`
+	// Job is the number to give `ralph logs --job`.
+	Job   int `json:"job"`
+	Times int `json:"times"`
+
+	seq int
+}
+
+// The kinds of evidence that no helper reports.
+const (
+	kindGate    = "gate"
+	kindCommand = "command"
+)
+
+// proves tells the checks of finished work from those that only prepare for it.
+func (c Check) proves() bool {
+	return !slices.Contains([]string{"baseline", "contracts", "red"}, c.Kind)
+}
+
+func (c Check) repeats(other Check) bool { return c.Kind == other.Kind && c.Command == other.Command }
+
+func (d *dossier) addCheck(step journal.Step, e job.Evidence) {
+	// Commands that differ each time must not fill the memory of a long run.
+	const most = 100
+	check := Check{Evidence: e, Hat: step.Ended.Work.Info().Hat, Job: step.Finished.Job, Times: 1, seq: step.Seq}
+	if at := slices.IndexFunc(d.checks, func(c Check) bool { return c.repeats(check) && c.Holds == check.Holds }); at >= 0 {
+		check.Times += d.checks[at].Times
+		d.checks = slices.Delete(d.checks, at, at+1)
+	}
+	d.checks = append(d.checks[max(0, len(d.checks)-most):], check)
+}
+
+// clerks are the programs that keep the books, and prove nothing by succeeding.
+// ralph is one: those of its helpers that check something say so as evidence.
+var clerks = strings.Fields(`ralph git gh echo printf cat tee cp mv rm ln mkdir touch chmod sed date sleep
+	cd set export read exit true : fi done esac for case`)
+
+var (
+	inert      = regexp.MustCompile(`(?m)'[^']*'|"(?:\\.|[^"\\])*"|(?:^|\s)#.*$|\d*>&\d+|\\\n|\$\{[^}]*\}`)
+	hereText   = regexp.MustCompile(`(?s)<<.*`)
+	separators = regexp.MustCompile("[\n;&|(){}`]")
+	preamble   = regexp.MustCompile(`^\s*(?:(?:then|else|do|!|exec|env|\w+=\S*)(?:\s+|$))*`)
+	condition  = regexp.MustCompile(`^\s*(?:if|elif|while|until)\s`)
+	likeATest  = regexp.MustCompile(`(?i)test|check|verif|lint`)
+	ralphBin   = regexp.MustCompile(`"?\$\{?RALPH_BIN\}?"?`)
+)
+
+// isCheck guesses whether a command that reports no evidence was a check: it
+// must run more than clerks, and if it wrote files or commits, look like a test.
+func isCheck(command eventloop.RunCommand, wrote bool) bool {
+	return slices.ContainsFunc(simpleCommands(command), func(words []string) bool {
+		clerk := len(words) == 0 || slices.Contains(clerks, path.Base(words[0])) || strings.HasPrefix(words[0], ">")
+		return !clerk && (!wrote || likeATest.MatchString(strings.Join(words, " ")))
+	})
+}
+
+// simpleCommands splits a script roughly, leaving out the conditions of ifs and loops.
+func simpleCommands(command eventloop.RunCommand) (all [][]string) {
+	script, argv := command.Shell, command.Argv
+	if len(argv) > 2 && strings.HasSuffix(argv[0], "sh") && strings.HasPrefix(argv[1], "-") && strings.HasSuffix(argv[1], "c") {
+		script = argv[2]
+	} else if len(argv) > 0 {
+		return [][]string{argv}
+	}
+	script = inert.ReplaceAllString(hereText.ReplaceAllString(ralphBin.ReplaceAllString(script, "ralph"), ""), " ")
+	for _, part := range separators.Split(script, -1) {
+		if !condition.MatchString(part) {
+			all = append(all, strings.Fields(preamble.ReplaceAllString(part, "")))
+		}
+	}
+	return all
+}
