@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/backend"
 	"github.com/ralph/ralph/internal/history"
 )
 
@@ -75,7 +76,15 @@ func jobTitle(j history.Job) string {
 	return named(j.Hat, j.Place) + " " + string(j.Kind)
 }
 
-// jobFacts says what a job ran on, and what it took.
+// doer names a turn's backend, or another job's command.
+func doer(j history.Job) string {
+	if j.Kind == history.Turn {
+		return backend.Agent{Name: j.Backend}.Label()
+	}
+	return j.Command
+}
+
+// jobFacts says what a job took.
 func (s *snapshot) jobFacts(j history.Job) row {
 	facts := s.took(j)
 	if j.Usage.CostUSD > 0 {
@@ -93,7 +102,7 @@ func (s *snapshot) jobRow(j history.Job, width int) row {
 }
 
 func jobPage(j history.Job) *page {
-	return &page{title: jobTitle(j) + " · " + j.Backend + j.Command, text: j.Detail, job: j.ID, following: true}
+	return &page{title: jobTitle(j) + " · " + doer(j), text: j.Detail, job: j.ID, following: true}
 }
 
 func eventRow(e history.Event, _ int) row {

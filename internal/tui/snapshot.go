@@ -89,6 +89,11 @@ func (f *follower) gather(run *history.Run, now time.Time) *facts {
 		Status: run.Status(&f.story, now), core: run.Loop.Status(), prompt: run.Loop.Run().Prompt, graph: f.graph,
 		events: slices.Clone(f.story.Events), items: flatten(nil, f.story.Items, 0),
 	}
+	for i, it := range all.items {
+		if it.Outcome == history.Working && !run.Live {
+			all.items[i].Outcome = history.Interrupted
+		}
+	}
 	var last []history.Job
 	for _, job := range f.story.Jobs {
 		j := *job

@@ -47,8 +47,9 @@ func (s *snapshot) hats() []*hat {
 		}
 	}
 	for _, it := range s.items {
-		if it.Outcome == history.Working {
-			find(it.Hat).outcome = map[bool]history.Outcome{true: history.Working, false: history.Interrupted}[s.Live]
+		// A hat that opens scopes is as far as its least finished item.
+		if h := find(it.Hat); it.Outcome != history.OK && it.Outcome != history.Pending && h.outcome != history.Working {
+			h.outcome = it.Outcome
 		}
 	}
 	for _, q := range s.core.Questions {
@@ -85,6 +86,8 @@ func (h *hat) name() row {
 // used gives the hat's activations in the open scope that has had most.
 func (h *hat) used() row {
 	switch b := h.budget; {
+	case b.Limit != nil && b.Used == 0 && h.latest > 0:
+		return row{in(dim, fmt.Sprintf("–/%d", *b.Limit))} // its scopes have closed
 	case b.Limit != nil && b.Used >= *b.Limit:
 		return row{in(warn, fmt.Sprintf("%d/%d", b.Used, *b.Limit))}
 	case b.Limit != nil:

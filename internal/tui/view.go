@@ -88,7 +88,7 @@ func (m *model) workers(width, height int) (rows []row) {
 		share := (height - len(rows)) / (to - i)
 		frame := m.run.worker(jobs[i], width-frameWidth, share-frameHeight)
 		if len(jobs) > 1 && i == m.cursor {
-			frame.edge, frame.note = accent, append(row{in(accent, fmt.Sprintf("%d of %d ", i+1, len(jobs)))}, frame.note...)
+			frame.edge, frame.note = accent, append(row{in(accent, fmt.Sprintf("%d of %d", i+1, len(jobs))), in(dim, " · ")}, frame.note...)
 		}
 		rows = append(rows, frame.draw(width, share)...)
 	}
@@ -97,7 +97,7 @@ func (m *model) workers(width, height int) (rows []row) {
 
 func (s *snapshot) worker(j history.Job, width, height int) panel {
 	frame := panel{
-		title: row{mark(j.Outcome), in(strong, jobTitle(j)), in(dim, " "+j.Backend+j.Command)},
+		title: row{mark(j.Outcome), in(strong, jobTitle(j)), in(dim, " "+doer(j))},
 		note:  s.jobFacts(j), edge: dim, body: lastRows(s.output[j.ID], width, height),
 	}
 	if frame.body == nil {
