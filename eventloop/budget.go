@@ -74,6 +74,6 @@ func (l *Loop) exhausted(s *scope, hat string, waiting []delivery) {
 }
 
 func (s *scope) outOfBudget(hat string) Ending {
-	return Ending{Reason: MaxActivations, Hat: hat, Detail: fmt.Sprintf(
+	return Ending{Reason: MaxActivations, Hat: hat, Spent: hat, Detail: fmt.Sprintf(
 		"%s is needed again, but its budget (max_activations: %d) is exhausted", hat, s.budgets[hat].used)}
 }

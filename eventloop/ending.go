@@ -6,6 +6,8 @@ type Ending struct {
 	Detail string `json:"detail,omitempty"`
 	// Hat is the one at fault, if any is.
 	Hat string `json:"hat,omitempty"`
+	// Spent names a hat whose budget led to the ending, so that a grant may cure it.
+	Spent string `json:"spent,omitempty"`
 }
 
 // A Reason is a kind of ending.

@@ -1,8 +1,8 @@
 package eventloop
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/hats"
@@ -133,20 +133,15 @@ func (l *Loop) gather(s *scope) {
 	}
 }
 
-// blame names the failed items in an ending. If only budgets failed them, it
-// becomes an ending that a grant can cure.
+// blame names the failed items in an ending.
 func (f *fanout) blame(e *Ending) {
-	var causes []*Ending
 	for _, it := range f.items {
 		if it.result.OK {
 			continue
 		}
 		e.Detail += fmt.Sprintf("\nitem %s failed: %s", it.key, it.result.Reason)
-		if it.scope != nil {
-			causes = append(causes, it.scope.ending)
+		if it.scope != nil && it.scope.ending != nil {
+			e.Spent = cmp.Or(e.Spent, it.scope.ending.Spent)
 		}
-	}
-	if len(causes) > 0 && !slices.ContainsFunc(causes, func(c *Ending) bool { return c == nil || c.Reason != MaxActivations }) {
-		e.Reason, e.Hat = MaxActivations, causes[0].Hat
 	}
 }

@@ -1,10 +1,8 @@
 package eventloop
 
-import "slices"
-
 func (l *Loop) reviveTop() {
 	s, topic := l.top, l.workflow.Loop.ResumeEvent
-	if topic == "" || s.ending.Reason == MaxActivations || s.active != nil {
+	if topic == "" || s.ending.Spent != "" || s.active != nil {
 		l.revive(s)
 		return
 	}
@@ -21,7 +19,7 @@ func (l *Loop) revive(s *scope) {
 	case ending == nil:
 		l.reviveClosed(s)
 	case s.active != nil:
-	case ending.Reason == MaxActivations && slices.ContainsFunc(slices.Concat(s.held, s.queue), func(d delivery) bool { return d.hat == ending.Hat }):
+	case ending.Reason == MaxActivations:
 		s.release(ending.Hat)
 	case ending.Reason == Stalled:
 	case last == nil:

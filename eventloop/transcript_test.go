@@ -169,7 +169,7 @@ func describe(effect Effect) string {
 	case ItemEnded:
 		return "item " + e.Key + " " + cmp.Or(e.Reason, "ok")
 	case End:
-		return fmt.Sprintf("end %d %s: %s", e.Reason.ExitCode(), e.Reason, e.Detail)
+		return fmt.Sprintf("end %d %s: %s", e.Reason.ExitCode(), e.Reason, e.Detail) + field("\ncure: a grant to", e.Spent)
 	}
 	return fmt.Sprintf("%T", effect)
 }

@@ -19,8 +19,8 @@ func NextCommand(loop *eventloop.Loop, ending eventloop.Ending) string {
 		return "ralph report" + which
 	case ending.Reason == eventloop.Waiting && len(status.Questions) > 0:
 		return answerCommandFor(status.Questions[0], which) + ", then " + resume
-	case ending.Reason == eventloop.MaxActivations:
-		return resume + " --grant " + ending.Hat + "=1" + raisedLimits(loop)
+	case ending.Spent != "":
+		return resume + " --grant " + ending.Spent + "=1" + raisedLimits(loop)
 	case ending.Reason == eventloop.Stepped:
 		return resume + " --step" + raisedLimits(loop)
 	}
