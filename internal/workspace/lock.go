@@ -13,6 +13,9 @@ import (
 	"github.com/gofrs/flock"
 )
 
+// launched tells a stop that was asked of this process from a stale one.
+var launched = time.Now()
+
 // A Holder describes the process that is running in a working tree.
 type Holder struct {
 	PID     int       `json:"pid"`
@@ -67,8 +70,10 @@ func (w *Workspace) Lock(ctx context.Context, wait bool) (*Lock, error) {
 	}
 	// What a killed run left says nothing of this one.
 	os.Remove(w.holderFile())
-	os.Remove(w.Path(StopFile))
 	os.Remove(w.Path(SuspendMarker))
+	if stop, err := os.Lstat(w.Path(StopFile)); err == nil && stop.ModTime().Before(launched) {
+		os.Remove(w.Path(StopFile))
+	}
 	return &Lock{workspace: w, file: file}, nil
 }
 
@@ -126,7 +131,7 @@ func (l *Lock) writeMarkers() error {
 // Release frees the working tree.
 func (l *Lock) Release() {
 	w := l.workspace
-	for _, path := range []string{w.Path(LockMarker), w.Path(StopFile), w.Path(OutboxDir), w.holderFile()} {
+	for _, path := range []string{w.Path(LockMarker), w.Path(StopFile), w.Path(OutboxDir), w.Path(WorktreesDir), w.holderFile()} {
 		os.Remove(path)
 	}
 	l.file.Close()
