@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/glob"
 	"github.com/ralph/ralph/internal/journal"
@@ -21,6 +22,10 @@ const (
 	// afterKill is any time later, so some of the changes may be the user's.
 	afterKill moment = true
 )
+
+func confines(w *hats.Workflow) bool {
+	return len(w.Backpressure.Protect) > 0 || slices.ContainsFunc(w.Hats, func(h *hats.Hat) bool { return h.Writes != nil })
+}
 
 // guardTree takes the snapshot that ends a job, holds it to `writes` and
 // `protect`, and returns the paths that the job changed.

@@ -92,6 +92,9 @@ func (h *Host) Begin(work eventloop.Work) (runner.Task, error) {
 // Survey notes what the user changed while nothing was running.
 func (h *Host) Survey(record *journal.Record) error {
 	record.Notices = append(record.Notices, h.configEdits()...)
+	if record.Setup != nil && h.workspace.Repo == nil && confines(h.workflow()) {
+		record.Notices = append(record.Notices, "outside git, `writes` and `protect` are not checked; `git init` turns them on")
+	}
 	return errors.Join(h.surveyTree(record), h.notes.survey(record, h.sharedNotes()))
 }
 
