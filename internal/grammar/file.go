@@ -53,7 +53,7 @@ var eventLoop = object("event_loop", "How a run starts, ends and is bounded.",
 	key("cooldown_delay_seconds", Number, "A pause between turns.").or(0),
 	key("idle_timeout_secs", Number, "End an agent that is silent this long. 0 is off.").or(1800),
 	key("provider_patience_secs", Number, "How long to wait for a provider that states no reset time.").or(3600),
-	key("provider_backoff_secs", Number, "The first such wait. Each later one is longer.").positive().or(15),
+	key("provider_backoff_secs", Number, "The first such wait. Each later one is longer.").positive().or(2),
 
 	ignored("starting_hat", "use `starting_event`"),
 	ignored("entry_events", "use `starting_event`"),
