@@ -5,19 +5,46 @@ tools := $(abspath $(TOOLS))
 LINT_VERSION := v2.15.0
 lint := $(tools)/golangci-lint-$(LINT_VERSION)/golangci-lint
 
+VULN_VERSION := v1.10.0
+vuln := $(tools)/govulncheck-$(VULN_VERSION)/govulncheck
+
+VERSION ?= $(shell git describe --tags --dirty 2>/dev/null || echo 0.1.0-dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+OUT ?= bin/ralph
+
+# ralph renders no documents through urfave/cli, whose Markdown library slows every start.
+release = -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.release=$(VERSION)'
+
 # make e2e RUN=TestName/claude picks tests, as go test -run does.
 e2e := RALPH_E2E_TOOLS=$(tools) go test -tags e2e -count=1 -timeout 30m -run '$(RUN)' ./e2e
 
-.PHONY: build test lint e2e e2e-more agents more-agents runners demo install clean
+.PHONY: build install dist test lint vuln bench e2e e2e-more agents more-agents runners demo clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/ralph ./cmd/ralph
+	CGO_ENABLED=0 go build $(release) -o $(OUT) ./cmd/ralph
+
+install:
+	CGO_ENABLED=0 go install $(release) ./cmd/ralph
+
+dist: build
+	scripts/dist $(VERSION) $(PLATFORMS)
+
+# Go turns cgo off where there is no C compiler, and the race detector needs it.
+race = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race,$(info No C compiler, or cgo is off: testing without the race detector.))
 
 test:
-	go test -race ./...
+	go test $(race) -timeout 60m ./...
 
 lint: $(lint)
 	$(lint) run --build-tags e2e ./...
+
+vuln: $(vuln)
+	scripts/vuln $(vuln)
+
+# make bench RUN=emit ROUNDS=9 takes some trials only. See docs/performance.md.
+ROUNDS ?= 5
+bench: build
+	go run ./internal/bench -ralph $(OUT) -run '$(RUN)' -rounds $(ROUNDS)
 
 # Real agent CLIs against a scripted model on loopback: no key, no cost.
 e2e: agents
@@ -29,14 +56,14 @@ e2e-more: more-agents
 demo: build
 	bin/ralph demo
 
-install:
-	CGO_ENABLED=0 go install -trimpath ./cmd/ralph
-
 clean:
 	rm -rf bin dist .tools
 
 $(lint):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(vuln):
+	GOBIN=$(@D) go install golang.org/x/vuln/cmd/govulncheck@$(VULN_VERSION)
 
 # Each installs the npm packages that e2e/NAME pins. Lock files are compared by
 # content, because a fresh checkout makes every file look new. They lack some
