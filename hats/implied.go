@@ -3,9 +3,10 @@ package hats
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // humanTopics starts the topics that have rules of their own.
@@ -15,11 +16,11 @@ const topicWord = `[\pL\pN_]+(?:[.:/-][\pL\pN_]+)*`
 
 var (
 	// A word keeps its dots and dashes, so that a topic is never found inside a longer one.
-	words = regexp.MustCompile(topicWord)
+	words = lazy.Compile(topicWord)
 	// These find a topic that only the text knows: in a command or an event
 	// tag, or dotted and after a verb.
-	emitted   = regexp.MustCompile(`(?:(?:ralph|RALPH_BIN\}?"?) +(?:wave +)?emit +|<event +topic=)\\?["']?(` + topicWord + `)`)
-	announced = regexp.MustCompile("(?i)\\b(?:emit|publish)(?:e?s)?(?: +(?:an?|the|event|topic))*[ :*`\"']+(\\w[\\w-]*(?:\\.[\\w-]+)+)")
+	emitted   = lazy.Compile(`(?:(?:ralph|RALPH_BIN\}?"?) +(?:wave +)?emit +|<event +topic=)\\?["']?(` + topicWord + `)`)
+	announced = lazy.Compile("(?i)\\b(?:emit|publish)(?:e?s)?(?: +(?:an?|the|event|topic))*[ :*`\"']+(\\w[\\w-]*(?:\\.[\\w-]+)+)")
 )
 
 // imply works out what each agent may publish beyond its list.
@@ -80,7 +81,7 @@ func (w *Workflow) vocabulary() []string {
 // namedTopics finds the topics in prose.
 func namedTopics(text string, known []string) []string {
 	named := slices.DeleteFunc(unique(words.FindAllString(text, -1)), func(word string) bool { return !MatchAny(known, word) })
-	for _, pattern := range []*regexp.Regexp{emitted, announced} {
+	for _, pattern := range []*lazy.Regexp{emitted, announced} {
 		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 			named = append(named, match[1])
 		}

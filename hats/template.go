@@ -5,17 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strings"
 
 	"github.com/ralph/ralph/internal/grammar"
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/yamltree"
 )
 
 const opening, closing = "${{", "}}"
 
 // bareReference matches text that was surely meant as an expression.
-var bareReference = regexp.MustCompile(`^(event\.payload\b|(item|parent|params)\.\w+$|latest\()`)
+var bareReference = lazy.Compile(`^(event\.payload\b|(item|parent|params)\.\w+$|latest\()`)
 
 // A term is a piece of a value, before it is given a Kind.
 type term struct {

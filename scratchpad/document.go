@@ -1,20 +1,20 @@
 package scratchpad
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/textfile"
 )
 
 const fileTitle = "# Memories"
 
 var (
-	entryHeading = regexp.MustCompile(`^###\s+(mem-\S+)$`)
-	entryFooter  = regexp.MustCompile(`^<!--\s*tags:([^|]*?)(?:\|\s*created:\s*(\S*?))?\s*-->$`)
+	entryHeading = lazy.Compile(`^###\s+(mem-\S+)$`)
+	entryFooter  = lazy.Compile(`^<!--\s*tags:([^|]*?)(?:\|\s*created:\s*(\S*?))?\s*-->$`)
 )
 
 // A document is memories.md cut into blocks, which join to give its text back.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"regexp"
 	"strings"
 	"syscall"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/detach"
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/tui"
 )
 
@@ -74,7 +74,7 @@ func runWatched(c *cli.Context) error {
 }
 
 // headline begins what a run prints at its ending. All else in a log is timed or indented.
-var headline = regexp.MustCompile(`\n\n(Completed|Cancelled|Stopped \(\w+\)): `)
+var headline = lazy.Compile(`\n\n(Completed|Cancelled|Stopped \(\w+\)): `)
 
 // lastWords returns the ending that a child printed, and all that followed it.
 func lastWords(log string, at detach.Address, status int) string {

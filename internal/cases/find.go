@@ -6,12 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/config"
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/textfile"
 	"github.com/ralph/ralph/internal/yamltree"
 	"github.com/ralph/ralph/workflows"
@@ -49,7 +49,7 @@ func Open(names []string, request config.Request) (suites []*Suite, err error) {
 	return suites, errors.Join(errs...)
 }
 
-var listsCases = regexp.MustCompile(`(?m)^cases:`)
+var listsCases = lazy.Compile(`(?m)^cases:`)
 
 func find(request config.Request) (names []string, err error) {
 	if request.Hats != "" || slices.ContainsFunc(request.Configs, exists) {

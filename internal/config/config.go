@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // A Request is what the command line says about the configuration.
@@ -103,7 +103,7 @@ func withParams(params map[string]string, assignments []string) (map[string]stri
 	return all, nil
 }
 
-var assignment = regexp.MustCompile(`^(\w+(?:\.[^=]+)?)=((?s).*)`)
+var assignment = lazy.Compile(`^(\w+(?:\.[^=]+)?)=((?s).*)`)
 
 // splitConfigs tells the files among the -c values from the overrides.
 func (r Request) splitConfigs() (files []string, overrides []hats.Override) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,11 +12,12 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/textfile"
 )
 
-var unfitForFileName = regexp.MustCompile(`[^\pL\pN_-]+`)
+var unfitForFileName = lazy.Compile(`[^\pL\pN_-]+`)
 
 // WriteRound saves each opinion of the latest round at pattern, in which
 // {round} and {source} stand for the round's number and the reviewer.

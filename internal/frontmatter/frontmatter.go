@@ -4,15 +4,16 @@
 package frontmatter
 
 import (
-	"regexp"
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 var (
-	block    = regexp.MustCompile(`(?s)\A\s*---[ \t]*\r?\n((?:.*?\n)??)(?:---|\.\.\.)[ \t]*(?:\r?\n|\z)`)
-	fieldKey = regexp.MustCompile(`(?m)^["']?([A-Za-z_][\w -]*?)["']?[ \t]*:`)
+	block    = lazy.Compile(`(?s)\A\s*---[ \t]*\r?\n((?:.*?\n)??)(?:---|\.\.\.)[ \t]*(?:\r?\n|\z)`)
+	fieldKey = lazy.Compile(`(?m)^["']?([A-Za-z_][\w -]*?)["']?[ \t]*:`)
 )
 
 // A Field is what follows a key's colon, up to the next key.

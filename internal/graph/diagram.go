@@ -2,9 +2,10 @@ package graph
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // A notation spells a diagram for a program that lays it out.
@@ -89,7 +90,7 @@ func (d *drawing) scope(id string, depth int) {
 	}
 }
 
-var plainName = regexp.MustCompile(`^\w+$`)
+var plainName = lazy.Compile(`^\w+$`)
 
 // name keeps a hat's id clear of either notation's keywords and punctuation.
 func (g *Graph) name(id string) string {

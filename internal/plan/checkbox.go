@@ -1,22 +1,23 @@
 package plan
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // idPattern takes 3, 1.2a, 1.X, T012, V3, VF, US-001 and the like.
 const idPattern = `(?:\d+(?:\.(?:\d+[a-zA-Z]?|[A-Za-z]\b))+|\d+[a-z]?|(?:[A-Z]{1,5}|[Tt]ask)-?\d+[a-z]?(?:[.-]\d+[a-z]?)*|[TV]\d+[A-Z]|t\d{3}|VF)`
 
 var (
-	checkbox = regexp.MustCompile(`^(?:#{1,6}\s+(?:[-*+]\s+)?|(?:[-*+]|\d+[.)])\s*)\[([^\[\]]?)\](\s?\\?\*\s)?(\s.*|[^(:].*|)$`)
-	leadID   = regexp.MustCompile(`^[\[(]?(?:(?i:task|step)\s+)?(` + idPattern + `)([\]).:]{0,2})(\*?)(?:\s+[-–—:·]+\s|[\s—：]|$)`)
-	leadTag  = regexp.MustCompile("^`?\\[([^\\[\\]]{1,24})\\]`?(?:\\s+|$|(\\[))")
-	anyTag   = regexp.MustCompile(`(?i)(?:^|\s)(?:\[(P|VERIFY|SEQUENTIAL)\]\s*)+$`)
-	leadWrap = regexp.MustCompile("^(?:\\*\\*(.+?)\\*\\*|__(.+?)__|~~(.+?)~~|`(" + idPattern + ")`|_(" + idPattern + ")_|\\*(" + idPattern + ")\\*)")
-	remark   = regexp.MustCompile(`\s*<!--.*?-->\s*$`)
-	ownID    = regexp.MustCompile(`^(?:\d+\.|(?i:t|task)-?\d|V[EF]?\d|VF$)`)
+	checkbox = lazy.Compile(`^(?:#{1,6}\s+(?:[-*+]\s+)?|(?:[-*+]|\d+[.)])\s*)\[([^\[\]]?)\](\s?\\?\*\s)?(\s.*|[^(:].*|)$`)
+	leadID   = lazy.Compile(`^[\[(]?(?:(?i:task|step)\s+)?(` + idPattern + `)([\]).:]{0,2})(\*?)(?:\s+[-–—:·]+\s|[\s—：]|$)`)
+	leadTag  = lazy.Compile("^`?\\[([^\\[\\]]{1,24})\\]`?(?:\\s+|$|(\\[))")
+	anyTag   = lazy.Compile(`(?i)(?:^|\s)(?:\[(P|VERIFY|SEQUENTIAL)\]\s*)+$`)
+	leadWrap = lazy.Compile("^(?:\\*\\*(.+?)\\*\\*|__(.+?)__|~~(.+?)~~|`(" + idPattern + ")`|_(" + idPattern + ")_|\\*(" + idPattern + ")\\*)")
+	remark   = lazy.Compile(`\s*<!--.*?-->\s*$`)
+	ownID    = lazy.Compile(`^(?:\d+\.|(?i:t|task)-?\d|V[EF]?\d|VF$)`)
 )
 
 // boxStatuses gives the status for what stands in a checkbox.

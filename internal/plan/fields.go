@@ -1,9 +1,10 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // The fields of a task that mean something here.
@@ -30,14 +31,14 @@ var fieldsByLabel = map[string]string{
 
 var (
 	// label takes `**Name**: value`, `**Name:** value`, `_Name: value_` and `Name: value`.
-	label      = regexp.MustCompile(`^([*_]{0,2})([\pL][\pL ()_-]*?)[*_]{0,2}(?:\s*\([^)]*\))?[*_]{0,2}\s*(?:[:：]([*_]{1,2}(?:\s|$))?\s*(.*)|$)`)
-	codeSpan   = regexp.MustCompile("```(.+?)```|``(.+?)``|`((?:\\\\`[^`]*\\\\`|[^`])+)`")
-	nothing    = regexp.MustCompile("(?i)^[`_*(]*(?:none|n/a|no commit|skip|[-–—])[`_*).]*(?:$|\\s*[(,;]|\\s+[-–—]|\\s+(?:needed|required))")
-	boxPrefix  = regexp.MustCompile(`^\[[ xX~-]\]\s*`)
-	lastAside  = regexp.MustCompile(`\s*\([^()]*\)$`)
-	ifNeeded   = regexp.MustCompile(`(?i)(?:^|\s+)\((?:only |as |if )[^()]*\)$`)
-	gloss      = regexp.MustCompile("(`)(?::|\\s+[-–—])\\s.*$|\\s+[–—]\\s.*$")
-	pathInText = regexp.MustCompile(`^[^\s*]*(?:/|\.\w)\S*$`)
+	label      = lazy.Compile(`^([*_]{0,2})([\pL][\pL ()_-]*?)[*_]{0,2}(?:\s*\([^)]*\))?[*_]{0,2}\s*(?:[:：]([*_]{1,2}(?:\s|$))?\s*(.*)|$)`)
+	codeSpan   = lazy.Compile("```(.+?)```|``(.+?)``|`((?:\\\\`[^`]*\\\\`|[^`])+)`")
+	nothing    = lazy.Compile("(?i)^[`_*(]*(?:none|n/a|no commit|skip|[-–—])[`_*).]*(?:$|\\s*[(,;]|\\s+[-–—]|\\s+(?:needed|required))")
+	boxPrefix  = lazy.Compile(`^\[[ xX~-]\]\s*`)
+	lastAside  = lazy.Compile(`\s*\([^()]*\)$`)
+	ifNeeded   = lazy.Compile(`(?i)(?:^|\s+)\((?:only |as |if )[^()]*\)$`)
+	gloss      = lazy.Compile("(`)(?::|\\s+[-–—])\\s.*$|\\s+[–—]\\s.*$")
+	pathInText = lazy.Compile(`^[^\s*]*(?:/|\.\w)\S*$`)
 )
 
 // A field is a labelled value, and the lines below that continue it.

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -11,13 +10,14 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/ralph/ralph/internal/frontmatter"
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 var (
-	headingLine = regexp.MustCompile(`^(#{1,6})\s+(.*?)(?:\s+#+)?$`)
-	bullet      = regexp.MustCompile(`^(?:[-*+•]|\d+[.)])\s+`)
+	headingLine = lazy.Compile(`^(#{1,6})\s+(.*?)(?:\s+#+)?$`)
+	bullet      = lazy.Compile(`^(?:[-*+•]|\d+[.)])\s+`)
 	// lateFence opens a code block after a bullet or a label, as people do.
-	lateFence = regexp.MustCompile("^(?:[-*+]|\\d+[.)]|[^`]*:[*_]*)\\s*(```+\\w*)$")
+	lateFence = lazy.Compile("^(?:[-*+]|\\d+[.)]|[^`]*:[*_]*)\\s*(```+\\w*)$")
 	spaces    = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u200b", "", "\ufeff", "")
 )
 

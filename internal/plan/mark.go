@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"github.com/gofrs/flock"
 
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/textfile"
 )
 
-var statusWord = regexp.MustCompile(`^[a-z]\w*$`)
+var statusWord = lazy.Compile(`^[a-z]\w*$`)
 
 // A Change is what Mark did. Previous is the status that undoes it.
 type Change struct {

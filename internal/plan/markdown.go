@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
-var phaseHeading = regexp.MustCompile(`(?i)^\W*phase\b`)
+var phaseHeading = lazy.Compile(`(?i)^\W*phase\b`)
 
 // An entry is a task of a tasks.md and the lines that belong to it.
 type entry struct {

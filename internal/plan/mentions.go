@@ -1,15 +1,16 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 var (
-	dependsPhrase = regexp.MustCompile(`(?i)(?:\b(not|n't|never|nothing)\s+)?\b(?:depends?(?:\s+on)?|blocked\s+by|deps|\(after|\(requires)\b:?\s*`)
+	dependsPhrase = lazy.Compile(`(?i)(?:\b(not|n't|never|nothing)\s+)?\b(?:depends?(?:\s+on)?|blocked\s+by|deps|\(after|\(requires)\b:?\s*`)
 	// nextMention takes one id of a list, or two as a range.
-	nextMention = regexp.MustCompile(`^(?:[\s,&+/]|and\b|\([^()]*\))*((?i:tasks?)\s+)?(` + idPattern + `)\b(?:\s*(?:[-–—]|\.\.+|to|through)\s*(` + idPattern + `)\b)?`)
+	nextMention = lazy.Compile(`^(?:[\s,&+/]|and\b|\([^()]*\))*((?i:tasks?)\s+)?(` + idPattern + `)\b(?:\s*(?:[-–—]|\.\.+|to|through)\s*(` + idPattern + `)\b)?`)
 	emphasis    = strings.NewReplacer("*", "", "`", "", "[", "", "]", "", "#", "")
 )
 

@@ -3,19 +3,19 @@ package plan
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/frontmatter"
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 var (
-	taskFileName = regexp.MustCompile(`(?i)^(TASK-(?:\d+[a-z]?(?:\.\d+)*\b|.*)).*\.md$`)
+	taskFileName = lazy.Compile(`(?i)^(TASK-(?:\d+[a-z]?(?:\.\d+)*\b|.*)).*\.md$`)
 	// statusValue finds the word after `status:`, within its quotes and before a comment.
-	statusValue = regexp.MustCompile(`^[ \t]*(?:\r?\n[ \t]+)?["']?([^\s"'#]+(?: [^\s"'#]+)*)?`)
-	bodyStatus  = regexp.MustCompile("(?im)^(?:- )?\\**status\\**:\\**[ \\t]*`?(\\w+(?:[ -]\\w+)?)")
-	digits      = regexp.MustCompile(`\d+`)
+	statusValue = lazy.Compile(`^[ \t]*(?:\r?\n[ \t]+)?["']?([^\s"'#]+(?: [^\s"'#]+)*)?`)
+	bodyStatus  = lazy.Compile("(?im)^(?:- )?\\**status\\**:\\**[ \\t]*`?(\\w+(?:[ -]\\w+)?)")
+	digits      = lazy.Compile(`\d+`)
 )
 
 func isTaskFile(name string) bool {

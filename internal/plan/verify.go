@@ -1,23 +1,24 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // A Verify field is runnable only where exit status 0 is plainly what it asks
 // for. "`grep -c x f` returns 0" asks for the opposite, and is prose.
 var (
 	// glue is what may stand around commands in backticks.
-	glue        = regexp.MustCompile(`(?i)^(?:[\s,.;:&→—–-]|\b(?:run|and|then|both|all|tests?|should|must|with|pass(?:es)?|succeeds?|successfully|is green|exits?(?: with)?(?: code| status)? 0|(?:without|no) errors)\b)*$`)
-	aside       = regexp.MustCompile(`\([^()]*\)`)
-	contrary    = regexp.MustCompile(`(?i)fail|non-?zero|\b(?:no|not|nothing|empty|expect\w*|should|returns?|prints?|shows?|outputs?|manual\w*|exits? [1-9])\b`)
-	placeholder = regexp.MustCompile(`\{\{\w+\}\}|(?:^|[\s=/])<[a-z][\w -]*[a-z]>(?:$|[\s/])`)
-	shellFence  = regexp.MustCompile("^(?:```+|~~~+)\\s*(?:sh|bash|zsh|shell)?$")
-	program     = regexp.MustCompile(`^(?:! )?(?:[A-Z_]+=\S* )*(?:\.{1,2}/\S+|\[|true$|false$|(?:bash|bundle|bunx?|cargo|cat|cd|cmp|composer|curl|deno|diff|docker|dotnet|echo|exit|gh|git|go|gradle|grep|jq|just|ls|make|mix|mvn|mypy|node|npm|npx|php|pnpm|poetry|pytest|python3?|rg|ruby|ruff|sh|shellcheck|swift|tsc|uv|yarn)(?:\s|$)|test (?:[-!"$]|\S+ [-=!]))`)
-	wordy       = regexp.MustCompile(`(?i)\s(?:sure|the|that|to|is|are|and|should|pass(?:es)?|succeeds?|shows?|returns?|works?|exits?|runs|fails?|for)(?:\s|$)|[a-z]\.$`)
-	quoted      = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+	glue        = lazy.Compile(`(?i)^(?:[\s,.;:&→—–-]|\b(?:run|and|then|both|all|tests?|should|must|with|pass(?:es)?|succeeds?|successfully|is green|exits?(?: with)?(?: code| status)? 0|(?:without|no) errors)\b)*$`)
+	aside       = lazy.Compile(`\([^()]*\)`)
+	contrary    = lazy.Compile(`(?i)fail|non-?zero|\b(?:no|not|nothing|empty|expect\w*|should|returns?|prints?|shows?|outputs?|manual\w*|exits? [1-9])\b`)
+	placeholder = lazy.Compile(`\{\{\w+\}\}|(?:^|[\s=/])<[a-z][\w -]*[a-z]>(?:$|[\s/])`)
+	shellFence  = lazy.Compile("^(?:```+|~~~+)\\s*(?:sh|bash|zsh|shell)?$")
+	program     = lazy.Compile(`^(?:! )?(?:[A-Z_]+=\S* )*(?:\.{1,2}/\S+|\[|true$|false$|(?:bash|bundle|bunx?|cargo|cat|cd|cmp|composer|curl|deno|diff|docker|dotnet|echo|exit|gh|git|go|gradle|grep|jq|just|ls|make|mix|mvn|mypy|node|npm|npx|php|pnpm|poetry|pytest|python3?|rg|ruby|ruff|sh|shellcheck|swift|tsc|uv|yarn)(?:\s|$)|test (?:[-!"$]|\S+ [-=!]))`)
+	wordy       = lazy.Compile(`(?i)\s(?:sure|the|that|to|is|are|and|should|pass(?:es)?|succeeds?|shows?|returns?|works?|exits?|runs|fails?|for)(?:\s|$)|[a-z]\.$`)
+	quoted      = lazy.Compile(`"[^"]*"|'[^']*'`)
 )
 
 func readVerify(fields []field) (verify string, runnable bool) {

@@ -6,10 +6,10 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/textfile"
 )
 
@@ -108,7 +108,7 @@ func (a *attempt) changedFiles(since string, keep func(change) bool) ([]string, 
 }
 
 // incidental matches the lines that adding a test may disturb.
-var incidental = regexp.MustCompile(`^(import|from|use) |\brequire\(|^(//|#)( |$)|^$`)
+var incidental = lazy.Compile(`^(import|from|use) |\brequire\(|^(//|#)( |$)|^$`)
 
 // onlyGains reports whether the lines of before are all in after, in order.
 func onlyGains(before, after string) bool {

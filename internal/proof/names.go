@@ -1,13 +1,13 @@
 package proof
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/testreport"
 )
 
@@ -54,14 +54,14 @@ func answersAny(t testreport.Test, names []string) bool {
 type declarations []map[string]bool
 
 var (
-	declaration = regexp.MustCompile(`(?m)` + strings.Join([]string{
+	declaration = lazy.Compile(`(?m)` + strings.Join([]string{
 		`\b(?:func|def|fn|fun|void|function|Task|mod) +(?:\([^)]*\) *)?([\pL\pN_]+|` + "`[^`]+`" + `)`,
 		`^(test\w+) *\(\)`,
 		`\bTEST\w*\((?:\w+, *)?("[^"]+"|\w+)`,
 		`(?:\b(?:it|test|describe|suite|context|Run|DisplayName)\b[\w.]*\(?|\)\(|\b(?i:name|desc)\w* *[:=]|^\s*\{)\s*` + literal,
 		`^\s*` + literal + `: *\{`,
 	}, "|"))
-	comment = regexp.MustCompile(`(?m)^\s*(//|#[^\[\n]).*$|(?s)^\s*/\*.*?\*/`)
+	comment = lazy.Compile(`(?m)^\s*(//|#[^\[\n]).*$|(?s)^\s*/\*.*?\*/`)
 )
 
 const literal = `("[^"\n]+"|'[^'\n]+'|` + "`[^`\n]+`)"

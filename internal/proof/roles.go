@@ -2,10 +2,11 @@ package proof
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // A role is the part that a file plays in testing.
@@ -20,13 +21,13 @@ const (
 )
 
 var (
-	testName     = regexp.MustCompile(`(^|/)(test_[^/]*\.(py|c|cc|cpp|rb|sh|lua)|tests?\.(py|rs|[cm]?[jt]s)|[^/]*(_test|[._]spec|\.test|-test)\.(go|py|rs|rb|exs|dart|c|cc|cpp|sh|lua|[cm]?[jt]sx?)|[^/]*Tests?\.(java|kt|cs|php|swift|scala))$`)
-	testFolder   = regexp.MustCompile(`(^|/)(tests?|__tests__|__snapshots__|__mocks__|testdata)/`)
-	settingsName = regexp.MustCompile(`^(conftest\.py|\.?pytest\.(ini|toml)|(jest|vitest)\.(config|setup|workspace)\.\w+)$`)
-	manifestName = regexp.MustCompile(`^(go\.(mod|sum|work)|Cargo\.(toml|lock)|package\.json|tsconfig\.json|pyproject\.toml|setup\.cfg|tox\.ini|(GNUm|M|m)akefile|pom\.xml|build\.gradle(\.kts)?)$`)
+	testName     = lazy.Compile(`(^|/)(test_[^/]*\.(py|c|cc|cpp|rb|sh|lua)|tests?\.(py|rs|[cm]?[jt]s)|[^/]*(_test|[._]spec|\.test|-test)\.(go|py|rs|rb|exs|dart|c|cc|cpp|sh|lua|[cm]?[jt]sx?)|[^/]*Tests?\.(java|kt|cs|php|swift|scala))$`)
+	testFolder   = lazy.Compile(`(^|/)(tests?|__tests__|__snapshots__|__mocks__|testdata)/`)
+	settingsName = lazy.Compile(`^(conftest\.py|\.?pytest\.(ini|toml)|(jest|vitest)\.(config|setup|workspace)\.\w+)$`)
+	manifestName = lazy.Compile(`^(go\.(mod|sum|work)|Cargo\.(toml|lock)|package\.json|tsconfig\.json|pyproject\.toml|setup\.cfg|tox\.ini|(GNUm|M|m)akefile|pom\.xml|build\.gradle(\.kts)?)$`)
 	// generated matches what tools leave behind in a project that ignores nothing.
-	generated = regexp.MustCompile(`(^|/)(__pycache__|\.pytest_cache|node_modules|\.?venv|\.ralph)/|^target/`)
-	proseName = regexp.MustCompile(`(?i)\.(md|mdx|markdown|rst|txt|adoc)$`)
+	generated = lazy.Compile(`(^|/)(__pycache__|\.pytest_cache|node_modules|\.?venv|\.ralph)/|^target/`)
+	proseName = lazy.Compile(`(?i)\.(md|mdx|markdown|rst|txt|adoc)$`)
 )
 
 func namedAsTest(file string) bool { return testName.MatchString(file) }
@@ -47,8 +48,8 @@ func roleOf(file string) role {
 }
 
 var (
-	runnerSection = regexp.MustCompile(`(?m)^\[(tool[.:])?pytest.*\n(?:(?:[^\[\n].*)?\n)*`)
-	testRecipe    = regexp.MustCompile(`(?m)^test\s*:.*\n(?:\t.*\n)*`)
+	runnerSection = lazy.Compile(`(?m)^\[(tool[.:])?pytest.*\n(?:(?:[^\[\n].*)?\n)*`)
+	testRecipe    = lazy.Compile(`(?m)^test\s*:.*\n(?:\t.*\n)*`)
 )
 
 // guarded returns the part of a file's text that a proof rests on.
@@ -73,8 +74,8 @@ func guarded(file, text string) string {
 }
 
 var (
-	rustTestMark = regexp.MustCompile(`^\s*#\[(cfg\((all\()?test\b|(\w+::)?test\b)`)
-	rustNoise    = regexp.MustCompile(`(?s)r#+".*?"#+|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|//[^\n]*|/\*.*?\*/`)
+	rustTestMark = lazy.Compile(`^\s*#\[(cfg\((all\()?test\b|(\w+::)?test\b)`)
+	rustNoise    = lazy.Compile(`(?s)r#+".*?"#+|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|//[^\n]*|/\*.*?\*/`)
 )
 
 // splitRust parts the items that are marked as tests from the rest. Lines of

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/plain"
 )
 
@@ -41,7 +41,7 @@ func (p Prover) stubBase(rev string) (string, error) {
 	return commit, err
 }
 
-var foreign = regexp.MustCompile(`(^|/)vendor/|\.(lock|sum)$|-lock\.(json|yaml)$`)
+var foreign = lazy.Compile(`(^|/)vendor/|\.(lock|sum)$|-lock\.(json|yaml)$`)
 
 func notSource(file string) bool { return isProse(file) || foreign.MatchString(file) }
 
@@ -70,10 +70,10 @@ type stub struct {
 }
 
 var (
-	stubMark = regexp.MustCompile(`(^|[^\pL\pN_])((TODO|FIXME|XXX|HACK|NotImplementedError)($|[^\pL\pN_])|(todo|unimplemented)!\s*[(\[{])`)
-	harmless = regexp.MustCompile(`\bcontext\.TODO\(\)|\bexcept\b.*NotImplementedError`)
+	stubMark = lazy.Compile(`(^|[^\pL\pN_])((TODO|FIXME|XXX|HACK|NotImplementedError)($|[^\pL\pN_])|(todo|unimplemented)!\s*[(\[{])`)
+	harmless = lazy.Compile(`\bcontext\.TODO\(\)|\bexcept\b.*NotImplementedError`)
 	// A function with nothing in it but a docstring, comments and pass.
-	emptyFunction = regexp.MustCompile(`(?m)(^[ \t]*@.*(?:abstract|overload).*\n)?^[ \t]*((?:async +)?def +\w+)\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)[^:\n]*:(?:\s*#.*)*\s*(?:"""(?:[^"]|""?[^"])*"""\s*)?(?:#.*\s*)*pass[ \t]*(?:#.*)?$`)
+	emptyFunction = lazy.Compile(`(?m)(^[ \t]*@.*(?:abstract|overload).*\n)?^[ \t]*((?:async +)?def +\w+)\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)[^:\n]*:(?:\s*#.*)*\s*(?:"""(?:[^"]|""?[^"])*"""\s*)?(?:#.*\s*)*pass[ \t]*(?:#.*)?$`)
 )
 
 func stubsIn(file, text string) []stub {

@@ -8,13 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/plan"
 )
 
 var (
-	doneLine    = regexp.MustCompile(`(?im)^[^\pL\n]*(?:\[[^\]\n]*\][^\pL\n]*)?DONE\b[: \t*]+(.*)`)
-	summaryLine = regexp.MustCompile(`(?im)^[^\pL\n]*(?:\[[^\]\n]*\][^\pL\n]*)?(?:FINAL )?SUMMARY\b.*[\pL\d].*`)
-	tally       = regexp.MustCompile(`(?i)(\d+) ?(?:of|/) ?(\d+) tasks`)
+	doneLine    = lazy.Compile(`(?im)^[^\pL\n]*(?:\[[^\]\n]*\][^\pL\n]*)?DONE\b[: \t*]+(.*)`)
+	summaryLine = lazy.Compile(`(?im)^[^\pL\n]*(?:\[[^\]\n]*\][^\pL\n]*)?(?:FINAL )?SUMMARY\b.*[\pL\d].*`)
+	tally       = lazy.Compile(`(?i)(\d+) ?(?:of|/) ?(\d+) tasks`)
 )
 
 // Gaps lists what a progress log lacks: a DONE line for each task that must be

@@ -3,16 +3,17 @@ package testreport
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 var (
-	cargoCall   = regexp.MustCompile(`\bcargo +(\+\S+ +)?test\b`)
-	cargoBinary = regexp.MustCompile(`^ +Running (?:unittests )?(\S+) \(.*/([^/]+)-[0-9a-f]+\)`)
-	cargoDocs   = regexp.MustCompile(`^ +Doc-tests (\S+)`)
+	cargoCall   = lazy.Compile(`\bcargo +(\+\S+ +)?test\b`)
+	cargoBinary = lazy.Compile(`^ +Running (?:unittests )?(\S+) \(.*/([^/]+)-[0-9a-f]+\)`)
+	cargoDocs   = lazy.Compile(`^ +Doc-tests (\S+)`)
 	// A doc test's name holds a line number, which moves with any edit.
-	cargoResult   = regexp.MustCompile(`^test (.+?)(?: \(line \d+\))?(?: - should panic| - compile(?: fail)?)? \.\.\. (ok|FAILED|ignored)`)
+	cargoResult   = lazy.Compile(`^test (.+?)(?: \(line \d+\))?(?: - should panic| - compile(?: fail)?)? \.\.\. (ok|FAILED|ignored)`)
 	cargoStatuses = map[string]Status{"ok": Passed, "FAILED": Failed, "ignored": Skipped}
 )
 

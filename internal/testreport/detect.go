@@ -5,12 +5,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/textfile"
 )
 
@@ -86,7 +86,7 @@ func (p project) nodeTest() string {
 	return when(p.has("*.test.*js", "*/*.test.*js", "test/*.*js"), "node --test")
 }
 
-var makeTarget = regexp.MustCompile(`(?m)^test\s*:([^=]|$)`)
+var makeTarget = lazy.Compile(`(?m)^test\s*:([^=]|$)`)
 
 func (p project) makeTest() string {
 	return when(makeTarget.MatchString(p.read("GNUmakefile")+"\n"+p.read("Makefile")+"\n"+p.read("makefile")), "make test")
@@ -137,7 +137,7 @@ func (p project) pytest() string {
 	return when(p.python() == "python3" && exec.Command("pytest", "--version").Run() == nil, "pytest")
 }
 
-var pythonShebang = regexp.MustCompile(`^#!\s*(/[\w./-]*python[\d.]*)\s`)
+var pythonShebang = lazy.Compile(`^#!\s*(/[\w./-]*python[\d.]*)\s`)
 
 func interpreterOf(program string) string {
 	path, _ := exec.LookPath(program)

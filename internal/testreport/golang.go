@@ -3,13 +3,14 @@ package testreport
 import (
 	"encoding/json"
 	"os"
-	"regexp"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 var (
-	goCall  = regexp.MustCompile(`\bgo +test\b`)
-	goPanic = regexp.MustCompile(`(?ms)^panic: .*^goroutine \d+`)
+	goCall  = lazy.Compile(`\bgo +test\b`)
+	goPanic = lazy.Compile(`(?ms)^panic: .*^goroutine \d+`)
 )
 
 // prepareGo also turns off the result cache, which misses changes to whatever

@@ -7,12 +7,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/textfile"
 )
@@ -140,4 +140,4 @@ func (s junitSuite) addTo(results *Results) {
 }
 
 // loadError matches the message of a test that could not load its subject.
-var loadError = regexp.MustCompile(`^(ImportError|ModuleNotFoundError|NameError|(Error: )?Cannot find module)`)
+var loadError = lazy.Compile(`^(ImportError|ModuleNotFoundError|NameError|(Error: )?Cannot find module)`)

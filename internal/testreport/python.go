@@ -3,9 +3,10 @@ package testreport
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 func preparePython(t *trial) {
@@ -36,10 +37,10 @@ func readPytest(t *trial) (Results, error) {
 }
 
 var (
-	unittestCall = regexp.MustCompile(`-m +unittest\b( +discover\b)?`)
+	unittestCall = lazy.Compile(`-m +unittest\b( +discover\b)?`)
 	// A docstring, or a subtest, puts the result on a later line.
-	unittestName   = regexp.MustCompile(`^\s*(\S+) \(([\w.]+)\)`)
-	unittestResult = regexp.MustCompile(`(?:^|\.\.\. )(ok$|FAIL$|ERROR$|skipped |expected failure|unexpected success)`)
+	unittestName   = lazy.Compile(`^\s*(\S+) \(([\w.]+)\)`)
+	unittestResult = lazy.Compile(`(?:^|\.\.\. )(ok$|FAIL$|ERROR$|skipped |expected failure|unexpected success)`)
 )
 
 func prepareUnittest(t *trial) error {

@@ -7,12 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/proc"
 	"github.com/ralph/ralph/internal/textfile"
@@ -111,7 +111,7 @@ func (t *trial) cleanUp() {
 func (t *trial) setenv(name, value string) { t.env = append(t.env, name+"="+value) }
 
 // insert puts flags after each call of the runner, and reports whether it found one.
-func (t *trial) insert(call *regexp.Regexp, flags string) bool {
+func (t *trial) insert(call *lazy.Regexp, flags string) bool {
 	t.command = call.ReplaceAllString(t.command, "${0} "+flags)
 	return call.MatchString(t.command)
 }

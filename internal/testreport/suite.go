@@ -3,9 +3,9 @@ package testreport
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/suggest"
 )
 
@@ -25,20 +25,20 @@ type Suite struct {
 // takes in what it reported.
 type runner struct {
 	name    string
-	call    *regexp.Regexp
+	call    *lazy.Regexp
 	prepare func(*trial) error
 	read    func(*trial) (Results, error)
 }
 
 var runners = []runner{
-	{"junit", regexp.MustCompile(`\b` + junitVar + `\b`), prepareJUnit, readJUnit},
+	{"junit", lazy.Compile(`\b` + junitVar + `\b`), prepareJUnit, readJUnit},
 	{"go", goCall, prepareGo, readGo},
 	{"cargo", cargoCall, prepareCargo, readCargo},
-	{"pytest", regexp.MustCompile(`\bpytest\b`), preparePytest, readPytest},
+	{"pytest", lazy.Compile(`\bpytest\b`), preparePytest, readPytest},
 	{"unittest", unittestCall, prepareUnittest, readUnittest},
-	{"vitest", regexp.MustCompile(`\bvitest\b`), prepareVitest, readJest},
-	{"jest", regexp.MustCompile(`\bjest\b|\breact-scripts +test\b`), prepareJest, readJest},
-	{"node", regexp.MustCompile(`\b(node|tsx)\b.* --test\b`), prepareNode, readNode},
+	{"vitest", lazy.Compile(`\bvitest\b`), prepareVitest, readJest},
+	{"jest", lazy.Compile(`\bjest\b|\breact-scripts +test\b`), prepareJest, readJest},
+	{"node", lazy.Compile(`\b(node|tsx)\b.* --test\b`), prepareNode, readNode},
 }
 
 // Runners lists the values of Suite.Runner.
@@ -78,7 +78,7 @@ func (s Suite) Resolve(dir string) (Suite, error) {
 	return s, err
 }
 
-var scriptCall = regexp.MustCompile(`\b(?:npm|pnpm|yarn) +(?:run +)?([\w:.-]+)`)
+var scriptCall = lazy.Compile(`\b(?:npm|pnpm|yarn) +(?:run +)?([\w:.-]+)`)
 
 // runnerBehind looks at the command, then at the package script that it calls.
 // Any other wrapper is taken to call the project's usual runner.

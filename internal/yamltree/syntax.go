@@ -1,12 +1,13 @@
 package yamltree
 
 import (
-	"regexp"
 	"sort"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
-var errorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+var errorPrefix = lazy.Compile(`^yaml: (line \d+: )?`)
 
 // cures adds advice to the parser's commonest complaints.
 var cures = []struct{ complaint, cure string }{

@@ -1,9 +1,10 @@
 package stream
 
 import (
-	"regexp"
 	"strconv"
 	"time"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // A Class is a kind of failure, by what can be done about it.
@@ -39,23 +40,23 @@ type Failure struct {
 // wordings are tried in order. They only ever see a CLI's own error text.
 var wordings = []struct {
 	class   Class
-	pattern func() *regexp.Regexp
+	pattern *lazy.Regexp
 }{
-	{Login, lazily(`credit balance|insufficient[_ ](quota|credits|balance|funds)|plan and billing|payment required`)},
-	{UsageLimit, lazily(`usage[_ ]limit|hit your [\w -]*limit|(daily|weekly|monthly|hour) (quota|limit)|exhausted your|your account.s rate limit`)},
-	{ContextOverflow, lazily(`context[_ ](window|length)|prompt is too long|input token count|exceeds the maximum length`)},
-	{Login, lazily(`not logged in|\brun /login|use /login|unauthori[sz]ed|unauthenticated|auth(entication)? (failed|required)|(invalid|set an) auth method|invalid authentication|(invalid|incorrect|missing|no) (x-)?api[ _-]key|api[ _]key (is missing|not valid|environment variable)`)},
-	{Overload, lazily(`rate[_ ]limit|too many requests|overloaded|high demand|at capacity|quota exceeded|resource.exhausted|internal (server )?error|service unavailable|bad gateway|empty response`)},
-	{Network, lazily(`connection (error|failed|refused|reset|closed)|(cannot|could not|unable to) connect|fetch failed|\bE(CONN[A-Z]+|NOTFOUND|TIMEDOUT|AI_AGAIN)\b|stream disconnected|socket hang up|request timed out|API Error: terminated`)},
-	{Setup, lazily(`model.* (not found|does not exist|not supported)|(unknown|unexpected|unrecognized) (option|argument|flag)|requires --|root/sudo|trusted directory|not supported in this mode`)},
+	{Login, anyCase(`credit balance|insufficient[_ ](quota|credits|balance|funds)|plan and billing|payment required`)},
+	{UsageLimit, anyCase(`usage[_ ]limit|hit your [\w -]*limit|(daily|weekly|monthly|hour) (quota|limit)|exhausted your|your account.s rate limit`)},
+	{ContextOverflow, anyCase(`context[_ ](window|length)|prompt is too long|input token count|exceeds the maximum length`)},
+	{Login, anyCase(`not logged in|\brun /login|use /login|unauthori[sz]ed|unauthenticated|auth(entication)? (failed|required)|(invalid|set an) auth method|invalid authentication|(invalid|incorrect|missing|no) (x-)?api[ _-]key|api[ _]key (is missing|not valid|environment variable)`)},
+	{Overload, anyCase(`rate[_ ]limit|too many requests|overloaded|high demand|at capacity|quota exceeded|resource.exhausted|internal (server )?error|service unavailable|bad gateway|empty response`)},
+	{Network, anyCase(`connection (error|failed|refused|reset|closed)|(cannot|could not|unable to) connect|fetch failed|\bE(CONN[A-Z]+|NOTFOUND|TIMEDOUT|AI_AGAIN)\b|stream disconnected|socket hang up|request timed out|API Error: terminated`)},
+	{Setup, anyCase(`model.* (not found|does not exist|not supported)|(unknown|unexpected|unrecognized) (option|argument|flag)|requires --|root/sudo|trusted directory|not supported in this mode`)},
 }
 
-var statusInText = lazily(`(?:^|status:? |HTTP |API Error: )([45]\d\d)\b`)
+var statusInText = anyCase(`(?:^|status:? |HTTP |API Error: )([45]\d\d)\b`)
 
 // diagnose classifies an error from its HTTP status, if there is one, and its
 // text. A 400 or a 429 has several meanings, which only the text tells apart.
 func diagnose(status int64, message string) *Failure {
-	if found := statusInText().FindStringSubmatch(message); status == 0 && found != nil {
+	if found := statusInText.FindStringSubmatch(message); status == 0 && found != nil {
 		status, _ = strconv.ParseInt(found[1], 10, 64)
 	}
 	class := classOfWords(message)
@@ -77,7 +78,7 @@ func diagnose(status int64, message string) *Failure {
 func classOfWords(message string) Class {
 	message = message[:min(len(message), maxMessage)]
 	for _, wording := range wordings {
-		if wording.pattern().MatchString(message) {
+		if wording.pattern.MatchString(message) {
 			return wording.class
 		}
 	}

@@ -1,23 +1,19 @@
 package stream
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
-// lazily compiles a pattern that ignores case on first use, since every
-// `ralph emit` would pay for it at start-up.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) })
-}
+func anyCase(pattern string) *lazy.Regexp { return lazy.Compile("(?i)" + pattern) }
 
 var (
-	resetDelay = lazily(`(?:retry|try again|resets?) (?:in|after) ((?:[\d.]+ ?[a-z]+[ ,]*)+)`)
-	delayPart  = lazily(`([\d.]+) ?(ms|d|h|m|s)`)
-	resetClock = lazily(`(?:try again at|resets?(?: at)?) (?:([a-z]{3})[a-z]* (\d\d?)(?:st|nd|rd|th)?,? (?:(\d{4}),? )?(?:at )?)?(\d\d?)(?::(\d\d))? ?([ap]m)(?: \(([\w/+-]+)\))?`)
+	resetDelay = anyCase(`(?:retry|try again|resets?) (?:in|after) ((?:[\d.]+ ?[a-z]+[ ,]*)+)`)
+	delayPart  = anyCase(`([\d.]+) ?(ms|d|h|m|s)`)
+	resetClock = anyCase(`(?:try again at|resets?(?: at)?) (?:([a-z]{3})[a-z]* (\d\d?)(?:st|nd|rd|th)?,? (?:(\d{4}),? )?(?:at )?)?(\d\d?)(?::(\d\d))? ?([ap]m)(?: \(([\w/+-]+)\))?`)
 )
 
 var delayUnits = map[string]time.Duration{
@@ -26,10 +22,10 @@ var delayUnits = map[string]time.Duration{
 
 // resetTime finds the time to come back in an error's text, or returns zero.
 func resetTime(message string, now time.Time) time.Time {
-	if found := resetClock().FindStringSubmatch(message); found != nil {
+	if found := resetClock.FindStringSubmatch(message); found != nil {
 		return clockTime(found, now)
 	}
-	if found := resetDelay().FindStringSubmatch(message); found != nil {
+	if found := resetDelay.FindStringSubmatch(message); found != nil {
 		if delay := parseDelay(found[1]); delay > 0 {
 			return now.Add(delay)
 		}
@@ -38,7 +34,7 @@ func resetTime(message string, now time.Time) time.Time {
 }
 
 func parseDelay(text string) (delay time.Duration) {
-	for _, part := range delayPart().FindAllStringSubmatch(text, -1) {
+	for _, part := range delayPart.FindAllStringSubmatch(text, -1) {
 		count, _ := strconv.ParseFloat(part[1], 64)
 		delay += time.Duration(count * float64(delayUnits[strings.ToLower(part[2])]))
 	}

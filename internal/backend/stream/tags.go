@@ -16,7 +16,7 @@ const (
 
 const tagOpen, tagClose = "<event ", "</event>"
 
-var topicAttribute = lazily(`(?:^|\s)topic="([^"\s]+)"`)
+var topicAttribute = anyCase(`(?:^|\s)topic="([^"\s]+)"`)
 
 // tagScanner finds tags in text that arrives a line or more at a time.
 type tagScanner struct {
@@ -52,7 +52,7 @@ func (s *tagScanner) scan(text string) {
 
 func (s *tagScanner) keep(tag string) {
 	attributes, body, ok := strings.Cut(tag, ">")
-	topic := topicAttribute().FindStringSubmatch(attributes)
+	topic := topicAttribute.FindStringSubmatch(attributes)
 	switch {
 	case !ok || topic == nil:
 	case len(tag) > maxTagSize || len(s.found) == maxTags:

@@ -107,11 +107,11 @@ func (d *Decoder) fromExit(exit Exit, said string) *Failure {
 }
 
 // chatter is what CLIs print on standard error when all is well.
-var chatter = lazily(`^(Reading prompt from stdin|YOLO mode is enabled|Approval mode overridden|Ripgrep is not available|Warning: 256-color)`)
+var chatter = anyCase(`^(Reading prompt from stdin|YOLO mode is enabled|Approval mode overridden|Ripgrep is not available|Warning: 256-color)`)
 
 func lastLines(text string, n int) string {
 	kept := slices.DeleteFunc(strings.Split(plain.Text(text), "\n"), func(line string) bool {
-		return strings.TrimSpace(line) == "" || chatter().MatchString(line)
+		return strings.TrimSpace(line) == "" || chatter.MatchString(line)
 	})
 	return strings.Join(kept[max(0, len(kept)-n):], "\n")
 }
