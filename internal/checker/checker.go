@@ -16,7 +16,7 @@ type Effort int
 
 // Quick is for the start of a run, and Thorough for a check that was asked for.
 const (
-	Quick    Effort = 1500
+	Quick    Effort = 400
 	Thorough Effort = 15000
 )
 

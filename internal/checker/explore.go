@@ -93,12 +93,12 @@ func (s *space) expand(from *state) {
 	if !from.first {
 		from.loop = nil
 	}
-	if s.thinsOut(from) {
-		return
-	}
 	id, moves := s.moves(from.request)
 	for _, m := range moves {
-		if m.Fails && !from.essential && !s.wakes(m.Hat, m.Hat+".failed") {
+		if s.thinsOut(from) {
+			return
+		}
+		if !from.essential && s.onlyBreaksDown(m) {
 			continue
 		}
 		s.branch(loop, transition{Step: Step{Move: m}, from: from, auto: from.via.auto, guessed: from.via.guessed}, m.input(id))

@@ -107,6 +107,16 @@ func (s *space) wakes(hat, topic string) bool {
 	return n != nil && slices.ContainsFunc(n.Out, func(e graph.Edge) bool { return e.Topic == topic && e.To != "" })
 }
 
+// onlyBreaksDown reports a failure that no hat takes. It ends its scope whatever the counters say.
+func (s *space) onlyBreaksDown(m Move) bool {
+	fails := m.Fails
+	if m.Exit != 0 {
+		run := s.graph.Node(m.Hat).Run
+		fails = run.Fail == "" && run.Exits[m.Exit] == ""
+	}
+	return fails && !s.wakes(m.Hat, m.Hat+".failed")
+}
+
 func (s *space) commandMoves(hat string) (moves []Move) {
 	run := s.graph.Node(hat).Run
 	statuses := slices.Sorted(maps.Keys(run.Exits))
