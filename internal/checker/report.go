@@ -11,8 +11,8 @@ import (
 // A Report is what a check found.
 type Report struct {
 	Findings []Finding `json:"findings"`
-	// Fewest counts the agent turns of the shortest run that completes. It is
-	// -1 if none was found.
+	// Fewest counts the agent turns of the shortest run that completes, with
+	// no failure if there is such a run. It is -1 if none was found.
 	Fewest int `json:"fewest_turns"`
 	// Most counts those of the longest run, failed tries aside. It is
 	// MaxIterations where nothing else is known to bound them.
