@@ -9,7 +9,7 @@ import (
 
 const (
 	noTelegram = "there is no Telegram bot; see a run with `ralph status`, answer it with `ralph answer`, and get word of it through `hooks`"
-	noServer   = "there is no server; watch a run with `ralph tui`, and read it with `ralph status --json` or `ralph events --format json`"
+	noServer   = "there is no server; watch a run with `ralph tui`, and read it with `ralph status --format json` or `ralph events --format json`"
 	useGit     = "a run's branch is an ordinary one: use git in `ralph loops attach ID`"
 )
 
@@ -28,6 +28,9 @@ var lacking = [][2]string{
 	{"loops merge-button-state", "read `status` and `merge` in `ralph loops list --json`"},
 	{"run --rpc", noServer},
 	{"run --record-session=", "every run is recorded: see `ralph logs` and `ralph loops history`"},
+	{"tui --url=", noServer},
+	{"tui -u=", noServer},
+	{"clean --diagnostics", "there are no diagnostics files; `ralph clean` removes old runs with their logs"},
 	{"init --preset=", "run a stock workflow with `-H builtin:NAME`; `ralph init --list-presets` names them"},
 	{"plan --teams", "give the agent's own flags after --, as in `ralph plan -- claude FLAGS`"},
 }
@@ -41,7 +44,7 @@ func addLacking(app *cli.App) {
 		}
 		refusal := fmt.Errorf("`ralph %s` is ralph-orchestrator's, and this ralph lacks it: %s", strings.TrimSuffix(entry[0], "="), entry[1])
 		name := words[len(words)-1]
-		if flag, ok := strings.CutPrefix(name, "--"); ok {
+		if flag := strings.TrimLeft(name, "-"); flag != name {
 			parent.Flags = append(parent.Flags, refusedFlag(flag, refusal))
 		} else {
 			parent.Subcommands = append(parent.Subcommands, &cli.Command{

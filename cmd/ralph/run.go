@@ -156,6 +156,10 @@ func prepareRun(c *cli.Context) (w *workspace.Workspace, workflow *hats.Workflow
 		return nil, nil, started, err
 	}
 	started.Run, err = session.Objective(w, workflow, c.String("prompt"), c.String("prompt-file"))
+	if err != nil && c.Bool("dry-run") {
+		notify("warning: a real run would be refused: " + err.Error())
+		started.Run.Prompt, err = "(the prompt)", nil
+	}
 	started.Run.Auto, started.Session = c.Bool("auto"), newSession(c)
 	started.Confirm = hooks.Confirms(workflow)
 	return w, workflow, started, err

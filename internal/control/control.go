@@ -39,7 +39,7 @@ func (r Remote) Stop(ctx context.Context, now bool) (string, error) {
 		return "", err
 	}
 	if !now && len(status.Running) > 0 {
-		return "The run stops when its running work ends (`ralph stop --now` does not wait). Then: " + r.command("run --continue"), nil
+		return fmt.Sprintf("The run stops when its running work ends (`%s` does not wait). Then: %s", r.command("stop --now"), r.command("run --continue")), nil
 	}
 	if err := await(ctx, func() bool { return !r.Live() }); err != nil {
 		return "", err
@@ -75,7 +75,7 @@ func (r Remote) Resume(ctx context.Context) (string, error) {
 	case err != nil:
 		return "", err
 	case status.Stopping:
-		return "", errors.New("the run is stopping; when it has ended, use `ralph run --continue`")
+		return "", fmt.Errorf("the run is stopping; when it has ended, use `%s`", r.command("run --continue"))
 	case status.Paused:
 		return "Resumed.", r.send(ctx, journal.Input{Pause: &eventloop.Pause{Off: true}})
 	case status.Wait != nil && status.Wait.Trouble != nil:
