@@ -96,6 +96,7 @@ hats:
         SPEC: ${{ run.prompt_path }}
         FOLDER: ${{ run.spec_dir }}
       command: |
+        # Check progress.txt, archive the design, and commit both.
         set -e
         [ -z "$SPEC" ] || [ -s "$SPEC" ] || { echo "$SPEC is missing or empty: put the spec back"; exit 1; }
         ralph tools progress --plan "$RALPH_SCRATCHPAD" -- "$FOLDER/progress.txt"
@@ -104,6 +105,6 @@ hats:
         set -- "$design" "$FOLDER/progress.txt"
         export GIT_LITERAL_PATHSPECS=1
         git add -N -- "$@" &&
-          { git diff --quiet -- "$@" || git commit -q -m "docs: record the design and progress" -- "$@"; } ||
+          { git diff --quiet HEAD -- "$@" 2>/dev/null || git commit -q -m "docs: record the design and progress" -- "$@"; } ||
           echo "It and progress.txt are left uncommitted"
       ok: LOOP_COMPLETE

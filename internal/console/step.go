@@ -126,7 +126,7 @@ func progress(effect eventloop.Effect) string {
 	case eventloop.StartTurn:
 		return turnTitle(e, e.Backend.Name) + " takes " + e.Events[len(e.Events)-1].Topic
 	case eventloop.RunCommand:
-		return who(e.Hat, e.Place) + " runs " + plain.Line(e.Shell+strings.Join(e.Argv, " "), lineWidth)
+		return who(e.Hat, e.Place) + " runs " + plain.Line(opening(e.Shell)+strings.Join(e.Argv, " "), lineWidth)
 	case eventloop.RunGates:
 		var names []string
 		for _, gate := range e.Gates {
@@ -146,6 +146,15 @@ func progress(effect eventloop.Effect) string {
 		return fmt.Sprintf("%s: item %s is done", e.Hat, e.Key)
 	}
 	return ""
+}
+
+// opening stands for a script of several lines by its first.
+func opening(script string) string {
+	first, _, more := strings.Cut(strings.TrimSpace(script), "\n")
+	if more {
+		return first + " …"
+	}
+	return first
 }
 
 func published(e eventloop.Published) string {
