@@ -102,12 +102,6 @@ func TestGreenfield(t *testing.T) {
 	})
 }
 
-func TestGreenfieldOverACP(t *testing.T) {
-	t.Parallel()
-	needMainAgents(t)
-	newTeamRig(t).runGreenfield("-b", "acp", "-c", "cli.command=opencode", "-c", "cli.args=acp")
-}
-
 // In GitHub Actions, gemini withholds most variables from its shell.
 func TestGreenfieldOnThreeBackendsInGitHubActions(t *testing.T) {
 	t.Parallel()

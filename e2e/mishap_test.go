@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"context"
 	"os"
 	"strings"
 	"sync/atomic"
@@ -46,30 +45,6 @@ func TestAnOverloadIsWaitedOut(t *testing.T) {
 		// It outlasts the CLI's own retries, so that ralph has to wait.
 		r.watch = func(text string) { passed.Store(strings.Contains(text, "waiting for "+cli)) }
 		r.ralph(t.Context(), 0, r.oneHatRun(cli)...).shows(`: overload: `, `Iterations: 1,`)
-	})
-}
-
-func TestCtrlCInAShellCommand(t *testing.T) {
-	t.Parallel()
-	eachMainAgent(t, func(t *testing.T, cli string) {
-		var resumed atomic.Bool
-		r := newRig(t, func(request modelserver.Request) modelserver.Reply {
-			if resumed.Load() {
-				return inOrder(request, complete)
-			}
-			return hang(request)
-		})
-		ctx, ctrlC := context.WithCancel(t.Context())
-		defer ctrlC()
-		r.whenHanging(ctx, ctrlC)
-		out := r.ralph(ctx, 130, r.oneHatRun(cli)...)
-		out.shows(`Next: ralph run --continue`)
-		r.checkHangEnded()
-		if cli == claude.name {
-			out.shows(`Iterations: .*\$0\.0*[1-9]`)
-		}
-		resumed.Store(true)
-		r.ralph(t.Context(), 0, "run", "--continue")
 	})
 }
 

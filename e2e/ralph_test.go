@@ -99,3 +99,8 @@ func inOrder(request modelserver.Request, commands ...string) modelserver.Reply 
 	}
 	return modelserver.Reply{Text: "My turn is over."}
 }
+
+// runOnce is a model that has one command run, and then ends its turn.
+func runOnce(command string) modelserver.Script {
+	return func(request modelserver.Request) modelserver.Reply { return inOrder(request, command) }
+}
