@@ -8,15 +8,28 @@ import (
 )
 
 // acp reads the agent's half of an Agent Client Protocol conversation.
-type acp struct{}
+type acp struct {
+	// vague is a call announced by its tool's name alone. The next message
+	// usually says what it does, so it is reported then.
+	vague *acpCall
+}
+
+type acpCall struct{ id, kind, title string }
 
 // acpAuthRequired is the protocol's error code for a missing login.
 const acpAuthRequired = -32000
 
-func (acp) read(t *turn, message gjson.Result) {
+func (a *acp) read(t *turn, message gjson.Result) {
+	if call := a.vague; call != nil {
+		if update := message.Get("params.update"); update.Get("toolCallId").Str == call.id {
+			call.title = cmp.Or(update.Get("title").Str, call.title)
+		}
+		a.vague = nil
+		t.call(call.id, call.kind, call.title)
+	}
 	if method := message.Get("method"); method.Exists() {
 		if method.Str == "session/update" {
-			acpUpdate(t, message.Get("params.update"))
+			a.update(t, message.Get("params.update"))
 		}
 		return
 	}
@@ -27,13 +40,17 @@ func (acp) read(t *turn, message gjson.Result) {
 	}
 }
 
-func acpUpdate(t *turn, update gjson.Result) {
+func (a *acp) update(t *turn, update gjson.Result) {
 	switch update.Get("sessionUpdate").Str {
 	case "agent_message_chunk":
 		t.sayPiece(update.Get("content.text").Str)
 	case "tool_call":
-		detail := cmp.Or(update.Get("title").Str, gist(update.Get("rawInput")))
-		t.call(update.Get("toolCallId").Str, cmp.Or(update.Get("kind").Str, "tool"), detail)
+		call := acpCall{update.Get("toolCallId").Str, cmp.Or(update.Get("kind").Str, "tool"), cmp.Or(update.Get("title").Str, gist(update.Get("rawInput")))}
+		if update.Get("status").Str == "pending" && !strings.Contains(call.title, " ") {
+			a.vague = &call
+			return
+		}
+		t.call(call.id, call.kind, call.title)
 		acpToolResult(t, update)
 	case "tool_call_update":
 		acpToolResult(t, update)

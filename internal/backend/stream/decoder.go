@@ -37,7 +37,7 @@ var dialects = map[Format]func() dialect{
 	Copilot:  func() dialect { return copilot{} },
 	Qwen:     func() dialect { return qwen{} },
 	Pi:       func() dialect { return pi{} },
-	ACP:      func() dialect { return acp{} },
+	ACP:      func() dialect { return &acp{} },
 }
 
 // Formats lists every format.
