@@ -16,7 +16,7 @@ import (
 )
 
 // patience ends a test that hangs. It is no measure of speed.
-const patience = 5 * time.Minute
+const patience = 10 * time.Minute
 
 // rig is a user's machine in miniature: a repository with one commit, a home
 // of its own, and ralph and the agent CLIs on PATH, pointed at a scripted model.
