@@ -14,6 +14,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/testreport"
 	"github.com/ralph/ralph/internal/textfile"
 )
 
@@ -42,14 +43,17 @@ func (c Contracts) Verdict() Verdict {
 	return a.conclude()
 }
 
-// Covers checks that each contract has a test of its name in a test file.
+// Covers checks that each contract has a test of its name: one that a test file
+// declares, or, since not every way to declare one is known, one that ran on this very tree.
 func (p Prover) Covers(c Contracts) (Verdict, error) {
 	return p.prove("contracts", func(a *attempt) error {
 		a.evidence.Tests, a.evidence.Detail = c.Names, "tests exist for "+listed(c.Names)
 		a.refuse(Unproved, c.Problems...)
 		declared, err := a.declarations()
+		floor := a.past.floor()
 		for _, name := range c.Names {
-			if !declared.has(name) {
+			ran := floor.Tree == a.tree && slices.ContainsFunc(floor.Results.Tests, func(t testreport.Test) bool { return answers(t, name) })
+			if !ran && !declared.has(name) {
 				a.refuse(Unproved, "no test file declares a test named "+name)
 			}
 		}

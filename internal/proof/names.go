@@ -58,7 +58,7 @@ var (
 		`\b(?:func|def|fn|fun|void|function|Task|mod) +(?:\([^)]*\) *)?([\pL\pN_]+|` + "`[^`]+`" + `)`,
 		`^(test\w+) *\(\)`,
 		`\bTEST\w*\((?:\w+, *)?("[^"]+"|\w+)`,
-		`(?:\b(?:it|test|describe|suite|context|Run|DisplayName)\b[\w.]*\(?|\)\(|\b(?i:name|desc)\w* *[:=]|^\s*\{)\s*` + literal,
+		`(?:\b(?:it|test|describe|suite|context|Run|DisplayName)\b[\w.]*[( ]|\)\(|\b(?i:name|desc)\w* *[:=]|^\s*\{)\s*` + literal,
 		`^\s*` + literal + `: *\{`,
 	}, "|"))
 	comment = lazy.Compile(`(?m)^\s*(//|#[^\[\n]).*$|(?s)^\s*/\*.*?\*/`)
