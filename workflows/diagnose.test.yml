@@ -12,6 +12,7 @@ defaults:
     causes.ranked: {hypotheses: [{cause: Rounding, test: a}, {cause: Parsing, test: b}, {cause: Locale, test: c}]}
     probe.written: {test: test_rounds}
     probe.red: {evidence: [{tests: [test_rounds]}]}
+    tests.green: {summary: green}
     fix.ready: *rejected
     fix.opinion: {verdict: approve, findings: [], summary: Fine.}
     fix.undecided: *rejected

@@ -162,7 +162,7 @@ x-parts:
         tier: named ? "Named" : ["Self-Reflection", "Partial", "Adversarial"][len(outside)],
         reviewers: concat(map(outside, ({name: #, backend: #})), named || len(outside) == 2 ? [] : [fresh]),
         stand_in: fresh,
-        history: events[0].payload?.history ?? ""
+        history: type(events[0].payload) == "map" ? events[0].payload.history ?? "" : ""
       }
     }}
   - &announce_panel >-
@@ -487,6 +487,7 @@ hats:
   finish:
     triggers: [fix.committed]
     announce: |
+      ${{ latest("tests.green").summary }}
       ${{ event.payload.summary }}
       ${{ let review = latest("fix.reported");
           "Review " + review.summary + ". See .planning/diagnosis/" + (review.approved ? "fix-report.md" : "unresolved.md") }}

@@ -9,7 +9,7 @@ anchors:
     history: F1 Loses data
   - &no_replies {replies: []}
   - &refusal {summary: green does not hold, problems: [test_adds fails], output: "got 3, want 4"}
-  - &hook {summary: a hook rejected the commit, output: lint says no}
+  - &hook {summary: "a hook rejected the commit: lint says no"}
   - &parser {id: 01-parser, scope: Parse., depends_on: []}
   - &printer {id: 02-printer, scope: Print., depends_on: [01-parser]}
   - &colours {id: 03-colours, scope: Colour., depends_on: []}
@@ -32,7 +32,6 @@ defaults:
         one_test_runner: true
         errors_handled_at_every_boundary: true
         every_answer_is_reflected: true
-    plan.ready: {}
     plan.opinion: *approval
     plan.approved: *approved
     plan.rejected: *rejected
@@ -51,6 +50,7 @@ defaults:
     section.replied: *rejected
     commit.refused: *hook
     work.uncommitted: *hook
+    final.green: {summary: "regression: 3 passed"}
     final.committed: {status: committed, commit: 0123456789abcdef}
     final.ready: *rejected
     final.opinion: *approval
@@ -94,6 +94,10 @@ cases:
   - name: an empty plan goes back
     steps: [plan_check: plan.lacking]
     expect: {trace: [..., plan.lacking, plan.written, plan.ready, ...]}
+
+  - name: a person reads the plan before and after its review
+    params: {pause_after: "plan,review"}
+    steps: [plan_pause: plan.read, review_pause: plan.build]
 
   - name: the adversarial tier
     installed: [claude, codex, gemini]
@@ -183,7 +187,7 @@ cases:
     expect:
       trace: [..., section.skipped@01-parser, ..., section.done@03-colours, ..., unfinished.failed,
               ..., section.done@01-parser, ..., section.done@02-printer, sections.done, ..., LOOP_COMPLETE]
-      shown: {unfinished: ["01-parser: it ended with section.skipped", "02-printer: it is blocked by 01-parser"]}
+      shown: {unfinished: ["01-parser is not built", "02-printer is not built: it is blocked by 01-parser"]}
 
   - name: tests that never go red meet the same cap
     params: {max_tdd_iterations: 1}

@@ -15,6 +15,7 @@ params:
   max_section_review_iterations: {default: 2, description: Review rounds for each section}
   max_tdd_iterations: {default: 20, description: "Turns for each section's builder, and for its test writer"}
   reviewers: {default: [], description: "Backends that review the plan and the finished work. Empty chooses from what is installed"}
+  pause_after: {default: [], description: "Where to wait, so that you can read and edit the plan: plan, review or both"}
   test_command: {default: "", description: The command that runs the tests. Empty detects it}
   junit: {default: "", description: "A glob of the JUnit XML files that test_command writes, if ralph cannot read its output"}
 
@@ -154,7 +155,7 @@ x-parts:
         tier: named ? "Named" : ["Self-Reflection", "Partial", "Adversarial"][len(outside)],
         reviewers: concat(map(outside, ({name: #, backend: #})), named || len(outside) == 2 ? [] : [fresh]),
         stand_in: fresh,
-        history: events[0].payload?.history ?? ""
+        history: type(events[0].payload) == "map" ? events[0].payload.history ?? "" : ""
       }
     }}
   - &announce_panel >-
@@ -295,14 +296,20 @@ hats:
         cd .planning || exit
         test -s angry-ralph-spec.md || { echo "Write .planning/angry-ralph-spec.md."; exit 1; }
         grep -qi '^## Section [0-9]' angry-ralph-plan.md || { echo "The plan has no '## Section N: Name' block."; exit 1; }
-        echo '{}'
       ok: plan.ready
       fail: plan.lacking
+
+  plan_pause:
+    triggers: [plan.ready]
+    when: '"plan" in params.pause_after'
+    ask:
+      question: The plan is in .planning/angry-ralph-plan.md, where you may edit it. Have it reviewed?
+      choices: [plan.read]
 
   # ---- Phase 3: review the plan ----------------------------------------------
 
   plan_round:
-    triggers: [plan.ready, plan.replied, plan.undecided, plan.review_more]
+    triggers: [plan.ready, plan.read, plan.replied, plan.undecided, plan.review_more]
     max_activations: ${{ params.max_review_iterations }}
     announce: "Phase 3 of 6: review the plan, round ${{ times('plan.panel') + 1 }}."
     publish: {topic: plan.panel, payload: *panel}
@@ -381,10 +388,17 @@ hats:
     triggers: [plan.approved, plan.proceed]
     run: {command: *report_plan, ok: plan.settled}
 
+  review_pause:
+    triggers: [plan.settled]
+    when: '"review" in params.pause_after'
+    ask:
+      question: The reviewed plan is in .planning/angry-ralph-plan.md, where you may edit it. Build it?
+      choices: [plan.build]
+
   # ---- Phase 4: split --------------------------------------------------------
 
   splitter:
-    triggers: [plan.settled, sections.refused]
+    triggers: [plan.settled, plan.build, sections.refused]
     publishes: [sections.written]
     max_activations: 3
     announce: "Phase 4 of 6: split into sections."
@@ -625,8 +639,7 @@ hats:
     when: '!run.auto || times("commit.refused") == 1'
     ask:
       question: |
-        Section ${{ item.id }} could not be committed: ${{ event.payload.summary }}
-        ${{ event.payload.output }}
+        Section ${{ item.id }} could not be committed: ${{ event.payload.output ?? event.payload.summary }}
       choices:
         commit.retry: {description: "I have removed the cause, or made the commit myself"}
         commit.skip: {description: "Leave the work unstaged for now, and go on"}
@@ -667,6 +680,16 @@ hats:
 
   # ---- Nothing goes further until all is built and committed -----------------
 
+  sections_left:
+    triggers: [sections.done]
+    when: len(event.payload.failed) > 0
+    publish:
+      topic: work.left
+      payload: |
+        ${{ event.payload.results | filter(!.ok) | map(.key + " is not built: " + .reason) | join("\n") }}
+        Continuing starts those sections afresh.
+        ${{ event.payload.results | filter(.ok && .payload?.status == "uncommitted") | map(.key + " is not committed") | join("\n") }}
+
   catch_up:
     description: Commits whatever an earlier commit had to leave.
     triggers: [sections.done]
@@ -675,31 +698,21 @@ hats:
       ok: work.committed
       fail: work.uncommitted
 
-  update_index:
-    triggers: [work.committed]
-    run:
-      command: *set_status
-      env: {ROW: "[0-9]*", FROM: uncommitted, TO: complete}
-      ok: index.updated
-
-  sections_left:
-    triggers: [index.updated]
-    when: len(latest("sections.done").failed) > 0
-    publish:
-      topic: work.left
-      payload: |
-        These sections are not built. Continuing starts them afresh.
-        ${{ latest("sections.done").results | filter(!.ok) | map(.key + ": " + .reason) | join("\n") }}
-
   commits_left:
     triggers: [work.uncommitted]
     publish:
       topic: work.left
       payload: |
         Work is uncommitted: ${{ event.payload.summary }}
-        ${{ event.payload.output }}
-        ${{ latest("sections.done").results | filter(!.ok || .payload?.status == "uncommitted") | map(.key + (.ok ? " is not committed" : " is not built")) | join("\n") }}
         Remove the cause or commit by hand, then continue.
+        ${{ latest("sections.done").results | filter(.payload?.status == "uncommitted") | map(.key + " is not committed") | join("\n") }}
+
+  update_index:
+    triggers: [work.committed]
+    run:
+      command: *set_status
+      env: {ROW: "[0-9]*", FROM: uncommitted, TO: complete}
+      ok: index.updated
 
   # `unfinished` stops the run. `ralph run --continue` offers its event again, and then `try_again` takes it.
   try_again:
@@ -819,6 +832,7 @@ hats:
   finish:
     triggers: [commits.listed]
     announce: |
+      ${{ latest("final.green").summary }}
       ${{ let review = latest("final.reported");
           "Review " + review.summary + ". See .planning/reviews/final/" + (review.approved ? "review-summary.md" : "unresolved.md") }}
       ${{ event.payload.commits | map(.commit[:10] + " " + .subject) | join("\n") }}
