@@ -46,12 +46,17 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":      cmdExits,
 			"eventually": cmdEventually,
+			"fixture":    cmdFixture,
 			"gitinit":    cmdGitInit,
 			"scope":      cmdScope,
 		},
 		Condition: func(name string) (bool, error) {
 			if name == "corpus" {
 				return os.Getenv(sharedVar) != "", nil
+			}
+			if name == "pytest" {
+				_, err := exec.LookPath(name)
+				return err == nil || os.Getenv("RALPH_TEST_ALL") != "", nil
 			}
 			if name == "bwrap" {
 				return os.Getenv("RALPH_TEST_ALL") != "" && runtime.GOOS == "linux" ||
