@@ -118,6 +118,7 @@ events:
 
 x-text:
   - &how_to_review |
+
     You did not write this, and you gain nothing by being agreeable. Check each claim against the files.
     - CRITICAL: it will not work, loses data, is insecure, or is not what the spec asks for.
     - WARNING: a real risk, for which you can describe the input or situation that triggers it.
@@ -127,6 +128,7 @@ x-text:
     or the reply convinces you; otherwise raise it again under its id. Reopen nothing without new evidence.
     Only read. Run nothing that leaves files behind: ralph runs the tests.
   - &how_to_triage |
+
     Take the open findings one by one:
     - CRITICAL: fix it. If you are sure that it is mistaken, reply with the evidence.
     - WARNING: fix it if the risk is real; otherwise reply with the reason why it is not.
@@ -134,10 +136,12 @@ x-text:
     If a reviewer rejected without a finding, act on that reviewer's summary.
     The reviewers will check each reply, so say `fixed` only of what you changed.
   - &how_to_code |
+
     Leave no TODO, FIXME, XXX or HACK, and no body that only passes or says "not implemented".
     Never delete, skip or loosen a test, change how tests are run, or special-case a test's input.
     Keep caches and build output out of git with .gitignore. Do not commit: ralph does.
   - &when_to_ask |
+
     ${{ run.auto
       ? "Nobody is here to ask. Where something is unclear, take the secure, conventional option and write down that you assumed it."
       : "Where only the user can settle something, ask with human.interact: one question a turn, with the answer that you recommend." }}
@@ -216,6 +220,7 @@ hats:
           [ -e "$old" ] || continue
           mkdir -p "$ARCHIVE" && mv "$old" "$ARCHIVE" || exit
         done
+        echo '{}'
       env: {ARCHIVE: ".planning/archive/before-${{ run.id }}"}
       ok: desk.clear
 
@@ -296,6 +301,7 @@ hats:
         cd .planning || exit
         test -s angry-ralph-spec.md || { echo "Write .planning/angry-ralph-spec.md."; exit 1; }
         grep -qi '^## Section [0-9]' angry-ralph-plan.md || { echo "The plan has no '## Section N: Name' block."; exit 1; }
+        echo '{}'
       ok: plan.ready
       fail: plan.lacking
 
