@@ -51,7 +51,7 @@ func value[T any](ev *evaluation, e *hats.Expr, fallback T) T {
 	}
 	env := ev.env
 	if env == nil && e.Static {
-		env = &hats.Env{Params: ev.loop.params}
+		env = ev.loop.static
 	} else if env == nil {
 		env = ev.environment()
 	}
@@ -68,7 +68,7 @@ func (ev *evaluation) environment() *hats.Env {
 		return ev.env
 	}
 	l, s := ev.loop, ev.scope
-	env := &hats.Env{Params: l.params, Run: l.run, Installed: l.session.Installed, Latest: ev.latest, Times: ev.times}
+	env := &hats.Env{Params: l.static.Params, Run: l.run, Installed: l.session.Installed, Latest: ev.latest, Times: ev.times}
 	for _, e := range ev.events {
 		env.Event = hats.Message{Topic: e.Topic, Payload: e.Payload.Value()}
 		env.Events = append(env.Events, env.Event)

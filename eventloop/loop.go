@@ -12,7 +12,8 @@ import (
 // A Loop is the state of one run.
 type Loop struct {
 	workflow *hats.Workflow
-	params   map[string]any
+	// static is all that a static expression can see.
+	static   *hats.Env
 	evaluate Evaluator
 	run      hats.RunInfo
 	session  Session
@@ -133,9 +134,9 @@ func (l *Loop) conclusion() *Ending {
 }
 
 func (l *Loop) use(w *hats.Workflow) {
-	l.workflow, l.params = w, map[string]any{}
+	l.workflow, l.static = w, &hats.Env{Params: map[string]any{}}
 	for _, p := range w.Params {
-		l.params[p.Name] = p.Value
+		l.static.Params[p.Name] = p.Value
 	}
 }
 

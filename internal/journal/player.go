@@ -3,7 +3,6 @@ package journal
 import (
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
@@ -108,11 +107,7 @@ func (p *Player) Running(job int) Running { return p.running[job] }
 
 // CatchUp plays every whole record that the reader has, showing each step to visit.
 func (p *Player) CatchUp(r *Reader, visit func(Step)) error {
-	for {
-		record, err := r.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
+	for record, err := range r.ahead {
 		if err != nil {
 			return err
 		}
@@ -122,6 +117,7 @@ func (p *Player) CatchUp(r *Reader, visit func(Step)) error {
 		}
 		visit(step)
 	}
+	return nil
 }
 
 // Replay plays a whole journal, and returns the length of its whole records.
