@@ -28,7 +28,7 @@ type Candidate struct {
 	Unique []string
 
 	workspace *workspace.Workspace
-	// latest is set for the run that left the scratchpad.
+	// latest is set for the run that left the scratchpad, unless a live one is using that.
 	latest *history.Run
 }
 
@@ -44,6 +44,9 @@ func Survey(w *workspace.Workspace, live string) (all []Candidate, err error) {
 		}
 		if !resumable {
 			resumable = c.judge(i == 0)
+		}
+		if live != "" {
+			c.latest = nil
 		}
 		all = append(all, c)
 	}

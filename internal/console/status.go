@@ -54,12 +54,13 @@ func Named(hat, item string) string {
 	return fmt.Sprintf("%s [%s]", hat, plain.Line(item, itemWidth))
 }
 
-// describeBudgets leaves out the hats that have not been woken.
+// describeBudgets leaves out the hats that have not been woken, and in a large
+// workflow those that have no limit.
 func describeBudgets(budgets []history.Budget) string {
-	const width = 66
+	const width, few = 66, 12
 	lines := []string{""}
 	for _, b := range budgets {
-		if b.Used == 0 {
+		if b.Used == 0 || b.Limit == nil && len(budgets) > few {
 			continue
 		}
 		entry := fmt.Sprintf("%s %d", Named(b.Hat, b.Item), b.Used)

@@ -89,7 +89,9 @@ func (r *Run) Status(story *Story, now time.Time) Status {
 	}
 	if ending != nil {
 		s.Reason, s.Detail, s.Next = string(ending.Reason), ending.Detail, NextCommand(r.Loop, *ending)
-		s.ExitCode = new(ending.Reason.ExitCode())
+		if s.State != Crashed {
+			s.ExitCode = new(ending.Reason.ExitCode())
+		}
 		if unfinished := r.Rewinding(); unfinished != nil {
 			s.State, s.Reason, s.Detail, s.Next = Stopped, "rewinding", "a rewind is unfinished", unfinished.Command()
 		}

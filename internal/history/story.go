@@ -119,11 +119,5 @@ func forget[T any](list []T, keep int, open func(T) bool) []T {
 		return list
 	}
 	old, recent := list[:len(list)-keep], list[len(list)-keep:]
-	kept := make([]T, 0, 2*keep)
-	for _, element := range old {
-		if open(element) {
-			kept = append(kept, element)
-		}
-	}
-	return append(kept, recent...)
+	return append(slices.DeleteFunc(old, func(element T) bool { return !open(element) }), recent...)
 }

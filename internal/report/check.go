@@ -28,10 +28,11 @@ const (
 	kindCommand = "command"
 )
 
-// proves tells the checks of finished work from those that only prepare for it.
-func (c Check) proves() bool {
-	return !slices.Contains([]string{"baseline", "contracts", "red"}, c.Kind)
-}
+// judges tells the checks of finished work from those that come before it.
+func (c Check) judges() bool { return c.Kind != "baseline" && c.Kind != "red" }
+
+// proves also leaves out those that read the code and never run it.
+func (c Check) proves() bool { return c.judges() && c.Kind != "contracts" && c.Kind != "stubs" }
 
 func (c Check) repeats(other Check) bool { return c.Kind == other.Kind && c.Command == other.Command }
 
@@ -46,10 +47,14 @@ func (d *dossier) addCheck(step journal.Step, e job.Evidence) {
 	d.checks = append(d.checks[max(0, len(d.checks)-most):], check)
 }
 
-// clerks are the programs that keep the books, and prove nothing by succeeding.
-// ralph is one: those of its helpers that check something say so as evidence.
-var clerks = strings.Fields(`ralph git gh echo printf cat tee cp mv rm ln mkdir touch chmod sed date sleep
-	cd set export read exit true : fi done esac for case`)
+var (
+	// Clerks keep the books, and prove nothing by succeeding. ralph is one:
+	// those of its helpers that check something say so as evidence.
+	clerks = strings.Fields("ralph git gh tee cp mv rm ln mkdir touch chmod sed")
+	// Probes are checks by themselves, but beside a clerk only guard its work.
+	probes = strings.Fields("[ [[ test grep")
+	filler = strings.Fields("echo printf cat date sleep cd set export read shift exit continue break true : fi done esac for case")
+)
 
 var (
 	inert      = regexp.MustCompile(`(?m)'[^']*'|"(?:\\.|[^"\\])*"|(?:^|\s)#.*$|\d*>&\d+|\\\n|\$\{[^}]*\}`)
@@ -64,10 +69,19 @@ var (
 // isCheck guesses whether a command that reports no evidence was a check: it
 // must run more than clerks, and if it wrote files or commits, look like a test.
 func isCheck(command eventloop.RunCommand, wrote bool) bool {
-	return slices.ContainsFunc(simpleCommands(command), func(words []string) bool {
-		clerk := len(words) == 0 || slices.Contains(clerks, path.Base(words[0])) || strings.HasPrefix(words[0], ">")
-		return !clerk && (!wrote || likeATest.MatchString(strings.Join(words, " ")))
-	})
+	var clerked, probed bool
+	for _, words := range simpleCommands(command) {
+		switch program := path.Base(words[0]); {
+		case slices.Contains(clerks, program):
+			clerked = true
+		case slices.Contains(probes, program):
+			probed = true
+		case slices.Contains(filler, program) || strings.HasPrefix(words[0], ">"):
+		case !wrote || likeATest.MatchString(strings.Join(words, " ")):
+			return true
+		}
+	}
+	return probed && !clerked
 }
 
 // simpleCommands splits a script roughly, leaving out the conditions of ifs and loops.
@@ -80,8 +94,8 @@ func simpleCommands(command eventloop.RunCommand) (all [][]string) {
 	}
 	script = inert.ReplaceAllString(hereText.ReplaceAllString(ralphBin.ReplaceAllString(script, "ralph"), ""), " ")
 	for _, part := range separators.Split(script, -1) {
-		if !condition.MatchString(part) {
-			all = append(all, strings.Fields(preamble.ReplaceAllString(part, "")))
+		if words := strings.Fields(preamble.ReplaceAllString(part, "")); len(words) > 0 && !condition.MatchString(part) {
+			all = append(all, words)
 		}
 	}
 	return all

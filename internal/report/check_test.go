@@ -21,6 +21,7 @@ func TestBookkeepingIsNoCheck(t *testing.T) {
 		{argv: []string{"bash", "-ec", "echo start; make"}, want: true},
 
 		{shell: "true"},
+		{shell: `for f in *.md; do [ -e "$f" ] || continue; mv "$f" old; done`},
 		{shell: `git add -A && git commit -m "fix; test it"`, wrote: true},
 		{shell: "echo done >>PROGRESS.md # then test; go on"},
 		{shell: "cat >notes <<END\nall is well\nEND"},

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"math"
@@ -67,15 +66,28 @@ func TestASavedReportStaysSmallAndCountsAll(t *testing.T) {
 	}
 }
 
-// BenchmarkTenThousandTurns reads a stored run as `ralph status` and `ralph report` do.
-func BenchmarkTenThousandTurns(b *testing.B) {
-	w := must(workspace.Open(b.TempDir()))
-	defer must(w.Lock(context.Background(), false)).Release()
+func storeLongRun(t testing.TB, turns int) (*workspace.Workspace, workspace.Run) {
+	w := must(workspace.Open(t.TempDir()))
 	run := must(w.NewRun(workspace.Primary, time.Now()))
 	out, _, err := journal.Append(run.Journal(), 0)
 	defer must(out, err).Close()
-	longRun(10_000, func(r journal.Record) { must(r, out.Write(r)) })
+	longRun(turns, func(r journal.Record) { must(r, out.Write(r)) })
+	return w, run
+}
 
+func TestALongJournalIsReadWholeAndInOrder(t *testing.T) {
+	const turns = 800
+	w, run := storeLongRun(t, turns)
+	var story history.Story
+	status := must(history.Load(w, run, story.Add)).Status(&story, time.Now())
+	if status.Iterations != turns || story.Jobs[turns-1].Iteration != turns || status.State != history.Crashed {
+		t.Errorf("got %+v", status)
+	}
+}
+
+// BenchmarkTenThousandTurns reads a stored run as `ralph status` and `ralph report` do.
+func BenchmarkTenThousandTurns(b *testing.B) {
+	w, run := storeLongRun(b, 10_000)
 	b.Run("status", func(b *testing.B) {
 		for b.Loop() {
 			story := &history.Story{Keep: 64}

@@ -57,8 +57,7 @@ func (p *page) task(t Task, indent string) {
 		p.line("%s- commit %s%s", indent, code(shortHash(c.Hash)), after(" ", escape(c.Subject)))
 	}
 	for _, c := range t.Checks {
-		p.line("%s- check (%s)%s: %s%s%s", indent, escape(c.Kind), after(" ", code(c.Command)), c.Result(),
-			after("; ", escape(c.Detail)), after("; tests: ", escape(strings.Join(c.Tests, ", "))))
+		p.line("%s- check (%s)%s: %s%s", indent, escape(c.Kind), after(" ", code(c.Command)), c.Result(), after("; ", escape(c.Remarks())))
 	}
 	for _, part := range t.Tasks {
 		p.task(part, indent)

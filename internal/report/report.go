@@ -85,6 +85,10 @@ func (c *Collector) Report(run *history.Run, repo *git.Repo, now time.Time) *Rep
 		Answers: c.answers(false), Assumptions: c.answers(true),
 		workflow: run.Loop.Workflow(), routes: c.routes,
 	}
+	if r.State == history.Completed {
+		// Whoever reads this has followed the advice to see the report.
+		r.Next = "ralph loops diff " + r.ID
+	}
 	j := judge{Collector: c, status: run.Loop.Status(), log: c.readLog(repo)}
 	r.Overall, r.lastCommit = j.overall(), j.log.last()
 	r.Tasks, r.Overall.Tasks = append([]Task{}, r.Overall.Tasks...), nil

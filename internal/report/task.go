@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/git"
@@ -76,7 +77,7 @@ func (j judge) task(it *history.Item) Task {
 		t.Mark, t.Note = Blocked, it.Reason
 	case it.Outcome == history.Pending:
 		t.Mark, t.Note = Unverified, "it has not started"
-	case slices.ContainsFunc(j.status.Questions, func(q eventloop.Question) bool { return q.Scope == it.Scope }):
+	case slices.ContainsFunc(j.status.Questions, func(q eventloop.Question) bool { return strings.HasPrefix(q.Scope+"/", it.Scope+"/") }):
 		t.Mark, t.Note = Blocked, "it waits for an answer"
 	default:
 		t.Mark, t.Note = Unverified, "it is not finished"
@@ -119,17 +120,18 @@ func (t *Task) absorb(part Task) {
 func (t Task) proof() (Mark, string) {
 	var latest []Check
 	for _, c := range t.Checks {
-		if c.proves() && c.seq > t.edited {
+		if c.judges() && c.seq > t.edited {
 			latest = append(slices.DeleteFunc(latest, c.repeats), c)
 		}
 	}
+	proved := slices.ContainsFunc(latest, Check.proves)
 	failing := slices.IndexFunc(latest, func(c Check) bool { return !c.Holds })
 	switch {
 	case failing >= 0:
 		return Unverified, "it ended although a check had failed: " + plain.Line(cmp.Or(latest[failing].Command, latest[failing].Kind), titleWidth)
-	case len(latest) > 0 && slices.ContainsFunc(t.Tasks, func(part Task) bool { return part.Mark == Failed || part.Mark == Blocked }):
+	case proved && slices.ContainsFunc(t.Tasks, func(part Task) bool { return part.Mark == Failed || part.Mark == Blocked }):
 		return Unverified, "its checks pass, but not all of its tasks were done"
-	case len(latest) > 0:
+	case proved:
 		return Verified, ""
 	case len(t.Tasks) > 0:
 		return t.proofByParts()

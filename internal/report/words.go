@@ -54,6 +54,15 @@ func (c Check) Result() string {
 	return text
 }
 
+// Remarks gives the detail, and the tests unless that names them.
+func (c Check) Remarks() string {
+	tests := strings.Join(c.Tests, ", ")
+	if strings.Contains(c.Detail, tests) {
+		return c.Detail
+	}
+	return strings.TrimPrefix(c.Detail+"; tests: "+tests, "; ")
+}
+
 // Reply gives the choice and the text together.
 func (a Answer) Reply() string { return strings.TrimSpace(a.Choice + " " + a.Text) }
 
