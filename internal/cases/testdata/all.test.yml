@@ -20,7 +20,7 @@ cases:
     expect: {trace: [..., worker.exhausted@a, ..., all.done, ..., checked@a, all.done, ...]}
   - name: a spent budget
     steps: [*twice_red]
-    expect: {exit: 2, hat: worker}
+    expect: {exit: 1, detail: "item a failed: worker is needed again"}
   - name: a merge fails
     replies: {/merge@b: {fail: conflict in x}}
     expect: {ending: dead_end, detail: "item b failed: conflict in x"}
