@@ -94,9 +94,10 @@ type OpenWorktree struct {
 // MergeWorktree asks for an item's work to be merged, if the gates pass on the result.
 type MergeWorktree struct {
 	Job
-	Into  string
-	Copy  []string
-	Gates []hats.Gate
+	Into string
+	// Shared holds the globs of files that are merged line by line.
+	Shared []string
+	Gates  []hats.Gate
 }
 
 // Asked says that a question is open.

@@ -16,6 +16,8 @@ type fanout struct {
 	next        int
 	concurrency int
 	abort       *Event
+	// copy and shared hold the globs for isolated items.
+	copy, shared []string
 }
 
 // An item is one element of the list, and what has become of it.

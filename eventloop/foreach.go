@@ -35,6 +35,7 @@ func (l *Loop) startForEach(s *scope, h *hats.Hat) {
 	}
 	ev := l.evaluation(s, s.active.events)
 	fan := newFanout(value(ev, h.ForEach.Concurrency, 1))
+	fan.copy, fan.shared = value[[]string](ev, h.ForEach.Copy, nil), value[[]string](ev, h.ForEach.Shared, nil)
 	for i, v := range value[[]any](ev, h.ForEach.Items, nil) {
 		it := describeItem(ev, h.ForEach, i, v)
 		if _, taken := fan.index[it.key]; taken && ev.err == nil {

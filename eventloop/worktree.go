@@ -7,13 +7,13 @@ func (l *Loop) startWorktreeJob(s *scope, it *item) {
 	if it.scope.job != 0 || l.holding() || it.state == itemMerging && !s.active.fan.mayMerge(it) {
 		return
 	}
-	job, each := l.newJob(s.active.hat, it.scope.Place), l.forEach(s)
+	job, f := l.newJob(s.active.hat, it.scope.Place), s.active.fan
 	it.scope.job = job.ID
 	if it.state == itemOpening {
-		l.tell(OpenWorktree{Job: job, From: s.Worktree, Copy: each.Copy})
+		l.tell(OpenWorktree{Job: job, From: s.Worktree, Copy: f.copy})
 		return
 	}
-	l.tell(MergeWorktree{Job: job, Into: s.Worktree, Copy: each.Copy, Gates: l.workflow.Backpressure.Gates})
+	l.tell(MergeWorktree{Job: job, Into: s.Worktree, Shared: f.shared, Gates: l.workflow.Backpressure.Gates})
 }
 
 // mayMerge keeps merges one at a time and in item order. An item that waits

@@ -129,7 +129,9 @@ type ForEach struct {
 	Parallel *Expr // Bool; nil is true
 	After    *Expr // Words
 	Isolate  *Expr // Bool; nil is false
-	Copy     []string
+
+	Copy   *Expr // Words
+	Shared *Expr // Words
 }
 
 // Publish is the body of a hat that only turns one event into another.

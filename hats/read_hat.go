@@ -171,8 +171,11 @@ func (l *loader) forEach(n *node) *ForEach {
 		Parallel:    l.expression(n.Get("parallel"), Bool),
 		After:       l.expression(n.Get("after"), Words),
 		Isolate:     l.expression(n.Get("isolate"), Bool),
-		Copy:        l.globs(n.Get("copy")),
+		Copy:        l.template(n.Get("copy"), Words),
+		Shared:      l.template(n.Get("shared"), Words),
 	}
+	l.globs(n.Get("copy"))
+	l.globs(n.Get("shared"))
 	for _, topic := range n.Get("failed").List() {
 		if slices.Contains(f.OK, topic.Text) {
 			l.errorf(topic, "conflict", "%s is in ok too; an item ends in one way, so keep one", topic.Text)

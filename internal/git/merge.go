@@ -71,14 +71,15 @@ const scratchSuffix = ".merge"
 // replayed on HEAD in a scratch worktree, with their messages and authors.
 // If check is not nil it gets the workspace there, and its error ends the merge.
 // Then the checkout is fast-forwarded, keeping the user's uncommitted work.
+// In the files that match the shared globs, only edits of one line conflict.
 //
 // It fails with an *UncommittedError, a *ConflictError or an *OverlapError, and
 // then has changed nothing. The worktree is kept either way. Until it is
 // removed, repeating a merge that succeeded gives the same result.
-func (r *Repo) Merge(path string, check func(workspace string) error) (merged Merged, err error) {
+func (r *Repo) Merge(path string, check func(workspace string) error, shared ...string) (merged Merged, err error) {
 	err = r.changing(func() (err error) {
 		for range 3 {
-			if merged, err = r.merge(path, check); !errors.Is(err, errHeadMoved) {
+			if merged, err = r.merge(path, check, shared); !errors.Is(err, errHeadMoved) {
 				break
 			}
 		}
@@ -89,7 +90,7 @@ func (r *Repo) Merge(path string, check func(workspace string) error) (merged Me
 
 var errHeadMoved = errors.New("HEAD kept moving during the merge: try again when it is at rest")
 
-func (r *Repo) merge(path string, check func(string) error) (Merged, error) {
+func (r *Repo) merge(path string, check func(string) error, shared []string) (Merged, error) {
 	w, err := r.findWorktree(path)
 	if err != nil {
 		return Merged{}, err
@@ -104,7 +105,7 @@ func (r *Repo) merge(path string, check func(string) error) (Merged, error) {
 		return r.describe(work.merged)
 	}
 	record := mergeRecord{Tip: work.tip, From: work.head}
-	if record.To, err = r.prepare(w, work, check); err != nil {
+	if record.To, err = r.prepare(w, work, check, shared); err != nil {
 		return Merged{}, err
 	}
 	w.origin.Merges = []mergeRecord{work.merged, record}
@@ -123,8 +124,8 @@ func (r *Repo) describe(record mergeRecord) (Merged, error) {
 }
 
 // prepare returns the checked commit that the checkout is to move to.
-func (r *Repo) prepare(w Worktree, work worktreeWork, check func(string) error) (result string, err error) {
-	replay, err := r.newReplay(w, work)
+func (r *Repo) prepare(w Worktree, work worktreeWork, check func(string) error, shared []string) (result string, err error) {
+	replay, err := r.newReplay(w, work, shared)
 	if err != nil {
 		return "", err
 	}

@@ -3,6 +3,8 @@ package git
 import (
 	"fmt"
 	"strings"
+
+	"github.com/ralph/ralph/internal/glob"
 )
 
 // A replay makes a worktree's commits again on top of the checkout's HEAD.
@@ -12,12 +14,14 @@ type replay struct {
 	worktree Worktree
 	// copies are the copied files that an agent committed. They are left out.
 	copies []string
+	shared glob.Set
 }
 
-func (r *Repo) newReplay(w Worktree, work worktreeWork) (*replay, error) {
-	p := &replay{worktreeWork: work, repo: r, worktree: w}
-	if len(w.origin.Copies) == 0 {
-		return p, nil
+func (r *Repo) newReplay(w Worktree, work worktreeWork, sharedGlobs []string) (*replay, error) {
+	shared, err := r.Globs(sharedGlobs)
+	p := &replay{worktreeWork: work, repo: r, worktree: w, shared: shared}
+	if err != nil || len(w.origin.Copies) == 0 {
+		return p, err
 	}
 	for _, commit := range work.commits {
 		paths, err := r.ChangedPaths(commit.firstParent(), commit.Hash)
@@ -76,10 +80,7 @@ func (p *replay) pick(scratch *Repo, base, commit, message string, parents ...st
 	if err != nil {
 		return "", err
 	}
-	if err := scratch.git("-c", "rerere.enabled=false", "cherry-pick", "--no-commit", patch).withEnv(ralphIdentity...).run(); err != nil {
-		if paths, _ := scratch.git("diff-files", "--name-only", "-z", "--diff-filter=U").records(); len(paths) > 0 {
-			return "", &ConflictError{p.worktree.Branch, p.worktree.Path, sortedSet(paths)}
-		}
+	if err := p.apply(scratch, patch); err != nil {
 		return "", err
 	}
 	tree, err := scratch.git("write-tree").line()
@@ -91,6 +92,34 @@ func (p *replay) pick(scratch *Repo, base, commit, message string, parents ...st
 		return "", err
 	}
 	return result, scratch.git("update-ref", "--no-deref", "HEAD", result).run()
+}
+
+// apply stages a commit's change in the scratch worktree.
+func (p *replay) apply(scratch *Repo, patch string) error {
+	failure := scratch.git("-c", "rerere.enabled=false", "cherry-pick", "--no-commit", patch).withEnv(ralphIdentity...).run()
+	if failure == nil {
+		return nil
+	}
+	unmerged, err := scratch.unmerged()
+	if err != nil || len(unmerged) == 0 {
+		return failure
+	}
+	var conflicts []string
+	for path, sides := range unmerged {
+		woven := false
+		if p.shared.Match(path) {
+			if woven, err = scratch.weave(path, sides); err != nil {
+				return err
+			}
+		}
+		if !woven {
+			conflicts = append(conflicts, path)
+		}
+	}
+	if len(conflicts) > 0 {
+		return &ConflictError{p.worktree.Branch, p.worktree.Path, sortedSet(conflicts)}
+	}
+	return nil
 }
 
 // patchCommit returns a commit of the change, without the copies.

@@ -77,7 +77,8 @@ var forEach = object("for_each", "Open a scope for each item of a list.",
 	key("parallel", Expression, "Whether an item may run beside others. Any other item is a barrier."),
 	key("after", Expression, "The keys that an item depends on."),
 	key("isolate", Expression, "Whether an item gets a git worktree of its own."),
-	names("copy", String, "Globs of untracked files to copy into such a worktree."),
+	names("copy", String, "Globs of untracked files to copy into such a worktree.").template(),
+	names("shared", String, "Globs of files that such items all edit, and that are merged line by line.").template(),
 )
 
 var publish = object("publish", "Turn the event into another, or just its topic.",

@@ -72,7 +72,7 @@ func (h *Host) merge(ctx context.Context, work eventloop.MergeWorktree) (record 
 	var merged git.Merged
 	into, err := h.repoOf(work.Into)
 	if err == nil {
-		merged, err = into.Merge(h.worktreeDir(work.Worktree), check)
+		merged, err = into.Merge(h.worktreeDir(work.Worktree), check, work.Shared...)
 	}
 	switch f := record.Finished; {
 	case errors.Is(err, errGates) && !f.Interrupted:

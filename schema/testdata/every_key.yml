@@ -78,7 +78,7 @@ hats:
     ask: {question: q, choices: {a: {description: d, grant: {agent: 1}}}, auto: a}
   each:
     for_each: {items: events, key: item.id, start: s, ok: [o], failed: [f], abort: [x], done: d, concurrency: 2,
-               allow_empty: true, parallel: item.p, after: item.after, isolate: true, copy: [c]}
+               allow_empty: true, parallel: item.p, after: item.after, isolate: true, copy: [c], shared: [s]}
   publish:
     publish: {topic: t, payload: p}
 memories: {enabled: false, inject: none, budget: 1, filter: {types: [fix], tags: [t], recent: 1}}
