@@ -21,6 +21,7 @@ func commitCommand() *cli.Command {
 			&cli.StringSliceFlag{Name: "message", Aliases: []string{"m"}, Usage: "the commit's `MESSAGE`; each further one is a paragraph", KeepSpace: true},
 			&cli.StringSliceFlag{Name: "exclude", Usage: "leave out what matches `GLOB`"},
 			&cli.StringSliceFlag{Name: "include", Usage: "commit `PATH` even though the user has uncommitted changes in it too"},
+			&cli.StringSliceFlag{Name: "add", Usage: "commit `PATH` whoever changed it"},
 			&cli.BoolFlag{Name: "allow-empty", Usage: "make an empty commit if nothing has changed"},
 		},
 	}, commitWork)
@@ -44,7 +45,7 @@ func commitWork(c gitCall) (gitReport, error) {
 		return nil, err
 	}
 	result, err := c.repo.Commit(git.CommitOptions{
-		Work: c.work(c.globs("exclude")), Message: message, Include: c.globs("include"), AllowEmpty: c.Bool("allow-empty"),
+		Work: c.work(c.globs("exclude")), Message: message, Include: c.globs("include"), Add: c.globs("add"), AllowEmpty: c.Bool("allow-empty"),
 	})
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/job"
 	"github.com/ralph/ralph/internal/plan"
 )
 
@@ -30,6 +31,7 @@ func planToolsCommand() *cli.Command {
 					&cli.StringFlag{Name: "from", Usage: "begin at the task `ID`"},
 					&cli.StringFlag{Name: "to", Usage: "end with the task `ID`"},
 					&cli.BoolFlag{Name: "optional", Usage: "take optional tasks too"},
+					&cli.StringSliceFlag{Name: "reopen", Usage: "take the tasks with this `STATUS` too"},
 				},
 				Action: withPlan(openPlan),
 			},
@@ -43,6 +45,11 @@ func planToolsCommand() *cli.Command {
 				},
 				Action: markPlan,
 			},
+			findPlanCommand(),
+			checkPlanCommand(),
+			settlePlanCommand(),
+			planProgressCommand(),
+			trackPlanCommand(),
 		},
 	}
 }
@@ -86,11 +93,19 @@ func planNotes(t *plan.Task) string {
 }
 
 func openPlan(c *cli.Context, p *plan.Plan) error {
-	work, err := p.Open(plan.Selection{From: c.String("from"), To: c.String("to"), Optional: c.Bool("optional")})
+	selection := plan.Selection{From: c.String("from"), To: c.String("to"), Optional: c.Bool("optional"), Reopen: c.StringSlice("reopen")}
+	work, err := p.Open(selection)
 	if err != nil {
 		return err
 	}
-	return printJSON(c.App.Writer, work)
+	if err := acceptPlan(selection, work); err != nil {
+		return err
+	}
+	summary := fmt.Sprintf("%s: %d of %d done, %d to run, %d blocked", work.Path, work.Done, work.Total, len(work.Tasks), len(work.Blocked))
+	return printJSON(c.App.Writer, struct {
+		job.Outcome
+		*plan.Work
+	}{job.Outcome{Summary: summary}, work})
 }
 
 func markPlan(c *cli.Context) error {

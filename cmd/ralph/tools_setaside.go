@@ -17,7 +17,10 @@ func setAsideCommand() *cli.Command {
 		Name:        "set-aside",
 		Usage:       "save this scope's attempt on a ref, and put its files back as they were",
 		Description: examples("ralph tools set-aside", `ralph tools set-aside --keep progress.txt --keep "reviews/**"`),
-		Flags:       []cli.Flag{&cli.StringSliceFlag{Name: "keep", Usage: "leave what matches `GLOB` as it is"}},
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "keep", Usage: "leave what matches `GLOB` as it is"},
+			&cli.StringFlag{Name: "reason", Usage: "begin the summary with `TEXT`"},
+		},
 	}, setAside)
 }
 
@@ -47,9 +50,16 @@ func setAside(c gitCall) (gitReport, error) {
 		return nil, err
 	}
 	return asideReport{
-		Outcome: job.Outcome{Summary: summarizeAside(aside)}, Restored: aside.Restored,
+		Outcome: job.Outcome{Summary: withReason(c.String("reason"), summarizeAside(aside))}, Restored: aside.Restored,
 		Ref: aside.Ref, Files: append([]string{}, aside.Paths...), Revert: aside.Commit,
 	}, nil
+}
+
+func withReason(reason, summary string) string {
+	if reason = strings.Join(strings.Fields(reason), " "); reason == "" {
+		return summary
+	}
+	return strings.TrimSuffix(reason, ".") + "; " + summary
 }
 
 func summarizeAside(aside git.Aside) string {

@@ -13,6 +13,8 @@ type CommitOptions struct {
 	Message string
 	// Include holds globs of paths to commit even though they are Theirs too.
 	Include []string
+	// Add holds globs of paths to commit whoever changed them.
+	Add []string
 	// AllowEmpty makes a commit even if there is nothing to put in it.
 	AllowEmpty bool
 }
@@ -52,10 +54,13 @@ func (r *Repo) lastCommit() note[commitIntent] { return noteIn[commitIntent](r.G
 // leaves all else staged or dirty as it was. It fails with a *MixedError or a
 // *RejectedError, and then the index is as before.
 func (r *Repo) Commit(options CommitOptions) (result CommitResult, err error) {
-	pick, err := r.picker(options.Work)
-	if err != nil {
+	inWork, err := r.picker(options.Work)
+	added, addErr := r.Globs(options.Add)
+	if err := cmp.Or(err, addErr); err != nil {
 		return result, err
 	}
+	pick := func(path string) bool { return inWork(path) || added.Match(path) }
+	options.Include = slices.Concat(options.Include, options.Add)
 	err = r.changing(func() (err error) {
 		result, err = r.commit(options, pick)
 		return err

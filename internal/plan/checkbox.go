@@ -79,8 +79,8 @@ func (it item) numbered(parentID string) bool {
 
 func letters(id string) string { return id[:max(0, strings.IndexFunc(id, unicode.IsDigit))] }
 
-// slug names a task that has no id, in a way that survives edits around it.
-func slug(title string) string {
+// Slug names a thing that has no id after its title, in a way that survives edits around it.
+func Slug(title string) string {
 	const maxWords = 6
 	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if len(words) == 0 {

@@ -122,7 +122,7 @@ func (o *outline) isCriterion(it item) bool {
 
 func (o *outline) add(it item, l line) {
 	t := &Task{
-		ID: cmp.Or(it.id, slug(it.title)), Title: it.title, Status: boxStatuses[it.box], Phase: o.phase,
+		ID: cmp.Or(it.id, Slug(it.title)), Title: it.title, Status: boxStatuses[it.box], Phase: o.phase,
 		Parallel: it.tags["P"], Checkpoint: it.tags["VERIFY"], Sequential: it.tags["SEQUENTIAL"],
 		Optional: it.optional || it.tags["OPTIONAL"] || o.isCriterion(it),
 		File:     o.source.path, Line: l.number, source: o.source,

@@ -10,10 +10,15 @@ import (
 var runnableStatuses = strings.Fields(`pending in_progress queued implemented reviewed needs_fix optional
 	todo to_do open ready new backlog planned not_started`)
 
+// droppedStatuses say that a task is no longer wanted.
+var droppedStatuses = strings.Fields("superseded cancelled canceled obsolete")
+
 // A Selection narrows a plan. From and To are inclusive, and may be empty.
 type Selection struct {
 	From, To string
 	Optional bool
+	// Reopen lists further statuses to take as runnable.
+	Reopen []string
 }
 
 // Work is what is left to do of a selection.
@@ -25,7 +30,7 @@ type Work struct {
 	// Tasks can run, in this order. Each depends only on earlier ones.
 	Tasks   []Task    `json:"tasks"`
 	Blocked []Blocked `json:"blocked"`
-	// Skipped holds the keys of the optional tasks that were left out.
+	// Skipped holds the keys of the optional and dropped tasks that were left out.
 	Skipped []string `json:"skipped"`
 	// FinishedParents holds the keys of unticked parents with nothing left below them.
 	FinishedParents []string `json:"finished_parents"`
@@ -58,11 +63,13 @@ func (p *Plan) Open(selection Selection) (*Work, error) {
 	}
 	held := map[*Task]string{}
 	for _, t := range ordered {
-		switch reason := t.obstacle(held); {
+		switch reason := t.obstacle(held, selection.Reopen); {
 		case !slices.Contains(inRange, t):
 			held[t] = "unfinished and outside the range"
 		case t.Optional && !selection.Optional:
 			held[t], w.Skipped = "optional and left out", append(w.Skipped, t.Key)
+		case slices.Contains(droppedStatuses, t.Status):
+			held[t], w.Skipped = t.Status, append(w.Skipped, t.Key)
 		case reason != "":
 			held[t], w.Blocked = "blocked", append(w.Blocked, Blocked{t.Key, t.ID, t.Title, t.Status, reason})
 		default:
@@ -75,8 +82,8 @@ func (p *Plan) Open(selection Selection) (*Work, error) {
 }
 
 // obstacle says why t cannot run, given the tasks that will not and why.
-func (t *Task) obstacle(held map[*Task]string) string {
-	if !slices.Contains(runnableStatuses, t.Status) {
+func (t *Task) obstacle(held map[*Task]string, reopen []string) string {
+	if !slices.Contains(runnableStatuses, t.Status) && !slices.Contains(reopen, t.Status) {
 		return "its status is " + t.Status
 	}
 	if len(t.unknown) > 0 {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -128,6 +129,24 @@ func parse(paths []string) (*Plan, error) {
 	default:
 		return parseMarkdown(first)
 	}
+}
+
+// Locate returns the file of the plan at path, or the folder of its TASK files.
+func Locate(path string) (string, error) {
+	files, err := locate(path)
+	switch {
+	case err != nil:
+		return "", err
+	case files[0] != path && isTaskFile(filepath.Base(files[0])):
+		return filepath.Dir(files[0]), nil
+	}
+	return files[0], nil
+}
+
+// IsNumbered reports that path holds a plan with ids or checks, and no mere checklist.
+func IsNumbered(path string) bool {
+	p, err := Read(path)
+	return err == nil && slices.ContainsFunc(p.Tasks, func(t *Task) bool { return t.ID != Slug(t.Title) || t.Verify != "" })
 }
 
 // locate returns the files of the plan at path: at least one.

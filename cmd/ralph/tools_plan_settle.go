@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/tidwall/gjson"
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/git"
+	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/ledger"
+	"github.com/ralph/ralph/internal/plan"
+)
+
+// lastAccepted returns the plan at path as the run last opened it, or with no
+// Work. By hand nothing is remembered, and remember does nothing.
+func lastAccepted(path string) (last plan.Accepted, remember func(plan.Accepted) error, err error) {
+	run, err := job.FromEnv()
+	if err != nil || run == nil {
+		return last, func(plan.Accepted) error { return nil }, err
+	}
+	book := ledger.Open[plan.Accepted](*run, "plans")
+	records, err := book.Records()
+	for _, record := range slices.Backward(records) {
+		if record.Entry.Work.Path == path {
+			return record.Entry, book.Add, err
+		}
+	}
+	return last, book.Add, err
+}
+
+func acceptPlan(selection plan.Selection, work *plan.Work) error {
+	last, remember, err := lastAccepted(work.Path)
+	if err != nil {
+		return err
+	}
+	last.Uphold(work)
+	return remember(plan.Accepted{Selection: selection, Work: work})
+}
+
+func settlePlanCommand() *cli.Command {
+	return &cli.Command{
+		Name: "settle", ArgsUsage: "PATH", Usage: "make a plan agree with a for_each's results; exit 1 naming what is left",
+		Description: examples("ralph tools plan settle tasks.md < done.json"),
+		Action:      settlePlan,
+	}
+}
+
+func settlePlan(c *cli.Context) error {
+	results, err := readResults(c.App.Reader)
+	if err = cmp.Or(checkOperandCount(c), err); err != nil {
+		return err
+	}
+	accepted, err := reviewAccepted(c.Args().First())
+	if err != nil {
+		return err
+	}
+	left, err := accepted.Settle(results)
+	if err != nil {
+		return err
+	}
+	summary, status := "nothing is left of "+accepted.Work.Path, error(nil)
+	if len(left) > 0 {
+		summary, status = fmt.Sprintf("%s left in %s:", countOf(len(left), "task"), accepted.Work.Path), exitStatus(1)
+	}
+	for _, task := range left {
+		summary += "\n- " + task.String()
+	}
+	return cmp.Or(printJSON(c.App.Writer, struct {
+		job.Outcome
+		Left []plan.Blocked `json:"left"`
+	}{job.Outcome{Summary: summary}, left}), status)
+}
+
+// reviewAccepted notes the checks that have changed in a plan which git ignores.
+// Where git sees the plan, `writes` guards it, and a change is the user's.
+func reviewAccepted(path string) (plan.Accepted, error) {
+	p, err := plan.Read(path)
+	if err != nil {
+		return plan.Accepted{}, err
+	}
+	accepted, remember, err := lastAccepted(p.Path)
+	if err != nil {
+		return accepted, err
+	}
+	if accepted.Work == nil {
+		accepted.Work, err = p.Open(accepted.Selection)
+		return accepted, err
+	}
+	if accepted.Altered = accepted.Alterations(p); len(accepted.Altered) > 0 {
+		if repo, openErr := git.Open("."); openErr != nil || repo.Ignores(p.Path) {
+			err = remember(accepted)
+		}
+	}
+	return accepted, err
+}
+
+// readResults takes the event that ends a for_each, or its payload.
+func readResults(r io.Reader) (results []plan.Result, err error) {
+	raw, err := io.ReadAll(r)
+	list := gjson.GetBytes(raw, "results")
+	if !list.Exists() {
+		list = gjson.GetBytes(raw, "payload.results")
+	}
+	if !list.IsArray() {
+		return nil, cmp.Or(err, errors.New(`standard input has no results: give the end of a for_each, as in {"results": [{"key": "1.1", "ok": true}]}`))
+	}
+	for _, result := range list.Array() {
+		reason := result.Get("reason").Str
+		// A merge can fail after the item's own last word was good.
+		if summary := result.Get("payload.summary").Str; summary != "" && reason == "it ended with "+result.Get("topic").Str {
+			reason = summary
+		}
+		results = append(results, plan.Result{Key: result.Get("key").String(), OK: result.Get("ok").Bool(), Reason: reason})
+	}
+	return results, err
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/proof"
+	"github.com/ralph/ralph/internal/verify"
+)
+
+// exitNothingFound tells a workflow that there was nothing to run or to read.
+const exitNothingFound exitStatus = 3
+
+func verifyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "verify", ArgsUsage: "[COMMAND...]", HideHelpCommand: true,
+		Usage:       "run checks and print them as evidence; exit 3 if there are none",
+		Description: examples("ralph tools verify 'make lint' 'test -s out.txt'", "ralph tools verify --tests"),
+		Flags: []cli.Flag{
+			toggle("tests", "also prove that the project's tests which passed earlier still do"),
+			&cli.StringSliceFlag{Name: "ignore", Usage: "let the earlier test `NAME` fail or vanish"},
+			&cli.DurationFlag{Name: "timeout", Value: 30 * time.Minute, Usage: "stop each check after `DURATION`"},
+		},
+		Action: verifyAction,
+	}
+}
+
+func verifyAction(c *cli.Context) error {
+	repo, err := helperRepo()
+	run, runErr := ledgerContext()
+	if err := cmp.Or(err, runErr); err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	checks := verify.Checks{Commands: c.Args().Slice(), Timeout: c.Duration("timeout"), Tests: c.Bool("tests")}
+	report, err := checks.Run(ctx, proof.Prover{Repo: repo, Run: run, Timeout: checks.Timeout, Ignore: commaList(strings.Join(c.StringSlice("ignore"), ","))})
+	if err != nil {
+		return err
+	}
+	statuses := map[verify.Status]error{verify.Failed: exitStatus(1), verify.Unchecked: exitNothingFound}
+	return cmp.Or(printJSON(c.App.Writer, report), statuses[report.Status])
+}
