@@ -1,0 +1,129 @@
+anchors:
+  story: &story {key: US-1, id: US-1, title: Add, text: "US-1: Add", commit: "", depends_on: [], verify: make test, verify_runnable: true}
+  plan: &plan {summary: open, branch: ralph/sums, security_relevant: false, acceptance: [], tasks: [*story]}
+  three: &three
+    <<: *plan
+    tasks: [*story, {<<: *story, key: US-2, id: US-2, depends_on: [US-1]}, {<<: *story, key: US-3, id: US-3}]
+
+defaults:
+  payloads:
+    prd.found: {path: prd.json, dir: .}
+    prd.missing: {path: draft/prd.json, dir: draft}
+    prd.accepted: *plan
+    attempt.begun: {n: 0, summary: iteration 0}
+    story.built: {summary: built}
+    story.blocked: a key is needed
+    diff.ready: {files: [sum.go]}
+    check.passed: {summary: 3 passed}
+    check.failed: {summary: TestAdd fails}
+    review.given: {verdict: APPROVED, summary: good}
+    review.rejected: {summary: not approved, history: F1 overflow}
+    tidy.kept: {summary: 3 passed}
+    tidy.undone: {summary: undone}
+    story.stuck: {summary: it is on a ref}
+  replies:
+    executor: story.built
+
+cases:
+  - name: a story is built, checked, reviewed and tidied, and then the whole is reviewed
+    expect:
+      trace: [..., executor@US-1, diff, check, reviewers, critic, ..., deslop, recheck, ..., story.passed@US-1, ..., critic@final, ..., LOOP_COMPLETE]
+      never: [security, executor@final]
+      shown: {check: make test, critic: iteration-0/diff.patch}
+      turns: 4
+
+  - name: a draft goes back until it is sound
+    steps:
+      - find: prd.missing
+      - validate: {exit: 1, output: it has no stories}
+    expect:
+      trace: [work.start, prd.missing, prd.drafted, validate.failed, prd.drafted, prd.found, ...]
+
+  - name: a resume does not take an unchecked draft
+    steps:
+      - find: prd.missing
+      - analyst: {fail: crashed, times: 3}
+      - /resume
+    expect:
+      trace: [..., work.resume, prd.drafted, prd.found, ...]
+
+  - name: the options
+    params: {deslop: false, tests: false, commit: true, critic: codex}
+    installed: [codex]
+    expect:
+      never: [deslop, baseline]
+      shown: {critic: codex, pass: "feat: US-1 - Add"}
+
+  - name: a security reviewer sits beside the critic
+    payloads: {prd.accepted: {<<: *plan, security_relevant: true}}
+    steps:
+      - verdict: review.rejected
+    expect:
+      trace: [..., security, ..., review.rejected, ..., executor, ..., security, ..., review.approved, ...]
+      shown: {executor: F1 overflow, security: F1 overflow}
+
+  - name: a reviewer who fails is heard as such
+    payloads: {prd.accepted: {<<: *plan, security_relevant: true}}
+    steps:
+      - critic: {fail: crashed, times: 3}
+      - security: {fail: crashed, times: 3}
+      - verdict: {fail: nobody answered}
+    expect:
+      trace: [..., reviews.done, verdict.failed, attempt.failed, ..., executor, ...]
+
+  - name: three failures set a story aside, the independent one goes on, and a resume tries the rest
+    payloads: {prd.accepted: *three}
+    steps:
+      - diff: {exit: 1, output: the diff is empty}
+      - check: check.failed
+      - pass: {exit: 1, output: a hook failed}
+      - settle: {exit: 1, output: {summary: 2 tasks left}}
+      - /resume
+    expect:
+      trace: [..., begin.exhausted@US-1, story.stuck@US-1, story.start@US-3, ..., settle.failed, work.resume, ..., story.passed@US-2, ...]
+      shown: {set_aside: "it failed 3 times, lastly with: a hook failed"}
+
+  - name: tidying that breaks or fails is undone
+    payloads: {prd.accepted: *three}
+    steps:
+      - recheck: {exit: 1}
+      - deslop: {fail: crashed, times: 3}
+    expect:
+      trace: [..., tidy.undone, tidy.done, story.passed@US-1, ..., tidy.undone, tidy.done, story.passed@US-2, ...]
+
+  - name: a blocked story is set aside at once
+    steps:
+      - executor: story.blocked
+      - settle: {exit: 1, output: {summary: US-1 is left}}
+    expect: {exit: 1, detail: US-1 is left, turns: 1}
+
+  - name: so is one whose executor or bookkeeping fails
+    payloads: {prd.accepted: {<<: *plan, tasks: [*story, {<<: *story, key: B}, {<<: *story, key: C}, {<<: *story, key: D}]}}
+    steps:
+      - executor@US-1: {fail: crashed, times: 3}
+      - begin@B: {exit: 1}
+      - check@C: check.failed
+      - log@C: {exit: 1}
+      - recheck@D: {exit: 1}
+      - undo@D: {exit: 1}
+      - settle: {exit: 1}
+    expect:
+      exit: 1
+      never: [story.passed]
+
+  - name: no story starts on a tree that could not be put back
+    payloads: {prd.accepted: *three}
+    steps:
+      - executor: story.blocked
+      - set_aside: {exit: 1}
+      - settle: {exit: 1}
+    expect: {exit: 1, never: [story.start@US-3]}
+
+  - name: the final review can hold the run back
+    replies:
+      verdict@final: review.rejected
+      finish: {exit: 1, output: the final review is left}
+    expect:
+      exit: 1
+      trace: [..., executor@final, ..., story.stuck@final, final.done, finish.failed]
+      shown: {finish: it is on a ref}

@@ -1,0 +1,118 @@
+anchors:
+  task: &task {key: T1, id: T1, title: Add, text: It adds., file: s/tasks/T1.md, agent: "", depends_on: [], verify_runnable: false}
+  plan: &plan {format: task-files, blocked: [], tasks: [*task]}
+  four: &four {<<: *plan, tasks: [*task, {<<: *task, key: T2}, {<<: *task, key: T3}, {<<: *task, key: T4}]}
+  faulty: &faulty {review.given: {status: needs_fix, summary: faulty, issues: [{severity: major, text: it overflows}]}}
+
+defaults:
+  payloads:
+    spec.found: {name: s, dir: s, plan: s/tasks}
+    tasks.chosen: *plan
+    task.built: {summary: built}
+    task.blocked: a key is needed
+    check.passed: {summary: 3 passed}
+    diff.ready: {files: [sum.go]}
+    review.given: {status: passed, summary: good, issues: []}
+    spec.synced: {learnings: [Use sh]}
+    task.marked: {done: 1}
+  replies:
+    implementer: task.built
+    fixer: task.built
+
+cases:
+  - name: a task takes each step in turn
+    expect:
+      trace: [work.start, baseline, choose, tasks, begin, implementer, check, submit, reviewer, report, accept, cleanup,
+              cleaner, recheck, cleanup.kept, begin_sync, syncer, finish, commit, task.done, settle, LOOP_COMPLETE]
+      shown: {commit: "Ralph iteration 1: T1 - Add", report: "review_status: PASSED", finish: Use sh}
+
+  - name: the options, and a task's own agent
+    params: {commit: false, tests: false, from_task: "3"}
+    installed: [codex]
+    payloads: {tasks.chosen: {<<: *plan, tasks: [{<<: *task, agent: codex}]}}
+    expect:
+      never: [commit, baseline]
+      shown: {implementer: codex}
+
+  - name: a pass with a major issue is no pass
+    steps:
+      - reviewer: {review.given: {status: passed, summary: but, issues: [{severity: major, text: it overflows}]}}
+    expect:
+      trace: [..., review.written, attempt.failed, fixer, ..., review.passed, ...]
+      shown: {fixer: it overflows, report: "review_status: FAILED"}
+
+  - name: the breaker trips at three, and a resume reopens the task
+    payloads: {tasks.chosen: {<<: *plan, tasks: [*task, {<<: *task, key: T2, depends_on: [T1]}, {<<: *task, key: T3}]}}
+    steps:
+      - reviewer: [*faulty, *faulty, *faulty]
+      - settle: {exit: 1}
+      - /resume
+    expect:
+      trace: [..., retry.exhausted@T1, task.escalated@T1, task.start@T3, ..., work.resume, ..., task.done@T2, ...]
+      shown: {choose: escalated, escalate: it failed 3 times}
+
+  - name: a failed check, an empty diff and a refused commit count too
+    steps:
+      - check: {exit: 1, output: {summary: TestAdd fails}}
+      - submit: {exit: 1, output: the diff is empty}
+      - commit: {exit: 1, output: a hook failed}
+      - settle: {exit: 1, output: {summary: T1 is left}}
+    expect: {exit: 1, detail: T1 is left, never: [task.done]}
+
+  - name: a fault of the design, or a blocker, is escalated at once
+    payloads: {tasks.chosen: *four}
+    steps:
+      - reviewer@T1: {review.given: {status: escalate, summary: it cannot be met, issues: []}}
+      - implementer@T2: task.blocked
+      - reviewer@T3: *faulty
+      - fixer@T3: task.blocked
+      - settle: {exit: 1}
+    expect:
+      exit: 1
+      trace: [..., task.escalated@T1, ..., task.escalated@T2, ..., task.escalated@T3, ..., task.done@T4, ...]
+      never: [fixer@T1]
+
+  - name: an agent that fails, or a reviewer who says nothing, passes nothing
+    payloads: {tasks.chosen: *four}
+    steps:
+      - implementer@T1: {fail: crashed, times: 3}
+      - reviewer@T2: {times: 3}
+      - reviewer@T3: *faulty
+      - fixer@T3: {fail: crashed, times: 3}
+      - recheck@T4: {exit: 1}
+      - undo@T4: {exit: 1}
+      - settle: {exit: 1}
+    expect: {exit: 1, never: [task.done]}
+
+  - name: nor does bookkeeping that fails
+    payloads: {tasks.chosen: *four}
+    steps:
+      - begin@T1: {exit: 1}
+      - report@T2: {exit: 1}
+      - accept@T3: {exit: 1}
+      - reviewer@T4: *faulty
+      - retry@T4: {exit: 1}
+      - settle: {exit: 1}
+      - /resume
+      - begin_sync@T1: {exit: 1}
+      - finish@T2: {exit: 1}
+      - implementer@T3: task.blocked
+      - escalate@T3: {exit: 1}
+      - settle: {exit: 1}
+    expect: {exit: 1, never: [task.done]}
+
+  - name: a cleanup or a sync that fails does not cost the task
+    payloads: {tasks.chosen: *four}
+    steps:
+      - recheck@T1: {exit: 1}
+      - cleaner@T2: {fail: crashed, times: 3}
+      - syncer@T3: {fail: crashed, times: 3}
+    expect:
+      never: [task.escalated]
+      shown: {finish: the spec was not synced}
+
+  - name: one step a call
+    step: true
+    steps:
+      - /resume: {step: true}
+    expect: {ending: step, hat: choose}
