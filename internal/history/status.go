@@ -100,7 +100,7 @@ func (r *Run) Status(story *Story, now time.Time) Status {
 	for _, job := range core.Running {
 		s.Active = append(s.Active, r.active(story.Running(job.ID), now))
 	}
-	if len(core.Running) > 0 {
+	if len(core.Running) > 0 && core.PausedBy == "" {
 		s.Runtime = SecondsOf(core.Runtime + now.Sub(r.At))
 	}
 	s.Reason, s.Detail, s.Next = explain(core, workspace.Selector(r.ID))
@@ -114,6 +114,8 @@ func explain(core eventloop.Status, which string) (reason, detail, next string) 
 	switch wait := core.Wait; {
 	case core.Stopping:
 		return "stopping", "it stops when the running work ends", watch
+	case core.PausedBy != "":
+		return "suspended", core.PausedBy, "ralph resume" + which
 	case core.Paused:
 		return "paused", "no new work starts", "ralph resume" + which
 	case len(core.Questions) > 0:
