@@ -149,14 +149,14 @@ func (s *snapshot) clocks() []string {
 func (s *snapshot) runtime() string {
 	runtime := s.core.Runtime
 	if s.Live && len(s.core.Running) > 0 && s.core.PausedBy == "" {
-		runtime += s.now.Sub(s.Updated)
+		return ticking(runtime + s.now.Sub(s.Updated))
 	}
 	return age(runtime)
 }
 
 func (s *snapshot) took(job history.Job) string {
 	if job.Outcome == history.Working {
-		return age(s.now.Sub(job.Began))
+		return ticking(s.now.Sub(job.Began))
 	}
 	return age(job.Ended.Sub(job.Began))
 }

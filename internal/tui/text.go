@@ -118,7 +118,16 @@ func wrap(t tone, text string, width int) (rows []row) {
 	return rows
 }
 
-// age drops the seconds after a minute, so that a quiet run needs no redrawing.
+// ticking is the age of what goes on, in steps that spare a quiet run most redrawing.
+func ticking(d time.Duration) string {
+	const step = 5 * time.Second
+	if d > step {
+		d = d.Truncate(step)
+	}
+	return age(d)
+}
+
+// age drops the seconds after a minute.
 func age(d time.Duration) string {
 	switch {
 	case d < time.Minute:
