@@ -23,9 +23,10 @@ func (h *Host) Observe(step journal.Step) {
 	if step.Ended != nil {
 		ended := step.Ended.Work.Info()
 		delete(h.tree(ended.Worktree).jobs, ended.ID)
-	}
-	if turn, spent := step.SpentTurn(); spent {
-		h.turns[hatItem{turn.Hat, turn.Item}]++
+		// Provider trouble counts, or a script could never get past a turn that plays some.
+		if step.Turn != nil && !step.Finished.Interrupted {
+			h.turns[hatItem{ended.Hat, ended.Item}]++
+		}
 	}
 	if step.Tree != nil {
 		h.observeTree(*step.Tree)
