@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/console"
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/plain"
@@ -90,5 +89,3 @@ func abridge(text string) string {
 	}
 	return strings.TrimSpace(plain.Text(text))
 }
-
-func payloadText(p eventloop.Payload) string { return abridge(p.Text()) }
