@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"runtime/debug"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -46,6 +47,8 @@ func loadStatus(id string) (history.Status, error) {
 	if err != nil {
 		return history.Status{}, err
 	}
+	// A replay keeps almost nothing, and collecting so small a heap would take a third of its time.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	story := &history.Story{Keep: 64}
 	past, err := history.Load(w, run, story.Add)
 	if err != nil {
