@@ -80,16 +80,17 @@ func (s *snapshot) banner(width, most int) []row {
 
 func (s *snapshot) news() (frame panel, text string, advice []row) {
 	titled := func(t tone, title string) panel { return panel{title: row{in(t, title)}, edge: t} }
+	ended := s.core.Ending != nil || !s.Live
 	switch questions := s.core.Questions; {
-	case s.Live && s.core.PausedBy != "" && s.ExitCode == nil:
+	case !ended && s.core.PausedBy != "":
 		return titled(warn, "suspended by a hook"), s.core.PausedBy, nil
-	case len(questions) > 0 && (s.ExitCode == nil || s.State == history.Waiting):
+	case len(questions) > 0 && (!ended || s.State == history.Waiting):
 		title := named(questions[0].Hat, questions[0].Place) + " asks"
 		if len(questions) > 1 {
 			title += fmt.Sprintf(" (%d more wait)", len(questions)-1)
 		}
 		return titled(warn, title), questions[0].Text, choices(questions[0])
-	case s.ExitCode != nil:
+	case ended:
 		return titled(stateTones[s.State], strings.ReplaceAll(s.Reason, "_", " ")), s.Detail, []row{{in(dim, "Next: "), in(strong, s.Next)}}
 	case s.WakeAt != nil && !s.core.Paused:
 		return titled(warn, "waiting until "+s.WakeAt.Local().Format(time.DateTime)), s.Detail, nil
