@@ -1,6 +1,12 @@
 package plain
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+)
 
 func TestText(t *testing.T) {
 	for in, want := range map[string]string{
@@ -18,4 +24,17 @@ func TestLine(t *testing.T) {
 	if got := Line("one\n  two three", 9); got != "one two …" {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestShortCutsChangeNothing(t *testing.T) {
+	pieces := []string{"a", "a", "bc", "word ", " ", "\n", "é", "界", "\x1b[1m", "\x7f", "\xff", "\u202e"}
+	rapid.Check(t, func(t *rapid.T) {
+		s := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 20).Draw(t, "text"), "")
+		width := rapid.IntRange(0, 8).Draw(t, "width")
+		text := strings.Map(printable, ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")))
+		line := ansi.Truncate(strings.Join(strings.Fields(text), " "), width, "…")
+		if Text(s) != text || Line(s, width) != line {
+			t.Fatalf("got %q and %q, want %q and %q", Text(s), Line(s, width), text, line)
+		}
+	})
 }
