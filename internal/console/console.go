@@ -28,7 +28,8 @@ type Console struct {
 	// Parallel is the run's worktree, if it has one.
 	Parallel *workspace.Parallel
 
-	mu sync.Mutex
+	mu      sync.Mutex
+	remarks throttle
 }
 
 // say prints text after the time, with any further lines indented.
@@ -53,6 +54,9 @@ func (c *Console) Activity(turn eventloop.StartTurn, r stream.Record) {
 		return
 	}
 	text := r.Text
+	if r.Kind == stream.Text && !c.Verbose && !c.keepsUp(turn.ID, time.Now()) {
+		return
+	}
 	if !c.Verbose {
 		text = plain.Line(text, lineWidth)
 	}
