@@ -86,7 +86,11 @@ type Log struct {
 // Logs lists the files that a job has opened so far, in the order to read them.
 func Logs(run workspace.Run, job int) (logs []Log) {
 	if path, format, found := run.FindOutput(job); found {
-		return []Log{{Path: path, Format: format}, {Path: run.JobFile(job, "stderr"), Format: stream.Plain, Stderr: true}}
+		logs = []Log{{Path: path, Format: format}}
+		if _, err := os.Stat(run.JobFile(job, "stderr")); err == nil {
+			logs = append(logs, Log{Path: run.JobFile(job, "stderr"), Format: stream.Plain, Stderr: true})
+		}
+		return logs
 	}
 	for gate := 1; ; gate++ {
 		path := run.JobFile(job, fmt.Sprintf("gate-%d", gate))

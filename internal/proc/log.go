@@ -18,22 +18,29 @@ const (
 // logFile stores output up to a limit. The head goes straight to disk; what
 // follows is held as a tail until close. A nil logFile stores nothing.
 type logFile struct {
-	file     *os.File
+	path     string
+	file     *os.File // nil until there is something to store, or open is called
 	headRoom int
 	rest     tail
 	err      error
 }
 
-func createLog(path string, limit int) (*logFile, error) {
+func newLog(path string, limit int) *logFile {
 	if path == "" {
-		return nil, nil
-	}
-	file, err := createPrivate(path)
-	if err != nil {
-		return nil, err
+		return nil
 	}
 	tailRoom := limit / 64
-	return &logFile{file: file, headRoom: limit - tailRoom - cutMarkRoom, rest: tail{limit: tailRoom}}, nil
+	return &logFile{path: path, headRoom: limit - tailRoom - cutMarkRoom, rest: tail{limit: tailRoom}}
+}
+
+func (l *logFile) open() error {
+	if l == nil {
+		return nil
+	}
+	if l.file == nil && l.err == nil {
+		l.file, l.err = createPrivate(l.path)
+	}
+	return l.err
 }
 
 // createPrivate creates a file that only the user can read, and its folder if need be.
@@ -60,15 +67,17 @@ func (l *logFile) write(p []byte) {
 }
 
 func (l *logFile) store(p []byte) {
-	if l.err == nil && len(p) > 0 {
+	if len(p) > 0 && l.open() == nil {
 		_, l.err = l.file.Write(p)
 	}
 }
 
 // close may be called twice, since both streams can share a log.
 func (l *logFile) close() error {
-	if l == nil || l.file == nil {
+	if l == nil {
 		return nil
+	} else if l.file == nil {
+		return l.err
 	}
 	if cut := l.rest.dropped(); cut > 0 {
 		l.store(fmt.Appendf(nil, cutMark, cut))

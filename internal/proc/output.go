@@ -30,20 +30,17 @@ type stream struct {
 	consumer io.Writer
 }
 
-func (o *output) open(spec Spec) (err error) {
+func (o *output) open(spec Spec) error {
 	o.aborted, o.lastHeard = make(chan error, 1), time.Now()
 	o.tail.limit, o.stderrTail.limit = TailLimit, TailLimit
 	o.stdout = stream{out: o, consumer: spec.Stdout, tails: []*tail{&o.tail}}
 	o.stderr = stream{out: o, consumer: spec.Stderr, tails: []*tail{&o.tail, &o.stderrTail}}
-	if o.stdout.log, err = createLog(spec.StdoutLog, LogLimit); err != nil {
-		return err
-	}
+	o.stdout.log, o.stderr.log = newLog(spec.StdoutLog, LogLimit), newLog(spec.StderrLog, LogLimit)
 	if spec.StderrLog == spec.StdoutLog {
 		o.stderr.log = o.stdout.log
-		return nil
 	}
-	o.stderr.log, err = createLog(spec.StderrLog, LogLimit)
-	return err
+	// Most children say nothing on stderr, and that log waits until they do.
+	return o.stdout.log.open()
 }
 
 func (s *stream) Write(p []byte) (int, error) {

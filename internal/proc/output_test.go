@@ -81,8 +81,8 @@ func TestALogAccountsForEveryByte(t *testing.T) {
 	const headRoom = limit - tailRoom - cutMarkRoom
 	path := filepath.Join(t.TempDir(), "log")
 	rapid.Check(t, func(rt *rapid.T) {
-		log, err := createLog(path, limit)
-		if err != nil {
+		log := newLog(path, limit)
+		if err := log.open(); err != nil {
 			rt.Fatal(err)
 		}
 		chunks := rapid.SliceOf(rapid.SliceOfN(rapid.Byte(), 0, 25)).Draw(rt, "chunks")

@@ -36,7 +36,7 @@ type Spec struct {
 	StdinFile string
 
 	// StdoutLog and StderrLog name private files to store the output in. They
-	// may be the same file.
+	// may be the same file. A StderrLog of its own is made only if it gets any.
 	StdoutLog, StderrLog string
 	// MergeStderr is 2>&1: it keeps the exact order of the two streams, and
 	// all of it counts as stdout.
