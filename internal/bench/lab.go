@@ -14,22 +14,18 @@ import (
 
 // A lab is a scratch folder, with a HOME of its own and a fake claude first on PATH.
 type lab struct {
-	root, work string
-	ralph      string
-	env        []string
-	rounds     int
+	work   string
+	ralph  string
+	env    []string
+	rounds int
 }
 
-func newLab(ralph string, rounds int) (*lab, error) {
+func newLab(root, ralph string, rounds int) (*lab, error) {
 	ralph, err := filepath.Abs(ralph)
 	if err != nil {
 		return nil, err
 	}
-	root, err := os.MkdirTemp("", "ralph-bench-")
-	if err != nil {
-		return nil, err
-	}
-	l := &lab{root: root, work: filepath.Join(root, "work"), ralph: ralph, rounds: rounds, env: []string{
+	l := &lab{work: filepath.Join(root, "work"), ralph: ralph, rounds: rounds, env: []string{
 		"PATH=" + filepath.Join(root, "bin") + ":" + filepath.Dir(ralph) + ":" + os.Getenv("PATH"),
 		"HOME=" + root,
 		"GIT_CONFIG_NOSYSTEM=1",
@@ -37,8 +33,6 @@ func newLab(ralph string, rounds int) (*lab, error) {
 	}}
 	return l, errors.Join(l.write("PROMPT.md", "Keep going.\n"), l.write("ralph.yml", config), l.agent(""))
 }
-
-func (l *lab) close() { os.RemoveAll(l.root) }
 
 // config keeps an agent that does nothing from being stopped as stalled.
 const config = "cli: {backend: claude}\nevent_loop: {stall_limit: 0}\n"

@@ -8,6 +8,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"text/tabwriter"
@@ -47,29 +48,38 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	var figures []figure
-	for _, t := range trials {
-		if !chosen.MatchString(t.name) {
-			continue
-		}
-		log.Println("measuring", t.name)
-		found, err := t.measure(*ralph, max(1, *rounds))
-		if err != nil {
-			log.Fatalf("%s: %v", t.name, err)
-		}
-		figures = append(figures, found...)
+	figures, err := measure(chosen, *ralph, max(1, *rounds))
+	if err != nil {
+		log.Fatal(err)
 	}
 	fmt.Printf("\n%s/%s, %d cores, medians of %d rounds\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *rounds)
 	printTable(os.Stdout, figures)
 }
 
-func (t trial) measure(ralph string, rounds int) ([]figure, error) {
-	l, err := newLab(ralph, rounds)
+// measure clears up only at the end: some file systems are slow to make files
+// for minutes after many were deleted.
+func measure(chosen *regexp.Regexp, ralph string, rounds int) (figures []figure, err error) {
+	scratch, err := os.MkdirTemp("", "ralph-bench-")
 	if err != nil {
 		return nil, err
 	}
-	defer l.close()
-	return t.run(l)
+	defer os.RemoveAll(scratch)
+	for _, t := range trials {
+		if !chosen.MatchString(t.name) {
+			continue
+		}
+		log.Println("measuring", t.name)
+		l, err := newLab(filepath.Join(scratch, t.name), ralph, rounds)
+		if err != nil {
+			return nil, err
+		}
+		found, err := t.run(l)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.name, err)
+		}
+		figures = append(figures, found...)
+	}
+	return figures, nil
 }
 
 func printTable(out io.Writer, figures []figure) {
