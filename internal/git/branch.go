@@ -2,10 +2,11 @@ package git
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // OnDefaultBranch reports that HEAD is on main, master or what origin has as its own.
@@ -41,7 +42,7 @@ func (r *Repo) Ignores(path string) bool {
 	return call{dir: r.Workspace(), args: []string{"check-ignore", "-q", "--", path}}.run() == nil
 }
 
-var blameHeader = regexp.MustCompile(`(?m)^([0-9a-f]{40,64}) \d+ (\d+)`)
+var blameHeader = lazy.Compile(`(?m)^([0-9a-f]{40,64}) \d+ (\d+)`)
 
 // Blame gives, by line number, the commit that last changed each committed line
 // of a file. A file that git does not track has none.

@@ -2,10 +2,11 @@ package git
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // A conflict is the three versions of an unmerged path. Any may be absent.
@@ -56,7 +57,7 @@ type hunk struct {
 	text       string
 }
 
-var hunkHeader = regexp.MustCompile(`(?m)^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
+var hunkHeader = lazy.Compile(`(?m)^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
 
 func (r *Repo) hunks(from, to entry) ([]hunk, error) {
 	lines, err := r.lines(to)

@@ -74,3 +74,8 @@ func (r *Regexp) ReplaceAllString(s, with string) string {
 func (r *Regexp) ReplaceAllStringFunc(s string, with func(string) string) string {
 	return r.compiled().ReplaceAllStringFunc(s, with)
 }
+
+// Split is [regexp.Regexp.Split].
+func (r *Regexp) Split(s string, n int) []string {
+	return r.compiled().Split(s, n)
+}

@@ -2,15 +2,15 @@ package plan
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/frontmatter"
+	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/textfile"
 )
 
-var fieldName = regexp.MustCompile(`^[a-z][\w-]*$`)
+var fieldName = lazy.Compile(`^[a-z][\w-]*$`)
 
 // Advance gives a task the nearest status that its format can hold. A TASK file
 // also gets the date in each of the named fields of its front matter.

@@ -1,9 +1,10 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // The headings of a progress file.
@@ -68,7 +69,7 @@ func (g *Progress) Learn(text string) {
 	}
 }
 
-var endsInHash = regexp.MustCompile("\\b[0-9a-f]{7,64}[`)]?\\s*$")
+var endsInHash = lazy.Compile("\\b[0-9a-f]{7,64}[`)]?\\s*$")
 
 // Complete lists the plan's finished tasks. commits holds, by line of the plan,
 // the commit to name.

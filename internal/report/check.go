@@ -2,13 +2,13 @@ package report
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/job"
 	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // A Check is the latest of the times that one command gave one result.
@@ -57,13 +57,13 @@ var (
 )
 
 var (
-	inert      = regexp.MustCompile(`(?m)'[^']*'|"(?:\\.|[^"\\])*"|(?:^|\s)#.*$|\d*>&\d+|\\\n|\$\{[^}]*\}`)
-	hereText   = regexp.MustCompile(`(?s)<<.*`)
-	separators = regexp.MustCompile("[\n;&|(){}`]")
-	preamble   = regexp.MustCompile(`^\s*(?:(?:then|else|do|!|exec|env|\w+=\S*)(?:\s+|$))*`)
-	condition  = regexp.MustCompile(`^\s*(?:if|elif|while|until)\s`)
-	likeATest  = regexp.MustCompile(`(?i)test|check|verif|lint`)
-	ralphBin   = regexp.MustCompile(`"?\$\{?RALPH_BIN\}?"?`)
+	inert      = lazy.Compile(`(?m)'[^']*'|"(?:\\.|[^"\\])*"|(?:^|\s)#.*$|\d*>&\d+|\\\n|\$\{[^}]*\}`)
+	hereText   = lazy.Compile(`(?s)<<.*`)
+	separators = lazy.Compile("[\n;&|(){}`]")
+	preamble   = lazy.Compile(`^\s*(?:(?:then|else|do|!|exec|env|\w+=\S*)(?:\s+|$))*`)
+	condition  = lazy.Compile(`^\s*(?:if|elif|while|until)\s`)
+	likeATest  = lazy.Compile(`(?i)test|check|verif|lint`)
+	ralphBin   = lazy.Compile(`"?\$\{?RALPH_BIN\}?"?`)
 )
 
 // isCheck guesses whether a command that reports no evidence was a check: it

@@ -3,10 +3,10 @@ package report
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/lazy"
 )
 
 // WriteMarkdown writes the report. No text from the run can become markup.
@@ -117,7 +117,7 @@ func after(before, text string) string {
 var (
 	markup = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "|", `\|`, "~", `\~`, "&", "&amp;", "<", "&lt;", ">", "&gt;")
 	// An underscore inside a word cannot open emphasis.
-	emphasis = regexp.MustCompile(`(^|[^\pL\pN_])_+`)
+	emphasis = lazy.Compile(`(^|[^\pL\pN_])_+`)
 )
 
 // escape makes text safe anywhere but at the start of a line, where none is put.
