@@ -13,6 +13,7 @@ import (
 
 func main() {
 	app := newApp()
+	equip(app.Commands, append([]string{defaultCommand}, os.Args...))
 	args, err := normalize(app, os.Args)
 	if err == nil {
 		err = app.Run(args)
@@ -81,6 +82,5 @@ func newApp() *cli.App {
 		},
 	}
 	addLacking(app)
-	equip(app.Commands)
 	return app
 }

@@ -10,16 +10,20 @@ import (
 	"github.com/ralph/ralph/internal/suggest"
 )
 
-// equip gives every command the global flags and the same usage errors.
-func equip(commands []*cli.Command) {
+// equip gives the global flags and the same usage errors to each command that
+// the words name. Equipping all would take a sixth of the time of an emit.
+func equip(commands []*cli.Command, words []string) {
 	for _, command := range commands {
+		if !slices.ContainsFunc(words, command.HasName) {
+			continue
+		}
 		command.OnUsageError = usageError
 		for _, global := range globalFlags(true) {
 			if !slices.ContainsFunc(global.Names(), func(name string) bool { return lookupFlag(command, "-"+name) != nil }) {
 				command.Flags = append(command.Flags, global)
 			}
 		}
-		equip(command.Subcommands)
+		equip(command.Subcommands, words)
 	}
 }
 
