@@ -27,6 +27,8 @@ var trials = []trial{
 	{"emit", emit},
 	{"prompt", ownWords},
 	{"long", longRun},
+	{"items", isolatedItems},
+	{"preflight", preflight},
 }
 
 // A figure holds if its value is at most its target.
@@ -41,7 +43,7 @@ type figure struct {
 func main() {
 	log.SetFlags(0)
 	ralph := flag.String("ralph", "bin/ralph", "the `program` to measure")
-	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, long")
+	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, long, items, preflight")
 	rounds := flag.Int("rounds", 5, "how often to time each side")
 	flag.Parse()
 	chosen, err := regexp.Compile(*only)

@@ -54,8 +54,9 @@ func (l *lab) repository(files int) error {
 		}
 	}
 	// Git rereads any file as young as its index, which would slow the floor.
-	_, err := l.timed(0, "sh", "-ec", `sleep 1; git init -q; git add -A
-		git -c user.name=Bench -c user.email=bench@example.com -c gc.auto=0 commit -qm First; sync`)
+	_, err := l.timed(0, "sh", "-ec", `sleep 1; git init -q
+		git config user.name Bench; git config user.email bench@example.com; git config gc.auto 0
+		git add -A; git commit -qm First; git tag first; sync`)
 	return err
 }
 
@@ -127,7 +128,7 @@ func longRun(l *lab) ([]figure, error) {
 	later, err := interleave(l.rounds, func() (sample, error) {
 		limit++
 		return l.timed(atLimit, l.ralph, "run", "--continue", "--max-iterations", strconv.Itoa(limit))
-	})
+	}, func() (sample, error) { return l.timed(0, l.ralph, "status") })
 	if err != nil {
 		return nil, err
 	}
@@ -136,5 +137,6 @@ func longRun(l *lab) ([]figure, error) {
 		ratio("a turn of 10,000, against one of 1,000", got[1].wall/long, got[0].wall/short, same),
 		{"  memory", mib(got[1]), mib(got[0]), got[1].mib / got[0].mib, same, "%.2fx"},
 		within("  resume, and take a turn", later[0].wall, 500*time.Millisecond),
+		within("  ralph status", later[1].wall, 300*time.Millisecond),
 	}, nil
 }
