@@ -18,7 +18,7 @@ release = -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.release=$(V
 # make e2e RUN=TestName/claude picks tests, as go test -run does.
 e2e := RALPH_E2E_TOOLS=$(tools) go test -tags e2e -count=1 -timeout 30m -run '$(RUN)' ./e2e
 
-.PHONY: build install dist test lint vuln bench e2e e2e-more agents more-agents runners demo clean
+.PHONY: build install dist test lint vuln bench docs e2e e2e-more agents more-agents runners demo clean
 
 build:
 	CGO_ENABLED=0 go build $(release) -o $(OUT) ./cmd/ralph
@@ -41,10 +41,15 @@ lint: $(lint)
 vuln: $(vuln)
 	scripts/vuln $(vuln)
 
+# Rewrites docs/cli.md and the man page from the commands.
+docs:
+	UPDATE=1 go test ./cmd/ralph -run TestReference
+
 # make bench RUN=emit ROUNDS=9 takes some trials only. See docs/performance.md.
 ROUNDS ?= 5
 bench: build
 	go run ./internal/bench -ralph $(OUT) -run '$(RUN)' -rounds $(ROUNDS)
+	$(if $(RUN),,go test ./cmd/ralph -run '^$$' -bench IdleTUI -benchtime 10x # target: under 1 %core)
 
 # Real agent CLIs against a scripted model on loopback: no key, no cost.
 e2e: agents
