@@ -102,9 +102,7 @@ hats:
         ralph tools progress --plan "$RALPH_SCRATCHPAD" -- "$FOLDER/progress.txt"
         design=$(ralph tools archive -- "$RALPH_SCRATCHPAD" "$FOLDER/design.md")
         echo "The design is in $design"
-        set -- "$design" "$FOLDER/progress.txt"
-        export GIT_LITERAL_PATHSPECS=1
-        git add -N -- "$@" &&
-          { git diff --quiet HEAD -- "$@" 2>/dev/null || git commit -q -m "docs: record the design and progress" -- "$@"; } ||
+        ralph tools commit --format human -m "docs: record the design and progress" \
+          --exclude '**' --exclude "!$FOLDER/progress.txt" --add "$design" ||
           echo "It and progress.txt are left uncommitted"
       ok: LOOP_COMPLETE
