@@ -10,6 +10,7 @@ params:
 
 event_loop:
   starting_event: build.start
+  completion_promise: LOOP_COMPLETE
 
 hats:
   planner:

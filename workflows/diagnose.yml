@@ -20,6 +20,7 @@ params:
 
 event_loop:
   starting_event: work.start
+  completion_promise: LOOP_COMPLETE
   # The caps above govern the run. These lie far beyond them.
   max_iterations: 300
   max_runtime_seconds: 172800

@@ -16,6 +16,7 @@ params:
 
 event_loop:
   starting_event: work.start
+  completion_promise: LOOP_COMPLETE
 
 hats:
   planner:

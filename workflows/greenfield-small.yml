@@ -14,6 +14,7 @@ params:
 
 event_loop:
   starting_event: work.start
+  completion_promise: LOOP_COMPLETE
 
 hats:
   builder:

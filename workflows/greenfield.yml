@@ -14,6 +14,7 @@ params:
 
 event_loop:
   starting_event: work.start
+  completion_promise: LOOP_COMPLETE
 
 # These two wake no hat. They show in `ralph events`, and to the next agent.
 events:

@@ -16,6 +16,7 @@ params:
 
 event_loop:
   starting_event: work.start
+  completion_promise: LOOP_COMPLETE
   resume_event: work.resume
   # The caps of the hats govern.
   max_iterations: 10000

@@ -18,6 +18,7 @@ params:
 event_loop:
   prompt: Implement the tasks of the spec, one at a time.
   starting_event: work.start
+  completion_promise: LOOP_COMPLETE
   resume_event: work.resume
   # The caps of the hats govern.
   max_iterations: 10000

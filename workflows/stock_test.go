@@ -9,13 +9,13 @@ import (
 	"github.com/ralph/ralph/workflows"
 )
 
-func loadStock(tb testing.TB, name string) *hats.Workflow {
+func loadStock(tb testing.TB, name string, under ...hats.File) *hats.Workflow {
 	tb.Helper()
 	text, err := workflows.Read(name)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	sources := hats.Sources{Files: []hats.File{{Role: hats.RoleHats, Name: name + ".yml", Text: text}}}
+	sources := hats.Sources{Files: append(under, hats.File{Role: hats.RoleHats, Name: name + ".yml", Text: text})}
 	w, err := hats.Load(sources, hats.Options{Backends: hats.BuiltinBackends(), AllowUnsetParams: true})
 	if err != nil {
 		tb.Fatal(err)
@@ -36,6 +36,18 @@ func TestStockWorkflowsPassTheStrictCheck(t *testing.T) {
 			}
 			if report.StoppedShort {
 				t.Error(report.Summary())
+			}
+		})
+	}
+}
+
+func TestStockWorkflowsKeepTheirEndsOverAProjectsOwn(t *testing.T) {
+	project := hats.File{Role: hats.RoleProject, Name: "ralph.yml", Text: "event_loop: {starting_event: mine.start, completion_promise: MINE_DONE}"}
+	for _, name := range workflows.Names() {
+		t.Run(name, func(t *testing.T) {
+			alone, over := loadStock(t, name).Loop, loadStock(t, name, project).Loop
+			if over.StartingEvent != alone.StartingEvent || over.CompletionPromise != alone.CompletionPromise {
+				t.Errorf("it runs from %s to %s", over.StartingEvent, over.CompletionPromise)
 			}
 		})
 	}

@@ -22,6 +22,7 @@ params:
 event_loop:
   prompt: Carry on with the current spec.
   starting_event: work.start
+  completion_promise: LOOP_COMPLETE
   resume_event: work.resume
   # The caps of the hats govern.
   max_iterations: 10000
