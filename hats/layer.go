@@ -86,6 +86,11 @@ func (l *loader) parse(f File) *node {
 }
 
 func (l *loader) isVersioned(root *node) bool {
+	for key := range root.All() {
+		if f := grammar.File.Like(key.Text); f != nil && f.Name == "version" {
+			key.Text = f.Name // It must be known before any other key is judged.
+		}
+	}
 	version := root.Get("version")
 	switch _, isText := version.Data().(string); {
 	case version.Data() == nil:
@@ -115,7 +120,7 @@ func (l *loader) conform(n *node, shape *grammar.Shape, path string) {
 func (l *loader) keepWorkflowKeys(root *node) {
 	allowed := []string{"version", "name", "description", "params", "hats", "events", "event_loop", "backpressure"}
 	root.Entries = slices.DeleteFunc(root.Entries, func(e yamltree.Entry) bool {
-		field := grammar.File.Field(e.Key.Text)
+		field := grammar.File.Like(e.Key.Text)
 		if field == nil || field.Ignored || slices.Contains(allowed, field.Name) {
 			return false
 		}

@@ -227,3 +227,22 @@ func BenchmarkLoad200Hats(b *testing.B) {
 		}
 	}
 }
+
+func TestKeysInAnotherCase(t *testing.T) {
+	w := parse(t, "eventLoop: {Max-Iterations: 3}\nHats: {a: {Triggers: [go], maxActivations: 2}}")
+	equal(t, []any{w.Loop.MaxIterations, fmt.Sprint(w.Hat("a").Triggers), len(w.Warnings)}, []any{3, "[go]", 5})
+	equal(t, w.Warnings[1].Message, `"Max-Iterations" is read as event_loop.max_iterations; write it so`)
+
+	w = load(t, hats.Sources{Files: []hats.File{{Role: hats.RoleHats, Name: "h.yml", Text: "CLI: {backend: codex}"}}})
+	equal(t, settings(w)["cli.backend"], "auto from default")
+
+	_, err := hats.Load(project("Version: 1\nHats: {}"), hats.Options{})
+	fails(t, err, `unknown key "Hats" in the file; did you mean "hats"?`)
+}
+
+func TestCommasInAListOfTopics(t *testing.T) {
+	w := parse(t, "hats: {a: {triggers: ['go, again', x.*], writes: ['a,b']}}\nevent_loop:\n  required_events:\n    - a, b")
+	equal(t, fmt.Sprint(w.Hat("a").Triggers), "[go again x.*]")
+	equal(t, w.Loop.RequiredEvents, []string{"a", "b"})
+	equal(t, fmt.Sprint(w.Hat("a").Writes), "[a,b]")
+}

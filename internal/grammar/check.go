@@ -148,6 +148,9 @@ func shortField(short *yamltree.Node, s *Shape) string {
 // field returns the shape of a key, or nil for one that is to be dropped.
 func (c *checker) field(key *yamltree.Node, s *Shape, path string) *Shape {
 	f := s.Field(key.Text)
+	if f == nil && !c.strict {
+		f = c.respell(key, s, path)
+	}
 	switch {
 	case f == nil && s == File && strings.HasPrefix(key.Text, "x-"): // a home for anchors
 	case f == nil:
@@ -160,6 +163,17 @@ func (c *checker) field(key *yamltree.Node, s *Shape, path string) *Shape {
 		return f
 	}
 	return nil
+}
+
+// respell mends a key such as Hats or maxIterations. It warns, because
+// ralph-orchestrator ignores such a key.
+func (c *checker) respell(key *yamltree.Node, s *Shape, path string) *Shape {
+	f := s.Like(key.Text)
+	if f != nil && !f.Ignored && !f.Refused {
+		c.report(key, true, "spelling", "%q is read as %s; write it so", key.Text, join(path, f.Name))
+		*key = *yamltree.String(f.Name, key.Pos)
+	}
+	return f
 }
 
 // keep stores an entry under its main spelling.

@@ -11,10 +11,26 @@ func (c *checker) list(n *yamltree.Node, s *Shape, path string) {
 	if n.Kind != yamltree.List {
 		*n = yamltree.Node{Kind: yamltree.List, Pos: n.Pos, Items: c.itemsOf(*n, s.Separator, path)}
 	}
+	if s.Elem.Kind == Topic || s.Elem.Kind == Pattern {
+		n.Items = splitAtCommas(n.Items)
+	}
 	for _, item := range n.Items {
 		c.check(item, s.Elem, path+"[]")
 	}
 	n.Items = slices.DeleteFunc(n.Items, func(item *yamltree.Node) bool { return item.Kind == yamltree.Null })
+}
+
+// splitAtCommas mends a list of topics such as ["a, b"].
+func splitAtCommas(items []*yamltree.Node) []*yamltree.Node {
+	var split []*yamltree.Node
+	for _, item := range items {
+		if strings.Contains(item.Text, Commas) && !strings.Contains(item.Text, "${{") {
+			split = append(split, Split(item.Text, Commas, item.Pos).Items...)
+		} else {
+			split = append(split, item)
+		}
+	}
+	return split
 }
 
 // itemsOf reads a lone value as a list.

@@ -3,7 +3,10 @@
 // manual are generated from it.
 package grammar
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Kind is a type of value.
 type Kind int
@@ -77,6 +80,17 @@ func (s *Shape) Field(name string) *Shape {
 	}
 	return nil
 }
+
+// Like returns the key that name is but for its letter case, _ and -, or nil.
+func (s *Shape) Like(name string) *Shape {
+	name = joiners.Replace(name)
+	if i := slices.IndexFunc(s.Fields, func(f *Shape) bool { return strings.EqualFold(joiners.Replace(f.Name), name) }); i >= 0 {
+		return s.Fields[i]
+	}
+	return nil
+}
+
+var joiners = strings.NewReplacer("_", "", "-", "")
 
 // Current reports whether the key is one to recommend.
 func (s *Shape) Current() bool { return s.SameAs == "" && !s.Ignored && !s.Refused }
