@@ -48,7 +48,7 @@ func Build(p Parts) string {
 	b.section("Ending your turn", p.emitting())
 	b.section("Tools", p.tools())
 	b.section("Skills", p.Skills)
-	b.section("Memories", p.Memories)
+	b.section("Memories", strings.TrimPrefix(p.Memories, "# Memories\n"))
 	b.section("Open tasks", bullets(p.Tasks))
 	b.section("Scratchpad", p.Scratchpad.describe())
 	b.section("Guidance from the user, which overrides the above", bullets(p.Turn.Guidance))
