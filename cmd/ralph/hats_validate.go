@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -25,18 +27,17 @@ func validateHats(c *cli.Context) error {
 		return fmt.Errorf("name the workflow with -H, as in: ralph hats validate -H %s", c.Args().First())
 	}
 	workflow, err := loadToInspect(c)
+	if faults, ok := errors.AsType[hats.Diagnostics](err); ok && c.String("format") == "json" {
+		unchecked := checker.Report{Findings: asFindings(faults), Fewest: -1, Assumptions: []string{}}
+		return cmp.Or(printJSON(c.App.Writer, unchecked), error(exitStatus(1)))
+	}
 	if err != nil {
 		return err
 	}
 	report := checker.Check(workflow, checker.Thorough)
-	var loaded []checker.Finding
-	for _, d := range workflow.Warnings {
-		loaded = append(loaded, checker.Finding{Diagnostic: d})
-	}
-	report.Findings = append(loaded, report.Findings...)
+	report.Findings = append(asFindings(workflow.Warnings), report.Findings...)
 	valid := report.Count(hats.Error) == 0 && (!c.Bool("strict") || report.Count(hats.Warning) == 0)
 	if c.String("format") == "json" {
-		report.Findings = append([]checker.Finding{}, report.Findings...)
 		err = printJSON(c.App.Writer, report)
 	} else {
 		err = printPlain(c, validationText(report, valid))
@@ -45,6 +46,14 @@ func validateHats(c *cli.Context) error {
 		return exitStatus(1)
 	}
 	return err
+}
+
+func asFindings(diagnostics hats.Diagnostics) []checker.Finding {
+	findings := []checker.Finding{} // never null in JSON
+	for _, d := range diagnostics {
+		findings = append(findings, checker.Finding{Diagnostic: d})
+	}
+	return findings
 }
 
 func validationText(report *checker.Report, valid bool) string {

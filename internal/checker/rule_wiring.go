@@ -67,16 +67,16 @@ func nearest(topic string, candidates []string) string {
 
 // untaken looks for topics that a hat lists and nobody takes.
 func (c *checker) untaken() {
-	var triggers []string
+	wanted := []string{c.w.Loop.CompletionPromise}
 	edges := c.graph.Edges()
 	for _, h := range c.w.Hats {
-		triggers = append(triggers, idleTriggers(h, edges)...)
+		wanted = append(wanted, idleTriggers(h, edges)...)
 	}
 	for _, e := range edges {
 		if e.Taken() || !c.meantToWake(e) {
 			continue
 		}
-		pos, hint := c.locate(e.From, e.Topic), nearest(e.Topic, triggers)
+		pos, hint := c.locate(e.From, e.Topic), nearest(e.Topic, wanted)
 		if e.From != "" {
 			c.warn(ruleUntaken, e.From+" "+e.Topic, pos, c.firstEmitting(e), "no hat takes %s, which %s publishes%s", e.Topic, e.From, hint)
 		} else if e.Topic == c.w.Loop.StartingEvent {
