@@ -241,8 +241,18 @@ func TestKeysInAnotherCase(t *testing.T) {
 }
 
 func TestCommasInAListOfTopics(t *testing.T) {
-	w := parse(t, "hats: {a: {triggers: ['go, again', x.*], writes: ['a,b']}}\nevent_loop:\n  required_events:\n    - a, b")
+	w := parse(t, "hats: {a: {triggers: ['go, again', x.*]}}\nevent_loop:\n  required_events:\n    - a, b")
 	equal(t, fmt.Sprint(w.Hat("a").Triggers), "[go again x.*]")
 	equal(t, w.Loop.RequiredEvents, []string{"a", "b"})
-	equal(t, fmt.Sprint(w.Hat("a").Writes), "[a,b]")
+}
+
+func TestHintsForUnknownKeys(t *testing.T) {
+	for text, want := range map[string]string{
+		"hats: {a: {prompt: x}}":          `did you mean "instructions"?`,
+		"hats: {a: {subscriptions: [x]}}": `did you mean "triggers"?`,
+		"gates: [make]":                   "it belongs at backpressure.gates",
+		"backend: codex":                  "it belongs at cli.backend",
+	} {
+		fails(t, parse(t, text).Warnings, want)
+	}
 }

@@ -190,7 +190,7 @@ func (c *checker) keep(n *yamltree.Node, e yamltree.Entry, f, s *Shape) {
 func (c *checker) require(n *yamltree.Node, f *Shape, path string) {
 	switch value := n.Get(f.Name); {
 	case value == nil:
-		c.report(n, false, "missing-key", "%s needs %q: %s", path, f.Name, strings.ToLower(f.Doc[:1])+strings.TrimSuffix(f.Doc[1:], "."))
+		c.report(n, false, "missing-key", "%s needs %q: %s", cmp.Or(path, "the file"), f.Name, strings.ToLower(f.Doc[:1])+strings.TrimSuffix(f.Doc[1:], "."))
 	case f.Kind != Expression && value.Kind != yamltree.Null && len(value.Items)+len(value.Entries) == 0 && strings.TrimSpace(value.Text) == "":
 		c.reject(value, "%s must not be empty", join(path, f.Name))
 	}

@@ -76,7 +76,7 @@ var backpressure = object("backpressure", "Checks that ralph makes for itself, o
 		object("", "A gate, or just its command.",
 			key("name", String, "What to call the gate. The default is its command."),
 			key("command", String, "Shell text, never expanded.").required(),
-			key("on_fail", Prose, "Advice for the hat, shown beside the output."),
+			key("on_fail", Prose, "Advice for the hat, shown beside the output.").guessed("message"),
 			names("on", Pattern, "The topics that it guards. The default is the completion promise."),
 			key("timeout", Number, "Seconds that it may take.").positive().or(1800),
 		).short("command")),

@@ -10,7 +10,8 @@ var anyHat = []*Shape{
 	key("name", Prose, "The name shown to people. The default is the id."),
 	key("description", Prose, "What the hat does."),
 	key("import", String, "A file that holds one hat, relative to this file. Keys written here replace its keys."),
-	names("triggers", Pattern, "The topics that wake the hat. `*` stands for one segment, or alone for all."),
+	names("triggers", Pattern, "The topics that wake the hat. `*` stands for one segment, or alone for all.").
+		guessed("subscriptions", "subscribes", "on"),
 	key("when", Expression, "A condition for taking an event. Guarded hats may share a trigger."),
 	key("max_activations", Int, "How often the hat may be woken in a scope, before `HAT.exhausted`.").template(),
 	key("announce", String, "A line for the person watching, at each activation.").template(),
@@ -21,9 +22,9 @@ var anyHat = []*Shape{
 
 // AgentKeys are the keys that only an agent's hat may have.
 var AgentKeys = []*Shape{
-	key("instructions", String, "What the agent is to do.").template(),
+	key("instructions", String, "What the agent is to do.").template().guessed("prompt", "system_prompt", "prompt_suffix"),
 	list("extra_instructions", String, "More text, each on a new line after the instructions.").template(),
-	names("publishes", Pattern, "The topics that the agent may emit."),
+	names("publishes", Pattern, "The topics that the agent may emit.").guessed("emits"),
 	key("default_publishes", Topic, "Published after a clean turn that emitted nothing."),
 	backend("backend", "The hat's own backend, or just its name."),
 	words("backend_args", "More arguments for the hat's backend, but not for its fallbacks.").template(),

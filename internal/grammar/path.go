@@ -50,16 +50,33 @@ func (s *Shape) nameLength(segments []string) int {
 
 // hint is the cure for an unknown key of an Object.
 func (s *Shape) hint(name string) string {
+	for _, f := range s.Fields {
+		if slices.Contains(f.Guesses, name) {
+			return fmt.Sprintf("did you mean %q?", f.Name)
+		}
+	}
+	hint, home := suggest.Hint(name, s.Names()), homeOf(name)
+	switch {
+	case home == "":
+		return hint
+	case suggest.Nearest(name, s.Names()) != "":
+		return hint + " If not, it belongs at " + home
+	}
+	return "it belongs at " + home
+}
+
+// homeOf gives the shallowest place where a key is valid, or "".
+func homeOf(name string) string {
 	var homes []string
 	File.Walk("", func(path string, f *Shape) {
 		if f.Name == name && f.Current() {
 			homes = append(homes, path)
 		}
 	})
-	if len(homes) == 0 || suggest.Nearest(name, s.Names()) != "" {
-		return suggest.Hint(name, s.Names())
+	if len(homes) == 0 {
+		return ""
 	}
-	return "it belongs at " + slices.MinFunc(homes, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
+	return slices.MinFunc(homes, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
 }
 
 // Walk visits every key below s, with its path.

@@ -59,6 +59,8 @@ type Shape struct {
 
 	// SameAs makes this key another spelling of a sibling, or of a dotted path.
 	SameAs string
+	// Guesses are names that people try for this key. They only steer the hint.
+	Guesses []string
 	// Ignored marks a key of ralph-orchestrator that loads with a warning, and
 	// Refused one that does not load. Doc then says what to use.
 	Ignored, Refused bool
@@ -141,15 +143,16 @@ func alias(name string, kind Kind, target string) *Shape {
 func ignored(name, advice string) *Shape { return &Shape{Name: name, Doc: advice, Ignored: true} }
 func refused(name, advice string) *Shape { return &Shape{Name: name, Doc: advice, Refused: true} }
 
-func (s *Shape) or(value any) *Shape       { s.Default = value; return s }
-func (s *Shape) required() *Shape          { s.Required = true; return s }
-func (s *Shape) positive() *Shape          { s.Positive = true; return s }
-func (s *Shape) short(field string) *Shape { s.Short = field; return s }
-func (s *Shape) listable() *Shape          { s.Listable = true; return s }
-func (s *Shape) explicit() *Shape          { s.Explicit = true; return s }
-func (s *Shape) split(at string) *Shape    { s.Separator = at; return s }
-func (s *Shape) closed() *Shape            { s.Closed = true; return s }
-func (s *Shape) keys(k ...string) *Shape   { s.Enum = k; return s }
+func (s *Shape) or(value any) *Shape            { s.Default = value; return s }
+func (s *Shape) required() *Shape               { s.Required = true; return s }
+func (s *Shape) positive() *Shape               { s.Positive = true; return s }
+func (s *Shape) short(field string) *Shape      { s.Short = field; return s }
+func (s *Shape) listable() *Shape               { s.Listable = true; return s }
+func (s *Shape) explicit() *Shape               { s.Explicit = true; return s }
+func (s *Shape) split(at string) *Shape         { s.Separator = at; return s }
+func (s *Shape) closed() *Shape                 { s.Closed = true; return s }
+func (s *Shape) keys(k ...string) *Shape        { s.Enum = k; return s }
+func (s *Shape) guessed(names ...string) *Shape { s.Guesses = names; return s }
 
 func (s *Shape) sameAs(target string) *Shape {
 	s.SameAs, s.Doc = target, "The same as `"+target+"`."
