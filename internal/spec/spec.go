@@ -3,6 +3,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -28,7 +29,7 @@ type Spec struct {
 type Query struct {
 	// Name is a name, a folder or a plan's file.
 	Name string
-	// File may be a plan or a document of a spec.
+	// File may be a document of a spec. If it is a plan, it wins over Name.
 	File string
 	// Current is the name in the pointer file.
 	Current string
@@ -39,11 +40,13 @@ type Query struct {
 
 // Find returns the spec that a query means. It makes no folder.
 func (r Roots) Find(q Query) (Spec, error) {
-	if q.Name != "" {
-		return r.findNamed(q)
-	}
-	if s, found := r.around(q.File); found {
+	s, found := r.around(q.File)
+	switch {
+	case found && (q.Name == "" || s.Plan == Relative(q.File)):
+		s.Name = cmp.Or(q.Name, s.Name)
 		return s, nil
+	case q.Name != "":
+		return r.findNamed(q)
 	}
 	for _, name := range []string{q.Current, q.Branch, path.Base(q.Branch)} {
 		// A goal is no call to go back to finished work.
@@ -72,10 +75,6 @@ func (r Roots) findNamed(q Query) (Spec, error) {
 		return At(q.Name), nil
 	case strings.HasPrefix(q.Name, "."):
 		return s, fmt.Errorf("%q cannot be the name of a spec: leave out the dot", q.Name)
-	}
-	if s, found := r.around(q.File); found && s.HasPlan {
-		s.Name = q.Name
-		return s, nil
 	}
 	return At(filepath.Join(r[0], q.Name)), nil
 }
