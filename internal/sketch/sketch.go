@@ -101,6 +101,10 @@ func (s *Sketch) number(h *hats.Hat, e *hats.Expr, otherwise int) {
 }
 
 func (s *Sketch) list(each *hats.ForEach) {
+	if each.Isolate != nil {
+		// Merges pass, as gates do, so a worktree makes no difference.
+		s.rules[each.Isolate] = func(*guess, *hats.Env) (any, error) { return false, nil }
+	}
 	length, fixed := Length(each)
 	s.rules[each.Items] = func(g *guess, _ *hats.Env) (any, error) {
 		if fixed && length == 0 || !fixed && each.AllowEmpty && !g.decide("there are items for "+each.Start) {
