@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -129,22 +130,19 @@ func (r *Repo) prepare(w Worktree, work worktreeWork, check func(string) error, 
 	if err != nil {
 		return "", err
 	}
-	start := work.head
-	if replay.needless() {
-		if start = work.tip; check == nil {
-			return start, nil
-		}
+	if result, err = replay.withoutCheckout(); err != nil || result != "" && check == nil {
+		return result, err
 	}
 	path := w.Path + scratchSuffix
 	if err := r.claimFolder(path); err != nil {
 		return "", err
 	}
 	defer func() { err = errors.Join(err, r.discardFolder(path)) }()
-	scratch, err := r.checkOutAt(path, start)
+	scratch, err := r.checkOutAt(path, cmp.Or(result, work.head))
 	if err != nil {
 		return "", fmt.Errorf("making a scratch worktree: %w", err)
 	}
-	if result = start; start != work.tip {
+	if result == "" {
 		if result, err = replay.onto(scratch); err != nil {
 			return "", err
 		}

@@ -64,6 +64,7 @@ Because.'; echo bb >b; commit 'Mend b'`)
 func TestARefusedMergeChangesNothing(t *testing.T) {
 	for name, c := range map[string]struct{ item, user, want string }{
 		"conflict":         {`echo a >old; commit a`, `echo b >old; commit b`, "conflict [old]"},
+		"renamed twice":    {`git mv old a; commit a`, `git mv old b; commit b`, "conflict [a b old]"},
 		"uncommitted":      {`echo a >a; commit a; echo b >b`, ``, "uncommitted [b]"},
 		"dirty":            {`echo a >old; commit a`, `echo b >old`, "overlap [old]"},
 		"staged":           {`echo a >old; commit a`, `echo b >old; git add old; echo old >old`, "overlap [old]"},

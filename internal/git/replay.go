@@ -49,6 +49,40 @@ func (p *replay) needless() bool {
 	return len(p.copies) == 0 && p.commits[0].firstParent() == p.head
 }
 
+// withoutCheckout replays commits that only add and edit files which HEAD has
+// left alone, and so saves a checkout of the whole tree. Otherwise it returns "".
+func (p *replay) withoutCheckout() (result string, err error) {
+	if p.needless() {
+		return p.tip, nil
+	}
+	if len(p.copies) > 0 || hasMerge(p.commits) {
+		return "", nil
+	}
+	result = p.head
+	for _, commit := range p.commits {
+		tree := p.repo.trivialMerge(commit.firstParent(), result, commit.Hash)
+		if tree == "" {
+			return "", nil
+		}
+		if result, err = p.repo.commitLike(commit.Hash, tree, "", []string{result}); err != nil {
+			return "", err
+		}
+	}
+	return result, nil
+}
+
+// trivialMerge returns the merged tree, or "" if any path needs a real merge.
+func (r *Repo) trivialMerge(base, ours, theirs string) (tree string) {
+	_ = r.withIndex(func(x scratchIndex) error {
+		err := x.git("read-tree", "-i", "-m", r.orEmpty(base), r.orEmpty(ours), theirs).run()
+		if err == nil {
+			tree, _ = x.git("write-tree").line()
+		}
+		return err
+	})
+	return tree
+}
+
 // onto replays in a scratch worktree that is at head, and returns its new HEAD.
 func (p *replay) onto(scratch *Repo) (result string, err error) {
 	if hasMerge(p.commits) {
