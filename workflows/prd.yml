@@ -34,7 +34,7 @@ events:
         summary: {type: string}
         already_met: {type: boolean, description: true if no change was needed}
   story.blocked:
-    description: Only a person can unblock this story. Say what they must do.
+    description: Only a person can unblock this story. Say what they must do. Prefer it to a question, which holds up every other story.
   review.given:
     schema:
       type: object
@@ -58,6 +58,7 @@ x-paths: &paths
 # Only ralph sets `passes`.
 x-all-but-the-prd: &all-but-the-prd ["**", '!${{ latest("prd.found").path }}']
 
+# The item comes from the journal, so an edit to the PRD cannot change its `verify`.
 x-checks: &checks
   - ralph
   - tools
@@ -203,6 +204,7 @@ hats:
       ${{ latest("attempt.failed") == nil ? "" :
         "\nThe last attempt is still in the tree, and it failed. Mend each point:\n" + toJSON(latest("attempt.failed").detail) }}
 
+  # It takes attempt.begun only where the final review skips the executor.
   diff:
     description: Saves the real diff for the reviewers
     triggers: [story.built, attempt.begun]

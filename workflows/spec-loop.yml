@@ -36,7 +36,7 @@ events:
         summary: {type: string}
         already_met: {type: boolean, description: true if no change was needed}
   task.blocked:
-    description: The task cannot be done as written, or needs a person. Say why.
+    description: The task cannot be done as written, or needs a person. Say why. Prefer it to a question, which holds up every other task.
   review.given:
     schema:
       type: object

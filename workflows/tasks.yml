@@ -41,7 +41,7 @@ events:
         learnings: {type: array, items: {type: string}, description: what later tasks should know}
         manual: {type: array, items: {type: string}, description: any step of the task that you left for a person}
   task.blocked:
-    description: Only a person can unblock this task. Say what they must do.
+    description: Only a person can unblock this task. Say what they must do. Prefer it to a question, which holds up every other task.
   qa.passed:
     description: You saw for yourself that all of it holds. Say how.
   qa.rejected:
@@ -125,6 +125,7 @@ hats:
 
   # The documents
 
+  # Of the hats that share a trigger, the first whose guard holds takes the event.
   synthesizer:
     name: Plan synthesizer
     description: Writes all the documents in one turn, under quick
@@ -262,6 +263,7 @@ hats:
   # One task. It is done when its executor has signalled, has left no step to a
   # person, its Verify has passed, and its box is ticked and committed.
 
+  # A checkpoint skips its executor until something fails.
   executor:
     name: Executor
     description: Does one task
@@ -281,6 +283,7 @@ hats:
       any step that looks manual. If your event reports a failed attempt, that work is in the tree: mend it.
       Do not tick the box or commit. ralph does both, once it has seen Verify pass.
 
+  # A task.built that leaves no manual step passes this hat by, and goes to verify.
   fault:
     description: Puts every way to fail in one form
     triggers: [task.built, verify.failed, qa.rejected, finish.failed]

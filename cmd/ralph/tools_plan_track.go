@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 	"time"
 
@@ -13,7 +11,6 @@ import (
 	"github.com/ralph/ralph/internal/job"
 	"github.com/ralph/ralph/internal/plan"
 	"github.com/ralph/ralph/internal/spec"
-	"github.com/ralph/ralph/internal/textfile"
 )
 
 func learnedFlag() cli.Flag {
@@ -30,13 +27,11 @@ func planProgressCommand() *cli.Command {
 }
 
 func writeProgress(c *cli.Context, p *plan.Plan) error {
-	const largest = 16 << 20
 	path := c.Args().Get(1)
-	text, err := textfile.Read(path, largest)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	progress, err := plan.ReadProgress(path)
+	if err != nil {
 		return err
 	}
-	progress := plan.ParseProgress(text)
 	progress.Learn(c.String("learned"))
 	var commits map[int]string
 	if !c.Bool("add-only") {
@@ -50,7 +45,7 @@ func writeProgress(c *cli.Context, p *plan.Plan) error {
 		}
 	}
 	progress.Complete(p, commits)
-	if err := textfile.Replace(path, []byte(progress.String()), 0o644); err != nil {
+	if err := progress.Save(); err != nil {
 		return err
 	}
 	return printJSON(c.App.Writer, job.Outcome{Summary: "wrote " + path})

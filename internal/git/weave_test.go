@@ -28,7 +28,7 @@ func TestSharedFilesMergeLineByLine(t *testing.T) {
 			first, second := item(t, r, "a", write(c.first)), item(t, r, "b", write(c.second))
 			must(r.Merge(first.Top, nil, "list"))(t)
 			_, err := r.Merge(second.Top, nil, "other")
-			failure[*ConflictError](t, err)
+			equal(t, failure[*ConflictError](t, err).Paths, []string{"list"})
 
 			var got string
 			_, err = r.Merge(second.Top, func(dir string) error {

@@ -1,10 +1,14 @@
 package plan
 
 import (
+	"cmp"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/lazy"
+	"github.com/ralph/ralph/internal/textfile"
 )
 
 // The headings of a progress file.
@@ -17,26 +21,34 @@ const (
 
 // A Progress is the lines of a .progress.md.
 type Progress struct {
-	lines []string
-	eol   string
+	lines  []string
+	source *source
 }
 
-// ParseProgress reads a progress file's text, and adds the sections that it lacks.
-func ParseProgress(text string) *Progress {
-	g := &Progress{eol: (&source{text: text}).lineEnd()}
-	if text = strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"); text == "" {
-		text = "# Progress"
+// ReadProgress reads a progress file, which need not exist, and adds the
+// sections that it lacks.
+func ReadProgress(path string) (*Progress, error) {
+	s, err := readSource(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		s = &source{path: path, encode: asUTF8}
+	} else if err != nil {
+		return nil, err
 	}
-	g.lines = strings.Split(text, "\n")
+	text := strings.TrimRight(strings.ReplaceAll(s.text, "\r\n", "\n"), "\n")
+	g := &Progress{lines: strings.Split(cmp.Or(text, "# Progress"), "\n"), source: s}
 	for _, title := range []string{headCompleted, headCurrent, headLearnings, headNext} {
 		if start, _ := g.section(title); start == 0 {
 			g.lines = append(g.lines, "", "## "+title)
 		}
 	}
-	return g
+	return g, nil
 }
 
-func (g *Progress) String() string { return strings.Join(g.lines, g.eol) + g.eol }
+// Save keeps the file's encoding and line ends.
+func (g *Progress) Save() error {
+	s, eol := g.source, g.source.lineEnd()
+	return textfile.Replace(s.path, s.edited(edit{0, len(s.text), strings.Join(g.lines, eol) + eol}), 0o644)
+}
 
 // section returns the lines under a heading, less the blank ones at their end.
 func (g *Progress) section(title string) (start, end int) {

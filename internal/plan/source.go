@@ -38,7 +38,7 @@ func readSource(path string) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &source{path: path, raw: raw, text: string(raw), encode: func(text string) []byte { return []byte(text) }}
+	s := &source{path: path, raw: raw, text: string(raw), encode: asUTF8}
 	switch {
 	case bytes.HasPrefix(raw, []byte("\ufeff")):
 		s.text, s.markSize = s.text[3:], 3
@@ -54,6 +54,8 @@ func readSource(path string) (*source, error) {
 	}
 	return s, err
 }
+
+func asUTF8(text string) []byte { return []byte(text) }
 
 func utf16Encoder(bigEndian bool) func(string) []byte {
 	return func(text string) (raw []byte) {
