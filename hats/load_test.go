@@ -71,7 +71,7 @@ func TestDefaults(t *testing.T) {
 	equal(t, w.Loop, hats.Loop{
 		PromptFile: "PROMPT.md", StartingEvent: "task.start", CompletionPromise: "LOOP_COMPLETE", EnforceHatScope: true,
 		MaxIterations: 100, MaxRuntime: 4 * time.Hour, MaxConsecutiveFailures: 5, StallLimit: 5,
-		IdleTimeout: 30 * time.Minute, ProviderPatience: time.Hour, ProviderBackoff: 15 * time.Second,
+		IdleTimeout: 30 * time.Minute, ProviderPatience: time.Hour, ProviderBackoff: 2 * time.Second,
 	})
 	equal(t, w.Core, hats.Core{Scratchpad: hats.Scratchpad{Enabled: true, Path: ".ralph/agent/scratchpad.md"}, SpecsDir: ".ralph/specs/"})
 	equal(t, w.Coordinator.Timeout, 2*time.Hour)
