@@ -256,3 +256,11 @@ func TestHintsForUnknownKeys(t *testing.T) {
 		fails(t, parse(t, text).Warnings, want)
 	}
 }
+
+func TestAPromiseFromElsewhereIsTraced(t *testing.T) {
+	sources := project("completion_promise: DONE")
+	sources.Files = append(sources.Files,
+		hats.File{Role: hats.RoleHats, Name: "h.yml", Text: "version: 1\nhats: {a: {triggers: task.start, publish: LOOP_COMPLETE}}"})
+	_, err := hats.Load(sources, hats.Options{})
+	fails(t, err, "no hat publishes DONE, so no run could complete; it is the promise because of ralph.yml:1:21")
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/grammar"
 	"github.com/ralph/ralph/internal/suggest"
 	"github.com/ralph/ralph/internal/yamltree"
 )
@@ -100,6 +101,10 @@ func (l *loader) checkOwner() {
 	pos := l.w.Locate("hats")
 	if pos.File == "" {
 		pos = l.w.Locate("version")
+	}
+	set := Position(l.w.tree.Get("event_loop", "completion_promise").Pos)
+	if set.File != pos.File && promise != grammar.File.Field("event_loop").Field("completion_promise").Default {
+		cure = "it is the promise because of " + set.String() + "; " + cure
 	}
 	l.report(Error, yamltree.Position(pos), "owner", "no hat publishes %s, so no run could complete; %s", promise, cure)
 }
