@@ -264,3 +264,9 @@ func TestAPromiseFromElsewhereIsTraced(t *testing.T) {
 	_, err := hats.Load(sources, hats.Options{})
 	fails(t, err, "no hat publishes DONE, so no run could complete; it is the promise because of ralph.yml:1:21")
 }
+
+func TestAListOfOneForATopic(t *testing.T) {
+	equal(t, parse(t, "hats: {a: {default_publishes: [done]}}").Hat("a").Agent.DefaultPublishes, "done")
+	_, err := hats.Load(project("hats: {a: {default_publishes: [done, redo]}}"), hats.Options{})
+	fails(t, err, "must be a topic, not a list")
+}

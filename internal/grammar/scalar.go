@@ -16,6 +16,9 @@ func (c *checker) scalar(n *yamltree.Node, s *Shape, path string) {
 		// A sentence with a colon in it, left unquoted.
 		*n = *yamltree.String(n.Entries[0].Key.Text+": "+n.Entries[0].Value.Text, n.Pos)
 	}
+	if s.Kind == Topic && len(n.Items) == 1 { // as in default_publishes: [build.done]
+		*n = *n.Items[0]
+	}
 	if n.Kind != yamltree.Scalar {
 		c.reject(n, "%s must be %s, not %s", path, s.Kind, describe(n))
 		return
