@@ -32,8 +32,17 @@ func (l *loader) layer() bool {
 	if len(l.w.Sources.Overrides) > 0 && !l.found.HasErrors() {
 		l.checkWhole()
 	}
+	l.applyDefaultLimits()
 	grammar.Fill(l.w.tree)
 	return true
+}
+
+func (l *loader) applyDefaultLimits() {
+	for name, limit := range l.w.tree.Get("event_loop", "default_limits").All() {
+		if l.w.tree.Get("event_loop", name.Text) == nil {
+			l.w.tree.Set(limit, "event_loop", name.Text)
+		}
+	}
 }
 
 func (l *loader) addFile(f File) bool {

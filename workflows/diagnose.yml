@@ -22,8 +22,7 @@ event_loop:
   starting_event: work.start
   completion_promise: LOOP_COMPLETE
   # The caps above govern the run. These lie far beyond them.
-  max_iterations: 300
-  max_runtime_seconds: 172800
+  default_limits: {max_iterations: 300, max_runtime_seconds: 172800}
   stall_limit: 20
   max_consecutive_failures: 3
 

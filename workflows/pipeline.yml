@@ -23,8 +23,7 @@ event_loop:
   starting_event: work.start
   completion_promise: LOOP_COMPLETE
   # The caps above govern the run. These lie far beyond them.
-  max_iterations: 2000
-  max_runtime_seconds: 604800
+  default_limits: {max_iterations: 2000, max_runtime_seconds: 604800}
   stall_limit: 40
   max_consecutive_failures: 3
 

@@ -19,8 +19,7 @@ event_loop:
   completion_promise: LOOP_COMPLETE
   resume_event: work.resume
   # The caps of the hats govern.
-  max_iterations: 10000
-  max_runtime_seconds: 604800
+  default_limits: {max_iterations: 10000, max_runtime_seconds: 604800}
   stall_limit: 0
   max_consecutive_failures: 3
 

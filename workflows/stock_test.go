@@ -2,6 +2,7 @@ package workflows_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/cases"
@@ -74,6 +75,18 @@ func TestStockCasesPassAndCoverEveryEdge(t *testing.T) {
 				t.Errorf("no case covers: %s", edge)
 			}
 		})
+	}
+}
+
+func TestStockWorkflowsKeepTheUsersLimits(t *testing.T) {
+	own := hats.File{Role: hats.RoleProject, Name: "ralph.yml", Text: "event_loop: {max_iterations: 7, max_runtime_seconds: 60, max_cost_usd: 2}"}
+	for _, name := range workflows.Names() {
+		if got := loadStock(t, name, own).Loop; got.MaxIterations != 7 || got.MaxRuntime != time.Minute || got.MaxCostUSD != 2 {
+			t.Errorf("%s allows %d iterations, %s and $%v", name, got.MaxIterations, got.MaxRuntime, got.MaxCostUSD)
+		}
+	}
+	if got := loadStock(t, "pipeline").Loop.MaxIterations; got != 2000 {
+		t.Errorf("with no limit set, the pipeline allows %d iterations", got)
 	}
 }
 

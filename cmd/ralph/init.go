@@ -96,9 +96,10 @@ func configFor(backendName, tests string) string {
 	return `# Settings for every run here. ` + "`ralph run --dry-run`" + ` lists them all.
 cli:
   backend: ` + backendName + "\n" + command + `
-event_loop:
-  max_iterations: 100
-  # max_cost_usd: 20
+# A limit set here binds every workflow, the long ones too.
+# event_loop:
+#   max_iterations: 100
+#   max_cost_usd: 20
 
 # ralph runs each gate itself, and refuses completion while one fails.
 backpressure:

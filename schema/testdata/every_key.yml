@@ -107,6 +107,6 @@ agent_priority: [codex]
 ---
 # Those that cannot stand beside the rest.
 version: 1
-event_loop: {prompt_file: f, persistent: true}
+event_loop: {prompt_file: f, persistent: true, default_limits: {max_iterations: 2, max_runtime_seconds: 2.5}}
 _suppress_warnings: true
 verbose: true
