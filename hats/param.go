@@ -1,6 +1,7 @@
 package hats
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -23,7 +24,8 @@ var paramFlag = yamltree.Position{File: "--param"}
 func (l *loader) readParams(section *node) {
 	for name, n := range section.All() {
 		p := Param{Name: name.Text, Description: n.Get("description").Str(), Default: n.Get("default").Data()}
-		p.Value = l.paramValue(name, p)
+		p.Value, p.Choices = l.paramValue(name, p), n.Get("choices").Strings()
+		l.checkChoices(p)
 		l.w.Params = append(l.w.Params, p)
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.w.Sources.Params)) {
@@ -32,6 +34,38 @@ func (l *loader) readParams(section *node) {
 		}
 	}
 	l.params = l.w.ParamValues()
+}
+
+func (l *loader) checkChoices(p Param) {
+	for _, word := range wordsOf(p.Value) {
+		if len(p.Choices) > 0 && !slices.Contains(p.Choices, word) {
+			l.report(Error, paramFlag, "param", "%s cannot be %q; %s", p.Name, word, suggest.Hint(word, p.Choices))
+		}
+	}
+}
+
+// readParamBackends waits until the file's own backends are known.
+func (l *loader) readParamBackends(section *node) {
+	for i, p := range l.w.Params {
+		if section.Get(p.Name, "names") == nil {
+			continue
+		}
+		for _, word := range wordsOf(p.Value) {
+			l.w.Params[i].Backends = append(l.w.Params[i].Backends, l.knownBackend(yamltree.String(word, paramFlag), word))
+		}
+	}
+}
+
+// wordsOf gives a value, or each element of a list, as text. Empty text is no word.
+func wordsOf(value any) (words []string) {
+	if list, ok := value.([]any); ok {
+		for _, element := range list {
+			words = append(words, wordsOf(element)...)
+		}
+	} else if value != "" {
+		words = append(words, fmt.Sprint(value))
+	}
+	return words
 }
 
 func (l *loader) paramValue(name *node, p Param) any {

@@ -47,6 +47,7 @@ func (l *loader) readBackends(root *node) {
 		}
 	}
 	w.Backends = l.backends(nil)
+	l.readParamBackends(root.Get("params"))
 }
 
 func readBackendDef(n *node) BackendDef {

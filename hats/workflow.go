@@ -71,6 +71,10 @@ type Param struct {
 	Description string
 	Default     any // nil if the parameter is required
 	Value       any
+	// Choices, if there are any, are all that the value or its elements may be.
+	Choices []string
+	// Backends lists those that the value names, if it is meant to name any.
+	Backends []string
 }
 
 // A Topic is an entry of the `events` section.

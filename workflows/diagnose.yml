@@ -14,7 +14,7 @@ params:
   max_hypotheses: {default: 5, description: How many causes to keep and test}
   max_fix_iterations: {default: 10, description: Turns for the fixer}
   max_review_iterations: {default: 2, description: Review rounds for the fix}
-  reviewers: {default: [], description: "Backends that offer causes and review the fix. Empty chooses from what is installed"}
+  reviewers: {default: [], names: backends, description: "Backends that offer causes and review the fix. Empty chooses from what is installed"}
   test_command: {default: "", description: The command that runs the tests. Empty detects it}
   junit: {default: "", description: "A glob of the JUnit XML files that test_command writes, if ralph cannot read its output"}
 

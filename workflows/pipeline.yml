@@ -14,8 +14,8 @@ params:
   max_review_iterations: {default: 3, description: "Review rounds for the plan, and again for the finished work"}
   max_section_review_iterations: {default: 2, description: Review rounds for each section}
   max_tdd_iterations: {default: 20, description: "Turns for each section's builder, and for its test writer"}
-  reviewers: {default: [], description: "Backends that review the plan and the finished work. Empty chooses from what is installed"}
-  pause_after: {default: [], description: "Where to wait, so that you can read and edit the plan: plan, review or both"}
+  reviewers: {default: [], names: backends, description: "Backends that review the plan and the finished work. Empty chooses from what is installed"}
+  pause_after: {default: [], choices: [plan, review], description: "Where to wait, so that you can read and edit the plan: plan, review or both"}
   test_command: {default: "", description: The command that runs the tests. Empty detects it}
   junit: {default: "", description: "A glob of the JUnit XML files that test_command writes, if ralph cannot read its output"}
 

@@ -48,6 +48,16 @@ func Installed() []string {
 	return names
 }
 
+// Missing reports that a backend has a program of its own, which is not on PATH.
+func Missing(name string) bool {
+	for _, c := range builtins {
+		if c.name == name {
+			return c.program != "" && !onPath(c.program)
+		}
+	}
+	return false
+}
+
 func onPath(program string) bool {
 	_, err := exec.LookPath(program)
 	return err == nil

@@ -33,6 +33,8 @@ var params = mapOf("params", "Values that `--param NAME=VALUE` may set, read as 
 	object("NAME", "A parameter, or just its default.",
 		key("default", Anything, "Its type is the parameter's type. With none, the parameter is required text."),
 		key("description", Prose, "What the parameter controls."),
+		list("choices", Prose, "The only values that it, or each of its elements, may be given."),
+		oneOf("names", "What its value names. A run does not start if one is unknown or cannot be used.", "backends"),
 	).short("default"))
 
 var eventLoop = object("event_loop", "How a run starts, ends and is bounded.",

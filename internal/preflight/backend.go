@@ -12,6 +12,7 @@ import (
 // checkBackends fails when a hat that the run needs has no CLI to run on.
 func checkBackends(s Subject, r *Result) {
 	w := s.Workflow
+	checkNamedBackends(s, r)
 	for _, h := range append(slices.Clip(w.Hats), w.Coordinator) {
 		if h == nil || h.Agent == nil {
 			continue
@@ -35,6 +36,24 @@ func checkBackends(s Subject, r *Result) {
 			}
 		}
 	}
+}
+
+// checkNamedBackends fails when a parameter asks for a CLI that is not there.
+func checkNamedBackends(s Subject, r *Result) {
+	for _, p := range s.Workflow.Params {
+		for _, name := range p.Backends {
+			if backend.Missing(name) && !ownsProgram(s.Workflow, name) {
+				r.say(Fail, "the parameter %s names %s, which is not installed; install it, or leave it out", p.Name, name)
+			}
+		}
+	}
+}
+
+// ownsProgram reports that the configuration says how a backend is started, so PATH cannot tell.
+func ownsProgram(w *hats.Workflow, name string) bool {
+	_, defined := w.BackendDefs[name]
+	cli := w.Backends[0]
+	return defined || len(cli.Wrapper) > 0 || cli.Command != "" && static[string](cli.Name, &hats.Env{Params: w.ParamValues()}) == name
 }
 
 // needed leaves out the hats that a run may well do without.

@@ -4,6 +4,7 @@ name: n
 description: d
 params:
   p: {default: 1, description: d}
+  q: {default: pi, choices: [pi], names: backends}
 event_loop:
   prompt: text
   starting_event: start
