@@ -2,6 +2,9 @@ package eventloop
 
 func (l *Loop) reviveTop() {
 	s, topic := l.top, l.workflow.Loop.ResumeEvent
+	if h := l.workflow.Hat(s.ending.Hat); h != nil && h.ResumeEvent != "" {
+		topic = h.ResumeEvent
+	}
 	if topic == "" || s.ending.Spent != "" || s.active != nil {
 		l.revive(s)
 		return

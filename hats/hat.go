@@ -16,6 +16,8 @@ type Hat struct {
 	MaxActivations *Expr // Int; nil is unlimited
 	// Announce is a line for the person watching, shown at each activation.
 	Announce *Expr // Text
+	// ResumeEvent replaces the loop's, for a run that stopped at this hat.
+	ResumeEvent string
 
 	// Writes lists the globs that the hat may change: nil is anything, and
 	// empty is nothing.

@@ -21,6 +21,7 @@ func (l *loader) hat(id, n *node) *Hat {
 		When:           l.expression(n.Get("when"), Bool),
 		MaxActivations: l.count(n.Get("max_activations"), 0),
 		Announce:       l.template(n.Get("announce"), Text),
+		ResumeEvent:    n.Get("resume_event").Str(),
 		Writes:         l.template(n.Get("writes"), Words),
 		Timeout:        seconds(n.Get("timeout")),
 	}

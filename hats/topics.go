@@ -60,7 +60,7 @@ func (w *Workflow) listing(topic string) []*Hat {
 func (w *Workflow) published() []string {
 	topics := []string{w.Loop.StartingEvent, w.Loop.ResumeEvent, w.Loop.CompletionPromise, w.Loop.CancellationPromise}
 	for _, h := range w.Hats {
-		topics = append(append(topics, h.Topics()...), h.ID+".failed", h.ID+".exhausted")
+		topics = append(append(topics, h.Topics()...), h.ResumeEvent, h.ID+".failed", h.ID+".exhausted")
 	}
 	if w.Coordinator != nil {
 		topics = append(topics, w.Coordinator.Topics()...)

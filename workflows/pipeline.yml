@@ -720,15 +720,11 @@ hats:
       env: {ROW: "[0-9]*", FROM: uncommitted, TO: complete}
       ok: index.updated
 
-  # `unfinished` stops the run. `ralph run --continue` offers its event again, and then `try_again` takes it.
-  try_again:
-    triggers: [work.left]
-    when: times("unfinished.failed") == times("work.left")
-    publish: sections.ready
-
   unfinished:
+    description: Stops the run, saying what is left. Continuing goes back to the sections.
     triggers: [work.left]
     run: {command: cat; exit 1, stdin: "${{ event.payload }}"}
+    resume_event: sections.ready
 
   # ---- Phase 6: final review -------------------------------------------------
   # Each round starts from work that is green and committed.

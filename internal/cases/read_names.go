@@ -21,7 +21,7 @@ func topicsOf(w *hats.Workflow) []string {
 		eventloop.TopicGuidance, eventloop.TopicQuestion, eventloop.TopicResponse, "wave.worker.failed",
 	}
 	for _, h := range everyHat(w) {
-		topics = slices.Concat(topics, h.Topics(), h.Triggers, []string{h.ID + ".failed", h.ID + ".exhausted"})
+		topics = slices.Concat(topics, h.Topics(), h.Triggers, []string{h.ResumeEvent, h.ID + ".failed", h.ID + ".exhausted"})
 	}
 	slices.Sort(topics)
 	return slices.DeleteFunc(slices.Compact(topics), func(topic string) bool { return topic == "" })

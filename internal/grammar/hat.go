@@ -15,6 +15,7 @@ var anyHat = []*Shape{
 	key("when", Expression, "A condition for taking an event. Guarded hats may share a trigger."),
 	key("max_activations", Int, "How often the hat may be woken in a scope, before `HAT.exhausted`.").template(),
 	key("announce", String, "A line for the person watching, at each activation.").template(),
+	key("resume_event", Topic, "Published when a run that this hat's failure stopped is continued, in place of another try."),
 	names("writes", String, "Globs that the hat may change. `[]` is nothing; the default is anything.").template().explicit(),
 	key("timeout", Number, "Seconds that one turn or command may take.").positive().or(7200),
 	ignored("memory", "all hats share `memories`"),

@@ -21,7 +21,7 @@ func New(w *hats.Workflow) *Graph {
 		b.visit(b.firstDelegate())
 	}
 	b.drain()
-	if topic := w.Loop.ResumeEvent; topic != "" {
+	for _, topic := range resumeEvents(w) {
 		g.Entries = append(g.Entries, b.follow(Edge{Topic: topic}, "")...)
 		b.drain()
 	}
@@ -33,6 +33,15 @@ func New(w *hats.Workflow) *Graph {
 		}
 	}
 	return g
+}
+
+func resumeEvents(w *hats.Workflow) []string {
+	topics := []string{w.Loop.ResumeEvent}
+	for _, h := range w.Hats {
+		topics = append(topics, h.ResumeEvent)
+	}
+	slices.Sort(topics)
+	return slices.DeleteFunc(slices.Compact(topics), func(topic string) bool { return topic == "" })
 }
 
 // A place is a hat in one of the scopes where it works.

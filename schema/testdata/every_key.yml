@@ -53,6 +53,7 @@ hats:
     when: run.auto
     max_activations: ${{ params.p }}
     announce: a
+    resume_event: again
     writes: []
     timeout: 1
     instructions: i
