@@ -150,14 +150,18 @@ func (l *Loop) accept(s *scope, completing bool) {
 		l.deliver(s, Published{Source: a.hat, Default: a.byDefault}, d)
 	}
 	if completing {
-		s.ending = l.completion(a.hat)
+		s.ending = l.completion(a)
 	} else if voided && !s.over() {
 		l.carryOn(a.hat)
 	}
 }
 
-func (l *Loop) completion(hat string) *Ending {
-	ending := &Ending{Reason: Completed, Hat: hat, Detail: hat + " published " + l.workflow.Loop.CompletionPromise}
+// completion includes the last words that the workflow's author gave the promise.
+func (l *Loop) completion(a *activation) *Ending {
+	ending := &Ending{Reason: Completed, Hat: a.hat, Detail: a.hat + " published " + l.workflow.Loop.CompletionPromise}
+	if p := l.workflow.Hat(a.hat).Publish; p != nil && p.Payload != nil {
+		ending.Detail = strings.TrimSpace(ending.Detail + "\n" + a.output.events[0].Payload.Summary())
+	}
 	for _, d := range l.top.queue {
 		ending.Detail += fmt.Sprintf("\n%s was still waiting for %s", d.Topic, d.hat)
 	}

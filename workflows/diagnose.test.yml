@@ -73,7 +73,8 @@ cases:
     replies: {fix_verdict: [fix.undecided, fix.rejected], summary: {fix.reported: *rejected}}
     expect:
       trace: [..., fix.replied, stubs.none, ..., fix_round.exhausted, fix.reported, fix.committed, LOOP_COMPLETE]
-      shown: {fix_reviewer: F1 Hides the symptom, finish: [not approved, unresolved.md]}
+      shown: {fix_reviewer: F1 Hides the symptom}
+      detail: "UNRESOLVED: Review not approved (open: F1). See .planning/diagnosis/unresolved.md"
 
   - name: a refused commit is tried again when the run is continued
     steps: [commit: {exit: 1}, /resume: {}]

@@ -490,9 +490,11 @@ hats:
 
   finish:
     triggers: [fix.committed]
-    announce: |
-      ${{ latest("tests.green").summary }}
-      ${{ event.payload.summary }}
-      ${{ let review = latest("fix.reported");
-          "Review " + review.summary + ". See .planning/diagnosis/" + (review.approved ? "fix-report.md" : "unresolved.md") }}
-    publish: LOOP_COMPLETE
+    publish:
+      topic: LOOP_COMPLETE
+      payload: |
+        ${{ let review = latest("fix.reported");
+            (review.approved ? "" : "UNRESOLVED: ") + "Review " + review.summary +
+            ". See .planning/diagnosis/" + (review.approved ? "fix-report.md" : "unresolved.md") }}
+        ${{ latest("tests.green").summary }}
+        ${{ event.payload.summary }}

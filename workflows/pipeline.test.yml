@@ -57,6 +57,7 @@ defaults:
     final.undecided: *rejected
     final.fixed: *no_replies
     final.reported: *approved
+    reviews.listed: {reviews: [*approved]}
     commits.listed: {commits: [{commit: 0123456789abcdef, subject: "feat(section-01): parser"}]}
 
 cases:
@@ -68,7 +69,7 @@ cases:
       shown:
         index: "| 01 | parser | Parse. |  | pending |"
         commit: "feat(section-01): parser --exclude .planning --exclude spec.md"
-        finish: "0123456789 feat(section-01): parser"
+      detail: "0123456789 feat(section-01): parser"
 
   # ---- Start
 
@@ -256,5 +257,5 @@ cases:
     expect: {trace: [..., unfinished.failed, sections.ready, sections.done, work.committed, ..., final.approved, ...]}
 
   - name: at the final cap the run finishes and says what is unresolved
-    replies: {final_verdict: final.rejected, summary: {final.reported: *rejected}}
-    expect: {never: [final.approved], turns: 13, shown: {finish: [not approved, unresolved.md]}}
+    replies: {final_verdict: final.rejected, summary: {final.reported: *rejected}, list_reviews: {reviews.listed: {reviews: [*approved, *rejected]}}}
+    expect: {never: [final.approved], turns: 13, detail: "unresolved.md under .planning/reviews.\n- not approved (open: F1)"}

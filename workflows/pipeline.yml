@@ -827,15 +827,23 @@ hats:
                 --summary, .planning/reviews/final/review-summary.md, --unresolved, .planning/reviews/final/unresolved.md]
       ok: final.reported
 
-  list_commits:
+  list_reviews:
     triggers: [final.reported]
+    run: {command: ralph tools findings list, ok: reviews.listed}
+
+  list_commits:
+    triggers: [reviews.listed]
     run: {command: ralph tools commits, ok: commits.listed}
 
   finish:
     triggers: [commits.listed]
-    announce: |
-      ${{ latest("final.green").summary }}
-      ${{ let review = latest("final.reported");
-          "Review " + review.summary + ". See .planning/reviews/final/" + (review.approved ? "review-summary.md" : "unresolved.md") }}
-      ${{ event.payload.commits | map(.commit[:10] + " " + .subject) | join("\n") }}
-    publish: LOOP_COMPLETE
+    publish:
+      topic: LOOP_COMPLETE
+      payload: |
+        ${{ let left = filter(latest("reviews.listed").reviews, !.approved || len(.questions) > 0);
+            len(left) == 0 ? "Every review approved." : join(concat(
+              ["UNRESOLVED: the work went on with these reviews open. See each unresolved.md under .planning/reviews."],
+              map(left, "- " + .summary)), "\n") }}
+        Review ${{ latest("final.reported").summary }}. See .planning/reviews/final/review-summary.md.
+        ${{ latest("final.green").summary }}
+        ${{ event.payload.commits | map(.commit[:10] + " " + .subject) | join("\n") }}

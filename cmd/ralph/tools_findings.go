@@ -54,12 +54,16 @@ func findingsCommand() *cli.Command {
 			Description: examples("ralph tools findings show api"),
 			Flags:       []cli.Flag{formatFlag("json", "markdown")},
 		}, {
+			Name: "list", Action: listReviews,
+			Usage:       "print every review of the run",
+			Description: examples("ralph tools findings list"),
+		}, {
 			Name: "report", ArgsUsage: "REVIEW", Action: onReview(reportReview),
 			Usage:       "write a review's summary and its unresolved list",
 			Description: examples("ralph tools findings report api --summary summary.md --unresolved unresolved.md"),
 			Flags: []cli.Flag{
 				&cli.StringFlag{Name: "summary", Usage: "write rounds, counts, fixes and leftovers to `FILE`"},
-				&cli.StringFlag{Name: "unresolved", Usage: "write what is open to `FILE`; an approved review has no such file"},
+				&cli.StringFlag{Name: "unresolved", Usage: "write what is open to `FILE`; with nothing open there is no such file"},
 			},
 		}},
 	}
@@ -199,6 +203,22 @@ func showReview(c *reviewCall) error {
 	}
 	_, err := io.WriteString(c.App.Writer, plain.Text(c.review.History()))
 	return err
+}
+
+func listReviews(c *cli.Context) error {
+	run, err := ledgerContext()
+	if err != nil {
+		return err
+	}
+	reviews, err := findings.Open(run).All()
+	if err != nil {
+		return err
+	}
+	list := []findings.Status{}
+	for _, review := range reviews {
+		list = append(list, review.Status())
+	}
+	return printJSON(c.App.Writer, map[string]any{"reviews": list})
 }
 
 func reportReview(c *reviewCall) error {

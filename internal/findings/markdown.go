@@ -65,11 +65,17 @@ func (r *Review) History() string {
 		section("Latest verdicts", remarks...)
 }
 
-// WriteUnresolved saves what stands in the way of approval. Once the review is
-// approved it removes the list that it wrote earlier, and no other file.
+// WriteUnresolved saves the open findings and questions. Once the review is
+// approved with none, it removes the list that it wrote earlier, and no other file.
 func (r *Review) WriteUnresolved(path string) error {
 	page := r.heading("Unresolved") + section("Findings", stories(r.where((*Finding).blocks))...)
-	if !r.Approved() {
+	for i, question := range r.questions() {
+		if i == 0 {
+			page += "\n## Questions\n\n"
+		}
+		page += "- " + indent(question) + "\n"
+	}
+	if !r.Approved() || len(r.questions()) > 0 {
 		return textfile.Replace(path, []byte(page), 0o644)
 	}
 	firstLine, _, _ := strings.Cut(page, "\n")

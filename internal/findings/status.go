@@ -23,16 +23,24 @@ func (r *Review) Status() Status {
 	s := Status{
 		Outcome:  job.Outcome{Summary: r.Name + ": " + r.standing(), Review: r.Name, OpenFindings: []job.Finding{}},
 		Approved: r.Approved(), Round: r.Round, History: r.History(),
-		Verdicts: map[string]string{}, Questions: []string{},
+		Verdicts: map[string]string{}, Questions: r.questions(),
 	}
 	for _, f := range r.where((*Finding).blocks) {
 		s.OpenFindings = append(s.OpenFindings, f.Finding)
 	}
 	for _, o := range r.Opinions {
 		s.Verdicts[o.Source] = o.Verdict
-		s.Questions = append(s.Questions, o.Questions...)
 	}
 	return s
+}
+
+// questions are those of the latest round, which nobody has answered.
+func (r *Review) questions() []string {
+	questions := []string{}
+	for _, o := range r.Opinions {
+		questions = append(questions, o.Questions...)
+	}
+	return questions
 }
 
 // standing says in a line whether the review is approved, and if not, why.
@@ -40,6 +48,8 @@ func (r *Review) standing() string {
 	switch {
 	case len(r.Opinions) == 0:
 		return "not reviewed yet"
+	case r.Approved() && len(r.questions()) > 0:
+		return fmt.Sprintf("approved in round %d, with questions open", r.Round)
 	case r.Approved():
 		return fmt.Sprintf("approved in round %d", r.Round)
 	}

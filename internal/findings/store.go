@@ -29,6 +29,22 @@ func (s Store) Load(name string) (*Review, error) {
 	return review, err
 }
 
+// All returns every review, in the order in which they began.
+func (s Store) All() ([]*Review, error) {
+	records, err := s.book.Records()
+	var reviews []*Review
+	byName := map[string]*Review{}
+	for _, record := range records {
+		name := record.Entry.Review
+		if byName[name] == nil {
+			byName[name] = &Review{Name: name}
+			reviews = append(reviews, byName[name])
+		}
+		byName[name].apply(record.Entry.Entry)
+	}
+	return reviews, err
+}
+
 // Add files an entry and returns the review after it. An entry equal to the
 // last is a command repeated after a crash, and is not counted twice.
 func (s Store) Add(name string, entry Entry) (*Review, error) {
