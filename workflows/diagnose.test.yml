@@ -79,3 +79,16 @@ cases:
   - name: a refused commit is tried again when the run is continued
     steps: [commit: {exit: 1}, /resume: {}]
     expect: {trace: [..., commit.failed, fix.committed, LOOP_COMPLETE]}
+
+  - name: what is mended for a project's gate is reviewed and committed
+    params: {max_review_iterations: 1}
+    set: &lint {backpressure.gates: [make lint]}
+    steps: [/gates: {fail: unused import}]
+    expect:
+      trace: [..., finish.failed, gate.refused, fix.written, ..., fix.approved, ..., fix.committed, LOOP_COMPLETE]
+      shown: {fixer: unused import, commit: "fix: pass the project's gates"}
+
+  - name: a gate that is never mended ends the run
+    set: *lint
+    replies: {/gates: {fail: unused import}}
+    expect: {ending: max_activations, hat: project_gate}

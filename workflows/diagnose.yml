@@ -423,7 +423,8 @@ hats:
 
   fix_round:
     triggers: [fix.ready, fix.undecided]
-    max_activations: ${{ params.max_review_iterations }}
+    # What is mended for the project's own gates is reviewed too.
+    max_activations: ${{ params.max_review_iterations + times("finish.failed") }}
     announce: "Phase 4 of 4: verify, round ${{ times('fix.panel') + 1 }}."
     publish: {topic: fix.panel, payload: *panel}
 
@@ -485,7 +486,8 @@ hats:
   commit:
     triggers: [fix.reported]
     run:
-      command: [ralph, tools, commit, -m, 'fix: ${{ latest("case.opened").summary }}', *not_the_work]
+      command: [ralph, tools, commit, *not_the_work,
+                -m, 'fix: ${{ times("finish.failed") == 0 ? latest("case.opened").summary : "pass the project''s gates" }}']
       ok: fix.committed
 
   finish:
@@ -498,3 +500,9 @@ hats:
             ". See .planning/diagnosis/" + (review.approved ? "fix-report.md" : "unresolved.md") }}
         ${{ latest("tests.green").summary }}
         ${{ event.payload.summary }}
+
+  project_gate:
+    description: Sends the output of one of the project's own gates to the fixer.
+    triggers: [finish.failed]
+    max_activations: 3
+    publish: gate.refused

@@ -259,3 +259,29 @@ cases:
   - name: at the final cap the run finishes and says what is unresolved
     replies: {final_verdict: final.rejected, summary: {final.reported: *rejected}, list_reviews: {reviews.listed: {reviews: [*approved, *rejected]}}}
     expect: {never: [final.approved], turns: 13, detail: "unresolved.md under .planning/reviews.\n- not approved (open: F1)"}
+
+  # ---- The project's own gates
+
+  - name: what is mended for a gate is checked, committed and reviewed, even after the last round
+    params: {max_review_iterations: 1}
+    set: &lint {backpressure.gates: [make lint]}
+    replies: {gate_fixer: gate.mended}
+    steps: [/gates: {fail: unused import}, mend_stub_gate: mend.refused, mend_test_gate: mend.refused]
+    expect:
+      trace: [..., finish.failed, ..., mend.green, work.committed, ..., final.approved, ..., LOOP_COMPLETE]
+
+  - name: a gate that is never mended stops the run with its output
+    auto: true
+    set: *lint
+    replies: {/gates: {fail: unused import}, gate_fixer: gate.mended, unfinished: {exit: 1}}
+    expect: {exit: 1, turns: 14, shown: {unfinished: unused import}}
+
+  - name: a gate that the work cannot mend stops the run at once
+    set: *lint
+    steps: [/gates: {fail: no linter}, gate_fixer: {gate.beyond: Install it.}, unfinished: {exit: 1}, /resume: {}]
+    expect: {shown: {unfinished: [Install it., no linter]}}
+
+  - name: the commit of what was mended is refused
+    set: *lint
+    steps: [/gates: {fail: unused import}, gate_fixer: gate.mended, mend_commit: work.uncommitted, unfinished: {exit: 1}]
+    expect: {exit: 1}

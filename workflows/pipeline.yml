@@ -108,6 +108,8 @@ events:
               depends_on: {type: array, items: {type: string}, description: ids of earlier sections}
   tests.written: {description: Each contract has a test. ralph now checks that they all fail.}
   code.written: {description: The section is built. ralph now runs its gates.}
+  gate.mended: {description: The project's gate passes now. ralph checks and commits your change.}
+  gate.beyond: {description: "This work did not cause the failure, or cannot cure it. Say what the user must do."}
   test.disputed: {description: "A test is wrong. Say which, and what in the section or spec shows it."}
   plan.opinion: *opinion
   section.opinion: *opinion
@@ -735,7 +737,7 @@ hats:
 
   final_test_gate:
     triggers: [final.no_stubs]
-    run: {command: ralph tools test check --allow-edits, ok: final.green, fail: final.refused}
+    run: {command: &check_tests ralph tools test check --allow-edits, ok: final.green, fail: final.refused}
 
   final_commit:
     triggers: [final.green]
@@ -762,7 +764,8 @@ hats:
 
   final_round:
     triggers: [final.ready, final.undecided]
-    max_activations: ${{ params.max_review_iterations }}
+    # What is mended for the project's own gates is reviewed too.
+    max_activations: ${{ params.max_review_iterations + times("finish.failed") }}
     announce: "Phase 6 of 6: final review, round ${{ times('final.panel') + 1 }}."
     publish: {topic: final.panel, payload: *panel}
 
@@ -847,3 +850,39 @@ hats:
         Review ${{ latest("final.reported").summary }}. See .planning/reviews/final/review-summary.md.
         ${{ latest("final.green").summary }}
         ${{ event.payload.commits | map(.commit[:10] + " " + .subject) | join("\n") }}
+
+  # ---- When one of the project's own gates refuses completion ----------------
+
+  gate_fixer:
+    triggers: [finish.failed, mend.refused]
+    publishes: [gate.mended, gate.beyond]
+    max_activations: 3
+    writes: *code_only
+    instructions: |
+      Every section of .planning/angry-ralph-plan.md is built and committed, but a check fails. Your event holds
+      its real output. Make the smallest change that removes the cause, and run the check and all the tests.
+      Never weaken the check or its settings.
+    extra_instructions: [*how_to_code]
+
+  mend_stub_gate:
+    triggers: [gate.mended]
+    run: {command: *find_stubs, ok: mend.no_stubs, fail: mend.refused}
+
+  mend_test_gate:
+    triggers: [mend.no_stubs]
+    run: {command: *check_tests, ok: mend.green, fail: mend.refused}
+
+  mend_commit:
+    triggers: [mend.green]
+    run:
+      command: [ralph, tools, commit, -m, "fix: pass the project's gates", *not_the_work]
+      ok: work.committed
+      fail: work.uncommitted
+
+  gate_left:
+    triggers: [gate.beyond, gate_fixer.exhausted]
+    publish:
+      topic: work.left
+      payload: |
+        ${{ event.topic == "gate.beyond" ? event.payload : "The turns for mending a gate are used up." }}
+        Mend it and continue: ${{ latest("finish.failed") }}
