@@ -50,6 +50,9 @@ func (a *attempt) green(ctx context.Context, red entry) error {
 		a.mustPass(name)
 	}
 	a.judgeRegressions(red.Names)
+	if err := a.replay(ctx, a.past.floor(), red.Results); err != nil {
+		return err
+	}
 	return a.record(entry{Suite: a.suite, Names: red.Names, Results: a.report.Results})
 }
 
@@ -110,10 +113,8 @@ func (a *attempt) check(ctx context.Context, allowEdits bool) error {
 	if err := a.runTests(ctx); err != nil || !a.ranProperly() {
 		return err
 	}
-	if a.judgeRegressions(nil); a.holds() {
-		err = a.replay(ctx, floor)
-	}
-	if err != nil {
+	a.judgeRegressions(nil)
+	if err := a.replay(ctx, floor, testreport.Results{}); err != nil {
 		return err
 	}
 	return a.record(entry{Suite: a.suite, Results: a.report.Results})
@@ -121,8 +122,9 @@ func (a *attempt) check(ctx context.Context, allowEdits bool) error {
 
 // replay runs the test files of the floor against the code as it is now. An
 // added line can loosen a test too, and this shows whether that hid anything.
-func (a *attempt) replay(ctx context.Context, floor entry) error {
-	if len(floor.Results.With(testreport.Passed)) == 0 {
+// A test that was rewritten so that it failed at red expects something new, and is spared.
+func (a *attempt) replay(ctx context.Context, floor entry, red testreport.Results) error {
+	if !a.holds() || len(floor.Results.With(testreport.Passed)) == 0 {
 		return nil
 	}
 	changed, err := a.altered(floor.Tree)
@@ -133,9 +135,10 @@ func (a *attempt) replay(ctx context.Context, floor entry) error {
 	if err != nil {
 		return err
 	}
-	before := statuses(floor.Results)
+	before, atRed := statuses(floor.Results), statuses(red)
 	for _, t := range old.With(testreport.Failed) {
-		if before[t.ID()] == testreport.Passed && !t.Errored && !a.ignores(t) {
+		spared := atRed[t.ID()] == testreport.Failed || red.IsBroken(t.Group)
+		if before[t.ID()] == testreport.Passed && !spared && !t.Errored && !a.ignores(t) {
 			a.refuse(TestsChanged, fmt.Sprintf("%s fails as it was written before %s changed: mend the code, not the test", t.ID(), listed(changed)))
 			a.report.Output = old.Output
 		}

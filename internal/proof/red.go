@@ -35,7 +35,7 @@ func (p Prover) Red(ctx context.Context, names []string, strong bool) (Verdict, 
 		if a.verdict.Edited, err = a.rewritten(floor.Tree); err != nil {
 			return err
 		}
-		return a.record(entry{Suite: a.suite, Names: names, Code: code})
+		return a.record(entry{Suite: a.suite, Names: names, Code: code, Results: a.report.Results})
 	})
 }
 
