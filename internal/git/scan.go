@@ -131,12 +131,17 @@ func (s *scanner) candidates(found *listing) []*scanned {
 func (s *scanner) examineAll(files []*scanned) error {
 	const filesPerWorker, mostWorkers = 500, 8
 	errs := make([]error, min(runtime.GOMAXPROCS(0), mostWorkers, 1+len(files)/filesPerWorker))
-	began := time.Now()
+	folder, err := os.Open(s.repo.Top)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	top, began := int(folder.Fd()), time.Now()
 	var workers sync.WaitGroup
 	for w := range errs {
 		workers.Go(func() {
 			for _, file := range files[w*len(files)/len(errs) : (w+1)*len(files)/len(errs)] {
-				if errs[w] = s.examine(file, began); errs[w] != nil {
+				if errs[w] = s.examine(top, file, began); errs[w] != nil {
 					return
 				}
 			}
@@ -146,13 +151,12 @@ func (s *scanner) examineAll(files []*scanned) error {
 	return cmp.Or(errs...)
 }
 
-func (s *scanner) examine(file *scanned, began time.Time) error {
-	path := s.repo.Top + "/" + file.path
-	now, err := stampOf(path)
+func (s *scanner) examine(top int, file *scanned, began time.Time) error {
+	now, err := stampAt(top, file.path)
 	if errors.Is(err, fs.ErrPermission) || err == nil && now == file.stamp {
 		return nil
 	}
-	mode, data := readFile(path, now)
+	mode, data := readFile(s.repo.abs(file.path), now)
 	found := entry{}
 	if mode != "" {
 		found = entry{mode, s.repo.objects.id("blob", data)}

@@ -14,9 +14,12 @@ type stamp struct {
 	mode                    uint32
 }
 
-func stampOf(path string) (stamp, error) {
+func stampOf(path string) (stamp, error) { return stampAt(unix.AT_FDCWD, path) }
+
+// stampAt takes a path from an open folder, which spares the system the walk to that folder.
+func stampAt(folder int, path string) (stamp, error) {
 	var st unix.Stat_t
-	if err := unix.Lstat(path, &st); err != nil {
+	if err := unix.Fstatat(folder, path, &st, unix.AT_SYMLINK_NOFOLLOW); err != nil {
 		return stamp{}, err
 	}
 	return stamp{st.Mtim.Nano(), st.Ctim.Nano(), st.Size, st.Ino, uint32(st.Mode)}, nil //nolint:unconvert // Mode is narrower on macOS.
