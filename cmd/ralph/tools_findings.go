@@ -222,6 +222,12 @@ func listReviews(c *cli.Context) error {
 }
 
 func reportReview(c *reviewCall) error {
+	// A review that never took place must still be in the list, as not approved.
+	if len(c.review.Opinions) == 0 {
+		if err := c.add(findings.Entry{}); err != nil {
+			return err
+		}
+	}
 	var summaryErr, listErr error
 	if path := c.String("summary"); path != "" {
 		summaryErr = textfile.Replace(path, []byte(c.review.Report()), 0o644)
