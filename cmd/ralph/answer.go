@@ -11,7 +11,6 @@ import (
 	"github.com/ralph/ralph/internal/console"
 	"github.com/ralph/ralph/internal/control"
 	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/inbox"
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/workspace"
 )
@@ -43,16 +42,8 @@ func answerAction(c *cli.Context) error {
 	if err := sendAnswer(w, run, c.String("item"), c.Args().Slice()); err != nil {
 		return err
 	}
-	fmt.Fprintln(c.App.Writer, "Answered."+untilContinued(w, run))
+	fmt.Fprintln(c.App.Writer, "Answered."+control.Remote{Workspace: w, Run: run}.UntilContinued())
 	return nil
-}
-
-// untilContinued says how a message will reach a run that is not live.
-func untilContinued(w *workspace.Workspace, run workspace.Run) string {
-	if holder := w.Holder(); holder != nil && holder.Run == run.ID {
-		return ""
-	}
-	return " Next: ralph run --continue"
 }
 
 func sendAnswer(w *workspace.Workspace, run workspace.Run, item string, words []string) error {
@@ -62,9 +53,8 @@ func sendAnswer(w *workspace.Workspace, run workspace.Run, item string, words []
 	if err != nil {
 		return err
 	}
-	open := slices.DeleteFunc(past.Loop.Status().Questions, func(q eventloop.Question) bool {
-		return item != "" && q.Item != item ||
-			slices.ContainsFunc(sent, func(m inbox.Message) bool { return m.Answer != nil && m.Answer.Question == q.ID })
+	open := slices.DeleteFunc(history.Unanswered(past.Loop.Status().Questions, sent), func(q eventloop.Question) bool {
+		return item != "" && q.Item != item
 	})
 	if len(open) == 0 {
 		return errors.New("no question is open; to steer the run, use `ralph emit human.guidance TEXT`")

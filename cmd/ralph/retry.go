@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/control"
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/journal"
 )
@@ -36,6 +37,6 @@ func retryAction(c *cli.Context) error {
 	if err := run.Inbox().Send(journal.Input{RetryNow: &eventloop.RetryNow{}}); err != nil {
 		return err
 	}
-	fmt.Fprintln(c.App.Writer, "The wait is lifted."+untilContinued(w, run))
+	fmt.Fprintln(c.App.Writer, "The wait is lifted."+control.Remote{Workspace: w, Run: run}.UntilContinued())
 	return nil
 }

@@ -102,6 +102,10 @@ func (c *Console) forPerson(step journal.Step, effect eventloop.Effect) string {
 		return who(e.Hat, e.Place) + ": " + e.Text
 	case eventloop.Asked:
 		return Question(e.Question)
+	case eventloop.Answered:
+		// Otherwise a question would seem to be open still.
+		how := map[bool]string{false: "answered", true: "assumed under --auto"}[e.Auto]
+		return fmt.Sprintf("  %s: %s", how, plain.Line(e.Answer.Choice+" "+e.Answer.Text, lineWidth))
 	case eventloop.Wait:
 		if e.Trouble != nil {
 			return fmt.Sprintf("waiting for %s until %s (%s); `ralph retry` tries now", e.Backend,
@@ -137,9 +141,6 @@ func progress(effect eventloop.Effect) string {
 		return who(e.Hat, e.Place) + " is merging"
 	case eventloop.Published:
 		return published(e)
-	case eventloop.Answered:
-		how := map[bool]string{false: "answered", true: "assumed under --auto"}[e.Auto]
-		return fmt.Sprintf("  %s: %s", how, plain.Line(e.Answer.Choice+" "+e.Answer.Text, lineWidth))
 	case eventloop.ItemsListed:
 		return fmt.Sprintf("%s has %d to do: %s", who(e.Hat, e.Place), len(e.Keys), plain.Line(strings.Join(e.Keys, ", "), lineWidth))
 	case eventloop.ItemEnded:

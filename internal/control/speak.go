@@ -15,7 +15,7 @@ func (r Remote) Steer(ctx context.Context, text string) (string, error) {
 	if strings.TrimSpace(text) == "" {
 		return "", errors.New("the guidance is empty; say what the agents should know")
 	}
-	return "Every later turn will see that." + r.untilContinued(), r.send(ctx, journal.Input{Guidance: &eventloop.Guidance{Text: text}})
+	return "Every later turn will see that." + r.UntilContinued(), r.send(ctx, journal.Input{Guidance: &eventloop.Guidance{Text: text}})
 }
 
 // Answer answers a question with words, as [AnswerFrom] reads them.
@@ -24,10 +24,11 @@ func (r Remote) Answer(ctx context.Context, q eventloop.Question, words []string
 	if err := q.Check(answer); err != nil {
 		return "", err
 	}
-	return "Answered." + r.untilContinued(), r.send(ctx, journal.Input{Answer: &answer})
+	return "Answered." + r.UntilContinued(), r.send(ctx, journal.Input{Answer: &answer})
 }
 
-func (r Remote) untilContinued() string {
+// UntilContinued says how a message will reach a run that is not live.
+func (r Remote) UntilContinued() string {
 	if r.Live() {
 		return ""
 	}

@@ -5,9 +5,11 @@ package history
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/inbox"
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/workspace"
 )
@@ -83,13 +85,29 @@ const (
 	Crashed   State = "crashed"
 )
 
+// Core is the loop's status, without the questions whose answers wait in the inbox.
+func (r *Run) Core() eventloop.Status {
+	status := r.Loop.Status()
+	if len(status.Questions) > 0 {
+		status.Questions = Unanswered(status.Questions, r.Inbox().Messages())
+	}
+	return status
+}
+
+// Unanswered leaves out the questions that some message answers.
+func Unanswered(questions []eventloop.Question, sent []inbox.Message) []eventloop.Question {
+	return slices.DeleteFunc(questions, func(q eventloop.Question) bool {
+		return slices.ContainsFunc(sent, func(m inbox.Message) bool { return m.Answer != nil && m.Answer.Question == q.ID })
+	})
+}
+
 // State returns the run's state.
 func (r *Run) State() State {
-	status := r.Loop.Status()
+	status := r.Core()
 	switch ending := status.Ending; {
 	case ending != nil && ending.Reason.Final():
 		return Completed
-	case ending != nil && ending.Reason == eventloop.Waiting:
+	case ending != nil && ending.Reason == eventloop.Waiting && len(status.Questions) > 0:
 		return Waiting
 	case ending != nil && ending.Reason == eventloop.Crashed, ending == nil && !r.Live:
 		return Crashed

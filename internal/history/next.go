@@ -12,13 +12,17 @@ import (
 // NextCommand returns what to type after an ending. Resuming refills no
 // budget, so after a limit the command raises it.
 func NextCommand(loop *eventloop.Loop, ending eventloop.Ending) string {
+	return nextCommand(loop, loop.Status().Questions, ending)
+}
+
+func nextCommand(loop *eventloop.Loop, open []eventloop.Question, ending eventloop.Ending) string {
 	which := workspace.Selector(loop.Run().ID)
 	resume := "ralph run --continue" + which
-	switch status := loop.Status(); {
+	switch {
 	case ending.Reason.Final():
 		return "ralph report" + which
-	case ending.Reason == eventloop.Waiting && len(status.Questions) > 0:
-		return answerCommandFor(status.Questions[0], which) + ", then " + resume
+	case ending.Reason == eventloop.Waiting && len(open) > 0:
+		return answerCommandFor(open[0], which) + ", then " + resume
 	case ending.Spent != "":
 		return resume + " --grant " + ending.Spent + "=1" + raisedLimits(loop)
 	case ending.Reason == eventloop.Stepped:

@@ -73,7 +73,7 @@ type OpenQuestion struct {
 // Status sums up a run that has begun, whose steps the story has been given.
 // It reads the end of each running job's log.
 func (r *Run) Status(story *Story, now time.Time) Status {
-	core := r.Loop.Status()
+	core := r.Core()
 	s := Status{
 		ID: r.ID, State: r.State(), Live: r.Live, Started: story.Began, Updated: r.At,
 		Iterations: core.Iterations, MaxIterations: r.Loop.Workflow().Loop.MaxIterations, Runtime: SecondsOf(core.Runtime),
@@ -88,7 +88,10 @@ func (r *Run) Status(story *Story, now time.Time) Status {
 		ending = &eventloop.Ending{Reason: eventloop.Crashed, Detail: "ralph was killed"}
 	}
 	if ending != nil {
-		s.Reason, s.Detail, s.Next = string(ending.Reason), ending.Detail, NextCommand(r.Loop, *ending)
+		s.Reason, s.Detail, s.Next = string(ending.Reason), ending.Detail, nextCommand(r.Loop, core.Questions, *ending)
+		if ending.Reason == eventloop.Waiting && len(core.Questions) == 0 {
+			s.Reason, s.Detail = "answered", "it has its answer, and can be continued"
+		}
 		if s.State != Crashed {
 			s.ExitCode = new(ending.Reason.ExitCode())
 		}

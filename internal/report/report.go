@@ -89,7 +89,7 @@ func (c *Collector) Report(run *history.Run, repo *git.Repo, now time.Time) *Rep
 		// Whoever reads this has followed the advice to see the report.
 		r.Next = "ralph loops diff " + r.ID
 	}
-	j := judge{Collector: c, status: run.Loop.Status(), log: c.readLog(repo)}
+	j := judge{Collector: c, status: run.Core(), log: c.readLog(repo)}
 	r.Overall, r.lastCommit = j.overall(), j.log.last()
 	r.Tasks, r.Overall.Tasks = append([]Task{}, r.Overall.Tasks...), nil
 	return r

@@ -68,7 +68,8 @@ func (f *follower) look(run *history.Run, now time.Time) *snapshot {
 		return nil
 	}
 	s := &snapshot{now: now}
-	changed := f.last == nil || run.Seq != f.seq || run.Live != f.last.Live
+	changed := f.last == nil || run.Seq != f.seq || run.Live != f.last.Live ||
+		!run.Live && len(run.Core().Questions) != len(f.last.Questions)
 	if changed {
 		s.facts, f.seq = f.gather(run, now), run.Seq
 	} else {
@@ -86,7 +87,7 @@ func (f *follower) gather(run *history.Run, now time.Time) *facts {
 		f.workflow, f.graph = w, graph.New(w)
 	}
 	all := &facts{
-		Status: run.Status(&f.story, now), core: run.Loop.Status(), prompt: run.Loop.Run().Prompt, graph: f.graph,
+		Status: run.Status(&f.story, now), core: run.Core(), prompt: run.Loop.Run().Prompt, graph: f.graph,
 		events: slices.Clone(f.story.Events), items: flatten(nil, f.story.Items, 0),
 	}
 	for i, it := range all.items {
