@@ -104,6 +104,9 @@ func checkRunFlags(c *cli.Context) error {
 	if c.IsSet("prompt") && c.String("prompt") == "" {
 		return errors.New("the prompt is empty; say with -p what is to be done")
 	}
+	if c.IsSet("prompt-file") && c.String("prompt-file") == "" {
+		return errors.New("-P needs the name of a file")
+	}
 	if c.Args().Present() && !slices.Contains(os.Args, "--") {
 		return fmt.Errorf("unexpected argument %q: name a prompt file with -P, and put arguments for the agent after --", c.Args().First())
 	}
@@ -156,7 +159,7 @@ func prepareRun(c *cli.Context) (w *workspace.Workspace, workflow *hats.Workflow
 		return nil, nil, started, err
 	}
 	started.Run, err = session.Objective(w, workflow, c.String("prompt"), c.String("prompt-file"))
-	if err != nil && c.Bool("dry-run") {
+	if err != nil && c.Bool("dry-run") && !c.IsSet("prompt") && !c.IsSet("prompt-file") {
 		notify("warning: a real run would be refused: " + err.Error())
 		started.Run.Prompt, err = "(the prompt)", nil
 	}

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/hats"
@@ -28,6 +30,7 @@ func Objective(w *workspace.Workspace, workflow *hats.Workflow, text, file strin
 	source := "the prompt"
 	if text == "" {
 		var err error
+		file = spelledOnDisk(w, file)
 		if info.Prompt, err = readPrompt(w, file); err != nil {
 			return info, err
 		}
@@ -38,6 +41,20 @@ func Objective(w *workspace.Workspace, workflow *hats.Workflow, text, file strin
 		return info, fmt.Errorf("%s is empty; say there what is to be done", source)
 	}
 	return info, nil
+}
+
+// spelledOnDisk finds a file in another letter case, as macOS does by itself.
+func spelledOnDisk(w *workspace.Workspace, file string) string {
+	if _, err := os.Lstat(w.Path(file)); err == nil {
+		return file
+	}
+	dir, name := filepath.Split(file)
+	entries, _ := os.ReadDir(w.Path(dir))
+	alike := slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !strings.EqualFold(e.Name(), name) })
+	if len(alike) != 1 {
+		return file
+	}
+	return dir + alike[0].Name()
 }
 
 func readPrompt(w *workspace.Workspace, file string) (string, error) {
