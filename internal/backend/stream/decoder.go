@@ -54,6 +54,8 @@ type Decoder struct {
 	// structured is set by the first event. Until then the output is taken as
 	// plain text, for a program that only stands in for the CLI.
 	structured bool
+	// said counts the lines that were taken as plain text.
+	said int
 }
 
 // NewDecoder returns a Decoder that passes each record to report, which may be
@@ -95,7 +97,22 @@ func (d *Decoder) readLine(line string) {
 		d.turn.notice(strings.TrimSpace(line))
 	default:
 		if own, ok := d.echo.strip(undecorated(line)); ok {
-			d.turn.sayLine(own)
+			d.readPlain(own)
 		}
 	}
+}
+
+// readPlain takes a line for the agent's words, unless it shows that the
+// program wraps a known CLI, whose errors must not pass for a clean turn.
+func (d *Decoder) readPlain(line string) {
+	// A stream that opens later than this is more likely being quoted.
+	const longestPreamble = 10
+	if d.said++; d.dialect == nil && d.said <= longestPreamble {
+		if format := openedBy(line); format != Plain {
+			d.format, d.dialect = format, dialects[format]()
+			d.readLine(line)
+			return
+		}
+	}
+	d.turn.sayLine(line)
 }
