@@ -88,7 +88,9 @@ func publish(c *cli.Context, events ...eventloop.Event) (err error) {
 			return err
 		}
 	}
-	return outbox.Append(os.Getenv(outbox.FileVar), events...)
+	file := os.Getenv(outbox.FileVar)
+	outbox.Relink(file, os.Getenv(outbox.ContractVar))
+	return outbox.Append(file, events...)
 }
 
 func inTurn() bool { return os.Getenv(outbox.FileVar) != "" }

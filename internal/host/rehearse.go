@@ -9,7 +9,6 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/backend"
 	"github.com/ralph/ralph/internal/backend/stream"
-	"github.com/ralph/ralph/internal/outbox"
 )
 
 // Rehearse starts an agent just as a run would, but on a prompt of the
@@ -24,7 +23,7 @@ func (h *Host) Rehearse(ctx context.Context, turn eventloop.StartTurn, prompt st
 	}
 	// A read-only hat's backend must still show that it works.
 	request.DisallowedTools, request.Timeout = nil, timeout
-	box, err := outbox.Open(h.outboxPath(turn))
+	box, err := h.openOutbox(turn)
 	if err := errors.Join(err, os.WriteFile(request.PromptFile, []byte(prompt), 0o600)); err != nil {
 		return stream.Result{}, nil, err
 	}

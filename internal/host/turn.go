@@ -34,7 +34,7 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	box, err := outbox.Open(h.outboxPath(turn))
+	box, err := h.openOutbox(turn)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +48,14 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 			return record, errors.Join(fault, err)
 		}
 	}, nil
+}
+
+func (h *Host) openOutbox(turn eventloop.StartTurn) (*outbox.Outbox, error) {
+	contract, err := h.contract(turn.Permit)
+	if err != nil {
+		return nil, err
+	}
+	return outbox.Open(h.outboxPath(turn), contract)
 }
 
 func (h *Host) outboxPath(turn eventloop.StartTurn) string {

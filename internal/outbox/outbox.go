@@ -48,6 +48,18 @@ func Append(path string, events ...eventloop.Event) error {
 	return errors.Join(err, file.Close())
 }
 
+// Relink puts back an outbox that the agent deleted, from its spare name beside
+// the contract. Where a sandbox forbids that, Append makes a new file.
+func Relink(path, contract string) {
+	if _, err := os.Lstat(path); err != nil && contract != "" && os.MkdirAll(filepath.Dir(path), 0o755) == nil {
+		_ = os.Link(spareOf(path, contract), path)
+	}
+}
+
+func spareOf(path, contract string) string {
+	return filepath.Join(filepath.Dir(contract), filepath.Base(path))
+}
+
 func create(path string, flags int) (*os.File, error) {
 	file, err := os.OpenFile(path, flags|os.O_CREATE, 0o600)
 	if !errors.Is(err, os.ErrNotExist) {
@@ -62,19 +74,23 @@ func create(path string, flags int) (*os.File, error) {
 // An Outbox is the runner's end. It holds the file open, so that events
 // survive an agent that deletes it.
 type Outbox struct {
-	Path string
-	file *os.File
+	Path  string
+	spare string
+	file  *os.File
 }
 
-// Open makes an empty outbox.
-func Open(path string) (*Outbox, error) {
+// Open makes an empty outbox, and a spare name for [Relink] if the file system allows.
+func Open(path, contract string) (*Outbox, error) {
 	file, err := create(path, os.O_RDWR|os.O_TRUNC)
-	return &Outbox{Path: path, file: file}, err
+	o := &Outbox{Path: path, spare: spareOf(path, contract), file: file}
+	_ = os.Link(path, o.spare)
+	return o, err
 }
 
 // Collect returns the turn's events and removes the file.
 func (o *Outbox) Collect() ([]eventloop.Event, error) {
 	defer os.Remove(o.Path)
+	defer os.Remove(o.spare)
 	defer o.file.Close()
 	var source io.Reader = o.file
 	if again := o.recreated(); again != nil {
