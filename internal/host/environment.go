@@ -25,17 +25,9 @@ func (h *Host) prepareEnvironment() error {
 	if h.environ != nil {
 		return nil
 	}
-	self, err := os.Executable()
+	self, bin, err := h.linkSelf()
 	if err != nil {
 		return err
-	}
-	bin := filepath.Join(h.run.Dir, "bin")
-	if err := os.MkdirAll(bin, 0o700); err != nil {
-		return err
-	}
-	os.Remove(filepath.Join(bin, "ralph"))
-	if os.Symlink(self, filepath.Join(bin, "ralph")) != nil || strings.ContainsRune(bin, os.PathListSeparator) {
-		bin = filepath.Dir(self)
 	}
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
@@ -49,6 +41,29 @@ func (h *Host) prepareEnvironment() error {
 		skills.Frozen{Root: h.workspace.Home(), Settings: h.workflow().Skills}.Variable(),
 	)
 	return nil
+}
+
+// linkSelf returns this program, and a folder that has it as `ralph`.
+func (h *Host) linkSelf() (self, bin string, err error) {
+	if self, err = os.Executable(); err != nil {
+		return "", "", err
+	}
+	bin = filepath.Join(h.run.Dir, "bin")
+	if err := os.MkdirAll(bin, 0o700); err != nil {
+		return "", "", err
+	}
+	os.Remove(filepath.Join(bin, "ralph"))
+	if os.Symlink(self, filepath.Join(bin, "ralph")) != nil || strings.ContainsRune(bin, os.PathListSeparator) {
+		bin = filepath.Dir(self)
+	}
+	return self, bin, nil
+}
+
+// RestoreFiles makes afresh what jobs need from a run's folder that was deleted.
+func (h *Host) RestoreFiles() error {
+	clear(h.contracts)
+	_, _, err := h.linkSelf()
+	return err
 }
 
 // environment returns that of a job which works in dir.

@@ -2,6 +2,8 @@ package journal
 
 import (
 	"errors"
+	"io"
+	"math"
 	"os"
 	"path/filepath"
 )
@@ -14,7 +16,7 @@ type Writer struct {
 // Append opens a journal for writing after its first length bytes, which are
 // the whole records in it, and reports whether it dropped a torn one.
 func Append(path string, length int64) (w *Writer, torn bool, err error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, false, err
 	}
@@ -52,6 +54,20 @@ func (w *Writer) Write(r Record) error {
 	if _, err := w.file.Write(line); err != nil {
 		return err
 	}
+	return w.file.Sync()
+}
+
+// Restore writes a journal that was deleted back to its path, and goes on there.
+func (w *Writer) Restore() error {
+	fresh, _, err := Append(w.file.Name(), 0)
+	if err != nil {
+		return err
+	}
+	if _, err := io.Copy(fresh.file, io.NewSectionReader(w.file, 0, math.MaxInt64)); err != nil {
+		return errors.Join(err, fresh.Close())
+	}
+	w.file.Close()
+	w.file = fresh.file
 	return w.file.Sync()
 }
 

@@ -104,7 +104,7 @@ func (s *Session) fold(step journal.Step) {
 
 func (s *Session) observe(step journal.Step) {
 	if step.Ended != nil {
-		if err := errors.Join(s.lock.RestoreMarkers(), s.events.Restore()); err != nil {
+		if err := errors.Join(s.restoreState(), s.lock.RestoreMarkers(), s.events.Restore()); err != nil {
 			s.console.Notice(err.Error())
 		}
 		if os.Remove(s.Workspace.Path(workspace.RestartFile)) == nil {
@@ -119,6 +119,15 @@ func (s *Session) observe(step journal.Step) {
 			s.asked <- struct{}{}
 		}
 	}
+}
+
+// restoreState saves a run that began outside git from an agent's clean-up.
+func (s *Session) restoreState() error {
+	if restored, err := s.lock.RestoreState(s.Run); !restored {
+		return err
+	}
+	s.console.Notice("the run's folder was deleted; the journal is restored, but not earlier logs, notes or runs")
+	return errors.Join(s.journal.Restore(), s.host.RestoreFiles())
 }
 
 // mostQuestions is how many may wait for a reader of Asked, if there is one.

@@ -120,6 +120,26 @@ func (l *Lock) RestoreMarkers() error {
 	return l.writeMarkers()
 }
 
+// RestoreState makes the run's folder again and retakes the lock, if they were
+// kept under .ralph/ and an agent's clean-up took them. It reports whether so.
+func (l *Lock) RestoreState(run Run) (restored bool, err error) {
+	w := l.workspace
+	if w.State != w.Path(gitlessState) {
+		return false, nil
+	}
+	if _, err := os.Lstat(run.Journal()); err == nil {
+		return false, nil
+	}
+	if err := os.MkdirAll(filepath.Join(run.Dir, "jobs"), 0o700); err != nil {
+		return false, err
+	}
+	l.file.Close()
+	if locked, err := l.file.TryLock(); !locked {
+		return false, cmp.Or[error](err, &BusyError{w.readHolder()})
+	}
+	return true, l.writeMarkers()
+}
+
 func (l *Lock) writeMarkers() error {
 	err := os.MkdirAll(l.workspace.Path(AgentDir), 0o755)
 	for path, text := range l.markers {
