@@ -7,13 +7,15 @@ import (
 )
 
 // openings holds the type of each CLI's first event, and a field that it has.
-// qwen's is claude's with one more field, so it comes first.
+// qwen's are claude's with one more field, so they come first.
 var openings = []struct {
 	format      Format
 	kind, field string
 }{
 	{Qwen, "system", "qwen_code_version"},
 	{Claude, "system", "session_id"},
+	{Qwen, "result", "error.message"},
+	{Claude, "result", "session_id"},
 	{Codex, "thread.started", "thread_id"},
 	{Gemini, "init", "session_id"},
 	{Opencode, "step_start", "sessionID"},
