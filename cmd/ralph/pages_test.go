@@ -23,7 +23,7 @@ func TestPages(t *testing.T) {
 		t.Error("there are no examples")
 	}
 	dir := t.TempDir()
-	for _, page := range append(readmes, "../../docs/tutorial.md", "../../docs/checking.md", "../../docs/testing.md") {
+	for _, page := range append(readmes, "../../docs/tutorial.md", "../../docs/checking.md", "../../docs/testing.md", "../../docs/language.md") {
 		path, _ := filepath.Abs(page)
 		name := filepath.Base(filepath.Dir(page)) + "-" + filepath.Base(page) + ".txtar"
 		if err := os.WriteFile(filepath.Join(dir, name), fmt.Appendf(nil, "follow '%s'\n", path), 0o644); err != nil {
