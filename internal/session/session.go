@@ -15,6 +15,7 @@ import (
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/hooks"
 	"github.com/ralph/ralph/internal/host"
+	"github.com/ralph/ralph/internal/inbox"
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/proc"
@@ -43,6 +44,7 @@ type Session struct {
 	report  *report.Collector
 	taken   map[string]bool
 	asked   chan struct{}
+	waiting []inbox.Message
 }
 
 // Open ends whatever a killed ralph left running, and replays the run.
@@ -103,6 +105,9 @@ func (s *Session) fold(step journal.Step) {
 }
 
 func (s *Session) observe(step journal.Step) {
+	if step.Started != nil {
+		s.dropWaiting()
+	}
 	if step.Ended != nil {
 		if err := errors.Join(s.restoreState(), s.lock.RestoreMarkers(), s.events.Restore()); err != nil {
 			s.console.Notice(err.Error())

@@ -36,15 +36,21 @@ func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow 
 
 // Start drives a new run, with any guidance that was waiting for one.
 func (s *Session) Start(ctx context.Context, started eventloop.Started, setup journal.Setup, attended bool) (eventloop.Ending, error) {
-	waiting := s.Workspace.NextInbox()
-	for _, m := range waiting.Messages() {
+	s.waiting = s.Workspace.NextInbox().Messages()
+	for _, m := range s.waiting {
 		if m.Guidance != nil {
 			started.Guidance = append(started.Guidance, m.Guidance.Text)
-		}
-		if err := waiting.Remove(m); err != nil {
-			return eventloop.Ending{}, err
 		}
 	}
 	started.Run.ID = s.Run.ID
 	return s.Drive(ctx, journal.Record{Input: journal.Input{Started: &started}, Setup: &setup}, attended)
+}
+
+// dropWaiting removes the messages that waited, now that the journal has them.
+func (s *Session) dropWaiting() {
+	for _, m := range s.waiting {
+		if err := s.Workspace.NextInbox().Remove(m); err != nil {
+			s.console.Notice(err.Error())
+		}
+	}
 }
