@@ -27,10 +27,6 @@ func answerCommand() *cli.Command {
 	}
 }
 
-func loopIDFlag() cli.Flag {
-	return &cli.StringFlag{Name: "loop-id", Usage: "act on the run `ID`, not on the live or the latest one"}
-}
-
 func answerAction(c *cli.Context) error {
 	if err := refuseAgents("answer a question"); err != nil {
 		return err

@@ -2,14 +2,12 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/config"
-	"github.com/ralph/ralph/internal/plain"
 )
 
 // globalFlags are accepted by every command, and listed by those that use them.
@@ -64,6 +62,3 @@ func loadToInspect(c *cli.Context) (*hats.Workflow, error) {
 	request.AllowUnsetParams = true
 	return config.Load(request)
 }
-
-// notify tells the user something on the side, leaving stdout to the command's result.
-func notify(text string) { fmt.Fprintln(os.Stderr, "ralph:", plain.Text(text)) }

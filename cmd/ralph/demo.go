@@ -5,7 +5,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/demo"
 )
 
@@ -27,7 +26,7 @@ func demoAction(c *cli.Context) error {
 	ctx, stop := interruptible(c.Context)
 	defer stop()
 	if err = demo.Run(ctx, self, c.App.Writer); err != nil && ctx.Err() != nil {
-		return exitStatus(eventloop.Interrupted.ExitCode())
+		return exitInterrupted
 	}
 	return err
 }

@@ -13,7 +13,7 @@ func doctorCommand() *cli.Command {
 		Description: examples("ralph doctor", "ralph doctor -H builtin:greenfield --format json"),
 		Flags: workflowFlags(
 			formatFlag("human", "json"),
-			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Usage: "check as if run with the agent CLI `NAME`"},
+			backendFlag("check as if run with the agent CLI `NAME`"),
 		),
 		Action: doctorAction,
 	}

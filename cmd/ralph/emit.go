@@ -92,13 +92,3 @@ func publish(c *cli.Context, events ...eventloop.Event) (err error) {
 	outbox.Relink(file, os.Getenv(outbox.ContractVar))
 	return outbox.Append(file, events...)
 }
-
-func inTurn() bool { return os.Getenv(outbox.FileVar) != "" }
-
-// refuseAgents keeps an agent from doing in its turn what only a person may.
-func refuseAgents(deed string) error {
-	if inTurn() {
-		return fmt.Errorf("only a person may %s; an agent asks with `ralph emit %s QUESTION`", deed, eventloop.TopicQuestion)
-	}
-	return nil
-}

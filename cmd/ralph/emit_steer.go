@@ -22,9 +22,12 @@ func steer(c *cli.Context, events []eventloop.Event) error {
 	for i, e := range events {
 		if e.Topic != eventloop.TopicGuidance {
 			inputs[i].Injected = &eventloop.Injected{Event: e}
-		} else if inputs[i].Guidance = (&eventloop.Guidance{Text: e.Payload.Text()}); strings.TrimSpace(e.Payload.Text()) == "" {
+			continue
+		}
+		if strings.TrimSpace(e.Payload.Text()) == "" {
 			return errors.New("the guidance is empty; say what the agents should know")
 		}
+		inputs[i].Guidance = &eventloop.Guidance{Text: e.Payload.Text()}
 	}
 	w, run, err := findRun(c.String("loop-id"))
 	if errors.Is(err, workspace.ErrNoRun) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -119,14 +120,21 @@ func (p *eventPrinter) last(entries []eventlog.Entry) []eventlog.Entry {
 
 func (p *eventPrinter) print(entries []eventlog.Entry) {
 	for _, e := range entries {
-		if p.String("format") == "json" {
-			line := eventlog.Marshal([]eventlog.Entry{e})
-			fmt.Fprintf(p.App.Writer, "%s\n%s", map[bool]string{true: "[", false: ","}[p.printed == 0], line[:len(line)-1])
+		if wantsJSON(p.Context) {
+			p.printElement(e)
 		} else {
 			p.printRow(e)
 		}
 		p.printed++
 	}
+}
+
+func (p *eventPrinter) printElement(e eventlog.Entry) {
+	lead := ","
+	if p.printed == 0 {
+		lead = "["
+	}
+	fmt.Fprintf(p.App.Writer, "%s\n%s", lead, bytes.TrimSpace(eventlog.Marshal([]eventlog.Entry{e})))
 }
 
 func (p *eventPrinter) printRow(e eventlog.Entry) {
@@ -143,7 +151,7 @@ func (p *eventPrinter) printRow(e eventlog.Entry) {
 }
 
 func (p *eventPrinter) close() (err error) {
-	switch asJSON := p.String("format") == "json"; {
+	switch asJSON := wantsJSON(p.Context); {
 	case asJSON && p.printed == 0:
 		_, err = fmt.Fprintln(p.App.Writer, "[]")
 	case asJSON:

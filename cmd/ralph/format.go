@@ -4,30 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
+	"os"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/plain"
-	"github.com/ralph/ralph/internal/suggest"
 )
-
-// formatFlag is `--format`, with the first choice as its default.
-func formatFlag(choices ...string) cli.Flag {
-	return &cli.StringFlag{
-		Name:  "format",
-		Value: choices[0],
-		Usage: "print as `FORMAT`: " + strings.Join(choices, ", "),
-		Action: func(_ *cli.Context, format string) error {
-			if !slices.Contains(choices, format) {
-				return fmt.Errorf("unknown format %q: %s", format, suggest.Hint(format, choices))
-			}
-			return nil
-		},
-	}
-}
 
 func printJSON[T any](w io.Writer, value T) error {
 	encoder := json.NewEncoder(w)
@@ -53,4 +37,57 @@ func printTable(w io.Writer, rows [][]string) error {
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	return table.Flush()
+}
+
+func wantsJSON(c *cli.Context) bool { return c.String("format") == "json" }
+
+func printPlain(c *cli.Context, text string) error {
+	_, err := io.WriteString(c.App.Writer, plain.Text(text))
+	return err
+}
+
+// printListing prints items as --format asks: json, quiet (the first column) or a table.
+func printListing[T any](c *cli.Context, items []T, none string, header []string, row func(T) []string) error {
+	rows, firsts := [][]string{header}, strings.Builder{}
+	for _, item := range items {
+		cells := row(item)
+		rows = append(rows, cells)
+		firsts.WriteString(cells[0] + "\n")
+	}
+	switch format := c.String("format"); {
+	case format == "json":
+		return printJSONArray(c.App.Writer, items)
+	case format == "quiet":
+		return printPlain(c, firsts.String())
+	case len(items) == 0:
+		return printPlain(c, none+"\n")
+	}
+	return printTable(c.App.Writer, rows)
+}
+
+// firstN takes 0 for all.
+func firstN[T any](list []T, n int) []T {
+	if n > 0 && n < len(list) {
+		return list[:n]
+	}
+	return list
+}
+
+// printPatch keeps a patch exact, so that it applies, unless it goes to a terminal.
+func printPatch(c *cli.Context, patch string) error {
+	if isTerminal(os.Stdout) {
+		return printPlain(c, patch)
+	}
+	_, err := io.WriteString(c.App.Writer, patch)
+	return err
+}
+
+// notify tells the user something on the side, leaving stdout to the command's result.
+func notify(text string) { fmt.Fprintln(os.Stderr, "ralph:", plain.Text(text)) }
+
+func warn(text string) { notify("warning: " + text) }
+
+// warnTool is a helper's warning. It has no prefix, since it is read as the helper's output.
+func warnTool(c *cli.Context, warning string) {
+	fmt.Fprintln(c.App.ErrWriter, "warning:", plain.Text(warning))
 }

@@ -87,7 +87,7 @@ func listHats(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.String("format") != "json" {
+	if !wantsJSON(c) {
 		return printHats(c.App.Writer, workflow)
 	}
 	var rows []hatRow

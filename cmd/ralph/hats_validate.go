@@ -27,7 +27,7 @@ func validateHats(c *cli.Context) error {
 		return fmt.Errorf("name the workflow with -H, as in: ralph hats validate -H %s", c.Args().First())
 	}
 	workflow, err := loadToInspect(c)
-	if faults, ok := errors.AsType[hats.Diagnostics](err); ok && c.String("format") == "json" {
+	if faults, ok := errors.AsType[hats.Diagnostics](err); ok && wantsJSON(c) {
 		unchecked := checker.Report{Findings: asFindings(faults), Fewest: -1, Assumptions: []string{}}
 		return cmp.Or(printJSON(c.App.Writer, unchecked), error(exitStatus(1)))
 	}
@@ -37,7 +37,7 @@ func validateHats(c *cli.Context) error {
 	report := checker.Check(workflow, checker.Thorough)
 	report.Findings = append(asFindings(workflow.Warnings), report.Findings...)
 	valid := report.Count(hats.Error) == 0 && (!c.Bool("strict") || report.Count(hats.Warning) == 0)
-	if c.String("format") == "json" {
+	if wantsJSON(c) {
 		err = printJSON(c.App.Writer, report)
 	} else {
 		err = printPlain(c, validationText(report, valid))

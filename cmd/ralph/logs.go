@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/logs"
@@ -59,14 +56,6 @@ func logsAction(c *cli.Context) error {
 	return showLogs(c, c.String("loop-id"), choose, !c.Bool("all"))
 }
 
-func parseIteration(word string) (int, error) {
-	n, err := strconv.Atoi(strings.TrimPrefix(word, "#"))
-	if err != nil || n < 0 {
-		return 0, fmt.Errorf("%q is not the number of an iteration; `ralph loops history` lists them", word)
-	}
-	return n, nil
-}
-
 func allJobs(jobs []*history.Job) ([]*history.Job, error) { return jobs, nil }
 
 // lastJobs picks the last turn that really ran, what came after it, and whatever is running.
@@ -112,7 +101,7 @@ func showLogs(c *cli.Context, id string, choose jobChoice, withPrompts bool) err
 	}
 	out := bufio.NewWriter(c.App.Writer)
 	printer := &logs.Printer{
-		Run: run, Out: out, Raw: c.Bool("raw"), Terminal: term.IsTerminal(int(os.Stdout.Fd())),
+		Run: run, Out: out, Raw: c.Bool("raw"), Terminal: isTerminal(os.Stdout),
 		Prompts: c.Bool("prompt") || withPrompts && !c.Bool("output") && !c.Bool("follow") && !c.Bool("raw"),
 		Output:  c.Bool("output") || !c.Bool("prompt"),
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
@@ -66,8 +65,7 @@ func listLoops(c *cli.Context) error {
 		return printJSONArray(c.App.Writer, rows)
 	}
 	if len(rows) == 0 {
-		_, err := fmt.Fprintln(c.App.Writer, "No loops found.")
-		return err
+		return printPlain(c, "No loops found.\n")
 	}
 	table := [][]string{{"ID", "STATUS", "LOCATION", "AGE", "PROMPT"}}
 	for _, row := range rows {

@@ -48,30 +48,6 @@ func loopsProcessCommand() *cli.Command {
 	}
 }
 
-func findCheckout() (*workspace.Workspace, error) {
-	w, err := workspace.Find()
-	if err != nil {
-		return nil, err
-	}
-	return w.Checkout()
-}
-
-// findParallel also finds, by its whole name, a worktree in which no run began.
-func findParallel(id string) (*workspace.Workspace, error) {
-	here, err := workspace.Find()
-	if err != nil {
-		return nil, err
-	}
-	w, run, err := here.FindRun(id)
-	if w != nil && w.Parallel != nil {
-		return w, nil
-	}
-	if err == nil {
-		err = fmt.Errorf("the run %s works in the checkout itself, and has no worktree; see `ralph loops list`", run.ID)
-	}
-	return nil, err
-}
-
 // onParallel makes the action of a command whose operand is a parallel run.
 func onParallel(action func(context.Context, *cli.Context, *workspace.Workspace) error) cli.ActionFunc {
 	return func(c *cli.Context) error {

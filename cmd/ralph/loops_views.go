@@ -1,13 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
-	"os"
 	"strconv"
 	"time"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/journal"
@@ -74,9 +73,8 @@ func loopsDiff(c *cli.Context) error {
 	var first, last string
 	_, err = history.Load(w, run, func(step journal.Step) {
 		if step.Tree != nil && step.Tree.Worktree == "" {
-			if last = step.Tree.Commit; first == "" {
-				first = last
-			}
+			last = step.Tree.Commit
+			first = cmp.Or(first, last)
 		}
 	})
 	switch {
@@ -89,10 +87,5 @@ func loopsDiff(c *cli.Context) error {
 		return errors.Join(err, printPlain(c, stat))
 	}
 	diff, err := w.Repo.Diff(first, last)
-	if err != nil || term.IsTerminal(int(os.Stdout.Fd())) {
-		return errors.Join(err, printPlain(c, diff.Patch))
-	}
-	// A patch that is piped must apply, carriage returns and all.
-	_, err = c.App.Writer.Write([]byte(diff.Patch))
-	return err
+	return errors.Join(err, printPatch(c, diff.Patch))
 }

@@ -7,8 +7,6 @@ import (
 	"os"
 
 	"github.com/urfave/cli/v2"
-
-	"github.com/ralph/ralph/internal/plain"
 )
 
 func main() {
@@ -33,7 +31,7 @@ func complain(err error) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	fmt.Fprintln(os.Stderr, "ralph:", plain.Text(err.Error()))
+	notify(err.Error())
 	return 1
 }
 

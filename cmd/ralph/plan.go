@@ -27,7 +27,7 @@ func planCommand() *cli.Command {
 		ArgsUsage:   "[IDEA] [-- COMMAND ARGS…]",
 		Description: examples(`ralph plan "a CLI that sorts photos by date"`, "ralph plan -b codex", "ralph plan -- my-agent --chat"),
 		Flags: workflowFlags(
-			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Usage: "talk with the agent CLI `NAME`"},
+			backendFlag("talk with the agent CLI `NAME`"),
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: "requirements.md", Usage: "have it write `FILE`"},
 		),
 		Action: planAction,

@@ -6,7 +6,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/preflight"
 	"github.com/ralph/ralph/internal/workspace"
 )
@@ -21,7 +20,7 @@ func preflightCommand() *cli.Command {
 			toggle("strict", "fail on a warning too"),
 			toggle("rehearse", "in a scratch copy, run each gate and give each backend one tiny turn, which costs a little"),
 			&cli.StringSliceFlag{Name: "check", Usage: "make only the check `NAME`: " + strings.Join(preflight.Names(), ", ")},
-			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Usage: "check as if run with the agent CLI `NAME`"},
+			backendFlag("check as if run with the agent CLI `NAME`"),
 		),
 		Action: preflightAction,
 	}
@@ -53,7 +52,7 @@ func rehearse(c *cli.Context, subject preflight.Subject, report *preflight.Repor
 	defer stop()
 	results, err := preflight.Rehearse(ctx, subject, notify)
 	if ctx.Err() != nil {
-		return exitStatus(eventloop.Interrupted.ExitCode())
+		return exitInterrupted
 	}
 	for _, result := range results {
 		report.Add(result, c.Bool("strict"))
@@ -68,7 +67,7 @@ func preflightSubject(c *cli.Context) (s preflight.Subject, err error) {
 }
 
 func printPreflight(c *cli.Context, report preflight.Report) (err error) {
-	if c.String("format") == "json" {
+	if wantsJSON(c) {
 		err = printJSON(c.App.Writer, report)
 	} else {
 		err = printPlain(c, preflightText(report))
@@ -87,7 +86,10 @@ func preflightText(report preflight.Report) string {
 			fmt.Fprintf(&text, "      %s\n", strings.TrimRight(line, "\n"))
 		}
 	}
-	verdict := map[bool]string{true: "passed", false: "failed"}[report.Passed]
+	verdict := "failed"
+	if report.Passed {
+		verdict = "passed"
+	}
 	fmt.Fprintf(&text, "\nPreflight %s: %s failed, %d warned.\n", verdict, countOf(report.Failures, "check"), report.Warnings)
 	return text.String()
 }

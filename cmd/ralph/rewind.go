@@ -1,11 +1,8 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -63,16 +60,6 @@ func rewindAction(c *cli.Context) error {
 	return errors.Join(printPlain(c, describeRecovery(plan, result)), concludeRewind(c, w, run))
 }
 
-// agreed asks on a terminal. Anywhere else, nobody has agreed.
-func agreed(question string) bool {
-	if !onTerminal() {
-		return false
-	}
-	fmt.Print(question + " [y/N] ")
-	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(reply)))
-}
-
 func describeRewind(run workspace.Run, p *rewind.Plan) string {
 	const mostPaths, width = 8, 100
 	lines := []string{fmt.Sprintf("Rewinding %s to the end of iteration %d (%s):", run.ID, p.Iteration, p.Hat)}
@@ -84,8 +71,11 @@ func describeRewind(run workspace.Run, p *rewind.Plan) string {
 		lines[1] += ", and " + history.Totals{CostUSD: p.CostUSD}.Cost() + " out of its cost"
 	}
 	if len(p.Paths) > 0 {
-		more := map[bool]string{true: ", …"}[len(p.Paths) > mostPaths]
-		lines = append(lines, "puts back "+countOf(len(p.Paths), "file")+": "+strings.Join(firstN(p.Paths, mostPaths), ", ")+more)
+		paths := strings.Join(firstN(p.Paths, mostPaths), ", ")
+		if len(p.Paths) > mostPaths {
+			paths += ", …"
+		}
+		lines = append(lines, "puts back "+countOf(len(p.Paths), "file")+": "+paths)
 	}
 	if p.OtherBranch {
 		lines = append(lines, "moves no branch, because another is checked out now")

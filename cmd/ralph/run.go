@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -35,7 +33,7 @@ func runCommand() *cli.Command {
 		Flags: workflowFlags(
 			&cli.StringFlag{Name: "prompt", Aliases: []string{"p"}, Usage: "work on this `TEXT`"},
 			&cli.StringFlag{Name: "prompt-file", Aliases: []string{"P"}, Usage: "work on the text of `FILE`"},
-			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Usage: "use the agent CLI `NAME` for hats that name none"},
+			backendFlag("use the agent CLI `NAME` for hats that name none"),
 			&cli.StringFlag{Name: "max-iterations", Usage: "start at most `N` agent turns in the whole run"},
 			&cli.StringFlag{Name: "max-runtime", Usage: "start no turn after `SECONDS` of work"},
 			&cli.StringFlag{Name: "max-cost", Usage: "start no turn once `DOLLARS` are spent"},
@@ -60,10 +58,6 @@ func runCommand() *cli.Command {
 	}
 }
 
-func toggle(name, usage string, aliases ...string) cli.Flag {
-	return &cli.BoolFlag{Name: name, Usage: usage, Aliases: aliases, DisableDefaultText: true}
-}
-
 func runAction(c *cli.Context) error {
 	if err := checkRunFlags(c); err != nil {
 		return err
@@ -83,7 +77,7 @@ func runAction(c *cli.Context) error {
 	ending, err := run(ctx, c)
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return exitStatus(eventloop.Interrupted.ExitCode())
+		return exitInterrupted
 	case err != nil || ending.Reason == "":
 		return err
 	}
@@ -111,17 +105,6 @@ func checkRunFlags(c *cli.Context) error {
 		return fmt.Errorf("unexpected argument %q: name a prompt file with -P, and put arguments for the agent after --", c.Args().First())
 	}
 	return nil
-}
-
-// interruptible ends a context on the signals that ask a program to go. It
-// heeds nohup, and outlives a reader that closes its output.
-func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	signals := []os.Signal{syscall.SIGINT, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) {
-		signals = append(signals, syscall.SIGHUP)
-	}
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	return signal.NotifyContext(ctx, signals...)
 }
 
 func startRun(ctx context.Context, c *cli.Context) (ending eventloop.Ending, _ error) {
@@ -160,7 +143,7 @@ func prepareRun(c *cli.Context) (w *workspace.Workspace, workflow *hats.Workflow
 	}
 	started.Run, err = session.Objective(w, workflow, c.String("prompt"), c.String("prompt-file"))
 	if err != nil && c.Bool("dry-run") && !c.IsSet("prompt") && !c.IsSet("prompt-file") {
-		notify("warning: a real run would be refused: " + err.Error())
+		warn("a real run would be refused: " + err.Error())
 		started.Run.Prompt, err = "(the prompt)", nil
 	}
 	started.Run.Auto, started.Session = c.Bool("auto"), newSession(c)

@@ -5,16 +5,10 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/term"
-
 	"github.com/ralph/ralph/internal/detach"
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/session"
 )
-
-func onTerminal() bool {
-	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
-}
 
 // attend reports whether the run should stay for an answer. On a terminal it
 // takes answers as they are typed. It reads nothing before the first question,

@@ -15,7 +15,6 @@ import (
 	"github.com/ralph/ralph/internal/hooks"
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/session"
-	"github.com/ralph/ralph/internal/workspace"
 )
 
 func continueRun(ctx context.Context, c *cli.Context) (ending eventloop.Ending, _ error) {
@@ -41,16 +40,6 @@ func continueRun(ctx context.Context, c *cli.Context) (ending eventloop.Ending, 
 	flags := opening.Setup.Flags
 	out.Quiet, out.Verbose = flags.Quiet, flags.Verbose
 	return s.Drive(ctx, opening, attend(s, flags))
-}
-
-// findRun returns the run whose id holds the text, or by default the live or
-// the latest one, with the workspace that it was started in.
-func findRun(id string) (*workspace.Workspace, workspace.Run, error) {
-	w, err := workspace.Find()
-	if err != nil {
-		return nil, workspace.Run{}, err
-	}
-	return w.FindRun(id)
 }
 
 // resumption returns the record that resumes a run, with the flags given again.

@@ -16,7 +16,7 @@ import (
 // since the machine that shows a workflow need not be the one to run it.
 func dryRun(c *cli.Context, w *workspace.Workspace, workflow *hats.Workflow, started eventloop.Started) error {
 	if err := vet(c, w, workflow); err != nil {
-		notify("warning: a real run would be refused: " + err.Error())
+		warn("a real run would be refused: " + err.Error())
 	}
 	out := c.App.Writer
 	fmt.Fprintf(out, "Dry run: no agent is started.\n\nHats, from %s to %s:\n", workflow.Loop.StartingEvent, workflow.Loop.CompletionPromise)

@@ -38,7 +38,7 @@ func vet(c *cli.Context, w *workspace.Workspace, workflow *hats.Workflow) error 
 		} else if len(result.Diagnostics) > 0 {
 			printWarnings(c, result.Diagnostics)
 		} else if result.Status == preflight.Warn {
-			notify("warning: " + result.Message)
+			warn(result.Message)
 		}
 	}
 	if len(failures) > 0 {

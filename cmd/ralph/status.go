@@ -26,7 +26,7 @@ func statusAction(c *cli.Context) error {
 	if err := noArguments(c); err != nil {
 		return err
 	}
-	asJSON := c.String("format") == "json"
+	asJSON := wantsJSON(c)
 	status, err := loadStatus(c.String("loop-id"))
 	_, notBegun := errors.AsType[*history.NotBegunError](err)
 	switch absent := notBegun || errors.Is(err, workspace.ErrNoRun); {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/control"
@@ -22,28 +20,4 @@ func stopCommand() *cli.Command {
 // stopRun stops the run whose id holds the text, or by default the live one.
 func stopRun(c *cli.Context, id string, now bool) error {
 	return controlRun(c, id, "stop a run", func(r control.Remote) (string, error) { return r.Stop(c.Context, now) })
-}
-
-// controlRun does a deed that only a person may, and prints what will come of it.
-func controlRun(c *cli.Context, id, deed string, do func(control.Remote) (string, error)) error {
-	if err := refuseAgents(deed); err != nil {
-		return err
-	}
-	w, run, err := findRun(id)
-	if err != nil {
-		return err
-	}
-	outcome, err := do(control.Remote{Workspace: w, Run: run})
-	if err != nil {
-		return err
-	}
-	return printPlain(c, outcome+"\n")
-}
-
-// noArguments keeps `ralph stop ID` from acting on another run than was meant.
-func noArguments(c *cli.Context) error {
-	if c.Args().Present() {
-		return fmt.Errorf("unexpected argument %q: name a run with --loop-id", c.Args().First())
-	}
-	return nil
 }

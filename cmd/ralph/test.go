@@ -85,11 +85,13 @@ func (t *tally) run(suite *cases.Suite) {
 }
 
 func (t *tally) count(r cases.Result) {
-	verdict, counter := "ok", &t.passed
+	verdict := "ok"
 	if len(r.Failures) > 0 {
-		verdict, counter = "FAIL", &t.failed
+		verdict = "FAIL"
+		t.failed++
+	} else {
+		t.passed++
 	}
-	*counter++
 	fmt.Fprintf(&t.text, "%-4s  %s\n", verdict, r.Name)
 	if len(r.Failures) > 0 || t.Bool("verbose") {
 		for line := range strings.Lines(r.Render()) {
@@ -108,7 +110,7 @@ func exportRun(c *cli.Context) error {
 		return err
 	}
 	if !draft.Passes(workflow) {
-		notify("warning: the case does not replay as it stands; was the workflow edited during the run?")
+		warn("the case does not replay as it stands; was the workflow edited during the run?")
 	}
 	_, err = fmt.Fprint(c.App.Writer, cases.Write(cases.NameOf(workflow), draft))
 	return err

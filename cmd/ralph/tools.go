@@ -1,6 +1,15 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/git"
+	"github.com/ralph/ralph/internal/job"
+)
 
 func toolsCommand() *cli.Command {
 	return &cli.Command{
@@ -8,7 +17,6 @@ func toolsCommand() *cli.Command {
 		Usage:       "helpers for agents and for the run hats of a workflow",
 		Description: examples("ralph tools memory search cache", "ralph tools plan list tasks.md"),
 		Subcommands: []*cli.Command{
-			// One line each.
 			contractsCommand(),
 			findingsCommand(),
 			commitCommand(),
@@ -30,3 +38,31 @@ func toolsCommand() *cli.Command {
 		},
 	}
 }
+
+// ledgerContext returns the run that a helper works for. Outside a run, its
+// records go to a folder of their own in the git directory.
+func ledgerContext() (job.Context, error) {
+	run, err := job.FromEnv()
+	if err != nil {
+		return job.Context{}, err
+	}
+	if run != nil {
+		return *run, nil
+	}
+	repo, err := helperRepo()
+	if err != nil {
+		return job.Context{}, err
+	}
+	return job.Context{RunDir: filepath.Join(repo.GitDir, "ralph", "by-hand")}, nil
+}
+
+func helperRepo() (*git.Repo, error) {
+	repo, err := git.Open(".")
+	if errors.Is(err, git.ErrNotRepository) {
+		err = fmt.Errorf("%w: this command needs one, which `git init` makes", err)
+	}
+	return repo, err
+}
+
+// exitNothingFound tells a workflow that there was nothing to run or to read.
+const exitNothingFound exitStatus = 3

@@ -22,7 +22,7 @@ func commitCommand() *cli.Command {
 			&cli.StringSliceFlag{Name: "exclude", Usage: "leave out what matches `GLOB`"},
 			&cli.StringSliceFlag{Name: "include", Usage: "commit `PATH` even though the user has uncommitted changes in it too"},
 			&cli.StringSliceFlag{Name: "add", Usage: "commit `PATH` whoever changed it"},
-			&cli.BoolFlag{Name: "allow-empty", Usage: "make an empty commit if nothing has changed"},
+			toggle("allow-empty", "make an empty commit if nothing has changed"),
 		},
 	}, commitWork)
 }
@@ -41,7 +41,7 @@ func commitWork(c gitCall) (gitReport, error) {
 	if message == "" {
 		return nil, errors.New("the commit has no message: give one with -m")
 	}
-	if err := c.refuseAgent(); err != nil {
+	if err := c.needRunHat(); err != nil {
 		return nil, err
 	}
 	result, err := c.repo.Commit(git.CommitOptions{

@@ -12,7 +12,7 @@ func contractsCommand() *cli.Command {
 		Usage:       "check that each data contract in a file has its test",
 		ArgsUsage:   "FILE...",
 		Description: examples("ralph tools contracts parser.md", "ralph tools contracts --validate parser.md lexer.md"),
-		Flags:       []cli.Flag{&cli.BoolFlag{Name: "validate", Usage: "check only the form of the contracts"}},
+		Flags:       []cli.Flag{toggle("validate", "check only the form of the contracts")},
 		Action: func(c *cli.Context) error {
 			if c.NArg() == 0 {
 				return operandsError(c)

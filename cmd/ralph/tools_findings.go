@@ -11,7 +11,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/findings"
-	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/textfile"
 )
 
@@ -47,7 +46,7 @@ func findingsCommand() *cli.Command {
 			Name: "close", ArgsUsage: "REVIEW [ID...]", Action: onReview(closeFindings),
 			Usage:       "close findings on a person's word",
 			Description: examples("ralph tools findings close api F1 F3", "ralph tools findings close api --all"),
-			Flags:       []cli.Flag{&cli.BoolFlag{Name: "all", Usage: "close every open finding"}},
+			Flags:       []cli.Flag{toggle("all", "close every open finding")},
 		}, {
 			Name: "show", ArgsUsage: "REVIEW", Action: onReview(showReview),
 			Usage:       "print a review with its history",
@@ -162,7 +161,7 @@ func recordReplies(c *reviewCall) error {
 	// A stray id must not cost the other replies, or stop the next review.
 	for _, reply := range replies {
 		if err := c.mustHave(reply.ID); err != nil {
-			fmt.Fprintln(c.App.ErrWriter, "ralph: left out a reply:", plain.Text(err.Error()))
+			notify("left out a reply: " + err.Error())
 		}
 	}
 	return c.print()
@@ -198,11 +197,10 @@ func (c *reviewCall) mustHave(id string) error {
 }
 
 func showReview(c *reviewCall) error {
-	if c.String("format") == "json" {
+	if wantsJSON(c.Context) {
 		return c.print()
 	}
-	_, err := io.WriteString(c.App.Writer, plain.Text(c.review.History()))
-	return err
+	return printPlain(c.Context, c.review.History())
 }
 
 func listReviews(c *cli.Context) error {

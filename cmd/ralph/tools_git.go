@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/job"
@@ -45,7 +44,7 @@ func gitTool(command *cli.Command, action func(gitCall) (gitReport, error)) *cli
 			return err
 		}
 		report, err := callGitTool(gitCall{Context: c, run: run}, action)
-		asJSON := c.String("format") == "json" || c.String("format") == "auto" && run != nil
+		asJSON := wantsJSON(c) || c.String("format") == "auto" && run != nil
 		switch {
 		case err != nil && asJSON:
 			return cmp.Or(printJSON(c.App.Writer, describeGitFailure(err)), error(exitStatus(1)))
@@ -72,15 +71,6 @@ func callGitTool(c gitCall, action func(gitCall) (gitReport, error)) (_ gitRepor
 	return action(c)
 }
 
-// printGitReport keeps a patch exact, unless it goes to a terminal.
-func printGitReport(c *cli.Context, report gitReport) error {
-	if diff, ok := report.(diffReport); ok && diff.Diff != "" && !term.IsTerminal(int(os.Stdout.Fd())) {
-		_, err := fmt.Fprint(c.App.Writer, diff.Diff)
-		return err
-	}
-	return printPlain(c, report.text())
-}
-
 func describeGitFailure(err error) gitFailure {
 	failure := gitFailure{Outcome: job.Outcome{Summary: err.Error()}, Status: "error"}
 	if mixed, ok := errors.AsType[*git.MixedError](err); ok {
@@ -104,8 +94,8 @@ func (c gitCall) work(except []string) git.Work {
 	return git.Work{Base: c.run.ScopeBase, Changed: c.run.Changed, Theirs: c.run.Theirs, Except: except}
 }
 
-// refuseAgent guards the user's files: an agent is not told which they are.
-func (c gitCall) refuseAgent() error {
+// needRunHat guards the user's files: an agent is not told which they are.
+func (c gitCall) needRunHat() error {
 	if c.run == nil && os.Getenv("RALPH_HAT") != "" {
 		return fmt.Errorf("`%s` is for run hats: in an agent's turn it would take the user's own files too; use git on the files that you changed", c.Command.HelpName)
 	}
@@ -132,3 +122,10 @@ func countOf(n int, noun string) string {
 }
 
 func shortHash(commit string) string { return commit[:min(len(commit), 10)] }
+
+func printGitReport(c *cli.Context, report gitReport) error {
+	if diff, ok := report.(diffReport); ok && diff.Diff != "" {
+		return printPatch(c, diff.Diff)
+	}
+	return printPlain(c, report.text())
+}

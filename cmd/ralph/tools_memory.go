@@ -31,12 +31,12 @@ func memoryCommand() *cli.Command {
 			projectTool("memory show", "ID", "print one memory", "mem-1737372000-a1b2", showMemory, format()),
 			projectTool("memory delete", "ID", "remove a memory for good", "mem-1737372000-a1b2", deleteMemory),
 			projectTool("memory search", "[QUERY]", "find memories by their text or tags", "cache --tags api", searchMemories, format(), types, tags,
-				&cli.BoolFlag{Name: "all", Usage: "print every match, not the first 10"}),
+				toggle("all", "print every match, not the first 10")),
 			projectTool("memory prime", "", "print the memories as a prompt holds them", "--budget 2000 -t fix,decision", primeMemories,
 				formatFlag("markdown", "json", "table", "quiet"), types, tags,
 				countFlag("budget", "at most `N` tokens of Markdown"), countFlag("recent", "only from the last `DAYS`")),
 			projectTool("memory init", "", "create the memories file", "", initMemories,
-				&cli.BoolFlag{Name: "force", Usage: "start afresh, keeping the old text in a .bak file"}),
+				toggle("force", "start afresh, keeping the old text in a .bak file")),
 		},
 	}
 }

@@ -30,7 +30,7 @@ func planToolsCommand() *cli.Command {
 				Flags: []cli.Flag{
 					&cli.StringFlag{Name: "from", Usage: "begin at the task `ID`"},
 					&cli.StringFlag{Name: "to", Usage: "end with the task `ID`"},
-					&cli.BoolFlag{Name: "optional", Usage: "take optional tasks too"},
+					toggle("optional", "take optional tasks too"),
 					&cli.StringSliceFlag{Name: "reopen", Usage: "take the tasks with this `STATUS` too"},
 				},
 				Action: withPlan(openPlan),
@@ -39,7 +39,7 @@ func planToolsCommand() *cli.Command {
 				Name: "mark", ArgsUsage: "PATH ID", Usage: "mark a task as done, changing nothing else in the file",
 				Description: examples("ralph tools plan mark tasks.md 1.2", "ralph tools plan mark docs/specs/001-login TASK-003 --status blocked"),
 				Flags: []cli.Flag{
-					&cli.BoolFlag{Name: "undo", Usage: "mark it as pending instead"},
+					toggle("undo", "mark it as pending instead"),
 					&cli.StringFlag{Name: "status", Usage: "give it this `STATUS` instead"},
 					formatFlag("human", "json"),
 				},
@@ -125,7 +125,7 @@ func markPlan(c *cli.Context) error {
 	switch {
 	case err != nil:
 		return err
-	case c.String("format") == "json":
+	case wantsJSON(c):
 		return printJSON(c.App.Writer, change)
 	case change.Changed:
 		return printPlain(c, fmt.Sprintf("%s is now %s (it was %s).\n", change.Key, change.Status, change.Previous))

@@ -36,7 +36,7 @@ type asideReport struct {
 func (r asideReport) text() string { return r.Summary + "\n" }
 
 func setAside(c gitCall) (gitReport, error) {
-	if err := c.refuseAgent(); err != nil {
+	if err := c.needRunHat(); err != nil {
 		return nil, err
 	}
 	ref, what := "refs/ralph/aside/"+time.Now().Format("20060102-150405"), ""

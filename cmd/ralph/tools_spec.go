@@ -29,10 +29,14 @@ func specCommand() *cli.Command {
 }
 
 func specTool(name, operands, usage string, action func(*cli.Context, spec.Roots, string) error, flags ...cli.Flag) *cli.Command {
+	example := "ralph tools spec " + name
+	if operands != "" {
+		example += " login"
+	}
 	usual := cli.NewStringSlice("specs", ".kiro/specs", "docs/specs")
 	return &cli.Command{
 		Name: name, ArgsUsage: operands, Usage: usage, HideHelpCommand: true,
-		Description: examples("ralph tools spec " + name + map[bool]string{true: " login"}[operands != ""]),
+		Description: examples(example),
 		Flags:       append(flags, &cli.StringSliceFlag{Name: "in", Value: usual, Usage: "look for specs in `FOLDER`; the first gets new ones"}),
 		Action: func(c *cli.Context) error {
 			roots := spec.Roots(c.StringSlice("in"))

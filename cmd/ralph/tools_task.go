@@ -37,9 +37,9 @@ func runtimeTaskCommand() *cli.Command {
 			projectTool("task list", "", "list the unfinished tasks", "--status closed --days 7", listTasks, format,
 				&cli.StringFlag{Name: "status", Aliases: []string{"s"}, Usage: "only this `STATUS`: open, in_progress, closed or failed"},
 				countFlag("days", "only those added or finished in the last `N` days", "d"), countFlag("limit", "at most `N` tasks", "l"),
-				&cli.BoolFlag{Name: "all", Aliases: []string{"a"}, Usage: "finished tasks too"}),
+				toggle("all", "finished tasks too", "a")),
 			projectTool("task ready", "", "list the open tasks that nothing blocks", "--format quiet", readyTasks, format,
-				&cli.BoolFlag{Name: "all", Aliases: []string{"a"}, Usage: "those of every loop, not just the current one"}),
+				toggle("all", "those of every loop, not just the current one", "a")),
 			projectTool("task start", "ID", "mark a task as in progress", id, moveTask(scratchpad.InProgress, "Started")),
 			projectTool("task close", "ID", "mark a task as done", id, moveTask(scratchpad.Closed, "Closed")),
 			projectTool("task fail", "ID", "mark a task as failed", id, moveTask(scratchpad.Failed, "Failed")),
@@ -66,7 +66,8 @@ func putTask(c *cli.Context, root string) error {
 	}
 	verb := "Created"
 	if c.Command.Name == "ensure" {
-		if verb = "Ensured"; draft.Key == "" {
+		verb = "Ensured"
+		if draft.Key == "" {
 			return errors.New("ensure needs --key KEY, the name by which it finds the task again")
 		}
 	}

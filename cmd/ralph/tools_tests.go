@@ -3,11 +3,8 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -22,7 +19,7 @@ var faultStatuses = map[proof.Fault]exitStatus{proof.Unproved: 1, proof.NoRunner
 
 func testToolsCommand() *cli.Command {
 	ignore := &cli.StringSliceFlag{Name: "ignore", Usage: "let the earlier test `NAME` fail or vanish"}
-	allowEdits := &cli.BoolFlag{Name: "allow-edits", Usage: "let tests that went green be edited, if they also pass as they were"}
+	allowEdits := toggle("allow-edits", "let tests that went green be edited, if they also pass as they were")
 	return &cli.Command{
 		Name:        "test",
 		Usage:       "run the project's tests, and prove them red and then green",
@@ -34,7 +31,7 @@ func testToolsCommand() *cli.Command {
 			testTool("red", "[NAME...]", "prove that new tests fail without the code", proving(proveRed), ignore,
 				&cli.StringSliceFlag{Name: "contracts", Usage: "take names from the data contracts in `FILE`"},
 				&cli.StringFlag{Name: "fallback", Usage: "run `COMMAND` if no test command is known or detected"},
-				&cli.BoolFlag{Name: "strong", Usage: "refuse tests that only fail to compile or load"}),
+				toggle("strong", "refuse tests that only fail to compile or load")),
 			testTool("green", "", "prove that those tests now pass unchanged, and the earlier ones too", proving(proveGreen), ignore, allowEdits),
 			testTool("check", "", "prove that every test that passed earlier still does", proving(proveNoRegression), ignore, allowEdits),
 			{
@@ -61,7 +58,7 @@ func testTool(name, operands, usage string, action cli.ActionFunc, flags ...cli.
 				return checkOperandCount(c)
 			}
 			var stop context.CancelFunc
-			c.Context, stop = signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			c.Context, stop = interruptibleTool(c.Context)
 			defer stop()
 			return action(c)
 		},

@@ -2,10 +2,7 @@ package main
 
 import (
 	"cmp"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -13,9 +10,6 @@ import (
 	"github.com/ralph/ralph/internal/proof"
 	"github.com/ralph/ralph/internal/verify"
 )
-
-// exitNothingFound tells a workflow that there was nothing to run or to read.
-const exitNothingFound exitStatus = 3
 
 func verifyCommand() *cli.Command {
 	return &cli.Command{
@@ -37,13 +31,20 @@ func verifyAction(c *cli.Context) error {
 	if err := cmp.Or(err, runErr); err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := interruptibleTool(c.Context)
 	defer stop()
 	checks := verify.Checks{Commands: c.Args().Slice(), Timeout: c.Duration("timeout"), Tests: c.Bool("tests")}
 	report, err := checks.Run(ctx, proof.Prover{Repo: repo, Run: run, Timeout: checks.Timeout, Ignore: commaList(strings.Join(c.StringSlice("ignore"), ","))})
 	if err != nil {
 		return err
 	}
-	statuses := map[verify.Status]error{verify.Failed: exitStatus(1), verify.Unchecked: exitNothingFound}
-	return cmp.Or(printJSON(c.App.Writer, report), statuses[report.Status])
+	switch err := printJSON(c.App.Writer, report); {
+	case err != nil:
+		return err
+	case report.Status == verify.Failed:
+		return exitStatus(1)
+	case report.Status == verify.Unchecked:
+		return exitNothingFound
+	}
+	return nil
 }

@@ -20,7 +20,7 @@ func writeCommand() *cli.Command {
 		Usage:       "save standard input in a file, making its folder",
 		ArgsUsage:   "PATH",
 		Description: examples("echo '# Notes' | ralph tools write notes/today.md", "date | ralph tools write notes/today.md --append"),
-		Flags:       []cli.Flag{&cli.BoolFlag{Name: "append", Usage: "add to the end of the file, on a line of its own"}},
+		Flags:       []cli.Flag{toggle("append", "add to the end of the file, on a line of its own")},
 		Action:      writeAction,
 	}
 }

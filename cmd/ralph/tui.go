@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
 
 	"github.com/urfave/cli/v2"
 
@@ -39,11 +38,4 @@ func tuiAction(c *cli.Context) error {
 		return err
 	}
 	return printPlain(c, goesOn(run))
-}
-
-func dumbTerminal() bool { return os.Getenv("TERM") == "" || os.Getenv("TERM") == "dumb" }
-
-// wantsColor is for a terminal. NO_COLOR beats the flag.
-func wantsColor(c *cli.Context) bool {
-	return os.Getenv("NO_COLOR") == "" && c.String("color") != "never"
 }

@@ -52,3 +52,8 @@ func unknownCommand(parent, given string, commands []*cli.Command) error {
 	}
 	return fmt.Errorf("`%s` has no command %q: %s", parent, given, suggest.Hint(given, names))
 }
+
+// examples formats command lines for the end of a command's help.
+func examples(lines ...string) string {
+	return "Examples:\n  " + strings.Join(lines, "\n  ")
+}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/control"
+	"github.com/ralph/ralph/internal/outbox"
+)
+
+func inTurn() bool { return os.Getenv(outbox.FileVar) != "" }
+
+// refuseAgents keeps an agent from doing in its turn what only a person may.
+func refuseAgents(deed string) error {
+	if inTurn() {
+		return fmt.Errorf("only a person may %s; an agent asks with `ralph emit %s QUESTION`", deed, eventloop.TopicQuestion)
+	}
+	return nil
+}
+
+// controlRun does a deed that only a person may, and prints what will come of it.
+func controlRun(c *cli.Context, id, deed string, do func(control.Remote) (string, error)) error {
+	if err := refuseAgents(deed); err != nil {
+		return err
+	}
+	w, run, err := findRun(id)
+	if err != nil {
+		return err
+	}
+	outcome, err := do(control.Remote{Workspace: w, Run: run})
+	if err != nil {
+		return err
+	}
+	return printPlain(c, outcome+"\n")
+}

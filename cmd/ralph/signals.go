@@ -1,0 +1,28 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/ralph/ralph/eventloop"
+)
+
+// interruptible ends a context on the signals that ask a program to go. It
+// heeds nohup, and outlives a reader that closes its output.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	signals := []os.Signal{syscall.SIGINT, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return signal.NotifyContext(ctx, signals...)
+}
+
+// interruptibleTool is the same for a helper, which ends on a hangup or a closed pipe.
+func interruptibleTool(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+var exitInterrupted = exitStatus(eventloop.Interrupted.ExitCode())
