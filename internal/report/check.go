@@ -53,7 +53,7 @@ var (
 	clerks = strings.Fields("ralph git gh tee cp mv rm ln mkdir touch chmod sed")
 	// Probes are checks by themselves, but beside a clerk only guard its work.
 	probes = strings.Fields("[ [[ test grep")
-	filler = strings.Fields("echo printf cat date sleep cd set export read shift exit continue break true : fi done esac for case")
+	filler = strings.Fields("echo printf cat date sleep cd set unset local trap export read shift exit continue break true : fi done esac for case")
 )
 
 var (
@@ -63,6 +63,9 @@ var (
 	preamble   = lazy.Compile(`^\s*(?:(?:then|else|do|!|exec|env|\w+=\S*)(?:\s+|$))*`)
 	condition  = lazy.Compile(`^\s*(?:if|elif|while|until)\s`)
 	likeATest  = lazy.Compile(`(?i)test|check|verif|lint`)
+	arithmetic = lazy.Compile(`\$\(\([^()]*\)\)`)
+	// A probe of a variable alone looks at none of the work.
+	ofVariable = lazy.Compile(`(?:\[\[?|\btest) +(?:-[zn] +"?\$\{?\w+\}?"?|"?\$\{?\w+\}?"? +[!=]?=)`)
 	ralphBin   = lazy.Compile(`"?\$\{?RALPH_BIN\}?"?`)
 )
 
@@ -75,7 +78,8 @@ func isCheck(command eventloop.RunCommand, wrote bool) bool {
 		case slices.Contains(clerks, program):
 			clerked = true
 		case slices.Contains(probes, program):
-			probed = true
+			probed = probed || !slices.ContainsFunc(words, func(word string) bool { return !isCode(word) })
+		case strings.Contains(command.Shell, program+"()"): // a function, whose body is judged by itself
 		case slices.Contains(filler, program) || strings.HasPrefix(words[0], ">"):
 		case !wrote || likeATest.MatchString(strings.Join(words, " ")):
 			return true
@@ -92,6 +96,7 @@ func simpleCommands(command eventloop.RunCommand) (all [][]string) {
 	} else if len(argv) > 0 {
 		return [][]string{argv}
 	}
+	script = ofVariable.ReplaceAllString(arithmetic.ReplaceAllString(script, "0"), "true")
 	script = inert.ReplaceAllString(hereText.ReplaceAllString(ralphBin.ReplaceAllString(script, "ralph"), ""), " ")
 	for _, part := range separators.Split(script, -1) {
 		if words := strings.Fields(preamble.ReplaceAllString(part, "")); len(words) > 0 && !condition.MatchString(part) {
