@@ -71,8 +71,13 @@ func (r *Repo) setAsideSince(w Work, pick func(string) bool, ref, message string
 	if err != nil {
 		return result, err
 	}
+	stranded, err := r.stranded(w, now)
+	if err != nil {
+		return result, err
+	}
+	reverts = picked(reverts, func(path string) bool { return pick(path) || slices.Contains(stranded, path) })
 	// A submodule's HEAD is not moved, so the commit that names it must stand.
-	reverts = filter(picked(reverts, pick), func(c change) bool { return !movesSubmodule(c) })
+	reverts = filter(reverts, func(c change) bool { return !movesSubmodule(c) })
 	if len(reverts) > 0 || slices.ContainsFunc(now.Changed, pick) {
 		if err := r.saveAttempt(now, ref); err != nil {
 			return result, err
@@ -89,6 +94,18 @@ func (r *Repo) setAsideSince(w Work, pick func(string) bool, ref, message string
 	theirs := newPathSet(w.Theirs)
 	ours := filter(w.Changed, func(path string) bool { return pick(path) && !theirs.covers(path) })
 	return result, r.matchIndex(cmp.Or(result.Commit, now.Head), sortedSet(ours, pathsOf(reverts)))
+}
+
+// stranded lists the paths that differ from HEAD although nobody has changed
+// them: a forbidden change that was committed is undone only in the tree.
+func (r *Repo) stranded(w Work, now Snapshot) ([]string, error) {
+	except, err := r.Globs(w.Except)
+	if err != nil {
+		return nil, err
+	}
+	uncommitted, err := r.uncommittedWork()
+	changed := newPathSet(w.Theirs, now.Changed)
+	return filter(uncommitted, func(path string) bool { return !changed.covers(path) && !except.Match(path) }), err
 }
 
 // commitChanges runs no hooks: the way back to a good tree must not be barred.
