@@ -7,7 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/plain"
 )
 
 // An Item is one element of a for_each, or one worker of a wave. A key that
@@ -81,10 +84,24 @@ func (s *Story) endItem(e eventloop.ItemEnded, at time.Time) {
 		return
 	}
 	if !e.OK {
-		it.Outcome = Failed
+		it.Outcome, it.Reason = Failed, whyFailed(e.Result)
 	}
 	delete(s.scopes, e.Scope)
 	delete(s.latest, e.Scope)
+}
+
+// whyFailed adds to an item's reason what the event that failed it had to say.
+func whyFailed(r eventloop.Result) string {
+	const width = 600
+	said := r.Payload.Text()
+	if payload := gjson.Parse(string(r.Payload)); payload.IsObject() {
+		said = payload.Get("summary").Str
+	}
+	// A merge can fail after the item's own last word was good.
+	if said == "" || r.Reason != "it ended with "+r.Topic {
+		return r.Reason
+	}
+	return r.Reason + ": " + plain.Line(said, width)
 }
 
 func (it *Item) noteTurn(turn eventloop.StartTurn) {

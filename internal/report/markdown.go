@@ -40,7 +40,13 @@ func (p *page) section(title string) { p.line("\n## %s\n", title) }
 
 func (p *page) heading(r *Report) {
 	p.line("# Run %s\n", escape(r.ID))
-	p.line("- State: **%s**%s", escape(r.Headline()), after(": ", escape(r.Detail)))
+	first, rest, _ := strings.Cut(abridge(r.Detail), "\n")
+	p.line("- State: **%s**%s", escape(r.Headline()), after(": ", escape(first)))
+	for line := range strings.Lines(rest) {
+		if line = escape(strings.TrimPrefix(line, "- ")); line != "" {
+			p.line("  - %s", leading.ReplaceAllString(line, `$1\$2`))
+		}
+	}
 	p.line("- Prompt: %s", escape(r.Prompt))
 	p.line("- Started: %s", moment(r.Started))
 	p.line("- Iterations: %d, in %s", r.Iterations, seconds(r.Runtime))
@@ -116,11 +122,13 @@ func after(before, text string) string {
 
 var (
 	markup = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "|", `\|`, "~", `\~`, "&", "&amp;", "<", "&lt;", ">", "&gt;")
+	// At the start of a line, these would open a heading, a list or a rule.
+	leading = lazy.Compile(`^(\d*)([#+=.)-])`)
 	// An underscore inside a word cannot open emphasis.
 	emphasis = lazy.Compile(`(^|[^\pL\pN_])_+`)
 )
 
-// escape makes text safe anywhere but at the start of a line, where none is put.
+// escape makes text safe anywhere but at the start of a line.
 func escape(text string) string {
 	text = markup.Replace(oneLine(text))
 	if !strings.Contains(text, "_") {
