@@ -89,7 +89,8 @@ hats:
     triggers: [work.start, work.resume]
     run:
       command:
-        [ralph, tools, spec, find, --in, docs/specs, --in, specs, --in, .kiro/specs, "--file=${{ run.prompt_path }}", --, "${{ params.spec }}"]
+        [ralph, tools, spec, find, --in, docs/specs, --in, specs, --in, .kiro/specs,
+         '--file=${{ run.prompt_path != "" ? run.prompt_path : run.prompt[:200] }}', --, "${{ params.spec }}"]
       ok: spec.found
 
   baseline:

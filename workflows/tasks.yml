@@ -93,7 +93,7 @@ hats:
         - spec
         - find
         - --switch
-        - --file=${{ run.prompt_path }}
+        - '--file=${{ run.prompt_path != "" ? run.prompt_path : run.prompt[:200] }}'
         - '--goal=${{ run.prompt == "Carry on with the current spec." ? "" : run.prompt[:200] }}'
         - --
         - ${{ params.name }}

@@ -21,7 +21,7 @@ func specCommand() *cli.Command {
 			specTool("list", "", "list the specs, and how far each has come", listSpecs, formatFlag("table", "json", "quiet")),
 			specTool("switch", "NAME", "make a spec the current one", switchSpec),
 			specTool("find", "[NAME]", "print a spec as JSON: the one named, the current one or the branch's", findSpec,
-				&cli.StringFlag{Name: "file", Usage: "take the spec that `PATH` is the plan or a document of"},
+				&cli.StringFlag{Name: "file", Usage: "take the spec that `PATH` is the folder, the plan or a document of"},
 				&cli.StringFlag{Name: "goal", Usage: "allow a new spec, named after `TEXT` if it has no NAME"},
 				toggle("switch", "make it the current one")),
 		},

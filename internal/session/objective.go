@@ -58,6 +58,9 @@ func spelledOnDisk(w *workspace.Workspace, file string) string {
 }
 
 func readPrompt(w *workspace.Workspace, file string) (string, error) {
+	if info, err := os.Stat(w.Path(file)); err == nil && info.IsDir() {
+		return "", fmt.Errorf("%s is a folder; name a file in it with -P FILE, or give its path as the text with -p", file)
+	}
 	text, err := textfile.Read(w.Path(file), maxPrompt)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("the prompt file %s does not exist; name one with -P FILE, or give the text with -p", file)

@@ -29,7 +29,7 @@ type Spec struct {
 type Query struct {
 	// Name is a name, a folder or a plan's file.
 	Name string
-	// File may be a document of a spec. If it is a plan, it wins over Name.
+	// File may be a spec's folder or one of its documents. If it is a plan, it wins over Name.
 	File string
 	// Current is the name in the pointer file.
 	Current string
@@ -55,7 +55,7 @@ func (r Roots) Find(q Query) (Spec, error) {
 		}
 	}
 	if q.Goal == "" {
-		return Spec{}, fmt.Errorf("no spec is named, and none fits the branch %q; %s", q.Branch, r.choices())
+		return Spec{}, fmt.Errorf("no spec is named, and none fits the branch %q; %s (to a workflow, as in -p FOLDER)", q.Branch, r.choices())
 	}
 	return r.unused(plan.Slug(q.Goal)), nil
 }
@@ -102,8 +102,13 @@ func (r Roots) named(name string) (s Spec, found bool, err error) {
 
 // around tells a plan, or a spec's document, from a file that only states a goal.
 func (r Roots) around(file string) (Spec, bool) {
-	if file == "" {
+	info, err := os.Stat(file)
+	if err != nil {
 		return Spec{}, false
+	}
+	if info.IsDir() {
+		s := At(file)
+		return s, s.HasPlan || slices.Contains(r.folders(), s.Dir)
 	}
 	base, dir := strings.ToLower(filepath.Base(file)), filepath.Dir(file)
 	_, unreadable := plan.Read(file)
