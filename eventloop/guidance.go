@@ -27,7 +27,7 @@ func (l *Loop) guide(text string) {
 }
 
 // rehear puts off completion while there is guidance that no agent has seen,
-// and gives the last agent hat one more turn, which spends no activation.
+// and wakes the latest agent hat to read it, which spends no activation.
 func (l *Loop) rehear(s *scope) bool {
 	last, a := l.lastAgent, s.active
 	if l.heard == len(l.guidance) || last == nil || l.workflow.Hat(last.hat) == nil || l.workflow.Hat(last.hat).Agent == nil {

@@ -172,7 +172,7 @@ func (l *Loop) outputOf(s *scope, h *hats.Hat, f Finished) output {
 	return out
 }
 
-// refuse fails a try. An agent gets the same events again, with the reason,
+// refuse fails a try. An agent repeats its activation, told what went wrong,
 // until its tries are gone. Every other kind of hat has one try.
 func (l *Loop) refuse(s *scope, why string, instant bool) {
 	a := s.active

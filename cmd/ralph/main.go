@@ -1,4 +1,4 @@
-// Command ralph keeps coding-agent CLIs working on a spec until it is done.
+// Command ralph drives coding-agent CLIs, turn after turn, until a spec is proved done.
 package main
 
 import (

@@ -1,7 +1,7 @@
 // Package proc runs one child process and leaves nothing of it behind.
 //
-// The child exiting, its pipes closing and its work finishing are three
-// moments. Run waits for the first, then ends every descendant, then reads
+// A child can exit while its descendants still work and still hold its
+// pipes. So Run waits only for the exit, then ends every descendant, then reads
 // what is left in the pipes without waiting for them to close.
 //
 // Commands that this program starts through os/exec are never signalled or
