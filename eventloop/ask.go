@@ -45,7 +45,10 @@ func (l *Loop) askForAgent(s *scope) bool {
 		l.record(s, Published{Source: a.hat}, delivery{Event: e})
 	}
 	if len(questions) > 0 {
-		a.output.events = rest
+		// A run is not complete while somebody has yet to read the answer.
+		if a.output.events = rest; slices.ContainsFunc(rest, func(e Event) bool { return l.isPromise(e.Topic) }) {
+			a.output.events = nil
+		}
 		l.ask(s, strings.Join(questions, "\n"), nil)
 	}
 	return len(questions) > 0
