@@ -146,7 +146,7 @@ func (w *world) finish(work Work, stopping bool) Finished {
 func (w *world) emissions(turn StartTurn) (events []Event) {
 	for _, topic := range turn.Permit.Topics {
 		if !strings.Contains(topic, "*") && !w.oneIn(3) {
-			events = append(events, Event{Topic: topic, Payload: w.payload(), Wave: Wave{WaveID: map[bool]string{true: "w"}[w.oneIn(3)]}})
+			events = append(events, Event{Topic: topic, Payload: w.payload(), Wave: Wave{WaveID: textIf(w.oneIn(3), "w")}})
 		}
 	}
 	if w.oneIn(20) {

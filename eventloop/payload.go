@@ -3,6 +3,8 @@ package eventloop
 import (
 	"encoding/json"
 	"strings"
+
+	"github.com/ralph/ralph/internal/jsonline"
 )
 
 // A Payload is one JSON value, kept as text. The zero Payload is null.
@@ -10,13 +12,11 @@ type Payload string
 
 // PayloadOf encodes a value. One that JSON cannot hold gives the zero Payload.
 func PayloadOf(value any) Payload {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if value == nil || encoder.Encode(value) != nil {
+	text, err := jsonline.Marshal(value)
+	if value == nil || err != nil {
 		return ""
 	}
-	return Payload(strings.TrimSuffix(text.String(), "\n"))
+	return Payload(text)
 }
 
 // Value decodes the payload for an expression. Whole numbers become ints.

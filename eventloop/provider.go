@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 // An outage is a backend's run of trouble. A turn that reaches the model ends it.
@@ -29,7 +30,7 @@ func (l *Loop) troubled(b Backend, t Trouble) {
 	o.Trouble, o.count = t, o.count+1
 	if patience := l.workflow.Loop.ProviderPatience; !t.Stated && t.Until.Sub(o.since) > patience {
 		o.Until = time.Time{}
-		o.Message += fmt.Sprintf(" (still so after %s; provider_patience_secs is %.0f)", count(o.count, "try", "tries"), patience.Seconds())
+		o.Message += fmt.Sprintf(" (still so after %s; provider_patience_secs is %.0f)", phrase.Irregular(o.count, "try", "tries"), patience.Seconds())
 	}
 	l.outages[b.key()] = o
 }

@@ -136,6 +136,13 @@ func parseAs[T Input](t *testing.T, fields string) Input {
 }
 
 // field returns " label value", or nothing for an empty value.
+func textIf(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}
+
 func field(label, value string) string {
 	if value == "" {
 		return ""
@@ -151,13 +158,13 @@ func describe(effect Effect) string {
 	switch e := effect.(type) {
 	case Published:
 		return "event " + e.Topic + field("", e.Payload.Text()) + field("in", e.Scope) + field("->", e.Triggered) +
-			map[bool]string{true: " (default)"}[e.Default]
+			textIf(e.Default, " (default)")
 	case Refused:
 		return "refused: " + e.Reason
 	case Asked:
 		return fmt.Sprintf("question %d: %s", e.ID, e.Text)
 	case Answered:
-		return "answered" + map[bool]string{true: " automatically"}[e.Auto] + field("with", e.Answer.Choice)
+		return "answered" + textIf(e.Auto, " automatically") + field("with", e.Answer.Choice)
 	case Wait:
 		return "wait until +" + e.Until.Sub(epoch).String() + field("for", e.Backend)
 	case Announced:

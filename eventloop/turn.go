@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 // A turn is the part of an activation that only an agent has.
@@ -191,7 +192,7 @@ func (l *Loop) refuse(s *scope, why string, instant bool) {
 	a.tries, a.again, a.phase, a.output = a.tries+1, again, ready, output{}
 	if a.tries >= l.workflow.Loop.MaxConsecutiveFailures || s.isWorker() || a.repeats >= hopeless && !l.handlesFailure(s) {
 		l.giveUp(s, PayloadOf(why), Ending{Reason: OutOfTries, Detail: fmt.Sprintf(
-			"%s failed %s; the last: %s", a.hat, count(a.tries, "try", "tries"), why)})
+			"%s failed %s; the last: %s", a.hat, phrase.Irregular(a.tries, "try", "tries"), why)})
 	}
 }
 
@@ -200,11 +201,4 @@ func (l *Loop) handlesFailure(s *scope) bool {
 	return l.closes(s, topic) || slices.ContainsFunc(l.workflow.Hats, func(h *hats.Hat) bool {
 		return hats.MatchAny(h.Triggers, topic)
 	})
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }

@@ -81,8 +81,7 @@ func (ds Diagnostics) Error() string {
 	return strings.Join(texts, "\n")
 }
 
-// HasErrors reports whether any of them is an error.
-func (ds Diagnostics) HasErrors() bool {
+func (ds Diagnostics) hasErrors() bool {
 	return slices.ContainsFunc(ds, func(d Diagnostic) bool { return d.Severity == Error })
 }
 

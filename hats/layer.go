@@ -29,7 +29,7 @@ func (l *loader) layer() bool {
 	for _, o := range l.w.Sources.Overrides {
 		l.override(o)
 	}
-	if len(l.w.Sources.Overrides) > 0 && !l.found.HasErrors() {
+	if len(l.w.Sources.Overrides) > 0 && !l.found.hasErrors() {
 		l.checkWhole()
 	}
 	l.applyDefaultLimits()

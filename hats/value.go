@@ -1,7 +1,6 @@
 package hats
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -9,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ralph/ralph/internal/jsonline"
 )
 
 // toJSON reduces what an expression gave to nil, bool, int, float64, string,
@@ -132,11 +133,8 @@ func render(value any) string {
 	case float64:
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // a JSON value always encodes
-	return strings.TrimSuffix(text.String(), "\n")
+	text, _ := jsonline.Marshal(value) // a JSON value always encodes
+	return string(text)
 }
 
 func describe(value any) string {

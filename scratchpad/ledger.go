@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/ralph/ralph/internal/jsonline"
 )
 
 // A ledger is tasks.jsonl, line by line.
@@ -91,13 +93,11 @@ func (l ledger) waitsFor(id, target string, seen map[string]bool) bool {
 
 // with returns the ledger's text with one line rewritten.
 func (l ledger) with(at int, task Task) (string, error) {
-	var known strings.Builder
-	encoder := json.NewEncoder(&known)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(task); err != nil {
+	known, err := jsonline.Marshal(task)
+	if err != nil {
 		return "", err
 	}
-	l[at].text = strings.TrimSuffix(known.String(), "}\n") + unknownFields(l[at].text) + "}"
+	l[at].text = strings.TrimSuffix(string(known), "}") + unknownFields(l[at].text) + "}"
 	var b strings.Builder
 	for _, line := range l {
 		b.WriteString(line.text + "\n")

@@ -1,7 +1,6 @@
 package scratchpad
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -28,13 +27,7 @@ func (m Memories) Restore(before []byte) (restored bool, err error) {
 func (m Memories) deletedPath() string { return sibling(string(m), ".deleted") }
 
 func (m Memories) noteDeleted(id string) error {
-	f, err := os.OpenFile(m.deletedPath(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	_, err = f.WriteString(id + "\n")
-	return err
+	return textfile.AppendLines(m.deletedPath(), []byte(id), 0o644)
 }
 
 func writeBackup(path, text string) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/ralph/ralph/internal/eventlog"
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/textfile"
 	"github.com/ralph/ralph/internal/workspace"
@@ -73,7 +74,7 @@ func fileEvents(c *cli.Context, file string) error {
 	}
 	entries, malformed := eventlog.Parse([]byte(textfile.Decode(raw)))
 	if malformed > 0 {
-		notify(fmt.Sprintf("%s has %s that cannot be read", file, countOf(malformed, "line")))
+		notify(fmt.Sprintf("%s has %s that cannot be read", file, phrase.Count(malformed, "line")))
 	}
 	out := eventPrinter{Context: c}
 	out.print(out.last(out.filter(entries)))

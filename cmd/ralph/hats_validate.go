@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/checker"
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 func hatsValidateCommand() *cli.Command {
@@ -66,6 +67,6 @@ func validationText(report *checker.Report, valid bool) string {
 		verdict = "Valid"
 	}
 	fmt.Fprintf(&text, "%s\n\n%s: %s, %s.\n", report.Summary(), verdict,
-		countOf(report.Count(hats.Error), "error"), countOf(report.Count(hats.Warning), "warning"))
+		phrase.Count(report.Count(hats.Error), "error"), phrase.Count(report.Count(hats.Warning), "warning"))
 	return text.String()
 }

@@ -3,9 +3,7 @@ package main
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"os"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -34,67 +32,26 @@ func logFlags(more ...cli.Flag) []cli.Flag {
 	}, more...)
 }
 
-// A jobChoice picks from the jobs that a run has when the command starts.
-type jobChoice func([]*history.Job) ([]*history.Job, error)
-
 func logsAction(c *cli.Context) error {
-	choose := lastJobs
+	choose := logs.Last
 	switch {
 	case c.NArg() > 1 || c.Args().Present() && (c.IsSet("job") || c.Bool("all")) || c.IsSet("job") && c.Bool("all"):
 		return errors.New("give one iteration, or --job, or --all")
 	case c.Bool("all"):
-		choose = allJobs
+		choose = logs.All
 	case c.IsSet("job"):
-		choose = oneJob(c.Int("job"))
+		choose = logs.OneJob(c.Int("job"))
 	case c.Args().Present():
 		n, err := parseIteration(c.Args().First())
 		if err != nil {
 			return err
 		}
-		choose = jobsOf(n, c.Bool("follow"))
+		choose = logs.OfIteration(n, c.Bool("follow"))
 	}
 	return showLogs(c, c.String("loop-id"), choose, !c.Bool("all"))
 }
 
-func allJobs(jobs []*history.Job) ([]*history.Job, error) { return jobs, nil }
-
-// lastJobs picks the last turn that really ran, what came after it, and whatever is running.
-func lastJobs(jobs []*history.Job) (chosen []*history.Job, _ error) {
-	for _, j := range jobs {
-		if j.Kind == history.Turn && !j.Ended.Equal(j.Began) {
-			chosen = slices.DeleteFunc(chosen, func(earlier *history.Job) bool { return earlier.Outcome != history.Working })
-		}
-		chosen = append(chosen, j)
-	}
-	return chosen, nil
-}
-
-func oneJob(id int) jobChoice {
-	return func(jobs []*history.Job) ([]*history.Job, error) {
-		at := slices.IndexFunc(jobs, func(j *history.Job) bool { return j.ID == id })
-		if at < 0 {
-			return nil, fmt.Errorf("the run has no job %d; `ralph loops history` lists them", id)
-		}
-		return jobs[at : at+1], nil
-	}
-}
-
-func jobsOf(iteration int, andLater bool) jobChoice {
-	return func(jobs []*history.Job) (chosen []*history.Job, _ error) {
-		last := 0
-		for _, j := range jobs {
-			if last = max(last, j.Iteration); j.Iteration == iteration || andLater && j.Iteration > iteration {
-				chosen = append(chosen, j)
-			}
-		}
-		if len(chosen) == 0 {
-			return nil, fmt.Errorf("the run has no iteration %d; its last is %d", iteration, last)
-		}
-		return chosen, nil
-	}
-}
-
-func showLogs(c *cli.Context, id string, choose jobChoice, withPrompts bool) error {
+func showLogs(c *cli.Context, id string, choose logs.Choice, withPrompts bool) error {
 	w, run, err := findRun(id)
 	if err != nil {
 		return err
@@ -113,7 +70,7 @@ func showLogs(c *cli.Context, id string, choose jobChoice, withPrompts bool) err
 			printer.Add(job)
 		}
 		// Nothing else reads these, so a long watch need not keep them.
-		story.Jobs, story.Events, choose = nil, nil, allJobs
+		story.Jobs, story.Events, choose = nil, nil, logs.All
 		more := c.Bool("follow") && r.Live
 		failure = errors.Join(err, printer.Print(!more), out.Flush())
 		return more && failure == nil

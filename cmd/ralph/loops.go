@@ -6,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/console"
 	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/workspace"
 )
@@ -83,7 +83,7 @@ func describeLoop(w *workspace.Workspace, run workspace.Run) loopRow {
 		return row
 	}
 	row.Status, row.Prompt = string(past.State()), plain.Line(past.Loop.Run().Prompt, promptWidth)
-	row.Age = console.Duration(time.Since(past.At))
+	row.Age = phrase.Duration(time.Since(past.At))
 	if past.Live && w.Parallel == nil && past.Loop.Status().Ending == nil {
 		// These are the words that scripts written for ralph-orchestrator look for.
 		row.ID, row.Status = "(primary)", string(history.Running)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/parallel"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/workspace"
 )
 
@@ -108,7 +109,7 @@ func queuedLine(p *workspace.Parallel) string {
 }
 
 func mergedText(p *workspace.Parallel, result parallel.Result) string {
-	text := fmt.Sprintf("Merged %s: %s changed.\n", p.Branch(), countOf(len(result.Paths), "file"))
+	text := fmt.Sprintf("Merged %s: %s changed.\n", p.Branch(), phrase.Count(len(result.Paths), "file"))
 	if result.Kept != nil {
 		text += fmt.Sprintf("Its worktree is kept, since %v\n", result.Kept)
 	}

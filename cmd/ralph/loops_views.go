@@ -50,7 +50,7 @@ func loopsLogsCommand() *cli.Command {
 		ArgsUsage:   "[ID]",
 		Description: examples("ralph loops logs 0314-0926", "ralph loops logs primary --follow"),
 		Flags:       logFlags(),
-		Action:      func(c *cli.Context) error { return showLogs(c, c.Args().First(), allJobs, false) },
+		Action:      func(c *cli.Context) error { return showLogs(c, c.Args().First(), logs.All, false) },
 	}
 }
 

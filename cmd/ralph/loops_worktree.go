@@ -13,6 +13,7 @@ import (
 
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/parallel"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/workspace"
 )
 
@@ -78,7 +79,7 @@ func pruneLoops(c *cli.Context) error {
 			removed++
 		}
 	}
-	return printPlain(c, fmt.Sprintf("Pruned %s, and kept %d.\n", countOf(removed, "worktree"), kept))
+	return printPlain(c, fmt.Sprintf("Pruned %s, and kept %d.\n", phrase.Count(removed, "worktree"), kept))
 }
 
 func pruneLoop(c *cli.Context, w *workspace.Workspace) error {

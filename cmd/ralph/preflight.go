@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/preflight"
 	"github.com/ralph/ralph/internal/workspace"
 )
@@ -90,6 +91,6 @@ func preflightText(report preflight.Report) string {
 	if report.Passed {
 		verdict = "passed"
 	}
-	fmt.Fprintf(&text, "\nPreflight %s: %s failed, %d warned.\n", verdict, countOf(report.Failures, "check"), report.Warnings)
+	fmt.Fprintf(&text, "\nPreflight %s: %s failed, %d warned.\n", verdict, phrase.Count(report.Failures, "check"), report.Warnings)
 	return text.String()
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/report"
 	"github.com/ralph/ralph/internal/rewind"
@@ -66,7 +68,7 @@ func describeRewind(run workspace.Run, p *rewind.Plan) string {
 	if p.Iteration == 0 {
 		lines[0] = "Rewinding " + run.ID + " to its start:"
 	}
-	lines = append(lines, "takes "+countOf(p.Turns, "later iteration")+" out of the run")
+	lines = append(lines, "takes "+phrase.Count(p.Turns, "later iteration")+" out of the run")
 	if p.CostUSD > 0 {
 		lines[1] += ", and " + history.Totals{CostUSD: p.CostUSD}.Cost() + " out of its cost"
 	}
@@ -75,12 +77,12 @@ func describeRewind(run workspace.Run, p *rewind.Plan) string {
 		if len(p.Paths) > mostPaths {
 			paths += ", …"
 		}
-		lines = append(lines, "puts back "+countOf(len(p.Paths), "file")+": "+paths)
+		lines = append(lines, "puts back "+phrase.Count(len(p.Paths), "file")+": "+paths)
 	}
 	if p.OtherBranch {
 		lines = append(lines, "moves no branch, because another is checked out now")
 	} else if len(p.Commits) > 0 {
-		lines = append(lines, "takes "+countOf(len(p.Commits), "commit")+" off the branch")
+		lines = append(lines, "takes "+phrase.Count(len(p.Commits), "commit")+" off the branch")
 	}
 	for _, text := range p.Guidance {
 		lines = append(lines, "drops your later guidance: "+plain.Line(text, width))
@@ -91,7 +93,7 @@ func describeRewind(run workspace.Run, p *rewind.Plan) string {
 func describeRecovery(p *rewind.Plan, r rewind.Result) string {
 	lines := []string{"\nRewound. Every file as it was, your own edits included, is on " + r.Ref + ". To get back"}
 	if r.Head != "" && !p.OtherBranch {
-		lines = append(lines, "  the later commits:  git branch before-rewind-"+shortHash(r.Head)+" "+r.Head)
+		lines = append(lines, "  the later commits:  git branch before-rewind-"+git.ShortHash(r.Head)+" "+r.Head)
 	}
 	lines = append(lines, "  a file:             git restore --source="+r.Ref+" -- PATH")
 	for _, ref := range r.WorktreeRefs {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/ralph/ralph/internal/control"
 	"github.com/ralph/ralph/internal/detach"
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/session"
@@ -27,7 +28,7 @@ func attend(s *session.Session, flags journal.Flags) bool {
 			notify("type your answer, then Enter")
 			for lines.Scan() {
 				choice, text, _ := strings.Cut(strings.TrimSpace(lines.Text()), " ")
-				err := sendAnswer(s.Workspace, s.Run, "", []string{choice, text})
+				err := control.Remote{Workspace: s.Workspace, Run: s.Run}.AnswerOldest("", []string{choice, text})
 				if err == nil {
 					break
 				}

@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/parallel"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/workspace"
 )
 
@@ -88,7 +89,7 @@ func nextForParallel(checkout, w *workspace.Workspace, afterMerge string) (strin
 	}
 	switch loose, commits, err := checkout.Repo.Unmerged(p.Top()); {
 	case len(loose) > 0:
-		return fmt.Sprintf("Next: commit the %s in %s, then %s", countOf(len(loose), "changed file"), p.Top(), merge), nil
+		return fmt.Sprintf("Next: commit the %s in %s, then %s", phrase.Count(len(loose), "changed file"), p.Top(), merge), nil
 	case p.Merge == workspace.NeedsReview:
 		return "Next: mend that, then " + merge, nil
 	case commits == 0:

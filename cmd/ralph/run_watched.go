@@ -3,20 +3,17 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/sys/unix"
 
+	"github.com/ralph/ralph/internal/console"
 	"github.com/ralph/ralph/internal/control"
 	"github.com/ralph/ralph/internal/detach"
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/journal"
-	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/tui"
 )
 
@@ -67,21 +64,8 @@ func runWatched(c *cli.Context) error {
 		return errors.Join(err, printPlain(c, goesOn(run)))
 	}
 	status := child.Wait()
-	if err := printPlain(c, lastWords(run.ConsoleLog(), *child.Address, status)); err != nil {
+	if err := printPlain(c, console.LastWords(run.ConsoleLog(), child.Address.LogOffset, status)); err != nil {
 		return err
 	}
 	return exitStatus(status)
-}
-
-// headline begins what a run prints at its ending. All else in a log is timed or indented.
-var headline = lazy.Compile(`\n\n(Completed|Cancelled|Stopped \(\w+\)): `)
-
-// lastWords returns the ending that a child printed, and all that followed it.
-func lastWords(log string, at detach.Address, status int) string {
-	raw, _ := os.ReadFile(log)
-	text := string(raw[min(at.LogOffset, int64(len(raw))):])
-	if found := headline.FindStringIndex(text); found != nil {
-		return strings.TrimLeft(text[found[0]:], "\n")
-	}
-	return fmt.Sprintf("ralph ended with status %d before the run did; its output is in %s\nNext: ralph status\n", status, log)
 }

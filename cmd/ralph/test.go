@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/internal/cases"
 	"github.com/ralph/ralph/internal/checker"
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 func testCommand() *cli.Command {
@@ -77,7 +78,7 @@ func (t *tally) run(suite *cases.Suite) {
 	edges := cases.Coverage(suite.Workflow, results)
 	missing := cases.Uncovered(edges)
 	t.uncovered += len(missing)
-	fmt.Fprintf(&t.text, "\n%s: %d of %s covered\n", cmp.Or(suite.Name, "the plain loop"), len(edges)-len(missing), countOf(len(edges), "edge"))
+	fmt.Fprintf(&t.text, "\n%s: %d of %s covered\n", cmp.Or(suite.Name, "the plain loop"), len(edges)-len(missing), phrase.Count(len(edges), "edge"))
 	for _, edge := range missing {
 		fmt.Fprintf(&t.text, "  not covered: %s\n", edge)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 func commitCommand() *cli.Command {
@@ -58,13 +59,13 @@ func commitWork(c gitCall) (gitReport, error) {
 
 func summarizeCommit(result git.CommitResult, message string) string {
 	subject, _, _ := strings.Cut(message, "\n")
-	files := countOf(len(result.Paths), "file")
+	files := phrase.Count(len(result.Paths), "file")
 	summary := "nothing to commit"
 	switch result.Status {
 	case git.Committed:
-		summary = fmt.Sprintf("committed %s as %s: %s", files, shortHash(result.Commit), subject)
+		summary = fmt.Sprintf("committed %s as %s: %s", files, git.ShortHash(result.Commit), subject)
 	case git.AlreadyCommitted:
-		summary = fmt.Sprintf("the work (%s) is already committed, up to %s", files, shortHash(result.Commit))
+		summary = fmt.Sprintf("the work (%s) is already committed, up to %s", files, git.ShortHash(result.Commit))
 	}
 	if len(result.Nested) > 0 {
 		summary += "; still uncommitted, in a repository of its own: " + strings.Join(result.Nested, ", ")

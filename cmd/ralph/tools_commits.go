@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 func commitsCommand() *cli.Command {
@@ -28,7 +29,7 @@ type commitsReport struct {
 func (r commitsReport) text() string {
 	var text strings.Builder
 	for _, commit := range r.Commits {
-		fmt.Fprintln(&text, shortHash(commit.Hash), commit.Subject)
+		fmt.Fprintln(&text, git.ShortHash(commit.Hash), commit.Subject)
 	}
 	return text.String()
 }
@@ -43,7 +44,7 @@ func listCommits(c gitCall) (gitReport, error) {
 		return nil, err
 	}
 	commits, err := c.repo.Log(head, start)
-	return commitsReport{job.Outcome{Summary: countOf(len(commits), "commit")}, append([]git.Commit{}, commits...)}, err
+	return commitsReport{job.Outcome{Summary: phrase.Count(len(commits), "commit")}, append([]git.Commit{}, commits...)}, err
 }
 
 func (c gitCall) logStart() (string, error) {

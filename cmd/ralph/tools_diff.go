@@ -7,6 +7,7 @@ import (
 
 	"github.com/ralph/ralph/internal/glob"
 	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/suggest"
 	"github.com/ralph/ralph/internal/textfile"
 )
@@ -56,7 +57,7 @@ func diffWork(c gitCall) (gitReport, error) {
 		return nil, err
 	}
 	report := diffReport{Files: diff.Paths, Diff: diff.Patch}
-	report.Summary = countOf(len(diff.Paths), "file") + " changed"
+	report.Summary = phrase.Count(len(diff.Paths), "file") + " changed"
 	if file != "" {
 		// An empty diff is written too, or an older one would pass for this.
 		if err := textfile.Replace(file, []byte(diff.Patch), 0o644); err != nil {

@@ -114,15 +114,6 @@ func (c gitCall) globs(flag string) []string {
 	return globs
 }
 
-func countOf(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func shortHash(commit string) string { return commit[:min(len(commit), 10)] }
-
 func printGitReport(c *cli.Context, report gitReport) error {
 	if diff, ok := report.(diffReport); ok && diff.Diff != "" {
 		return printPatch(c, diff.Diff)

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/plan"
 	"github.com/ralph/ralph/internal/spec"
 )
@@ -71,5 +72,5 @@ func checkPlan(c *cli.Context) error {
 	if faults := p.Vet(c.Bool("runnable")); len(faults) > 0 {
 		return fmt.Errorf("%s is not fit to run:\n%s", p.Path, strings.Join(faults, "\n"))
 	}
-	return printPlanPlace(c, p.Path+" is sound, with "+countOf(len(p.Tasks), "task"), p.Path)
+	return printPlanPlace(c, p.Path+" is sound, with "+phrase.Count(len(p.Tasks), "task"), p.Path)
 }

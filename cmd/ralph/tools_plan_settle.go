@@ -2,17 +2,15 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 
-	"github.com/tidwall/gjson"
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/job"
 	"github.com/ralph/ralph/internal/ledger"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/plan"
 )
 
@@ -51,7 +49,7 @@ func settlePlanCommand() *cli.Command {
 }
 
 func settlePlan(c *cli.Context) error {
-	results, err := readResults(c.App.Reader)
+	results, err := plan.ReadResults(c.App.Reader)
 	if err = cmp.Or(checkOperandCount(c), err); err != nil {
 		return err
 	}
@@ -65,7 +63,7 @@ func settlePlan(c *cli.Context) error {
 	}
 	summary, status := "nothing is left of "+accepted.Work.Path, error(nil)
 	if len(left) > 0 {
-		summary, status = fmt.Sprintf("%s left in %s:", countOf(len(left), "task"), accepted.Work.Path), exitStatus(1)
+		summary, status = fmt.Sprintf("%s left in %s:", phrase.Count(len(left), "task"), accepted.Work.Path), exitStatus(1)
 	}
 	for _, task := range left {
 		summary += "\n- " + task.String()
@@ -97,25 +95,4 @@ func reviewAccepted(path string) (plan.Accepted, error) {
 		}
 	}
 	return accepted, err
-}
-
-// readResults takes the event that ends a for_each, or its payload.
-func readResults(r io.Reader) (results []plan.Result, err error) {
-	raw, err := io.ReadAll(r)
-	list := gjson.GetBytes(raw, "results")
-	if !list.Exists() {
-		list = gjson.GetBytes(raw, "payload.results")
-	}
-	if !list.IsArray() {
-		return nil, cmp.Or(err, errors.New(`standard input has no results: give the end of a for_each, as in {"results": [{"key": "1.1", "ok": true}]}`))
-	}
-	for _, result := range list.Array() {
-		reason := result.Get("reason").Str
-		// A merge can fail after the item's own last word was good.
-		if summary := result.Get("payload.summary").Str; summary != "" && reason == "it ended with "+result.Get("topic").Str {
-			reason = summary
-		}
-		results = append(results, plan.Result{Key: result.Get("key").String(), OK: result.Get("ok").Bool(), Reason: reason})
-	}
-	return results, err
 }

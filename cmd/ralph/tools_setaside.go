@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 func setAsideCommand() *cli.Command {
@@ -66,9 +67,9 @@ func summarizeAside(aside git.Aside) string {
 	if aside.Ref == "" {
 		return "nothing to set aside"
 	}
-	summary := fmt.Sprintf("the attempt is on %s; put back %s", aside.Ref, countOf(len(aside.Paths)-len(aside.Left), "file"))
+	summary := fmt.Sprintf("the attempt is on %s; put back %s", aside.Ref, phrase.Count(len(aside.Paths)-len(aside.Left), "file"))
 	if aside.Commit != "" {
-		summary += "; its commits are undone by " + shortHash(aside.Commit)
+		summary += "; its commits are undone by " + git.ShortHash(aside.Commit)
 	}
 	if aside.MovedTo != "" {
 		summary += "; what git could not hold is in " + aside.MovedTo

@@ -1,12 +1,7 @@
 package main
 
 import (
-	"bytes"
-	"errors"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -35,7 +30,7 @@ func writeAction(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("append") {
-		err = appendLines(path, text)
+		err = textfile.AppendLines(path, text, 0o644)
 	} else {
 		err = textfile.Replace(path, text, 0o644)
 	}
@@ -46,24 +41,4 @@ func writeAction(c *cli.Context) error {
 		job.Outcome
 		Path string `json:"path"`
 	}{job.Outcome{Summary: "wrote " + path}, path})
-}
-
-// appendLines adds text in one write, so that scopes may share a file.
-func appendLines(path string, text []byte) error {
-	old, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if len(old) > 0 && !bytes.HasSuffix(old, []byte("\n")) {
-		text = append([]byte("\n"), text...)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(append(bytes.TrimSuffix(text, []byte("\n")), '\n'))
-	return errors.Join(err, file.Close())
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 func waveCommand() *cli.Command {
@@ -50,7 +51,7 @@ func emitWave(c *cli.Context) error {
 	if err := publish(c, events...); err != nil {
 		return err
 	}
-	notify(fmt.Sprintf("emitted %s on %s", countOf(len(events), "event"), c.Args().First()))
+	notify(fmt.Sprintf("emitted %s on %s", phrase.Count(len(events), "event"), c.Args().First()))
 	_, err := fmt.Fprintln(c.App.Writer, id)
 	return err
 }

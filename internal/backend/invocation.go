@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/backend/stream"
+	"github.com/ralph/ralph/internal/fspath"
 )
 
 // maxArgument keeps a prompt under Linux's limit on one argument, 128 KiB.
@@ -77,10 +78,10 @@ func (a Agent) locate(program string) string {
 }
 
 func (a Agent) anchor(path string) string {
-	if path == "" || filepath.IsAbs(path) || a.Root == "" {
+	if path == "" || a.Root == "" {
 		return path
 	}
-	return filepath.Join(a.Root, path)
+	return fspath.From(a.Root, path)
 }
 
 func (a Agent) scriptFile() string {

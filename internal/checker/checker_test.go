@@ -19,7 +19,14 @@ import (
 func verdicts(report *checker.Report) string {
 	var all []string
 	for _, f := range report.Findings {
-		all = append(all, f.Rule+map[bool]string{true: "!"}[f.Severity == hats.Error]+map[bool]string{true: "?"}[f.Possible])
+		verdict := f.Rule
+		if f.Severity == hats.Error {
+			verdict += "!"
+		}
+		if f.Possible {
+			verdict += "?"
+		}
+		all = append(all, verdict)
 	}
 	slices.Sort(all)
 	return strings.Join(all, " ")

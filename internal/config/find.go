@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/fspath"
 	"github.com/ralph/ralph/internal/suggest"
 	"github.com/ralph/ralph/internal/textfile"
 	"github.com/ralph/ralph/internal/yamltree"
@@ -156,10 +157,7 @@ func (r Request) exists(name string) bool {
 }
 
 func (r Request) path(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(r.Dir, name)
+	return fspath.From(r.Dir, name)
 }
 
 func isURL(name string) bool { return strings.Contains(name, "://") }

@@ -82,14 +82,6 @@ func who(hat string, at eventloop.Place) string {
 	return fmt.Sprintf("%s [%s]", hat, plain.Line(at.Item, itemWidth))
 }
 
-// Duration rounds a length of time for a person.
-func Duration(d time.Duration) string {
-	if d < 10*time.Second {
-		return fmt.Sprintf("%.1fs", d.Seconds())
-	}
-	return d.Round(time.Second).String()
-}
-
 // excerpt keeps the first line of a long text, and its end.
 func excerpt(text string, most int) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")

@@ -2,10 +2,13 @@ package console
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/lazy"
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 // Ending prints why a run ended, what it used, where its report is if one was
@@ -16,7 +19,7 @@ func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals h
 	if ending.Reason.Final() {
 		headline = strings.ToUpper(string(ending.Reason[:1])) + string(ending.Reason[1:])
 	}
-	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, Duration(status.Runtime), Usage(totals))
+	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, phrase.Duration(status.Runtime), Usage(totals))
 	if report != "" {
 		used += "\nReport: " + report
 	}
@@ -29,4 +32,18 @@ func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals h
 	if c.Parallel == nil || !ending.Reason.Final() {
 		c.print("Next: " + history.NextCommand(loop, ending))
 	}
+}
+
+// endingStart begins what a run prints at its ending. All else in a log is timed or indented.
+var endingStart = lazy.Compile(`\n\n(Completed|Cancelled|Stopped \(\w+\)): `)
+
+// LastWords returns the ending that another process printed in its log after an
+// offset, and all that followed it.
+func LastWords(log string, offset int64, status int) string {
+	raw, _ := os.ReadFile(log)
+	text := string(raw[min(offset, int64(len(raw))):])
+	if found := endingStart.FindStringIndex(text); found != nil {
+		return strings.TrimLeft(text[found[0]:], "\n")
+	}
+	return fmt.Sprintf("ralph ended with status %d before the run did; its output is in %s\nNext: ralph status\n", status, log)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/plain"
 )
 
@@ -21,7 +22,7 @@ func Status(s history.Status, now time.Time) string {
 	line("Run", s.ID)
 	line("State", s.Headline())
 	line("Why", excerpt(s.Detail, mostLines))
-	line("Iterations", fmt.Sprintf("%d of at most %d, in %s", s.Iterations, s.MaxIterations, Duration(s.Runtime.Duration())))
+	line("Iterations", fmt.Sprintf("%d of at most %d, in %s", s.Iterations, s.MaxIterations, phrase.Duration(s.Runtime.Duration())))
 	line("Cost", Usage(s.Totals))
 	line("Items", s.Items.String())
 	line("Budgets", describeBudgets(s.Budgets))
@@ -32,7 +33,7 @@ func Status(s history.Status, now time.Time) string {
 		line("Question", Named(q.Hat, q.Item)+" asks: "+excerpt(q.Text, mostLines))
 	}
 	if s.WakeAt != nil {
-		line("Wakes", fmt.Sprintf("%s (in %s)", s.WakeAt.Local().Format(time.DateTime+" MST"), Duration(s.WakeAt.Sub(now))))
+		line("Wakes", fmt.Sprintf("%s (in %s)", s.WakeAt.Local().Format(time.DateTime+" MST"), phrase.Duration(s.WakeAt.Sub(now))))
 	}
 	line("Next", s.Next)
 	return text.String()
@@ -80,7 +81,7 @@ func describeActive(a history.Active) string {
 	if a.Kind == history.Turn {
 		text = fmt.Sprintf("#%d %s (%s)", a.Iteration, Named(a.Hat, a.Item), a.Backend)
 	}
-	text += fmt.Sprintf(" for %s, silent for %s", Duration(a.Elapsed.Duration()), Duration(a.Silent.Duration()))
+	text += fmt.Sprintf(" for %s, silent for %s", phrase.Duration(a.Elapsed.Duration()), phrase.Duration(a.Silent.Duration()))
 	if a.Command != "" {
 		text += "\nruns " + plain.Line(a.Command, lineWidth)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/backend"
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/plain"
 )
 
@@ -37,7 +38,7 @@ func (c *Console) ended(step journal.Step) string {
 	if step.Ended == nil {
 		return ""
 	}
-	took := Duration(step.At.Sub(step.Ended.Since))
+	took := phrase.Duration(step.At.Sub(step.Ended.Since))
 	switch work := step.Ended.Work.(type) {
 	case eventloop.StartTurn:
 		return c.turnEnded(step, work, took)
@@ -104,12 +105,15 @@ func (c *Console) forPerson(step journal.Step, effect eventloop.Effect) string {
 		return Question(e.Question)
 	case eventloop.Answered:
 		// Otherwise a question would seem to be open still.
-		how := map[bool]string{false: "answered", true: "assumed under --auto"}[e.Auto]
+		how := "answered"
+		if e.Auto {
+			how = "assumed under --auto"
+		}
 		return fmt.Sprintf("  %s: %s", how, plain.Line(e.Answer.Choice+" "+e.Answer.Text, lineWidth))
 	case eventloop.Wait:
 		if e.Trouble != nil {
 			return fmt.Sprintf("waiting for %s until %s (%s); `ralph retry` tries now", e.Backend,
-				e.Until.Local().Format(time.DateTime+" MST"), Duration(e.Until.Sub(step.At)))
+				e.Until.Local().Format(time.DateTime+" MST"), phrase.Duration(e.Until.Sub(step.At)))
 		}
 	case eventloop.Refused:
 		if !c.Quiet {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/jsonline"
 )
 
 // The topics of entries that describe the run and are never routed.
@@ -84,11 +85,10 @@ func (l *Log) termination(e eventloop.Ending, at time.Time) eventloop.Payload {
 // Marshal returns entries as the lines of an events file.
 func Marshal(entries []Entry) []byte {
 	var lines bytes.Buffer
-	encoder := json.NewEncoder(&lines)
-	encoder.SetEscapeHTML(false)
 	for _, e := range entries {
 		// Every payload has been through the journal's encoder already.
-		_ = encoder.Encode(e)
+		line, _ := jsonline.Marshal(e)
+		lines.Write(append(line, '\n'))
 	}
 	return lines.Bytes()
 }

@@ -69,6 +69,3 @@ func CopyTree(from, to string, skip func(path string) bool) error {
 		return source.copyTo(target, path)
 	})
 }
-
-// RemoveTree deletes such a copy, whatever has been made read-only in it.
-func RemoveTree(path string) error { return removeAll(path) }

@@ -2,7 +2,8 @@ package git
 
 import (
 	"fmt"
-	"strings"
+
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 // A ConflictError is a branch that does not merge cleanly.
@@ -13,7 +14,7 @@ type ConflictError struct {
 
 func (e *ConflictError) Error() string {
 	return fmt.Sprintf("the branch %s conflicts in %s; it is kept in %s: rebase it there, then merge again",
-		e.Branch, nameSome(e.Paths), e.Worktree)
+		e.Branch, phrase.Paths(e.Paths), e.Worktree)
 }
 
 // An OverlapError is a merge that would overwrite the user's uncommitted files.
@@ -24,7 +25,7 @@ type OverlapError struct {
 
 func (e *OverlapError) Error() string {
 	return fmt.Sprintf("the branch %s changes %s, where you have uncommitted work; it is kept in %s: commit or move yours, then merge again",
-		e.Branch, nameSome(e.Paths), e.Worktree)
+		e.Branch, phrase.Paths(e.Paths), e.Worktree)
 }
 
 // An UncommittedError is a worktree with work that is in no commit.
@@ -35,7 +36,7 @@ type UncommittedError struct {
 
 func (e *UncommittedError) Error() string {
 	return fmt.Sprintf("the worktree %s (branch %s) has uncommitted work in %s: commit it there, or delete it",
-		e.Worktree, e.Branch, nameSome(e.Paths))
+		e.Worktree, e.Branch, phrase.Paths(e.Paths))
 }
 
 // An UnmergedError is a worktree with commits that the checkout lacks.
@@ -52,7 +53,7 @@ func (e *UnmergedError) Error() string {
 type MixedError struct{ Paths []string }
 
 func (e *MixedError) Error() string {
-	return fmt.Sprintf("nothing was committed: both you and the run changed %s; commit that yourself, then continue", nameSome(e.Paths))
+	return fmt.Sprintf("nothing was committed: both you and the run changed %s; commit that yourself, then continue", phrase.Paths(e.Paths))
 }
 
 // A RejectedError is a commit that git refused, as a rule because a hook did.
@@ -60,12 +61,4 @@ type RejectedError struct{ Output string }
 
 func (e *RejectedError) Error() string {
 	return "git or one of its hooks rejected the commit:\n" + e.Output
-}
-
-func nameSome(paths []string) string {
-	const most = 20
-	if len(paths) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
-	}
-	return strings.Join(paths, ", ")
 }

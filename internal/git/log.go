@@ -50,3 +50,6 @@ func hasMerge(commits []Commit) bool {
 func (r *Repo) contains(tip, commit string) bool {
 	return commit == "" || tip == commit || tip != "" && r.git("merge-base", "--is-ancestor", commit, tip).run() == nil
 }
+
+// ShortHash abbreviates a commit's id for a person.
+func ShortHash(hash string) string { return hash[:min(len(hash), 10)] }

@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/glob"
+	"github.com/ralph/ralph/internal/textfile"
 )
 
 // ErrNotRepository is what Open returns outside a working tree, or without git.
@@ -102,19 +103,7 @@ func (r *Repo) Exclude(patterns ...string) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	text := strings.Join(missing, "\n") + "\n"
-	if len(old) > 0 && old[len(old)-1] != '\n' {
-		text = "\n" + text
-	}
-	if err := os.MkdirAll(filepath.Dir(r.excludeFile()), 0o777); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(r.excludeFile(), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	return errors.Join(err, file.Close())
+	return textfile.AppendLines(r.excludeFile(), []byte(strings.Join(missing, "\n")), 0o666)
 }
 
 func (r *Repo) excludeFile() string { return filepath.Join(r.CommonDir, "info", "exclude") }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/fspath"
 )
 
 // ErrNoWorktree is a path at which AddWorktree has made nothing.
@@ -50,9 +52,7 @@ func (r *Repo) Worktrees() ([]Worktree, error) {
 		if err != nil || len(link) == 0 {
 			continue
 		}
-		if w.Path = filepath.Dir(strings.TrimSpace(string(link))); !filepath.IsAbs(w.Path) {
-			w.Path = filepath.Join(w.GitDir, w.Path)
-		}
+		w.Path = fspath.From(w.GitDir, filepath.Dir(strings.TrimSpace(string(link))))
 		if w.origin, _, err = originOf(w.GitDir).read(); err != nil {
 			return nil, err
 		}
@@ -144,7 +144,7 @@ func (r *Repo) claimFolder(path string) error {
 
 // wipeWorktree does not ask git, which cannot remove what it left half made.
 func (r *Repo) wipeWorktree(path string) error {
-	if err := removeAll(path); err != nil {
+	if err := RemoveTree(path); err != nil {
 		return err
 	}
 	return locked(r.CommonDir, "worktrees", func() error {
@@ -158,8 +158,8 @@ func (r *Repo) wipeWorktree(path string) error {
 	})
 }
 
-// removeAll also removes read-only folders, such as a module cache.
-func removeAll(path string) error {
+// RemoveTree is [os.RemoveAll] that also removes read-only folders, such as a module cache.
+func RemoveTree(path string) error {
 	if os.RemoveAll(path) == nil {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ralph/ralph/internal/fspath"
 	"github.com/ralph/ralph/internal/textfile"
 )
 
@@ -30,5 +31,5 @@ func (h *Host) configPath(name string) string {
 		home, _ := os.UserHomeDir()
 		return filepath.Join(home, below)
 	}
-	return within(h.workspace.Home(), name)
+	return fspath.From(h.workspace.Home(), name)
 }

@@ -9,9 +9,11 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/fspath"
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/glob"
 	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 // A moment says when a job's changes are looked at.
@@ -87,7 +89,7 @@ func (t *tree) writable(own, notes []string) []string {
 func (h *Host) notesIn(t *tree) (globs []string) {
 	dir := h.dir(t.name)
 	for _, name := range h.sharedNotes() {
-		if rel, err := filepath.Rel(dir, within(dir, name)); err == nil && filepath.IsLocal(rel) {
+		if rel, err := filepath.Rel(dir, fspath.From(dir, name)); err == nil && filepath.IsLocal(rel) {
 			globs = append(globs, glob.Quote(rel))
 		}
 	}
@@ -141,31 +143,23 @@ func describeViolation(v *git.Violation) string {
 	outside := slices.DeleteFunc(slices.Clone(v.Paths), func(path string) bool { return slices.Contains(v.Protected, path) })
 	var parts []string
 	if len(v.Protected) > 0 {
-		parts = append(parts, someOf(v.Protected)+" (protected)")
+		parts = append(parts, phrase.Paths(v.Protected)+" (protected)")
 	}
 	if len(outside) > 0 {
-		parts = append(parts, someOf(outside)+" (outside its `writes`)")
+		parts = append(parts, phrase.Paths(outside)+" (outside its `writes`)")
 	}
 	return strings.Join(parts, " and ")
 }
 
 func describeRemains(v *git.Violation, restored git.Restored) (text string) {
 	if len(v.Committed) > 0 {
-		text += "; it was also committed (" + someOf(v.Committed) + "), and that commit stays"
+		text += "; it was also committed (" + phrase.Paths(v.Committed) + "), and that commit stays"
 	}
 	if len(restored.Left) > 0 {
-		text += "; no copy existed of " + someOf(restored.Left)
+		text += "; no copy existed of " + phrase.Paths(restored.Left)
 	}
 	if restored.MovedTo != "" {
 		text += "; ignored files were moved to " + restored.MovedTo
 	}
 	return text
-}
-
-func someOf(paths []string) string {
-	const most = 20
-	if len(paths) <= most {
-		return strings.Join(paths, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/backend"
 	"github.com/ralph/ralph/internal/backend/stream"
 	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/phrase"
 )
 
 // An endedTurn is all that came back from an agent.
@@ -119,7 +120,7 @@ func leftovers(f *eventloop.Finished, changed []string) string {
 		text = "An earlier try at these events was interrupted, and anything that it emitted was dropped. "
 	}
 	if len(changed) > 0 {
-		text += "That try's edits are still in place, so check them before you go on: " + someOf(changed)
+		text += "That try's edits are still in place, so check them before you go on: " + phrase.Paths(changed)
 	}
 	return strings.TrimSpace(text)
 }

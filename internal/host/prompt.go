@@ -2,6 +2,7 @@ package host
 
 import (
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/fspath"
 	"github.com/ralph/ralph/internal/prompt"
 	"github.com/ralph/ralph/internal/skills"
 	"github.com/ralph/ralph/scratchpad"
@@ -24,7 +25,7 @@ func (h *Host) Prompt(turn eventloop.StartTurn, backendName string) string {
 	}
 	if pad := &parts.Scratchpad; h.scratchpadFor(turn.Job) != "" {
 		pad.Path = h.scratchpadFor(turn.Job)
-		if pad.Text, pad.Cut, err = scratchpad.Tail(within(h.dir(turn.Worktree), pad.Path)); err != nil {
+		if pad.Text, pad.Cut, err = scratchpad.Tail(fspath.From(h.dir(turn.Worktree), pad.Path)); err != nil {
 			pad.Text = err.Error()
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/backend"
 	"github.com/ralph/ralph/internal/backend/stream"
+	"github.com/ralph/ralph/internal/fspath"
 	"github.com/ralph/ralph/internal/journal"
 	"github.com/ralph/ralph/internal/outbox"
 	"github.com/ralph/ralph/internal/runner"
@@ -85,7 +86,7 @@ func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, err error) 
 	)...)
 	if pad := h.scratchpadFor(turn.Job); pad != "" {
 		// An agent should not have to make the folder before it can take notes.
-		_ = os.MkdirAll(filepath.Dir(within(r.Dir, pad)), 0o755)
+		_ = os.MkdirAll(filepath.Dir(fspath.From(r.Dir, pad)), 0o755)
 	}
 	return r, os.WriteFile(r.PromptFile, []byte(h.Prompt(turn, r.Name)), 0o600)
 }
@@ -135,11 +136,4 @@ func (h *Host) recoverTurn(turn eventloop.StartTurn) (journal.Record, error) {
 	record, err := h.reportTurn(ended, afterKill)
 	record.At = lastSeen
 	return record, err
-}
-
-func within(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(dir, name)
 }

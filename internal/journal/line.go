@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+
+	"github.com/ralph/ralph/internal/jsonline"
 )
 
 // A line is a record's JSON with a last field that holds the CRC-32 of all the
@@ -18,13 +20,11 @@ const (
 var errChecksum = errors.New("its checksum does not match")
 
 func encode(r Record) ([]byte, error) {
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(r); err != nil {
+	line, err := jsonline.Marshal(r)
+	if err != nil {
 		return nil, err
 	}
-	return seal(bytes.TrimSuffix(line.Bytes(), []byte("}\n"))), nil
+	return seal(bytes.TrimSuffix(line, []byte("}"))), nil
 }
 
 func seal(body []byte) []byte { return fmt.Appendf(body, sumFormat, crc32.ChecksumIEEE(body)) }

@@ -20,16 +20,6 @@ func (r *Regexp) MatchString(s string) bool {
 	return r.compiled().MatchString(s)
 }
 
-// Match is [regexp.Regexp.Match].
-func (r *Regexp) Match(b []byte) bool {
-	return r.compiled().Match(b)
-}
-
-// Find is [regexp.Regexp.Find].
-func (r *Regexp) Find(b []byte) []byte {
-	return r.compiled().Find(b)
-}
-
 // FindString is [regexp.Regexp.FindString].
 func (r *Regexp) FindString(s string) string {
 	return r.compiled().FindString(s)

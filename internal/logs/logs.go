@@ -14,6 +14,7 @@ import (
 	"github.com/ralph/ralph/internal/backend"
 	"github.com/ralph/ralph/internal/console"
 	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/workspace"
 )
@@ -104,7 +105,10 @@ func (p *Printer) remark(job *history.Job, text string) {
 
 func (p *Printer) say(job *history.Job, text string) {
 	if p.speaker != job && !p.Raw {
-		gap := map[bool]string{true: "\n"}[p.speaker != nil]
+		gap := ""
+		if p.speaker != nil {
+			gap = "\n"
+		}
 		text = fmt.Sprintf("%s=== %s, job %d, %s\n%s", gap, Title(job), job.ID, job.Began.Local().Format(time.DateTime), text)
 	}
 	p.speaker = job
@@ -133,9 +137,9 @@ func Outcome(j *history.Job) string {
 	if j.Outcome == history.Working {
 		return "not finished"
 	}
-	text := fmt.Sprintf("%s in %s", j.Outcome, console.Duration(j.Ended.Sub(j.Began)))
+	text := fmt.Sprintf("%s in %s", j.Outcome, phrase.Duration(j.Ended.Sub(j.Began)))
 	if j.Kind == history.Command && j.Outcome != history.Interrupted {
-		text = fmt.Sprintf("exited %d in %s", j.Exit, console.Duration(j.Ended.Sub(j.Began)))
+		text = fmt.Sprintf("exited %d in %s", j.Exit, phrase.Duration(j.Ended.Sub(j.Began)))
 	}
 	if j.Usage.CostUSD > 0 {
 		text += ", " + j.Usage.Cost()

@@ -74,7 +74,10 @@ func render(r stream.Record) string {
 	case stream.ToolCall:
 		return indent("> ", r.Tool+": "+r.Text)
 	case stream.ToolResult:
-		return indent(map[bool]string{false: "  | ", true: "  ! "}[r.Failed], r.Text)
+		if r.Failed {
+			return indent("  ! ", r.Text)
+		}
+		return indent("  | ", r.Text)
 	case stream.Retry:
 		return indent("retrying: ", r.Text)
 	}

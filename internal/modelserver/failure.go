@@ -30,7 +30,13 @@ type wireError struct {
 
 // retrySeconds is the wait that a failure states, or "".
 func (f Failure) retrySeconds() string {
-	return map[Failure]string{RateLimited: "1", UsageLimit: strconv.Itoa(int(UsageResetsIn.Seconds()))}[f]
+	switch f {
+	case RateLimited:
+		return "1"
+	case UsageLimit:
+		return strconv.Itoa(int(UsageResetsIn.Seconds()))
+	}
+	return ""
 }
 
 func (f Failure) setRetryAfter(w http.ResponseWriter) {

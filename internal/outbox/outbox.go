@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/jsonline"
 )
 
 // FileVar names the variable that holds a turn's outbox.
@@ -33,12 +34,12 @@ type line struct {
 // Append adds events in one write, so that concurrent writers do not interleave.
 func Append(path string, events ...eventloop.Event) error {
 	var lines bytes.Buffer
-	encoder := json.NewEncoder(&lines)
-	encoder.SetEscapeHTML(false)
 	for _, e := range events {
-		if err := encoder.Encode(line{e, time.Now().UTC()}); err != nil {
+		text, err := jsonline.Marshal(line{e, time.Now().UTC()})
+		if err != nil {
 			return err
 		}
+		lines.Write(append(text, '\n'))
 	}
 	file, err := create(path, os.O_WRONLY|os.O_APPEND)
 	if err != nil {

@@ -112,7 +112,10 @@ func TestCorpus(t *testing.T) {
 				t.Errorf("counts %s, want %s; check: %v", got, want, p.Check())
 			}
 			for _, task := range p.Tasks {
-				other := map[bool]string{true: Pending, false: Completed}[task.Done]
+				other := Completed
+				if task.Done {
+					other = Pending
+				}
 				if bytes.Equal(mark(t, p.Path, task.Key, other), task.source.raw) || !bytes.Equal(mark(t, p.Path, task.Key, task.Status), task.source.raw) {
 					t.Errorf("%s: marking did nothing, or was not undone", task.Key)
 				}

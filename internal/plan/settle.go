@@ -81,12 +81,19 @@ func (a Accepted) correct(done map[string]bool) error {
 	}
 	for _, t := range p.Tasks {
 		if want, known := done[t.Key]; known && want != t.Done {
-			if _, err := Mark(p.Path, t.Key, map[bool]string{true: Completed, false: Pending}[want]); err != nil {
+			if _, err := Mark(p.Path, t.Key, statusFor(want)); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func statusFor(done bool) string {
+	if done {
+		return Completed
+	}
+	return Pending
 }
 
 // closeParents ticks those with nothing left below them. It returns the open

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/ralph/ralph/internal/fspath"
 )
 
 func command(spec Spec, mark string) (*exec.Cmd, error) {
@@ -42,26 +44,19 @@ func command(spec Spec, mark string) (*exec.Cmd, error) {
 // If env has no PATH, this program's own is searched.
 func LookPath(name, dir string, env []string) (string, error) {
 	if strings.Contains(name, "/") {
-		return within(dir, name), nil
+		return fspath.From(dir, name), nil
 	}
 	search, ok := lookupEnv(env, "PATH")
 	if !ok {
 		search = os.Getenv("PATH")
 	}
 	for _, folder := range filepath.SplitList(search) {
-		path := within(dir, filepath.Join(folder, name))
+		path := fspath.From(dir, filepath.Join(folder, name))
 		if info, err := os.Stat(path); err == nil && !info.IsDir() && info.Mode()&0o111 != 0 {
 			return path, nil
 		}
 	}
 	return "", fmt.Errorf("%s: %w", name, exec.ErrNotFound)
-}
-
-func within(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }
 
 func lookupEnv(env []string, name string) (string, bool) {

@@ -1,9 +1,7 @@
 package proof
 
 import (
-	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,22 +23,12 @@ func (p Prover) files(from, to string) ([]string, error) {
 	return files, err
 }
 
-// blob returns a file of the workspace as it is in a tree.
-func (p Prover) blob(tree, file string) ([]byte, error) {
-	cat := exec.Command("git", "--git-dir", p.Repo.GitDir, "cat-file", "blob", tree+":"+path.Join(p.Repo.Prefix, file))
-	raw, err := cat.Output()
-	if err != nil {
-		return nil, fmt.Errorf("reading %s from tree %s: %w", file, tree, err)
-	}
-	return raw, nil
-}
-
 // earlier and current return a file's text, which is empty if there is no file.
 func (p Prover) earlier(tree, file string) string {
 	if tree == "" {
 		return ""
 	}
-	raw, _ := p.blob(tree, file)
+	raw, _ := p.Repo.FileAt(tree, file)
 	return textfile.Decode(raw)
 }
 

@@ -78,7 +78,7 @@ func (a *attempt) restoreHints(tree string, files []string, why string) []string
 	var hints []string
 	for _, file := range files {
 		cure := fmt.Sprintf("put it back (`git show %s:%s` prints it)", tree, a.Repo.Prefix+file)
-		if _, err := a.blob(tree, file); err != nil {
+		if _, err := a.Repo.FileAt(tree, file); err != nil {
 			cure = "remove it"
 		}
 		hints = append(hints, fmt.Sprintf("%s %s: %s, or have a wrong test rewritten and proved red again", file, why, cure))

@@ -100,7 +100,7 @@ func (a *attempt) mix(dir, file, code, tests string) error {
 	if source == a.tree {
 		return nil
 	}
-	raw, err := a.blob(source, file)
+	raw, err := a.Repo.FileAt(source, file)
 	return put(dir, file, raw, err == nil)
 }
 

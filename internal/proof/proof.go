@@ -5,13 +5,12 @@ package proof
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/testreport"
 )
 
@@ -91,7 +90,7 @@ func (a *attempt) conclude() Verdict {
 	} else {
 		v.Summary = a.evidence.Kind + ": " + a.evidence.Detail
 	}
-	v.Problems = firstFew(v.Problems, 30)
+	v.Problems = phrase.Few(v.Problems, 30)
 	v.Evidence = append([]job.Evidence{a.evidence}, v.Evidence...)
 	return v
 }
@@ -147,11 +146,4 @@ func (a *attempt) record(e entry) error {
 
 func (a *attempt) ignores(t testreport.Test) bool { return answersAny(t, a.Ignore) }
 
-func firstFew(list []string, n int) []string {
-	if len(list) <= n {
-		return list
-	}
-	return append(slices.Clone(list[:n]), fmt.Sprintf("and %d more", len(list)-n))
-}
-
-func listed(list []string) string { return strings.Join(firstFew(list, 5), ", ") }
+func listed(list []string) string { return strings.Join(phrase.Few(list, 5), ", ") }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/plain"
 )
 
@@ -24,7 +25,7 @@ var (
 func (r *Report) WriteHTML(w io.Writer) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"text": abridge, "line": plain.Line, "payload": indented, "join": strings.Join, "named": console.Named,
-		"seconds": seconds, "moment": moment, "clock": clock, "hash": shortHash,
+		"seconds": seconds, "moment": moment, "clock": clock, "hash": git.ShortHash,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/lazy"
 )
 
@@ -60,7 +61,7 @@ func (p *page) task(t Task, indent string) {
 	p.line("%s- **%s**%s%s%s", indent, t.Mark, after(" ", escape(t.Key)), after(": ", escape(t.Title)), after(" — ", escape(t.Note)))
 	indent += "  "
 	for _, c := range t.Commits {
-		p.line("%s- commit %s%s", indent, code(shortHash(c.Hash)), after(" ", escape(c.Subject)))
+		p.line("%s- commit %s%s", indent, code(git.ShortHash(c.Hash)), after(" ", escape(c.Subject)))
 	}
 	for _, c := range t.Checks {
 		p.line("%s- check (%s)%s: %s%s", indent, escape(c.Kind), after(" ", code(c.Command)), c.Result(), after("; ", escape(c.Remarks())))

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/console"
+	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/textfile"
 	"github.com/ralph/ralph/internal/workspace"
 )
@@ -71,7 +72,7 @@ func (r *Report) writeSummary(out io.Writer, scratchpad string) error {
 	}
 	if last := r.lastCommit; last.Hash != "" {
 		p.section("Final Commit")
-		p.line("%s%s", shortHash(last.Hash), after(": ", escape(last.Subject)))
+		p.line("%s%s", git.ShortHash(last.Hash), after(": ", escape(last.Subject)))
 	}
 	_, err := io.WriteString(out, p.String())
 	return err

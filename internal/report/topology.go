@@ -103,7 +103,10 @@ func (c *chart) drawHat(r *row) {
 	y := r.y
 	for _, e := range r.Out {
 		y += linePitch
-		class := map[bool]string{false: "soft", true: "taken"}[c.travelled(e)]
+		class := "soft"
+		if c.travelled(e) {
+			class = "taken"
+		}
 		c.Texts = append(c.Texts, label{x + hatWidth + scopeInset, y, class, plain.Line(e.Topic+" → "+e.Target(), routeCells)})
 	}
 	c.Height = max(r.y+hatHeight, y+pad/2) + rowGap

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ralph/ralph/internal/console"
 	"github.com/ralph/ralph/internal/history"
+	"github.com/ralph/ralph/internal/phrase"
 	"github.com/ralph/ralph/internal/plain"
 )
 
@@ -73,13 +73,11 @@ func (u HatUsage) Cost() string {
 	return u.Totals.Cost()
 }
 
-func seconds(s history.Seconds) string { return console.Duration(s.Duration()) }
+func seconds(s history.Seconds) string { return phrase.Duration(s.Duration()) }
 
 func moment(t time.Time) string { return t.Local().Format(time.DateTime + " MST") }
 
 func clock(t time.Time) string { return t.Local().Format(time.TimeOnly) }
-
-func shortHash(hash string) string { return hash[:min(len(hash), 10)] }
 
 // abridge makes a text printable, and cuts a long one short.
 func abridge(text string) string {

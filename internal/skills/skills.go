@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/fspath"
 	"github.com/ralph/ralph/internal/plain"
 )
 
@@ -61,10 +62,7 @@ func resolve(root, dir string) string {
 		root, _ = os.UserHomeDir()
 		dir = rest
 	}
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(root, dir)
+	return fspath.From(root, dir)
 }
 
 func (s Skill) with(o hats.SkillOverride) Skill {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/ralph/ralph/internal/fspath"
 	"github.com/ralph/ralph/internal/lazy"
 	"github.com/ralph/ralph/internal/plain"
 	"github.com/ralph/ralph/internal/textfile"
@@ -33,9 +34,7 @@ func (t *trial) junitFiles() (map[string]time.Time, error) {
 		return nil, nil
 	}
 	base, pattern := doublestar.SplitPattern(t.junit)
-	if !filepath.IsAbs(base) {
-		base = filepath.Join(t.Dir, base)
-	}
+	base = fspath.From(t.Dir, base)
 	written := map[string]time.Time{}
 	err := doublestar.GlobWalk(os.DirFS(base), pattern, func(path string, entry os.DirEntry) error {
 		info, err := entry.Info()

@@ -4,8 +4,10 @@ package textfile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -73,4 +75,25 @@ func Replace(path string, data []byte, mode os.FileMode) error {
 		return err
 	}
 	return renameio.WriteFile(path, data, mode, renameio.WithTempDir(filepath.Dir(path)))
+}
+
+// AppendLines adds text on lines of its own, creating the file and its folder.
+// It makes one write, so that processes may share a file.
+func AppendLines(path string, text []byte, mode os.FileMode) error {
+	old, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if len(old) > 0 && !bytes.HasSuffix(old, []byte("\n")) {
+		text = append([]byte("\n"), text...)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(append(bytes.TrimSuffix(text, []byte("\n")), '\n'))
+	return errors.Join(err, file.Close())
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/ralph/ralph/internal/fspath"
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/inbox"
 )
@@ -89,10 +90,7 @@ func Find() (*Workspace, error) {
 
 // Path resolves a path that may be relative to the root.
 func (w *Workspace) Path(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(w.Root, name)
+	return fspath.From(w.Root, name)
 }
 
 // HideRuntimeFiles keeps them out of `git status`, without touching a tracked file.

@@ -1,0 +1,30 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"io"
+
+	"github.com/tidwall/gjson"
+)
+
+// ReadResults takes the event that ends a for_each, or its payload.
+func ReadResults(r io.Reader) (results []Result, err error) {
+	raw, err := io.ReadAll(r)
+	list := gjson.GetBytes(raw, "results")
+	if !list.Exists() {
+		list = gjson.GetBytes(raw, "payload.results")
+	}
+	if !list.IsArray() {
+		return nil, cmp.Or(err, errors.New(`standard input has no results: give the end of a for_each, as in {"results": [{"key": "1.1", "ok": true}]}`))
+	}
+	for _, result := range list.Array() {
+		reason := result.Get("reason").Str
+		// A merge can fail after the item's own last word was good.
+		if summary := result.Get("payload.summary").Str; summary != "" && reason == "it ended with "+result.Get("topic").Str {
+			reason = summary
+		}
+		results = append(results, Result{Key: result.Get("key").String(), OK: result.Get("ok").Bool(), Reason: reason})
+	}
+	return results, err
+}
