@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -30,7 +31,21 @@ func projectTool(path, operands, usage, example string, action func(c *cli.Conte
 			if info, err := os.Stat(root); err != nil || !info.IsDir() {
 				return fmt.Errorf("the project root %s is not a folder: check --root and RALPH_WORKSPACE_ROOT", root)
 			}
-			return action(c, root)
+			if err := action(c, root); err != nil {
+				return err
+			}
+			hideAgentFiles(root)
+			return nil
 		},
+	}
+}
+
+// hideAgentFiles keeps what a tool wrote by hand out of `git status`, as a run does when it starts.
+func hideAgentFiles(root string) {
+	if _, err := os.Stat(filepath.Join(root, workspace.AgentDir)); err != nil || os.Getenv("RALPH_HAT") != "" {
+		return
+	}
+	if w, err := workspace.Open(root); err == nil {
+		_ = w.HideRuntimeFiles() // the tool's work is done, even where .git is read-only
 	}
 }
