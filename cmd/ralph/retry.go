@@ -37,6 +37,6 @@ func retryAction(c *cli.Context) error {
 	if err := run.Inbox().Send(journal.Input{RetryNow: &eventloop.RetryNow{}}); err != nil {
 		return err
 	}
-	fmt.Fprintln(c.App.Writer, "The wait is lifted."+control.Remote{Workspace: w, Run: run}.UntilContinued())
+	fmt.Fprintln(c.App.Writer, "Any wait for a provider is lifted."+control.Remote{Workspace: w, Run: run}.UntilContinued())
 	return nil
 }
