@@ -13,8 +13,7 @@ type ConflictError struct {
 }
 
 func (e *ConflictError) Error() string {
-	return fmt.Sprintf("the branch %s conflicts in %s; it is kept in %s: rebase it there, then merge again",
-		e.Branch, phrase.Paths(e.Paths), e.Worktree)
+	return fmt.Sprintf("the branch %s conflicts in %s; it is kept in %s", e.Branch, phrase.Paths(e.Paths), e.Worktree)
 }
 
 // An OverlapError is a merge that would overwrite the user's uncommitted files.
@@ -24,7 +23,7 @@ type OverlapError struct {
 }
 
 func (e *OverlapError) Error() string {
-	return fmt.Sprintf("the branch %s changes %s, where you have uncommitted work; it is kept in %s: commit or move yours, then merge again",
+	return fmt.Sprintf("the branch %s changes %s, where you have uncommitted work; it is kept in %s: commit or move yours first",
 		e.Branch, phrase.Paths(e.Paths), e.Worktree)
 }
 

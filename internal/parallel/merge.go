@@ -147,7 +147,11 @@ func bring(ctx context.Context, checkout, w *workspace.Workspace) (git.Merged, e
 	if err != nil {
 		return git.Merged{}, err
 	}
-	return checkout.Repo.Merge(w.Parallel.Top(), gateCheck(ctx, w, past))
+	merged, err := checkout.Repo.Merge(w.Parallel.Top(), gateCheck(ctx, w, past))
+	if _, conflicts := errors.AsType[*git.ConflictError](err); conflicts {
+		err = fmt.Errorf("%w: rebase it there, then merge again", err)
+	}
+	return merged, err
 }
 
 // gateCheck runs the gates that the run has frozen. It is nil if there are none.
