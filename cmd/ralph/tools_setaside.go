@@ -50,8 +50,9 @@ func setAside(c gitCall) (gitReport, error) {
 	if err != nil {
 		return nil, err
 	}
+	undone := len(c.globs("keep")) == 0 && len(aside.Left) == 0
 	return asideReport{
-		Outcome: job.Outcome{Summary: withReason(c.String("reason"), summarizeAside(aside))}, Restored: aside.Restored,
+		Outcome: job.Outcome{Summary: withReason(c.String("reason"), summarizeAside(aside)), Undone: undone}, Restored: aside.Restored,
 		Ref: aside.Ref, Files: append([]string{}, aside.Paths...), Revert: aside.Commit,
 	}, nil
 }

@@ -12,6 +12,8 @@ type Outcome struct {
 	// OpenFindings, when present, replaces the list last given for Review.
 	OpenFindings []Finding `json:"open_findings,omitzero"`
 	Review       string    `json:"review,omitempty"`
+	// Undone says that the files are again as the scope found them.
+	Undone bool `json:"undone,omitempty"`
 }
 
 // Evidence is one check that ralph ran.

@@ -37,6 +37,8 @@ type dossier struct {
 	spans  []span
 	// edited is the last record in which an agent was found to have changed code.
 	edited int
+	// undone is the last record in which all of its changes were taken back.
+	undone int
 	// touched and touchedCode describe the changes of the job that is running.
 	touched, touchedCode bool
 }
@@ -155,6 +157,9 @@ func (c *Collector) noteCommand(step journal.Step, command eventloop.RunCommand,
 	if strings.HasPrefix(string(f.Output), "{") {
 		// A user's own command may use these names for other things.
 		_ = json.Unmarshal([]byte(f.Output), &outcome)
+	}
+	if outcome.Undone {
+		d.undone = step.Seq
 	}
 	if outcome.OpenFindings != nil {
 		c.findings[outcome.Review] = outcome.OpenFindings

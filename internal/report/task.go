@@ -69,6 +69,9 @@ func (j judge) task(it *history.Item) Task {
 	t := j.gather(it, it.Items)
 	t.Key, t.Title = it.Key, titleOf(it)
 	switch {
+	case it.Outcome == history.OK && j.dossier(it).undone > t.edited:
+		// Its edits and their checks say nothing of the code that stands.
+		t = Task{Key: t.Key, Title: t.Title, Mark: Unverified, Note: "its changes were set aside", Commits: t.Commits, Checks: []Check{}}
 	case it.Outcome == history.OK:
 		t.Mark, t.Note = t.proof()
 	case it.Outcome == history.Failed:
