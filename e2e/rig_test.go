@@ -13,6 +13,7 @@ import (
 
 	"github.com/ralph/ralph/internal/modelserver"
 	"github.com/ralph/ralph/internal/proc"
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 // patience ends a test that hangs. It is no measure of speed.
@@ -89,21 +90,12 @@ func (r *rig) path(name string) string {
 
 func (r *rig) write(name, text string) {
 	r.t.Helper()
-	if err := os.MkdirAll(filepath.Dir(r.path(name)), 0o755); err != nil {
-		r.t.Fatal(err)
-	}
-	if err := os.WriteFile(r.path(name), []byte(text), 0o644); err != nil {
-		r.t.Fatal(err)
-	}
+	testkit.Write(r.t, r.path(name), text, 0o644)
 }
 
 func (r *rig) read(name string) string {
 	r.t.Helper()
-	data, err := os.ReadFile(r.path(name))
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	return string(data)
+	return testkit.Read(r.t, r.path(name))
 }
 
 // await returns once a file exists or the context ends.

@@ -16,6 +16,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -43,7 +44,7 @@ func TestTranscripts(t *testing.T) {
 				got := play(t, archive, string(part.Data))
 				if os.Getenv("UPDATE") != "" {
 					archive.Files[i].Data = []byte(got)
-					must(t, os.WriteFile(path, txtar.Format(archive), 0o644))
+					testkit.Check(t, os.WriteFile(path, txtar.Format(archive), 0o644))
 				} else if diff := gocmp.Diff(string(part.Data), got); diff != "" {
 					t.Errorf("-want +got:\n%s", diff)
 				}
@@ -52,18 +53,11 @@ func TestTranscripts(t *testing.T) {
 	}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func workflowIn(t *testing.T, archive *txtar.Archive, name string) *hats.Workflow {
 	for _, part := range archive.Files {
 		if part.Name == name {
 			w, err := hats.Parse(name, string(part.Data))
-			must(t, err)
+			testkit.Check(t, err)
 			return w
 		}
 	}
@@ -83,7 +77,7 @@ func play(t *testing.T, archive *txtar.Archive, script string) string {
 		kind, rest, _ := strings.Cut(command, " ")
 		if kind == "after" {
 			d, err := time.ParseDuration(rest)
-			must(t, err)
+			testkit.Check(t, err)
 			now = now.Add(d)
 		}
 		effects, err := loop.Step(now, parseInput(t, archive, kind, rest))
@@ -114,12 +108,12 @@ func parseInput(t *testing.T, archive *txtar.Archive, kind, rest string) Input {
 
 func parseEmit(t *testing.T, words []string) Input {
 	job, err := strconv.Atoi(words[0])
-	must(t, err)
+	testkit.Check(t, err)
 	f := Finished{Job: job, Changed: true}
 	for _, word := range words[1:] {
 		topic, text, _ := strings.Cut(word, "=")
 		var payload any
-		must(t, yaml.Unmarshal([]byte(text), &payload))
+		testkit.Check(t, yaml.Unmarshal([]byte(text), &payload))
 		f.Events = append(f.Events, Event{Topic: topic, Payload: PayloadOf(payload)})
 	}
 	return f
@@ -128,10 +122,10 @@ func parseEmit(t *testing.T, words []string) Input {
 func parseAs[T Input](t *testing.T, fields string) Input {
 	var data any
 	var in T
-	must(t, yaml.Unmarshal([]byte(cmp.Or(fields, "{}")), &data))
+	testkit.Check(t, yaml.Unmarshal([]byte(cmp.Or(fields, "{}")), &data))
 	decoder := json.NewDecoder(strings.NewReader(string(PayloadOf(data))))
 	decoder.DisallowUnknownFields()
-	must(t, decoder.Decode(&in))
+	testkit.Check(t, decoder.Decode(&in))
 	return in
 }
 

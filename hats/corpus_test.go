@@ -2,27 +2,24 @@ package hats_test
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 func TestCorpus(t *testing.T) {
-	shared := os.Getenv("RALPH_TEST_SHARED")
-	if shared == "" {
-		t.Skip("RALPH_TEST_SHARED is not set")
-	}
-	rows := strings.Split(strings.TrimSpace(readFile(t, filepath.Join(shared, "corpus", "hats-expected.tsv"))), "\n")
+	shared := testkit.Shared(t)
+	rows := strings.Split(strings.TrimSpace(testkit.Read(t, filepath.Join(shared, "corpus", "hats-expected.tsv"))), "\n")
 	for _, row := range rows[1:] {
 		fields := strings.Split(row, "\t")
 		name, count, expect := fields[0], fields[1], fields[2]
 		for _, role := range []hats.Role{hats.RoleProject, hats.RoleHats} {
 			t.Run(name+"/"+string(role), func(t *testing.T) {
-				file := hats.File{Role: role, Name: name, Text: readFile(t, filepath.Join(shared, "corpus", "hats", name))}
+				file := hats.File{Role: role, Name: name, Text: testkit.Read(t, filepath.Join(shared, "corpus", "hats", name))}
 				w, err := hats.Load(hats.Sources{Files: []hats.File{file}}, hats.Options{Backends: hats.BuiltinBackends()})
 				if found, ok := errors.AsType[hats.Diagnostics](err); ok && expect == "either" && found[0].Pos.Line > 0 {
 					return
@@ -39,13 +36,4 @@ func TestCorpus(t *testing.T) {
 			})
 		}
 	}
-}
-
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 // TestDiagnostics loads the first file of each archive, as -H if it is named
@@ -23,7 +24,7 @@ func TestDiagnostics(t *testing.T) {
 	}
 	for _, path := range paths {
 		t.Run(path, func(t *testing.T) {
-			archive := txtar.Parse([]byte(readFile(t, path)))
+			archive := txtar.Parse([]byte(testkit.Read(t, path)))
 			w, err := loadArchive(archive)
 			if failed := err != nil; failed != strings.Contains(path, "/err/") {
 				t.Errorf("failed: %v", failed)

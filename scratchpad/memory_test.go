@@ -11,16 +11,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/ralph/ralph/internal/testkit"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func contents[P ~string](path P) string { return string(must(os.ReadFile(string(path)))) }
+func contents[P ~string](path P) string { return string(testkit.Must(os.ReadFile(string(path)))) }
 
 func saved(t *testing.T, text string) string {
 	path := filepath.Join(t.TempDir(), "file")
@@ -35,18 +30,18 @@ func TestReadsTheStoredFormat(t *testing.T) {
 		{"mem-1737458400-c3d4", "decision", "We use SQLite.", []string{}, "2025-01-21"},
 		{"mem-1737372000-a1b2", "pattern", "Handlers return errors.\nOnly main prints them.", []string{"api", "Errors"}, "2025-01-20"},
 	}
-	if diff := cmp.Diff(want, must(Memories("testdata/memories.md").List(Filter{}))); diff != "" {
+	if diff := cmp.Diff(want, testkit.Must(Memories("testdata/memories.md").List(Filter{}))); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestAddThenDeleteLeavesTheBytes(t *testing.T) {
 	text := contents("testdata/memories.md")
-	utf16 := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
+	utf16 := testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
 	for _, before := range []string{text, utf8Mark + strings.ReplaceAll(text, "\n", "\r\n"), text + "caf\xe9\n", utf16} {
 		m := Memories(saved(t, before))
-		added := must(m.Add("Decision", "日本\n\n## Fixes\n> <!-- tags: x -->", []string{"a|b", "c -->"}))
-		if diff := cmp.Diff(added, must(m.List(Filter{}))[0]); diff != "" {
+		added := testkit.Must(m.Add("Decision", "日本\n\n## Fixes\n> <!-- tags: x -->", []string{"a|b", "c -->"}))
+		if diff := cmp.Diff(added, testkit.Must(m.List(Filter{}))[0]); diff != "" {
 			t.Error(diff)
 		}
 		if err := m.Delete(added.ID); err != nil || contents(m) != before {
@@ -58,7 +53,7 @@ func TestAddThenDeleteLeavesTheBytes(t *testing.T) {
 func TestPromptKeepsToItsBudget(t *testing.T) {
 	m := Memories("testdata/memories.md")
 	for budget := 1; budget < 120; budget++ {
-		text := must(m.Prompt(budget, Filter{}))
+		text := testkit.Must(m.Prompt(budget, Filter{}))
 		hasOld, hasNew := strings.Contains(text, "Handlers"), strings.Contains(text, "SQLite")
 		if len(text) > 4*budget || hasOld && !hasNew || hasNew && !strings.Contains(text, "make run") || budget > 100 && !hasOld {
 			t.Fatalf("budget %d gave %d bytes:\n%s", budget, len(text), text)
@@ -71,12 +66,12 @@ func TestPromptFiltersEntriesOnly(t *testing.T) {
 		filter  Filter
 		entries int
 	}{{Filter{}, 2}, {Filter{Types: []string{"decision"}}, 1}, {Filter{Tags: []string{"errors"}}, 1}, {Filter{Recent: 7}, 0}} {
-		text := must(Memories("testdata/memories.md").Prompt(0, c.filter))
+		text := testkit.Must(Memories("testdata/memories.md").Prompt(0, c.filter))
 		if strings.Count(text, "### mem-") != c.entries || !strings.Contains(text, "billing") || strings.Contains(text, "## Fixes") {
 			t.Errorf("%+v gave:\n%s", c.filter, text)
 		}
 	}
-	if text := must(Memories(saved(t, template())).Prompt(0, Filter{})); text != "" {
+	if text := testkit.Must(Memories(saved(t, template())).Prompt(0, Filter{})); text != "" {
 		t.Errorf("empty sections gave %q", text)
 	}
 }
@@ -96,18 +91,18 @@ func TestRestoreUndoesAnyLossOfBlocks(t *testing.T) {
 func TestRestoreKeepsAdditionsAndDeliberateDeletes(t *testing.T) {
 	before := contents("testdata/memories.md")
 	m := Memories(saved(t, before))
-	if err := m.Delete("mem-1737372000-a1b2"); err != nil || must(m.Restore([]byte(before))) {
+	if err := m.Delete("mem-1737372000-a1b2"); err != nil || testkit.Must(m.Restore([]byte(before))) {
 		t.Fatalf("a deliberate delete was undone, or failed: %v", err)
 	}
 	want := contents(m)
 	if err := os.Remove(string(m)); err != nil {
 		t.Fatal(err)
 	}
-	added := must(m.Add("fix", "New.", nil))
-	if !must(m.Restore([]byte(before))) || must(m.Restore([]byte(before))) {
+	added := testkit.Must(m.Add("fix", "New.", nil))
+	if !testkit.Must(m.Restore([]byte(before))) || testkit.Must(m.Restore([]byte(before))) {
 		t.Error("want a change the first time only")
 	}
-	if diff := cmp.Diff(want, strings.Replace(contents(m), added.String()+"\n", "", 1)); diff != "" || must(m.List(Filter{}))[0].Type != "fix" {
+	if diff := cmp.Diff(want, strings.Replace(contents(m), added.String()+"\n", "", 1)); diff != "" || testkit.Must(m.List(Filter{}))[0].Type != "fix" {
 		t.Error(diff, contents(m))
 	}
 }

@@ -3,6 +3,8 @@ package scratchpad
 import (
 	"strings"
 	"testing"
+
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 func titles(tasks []Task) string {
@@ -26,12 +28,12 @@ func TestAChangeKeepsWhatItDoesNotKnow(t *testing.T) {
 	const torn = "{\"id\":\"task-9\",\"title\":\"caf\xc3"
 	before := contents("testdata/tasks.jsonl") + torn
 	tasks := Tasks(saved(t, before))
-	must(tasks.Put(Task{Title: "Renamed", Key: "db:queries"}))
-	must(tasks.Put(Task{Title: "日本"}))
+	testkit.Must(tasks.Put(Task{Title: "Renamed", Key: "db:queries"}))
+	testkit.Must(tasks.Put(Task{Title: "日本"}))
 	if want := strings.Replace(before, "Queries", "Renamed", 1) + "\n{"; !strings.HasPrefix(contents(tasks), want) {
 		t.Errorf("got\n%s\nwant it to begin\n%s", contents(tasks), want)
 	}
-	if got := titles(must(tasks.List())); got != "Schema Renamed API Docs 日本" {
+	if got := titles(testkit.Must(tasks.List())); got != "Schema Renamed API Docs 日本" {
 		t.Errorf("got %q", got)
 	}
 }

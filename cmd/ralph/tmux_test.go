@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 // A terminal is a shell in a tmux server of the test's own, in a folder of its own.
@@ -18,11 +20,7 @@ type terminal struct {
 }
 
 func newTerminal(t testing.TB, files map[string]string) *terminal {
-	if _, err := exec.LookPath("tmux"); err != nil && os.Getenv("RALPH_TEST_ALL") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip(err)
-	}
+	testkit.Need(t, "tmux")
 	//nolint:usetesting // A socket's path must be short, and TempDir's holds the test's name.
 	home, err := os.MkdirTemp("", "tmux")
 	if err != nil {

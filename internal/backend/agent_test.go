@@ -9,12 +9,13 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/backend/stream"
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 func install(t *testing.T, programs ...string) {
 	dir := t.TempDir()
 	for _, program := range programs {
-		write(t, filepath.Join(dir, program), "#!/bin/sh\nexit 1\n")
+		testkit.Write(t, filepath.Join(dir, program), "#!/bin/sh\nexit 1\n", 0o700)
 	}
 	t.Setenv("PATH", dir)
 	for _, c := range builtins {

@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/ralph/ralph/internal/script"
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 // example returns the manual's YAML block that holds the given text.
@@ -26,7 +27,7 @@ func example(t *testing.T, holding string) string {
 
 func TestTheManualsScriptLoads(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "agent.yml")
-	write(t, file, example(t, "# agent.yml"))
+	testkit.Write(t, file, example(t, "# agent.yml"), 0o700)
 	if _, err := script.Load(file); err != nil {
 		t.Error(err)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/backend/stream"
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 const testPrompt = "# Task\nSend <event topic=\"echoed\">x</event>, then say\nLOOP_COMPLETE\n"
@@ -23,18 +24,12 @@ const testPrompt = "# Task\nSend <event topic=\"echoed\">x</event>, then say\nLO
 func fake(t testing.TB, name, body string) Request {
 	dir := t.TempDir()
 	recordings, _ := filepath.Abs("stream/testdata")
-	write(t, filepath.Join(dir, "agent"), "#!/bin/sh\nreplay() { cat \"$RECORDINGS/$1.jsonl\"; }\n"+body)
-	write(t, filepath.Join(dir, "prompt"), testPrompt)
+	testkit.Write(t, filepath.Join(dir, "agent"), "#!/bin/sh\nreplay() { cat \"$RECORDINGS/$1.jsonl\"; }\n"+body, 0o700)
+	testkit.Write(t, filepath.Join(dir, "prompt"), testPrompt, 0o700)
 	return Request{
 		Agent: Agent{Name: name, Root: dir, Launch: hats.Launch{Command: "./agent"}},
 		Dir:   dir, Env: []string{"PATH=" + os.Getenv("PATH"), "RECORDINGS=" + recordings},
 		PromptFile: filepath.Join(dir, "prompt"), StdoutLog: filepath.Join(dir, "out"), StderrLog: filepath.Join(dir, "err"),
-	}
-}
-
-func write(t testing.TB, path, content string) {
-	if err := os.WriteFile(path, []byte(content), 0o700); err != nil {
-		t.Fatal(err)
 	}
 }
 
@@ -191,7 +186,7 @@ func TestSetupFailuresNameTheCure(t *testing.T) {
 func TestAPromptTooLargeForAnArgumentIsPointedAt(t *testing.T) {
 	r := fake(t, Custom, `printf '%s\n' "$@" >args`)
 	r.Args, r.PromptFlag = []string{"go"}, "-p"
-	write(t, r.PromptFile, strings.Repeat("x", maxArgument+1))
+	testkit.Write(t, r.PromptFile, strings.Repeat("x", maxArgument+1), 0o700)
 	mustRun(t.Context(), t, r, nil)
 	if args := r.file("args"); !strings.HasPrefix(args, "go\n-p\n") || !strings.HasSuffix(args, " "+r.PromptFile+"\n") {
 		t.Errorf("arguments %.200q", args)
@@ -243,7 +238,7 @@ func TestCopilotsTokensComeFromItsUsageFile(t *testing.T) {
 func BenchmarkFlood(b *testing.B) {
 	line := `{"type":"assistant","message":{"content":[{"type":"text","text":"` + strings.Repeat("word ", 400) + `"}]}}` + "\n"
 	r := fake(b, "claude", `cat >/dev/null; cat flood; echo '{"type":"result"}'`)
-	write(b, filepath.Join(r.Dir, "flood"), strings.Repeat(line, 200_000_000/len(line)))
+	testkit.Write(b, filepath.Join(r.Dir, "flood"), strings.Repeat(line, 200_000_000/len(line)), 0o700)
 	b.Run("pipe", func(b *testing.B) {
 		for b.Loop() {
 			if err := exec.Command("sh", "-c", `cd "$0"; ./agent <prompt | cat >/dev/null`, r.Dir).Run(); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/cases"
 	"github.com/ralph/ralph/internal/checker"
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 // verdicts gives each finding as its rule, with ! for an error and ? for a possible one.
@@ -109,10 +110,7 @@ func TestASearchThatStopsShortSaysSoAndClaimsNothing(t *testing.T) {
 }
 
 func TestRealFiles(t *testing.T) {
-	shared := os.Getenv("RALPH_TEST_SHARED")
-	if shared == "" {
-		t.Skip("RALPH_TEST_SHARED is not set")
-	}
+	shared := testkit.Shared(t)
 	files, _ := filepath.Glob(filepath.Join(shared, "corpus", "hats", "*"))
 	for _, file := range append(files, filepath.Join(shared, "reference", "greenfield-as-found.yml")) {
 		text, _ := os.ReadFile(file)

@@ -1,7 +1,6 @@
 package config_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/config"
+	"github.com/ralph/ralph/internal/testkit"
 	"github.com/ralph/ralph/workflows"
 )
 
@@ -26,13 +26,7 @@ func project(t *testing.T, contents files) string {
 
 func write(t *testing.T, dir string, contents files) {
 	for name, text := range contents {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Write(t, filepath.Join(dir, name), text, 0o644)
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 func mark(t *testing.T, path, key, status string) []byte {
@@ -94,10 +96,7 @@ func TestConcurrentMarksAreAllKept(t *testing.T) {
 }
 
 func TestCorpus(t *testing.T) {
-	shared := os.Getenv("RALPH_TEST_SHARED")
-	if shared == "" {
-		t.Skip("RALPH_TEST_SHARED is not set")
-	}
+	shared := testkit.Shared(t)
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join(shared, "corpus", "tasks"))); err != nil {
 		t.Fatal(err)

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 func TestLogsArePrivateAndWhole(t *testing.T) {
@@ -23,14 +25,14 @@ func TestLogsArePrivateAndWhole(t *testing.T) {
 		t.Errorf("%#v", got)
 	}
 	for path, want := range map[string]string{spec.StdoutLog: "out\n", spec.StderrLog: "err\n"} {
-		got := read(t, path)
+		got := testkit.Read(t, path)
 		if info, _ := os.Stat(path); got != want || info.Mode() != 0o600 {
 			t.Errorf("%s holds %q with mode %v", path, got, info.Mode())
 		}
 	}
 	spec.StderrLog = spec.StdoutLog
-	if got := Run(t.Context(), spec); got.LogErr != nil || read(t, spec.StdoutLog) != got.Tail {
-		t.Errorf("%#v with the combined log %q", got, read(t, spec.StdoutLog))
+	if got := Run(t.Context(), spec); got.LogErr != nil || testkit.Read(t, spec.StdoutLog) != got.Tail {
+		t.Errorf("%#v with the combined log %q", got, testkit.Read(t, spec.StdoutLog))
 	}
 }
 
@@ -69,7 +71,7 @@ func TestAHugeLineTakesFlatMemory(t *testing.T) {
 		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 32<<20 {
 			t.Errorf("allocated %d bytes", allocated)
 		}
-		log := read(t, spec.StdoutLog)
+		log := testkit.Read(t, spec.StdoutLog)
 		if len(log) > LogLimit || log[:6] != "first\n" || !strings.HasSuffix(log, "last\n") || !strings.Contains(log, "were cut here") {
 			t.Errorf("the log of %d bytes lacks its head, mark or tail", len(log))
 		}
@@ -94,8 +96,8 @@ func TestALogAccountsForEveryByte(t *testing.T) {
 		if cut := len(want) - headRoom - tailRoom; cut > 0 {
 			want = want[:headRoom] + fmt.Sprintf(cutMark, cut) + want[headRoom+cut:]
 		}
-		if err := log.close(); err != nil || read(t, path) != want {
-			rt.Fatalf("%v: got %q, want %q", err, read(t, path), want)
+		if err := log.close(); err != nil || testkit.Read(t, path) != want {
+			rt.Fatalf("%v: got %q, want %q", err, testkit.Read(t, path), want)
 		}
 	})
 }

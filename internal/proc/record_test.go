@@ -8,6 +8,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 func wantEnded(t *testing.T, dir string, want int) {
@@ -31,7 +33,7 @@ func TestSurvivorsOfAKillAreEnded(t *testing.T) {
 	bystander(t, supervisor)
 	pidIn(t, dir, "leader")
 	eventually(t, "the untraceable orphan is recorded", func() bool {
-		return strings.Contains(read(t, records(dir)[0]), fmt.Sprintf(" %d ", pidIn(t, dir, "both")))
+		return strings.Contains(testkit.Read(t, records(dir)[0]), fmt.Sprintf(" %d ", pidIn(t, dir, "both")))
 	})
 	wantEnded(t, dir, 0) // their supervisor still runs
 
@@ -55,7 +57,7 @@ func TestOnlyTheRecordedProcessIsEnded(t *testing.T) {
 	try := func(boot string, start int64, want int) {
 		t.Helper()
 		deadOwner := fmt.Sprintln(boot, os.Getpid(), -1)
-		write(t, filepath.Join(dir, "MARK"+recordSuffix), deadOwner+fmt.Sprintln(boot, p.pid, start), 0o600)
+		testkit.Write(t, filepath.Join(dir, "MARK"+recordSuffix), deadOwner+fmt.Sprintln(boot, p.pid, start), 0o600)
 		wantEnded(t, dir, want)
 	}
 	try(bootID(), p.start-1, 0)
@@ -70,7 +72,7 @@ func TestTheMarkFindsAChildNotYetRecorded(t *testing.T) {
 	cmd.Env = []string{lineageVar + "=OUTER:" + mark}
 	pid := bystander(t, cmd).Process.Pid
 	eventually(t, "the environment shows", func() bool { return lineageOf(pid) != "" })
-	write(t, filepath.Join(dir, mark+recordSuffix), "", 0o600)
+	testkit.Write(t, filepath.Join(dir, mark+recordSuffix), "", 0o600)
 
 	t.Setenv(lineageVar, mark)
 	wantEnded(t, dir, 0) // we descend from it

@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 func TestEndings(t *testing.T) {
@@ -31,9 +33,9 @@ func TestEndings(t *testing.T) {
 
 func TestStartErrorsNameTheCause(t *testing.T) {
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "plain"), "#!/bin/sh\n", 0o644)
-	write(t, filepath.Join(dir, "bare"), "echo\n", 0o755)
-	write(t, filepath.Join(dir, "crlf"), "#!/bin/sh\r\n", 0o755)
+	testkit.Write(t, filepath.Join(dir, "plain"), "#!/bin/sh\n", 0o644)
+	testkit.Write(t, filepath.Join(dir, "bare"), "echo\n", 0o755)
+	testkit.Write(t, filepath.Join(dir, "crlf"), "#!/bin/sh\r\n", 0o755)
 	for want, spec := range map[string]Spec{
 		"is empty":          {},
 		"not found":         {Argv: []string{"sh"}, Env: []string{"PATH=" + dir}},
@@ -68,7 +70,7 @@ func TestTheChildsEnvironmentRules(t *testing.T) {
 func TestStdin(t *testing.T) {
 	prompt := bytes.Repeat([]byte("x"), 2<<20)
 	file := filepath.Join(t.TempDir(), "prompt")
-	write(t, file, "abc", 0o600)
+	testkit.Write(t, file, "abc", 0o600)
 	for want, spec := range map[string]Spec{"2097152": {Stdin: prompt}, "3": {StdinFile: file}, "0": {}} {
 		spec.Argv = []string{"wc", "-c"}
 		if got := Run(t.Context(), spec); strings.TrimSpace(got.Tail) != want {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ralph/ralph/internal/git"
 	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/testkit"
 	"github.com/ralph/ralph/internal/testreport"
 )
 
@@ -63,9 +64,7 @@ func TestInsertingLinesIsAGainAndDroppingOneIsNot(t *testing.T) {
 
 // Rust keeps tests and code in one file, which a proof must part.
 func TestInlineRustTests(t *testing.T) {
-	if _, err := exec.LookPath("cargo"); err != nil && os.Getenv("RALPH_TEST_ALL") == "" {
-		t.Skip(err)
-	}
+	testkit.Need(t, "cargo")
 	dir := t.TempDir()
 	write := func(name, text string) {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/history"
 	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/testkit"
 	"github.com/ralph/ralph/internal/workspace"
 )
 
@@ -42,18 +43,11 @@ func longRun(turns int, each func(journal.Record)) {
 	}
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func TestASavedReportStaysSmallAndCountsAll(t *testing.T) {
 	const turns = 3000
 	var run history.Run
 	c := NewCollector(SavedLength)
-	longRun(turns, func(r journal.Record) { c.Add(must(run.Play(r))) })
+	longRun(turns, func(r journal.Record) { c.Add(testkit.Must(run.Play(r))) })
 	r := c.Report(&run, nil, run.At)
 	if kept := max(len(r.Jobs), len(r.Events)); kept < SavedLength || kept >= 2*SavedLength || len(c.dossiers[nil].spans) != 1 {
 		t.Errorf("kept %d jobs, %d events and %d spans of commits", len(r.Jobs), len(r.Events), len(c.dossiers[nil].spans))
@@ -67,11 +61,11 @@ func TestASavedReportStaysSmallAndCountsAll(t *testing.T) {
 }
 
 func storeLongRun(t testing.TB, turns int) (*workspace.Workspace, workspace.Run) {
-	w := must(workspace.Open(t.TempDir()))
-	run := must(w.NewRun(workspace.Primary, time.Now()))
+	w := testkit.Must(workspace.Open(t.TempDir()))
+	run := testkit.Must(w.NewRun(workspace.Primary, time.Now()))
 	out, _, err := journal.Append(run.Journal(), 0)
-	defer must(out, err).Close()
-	longRun(turns, func(r journal.Record) { must(r, out.Write(r)) })
+	defer testkit.Must(out, err).Close()
+	longRun(turns, func(r journal.Record) { testkit.Must(r, out.Write(r)) })
 	return w, run
 }
 
@@ -79,7 +73,7 @@ func TestALongJournalIsReadWholeAndInOrder(t *testing.T) {
 	const turns = 800
 	w, run := storeLongRun(t, turns)
 	var story history.Story
-	status := must(history.Load(w, run, story.Add)).Status(&story, time.Now())
+	status := testkit.Must(history.Load(w, run, story.Add)).Status(&story, time.Now())
 	if status.Iterations != turns || story.Jobs[turns-1].Iteration != turns || status.State != history.Crashed {
 		t.Errorf("got %+v", status)
 	}
@@ -91,15 +85,15 @@ func BenchmarkTenThousandTurns(b *testing.B) {
 	b.Run("status", func(b *testing.B) {
 		for b.Loop() {
 			story := &history.Story{Keep: 64}
-			must(history.Load(w, run, story.Add)).Status(story, time.Now())
+			testkit.Must(history.Load(w, run, story.Add)).Status(story, time.Now())
 		}
 	})
 	for name, keep := range map[string]int{"saved report": SavedLength, "whole report": 0} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				c := NewCollector(keep)
-				r := c.Report(must(history.Load(w, run, c.Add)), nil, time.Now())
-				must(r, r.WriteHTML(io.Discard))
+				r := c.Report(testkit.Must(history.Load(w, run, c.Add)), nil, time.Now())
+				testkit.Must(r, r.WriteHTML(io.Discard))
 			}
 		})
 	}

@@ -1,9 +1,10 @@
 package testreport
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 type files map[string]string
@@ -12,13 +13,7 @@ func (f files) write(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range f {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o755); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Write(t, filepath.Join(dir, name), text, 0o755)
 	}
 	return dir
 }

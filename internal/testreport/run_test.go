@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,19 +11,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
-)
 
-// need returns the path of a real runner.
-func need(t *testing.T, program string) string {
-	t.Helper()
-	path, err := exec.LookPath(program)
-	if err != nil && os.Getenv("RALPH_TEST_ALL") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip(err)
-	}
-	return path
-}
+	"github.com/ralph/ralph/internal/testkit"
+)
 
 func run(t *testing.T, s Suite, dir string) Report {
 	t.Helper()
@@ -74,7 +63,7 @@ func TestRealRunners(t *testing.T) {
 				t.Fatal(err)
 			}
 			program, command, _ := strings.Cut(string(archive.Comment), "\n")
-			need(t, program)
+			testkit.Need(t, program)
 			project := files{}
 			for _, file := range archive.Files {
 				project[file.Name] = string(file.Data)

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 func TestAWrappedCLIIsRecognised(t *testing.T) {
@@ -28,10 +30,7 @@ func TestAWrappedCLIIsRecognised(t *testing.T) {
 }
 
 func TestWrappedTranscriptsReadAsTheirCLIs(t *testing.T) {
-	shared := os.Getenv("RALPH_TEST_SHARED")
-	if shared == "" {
-		t.Skip("RALPH_TEST_SHARED is not set")
-	}
+	shared := testkit.Shared(t)
 	for _, o := range openings {
 		files, _ := filepath.Glob(filepath.Join(shared, "transcripts", string(o.format), "*.jsonl"))
 		for _, file := range files {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/ralph/ralph/internal/testkit"
 )
 
 // A recording is one run of a real CLI against a scripted model.
@@ -109,10 +111,7 @@ func classOf(result Result) Class {
 func TestRecordings(t *testing.T) { checkRecordings(t, "testdata") }
 
 func TestEverySharedRecording(t *testing.T) {
-	shared := os.Getenv("RALPH_TEST_SHARED")
-	if shared == "" {
-		t.Skip("RALPH_TEST_SHARED is not set")
-	}
+	shared := testkit.Shared(t)
 	checkRecordings(t, filepath.Join(shared, "transcripts"))
 }
 

@@ -1,0 +1,62 @@
+// Package testkit holds the few helpers that the tests of many packages need.
+package testkit
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Check ends a test on an error.
+func Check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Must unwraps a result that only a broken test would lack.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Read returns a file's text.
+func Read(t testing.TB, path string) string {
+	t.Helper()
+	raw, err := os.ReadFile(path)
+	Check(t, err)
+	return string(raw)
+}
+
+// Write makes a file and its folder.
+func Write(t testing.TB, path, text string, mode os.FileMode) {
+	t.Helper()
+	Check(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	Check(t, os.WriteFile(path, []byte(text), mode))
+}
+
+// Need finds a program. Without it the test is skipped, or fails if
+// RALPH_TEST_ALL is set.
+func Need(t testing.TB, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err != nil && os.Getenv("RALPH_TEST_ALL") == "" {
+		t.Skip(err)
+	}
+	Check(t, err)
+	return path
+}
+
+// Shared returns the folder of real-world samples, or skips the test.
+func Shared(t testing.TB) string {
+	t.Helper()
+	dir := os.Getenv("RALPH_TEST_SHARED")
+	if dir == "" {
+		t.Skip("RALPH_TEST_SHARED is not set")
+	}
+	return dir
+}
