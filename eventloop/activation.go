@@ -88,7 +88,8 @@ func (s *scope) take(h *hats.Hat) (taken []delivery) {
 func (l *Loop) idle(s *scope) {
 	if coordinator := l.workflow.Coordinator; coordinator != nil && s == l.top {
 		s.active = &activation{hat: coordinator.ID, events: s.notes}
-		if s.notes = nil; len(s.active.events) == 0 {
+		s.notes = nil
+		if len(s.active.events) == 0 {
 			s.active.events = []Event{{Topic: topicResume}}
 		}
 		return

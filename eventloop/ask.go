@@ -46,7 +46,8 @@ func (l *Loop) askForAgent(s *scope) bool {
 	}
 	if len(questions) > 0 {
 		// A run is not complete while somebody has yet to read the answer.
-		if a.output.events = rest; slices.ContainsFunc(rest, func(e Event) bool { return l.isPromise(e.Topic) }) {
+		a.output.events = rest
+		if slices.ContainsFunc(rest, func(e Event) bool { return l.isPromise(e.Topic) }) {
 			a.output.events = nil
 		}
 		l.ask(s, strings.Join(questions, "\n"), nil)

@@ -99,7 +99,8 @@ func (l *Loop) driveItem(s *scope, it *item) bool {
 		it.parked = it.isolated && it.scope.waitsForPerson()
 		return it.parked != was
 	}
-	if it.result, it.parked = l.judge(s, it), false; it.result.OK && it.isolated {
+	it.result, it.parked = l.judge(s, it), false
+	if it.result.OK && it.isolated {
 		it.state = itemMerging
 	} else {
 		l.endItem(s, it)

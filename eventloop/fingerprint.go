@@ -43,7 +43,8 @@ func (l *Loop) Fingerprint(topics []string) Fingerprint {
 		slices.Sort(held)
 		if a := s.active; a != nil {
 			fmt.Fprintf(&control, "\n%s %d", a.hat, a.phase)
-			if f.Hats = append(f.Hats, a.hat); a.phase == fanned {
+			f.Hats = append(f.Hats, a.hat)
+			if a.phase == fanned {
 				f.Within = append(f.Within, a.hat)
 			}
 		}

@@ -98,7 +98,8 @@ func (l *Loop) judge(s *scope, it *item) Result {
 		if aborts && s.active.fan.abort == nil {
 			s.active.fan.abort = &e
 		}
-		if r.OK = hats.MatchAny(each.OK, e.Topic) && !hats.MatchAny(each.Failed, e.Topic); !r.OK {
+		r.OK = hats.MatchAny(each.OK, e.Topic) && !hats.MatchAny(each.Failed, e.Topic)
+		if !r.OK {
 			r.Reason = "it ended with " + e.Topic
 			break
 		}

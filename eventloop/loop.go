@@ -204,7 +204,8 @@ func (in Stop) apply(l *Loop) error {
 }
 
 func (in Pause) apply(l *Loop) error {
-	if l.paused = &in; in.Off {
+	l.paused = &in
+	if in.Off {
 		l.paused = nil
 	}
 	return nil

@@ -47,7 +47,8 @@ func (l *Loop) startTurn(s *scope, h *hats.Hat) bool {
 		l.blocked = limit
 		return false
 	}
-	if s.ending = l.stalled(s); s.ending != nil || !l.mayStart(a) {
+	s.ending = l.stalled(s)
+	if s.ending != nil || !l.mayStart(a) {
 		return false
 	}
 	if a.brief == nil && !l.prepare(s, h) {

@@ -24,7 +24,8 @@ func Load(sources Sources, options Options) (*Workflow, error) {
 	if l.layer() {
 		l.build(l.w.tree)
 	}
-	if l.found = l.found.sorted(); l.found.hasErrors() {
+	l.found = l.found.sorted()
+	if l.found.hasErrors() {
 		return nil, l.found
 	}
 	if !l.w.tree.Get("_suppress_warnings").Bool() {

@@ -74,7 +74,8 @@ func (l *loader) paramValue(name *node, p Param) any {
 	case given:
 		shape := paramShape(p.Default)
 		value := overrideValue(text, shape, paramFlag)
-		if l.conform(value, shape, p.Name); value.Kind != yamltree.Null {
+		l.conform(value, shape, p.Name)
+		if value.Kind != yamltree.Null {
 			return value.Data()
 		}
 	case p.Default == nil && !l.options.AllowUnsetParams:

@@ -89,7 +89,8 @@ func reviewAccepted(path string) (plan.Accepted, error) {
 		accepted.Work, err = p.Open(accepted.Selection)
 		return accepted, err
 	}
-	if accepted.Altered = accepted.Alterations(p); len(accepted.Altered) > 0 {
+	accepted.Altered = accepted.Alterations(p)
+	if len(accepted.Altered) > 0 {
 		if repo, openErr := git.Open("."); openErr != nil || repo.Ignores(p.Path) {
 			err = remember(accepted)
 		}

@@ -78,7 +78,8 @@ func (d *Draft) addMove(w *hats.Workflow, m checker.Move) (turns int) {
 // endAs stops a run that would go on. The loop may have asked for more by then.
 func (d *Draft) endAs(ending *eventloop.Ending) {
 	end := cmp.Or(ending, &eventloop.Ending{Reason: eventloop.Interrupted})
-	if d.Expect.Ending, d.Expect.Hat = end.Reason, end.Hat; ending == nil {
+	d.Expect.Ending, d.Expect.Hat = end.Reason, end.Hat
+	if ending == nil {
 		d.add(stop, string(end.Reason))
 		d.Expect.Trace = append(d.Expect.Trace, gap)
 	}

@@ -19,7 +19,8 @@ func FromJournal(path string) (*Draft, *hats.Workflow, error) {
 	var steps []journal.Step
 	var first *hats.Workflow
 	_, err := player.Replay(path, func(s journal.Step) {
-		if steps = append(steps, s); first == nil {
+		steps = append(steps, s)
+		if first == nil {
 			first = player.Loop.Workflow()
 		}
 	})
@@ -64,7 +65,8 @@ func (r *retelling) retell(s journal.Step) {
 	case s.Started != nil:
 		r.settings = settingsOf(s.Setup, s.Started.Session)
 		run := s.Started.Run
-		if r.Prompt, r.PromptPath, r.SpecDir, r.RunID = run.Prompt, run.PromptPath, run.SpecDir, run.ID; run.Auto {
+		r.Prompt, r.PromptPath, r.SpecDir, r.RunID = run.Prompt, run.PromptPath, run.SpecDir, run.ID
+		if run.Auto {
 			r.Auto = &run.Auto
 		}
 		r.Guidance = s.Started.Guidance
@@ -152,7 +154,8 @@ func (r *retelling) finished(s journal.Step) draftReply {
 		reply.Seconds = max(0, s.At.Sub(r.last).Seconds())
 	}
 	if t := f.Trouble; t != nil {
-		if reply.Trouble = (&draftTrouble{Class: t.Class, Message: t.Message, Stated: t.Stated}); !t.Until.IsZero() {
+		reply.Trouble = (&draftTrouble{Class: t.Class, Message: t.Message, Stated: t.Stated})
+		if !t.Until.IsZero() {
 			reply.Trouble.Retry = max(time.Millisecond, t.Until.Sub(s.At)).Seconds()
 		}
 	}

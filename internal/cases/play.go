@@ -56,7 +56,8 @@ func (c *Case) Run() Result {
 			p.failf(c.expect.at, "the run has not ended after %d steps; the last reply in a list is repeated for ever", mostInputs)
 		}
 	}
-	if p.Trace = p.entries; len(p.Failures) == 0 {
+	p.Trace = p.entries
+	if len(p.Failures) == 0 {
 		p.verify()
 	}
 	return p.Result
@@ -181,7 +182,8 @@ func (p *player) reply(r request, given reply) {
 	}
 	p.now = p.now.Add(duration(given.seconds))
 	f := given.finished
-	if f.Job = r.id; f.Trouble != nil && given.retry > 0 {
+	f.Job = r.id
+	if f.Trouble != nil && given.retry > 0 {
 		trouble := *f.Trouble
 		trouble.Until, f.Trouble = p.now.Add(duration(given.retry)), &trouble
 	}

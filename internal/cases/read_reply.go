@@ -21,7 +21,8 @@ func (r *reader) readReply(who, value *node) []reply {
 	} else if h := r.checkHat(who, name, gates, merge, worktree, guidance, inject, pause, stop, resume); h != nil {
 		p = r.hatReply(n, h, who)
 	}
-	if p.at = value; value.Kind == yamltree.Null {
+	p.at = value
+	if value.Kind == yamltree.Null {
 		p.at = who
 	}
 	return slices.Repeat([]reply{p}, min(max(1, n.Get("times").Int()), mostInputs))

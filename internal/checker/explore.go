@@ -108,7 +108,8 @@ func (s *space) expand(from *state) {
 // branch takes one step in every way that its guards can go.
 func (s *space) branch(from *eventloop.Loop, t transition, in eventloop.Input) {
 	for forced := []Assumption{}; forced != nil; {
-		if s.stopped = s.steps <= 0; s.stopped {
+		s.stopped = s.steps <= 0
+		if s.stopped {
 			return
 		}
 		s.steps--
@@ -131,7 +132,8 @@ func (s *space) step(loop *eventloop.Loop, t transition, in eventloop.Input, for
 	if request := s.take(loop, &t, in, forced); request != nil {
 		s.arrive(&t, loop, request)
 	}
-	if s.transitions = append(s.transitions, &t); t.from != nil {
+	s.transitions = append(s.transitions, &t)
+	if t.from != nil {
 		t.from.out = append(t.from.out, &t)
 	}
 	return t.Assumed
@@ -172,7 +174,8 @@ func (t *transition) observe(effects []eventloop.Effect) (request eventloop.Effe
 		case eventloop.Refused:
 			t.refusals = append(t.refusals, e)
 			// An agent would try again, so for the search nothing follows.
-			if t.refused = !t.Fails && t.byAgent() && len(t.Published) == 0; t.refused {
+			t.refused = !t.Fails && t.byAgent() && len(t.Published) == 0
+			if t.refused {
 				return nil
 			}
 		case eventloop.ItemEnded:
@@ -180,7 +183,8 @@ func (t *transition) observe(effects []eventloop.Effect) (request eventloop.Effe
 				t.collapses = append(t.collapses, collapse{*e.Ending, last})
 			}
 		case eventloop.End:
-			if t.ending = &e.Ending; !e.Reason.Final() {
+			t.ending = &e.Ending
+			if !e.Reason.Final() {
 				t.collapses = append(t.collapses, collapse{e.Ending, last})
 			}
 		case eventloop.Work, eventloop.Asked:
@@ -200,7 +204,8 @@ func (t *transition) byAgent() bool {
 
 func (s *space) arrive(t *transition, loop *eventloop.Loop, request eventloop.Effect) {
 	fresh := &state{number: len(s.states), loop: loop, request: request, via: t}
-	if t.to, t.control = s.admit(fresh, t.auto); t.to == fresh {
+	t.to, t.control = s.admit(fresh, t.auto)
+	if t.to == fresh {
 		s.states = append(s.states, fresh)
 	}
 }

@@ -79,7 +79,8 @@ func rethread(t *transition, via map[*state]*transition) *transition {
 		return nil
 	}
 	step := *t
-	if step.guessed = len(t.Assumed) > 0; t.from != nil {
+	step.guessed = len(t.Assumed) > 0
+	if t.from != nil {
 		from := *t.from
 		from.via = rethread(via[t.from], via)
 		step.from, step.guessed = &from, step.guessed || from.via.guessed
@@ -100,7 +101,8 @@ func (c *checker) longest(steps []*transition, known map[*state]int) (most int) 
 			known[t.to] = unbounded // which stands, if the state leads back to itself
 			known[t.to] = c.longest(t.to.out, known)
 		}
-		if most = max(most, known[t.to]); !t.Fails {
+		most = max(most, known[t.to])
+		if !t.Fails {
 			most = max(most, min(unbounded, c.cost(t)+known[t.to]))
 		}
 	}

@@ -68,7 +68,8 @@ func Start(ctx context.Context, mode Mode) (*Process, error) {
 		cmd.Stdin = os.Stdin // it may hold the prompt
 	}
 	err = cmd.Start()
-	if theirs.Close(); err != nil {
+	theirs.Close()
+	if err != nil {
 		return nil, err
 	}
 	life, end := context.WithCancel(context.Background())

@@ -47,7 +47,8 @@ func (r *Repo) Judge(before, after Snapshot, limits Limits) (*Violation, error) 
 	}
 	v := &Violation{after: after, hidden: filter(after.Hidden, offends)}
 	v.changes = filter(changes, func(c change) bool { return protect.Match(c.path) || !exempt[c.path] })
-	if v.Paths = sortedSet(pathsOf(v.changes), v.hidden); len(v.Paths) == 0 {
+	v.Paths = sortedSet(pathsOf(v.changes), v.hidden)
+	if len(v.Paths) == 0 {
 		return nil, nil
 	}
 	committed, err := r.ChangedPaths(before.Head, after.Head)

@@ -35,7 +35,8 @@ func (t *tree) set(path string, e entry) {
 	t.id = ""
 	slash := strings.IndexByte(path, '/')
 	if slash < 0 {
-		if t.files[path] = e; !e.exists() {
+		t.files[path] = e
+		if !e.exists() {
 			delete(t.files, path)
 		}
 		return
@@ -45,7 +46,8 @@ func (t *tree) set(path string, e entry) {
 		t.folders[name] = newTree()
 	}
 	folder := t.folders[name]
-	if folder.set(path[slash+1:], e); len(folder.files)+len(folder.folders) == 0 {
+	folder.set(path[slash+1:], e)
+	if len(folder.files)+len(folder.folders) == 0 {
 		delete(t.folders, name)
 	}
 }

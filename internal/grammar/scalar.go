@@ -54,7 +54,8 @@ func (c *checker) expression(n *yamltree.Node, s *Shape, path string) bool {
 
 func (c *checker) boolean(n *yamltree.Node, path string) {
 	value, ok := truth(n.Text)
-	if n.Value = value; !ok {
+	n.Value = value
+	if !ok {
 		c.reject(n, "%s must be true or false, not %s", path, describe(n))
 	}
 }

@@ -136,7 +136,8 @@ func takesAnswers(h *hats.Hat) bool { return slices.Contains(h.Triggers, eventlo
 
 // follow gives the ways that a topic can go in a scope, and visits their hats.
 func (b *builder) follow(e Edge, scope string) (edges []Edge) {
-	if e.Kind, e.To = b.fate(e.Topic, scope); e.Kind != Wakes {
+	e.Kind, e.To = b.fate(e.Topic, scope)
+	if e.Kind != Wakes {
 		return []Edge{e}
 	}
 	for _, e.To = range eventloop.Takers(b.w, e.Topic) {
@@ -146,7 +147,8 @@ func (b *builder) follow(e Edge, scope string) (edges []Edge) {
 	if len(edges) > 0 {
 		return edges
 	}
-	if e.Kind = Untaken; b.w.Coordinator != nil && scope == "" {
+	e.Kind = Untaken
+	if b.w.Coordinator != nil && scope == "" {
 		e.Kind = Coordinated
 	}
 	return []Edge{e}

@@ -50,7 +50,8 @@ func Follow(ctx context.Context, w *workspace.Workspace, run workspace.Run, visi
 		holder := w.Holder()
 		r.Live = holder != nil && (holder.Run == run.ID || holder.Run == "")
 		err := r.CatchUp(reader, func(step journal.Step) {
-			if r.Totals.Add(step); visit != nil {
+			r.Totals.Add(step)
+			if visit != nil {
 				visit(step)
 			}
 		})

@@ -120,7 +120,8 @@ func (it *Item) noteTurn(turn eventloop.StartTurn) {
 func Tasks(items []*Item) []*Item {
 	turns, writers := map[string]int{}, map[string]int{}
 	for _, it := range items {
-		if turns[it.Hat] += it.turns; !it.Worker {
+		turns[it.Hat] += it.turns
+		if !it.Worker {
 			writers[it.Hat] += it.writers
 		}
 	}

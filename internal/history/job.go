@@ -119,7 +119,8 @@ func (s *Story) endJob(step journal.Step) {
 	j := s.running[f.Job]
 	delete(s.running, f.Job)
 	j.Ended, j.Exit, j.Gates, j.Outcome, j.Detail = step.At, f.Exit, step.Gates, OK, f.Failure
-	if j.Usage.Add(step); step.Turn != nil {
+	j.Usage.Add(step)
+	if step.Turn != nil {
 		j.Backend = step.Turn.Backend
 	}
 	switch {

@@ -53,7 +53,8 @@ func (h *Hooks) moments(step journal.Step, status eventloop.Status) (all []momen
 		}
 	}
 	for i := range all {
-		if all[i].iteration.Max = h.player.Loop.Workflow().Loop.MaxIterations; all[i].iteration.Current == 0 {
+		all[i].iteration.Max = h.player.Loop.Workflow().Loop.MaxIterations
+		if all[i].iteration.Current == 0 {
 			all[i].iteration.Current = status.Iterations
 		}
 	}

@@ -56,7 +56,8 @@ func (h *Host) guardTree(record *journal.Record, job eventloop.Job, when moment)
 
 func (h *Host) compareWithoutGit(t *tree, record *journal.Record) (changed []string, err error) {
 	before := t.listing
-	if err = h.surveyTree(record); t.listing != before || record.Tree != nil {
+	err = h.surveyTree(record)
+	if t.listing != before || record.Tree != nil {
 		changed = []string{"files in " + h.workspace.Root}
 	}
 	return changed, err
@@ -132,7 +133,8 @@ func (h *Host) punish(t *tree, record *journal.Record, job eventloop.Job, v *git
 		return fmt.Errorf("%s changed %s, and that could not be undone: %w", job.Hat, what, err)
 	}
 	why := fmt.Sprintf("%s changed %s; the change is undone, and kept on %s%s", job.Hat, what, ref, describeRemains(v, restored))
-	if addFailure(record.Finished, why); record.Finished.Interrupted || record.Finished.Trouble != nil {
+	addFailure(record.Finished, why)
+	if record.Finished.Interrupted || record.Finished.Trouble != nil {
 		record.Notices = append(record.Notices, why)
 	}
 	_, err = h.snapshot(t, record)

@@ -100,7 +100,8 @@ func (n *notebook) record(record *journal.Record, name string) (changed bool, er
 	if record.Notes == nil {
 		record.Notes = map[string]string{}
 	}
-	if record.Notes[name] = hash; hash == "" {
+	record.Notes[name] = hash
+	if hash == "" {
 		return true, nil
 	}
 	kept := NoteCopy(n.run, hash)

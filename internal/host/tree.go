@@ -71,7 +71,8 @@ func (h *Host) inGit() (bool, error) {
 	if _, err := os.Lstat(w.Path(".git")); err != nil {
 		return false, nil
 	}
-	if w.Repo, _ = git.Open(w.Root); w.Repo == nil {
+	w.Repo, _ = git.Open(w.Root)
+	if w.Repo == nil {
 		return false, nil
 	}
 	return true, w.HideRuntimeFiles()
@@ -98,7 +99,8 @@ func (h *Host) watch(t *tree) (err error) {
 		return nil
 	}
 	t.close()
-	if t.repo, t.protect = h.workspace.Repo, protect; t.name != "" {
+	t.repo, t.protect = h.workspace.Repo, protect
+	if t.name != "" {
 		if t.repo, err = git.Open(h.dir(t.name)); err != nil {
 			return err
 		}

@@ -42,7 +42,8 @@ func (r *Reader) readBatch() (b batch) {
 	const size = 128 << 10
 	for start := r.offset; r.offset-start < size; {
 		record, err := r.Next()
-		if b.err = err; err != nil {
+		b.err = err
+		if err != nil {
 			break
 		}
 		b.records = append(b.records, record)

@@ -96,7 +96,8 @@ func (p *Player) loopFor(r *Record) (*eventloop.Loop, error) {
 func (p *Player) adopt(r Record) {
 	if r.Setup != nil {
 		sources := p.Setup.Sources
-		if p.Setup = *r.Setup; p.Setup.Sources == nil {
+		p.Setup = *r.Setup
+		if p.Setup.Sources == nil {
 			p.Setup.Sources = sources
 		}
 	}

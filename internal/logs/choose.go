@@ -40,7 +40,8 @@ func OfIteration(iteration int, andLater bool) Choice {
 	return func(jobs []*history.Job) (chosen []*history.Job, _ error) {
 		last := 0
 		for _, j := range jobs {
-			if last = max(last, j.Iteration); j.Iteration == iteration || andLater && j.Iteration > iteration {
+			last = max(last, j.Iteration)
+			if j.Iteration == iteration || andLater && j.Iteration > iteration {
 				chosen = append(chosen, j)
 			}
 		}

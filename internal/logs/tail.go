@@ -63,7 +63,8 @@ func (t *tail) read(last bool) error {
 		return err
 	}
 	n, err := io.Copy(t.sink, file)
-	if t.offset += n; last {
+	t.offset += n
+	if last {
 		t.flush()
 	}
 	return err

@@ -102,7 +102,8 @@ func (f *FixPlan) list(tasks []*Task, current string) {
 	f.State.Iteration, f.State.Progress.Done, f.State.Progress.Total = len(f.Done), len(f.Done), len(tasks)
 	for _, t := range tasks {
 		fields := t.fields()
-		if f.Tasks = append(f.Tasks, fields); t.Key == current {
+		f.Tasks = append(f.Tasks, fields)
+		if t.Key == current {
 			lang, _ := fields["lang"].(string)
 			f.State.Task, f.State.TaskFile, f.State.TaskLang = &t.Key, &t.File, orNull(lang)
 		}

@@ -32,7 +32,8 @@ func (p *Plan) assignKeys() {
 	}
 	for _, t := range p.Tasks {
 		twins := byID[t.ID]
-		if t.Key = t.ID; len(twins) == 1 {
+		t.Key = t.ID
+		if len(twins) == 1 {
 			continue
 		}
 		n := slices.Index(twins, t) + 1

@@ -60,7 +60,8 @@ func (a Accepted) Settle(results []Result) ([]Blocked, error) {
 		if at := slices.IndexFunc(results, func(r Result) bool { return r.Key == t.Key }); at >= 0 {
 			result = results[at]
 		}
-		if marks[t.Key] = result.OK; !result.OK {
+		marks[t.Key] = result.OK
+		if !result.OK {
 			left = append(left, Blocked{t.Key, t.ID, t.Title, t.Status, cmp.Or(result.Reason, "it was not tried")})
 		}
 	}

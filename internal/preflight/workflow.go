@@ -12,7 +12,8 @@ func checkWorkflow(s Subject, r *Result) {
 		r.Diagnostics = append(r.Diagnostics, f.Diagnostic)
 		r.say(statusOf[f.Severity], "%s", f.Render())
 	}
-	if r.Workflow = report; s.Effort != checker.Quick {
+	r.Workflow = report
+	if s.Effort != checker.Quick {
 		r.say(Pass, "%s", report.Summary())
 	}
 }

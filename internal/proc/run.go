@@ -72,7 +72,8 @@ func (c *child) start() (err error) {
 
 func (c *child) finish(ctx context.Context) Result {
 	result := Result{ExitCode: -1}
-	if result.Stopped, result.Cause = c.watch(ctx); result.Stopped != NotStopped {
+	result.Stopped, result.Cause = c.watch(ctx)
+	if result.Stopped != NotStopped {
 		c.stop()
 	}
 	<-c.exited

@@ -46,7 +46,8 @@ func (s *streams) connect(cmd *exec.Cmd, spec Spec, out *output) (err error) {
 	} else {
 		cmd.Stdout, err = s.pipeTo(stdout, ended)
 	}
-	if cmd.Stderr = cmd.Stdout; err == nil && !spec.MergeStderr {
+	cmd.Stderr = cmd.Stdout
+	if err == nil && !spec.MergeStderr {
 		cmd.Stderr, err = s.pipeTo(&out.stderr, func() {})
 	}
 	return err

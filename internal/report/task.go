@@ -104,7 +104,8 @@ func (j judge) gather(it *history.Item, items []*history.Item) Task {
 		listed[item.Hat] = it == nil || wrote[item.Hat]
 	}
 	for i, part := range inner {
-		if t.edited = max(t.edited, part.edited); listed[items[i].Hat] {
+		t.edited = max(t.edited, part.edited)
+		if listed[items[i].Hat] {
 			t.Tasks = append(t.Tasks, part)
 		} else {
 			t.absorb(part)

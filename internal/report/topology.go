@@ -78,7 +78,8 @@ func (c *chart) drawScope(scope string) {
 	for _, n := range c.graph.Within(scope) {
 		r, at := c.byID[n.ID], len(c.Boxes)
 		c.drawHat(r)
-		if c.drawScope(n.ID); n.ForEach != nil {
+		c.drawScope(n.ID)
+		if n.ForEach != nil {
 			const pad = 5
 			frame := box{X: c.x(r) - pad, Y: r.y - pad, W: c.Width - c.x(r) - float64(r.depth)*pad, H: c.Height - rowGap + 2*pad - r.y, Class: "scope"}
 			c.Boxes, c.Height = slices.Insert(c.Boxes, at, frame), c.Height+pad
@@ -125,7 +126,8 @@ func (c *chart) link(from, to *row) (exists bool, class string) {
 	class = "wire"
 	for _, e := range from.Out {
 		if e.Kind == graph.Wakes && e.To == to.ID {
-			if exists = true; c.travelled(e) {
+			exists = true
+			if c.travelled(e) {
 				class = "wire taken"
 			}
 		}

@@ -124,7 +124,8 @@ func (p *Plan) compare() error {
 	if err != nil {
 		return err
 	}
-	if p.Paths, p.OtherBranch = now.Changed, now.Branch != then.Branch; !p.OtherBranch {
+	p.Paths, p.OtherBranch = now.Changed, now.Branch != then.Branch
+	if !p.OtherBranch {
 		p.Commits, err = repo.Log(now.Head, then.Head)
 	}
 	return err

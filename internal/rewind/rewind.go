@@ -81,7 +81,8 @@ func (r *rewinder) rewindTree(repo *git.Repo, name, ref string) error {
 		ref += "-resumed"
 	}
 	rewound, err := repo.Rewind(r.snapshots[name], ref)
-	if r.Left = append(r.Left, rewound.Left...); rewound.MovedTo != "" {
+	r.Left = append(r.Left, rewound.Left...)
+	if rewound.MovedTo != "" {
 		r.MovedTo = rewound.MovedTo
 	}
 	return err

@@ -51,7 +51,8 @@ func (e *errands) startNext() {
 }
 
 func (e *errands) drop() {
-	if e.queue = nil; e.told != nil {
+	e.queue = nil
+	if e.told != nil {
 		e.cancel()
 	}
 }

@@ -155,7 +155,8 @@ func (r *Runner) feed(record journal.Record) error {
 
 // step puts a record to the core, and stores it if the core accepts it.
 func (r *Runner) step(record journal.Record) (journal.Step, error) {
-	if record.Seq = r.Player.Seq + 1; record.Seq == 1 {
+	record.Seq = r.Player.Seq + 1
+	if record.Seq == 1 {
 		record.Format = journal.Format
 	}
 	if record.At.IsZero() {

@@ -89,7 +89,8 @@ func (s *Session) replay() error {
 		return err
 	}
 	var torn bool
-	if s.journal, torn, err = journal.Append(s.Run.Journal(), length); torn {
+	s.journal, torn, err = journal.Append(s.Run.Journal(), length)
+	if torn {
 		s.console.Notice("the journal's last record was torn, and is dropped")
 	}
 	return err

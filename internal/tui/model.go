@@ -59,7 +59,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.page.lines = msg.lines
 		}
 	case outcome:
-		if m.flash = (row{in(good, msg.text)}); msg.err != nil {
+		m.flash = (row{in(good, msg.text)})
+		if msg.err != nil {
 			m.flash = row{in(bad, msg.err.Error())}
 		}
 	case tea.PasteMsg:

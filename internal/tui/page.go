@@ -49,7 +49,8 @@ func (p *page) draw(width, height int) []row {
 	} else if p.text != "" {
 		rows = wrap(normal, p.text, inner)
 	}
-	if p.bottom = max(0, len(rows)-room); p.following || p.top > p.bottom {
+	p.bottom = max(0, len(rows)-room)
+	if p.following || p.top > p.bottom {
 		p.top = p.bottom
 	}
 	frame := panel{title: row{in(strong, p.title)}, edge: accent, body: rows[p.top:]}

@@ -101,7 +101,8 @@ func (f *follower) gather(run *history.Run, now time.Time) *facts {
 		if j.Outcome == history.Working && !run.Live {
 			j.Outcome, j.Ended = history.Interrupted, run.At
 		}
-		if all.jobs = append(all.jobs, j); j.Outcome == history.Working {
+		all.jobs = append(all.jobs, j)
+		if j.Outcome == history.Working {
 			all.current = append(all.current, j)
 		} else if j.Kind != history.Worktree {
 			last = append(last[:0], j)
@@ -115,7 +116,8 @@ func (f *follower) gather(run *history.Run, now time.Time) *facts {
 
 func flatten(into []item, items []*history.Item, depth int) []item {
 	for _, it := range items {
-		if into = append(into, item{*it, depth}); it.Outcome != history.OK {
+		into = append(into, item{*it, depth})
+		if it.Outcome != history.OK {
 			into = flatten(into, it.Items, depth+1)
 		}
 	}

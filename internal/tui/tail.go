@@ -62,7 +62,8 @@ func (t *tail) read(ended bool) bool {
 			open = &openLog{decoder: stream.NewDecoder(log.Format, "", t.add)}
 			t.logs[log.Path] = open
 		}
-		if open.read(log.Path); ended {
+		open.read(log.Path)
+		if ended {
 			open.decoder.Result(stream.Exit{})
 		}
 	}
@@ -85,7 +86,8 @@ func (l *openLog) read(path string) {
 		l.offset, l.torn = start, true
 	}
 	text, _ := io.ReadAll(io.NewSectionReader(file, l.offset, info.Size()-l.offset))
-	if l.offset += int64(len(text)); l.torn {
+	l.offset += int64(len(text))
+	if l.torn {
 		end := slices.Index(text, '\n')
 		if end < 0 {
 			return

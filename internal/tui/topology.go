@@ -32,7 +32,8 @@ func (s *snapshot) hats() []*hat {
 	find := func(id string) *hat { return cmp.Or(byID[id], &hat{}) }
 	for _, j := range s.jobs {
 		h := find(j.Hat)
-		if h.latest = j.ID; h.working == 0 {
+		h.latest = j.ID
+		if h.working == 0 {
 			h.outcome = j.Outcome
 		}
 		if j.Outcome == history.Working {
@@ -41,7 +42,8 @@ func (s *snapshot) hats() []*hat {
 	}
 	for _, b := range s.Budgets {
 		if h := find(b.Hat); b.Used >= h.budget.Used {
-			if h.budget = b; b.Used > 0 && h.outcome == "" {
+			h.budget = b
+			if b.Used > 0 && h.outcome == "" {
 				h.outcome = history.OK
 			}
 		}

@@ -75,7 +75,8 @@ func (c Checks) runCommands(ctx context.Context, p proof.Prover, r *Report) erro
 		r.Evidence = append(r.Evidence, job.Evidence{
 			Kind: "verify", Command: command, Exit: result.ExitCode, Tree: now.Tree, Holds: result.OK(), Detail: result.String(),
 		})
-		if r.Summary = fmt.Sprintf("`%s` %s", strings.ReplaceAll(command, "\n", "; "), result); !result.OK() {
+		r.Summary = fmt.Sprintf("`%s` %s", strings.ReplaceAll(command, "\n", "; "), result)
+		if !result.OK() {
 			r.Fault, r.Output = proof.Unproved, plain.Text(result.Tail)
 			break
 		}

@@ -86,7 +86,8 @@ func valueEnd(s string) int {
 	for i, depth := 0, 0; i < len(s); i++ {
 		switch s[i] {
 		case '"':
-			if i = closingQuote(s, i); depth == 0 {
+			i = closingQuote(s, i)
+			if depth == 0 {
 				return i + 1
 			}
 		case '{', '[':
