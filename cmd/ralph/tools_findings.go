@@ -216,7 +216,7 @@ func listReviews(c *cli.Context) error {
 	for _, review := range reviews {
 		list = append(list, review.Status())
 	}
-	return printJSON(c.App.Writer, map[string]any{"reviews": list})
+	return printJSON(c.App.Writer, map[string][]findings.Status{"reviews": list})
 }
 
 func reportReview(c *reviewCall) error {

@@ -13,19 +13,19 @@ import (
 // FromReport gives a case for the shortest run, and for each finding with a trace.
 func FromReport(w *hats.Workflow, report *checker.Report) (drafts []*Draft) {
 	if report.Shortest != nil {
-		drafts = append(drafts, FromTrace(w, "the shortest run", report.Shortest))
+		drafts = append(drafts, fromTrace(w, "the shortest run", report.Shortest))
 	}
 	for _, f := range report.Findings {
 		if f.Trace != nil {
-			drafts = append(drafts, FromTrace(w, fmt.Sprintf("%s at %s", f.Rule, f.Pos), f.Trace))
+			drafts = append(drafts, fromTrace(w, fmt.Sprintf("%s at %s", f.Rule, f.Pos), f.Trace))
 		}
 	}
 	return drafts
 }
 
-// FromTrace gives a case that replays a checker's trace. A trace has no
+// fromTrace gives a case that replays a checker's trace. A trace has no
 // payloads, so if the workflow needs them the case runs as a sketch.
-func FromTrace(w *hats.Workflow, name string, trace *checker.Trace) *Draft {
+func fromTrace(w *hats.Workflow, name string, trace *checker.Trace) *Draft {
 	d := &Draft{Name: name, settings: flagsOf(&w.Sources)}
 	if trace.Auto {
 		d.Auto = &trace.Auto

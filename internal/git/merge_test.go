@@ -176,7 +176,7 @@ func TestAddWorktreeCanBeRepeated(t *testing.T) {
 	sh(t, r.Top, `git worktree add -q mine`)
 	_, addErr := r.AddWorktree(r.abs("mine"), "ralph/mine", nil)
 	_, removeErr := r.RemoveWorktree(r.abs("mine"), RemoveOptions{Force: true})
-	if addErr == nil || !errors.Is(removeErr, ErrNoWorktree) || !exists(r.abs("mine/old")) {
+	if addErr == nil || !errors.Is(removeErr, errNoWorktree) || !exists(r.abs("mine/old")) {
 		t.Fatalf("the user's worktree was not spared: %v, %v", addErr, removeErr)
 	}
 }

@@ -40,8 +40,8 @@ func (r *Repo) DeleteRefs(prefix string) error {
 	return r.git("update-ref", "--stdin").withInput(script.String()).run()
 }
 
-// SetRef points a ref under refs/ralph/ at a commit.
-func (r *Repo) SetRef(name, commit string) error {
+// setRef points a ref under refs/ralph/ at a commit.
+func (r *Repo) setRef(name, commit string) error {
 	if err := r.claim(name); err != nil {
 		return err
 	}
@@ -83,5 +83,5 @@ func (r *Repo) save(ref, tree, message string, parents ...string) error {
 	if err != nil {
 		return err
 	}
-	return r.SetRef(ref, commit)
+	return r.setRef(ref, commit)
 }

@@ -18,7 +18,7 @@ type RemoveOptions struct {
 // *UncommittedError or an *UnmergedError. Ignored files go unsaved.
 func (r *Repo) RemoveWorktree(path string, options RemoveOptions) (saved bool, err error) {
 	w, err := r.findWorktree(path)
-	if errors.Is(err, ErrNoWorktree) && (!exists(path) || r.making(realPath(path)).exists()) {
+	if errors.Is(err, errNoWorktree) && (!exists(path) || r.making(realPath(path)).exists()) {
 		return false, r.discardFolder(realPath(path))
 	}
 	if err != nil {
@@ -79,7 +79,7 @@ func (r *Repo) secure(w Worktree, options RemoveOptions) (saved bool, err error)
 	case len(work.loose)+len(work.commits) == 0 && branch == work.tip && !work.editedCopy(w):
 		return false, nil
 	case work.tree == nil:
-		return true, r.SetRef(options.Ref, work.tip)
+		return true, r.setRef(options.Ref, work.tip)
 	}
 	now, err := work.tree.Capture("")
 	if err != nil {

@@ -36,7 +36,7 @@ func TestDeleteRefsTakesOneFolderOfPrivateRefs(t *testing.T) {
 	r := newRepo(t, layouts["plain"])
 	head := must(r.Head())(t)
 	for _, name := range []string{"1/" + RefName("a b..c.lock"), "1/" + RefName("~"), "10/é"} {
-		check(t, r.SetRef(privateRefs+name, head))
+		check(t, r.setRef(privateRefs+name, head))
 	}
 	check(t, r.DeleteRefs(privateRefs+"1"))
 	if r.DeleteRefs("refs/heads") == nil {

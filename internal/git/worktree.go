@@ -12,8 +12,8 @@ import (
 	"github.com/ralph/ralph/internal/fspath"
 )
 
-// ErrNoWorktree is a path at which AddWorktree has made nothing.
-var ErrNoWorktree = errors.New("not a worktree of ralph's")
+// errNoWorktree is a path at which AddWorktree has made nothing.
+var errNoWorktree = errors.New("not a worktree of ralph's")
 
 // A Worktree is a linked working tree of the repository.
 type Worktree struct {
@@ -82,7 +82,7 @@ func (r *Repo) findWorktree(path string) (Worktree, error) {
 	}
 	at := slices.IndexFunc(list, func(w Worktree) bool { return w.Path == path && w.Branch != "" })
 	if at < 0 {
-		return Worktree{}, fmt.Errorf("%s is %w", path, ErrNoWorktree)
+		return Worktree{}, fmt.Errorf("%s is %w", path, errNoWorktree)
 	}
 	return list[at], nil
 }
@@ -107,7 +107,7 @@ func (r *Repo) AddWorktree(path, branch string, copyGlobs []string) (*Repo, erro
 	switch {
 	case err == nil && w.present() && !r.making(w.Path).exists():
 		return r.openWorktree(w.Path)
-	case err != nil && !errors.Is(err, ErrNoWorktree):
+	case err != nil && !errors.Is(err, errNoWorktree):
 		return nil, err
 	}
 	if r.git("check-ref-format", branchRefs+branch).run() != nil {

@@ -13,14 +13,14 @@ type Failure string
 const (
 	Unauthorized   Failure = "unauthorized"
 	RateLimited    Failure = "rate limited" // for a second
-	UsageLimit     Failure = "usage limit"  // for UsageResetsIn
+	UsageLimit     Failure = "usage limit"  // for usageResetsIn
 	ServerError    Failure = "server error"
 	Overloaded     Failure = "overloaded"
 	ContextTooLong Failure = "context too long"
 )
 
-// UsageResetsIn is how far ahead a UsageLimit says that it ends.
-const UsageResetsIn = 2 * time.Hour
+// usageResetsIn is how far ahead a UsageLimit says that it ends.
+const usageResetsIn = 2 * time.Hour
 
 // wireError is a provider's form of a failure. CLIs match on the wording.
 type wireError struct {
@@ -34,7 +34,7 @@ func (f Failure) retrySeconds() string {
 	case RateLimited:
 		return "1"
 	case UsageLimit:
-		return strconv.Itoa(int(UsageResetsIn.Seconds()))
+		return strconv.Itoa(int(usageResetsIn.Seconds()))
 	}
 	return ""
 }
@@ -45,4 +45,4 @@ func (f Failure) setRetryAfter(w http.ResponseWriter) {
 	}
 }
 
-func usageReset() int64 { return time.Now().Add(UsageResetsIn).Unix() }
+func usageReset() int64 { return time.Now().Add(usageResetsIn).Unix() }

@@ -9,7 +9,7 @@ import (
 // it open, and takes in what people sent meanwhile.
 func (r *Runner) open(opening journal.Record) error {
 	if r.Player.Loop != nil {
-		if err := r.CloseKilled(); err != nil {
+		if err := r.closeKilled(); err != nil {
 			return err
 		}
 		if r.Player.Loop.Status().Ending.Reason.Final() {
@@ -22,10 +22,10 @@ func (r *Runner) open(opening journal.Record) error {
 	return r.feed(opening)
 }
 
-// CloseKilled journals what Ctrl-C would have, if the last session has no
+// closeKilled journals what Ctrl-C would have, if the last session has no
 // ending. The records bear the time at which that session was last seen, so
 // the time since is not runtime. It starts no job.
-func (r *Runner) CloseKilled() error {
+func (r *Runner) closeKilled() error {
 	status, lastSeen := r.Player.Loop.Status(), r.Player.At
 	if status.Ending != nil {
 		return nil
