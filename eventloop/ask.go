@@ -45,8 +45,8 @@ func (l *Loop) askForAgent(s *scope) bool {
 		l.record(s, Published{Source: a.hat}, delivery{Event: e})
 	}
 	if len(questions) > 0 {
-		// A run is not complete while somebody has yet to read the answer.
 		a.output.events = rest
+		// A run is not complete while somebody has yet to read the answer.
 		if slices.ContainsFunc(rest, func(e Event) bool { return l.isPromise(e.Topic) }) {
 			a.output.events = nil
 		}

@@ -11,6 +11,12 @@ type Input interface {
 	apply(*Loop) error
 }
 
+// These are all the inputs.
+var _ = []Input{
+	Started{}, Resumed{}, Finished{}, Tick{}, Confirm{},
+	Answer{}, Guidance{}, Injected{}, Pause{}, RetryNow{}, Stop{},
+}
+
 // Started begins the run.
 type Started struct {
 	Run hats.RunInfo `json:"run"`

@@ -173,8 +173,8 @@ func (t *transition) observe(effects []eventloop.Effect) (request eventloop.Effe
 			t.Published, last = append(t.Published, e.Topic), e
 		case eventloop.Refused:
 			t.refusals = append(t.refusals, e)
-			// An agent would try again, so for the search nothing follows.
 			t.refused = !t.Fails && t.byAgent() && len(t.Published) == 0
+			// An agent would try again, so for the search nothing follows.
 			if t.refused {
 				return nil
 			}
