@@ -98,7 +98,7 @@ func openPlan(c *cli.Context, p *plan.Plan) error {
 	if err != nil {
 		return err
 	}
-	if err := acceptPlan(selection, work); err != nil {
+	if err := plan.Accept(selection, work); err != nil {
 		return err
 	}
 	summary := fmt.Sprintf("%s: %d of %d done, %d to run, %d blocked", work.Path, work.Done, work.Total, len(work.Tasks), len(work.Blocked))

@@ -68,7 +68,7 @@ func trackPlanCommand() *cli.Command {
 }
 
 func trackPlan(c *cli.Context, p *plan.Plan) error {
-	accepted, _, err := lastAccepted(p.Path)
+	accepted, err := plan.LastAccepted(p.Path)
 	if err != nil {
 		return err
 	}

@@ -21,9 +21,9 @@ type Alteration struct {
 	Found    string
 }
 
-// Uphold gives the tasks of w the checks that were accepted, where the plan
+// uphold gives the tasks of w the checks that were accepted, where the plan
 // still has the altered ones.
-func (a Accepted) Uphold(w *Work) {
+func (a Accepted) uphold(w *Work) {
 	for i, t := range w.Tasks {
 		if change, altered := a.Altered[t.Key]; altered && change.Found == t.Verify {
 			w.Tasks[i].Verify, w.Tasks[i].VerifyRunnable = change.Was, change.Runnable
@@ -32,8 +32,8 @@ func (a Accepted) Uphold(w *Work) {
 	}
 }
 
-// Alterations finds the checks of p that are not those accepted.
-func (a Accepted) Alterations(p *Plan) map[string]Alteration {
+// alterations finds the checks of p that are not those accepted.
+func (a Accepted) alterations(p *Plan) map[string]Alteration {
 	altered := map[string]Alteration{}
 	for _, t := range a.Work.Tasks {
 		if now, err := p.find(t.Key); err == nil && now.Verify != t.Verify {
