@@ -75,23 +75,25 @@ func create(path string, flags int) (*os.File, error) {
 // An Outbox is the runner's end. It holds the file open, so that events
 // survive an agent that deletes it.
 type Outbox struct {
-	Path  string
-	spare string
-	file  *os.File
+	Path string
+	file *os.File
 }
 
 // Open makes an empty outbox, and a spare name for [Relink] if the file system allows.
 func Open(path, contract string) (*Outbox, error) {
 	file, err := create(path, os.O_RDWR|os.O_TRUNC)
-	o := &Outbox{Path: path, spare: spareOf(path, contract), file: file}
-	_ = os.Link(path, o.spare)
-	return o, err
+	if spare := spareOf(path, contract); errors.Is(os.Link(path, spare), os.ErrExist) {
+		// A rewound run uses its jobs' numbers again.
+		os.Remove(spare)
+		_ = os.Link(path, spare)
+	}
+	return &Outbox{Path: path, file: file}, err
 }
 
-// Collect returns the turn's events and removes the file.
+// Collect returns the turn's events and takes the file out of the workspace. Its
+// spare name stays among the turn's logs: on ext4, each file freed slows the next one made.
 func (o *Outbox) Collect() ([]eventloop.Event, error) {
 	defer os.Remove(o.Path)
-	defer os.Remove(o.spare)
 	defer o.file.Close()
 	var source io.Reader = o.file
 	if again := o.recreated(); again != nil {
