@@ -108,14 +108,12 @@ func (l *Loop) driveItem(s *scope, it *item) bool {
 	return true
 }
 
-// slotsUsed leaves out the isolated items that only wait: for a person, or for
-// an earlier item to be merged first.
+// slotsUsed leaves out the isolated items that wait for a person or for their
+// merge. But where items go one at a time, each starts from the last one's work.
 func (f *fanout) slotsUsed() (used int) {
-	earlierWorking := false
 	for _, it := range f.open {
-		if !it.parked && (it.state != itemMerging || !earlierWorking) {
+		if !it.parked && (it.state != itemMerging || f.concurrency == 1) {
 			used++
-			earlierWorking = earlierWorking || it.state != itemMerging && it.isolated
 		}
 	}
 	return used
