@@ -113,7 +113,7 @@ func (w *Workflow) Diagnose(severity Severity, rule string, pos Position, messag
 // Locate finds where a value was written, from the keys that lead to it. An
 // item of a list is named by its text:
 //
-//	w.Locate("hats", "reviewer", "publishes", "plan.ready")
+//	w.Locate("hats", "editor", "publishes", "draft.ready")
 //
 // Where the path leaves what was written, it gives the last key that was.
 func (w *Workflow) Locate(path ...string) Position {

@@ -13,8 +13,8 @@ func answerCommand() *cli.Command {
 		Name:      "answer",
 		Usage:     "answer the oldest open question of a run",
 		ArgsUsage: "CHOICE [TEXT] | TEXT",
-		Description: examples("ralph answer builder.retry", `ralph answer "Use PostgreSQL"`,
-			"ralph answer --item auth section.skipped"),
+		Description: examples("ralph answer draft.approved", `ralph answer "Use PostgreSQL"`,
+			"ralph answer --item intro draft.dropped"),
 		Flags:  []cli.Flag{loopIDFlag(), &cli.StringFlag{Name: "item", Usage: "answer the question of the item `KEY`"}},
 		Action: answerAction,
 	}

@@ -21,7 +21,7 @@ func emitCommand() *cli.Command {
 		Name:      "emit",
 		Usage:     "publish an event from an agent's turn, or steer a run",
 		ArgsUsage: "TOPIC [PAYLOAD]",
-		Description: examples(`ralph emit build.done "Added the parser"`, `ralph emit plan.ready --json '{"sections": []}'`,
+		Description: examples(`ralph emit draft.ready "Wrote the intro"`, `ralph emit outline.ready --json '{"chapters": []}'`,
 			`ralph emit human.guidance "Use the standard library only"`),
 		Flags: []cli.Flag{
 			toggle("json", "the payload is JSON", "j"),

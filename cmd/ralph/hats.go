@@ -26,7 +26,7 @@ func hatsCommand() *cli.Command {
 				Flags: workflowFlags(formatFlag("table", "json")), Action: listHats,
 			},
 			{
-				Name: "show", Usage: "show one hat", ArgsUsage: "HAT", Description: examples("ralph hats show reviewer -H builtin:greenfield"),
+				Name: "show", Usage: "show one hat", ArgsUsage: "HAT", Description: examples("ralph hats show editor -H hats.yml"),
 				Flags: workflowFlags(), Action: showHat,
 			},
 			{

@@ -29,7 +29,7 @@ func runCommand() *cli.Command {
 		Description: examples(
 			"ralph run -H hats/greenfield.yml -P requirements.md",
 			`ralph run -p "Fix the flaky test" -b codex --max-iterations 5`,
-			"ralph run --continue --grant reviewer=1"),
+			"ralph run --continue --grant editor=1"),
 		Flags: workflowFlags(
 			&cli.StringFlag{Name: "prompt", Aliases: []string{"p"}, Usage: "work on this `TEXT`"},
 			&cli.StringFlag{Name: "prompt-file", Aliases: []string{"P"}, Usage: "work on the text of `FILE`"},

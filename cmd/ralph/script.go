@@ -16,7 +16,7 @@ func scriptCommand() *cli.Command {
 		Name:        "script",
 		Usage:       "play one turn of a scripted agent; the prompt comes on standard input",
 		ArgsUsage:   "FILE",
-		Description: examples("RALPH_HAT=builder RALPH_HAT_TURN=2 ralph script agent.yml <prompt.md"),
+		Description: examples("RALPH_HAT=writer RALPH_HAT_TURN=2 ralph script agent.yml <prompt.md"),
 		Hidden:      true,
 		Action: func(c *cli.Context) error {
 			switch err := playScript(c); {

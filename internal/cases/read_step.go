@@ -42,7 +42,7 @@ func (r *reader) readSteps(list *node, c *Case) (steps []step) {
 		if len(n.Entries) == 1 {
 			who, value = n.Entries[0].Key, n.Entries[0].Value
 		} else if n.Kind != yamltree.Scalar {
-			r.errorf(n, "value", "a step is one hat and its reply, such as `builder: build.done`; start each with its own -")
+			r.errorf(n, "value", "a step is one hat and its reply, such as `writer: draft.ready`; start each with its own -")
 			continue
 		}
 		if input := r.readInput(who, clone(value), &before); input != nil {

@@ -23,7 +23,7 @@ func Load(path string) (*Script, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
-		return nil, fmt.Errorf("%s: a script maps each hat to a list of turns, as in `builder: [{emit: build.done}]`", path)
+		return nil, fmt.Errorf("%s: a script maps each hat to a list of turns, as in `writer: [{emit: draft.ready}]`", path)
 	}
 	l := loader{path: path}
 	script := &Script{path: path, hats: map[string][]scene{}}
@@ -93,7 +93,7 @@ func (l *loader) scene(entry *yaml.Node) (s scene) {
 func (l *loader) turn(node *yaml.Node) (t turn) {
 	for _, part := range list(node) {
 		if part.Kind != yaml.MappingNode {
-			l.fault(part, "a turn is a mapping of steps, as in `emit: build.done`; `{}` does nothing")
+			l.fault(part, "a turn is a mapping of steps, as in `emit: draft.ready`; `{}` does nothing")
 			continue
 		}
 		for key, value := range pairs(part) {
