@@ -48,7 +48,7 @@ docs:
 # make bench RUN=emit ROUNDS=9 takes some trials only. See docs/performance.md.
 ROUNDS ?= 5
 bench: build
-	go run ./internal/bench -ralph $(OUT) -run '$(RUN)' -rounds $(ROUNDS)
+	go run ./internal/dev/bench -ralph $(OUT) -run '$(RUN)' -rounds $(ROUNDS)
 	$(if $(RUN),,go test ./cmd/ralph -run '^$$' -bench IdleTUI -benchtime 10x # target: under 1 %core)
 
 # Real agent CLIs against a scripted model on loopback: no key, no cost.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ralph/ralph/internal/modelserver"
-	"github.com/ralph/ralph/internal/proc"
+	"github.com/ralph/ralph/internal/dev/modelserver"
+	"github.com/ralph/ralph/internal/sys/proc"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/ralph/ralph/internal/modelserver"
+	"github.com/ralph/ralph/internal/dev/modelserver"
 )
 
 // hang is a model that runs hang.sh, and has no more to say if the CLI tires of waiting for it.

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/ralph/ralph/internal/modelserver"
+	"github.com/ralph/ralph/internal/dev/modelserver"
 )
 
 // failingUntil is a model that answers with an error until all is well, and then completes the run.

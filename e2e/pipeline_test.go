@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ralph/ralph/internal/modelserver"
+	"github.com/ralph/ralph/internal/dev/modelserver"
 )
 
 const approval = ` --json '{"verdict": "approve", "findings": [], "summary": "Fine."}'`

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ralph/ralph/internal/modelserver"
-	"github.com/ralph/ralph/internal/proc"
-	"github.com/ralph/ralph/internal/testkit"
+	"github.com/ralph/ralph/internal/dev/modelserver"
+	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/sys/proc"
 )
 
 // patience ends a test that hangs. It is no measure of speed.

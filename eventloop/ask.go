@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // assumption answers an agent's own question under --auto.
@@ -81,7 +81,7 @@ func (q Question) Check(a Answer) error {
 		topics = append(topics, choice.Topic)
 	}
 	if !slices.Contains(topics, a.Choice) {
-		return fmt.Errorf("%q is not one of the choices (%s): %s", a.Choice, strings.Join(topics, ", "), suggest.Hint(a.Choice, topics))
+		return fmt.Errorf("%q is not one of the choices (%s): %s", a.Choice, strings.Join(topics, ", "), phrase.Hint(a.Choice, topics))
 	}
 	return nil
 }

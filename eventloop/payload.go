@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/ralph/ralph/internal/jsonline"
+	"github.com/ralph/ralph/internal/text/jsonline"
 )
 
 // A Payload is one JSON value, kept as text. The zero Payload is null.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/phrase"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // An outage is a backend's run of trouble. A turn that reaches the model ends it.

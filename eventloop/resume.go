@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func (in Resumed) apply(l *Loop) error {
@@ -48,7 +48,7 @@ func (l *Loop) checkResume(w *hats.Workflow, grants map[string]int) error {
 	}
 	for _, hat := range slices.Sorted(maps.Keys(grants)) {
 		if !slices.Contains(ids, hat) {
-			return fmt.Errorf("cannot grant to %q, which is not a hat: %s", hat, suggest.Hint(hat, ids))
+			return fmt.Errorf("cannot grant to %q, which is not a hat: %s", hat, phrase.Hint(hat, ids))
 		}
 	}
 	for _, s := range l.top.kept() {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/phrase"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // A turn is the part of an activation that only an agent has.

@@ -13,8 +13,8 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
-	"github.com/ralph/ralph/internal/suggest"
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // An evalError is the failure of an expression, at its place in the file.
@@ -116,7 +116,7 @@ func nameHint(message string) string {
 		"run has no field ":      exprNames[RunInfo](),
 	} {
 		if name, ok := strings.CutPrefix(message, complaint); ok {
-			return "; " + suggest.Hint(name, names)
+			return "; " + phrase.Hint(name, names)
 		}
 	}
 	return ""
@@ -161,7 +161,7 @@ func (u *usage) Visit(at *ast.Node) {
 func (u *usage) checkParam(name string) {
 	if _, ok := u.params[name]; !ok {
 		u.faulty = true
-		u.report(Error, u.pos, "param", "unknown parameter %q; %s", name, suggest.Hint(name, slices.Sorted(maps.Keys(u.params))))
+		u.report(Error, u.pos, "param", "unknown parameter %q; %s", name, phrase.Hint(name, slices.Sorted(maps.Keys(u.params))))
 	}
 }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/grammar"
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/lang/yamltree"
 )
 
 // coordinator builds the hat that an unversioned workflow falls back on.

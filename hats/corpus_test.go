@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/testkit"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 func TestCorpus(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/testkit"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 // TestDiagnostics loads the first file of each archive, as -H if it is named

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/lazy"
+	"github.com/ralph/ralph/internal/text/lazy"
 )
 
 // humanTopics starts the topics that have rules of their own.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/grammar"
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/lang/yamltree"
 )
 
 // layer folds the files, overrides and defaults into one tree. It reports

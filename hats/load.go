@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ralph/ralph/internal/grammar"
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/lang/yamltree"
 )
 
 // Load builds a workflow. Its error is a Diagnostics, with every mistake in

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/grammar"
-	"github.com/ralph/ralph/internal/suggest"
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func (l *loader) override(o Override) {
@@ -50,7 +50,7 @@ func (l *loader) refuseOverride(path []string) string {
 	case path[0] == "version", path[0] == "hats" && len(path) > 2 && path[2] == "import":
 		return path[len(path)-1] + " can be set only in a file"
 	case path[0] == "hats" && len(path) > 1 && !slices.Contains(ids, path[1]):
-		return "there is no hat " + path[1] + "; " + suggest.Hint(path[1], ids)
+		return "there is no hat " + path[1] + "; " + phrase.Hint(path[1], ids)
 	}
 	return ""
 }

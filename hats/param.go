@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/ralph/ralph/internal/grammar"
-	"github.com/ralph/ralph/internal/suggest"
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // ParamValues returns the parameters as Env.Params holds them.
@@ -30,7 +30,7 @@ func (l *loader) readParams(section *node) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.w.Sources.Params)) {
 		if section.Get(name) == nil {
-			l.report(Error, paramFlag, "param", "unknown parameter %q; %s", name, suggest.Hint(name, section.Keys()))
+			l.report(Error, paramFlag, "param", "unknown parameter %q; %s", name, phrase.Hint(name, section.Keys()))
 		}
 	}
 	l.params = l.w.ParamValues()
@@ -39,7 +39,7 @@ func (l *loader) readParams(section *node) {
 func (l *loader) checkChoices(p Param) {
 	for _, word := range wordsOf(p.Value) {
 		if len(p.Choices) > 0 && !slices.Contains(p.Choices, word) {
-			l.report(Error, paramFlag, "param", "%s cannot be %q; %s", p.Name, word, suggest.Hint(word, p.Choices))
+			l.report(Error, paramFlag, "param", "%s cannot be %q; %s", p.Name, word, phrase.Hint(word, p.Choices))
 		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/suggest"
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 const (
@@ -66,7 +66,7 @@ func (l *loader) knownBackend(at *node, written string) string {
 	name := backendName(written)
 	known := slices.Concat(l.options.Backends, slices.Sorted(maps.Keys(l.w.BackendDefs)))
 	if name != "" && l.options.Backends != nil && !slices.Contains(known, name) {
-		l.errorf(at, "backend", "unknown backend %q; %s", written, suggest.Hint(name, known))
+		l.errorf(at, "backend", "unknown backend %q; %s", written, phrase.Hint(name, known))
 	}
 	return name
 }

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ralph/ralph/internal/grammar"
-	"github.com/ralph/ralph/internal/suggest"
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func (l *loader) hat(id, n *node) *Hat {
@@ -143,7 +143,7 @@ func (l *loader) ask(n *node) *Ask {
 		l.conform(topic, &grammar.Shape{Kind: grammar.Topic}, "a choice")
 		for id := range choice.Get("grant").All() {
 			if !slices.Contains(ids, id.Text) {
-				l.errorf(id, "unknown-hat", "there is no hat %q; %s", id.Text, suggest.Hint(id.Text, ids))
+				l.errorf(id, "unknown-hat", "there is no hat %q; %s", id.Text, phrase.Hint(id.Text, ids))
 			}
 		}
 		a.Choices = append(a.Choices, Choice{
@@ -153,7 +153,7 @@ func (l *loader) ask(n *node) *Ask {
 		})
 	}
 	if topics := n.Get("choices").Keys(); a.Auto != "" && !slices.Contains(topics, a.Auto) {
-		l.errorf(n.Get("auto"), "unknown-topic", "auto must be one of the choices; %s", suggest.Hint(a.Auto, topics))
+		l.errorf(n.Get("auto"), "unknown-topic", "auto must be one of the choices; %s", phrase.Hint(a.Auto, topics))
 	}
 	return a
 }

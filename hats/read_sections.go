@@ -7,7 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/schema"
 )
 

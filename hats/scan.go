@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/yamltree"
 )
 
 // expressionEnd finds the }} that is in no string or map, or gives -1.

@@ -3,8 +3,8 @@ package hats
 import (
 	"fmt"
 
-	"github.com/ralph/ralph/internal/grammar"
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/lang/yamltree"
 )
 
 // settings lists every value outside the topology, and those inside it that

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/grammar"
-	"github.com/ralph/ralph/internal/suggest"
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // Topics lists all that the hat can publish. An agent's may be patterns. The
@@ -95,7 +95,7 @@ func (l *loader) checkOwner() {
 		listed = append(listed, h.listed()...)
 	}
 	cure := "list it in the hat that finishes the work"
-	if nearest := suggest.Nearest(promise, listed); nearest != "" {
+	if nearest := phrase.Nearest(promise, listed); nearest != "" {
 		cure = "is " + nearest + " meant to be it?"
 	}
 	pos := l.w.Locate("hats")
@@ -115,7 +115,7 @@ func (l *loader) checkMentions() {
 	for _, topic := range l.mentioned {
 		known := slices.ContainsFunc(published, func(p string) bool { return Match(p, topic.Text) || Match(topic.Text, p) })
 		if !known && !strings.HasPrefix(topic.Text, humanTopics) {
-			l.warnf(topic, "unknown-topic", "no hat publishes %q; %s", topic.Text, suggest.Hint(topic.Text, published))
+			l.warnf(topic, "unknown-topic", "no hat publishes %q; %s", topic.Text, phrase.Hint(topic.Text, published))
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ralph/ralph/internal/jsonline"
+	"github.com/ralph/ralph/internal/text/jsonline"
 )
 
 // toJSON reduces what an expression gave to nil, bool, int, float64, string,

@@ -10,12 +10,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/grammar"
+	"github.com/ralph/ralph/internal/lang/grammar"
 )
 
 const (
 	manualPath = "../docs/configuration.md"
-	marker     = "<!-- The rest is generated from internal/grammar: UPDATE=1 go test ./schema -->\n"
+	marker     = "<!-- The rest is generated from internal/lang/grammar: UPDATE=1 go test ./schema -->\n"
 )
 
 func readManual(t *testing.T) string {

@@ -5,7 +5,7 @@ package schema
 import (
 	"encoding/json"
 
-	"github.com/ralph/ralph/internal/grammar"
+	"github.com/ralph/ralph/internal/lang/grammar"
 )
 
 type object = map[string]any

@@ -14,8 +14,8 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/grammar"
-	"github.com/ralph/ralph/internal/yamltree"
+	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/schema"
 	"github.com/ralph/ralph/workflows"
 )

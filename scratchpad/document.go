@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ralph/ralph/internal/lazy"
-	"github.com/ralph/ralph/internal/textfile"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lazy"
 )
 
 const fileTitle = "# Memories"
@@ -105,7 +105,7 @@ func skipBlank(lines []string, n int) int {
 func readable(text string) string {
 	var b strings.Builder
 	for line := range strings.Lines(text) {
-		b.WriteString(textfile.Decode([]byte(line)))
+		b.WriteString(files.Decode([]byte(line)))
 	}
 	return b.String()
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/ralph/ralph/internal/textfile"
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 const utf8Mark = "\ufeff"
@@ -41,7 +41,7 @@ func readFile(path string) (file, error) {
 func decodeFile(raw []byte) file {
 	f := file{raw: raw, text: strings.TrimPrefix(string(raw), utf8Mark)}
 	if isUTF16(raw) {
-		if decoded, err := textfile.Encoding(raw).NewDecoder().Bytes(raw); err == nil {
+		if decoded, err := files.Encoding(raw).NewDecoder().Bytes(raw); err == nil {
 			f.text = string(decoded)
 		}
 	}
@@ -59,7 +59,7 @@ func (f file) encode(text string) ([]byte, error) {
 	}
 	switch {
 	case isUTF16(f.raw):
-		return textfile.Encoding(f.raw).NewEncoder().Bytes([]byte(text))
+		return files.Encoding(f.raw).NewEncoder().Bytes([]byte(text))
 	case bytes.HasPrefix(f.raw, []byte(utf8Mark)):
 		text = utf8Mark + text
 	}
@@ -89,7 +89,7 @@ func update(path string, change func(text string) (string, error)) error {
 	if err != nil {
 		return err
 	}
-	return textfile.Replace(path, raw, 0o644)
+	return files.Replace(path, raw, 0o644)
 }
 
 // sibling names a file beside the real one, so that all links to it agree.

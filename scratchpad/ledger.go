@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/ralph/ralph/internal/jsonline"
+	"github.com/ralph/ralph/internal/text/jsonline"
 )
 
 // A ledger is tasks.jsonl, line by line.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // A Memory is one entry of memories.md.
@@ -136,7 +136,7 @@ func sectionOfType(name string) (section, error) {
 		}
 		names = append(names, s.memoryType)
 	}
-	return section{}, fmt.Errorf("unknown memory type %q: %s", name, suggest.Hint(name, names))
+	return section{}, fmt.Errorf("unknown memory type %q: %s", name, phrase.Hint(name, names))
 }
 
 func template() string {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"github.com/ralph/ralph/internal/testkit"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 func contents[P ~string](path P) string { return string(testkit.Must(os.ReadFile(string(path)))) }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/textfile"
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // Restore brings back the entries and lines that the file held when its bytes
@@ -27,11 +27,11 @@ func (m Memories) Restore(before []byte) (restored bool, err error) {
 func (m Memories) deletedPath() string { return sibling(string(m), ".deleted") }
 
 func (m Memories) noteDeleted(id string) error {
-	return textfile.AppendLines(m.deletedPath(), []byte(id), 0o644)
+	return files.AppendLines(m.deletedPath(), []byte(id), 0o644)
 }
 
 func writeBackup(path, text string) error {
-	return textfile.Replace(sibling(path, ".bak"), []byte(text), 0o644)
+	return files.Replace(sibling(path, ".bak"), []byte(text), 0o644)
 }
 
 // merge puts each block that now lacks back after the block that it followed,

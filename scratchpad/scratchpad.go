@@ -13,7 +13,7 @@ import (
 	"os"
 	"unicode/utf8"
 
-	"github.com/ralph/ralph/internal/textfile"
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // Where the files are, below a project's root.
@@ -36,7 +36,7 @@ func Tail(path string) (text string, cut bool, err error) {
 	}
 	defer f.Close()
 	raw, cut, err := readTail(f)
-	return textfile.Decode(raw), cut, err
+	return files.Decode(raw), cut, err
 }
 
 func readTail(f *os.File) (raw []byte, cut bool, err error) {

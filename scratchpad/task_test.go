@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ralph/ralph/internal/testkit"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 func titles(tasks []Task) string {

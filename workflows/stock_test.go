@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/cases"
-	"github.com/ralph/ralph/internal/checker"
+	"github.com/ralph/ralph/internal/check/cases"
+	"github.com/ralph/ralph/internal/check/checker"
 	"github.com/ralph/ralph/workflows"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 //go:embed *.yml
@@ -40,7 +40,7 @@ func ReadCases(name string) (string, error) { return read(name, casesExtension) 
 
 func read(name, extension string) (string, error) {
 	if !slices.Contains(Names(), name) {
-		return "", fmt.Errorf("there is no stock workflow %q; %s", name, suggest.Hint(name, Names()))
+		return "", fmt.Errorf("there is no stock workflow %q; %s", name, phrase.Hint(name, Names()))
 	}
 	text, err := files.ReadFile(name + extension)
 	return string(text), err

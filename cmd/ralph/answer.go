@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/control"
+	"github.com/ralph/ralph/internal/ops"
 )
 
 func answerCommand() *cli.Command {
@@ -28,7 +28,7 @@ func answerAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	remote := control.Remote{Workspace: w, Run: run}
+	remote := ops.Remote{Workspace: w, Run: run}
 	if err := remote.AnswerOldest(c.String("item"), c.Args().Slice()); err != nil {
 		return err
 	}

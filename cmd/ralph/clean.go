@@ -6,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/clean"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/store/workspace"
 )
 
 func cleanCommand() *cli.Command {
@@ -44,7 +44,7 @@ func cleanAction(c *cli.Context) error {
 			defer lock.Release()
 		}
 	}
-	candidates, err := clean.Survey(w, live)
+	candidates, err := ops.Survey(w, live)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func cleanAction(c *cli.Context) error {
 	return err
 }
 
-func cleanRun(c *cli.Context, run clean.Candidate) error {
+func cleanRun(c *cli.Context, run ops.Candidate) error {
 	id, unique := run.Run.ID, strings.Join(append([]string{""}, run.Unique...), "\n  ")
 	switch {
 	case run.Live:

@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/backend"
-	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/agent/backend"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/workflows"
 )
 
@@ -60,7 +60,7 @@ func completionsCommand() *cli.Command {
 		Action: func(c *cli.Context) error {
 			script, known := completionScripts[strings.ToLower(c.Args().First())]
 			if !known {
-				return fmt.Errorf("there is no completion for the shell %q: %s", c.Args().First(), suggest.Hint(c.Args().First(), shells()))
+				return fmt.Errorf("there is no completion for the shell %q: %s", c.Args().First(), phrase.Hint(c.Args().First(), shells()))
 			}
 			_, err := fmt.Fprint(c.App.Writer, script)
 			return err

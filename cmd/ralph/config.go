@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/config"
+	"github.com/ralph/ralph/internal/lang/config"
 )
 
 // globalFlags are accepted by every command, and listed by those that use them.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/demo"
+	"github.com/ralph/ralph/internal/ui/demo"
 )
 
 func demoCommand() *cli.Command {

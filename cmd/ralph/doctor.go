@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/preflight"
+	"github.com/ralph/ralph/internal/engine/preflight"
 )
 
 func doctorCommand() *cli.Command {

@@ -12,8 +12,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/eventloop"
-	"github.com/ralph/ralph/internal/outbox"
-	"github.com/ralph/ralph/internal/textfile"
+	"github.com/ralph/ralph/internal/store/outbox"
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 func emitCommand() *cli.Command {
@@ -57,7 +57,7 @@ func emitPayload(c *cli.Context) (eventloop.Payload, error) {
 		if err != nil {
 			return "", err
 		}
-		text = textfile.Decode(raw)
+		text = files.Decode(raw)
 	}
 	switch {
 	case text == "":

@@ -9,11 +9,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/eventloop"
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/inbox"
-	"github.com/ralph/ralph/internal/journal"
-	"github.com/ralph/ralph/internal/outbox"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/outbox"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // steer sends a person's events to the run that can still take them.
@@ -70,7 +69,7 @@ func steerNoRun(c *cli.Context, events []eventloop.Event, inputs []journal.Input
 	return errors.Join(w.HideRuntimeFiles(), outbox.Append(file, events...))
 }
 
-func sendAll(box inbox.Inbox, inputs []journal.Input) error {
+func sendAll(box journal.Inbox, inputs []journal.Input) error {
 	for _, in := range inputs {
 		if err := box.Send(in); err != nil {
 			return err

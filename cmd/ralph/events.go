@@ -12,13 +12,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/eventlog"
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/journal"
-	"github.com/ralph/ralph/internal/phrase"
-	"github.com/ralph/ralph/internal/plain"
-	"github.com/ralph/ralph/internal/textfile"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 func eventsCommand() *cli.Command {
@@ -72,7 +71,7 @@ func fileEvents(c *cli.Context, file string) error {
 	if err != nil && (c.IsSet("file") || !errors.Is(err, fs.ErrNotExist)) {
 		return err
 	}
-	entries, malformed := eventlog.Parse([]byte(textfile.Decode(raw)))
+	entries, malformed := history.Parse([]byte(files.Decode(raw)))
 	if malformed > 0 {
 		notify(fmt.Sprintf("%s has %s that cannot be read", file, phrase.Count(malformed, "line")))
 	}
@@ -82,8 +81,8 @@ func fileEvents(c *cli.Context, file string) error {
 }
 
 func runEvents(c *cli.Context, w *workspace.Workspace, run workspace.Run) error {
-	var log eventlog.Log
-	var entries []eventlog.Entry
+	var log history.EventLog
+	var entries []history.EventEntry
 	out := eventPrinter{Context: c}
 	collect := func(step journal.Step) { entries = append(entries, out.filter(log.Entries(step))...) }
 	ctx, stop := interruptible(c.Context)
@@ -106,20 +105,20 @@ type eventPrinter struct {
 	printed int
 }
 
-func (p *eventPrinter) filter(entries []eventlog.Entry) []eventlog.Entry {
-	return slices.DeleteFunc(entries, func(e eventlog.Entry) bool {
+func (p *eventPrinter) filter(entries []history.EventEntry) []history.EventEntry {
+	return slices.DeleteFunc(entries, func(e history.EventEntry) bool {
 		return p.IsSet("topic") && e.Topic != p.String("topic") || p.IsSet("iteration") && e.Iteration != p.Int("iteration")
 	})
 }
 
-func (p *eventPrinter) last(entries []eventlog.Entry) []eventlog.Entry {
+func (p *eventPrinter) last(entries []history.EventEntry) []history.EventEntry {
 	if !p.IsSet("last") {
 		return entries
 	}
 	return entries[max(0, len(entries)-p.Int("last")):]
 }
 
-func (p *eventPrinter) print(entries []eventlog.Entry) {
+func (p *eventPrinter) print(entries []history.EventEntry) {
 	for _, e := range entries {
 		if wantsJSON(p.Context) {
 			p.printElement(e)
@@ -130,15 +129,15 @@ func (p *eventPrinter) print(entries []eventlog.Entry) {
 	}
 }
 
-func (p *eventPrinter) printElement(e eventlog.Entry) {
+func (p *eventPrinter) printElement(e history.EventEntry) {
 	lead := ","
 	if p.printed == 0 {
 		lead = "["
 	}
-	fmt.Fprintf(p.App.Writer, "%s\n%s", lead, bytes.TrimSpace(eventlog.Marshal([]eventlog.Entry{e})))
+	fmt.Fprintf(p.App.Writer, "%s\n%s", lead, bytes.TrimSpace(history.MarshalEvents([]history.EventEntry{e})))
 }
 
-func (p *eventPrinter) printRow(e eventlog.Entry) {
+func (p *eventPrinter) printRow(e history.EventEntry) {
 	const row, payloadWidth = "%-4s %-8s  %-9s  %-14s %-20s %-14s %s\n", 80
 	if p.printed == 0 {
 		fmt.Fprintf(p.App.Writer, row, "#", "Time", "Iteration", "Hat", "Topic", "Triggered", "Payload")

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/store/workspace"
 )
 
 // findRun returns the run whose id holds the text, or by default the live or

@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func toggle(name, usage string, aliases ...string) cli.Flag {
@@ -42,7 +42,7 @@ func formatFlag(choices ...string) cli.Flag {
 		Usage: "print as `FORMAT`: " + strings.Join(choices, ", "),
 		Action: func(_ *cli.Context, format string) error {
 			if !slices.Contains(choices, format) {
-				return fmt.Errorf("unknown format %q: %s", format, suggest.Hint(format, choices))
+				return fmt.Errorf("unknown format %q: %s", format, phrase.Hint(format, choices))
 			}
 			return nil
 		},

@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func hatsCommand() *cli.Command {
@@ -131,7 +131,7 @@ func showHat(c *cli.Context) error {
 		}
 		ids = append(ids, h.ID)
 	}
-	return fmt.Errorf("there is no hat %q: %s", c.Args().First(), suggest.Hint(c.Args().First(), ids))
+	return fmt.Errorf("there is no hat %q: %s", c.Args().First(), phrase.Hint(c.Args().First(), ids))
 }
 
 func hatSheet(h *hats.Hat) string {

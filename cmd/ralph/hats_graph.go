@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/graph"
+	"github.com/ralph/ralph/internal/lang/graph"
 )
 
 func hatsGraphCommand() *cli.Command {

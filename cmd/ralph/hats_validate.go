@@ -9,8 +9,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/checker"
-	"github.com/ralph/ralph/internal/phrase"
+	"github.com/ralph/ralph/internal/check/checker"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func hatsValidateCommand() *cli.Command {

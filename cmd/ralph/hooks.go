@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/preflight"
+	"github.com/ralph/ralph/internal/engine/preflight"
 )
 
 func hooksCommand() *cli.Command {

@@ -10,10 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/backend"
-	"github.com/ralph/ralph/internal/suggest"
-	"github.com/ralph/ralph/internal/testreport"
-	"github.com/ralph/ralph/internal/textfile"
+	"github.com/ralph/ralph/internal/agent/backend"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/tools/testreport"
 	"github.com/ralph/ralph/workflows"
 )
 
@@ -43,7 +43,7 @@ func initAction(c *cli.Context) error {
 	}
 	name, known := strings.ToLower(c.String("backend")), hats.BuiltinBackends()
 	if !slices.Contains(known, name) {
-		return fmt.Errorf("unknown backend %q: %s", name, suggest.Hint(name, known))
+		return fmt.Errorf("unknown backend %q: %s", name, phrase.Hint(name, known))
 	}
 	workflow, err := workflows.Read(initialWorkflow)
 	if err != nil {
@@ -64,20 +64,20 @@ func initAction(c *cli.Context) error {
 }
 
 // writeNew writes files, each a path and its text, or none if one is in the way.
-func writeNew(c *cli.Context, files [][2]string) error {
-	for _, file := range files {
+func writeNew(c *cli.Context, wanted [][2]string) error {
+	for _, file := range wanted {
 		path, text := file[0], file[1]
 		if old, err := os.ReadFile(path); err == nil && string(old) != text {
 			if !c.Bool("force") {
 				return fmt.Errorf("%s exists already; --force replaces it", path)
 			}
-			if err := textfile.Replace(path+".bak", old, 0o644); err != nil {
+			if err := files.Replace(path+".bak", old, 0o644); err != nil {
 				return err
 			}
 		}
 	}
-	for _, file := range files {
-		if err := textfile.Replace(file[0], []byte(file[1]), 0o644); err != nil {
+	for _, file := range wanted {
+		if err := files.Replace(file[0], []byte(file[1]), 0o644); err != nil {
 			return err
 		}
 		fmt.Fprintln(c.App.Writer, "Wrote", file[0])

@@ -7,8 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/logs"
+	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 func logsCommand() *cli.Command {
@@ -33,31 +33,31 @@ func logFlags(more ...cli.Flag) []cli.Flag {
 }
 
 func logsAction(c *cli.Context) error {
-	choose := logs.Last
+	choose := console.Last
 	switch {
 	case c.NArg() > 1 || c.Args().Present() && (c.IsSet("job") || c.Bool("all")) || c.IsSet("job") && c.Bool("all"):
 		return errors.New("give one iteration, or --job, or --all")
 	case c.Bool("all"):
-		choose = logs.All
+		choose = console.All
 	case c.IsSet("job"):
-		choose = logs.OneJob(c.Int("job"))
+		choose = console.OneJob(c.Int("job"))
 	case c.Args().Present():
 		n, err := parseIteration(c.Args().First())
 		if err != nil {
 			return err
 		}
-		choose = logs.OfIteration(n, c.Bool("follow"))
+		choose = console.OfIteration(n, c.Bool("follow"))
 	}
 	return showLogs(c, c.String("loop-id"), choose, !c.Bool("all"))
 }
 
-func showLogs(c *cli.Context, id string, choose logs.Choice, withPrompts bool) error {
+func showLogs(c *cli.Context, id string, choose console.Choice, withPrompts bool) error {
 	w, run, err := findRun(id)
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriter(c.App.Writer)
-	printer := &logs.Printer{
+	printer := &console.Printer{
 		Run: run, Out: out, Raw: c.Bool("raw"), Terminal: isTerminal(os.Stdout),
 		Prompts: c.Bool("prompt") || withPrompts && !c.Bool("output") && !c.Bool("follow") && !c.Bool("raw"),
 		Output:  c.Bool("output") || !c.Bool("prompt"),
@@ -70,7 +70,7 @@ func showLogs(c *cli.Context, id string, choose logs.Choice, withPrompts bool) e
 			printer.Add(job)
 		}
 		// Nothing else reads these, so a long watch need not keep them.
-		story.Jobs, story.Events, choose = nil, nil, logs.All
+		story.Jobs, story.Events, choose = nil, nil, console.All
 		more := c.Bool("follow") && r.Live
 		failure = errors.Join(err, printer.Print(!more), out.Flush())
 		return more && failure == nil

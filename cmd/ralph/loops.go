@@ -6,10 +6,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/phrase"
-	"github.com/ralph/ralph/internal/plain"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 func loopsCommand() *cli.Command {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/control"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/store/workspace"
 )
 
 func loopsStopCommand() *cli.Command {
@@ -31,7 +31,7 @@ func loopsResumeCommand() *cli.Command {
 		Before:      checkOperandCount,
 		Action: func(c *cli.Context) error {
 			err := resumeRun(c, c.Args().First())
-			if ended, ok := errors.AsType[*control.NotLiveError](err); ok {
+			if ended, ok := errors.AsType[*ops.NotLiveError](err); ok {
 				return fmt.Errorf("the run %s is not live; go on with `ralph run --continue%s`", ended.ID, workspace.Selector(ended.ID))
 			}
 			return err

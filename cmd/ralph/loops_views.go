@@ -8,9 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/journal"
-	"github.com/ralph/ralph/internal/logs"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 func loopsHistoryCommand() *cli.Command {
@@ -38,7 +38,7 @@ func loopsHistory(c *cli.Context) error {
 	}
 	table := [][]string{{"JOB", "BEGAN", "WORK", "OUTCOME"}}
 	for _, j := range story.Jobs {
-		table = append(table, []string{strconv.Itoa(j.ID), j.Began.Local().Format(time.DateTime), logs.Title(j), logs.Outcome(j)})
+		table = append(table, []string{strconv.Itoa(j.ID), j.Began.Local().Format(time.DateTime), console.Title(j), console.Outcome(j)})
 	}
 	return printTable(c.App.Writer, table)
 }
@@ -50,7 +50,7 @@ func loopsLogsCommand() *cli.Command {
 		ArgsUsage:   "[ID]",
 		Description: examples("ralph loops logs 0314-0926", "ralph loops logs primary --follow"),
 		Flags:       logFlags(),
-		Action:      func(c *cli.Context) error { return showLogs(c, c.Args().First(), logs.All, false) },
+		Action:      func(c *cli.Context) error { return showLogs(c, c.Args().First(), console.All, false) },
 	}
 }
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/parallel"
-	"github.com/ralph/ralph/internal/phrase"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/engine/parallel"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 func forceRemovalFlag() cli.Flag {

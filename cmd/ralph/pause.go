@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/control"
+	"github.com/ralph/ralph/internal/ops"
 )
 
 func pauseCommand() *cli.Command {
@@ -14,7 +14,7 @@ func pauseCommand() *cli.Command {
 		Flags:       []cli.Flag{loopIDFlag()},
 		Before:      noArguments,
 		Action: func(c *cli.Context) error {
-			return controlRun(c, c.String("loop-id"), "pause a run", func(r control.Remote) (string, error) { return r.Pause(c.Context) })
+			return controlRun(c, c.String("loop-id"), "pause a run", func(r ops.Remote) (string, error) { return r.Pause(c.Context) })
 		},
 	}
 }

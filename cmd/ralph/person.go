@@ -7,8 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/eventloop"
-	"github.com/ralph/ralph/internal/control"
-	"github.com/ralph/ralph/internal/outbox"
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/store/outbox"
 )
 
 func inTurn() bool { return os.Getenv(outbox.FileVar) != "" }
@@ -22,7 +22,7 @@ func refuseAgents(deed string) error {
 }
 
 // controlRun does a deed that only a person may, and prints what will come of it.
-func controlRun(c *cli.Context, id, deed string, do func(control.Remote) (string, error)) error {
+func controlRun(c *cli.Context, id, deed string, do func(ops.Remote) (string, error)) error {
 	if err := refuseAgents(deed); err != nil {
 		return err
 	}
@@ -30,7 +30,7 @@ func controlRun(c *cli.Context, id, deed string, do func(control.Remote) (string
 	if err != nil {
 		return err
 	}
-	outcome, err := do(control.Remote{Workspace: w, Run: run})
+	outcome, err := do(ops.Remote{Workspace: w, Run: run})
 	if err != nil {
 		return err
 	}

@@ -15,9 +15,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/backend"
-	"github.com/ralph/ralph/internal/preflight"
-	"github.com/ralph/ralph/internal/prompt"
+	"github.com/ralph/ralph/internal/agent/backend"
+	"github.com/ralph/ralph/internal/agent/prompt"
+	"github.com/ralph/ralph/internal/engine/preflight"
 )
 
 func planCommand() *cli.Command {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/phrase"
-	"github.com/ralph/ralph/internal/preflight"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/engine/preflight"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func preflightCommand() *cli.Command {

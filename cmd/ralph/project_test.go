@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/ralph/ralph/internal/eventlog"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // A project is a scratch repository, for tests that need more control over
@@ -104,11 +104,11 @@ func (p *project) contains(text string, wants ...string) {
 
 // story lists the routed events of the latest run, with their iterations.
 func (p *project) story() string {
-	var entries []eventlog.Entry
+	var entries []history.EventEntry
 	p.check(json.Unmarshal([]byte(p.sh("ralph events --format json")), &entries))
 	var told strings.Builder
 	for _, e := range entries {
-		if e.Topic != eventlog.TopicSummary && e.Topic != eventlog.TopicTerminate && e.Topic != "human.guidance" {
+		if e.Topic != history.TopicSummary && e.Topic != history.TopicTerminate && e.Topic != "human.guidance" {
 			told.WriteString(strings.Repeat("+", e.Iteration) + " " + e.Topic + " " + e.Payload.Text() + "\n")
 		}
 	}

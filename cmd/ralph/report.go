@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/report"
+	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/report"
 )
 
 func reportCommand() *cli.Command {

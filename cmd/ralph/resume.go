@@ -5,8 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/control"
-	"github.com/ralph/ralph/internal/detach"
+	"github.com/ralph/ralph/internal/engine/detach"
+	"github.com/ralph/ralph/internal/ops"
 )
 
 func resumeCommand() *cli.Command {
@@ -22,7 +22,7 @@ func resumeCommand() *cli.Command {
 
 func resumeAction(c *cli.Context) error {
 	err := resumeRun(c, c.String("loop-id"))
-	if _, notLive := errors.AsType[*control.NotLiveError](err); !notLive {
+	if _, notLive := errors.AsType[*ops.NotLiveError](err); !notLive {
 		return err
 	}
 	if err := c.Set("continue", "true"); err != nil {
@@ -36,5 +36,5 @@ func resumeAction(c *cli.Context) error {
 
 // resumeRun lets the live run whose id holds the text go on.
 func resumeRun(c *cli.Context, id string) error {
-	return controlRun(c, id, "resume a run", func(r control.Remote) (string, error) { return r.Resume(c.Context) })
+	return controlRun(c, id, "resume a run", func(r ops.Remote) (string, error) { return r.Resume(c.Context) })
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/eventloop"
-	"github.com/ralph/ralph/internal/control"
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/journal"
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 func retryCommand() *cli.Command {
@@ -37,6 +37,6 @@ func retryAction(c *cli.Context) error {
 	if err := run.Inbox().Send(journal.Input{RetryNow: &eventloop.RetryNow{}}); err != nil {
 		return err
 	}
-	fmt.Fprintln(c.App.Writer, "Any wait for a provider is lifted."+control.Remote{Workspace: w, Run: run}.UntilContinued())
+	fmt.Fprintln(c.App.Writer, "Any wait for a provider is lifted."+ops.Remote{Workspace: w, Run: run}.UntilContinued())
 	return nil
 }

@@ -8,13 +8,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/git"
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/phrase"
-	"github.com/ralph/ralph/internal/plain"
-	"github.com/ralph/ralph/internal/report"
-	"github.com/ralph/ralph/internal/rewind"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/engine/rewind"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/report"
 )
 
 func rewindCommand() *cli.Command {

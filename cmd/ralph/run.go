@@ -11,14 +11,14 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/backend"
-	"github.com/ralph/ralph/internal/config"
-	"github.com/ralph/ralph/internal/console"
-	"github.com/ralph/ralph/internal/detach"
-	"github.com/ralph/ralph/internal/hooks"
-	"github.com/ralph/ralph/internal/journal"
-	"github.com/ralph/ralph/internal/session"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/agent/backend"
+	"github.com/ralph/ralph/internal/engine/detach"
+	"github.com/ralph/ralph/internal/engine/hooks"
+	"github.com/ralph/ralph/internal/engine/session"
+	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/ui/console"
 )
 
 func runCommand() *cli.Command {

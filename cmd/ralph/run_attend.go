@@ -5,10 +5,10 @@ import (
 	"os"
 	"strings"
 
-	"github.com/ralph/ralph/internal/control"
-	"github.com/ralph/ralph/internal/detach"
-	"github.com/ralph/ralph/internal/journal"
-	"github.com/ralph/ralph/internal/session"
+	"github.com/ralph/ralph/internal/engine/detach"
+	"github.com/ralph/ralph/internal/engine/session"
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/store/journal"
 )
 
 // attend reports whether the run should stay for an answer. On a terminal it
@@ -28,7 +28,7 @@ func attend(s *session.Session, flags journal.Flags) bool {
 			notify("type your answer, then Enter")
 			for lines.Scan() {
 				choice, text, _ := strings.Cut(strings.TrimSpace(lines.Text()), " ")
-				err := control.Remote{Workspace: s.Workspace, Run: s.Run}.AnswerOldest("", []string{choice, text})
+				err := ops.Remote{Workspace: s.Workspace, Run: s.Run}.AnswerOldest("", []string{choice, text})
 				if err == nil {
 					break
 				}

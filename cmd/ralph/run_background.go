@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/detach"
-	"github.com/ralph/ralph/internal/session"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/engine/detach"
+	"github.com/ralph/ralph/internal/engine/session"
+	"github.com/ralph/ralph/internal/store/workspace"
 )
 
 // runInBackground leaves the run to a child, once it is under way.

@@ -10,11 +10,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/eventloop"
-	"github.com/ralph/ralph/internal/config"
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/hooks"
-	"github.com/ralph/ralph/internal/journal"
-	"github.com/ralph/ralph/internal/session"
+	"github.com/ralph/ralph/internal/engine/hooks"
+	"github.com/ralph/ralph/internal/engine/session"
+	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 func continueRun(ctx context.Context, c *cli.Context) (ending eventloop.Ending, _ error) {

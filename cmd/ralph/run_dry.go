@@ -7,9 +7,9 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/plain"
-	"github.com/ralph/ralph/internal/session"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/engine/session"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/plain"
 )
 
 // dryRun shows what a run would do. What would stop it is only a warning here,

@@ -9,10 +9,10 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/parallel"
-	"github.com/ralph/ralph/internal/phrase"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/engine/parallel"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // lockTree takes a working tree, or with --exclusive waits for it.

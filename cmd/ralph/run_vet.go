@@ -9,10 +9,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/checker"
-	"github.com/ralph/ralph/internal/plain"
-	"github.com/ralph/ralph/internal/preflight"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/check/checker"
+	"github.com/ralph/ralph/internal/engine/preflight"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/plain"
 )
 
 // alwaysChecked are the checks that no run starts without.

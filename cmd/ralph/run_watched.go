@@ -9,12 +9,12 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/sys/unix"
 
-	"github.com/ralph/ralph/internal/console"
-	"github.com/ralph/ralph/internal/control"
-	"github.com/ralph/ralph/internal/detach"
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/journal"
-	"github.com/ralph/ralph/internal/tui"
+	"github.com/ralph/ralph/internal/engine/detach"
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/ui/tui"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // wantsTUI reports that a person is at a terminal, and has not asked for plain lines.
@@ -58,7 +58,7 @@ func runWatched(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	remote := control.Remote{Workspace: w, Run: run}
+	remote := ops.Remote{Workspace: w, Run: run}
 	err = tui.Show(child.Context(), tui.Options{Remote: remote, Color: wantsColor(c), Interrupt: child.Interrupt})
 	if child.Context().Err() == nil && remote.Live() {
 		return errors.Join(err, printPlain(c, goesOn(run)))

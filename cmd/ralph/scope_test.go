@@ -7,8 +7,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/ralph/ralph/internal/git"
-	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/git"
 )
 
 // cmdScope stands in for the runner before a helper. `scope begin [ITEM]` opens

@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/script"
+	"github.com/ralph/ralph/internal/agent/script"
 )
 
 // scriptCommand is the process behind the script backend.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/console"
-	"github.com/ralph/ralph/internal/history"
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 func statusCommand() *cli.Command {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/control"
+	"github.com/ralph/ralph/internal/ops"
 )
 
 func stopCommand() *cli.Command {
@@ -19,5 +19,5 @@ func stopCommand() *cli.Command {
 
 // stopRun stops the run whose id holds the text, or by default the live one.
 func stopRun(c *cli.Context, id string, now bool) error {
-	return controlRun(c, id, "stop a run", func(r control.Remote) (string, error) { return r.Stop(c.Context, now) })
+	return controlRun(c, id, "stop a run", func(r ops.Remote) (string, error) { return r.Stop(c.Context, now) })
 }

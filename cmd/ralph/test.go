@@ -8,9 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/cases"
-	"github.com/ralph/ralph/internal/checker"
-	"github.com/ralph/ralph/internal/phrase"
+	"github.com/ralph/ralph/internal/check/cases"
+	"github.com/ralph/ralph/internal/check/checker"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func testCommand() *cli.Command {

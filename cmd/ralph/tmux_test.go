@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ralph/ralph/internal/testkit"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 // A terminal is a shell in a tmux server of the test's own, in a folder of its own.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/job"
+	"github.com/ralph/ralph/internal/store/job"
 )
 
 func branchCommand() *cli.Command {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/git"
-	"github.com/ralph/ralph/internal/job"
-	"github.com/ralph/ralph/internal/phrase"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func commitsCommand() *cli.Command {

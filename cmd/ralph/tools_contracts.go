@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/proof"
+	"github.com/ralph/ralph/internal/tools/proof"
 )
 
 func contractsCommand() *cli.Command {

@@ -5,11 +5,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/glob"
-	"github.com/ralph/ralph/internal/job"
-	"github.com/ralph/ralph/internal/phrase"
-	"github.com/ralph/ralph/internal/suggest"
-	"github.com/ralph/ralph/internal/textfile"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/glob"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func workDiffCommand() *cli.Command {
@@ -44,7 +43,7 @@ func diffWork(c gitCall) (gitReport, error) {
 	work, file := c.work(c.globs("exclude")), c.String("output")
 	switch since := c.String("since"); {
 	case since != "scope" && since != "run":
-		return nil, fmt.Errorf("unknown --since %q: %s", since, suggest.Hint(since, []string{"scope", "run"}))
+		return nil, fmt.Errorf("unknown --since %q: %s", since, phrase.Hint(since, []string{"scope", "run"}))
 	case since == "run" && c.run != nil && c.run.Scope != "":
 		// Changed knows nothing of the other scopes.
 		work.Base, work.All = c.run.RunBase, true
@@ -60,7 +59,7 @@ func diffWork(c gitCall) (gitReport, error) {
 	report.Summary = phrase.Count(len(diff.Paths), "file") + " changed"
 	if file != "" {
 		// An empty diff is written too, or an older one would pass for this.
-		if err := textfile.Replace(file, []byte(diff.Patch), 0o644); err != nil {
+		if err := files.Replace(file, []byte(diff.Patch), 0o644); err != nil {
 			return nil, err
 		}
 		report.File, report.Diff = file, ""

@@ -10,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/findings"
-	"github.com/ralph/ralph/internal/textfile"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/tools/findings"
 )
 
 // The exit statuses of `findings record`, beside 0 for approval.
@@ -112,7 +112,7 @@ func (c *reviewCall) payload() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := textfile.Decode(raw)
+	text := files.Decode(raw)
 	if !gjson.Valid(text) {
 		return nil, errors.New("standard input is not JSON: give an event, or its payload")
 	}
@@ -228,7 +228,7 @@ func reportReview(c *reviewCall) error {
 	}
 	var summaryErr, listErr error
 	if path := c.String("summary"); path != "" {
-		summaryErr = textfile.Replace(path, []byte(c.review.Report()), 0o644)
+		summaryErr = files.Replace(path, []byte(c.review.Report()), 0o644)
 	}
 	if path := c.String("unresolved"); path != "" {
 		listErr = c.review.WriteUnresolved(path)

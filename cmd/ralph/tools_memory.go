@@ -10,7 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/plain"
+	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/scratchpad"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/job"
-	"github.com/ralph/ralph/internal/plan"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/tools/plan"
 )
 
 func planToolsCommand() *cli.Command {

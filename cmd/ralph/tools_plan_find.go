@@ -10,10 +10,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/job"
-	"github.com/ralph/ralph/internal/phrase"
-	"github.com/ralph/ralph/internal/plan"
-	"github.com/ralph/ralph/internal/spec"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/tools/plan"
 )
 
 // A planPlace is the payload that says where a plan is, or is to be.
@@ -42,13 +41,13 @@ func findPlan(c *cli.Context) error {
 	}
 	for _, path := range paths {
 		if _, err := os.Stat(path); err == nil {
-			if path, err = plan.Locate(spec.Relative(path)); err != nil {
+			if path, err = plan.Locate(plan.Relative(path)); err != nil {
 				return err
 			}
 			return printPlanPlace(c, "the plan is "+path, path)
 		}
 	}
-	last := spec.Relative(paths[len(paths)-1])
+	last := plan.Relative(paths[len(paths)-1])
 	return cmp.Or(printPlanPlace(c, "there is no plan yet; it will be "+last, last), error(exitNothingFound))
 }
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/job"
-	"github.com/ralph/ralph/internal/phrase"
-	"github.com/ralph/ralph/internal/plan"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/tools/plan"
 )
 
 func settlePlanCommand() *cli.Command {

@@ -7,10 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/git"
-	"github.com/ralph/ralph/internal/job"
-	"github.com/ralph/ralph/internal/plan"
-	"github.com/ralph/ralph/internal/spec"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/tools/plan"
 )
 
 func learnedFlag() cli.Flag {
@@ -84,7 +83,7 @@ func trackPlan(c *cli.Context, p *plan.Plan) error {
 			return err
 		}
 	}
-	state, err := p.WriteFixPlan(spec.At(c.Args().First()).Dir, at)
+	state, err := p.WriteFixPlan(plan.At(c.Args().First()).Dir, at)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/workspace"
+	"github.com/ralph/ralph/internal/store/workspace"
 )
 
 // projectTool makes `ralph tools PATH`, a command that works on a project's

@@ -9,9 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/plan"
-	"github.com/ralph/ralph/internal/record"
-	"github.com/ralph/ralph/internal/textfile"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/tools/plan"
 )
 
 // maxRecord is the largest log or notes file that is read.
@@ -40,11 +39,11 @@ func progressAction(c *cli.Context) error {
 		return err
 	}
 	path := c.Args().First()
-	log, err := textfile.Read(path, maxRecord)
+	log, err := files.Read(path, maxRecord)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if gaps := record.Gaps(log, p.Tasks); len(gaps) > 0 {
+	if gaps := plan.Gaps(log, p.Tasks); len(gaps) > 0 {
 		return fmt.Errorf("%s does not account for the tasks in %s:\n- %s", path, p.Path, strings.Join(gaps, "\n- "))
 	}
 	return printPlain(c, path+" accounts for every task\n")
@@ -64,14 +63,14 @@ func archiveAction(c *cli.Context) error {
 	if err := checkOperandCount(c); err != nil {
 		return err
 	}
-	text, err := textfile.Read(c.Args().First(), maxRecord)
+	text, err := files.Read(c.Args().First(), maxRecord)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if strings.TrimSpace(text) == "" {
 		return fmt.Errorf("%s is missing or empty, so there is nothing to archive", c.Args().First())
 	}
-	place, err := record.Archive(text, c.Args().Get(1), os.Getenv("RALPH_LOOP_ID"))
+	place, err := plan.Archive(text, c.Args().Get(1), os.Getenv("RALPH_LOOP_ID"))
 	if err != nil {
 		return err
 	}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/config"
-	"github.com/ralph/ralph/internal/skills"
-	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/agent/skills"
+	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func skillCommand() *cli.Command {
@@ -68,5 +68,5 @@ func loadSkill(c *cli.Context, root string) error {
 	case len(names) == 0:
 		return fmt.Errorf("unknown skill %q: there are none; skills.dirs names their folders", name)
 	}
-	return fmt.Errorf("unknown skill %q: %s", name, suggest.Hint(name, names))
+	return fmt.Errorf("unknown skill %q: %s", name, phrase.Hint(name, names))
 }

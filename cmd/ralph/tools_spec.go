@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/git"
-	"github.com/ralph/ralph/internal/job"
-	"github.com/ralph/ralph/internal/spec"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/tools/plan"
 )
 
 func specCommand() *cli.Command {
@@ -28,7 +28,7 @@ func specCommand() *cli.Command {
 	}
 }
 
-func specTool(name, operands, usage string, action func(*cli.Context, spec.Roots, string) error, flags ...cli.Flag) *cli.Command {
+func specTool(name, operands, usage string, action func(*cli.Context, plan.Roots, string) error, flags ...cli.Flag) *cli.Command {
 	example := "ralph tools spec " + name
 	if operands != "" {
 		example += " login"
@@ -39,7 +39,7 @@ func specTool(name, operands, usage string, action func(*cli.Context, spec.Roots
 		Description: examples(example),
 		Flags:       append(flags, &cli.StringSliceFlag{Name: "in", Value: usual, Usage: "look for specs in `FOLDER`; the first gets new ones"}),
 		Action: func(c *cli.Context) error {
-			roots := spec.Roots(c.StringSlice("in"))
+			roots := plan.Roots(c.StringSlice("in"))
 			current, err := roots.Current()
 			if err := cmp.Or(checkOperandCount(c), err); err != nil {
 				return err
@@ -49,8 +49,8 @@ func specTool(name, operands, usage string, action func(*cli.Context, spec.Roots
 	}
 }
 
-func listSpecs(c *cli.Context, roots spec.Roots, current string) error {
-	return printListing(c, roots.All(), "There are no specs.", []string{"NAME", "CURRENT", "TASKS", "FOLDER"}, func(s spec.Spec) []string {
+func listSpecs(c *cli.Context, roots plan.Roots, current string) error {
+	return printListing(c, roots.All(), "There are no specs.", []string{"NAME", "CURRENT", "TASKS", "FOLDER"}, func(s plan.Spec) []string {
 		row := []string{s.Name, "", "no plan", s.Dir}
 		if s.Dir == filepath.Join(roots[0], current) {
 			row[1] = "yes"
@@ -64,8 +64,8 @@ func listSpecs(c *cli.Context, roots spec.Roots, current string) error {
 	})
 }
 
-func switchSpec(c *cli.Context, roots spec.Roots, _ string) error {
-	s, err := roots.Find(spec.Query{Name: c.Args().First()})
+func switchSpec(c *cli.Context, roots plan.Roots, _ string) error {
+	s, err := roots.Find(plan.Query{Name: c.Args().First()})
 	if err != nil {
 		return err
 	}
@@ -75,8 +75,8 @@ func switchSpec(c *cli.Context, roots spec.Roots, _ string) error {
 	return printPlain(c, "The current spec is "+s.Name+".\n")
 }
 
-func findSpec(c *cli.Context, roots spec.Roots, current string) error {
-	query := spec.Query{Name: c.Args().First(), File: c.String("file"), Current: current, Goal: c.String("goal")}
+func findSpec(c *cli.Context, roots plan.Roots, current string) error {
+	query := plan.Query{Name: c.Args().First(), File: c.String("file"), Current: current, Goal: c.String("goal")}
 	if repo, err := git.Open("."); err == nil {
 		if query.Branch, err = repo.Branch(); err != nil {
 			return err
@@ -91,6 +91,6 @@ func findSpec(c *cli.Context, roots spec.Roots, current string) error {
 	}
 	return printJSON(c.App.Writer, struct {
 		job.Outcome
-		spec.Spec
+		plan.Spec
 	}{job.Outcome{Summary: "the spec is " + s.Dir}, s})
 }

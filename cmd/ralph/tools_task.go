@@ -13,7 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/scratchpad"
 )
 
@@ -100,7 +100,7 @@ func listTasks(c *cli.Context, root string) error {
 	case slices.Contains(statuses, status):
 		statuses = []string{status}
 	case status != "":
-		return fmt.Errorf("unknown status %q: %s", status, suggest.Hint(status, statuses))
+		return fmt.Errorf("unknown status %q: %s", status, phrase.Hint(status, statuses))
 	case !c.Bool("all"):
 		statuses = statuses[:2]
 	}

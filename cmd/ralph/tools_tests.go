@@ -9,9 +9,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/job"
-	"github.com/ralph/ralph/internal/proof"
-	"github.com/ralph/ralph/internal/testreport"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/tools/proof"
+	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
 // faultStatuses lets a workflow branch on why a proof does not hold.

@@ -7,8 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/proof"
-	"github.com/ralph/ralph/internal/verify"
+	"github.com/ralph/ralph/internal/tools/proof"
 )
 
 func verifyCommand() *cli.Command {
@@ -33,7 +32,7 @@ func verifyAction(c *cli.Context) error {
 	}
 	ctx, stop := interruptibleTool(c.Context)
 	defer stop()
-	checks := verify.Checks{Commands: c.Args().Slice(), Timeout: c.Duration("timeout"), Tests: c.Bool("tests")}
+	checks := proof.Checks{Commands: c.Args().Slice(), Timeout: c.Duration("timeout"), Tests: c.Bool("tests")}
 	report, err := checks.Run(ctx, proof.Prover{Repo: repo, Run: run, Timeout: checks.Timeout, Ignore: commaList(strings.Join(c.StringSlice("ignore"), ","))})
 	if err != nil {
 		return err
@@ -41,9 +40,9 @@ func verifyAction(c *cli.Context) error {
 	switch err := printJSON(c.App.Writer, report); {
 	case err != nil:
 		return err
-	case report.Status == verify.Failed:
+	case report.Status == proof.Failed:
 		return exitStatus(1)
-	case report.Status == verify.Unchecked:
+	case report.Status == proof.Unchecked:
 		return exitNothingFound
 	}
 	return nil

@@ -5,8 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/job"
-	"github.com/ralph/ralph/internal/textfile"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 func writeCommand() *cli.Command {
@@ -30,9 +30,9 @@ func writeAction(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("append") {
-		err = textfile.AppendLines(path, text, 0o644)
+		err = files.AppendLines(path, text, 0o644)
 	} else {
-		err = textfile.Replace(path, text, 0o644)
+		err = files.Replace(path, text, 0o644)
 	}
 	if err != nil {
 		return err

@@ -5,8 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/control"
-	"github.com/ralph/ralph/internal/tui"
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/ui/tui"
 )
 
 func tuiCommand() *cli.Command {
@@ -33,7 +33,7 @@ func tuiAction(c *cli.Context) error {
 	}
 	ctx, stop := interruptible(c.Context)
 	defer stop()
-	remote := control.Remote{Workspace: w, Run: run}
+	remote := ops.Remote{Workspace: w, Run: run}
 	if err := tui.Show(ctx, tui.Options{Remote: remote, Color: wantsColor(c)}); err != nil || !remote.Live() {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/suggest"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // equip gives the global flags and the same usage errors to each command that
@@ -37,7 +37,7 @@ func usageError(c *cli.Context, err error, _ bool) error {
 	for _, flag := range c.Command.Flags {
 		names = append(names, "--"+flag.Names()[0])
 	}
-	if nearest := suggest.Nearest("--"+given, names); nearest != "" && len(given) > 1 {
+	if nearest := phrase.Nearest("--"+given, names); nearest != "" && len(given) > 1 {
 		return fmt.Errorf("`%s` has no flag --%s: did you mean %s?", c.Command.HelpName, given, nearest)
 	}
 	return fmt.Errorf("`%s` has no flag %q; see `%[1]s --help`", c.Command.HelpName, given)
@@ -50,7 +50,7 @@ func unknownCommand(parent, given string, commands []*cli.Command) error {
 			names = append(names, command.Name)
 		}
 	}
-	return fmt.Errorf("`%s` has no command %q: %s", parent, given, suggest.Hint(given, names))
+	return fmt.Errorf("`%s` has no command %q: %s", parent, given, phrase.Hint(given, names))
 }
 
 // examples formats command lines for the end of a command's help.

@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/eventloop"
-	"github.com/ralph/ralph/internal/phrase"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 func waveCommand() *cli.Command {

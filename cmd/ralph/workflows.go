@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/cases"
+	"github.com/ralph/ralph/internal/check/cases"
 	"github.com/ralph/ralph/workflows"
 )
 

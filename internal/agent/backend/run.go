@@ -1,0 +1,135 @@
+package backend
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/sys/proc"
+)
+
+// A Request describes one turn. Its paths are absolute.
+type Request struct {
+	Agent
+	Dir string
+	// Env is the agent's whole environment; of two values the later wins.
+	Env        []string
+	PromptFile string
+
+	// These are as in proc.Spec. Grace is also how long an agent may stay on
+	// after its final result.
+	StdoutLog, StderrLog string
+	RecordDir            string
+	Timeout, IdleTimeout time.Duration
+	Grace                time.Duration
+}
+
+// Run takes one turn, and passes what happens to report, one record at a time.
+// Ending ctx interrupts it. Whatever goes wrong with the agent is in the
+// result; the error is ralph's own failure to write a log, as on a full disk.
+func Run(ctx context.Context, r Request, report func(stream.Record)) (stream.Result, error) {
+	in, err := r.invocation()
+	if err != nil {
+		return stream.Result{Failure: &stream.Failure{Class: stream.Setup, Message: err.Error()}}, nil
+	}
+	defer os.RemoveAll(in.scratch) // which does nothing for ""
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	out := &watcher{Decoder: stream.NewDecoder(in.format, in.prompt, report), grace: cmp.Or(r.Grace, proc.DefaultGrace), stop: stop}
+	defer out.rest()
+
+	spec, talk := r.spec(in), &conversation{agent: r.Agent, dir: in.environ.get("PWD"), prompt: in.prompt}
+	spec.Stdout = out
+	if in.format == stream.ACP {
+		spec.StdinFile, spec.Talk = "", talk.hold
+	}
+	ended := proc.Run(ctx, spec)
+
+	result := out.Result(r.exit(in, ended))
+	result.Denied = append(result.Denied, talk.refusals()...)
+	if in.lateUsage != nil {
+		result.Usage = result.Usage.Plus(in.lateUsage())
+	}
+	if result.Failure != nil {
+		result.Failure.Message += in.cure(result.Failure)
+	}
+	return result, ended.LogErr
+}
+
+func (r Request) spec(in *invocation) proc.Spec {
+	spec := proc.Spec{
+		Argv: in.argv, Dir: r.Dir, Env: in.environ,
+		StdoutLog: r.StdoutLog, StderrLog: r.StderrLog, RecordDir: r.RecordDir,
+		// These exit without flushing a pipe; qwen is a fork of gemini.
+		StdoutIsFile: in.format == stream.Gemini || in.format == stream.Qwen,
+		Timeout:      r.Timeout, IdleTimeout: r.IdleTimeout, Grace: r.Grace, StopSignal: in.stop,
+	}
+	if in.promptOnStdin() {
+		spec.StdinFile = r.PromptFile
+	}
+	return spec
+}
+
+func (r Request) exit(in *invocation, ended proc.Result) stream.Exit {
+	exit := stream.Exit{Code: ended.ExitCode, Stderr: ended.StderrTail, Stopped: ended.Stopped != proc.NotStopped, At: time.Now()}
+	switch {
+	case ended.Stopped == proc.TimedOut:
+		exit.Cause = &stream.Failure{Class: stream.WallTimeout, Message: fmt.Sprintf("the turn ran past its timeout of %v", r.Timeout)}
+	case ended.Stopped == proc.Idle:
+		exit.Cause = &stream.Failure{Class: stream.IdleTimeout, Message: fmt.Sprintf("the agent printed nothing for %v", r.IdleTimeout)}
+	case ended.Stopped == proc.Cancelled && !errors.Is(ended.Cause, errOver):
+		exit.Cause = &stream.Failure{Class: stream.Interrupted, Message: "the turn was interrupted"}
+	case ended.StartErr != nil:
+		exit.Cause = &stream.Failure{Class: stream.Setup, Message: in.explain(in.argv[0], ended.StartErr).Error()}
+	}
+	return exit
+}
+
+// cure returns what to add to a failure's message, where we know better than the CLI.
+func (c cli) cure(failure *stream.Failure) string {
+	switch {
+	case failure.Class == stream.Setup && strings.Contains(failure.Message, "root/sudo"):
+		return "; " + rootCure
+	case failure.Class == stream.Login && c.login != "":
+		return fmt.Sprintf("; check the account's key and credit, or log in with `%s`", c.login)
+	}
+	return ""
+}
+
+// errOver is why a watcher stops an agent: the stream tells the rest.
+var errOver = errors.New("the agent has no more to do")
+
+// A watcher decodes an agent's output, and stops an agent that lingers or
+// retries in vain. Unlike proc's own Finished, it lets off an agent that goes
+// back to work.
+type watcher struct {
+	*stream.Decoder
+	grace  time.Duration
+	stop   context.CancelCauseFunc
+	linger *time.Timer
+}
+
+func (w *watcher) Write(p []byte) (int, error) {
+	n, err := w.Decoder.Write(p)
+	switch {
+	case w.Hopeless():
+		w.stop(errOver)
+	case !w.Finished():
+		w.rest()
+	case w.linger == nil:
+		w.linger = time.AfterFunc(w.grace, func() { w.stop(errOver) })
+	}
+	return n, err
+}
+
+func (w *watcher) rest() {
+	if w.linger != nil {
+		w.linger.Stop()
+		w.linger = nil
+	}
+}

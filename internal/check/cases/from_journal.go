@@ -1,0 +1,163 @@
+package cases
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/store/journal"
+)
+
+// FromJournal gives a case that repeats a real run, and the workflow that the
+// run began with.
+func FromJournal(path string) (*Draft, *hats.Workflow, error) {
+	var player journal.Player
+	var steps []journal.Step
+	var first *hats.Workflow
+	_, err := player.Replay(path, func(s journal.Step) {
+		steps = append(steps, s)
+		if first == nil {
+			first = player.Loop.Workflow()
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	if first == nil {
+		return nil, nil, errors.New("the journal is empty")
+	}
+	r := &retelling{Draft: &Draft{Name: "run " + steps[0].Started.Run.ID}, log: newLog(), w: first, timed: slices.ContainsFunc(steps, hangsOnTime)}
+	for _, s := range steps {
+		r.retell(s)
+	}
+	for _, e := range r.entries {
+		if e.Refusal == "" {
+			r.Expect.Trace = append(r.Expect.Trace, e.name())
+		}
+	}
+	r.endAs(player.Loop.Status().Ending)
+	return r.Draft, first, nil
+}
+
+func hangsOnTime(s journal.Step) bool {
+	return s.Finished != nil && s.Finished.Trouble != nil || slices.ContainsFunc(s.Effects, func(e eventloop.Effect) bool {
+		end, ok := e.(eventloop.End)
+		return ok && end.Reason == eventloop.MaxRuntime
+	})
+}
+
+// A retelling turns the records of a journal into the steps of a case.
+type retelling struct {
+	*Draft
+	log
+	w *hats.Workflow
+	// timed keeps how long each job took, and last is the time of the record before.
+	timed bool
+	last  time.Time
+}
+
+func (r *retelling) retell(s journal.Step) {
+	switch {
+	case s.Started != nil:
+		r.settings = settingsOf(s.Setup, s.Started.Session)
+		run := s.Started.Run
+		r.Prompt, r.PromptPath, r.SpecDir, r.RunID = run.Prompt, run.PromptPath, run.SpecDir, run.ID
+		if run.Auto {
+			r.Auto = &run.Auto
+		}
+		r.Guidance = s.Started.Guidance
+	case s.Resumed != nil:
+		again := settingsOf(s.Setup, s.Resumed.Session)
+		again.Auto, again.Grant = s.Resumed.Auto, s.Resumed.Grants
+		if run := s.Resumed.Objective; run != nil {
+			again.Prompt, again.PromptPath, again.SpecDir = run.Prompt, run.PromptPath, run.SpecDir
+		}
+		r.add(resume, again)
+	case s.Finished != nil:
+		r.addReply(s.Finished.Job, r.finished(s))
+	case s.Answer != nil && s.Answer.Choice == "":
+		r.addReply(s.Answer.Question, draftReply{Response: s.Answer.Text})
+	case s.Answer != nil:
+		r.addReply(s.Answer.Question, draftReply{Choice: s.Answer.Choice, Text: s.Answer.Text})
+	case s.Guidance != nil:
+		r.add(guidance, s.Guidance.Text)
+	case s.Injected != nil:
+		r.add(inject, eventData(s.Injected.Event))
+	case s.Stop != nil:
+		r.add(stop, draftStop{s.Stop.Reason, s.Stop.Hat, s.Stop.Now})
+	case s.Pause != nil:
+		r.add(pause, !s.Pause.Off)
+	}
+	r.last = s.At
+	for _, effect := range s.Effects {
+		r.observe(effect)
+	}
+}
+
+type draftStop struct {
+	Ending eventloop.Reason `yaml:"ending"`
+	Hat    string           `yaml:"hat,omitempty"`
+	Now    bool             `yaml:"now,omitempty"`
+}
+
+func settingsOf(setup *journal.Setup, session eventloop.Session) settings {
+	s := flagsOf(cmp.Or(cmp.Or(setup, &journal.Setup{}).Sources, &hats.Sources{}))
+	s.Step, s.Installed = session.Step, session.Installed
+	return s
+}
+
+// flagsOf keeps the params and overrides that a workflow was loaded with.
+func flagsOf(sources *hats.Sources) settings {
+	s := settings{Params: sources.Params, Set: map[string]string{}}
+	for _, o := range sources.Overrides {
+		if !strings.HasPrefix(o.Key, "event_loop.prompt") {
+			s.Set[o.Key] = o.Value
+		}
+	}
+	return s
+}
+
+func (r *retelling) addReply(id int, reply draftReply) {
+	at := slices.IndexFunc(r.requests, func(q request) bool { return q.id == id })
+	r.add(r.requests[at].actors()[0].String(), reply)
+	r.requests = slices.Delete(r.requests, at, at+1)
+}
+
+func (r *retelling) finished(s journal.Step) draftReply {
+	f := s.Finished
+	reply := draftReply{Exit: f.Exit, Fail: f.Failure, Instant: f.Instant, Interrupted: f.Interrupted, OpenTasks: f.OpenTasks, Cost: f.CostUSD}
+	_, isTurn := s.Ended.Work.(eventloop.StartTurn)
+	_, isCommand := s.Ended.Work.(eventloop.RunCommand)
+	if f.Changed != (isTurn || isCommand) {
+		reply.Changed = &f.Changed
+	}
+	if !isCommand {
+		reply.Exit = 0
+	} else if f.Output != "" {
+		reply.Output = new(f.Output.Value())
+	}
+	if f.LastLine == r.w.Loop.CompletionPromise {
+		reply.Say = f.LastLine
+	}
+	for _, e := range f.Events {
+		if e.WaveID != "" {
+			reply.Wave = append(reply.Wave, eventData(e))
+		} else {
+			reply.Emit = append(reply.Emit, eventData(e))
+		}
+	}
+	if r.timed {
+		reply.Seconds = max(0, s.At.Sub(r.last).Seconds())
+	}
+	if t := f.Trouble; t != nil {
+		reply.Trouble = (&draftTrouble{Class: t.Class, Message: t.Message, Stated: t.Stated})
+		if !t.Until.IsZero() {
+			reply.Trouble.Retry = max(time.Millisecond, t.Until.Sub(s.At)).Seconds()
+		}
+	}
+	return reply
+}

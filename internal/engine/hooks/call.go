@@ -1,0 +1,125 @@
+package hooks
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/plain"
+)
+
+// A call is one hook at one phase.
+type call struct {
+	*Hooks
+	hook   hats.Hook
+	phase  string
+	moment moment
+	tell   func(journal.Record)
+}
+
+// settle runs the hook, deals with a failure, and reports whether to go on.
+func (c call) settle(ctx context.Context) bool {
+	ran := c.try(ctx)
+	if c.hook.OnError == "suspend" {
+		ran = c.suspend(ctx, ran)
+	}
+	if ran == nil || ctx.Err() != nil {
+		return false
+	}
+	record := journal.Record{Hook: ran}
+	if ran.Failure != "" && c.hook.OnError != "warn" {
+		c.block(record, c.tell)
+		return false
+	} else if ran.Failure != "" {
+		record.Notices = []string{ran.Failure}
+	}
+	c.remember(ran)
+	c.tell(record)
+	return true
+}
+
+// try runs the hook's command once.
+func (c call) try(ctx context.Context) *journal.Hook {
+	ran := &journal.Hook{Phase: c.phase, Name: c.hook.Name}
+	stdout, stderr := &capped{limit: c.hook.MaxOutputBytes}, &capped{limit: c.hook.MaxOutputBytes}
+	err := c.execute(ctx, stdout, stderr)
+	if err == nil && c.hook.Mutate {
+		ran.Metadata, err = metadataIn(stdout)
+	}
+	if err != nil {
+		ran.Failure = fmt.Sprintf("the hook %s (%s) %v", c.hook.Name, c.phase, err) + stdout.paragraph() + stderr.paragraph()
+	}
+	return ran
+}
+
+func (c call) execute(ctx context.Context, stdout, stderr *capped) error {
+	stdin, err := c.payload()
+	if err != nil {
+		return fmt.Errorf("could not start: %w", err)
+	}
+	result := proc.Run(ctx, proc.Spec{
+		Argv: c.hook.Command, Dir: c.workspace.Path(c.hook.Dir), Env: c.environment(), Stdin: stdin,
+		Stdout: stdout, Stderr: stderr, Timeout: c.hook.Timeout, RecordDir: c.workspace.ProcessDir(),
+	})
+	if !result.OK() {
+		return errors.New(result.String())
+	}
+	return nil
+}
+
+func (c call) environment() []string {
+	const messageWidth = 400
+	self, _ := os.Executable()
+	env := append(os.Environ(),
+		"RALPH_BIN="+self, "RALPH_WORKSPACE_ROOT="+c.workspace.Root, "RALPH_LOOP_ID="+c.run.ID,
+		"RALPH_HOOK_PHASE="+c.phase, "RALPH_HOOK_MESSAGE="+plain.Line(c.moment.message, messageWidth))
+	for name, value := range c.hook.Env {
+		env = append(env, name+"="+value)
+	}
+	return env
+}
+
+// metadataIn reads the output of a hook that has `mutate`.
+func metadataIn(stdout *capped) (json.RawMessage, error) {
+	if stdout.cut {
+		return nil, fmt.Errorf("printed more than max_output_bytes, which is %d", stdout.limit)
+	}
+	var fields map[string]json.RawMessage
+	err := json.Unmarshal(bytes.TrimPrefix(stdout.kept, []byte("\uFEFF")), &fields)
+	if err != nil || len(fields) != 1 || !bytes.HasPrefix(fields["metadata"], []byte("{")) {
+		return nil, errors.New(`has mutate on, so it must print {"metadata": {…}} and nothing else`)
+	}
+	return fields["metadata"], nil
+}
+
+// A capped keeps the start of a stream.
+type capped struct {
+	limit int
+	kept  []byte
+	cut   bool
+}
+
+func (c *capped) Write(p []byte) (int, error) {
+	room := min(len(p), c.limit-len(c.kept))
+	c.kept, c.cut = append(c.kept, p[:room]...), c.cut || room < len(p)
+	return len(p), nil
+}
+
+// paragraph returns the text on lines of its own, if there is any.
+func (c *capped) paragraph() string {
+	text := strings.TrimSpace(plain.Text(string(c.kept)))
+	if c.cut {
+		text += fmt.Sprintf("… (cut at %d bytes)", c.limit)
+	}
+	if text == "" {
+		return ""
+	}
+	return "\n" + text
+}

@@ -1,0 +1,107 @@
+// Package hooks runs the user's commands at moments of a run. Each moment is
+// an errand of the runner's, so no work begins until its hooks have passed, and
+// what they decide reaches the run as records in its journal.
+package hooks
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os/signal"
+	"slices"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/runner"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
+)
+
+// Hooks serves one session of a run.
+type Hooks struct {
+	workspace *workspace.Workspace
+	run       workspace.Run
+	player    *journal.Player
+	// wait is the provider's that the hooks were last told of.
+	wait *eventloop.Wait
+
+	// These two follow the run's status, for the errands to read.
+	paused, halted atomic.Bool
+
+	// Once the journal is replayed, only errands touch these, one at a time.
+	metadata map[string]json.RawMessage
+	late     error
+}
+
+// New returns the hooks of a run, whose steps the player takes.
+func New(w *workspace.Workspace, run workspace.Run, player *journal.Player) *Hooks {
+	return &Hooks{workspace: w, run: run, player: player, metadata: map[string]json.RawMessage{}}
+}
+
+// Confirms reports that the workflow has hooks that may refuse a completion, so
+// that its sessions need [eventloop.Session.Confirm].
+func Confirms(w *hats.Workflow) bool {
+	return w.Hooks.Enabled && len(w.Hooks.Events[pre+loopComplete]) > 0
+}
+
+// Replay recalls what a hook of an earlier session left for later ones.
+func (h *Hooks) Replay(step journal.Step) { h.remember(step.Hook) }
+
+func (h *Hooks) remember(ran *journal.Hook) {
+	if ran != nil && ran.Metadata != nil {
+		h.metadata[ran.Name] = ran.Metadata
+	}
+}
+
+// Err returns the failure of a blocking hook that came too late to stop the run.
+func (h *Hooks) Err() error { return h.late }
+
+// Errands returns what a live step calls for.
+func (h *Hooks) Errands(step journal.Step) (errands []runner.Errand) {
+	configured := h.player.Loop.Workflow().Hooks
+	if !configured.Enabled {
+		return nil
+	}
+	status := h.player.Loop.Status()
+	h.paused.Store(status.Paused)
+	h.halted.Store(status.Stopping || status.Ending != nil)
+	for _, m := range h.moments(step, status) {
+		if slices.ContainsFunc(m.phases, func(phase string) bool { return len(configured.Events[phase]) > 0 }) {
+			errands = append(errands, h.errand(m, configured))
+		}
+	}
+	return errands
+}
+
+func (h *Hooks) errand(m moment, configured hats.Hooks) runner.Errand {
+	return func(ctx context.Context, tell func(journal.Record)) {
+		if m.ending {
+			// An interrupt may be what ended the run, and another must end these hooks.
+			var stop context.CancelFunc
+			ctx, stop = signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM)
+			defer stop()
+		}
+		for _, phase := range m.phases {
+			for _, hook := range configured.Events[phase] {
+				if m.gate && h.halted.Load() || !(call{h, hook, phase, m, tell}).settle(ctx) {
+					return
+				}
+			}
+		}
+		if m.then != nil && !h.halted.Load() {
+			tell(journal.Record{Input: *m.then})
+		}
+	}
+}
+
+// block stops the run for a hook's failure.
+func (h *Hooks) block(failure journal.Record, tell func(journal.Record)) {
+	why := failure.Hook.Failure
+	failure.Stop = &eventloop.Stop{Ending: eventloop.Ending{Reason: eventloop.Failed, Detail: why}}
+	if h.halted.Load() {
+		h.late = errors.Join(h.late, errors.New(why))
+	}
+	tell(failure)
+}

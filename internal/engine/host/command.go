@@ -1,0 +1,108 @@
+package host
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/engine/runner"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/plain"
+)
+
+// maxJSON is the most that a command may print as its payload.
+const maxJSON = 8 << 20
+
+// The statuses with which a shell says that it could not start the command.
+const (
+	exitNotExecutable = 126
+	exitNotFound      = 127
+)
+
+func shell(command string) []string { return []string{"/bin/sh", "-c", command} }
+
+func (h *Host) command(c eventloop.RunCommand) (runner.Task, error) {
+	spec, err := h.commandSpec(c)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context) runner.Report {
+		var stdout head
+		spec.Stdout = &stdout
+		result := proc.Run(ctx, spec)
+		return func() (journal.Record, error) {
+			record := newRecord(h.commandOutcome(c, result, stdout.Bytes()))
+			_, err := h.settle(&record, c.Job, atExit)
+			return record, errors.Join(result.LogErr, err)
+		}
+	}, nil
+}
+
+func (h *Host) commandSpec(c eventloop.RunCommand) (proc.Spec, error) {
+	spec := h.spec(c.Job, h.dir(c.Worktree))
+	spec.Argv, spec.Stdin, spec.Timeout = c.Argv, []byte(c.Stdin), h.workflow().Hat(c.Hat).Timeout
+	if c.Shell != "" {
+		spec.Argv = shell(c.Shell)
+	}
+	spec.StdoutLog, spec.StderrLog = h.run.OutputFile(c.ID, stream.Plain), h.run.JobFile(c.ID, "stderr")
+	contextFile := h.run.JobFile(c.ID, "context")
+	spec.Env = append(spec.Env, job.ContextVar+"="+contextFile, "RALPH_SCRATCHPAD="+h.scratchpadFor(c.Job))
+	for name, value := range c.Env {
+		spec.Env = append(spec.Env, name+"="+value)
+	}
+	raw, err := json.Marshal(h.context(c.Job))
+	if err != nil {
+		return spec, err
+	}
+	return spec, os.WriteFile(contextFile, raw, 0o600)
+}
+
+func (h *Host) spec(j eventloop.Job, dir string) proc.Spec {
+	return proc.Spec{Dir: dir, Env: h.environment(j, dir), RecordDir: h.workspace.ProcessDir()}
+}
+
+func (h *Host) commandOutcome(c eventloop.RunCommand, result proc.Result, stdout []byte) eventloop.Finished {
+	f := eventloop.Finished{Exit: exitStatus(result), Output: payloadOf(stdout, result.Tail)}
+	_, expected := h.workflow().Hat(c.Hat).Run.Exits[f.Exit]
+	unstarted := result.StartErr != nil || c.Shell != "" && !expected && (f.Exit == exitNotFound || f.Exit == exitNotExecutable)
+	switch {
+	case result.Stopped == proc.Cancelled:
+		f.Interrupted = true
+	case result.Stopped != proc.NotStopped || unstarted:
+		f.Failure = strings.TrimSpace("the command " + result.String() + "\n" + plain.Text(result.Tail))
+	}
+	return f
+}
+
+func exitStatus(result proc.Result) int {
+	const signalled = 128
+	if result.Signal != 0 {
+		return signalled + int(result.Signal)
+	}
+	return result.ExitCode
+}
+
+func payloadOf(stdout []byte, tail string) eventloop.Payload {
+	var compact bytes.Buffer
+	if len(stdout) <= maxJSON && json.Compact(&compact, bytes.ToValidUTF8(stdout, nil)) == nil {
+		return eventloop.Payload(compact.String())
+	}
+	return eventloop.PayloadOf(strings.TrimSpace(plain.Text(tail)))
+}
+
+// A head keeps the start of a stream: just more than a payload may be.
+type head struct{ buffer bytes.Buffer }
+
+func (h *head) Write(p []byte) (int, error) {
+	h.buffer.Write(p[:min(len(p), maxJSON+1-h.buffer.Len())])
+	return len(p), nil
+}
+
+func (h *head) Bytes() []byte { return h.buffer.Bytes() }

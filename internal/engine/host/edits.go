@@ -1,0 +1,34 @@
+package host
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/ralph/ralph/internal/sys/files"
+)
+
+// configEdits reports, once each, the files that no longer say what the run
+// froze. An agent cannot raise its own budget, and the user should know it tried.
+func (h *Host) configEdits() (notices []string) {
+	for _, file := range h.workflow().Sources.Files {
+		if h.edits[file.Name] || strings.HasPrefix(file.Name, "builtin:") {
+			continue
+		}
+		raw, err := os.ReadFile(h.configPath(file.Name))
+		if err == nil && (string(raw) == file.Text || files.Decode(raw) == file.Text) {
+			continue
+		}
+		h.edits[file.Name] = true
+		notices = append(notices, file.Name+" was edited or removed; the run goes on with the copy frozen in its journal")
+	}
+	return notices
+}
+
+func (h *Host) configPath(name string) string {
+	if below, ok := strings.CutPrefix(name, "~/"); ok {
+		home, _ := os.UserHomeDir()
+		return filepath.Join(home, below)
+	}
+	return files.From(h.workspace.Home(), name)
+}

@@ -1,0 +1,135 @@
+// Package host does a run's work on this machine: agents, commands, gates and
+// worktrees. It keeps watch on the user's tree while they run.
+//
+// All that it remembers is folded from the journal by Observe, so a resumed run
+// has the same Host as one that was never stopped.
+package host
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/engine/runner"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
+)
+
+// A Host serves one run.
+type Host struct {
+	workspace *workspace.Workspace
+	run       workspace.Run
+	player    *journal.Player
+	// activity is told what agents do, from their goroutines.
+	activity func(eventloop.StartTurn, stream.Record)
+
+	trees  map[string]*tree
+	scopes map[string]*scopeFacts
+	// turns counts each hat's finished turns, by item.
+	turns map[hatItem]int
+	notes *notebook
+	// merged lists the worktrees that the journal is done with.
+	merged   []string
+	removals sync.WaitGroup
+
+	environ   []string
+	contracts map[string]string
+	edits     map[string]bool
+}
+
+type hatItem struct{ hat, item string }
+
+// New returns the host of a run, whose steps the player takes.
+func New(w *workspace.Workspace, run workspace.Run, player *journal.Player, activity func(eventloop.StartTurn, stream.Record)) *Host {
+	return &Host{
+		workspace: w,
+		run:       run,
+		player:    player,
+		activity:  activity,
+		trees:     map[string]*tree{},
+		scopes:    map[string]*scopeFacts{"": {}},
+		turns:     map[hatItem]int{},
+		notes:     newNotebook(w, run),
+		contracts: map[string]string{},
+		edits:     map[string]bool{},
+	}
+}
+
+// Close ends the host's own helper processes.
+func (h *Host) Close() {
+	h.removals.Wait()
+	for _, t := range h.trees {
+		t.close()
+	}
+}
+
+func (h *Host) workflow() *hats.Workflow { return h.player.Loop.Workflow() }
+
+// Begin prepares a job.
+func (h *Host) Begin(work eventloop.Work) (runner.Task, error) {
+	if err := h.prepareEnvironment(); err != nil {
+		return nil, err
+	}
+	switch w := work.(type) {
+	case eventloop.StartTurn:
+		return h.turn(w)
+	case eventloop.RunCommand:
+		return h.command(w)
+	case eventloop.RunGates:
+		return h.gates(w), nil
+	case eventloop.OpenWorktree:
+		return h.openWorktree(w), nil
+	case eventloop.MergeWorktree:
+		return h.mergeWorktree(w), nil
+	}
+	return nil, fmt.Errorf("no way to do %T", work)
+}
+
+// Survey notes what the user changed while nothing was running.
+func (h *Host) Survey(record *journal.Record) error {
+	record.Notices = append(record.Notices, h.configEdits()...)
+	if record.Setup != nil && h.workspace.Repo == nil && confines(h.workflow()) {
+		record.Notices = append(record.Notices, "outside git, `writes` and `protect` are not checked; `git init` turns them on")
+	}
+	return errors.Join(h.surveyTree(record), h.notes.survey(record, h.sharedNotes()))
+}
+
+// Recover reports what can be found of a job that was killed with ralph.
+func (h *Host) Recover(killed journal.Running) (journal.Record, error) {
+	record := newRecord(eventloop.Finished{Interrupted: true})
+	switch work := killed.Work.(type) {
+	case eventloop.StartTurn:
+		return h.recoverTurn(work)
+	case eventloop.RunCommand:
+		_, err := h.settle(&record, work.Job, afterKill)
+		return record, err
+	}
+	return record, nil
+}
+
+// settle fills in what a turn or a command did to the user's files, and returns
+// the paths that it changed.
+func (h *Host) settle(record *journal.Record, job eventloop.Job, when moment) (changed []string, err error) {
+	noted, err := h.notes.afterJob(record, h.sharedNotes(), h.scratchpadOf(job))
+	if err != nil {
+		return nil, err
+	}
+	changed, err = h.guardTree(record, job, when)
+	record.Finished.Changed = noted || len(changed) > 0
+	record.Notices = append(record.Notices, h.configEdits()...)
+	record.Finished.OpenTasks = h.openTasks()
+	return changed, err
+}
+
+func newRecord(f eventloop.Finished) journal.Record {
+	return journal.Record{Input: journal.Input{Finished: &f}}
+}
+
+// addFailure keeps every reason for which a job failed.
+func addFailure(f *eventloop.Finished, why string) {
+	f.Failure = strings.TrimSpace(f.Failure + "\n" + why)
+}

@@ -1,0 +1,102 @@
+package host
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/store/journal"
+)
+
+// scopeFacts is what a workflow's helpers need to know of one scope.
+type scopeFacts struct {
+	worktree string
+	// base and head are the snapshot and HEAD as the scope found them.
+	base, head string
+	changed    map[string]bool
+}
+
+// Observe folds a step, live or replayed, into what the host knows.
+func (h *Host) Observe(step journal.Step) {
+	if step.Ended != nil {
+		ended := step.Ended.Work.Info()
+		delete(h.tree(ended.Worktree).jobs, ended.ID)
+		// Provider trouble counts, or a script could never get past a turn that plays some.
+		if step.Turn != nil && !step.Finished.Interrupted {
+			h.turns[hatItem{ended.Hat, ended.Item}]++
+		}
+	}
+	if step.Tree != nil {
+		h.observeTree(*step.Tree)
+	}
+	maps.Copy(h.notes.hashes, step.Notes)
+	for _, effect := range step.Effects {
+		h.observeEffect(effect)
+	}
+}
+
+func (h *Host) observeEffect(effect eventloop.Effect) {
+	switch e := effect.(type) {
+	case eventloop.StartTurn:
+		h.tree(e.Worktree).jobs[e.ID] = &occupant{Job: e.Job, writes: e.Writes}
+	case eventloop.RunCommand:
+		h.tree(e.Worktree).jobs[e.ID] = &occupant{Job: e.Job, writes: e.Writes}
+	case eventloop.ItemStarted:
+		if t := h.tree(e.Worktree); h.scopes[e.Scope] == nil {
+			h.scopes[e.Scope] = &scopeFacts{worktree: e.Worktree, base: t.commit, head: t.head}
+		}
+	case eventloop.ItemEnded:
+		if !e.OK {
+			return
+		}
+		delete(h.scopes, e.Scope)
+		if t := h.trees[e.Scope]; t != nil {
+			t.close()
+			delete(h.trees, e.Scope)
+			h.merged = append(h.merged, e.Scope)
+		}
+	}
+}
+
+func (h *Host) observeTree(snapshot journal.Tree) {
+	t := h.tree(snapshot.Worktree)
+	if t.commit == "" {
+		// These scopes opened before their tree had a snapshot.
+		for _, s := range h.scopes {
+			if s.worktree == snapshot.Worktree {
+				s.base, s.head = snapshot.Commit, snapshot.Head
+			}
+		}
+	}
+	t.commit, t.head = snapshot.Commit, snapshot.Head
+	if snapshot.Theirs != nil {
+		t.theirs = snapshot.Theirs
+	}
+	for scope, paths := range snapshot.Changed {
+		for name, s := range h.scopes {
+			if s.worktree == snapshot.Worktree && strings.HasPrefix(scope+"/", name+"/") {
+				s.add(paths)
+			}
+		}
+	}
+}
+
+func (s *scopeFacts) add(paths []string) {
+	if s.changed == nil {
+		s.changed = map[string]bool{}
+	}
+	for _, path := range paths {
+		s.changed[path] = true
+	}
+}
+
+func (h *Host) context(j eventloop.Job) job.Context {
+	top, s := h.scopes[""], h.scopes[j.Scope]
+	return job.Context{
+		RunID: h.run.ID, RunDir: h.run.Dir, Job: j.ID, Scope: j.Scope, Item: j.Item,
+		RunBase: top.base, RunHead: top.head, ScopeBase: s.base, ScopeHead: s.head,
+		Changed: slices.Sorted(maps.Keys(s.changed)), Theirs: h.tree(j.Worktree).theirs,
+	}
+}

@@ -1,0 +1,163 @@
+package host
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/git"
+)
+
+// A tree is one working tree: the user's checkout, or an item's worktree.
+type tree struct {
+	name string
+	// commit and head are those of the last snapshot in the journal.
+	commit, head string
+	theirs       []string
+	// jobs are the turns and commands that are working in the tree.
+	jobs map[int]*occupant
+
+	repo        *git.Repo
+	snapshotter *git.Snapshotter
+	protect     []string
+	last        git.Snapshot
+	// listing stands in for snapshots outside git.
+	listing uint64
+}
+
+type occupant struct {
+	eventloop.Job
+	writes  []string
+	changed []string
+}
+
+func (h *Host) tree(name string) *tree {
+	if h.trees[name] == nil {
+		h.trees[name] = &tree{name: name, jobs: map[int]*occupant{}}
+	}
+	return h.trees[name]
+}
+
+func (t *tree) close() {
+	if t.snapshotter != nil {
+		t.snapshotter.Close()
+		t.snapshotter = nil
+	}
+}
+
+// worktreeDir returns the top of an item's worktree.
+func (h *Host) worktreeDir(name string) string {
+	return h.workspace.ItemWorktree(h.run, name)
+}
+
+// dir returns the folder that jobs in a tree work in.
+func (h *Host) dir(worktree string) string {
+	if worktree == "" || h.workspace.Repo == nil {
+		return h.workspace.Root
+	}
+	return filepath.Join(h.worktreeDir(worktree), h.workspace.Repo.Prefix)
+}
+
+// inGit also notices a repository that a hat has just made.
+func (h *Host) inGit() (bool, error) {
+	w := h.workspace
+	if w.Repo != nil {
+		return true, nil
+	}
+	if _, err := os.Lstat(w.Path(".git")); err != nil {
+		return false, nil
+	}
+	w.Repo, _ = git.Open(w.Root)
+	if w.Repo == nil {
+		return false, nil
+	}
+	return true, w.HideRuntimeFiles()
+}
+
+// snapshot records the tree as it is now, and returns it as it was before.
+func (h *Host) snapshot(t *tree, record *journal.Record) (before git.Snapshot, err error) {
+	if err = h.watch(t); err == nil {
+		before = t.last
+		t.last, err = t.snapshotter.Take()
+	}
+	if err != nil {
+		t.close()
+		return before, fmt.Errorf("cannot take a snapshot of %s: %w", h.dir(t.name), err)
+	}
+	record.Tree = &journal.Tree{Worktree: t.name, Commit: t.last.Commit, Head: t.last.Head}
+	return before, nil
+}
+
+// watch starts a tree's snapshots from the last one in the journal.
+func (h *Host) watch(t *tree) (err error) {
+	protect := h.workflow().Backpressure.Protect
+	if t.snapshotter != nil && slices.Equal(protect, t.protect) {
+		return nil
+	}
+	t.close()
+	t.repo, t.protect = h.workspace.Repo, protect
+	if t.name != "" {
+		if t.repo, err = git.Open(h.dir(t.name)); err != nil {
+			return err
+		}
+	}
+	// Once the user has pruned the run's refs, its snapshots can only begin again.
+	if !t.hasSnapshot() {
+		t.last = git.Snapshot{}
+	} else if t.last, err = t.repo.LoadSnapshot(t.commit); err != nil {
+		return err
+	}
+	ref := h.run.Refs() + "/snapshots"
+	if t.name != "" {
+		ref += "-" + path.Base(t.name)
+	}
+	t.snapshotter, err = t.repo.NewSnapshotter(git.SnapshotOptions{Ref: ref, Previous: t.last.Commit, Protect: protect})
+	return err
+}
+
+func (t *tree) hasSnapshot() bool {
+	if t.commit == "" {
+		return false
+	}
+	found, err := t.repo.Resolve(t.commit)
+	return found != "" || err != nil
+}
+
+// surveyTree takes whatever changed while nothing was running for the user's own.
+func (h *Host) surveyTree(record *journal.Record) error {
+	t := h.tree("")
+	if found, err := h.inGit(); !found || err != nil {
+		t.listing = listing(h.workspace.Root)
+		return err
+	}
+	before, err := h.snapshot(t, record)
+	if err != nil || t.last.Commit == before.Commit {
+		return err
+	}
+	uncommitted, err := t.repo.Uncommitted()
+	record.Tree.Theirs = slices.DeleteFunc(append([]string{}, uncommitted...), func(path string) bool {
+		_, wasTheirs := slices.BinarySearch(t.theirs, path)
+		_, edited := slices.BinarySearch(t.last.Changed, path)
+		return t.commit != "" && !wasTheirs && !edited
+	})
+	return err
+}
+
+// resnapshot keeps what gates or a merge did from being blamed on the next turn.
+func (h *Host) resnapshot(name string, record *journal.Record) error {
+	t := h.tree(name)
+	switch {
+	case len(t.jobs) > 0:
+		// A snapshot now would hide what those jobs have done so far.
+		return nil
+	case h.workspace.Repo == nil:
+		t.listing = listing(h.workspace.Root)
+		return nil
+	}
+	_, err := h.snapshot(t, record)
+	return err
+}

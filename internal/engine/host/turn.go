@@ -1,0 +1,139 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/agent/backend"
+	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/engine/runner"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/outbox"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
+)
+
+// AgentFor describes a hat's backend to package backend, with `auto` resolved.
+func AgentFor(w *hats.Workflow, hat string, b eventloop.Backend, root string) (backend.Agent, error) {
+	name, err := backend.Resolve(w, b.Name)
+	return backend.Agent{
+		Name: name, Model: b.Model, Args: b.Args, Launch: b.Launch,
+		DisallowedTools: w.Hat(hat).Agent.DisallowedTools, Defined: w.BackendDefs, Root: root,
+	}, err
+}
+
+func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
+	request, err := h.request(turn)
+	if err != nil {
+		return nil, err
+	}
+	box, err := h.openOutbox(turn)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context) runner.Report {
+		began := time.Now()
+		result, fault := backend.Run(ctx, request, func(r stream.Record) { h.activity(turn, r) })
+		events, malformed := box.Collect()
+		ended := endedTurn{turn: turn, agent: request.Agent, Result: result, events: events, malformed: malformed, took: time.Since(began)}
+		return func() (journal.Record, error) {
+			record, err := h.reportTurn(ended, atExit)
+			return record, errors.Join(fault, err)
+		}
+	}, nil
+}
+
+func (h *Host) openOutbox(turn eventloop.StartTurn) (*outbox.Outbox, error) {
+	contract, err := h.contract(turn.Permit)
+	if err != nil {
+		return nil, err
+	}
+	return outbox.Open(h.outboxPath(turn), contract)
+}
+
+func (h *Host) outboxPath(turn eventloop.StartTurn) string {
+	return filepath.Join(h.dir(turn.Worktree), workspace.OutboxDir, fmt.Sprintf("%s-%d.jsonl", h.run.ID, turn.ID))
+}
+
+// request writes the prompt and says how to run the agent on it.
+func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, err error) {
+	w := h.workflow()
+	if r.Agent, err = AgentFor(w, turn.Hat, turn.Backend, h.workspace.Home()); err != nil {
+		return r, err
+	}
+	r.Dir, r.RecordDir = h.dir(turn.Worktree), h.workspace.ProcessDir()
+	r.Timeout, r.IdleTimeout = w.Hat(turn.Hat).Timeout, w.Loop.IdleTimeout
+	r.PromptFile, r.StderrLog = h.run.JobFile(turn.ID, "prompt"), h.run.JobFile(turn.ID, "stderr")
+	r.StdoutLog = h.run.OutputFile(turn.ID, r.Format())
+	contract, err := h.contract(turn.Permit)
+	if err != nil {
+		return r, err
+	}
+	r.Env = h.environment(turn.Job, r.Dir, append(waveVariables(turn),
+		"RALPH_ITERATION="+strconv.Itoa(turn.Iteration),
+		"RALPH_HAT_TURN="+strconv.Itoa(h.turns[hatItem{turn.Hat, turn.Item}]+1),
+		"RALPH_SCRATCHPAD="+h.scratchpadFor(turn.Job),
+		outbox.FileVar+"="+h.outboxPath(turn),
+		outbox.ContractVar+"="+contract,
+	)...)
+	if pad := h.scratchpadFor(turn.Job); pad != "" {
+		// An agent should not have to make the folder before it can take notes.
+		_ = os.MkdirAll(filepath.Dir(files.From(r.Dir, pad)), 0o755)
+	}
+	return r, os.WriteFile(r.PromptFile, []byte(h.Prompt(turn, r.Name)), 0o600)
+}
+
+func waveVariables(turn eventloop.StartTurn) []string {
+	if !turn.Worker {
+		return nil
+	}
+	wave := turn.Events[0].Wave
+	return []string{"RALPH_WAVE_WORKER=1", "RALPH_WAVE_ID=" + wave.WaveID, "RALPH_WAVE_INDEX=" + strconv.Itoa(wave.WaveIndex)}
+}
+
+// contract returns the file that tells `ralph emit` what a turn may publish.
+// Turns with the same contract share one.
+func (h *Host) contract(permit eventloop.Permit) (string, error) {
+	c := outbox.Contract{Permit: permit, Schemas: map[string]json.RawMessage{}}
+	for topic, about := range h.workflow().Topics {
+		if about.Schema != nil && permit.Check(topic) == nil {
+			c.Schemas[topic] = json.RawMessage(about.Schema.String())
+		}
+	}
+	raw, err := json.Marshal(c)
+	if err != nil || h.contracts[string(raw)] != "" {
+		return h.contracts[string(raw)], err
+	}
+	path := filepath.Join(h.run.Dir, "jobs", "contract-"+hashOf(raw)+".json")
+	if err := os.WriteFile(path, raw, 0o600); err != nil {
+		return "", err
+	}
+	h.contracts[string(raw)] = path
+	return path, nil
+}
+
+// recoverTurn reads what a killed turn had cost from the output that it left.
+func (h *Host) recoverTurn(turn eventloop.StartTurn) (journal.Record, error) {
+	os.Remove(h.outboxPath(turn))
+	agent, _ := AgentFor(h.workflow(), turn.Hat, turn.Backend, h.workspace.Home())
+	ended := endedTurn{turn: turn, agent: agent}
+	var lastSeen time.Time
+	if log, format, found := h.run.FindOutput(turn.ID); found {
+		ended.Result, _ = backend.Replay(format, log, nil)
+		if info, err := os.Stat(log); err == nil {
+			lastSeen = info.ModTime().UTC()
+		}
+	}
+	ended.Failure = &stream.Failure{Class: stream.Interrupted}
+	record, err := h.reportTurn(ended, afterKill)
+	record.At = lastSeen
+	return record, err
+}

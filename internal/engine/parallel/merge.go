@@ -1,0 +1,179 @@
+package parallel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ralph/ralph/internal/engine/host"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+// ErrQueued says that a run is live in the checkout, so the merge waits for it to end.
+var ErrQueued = errors.New("a run is working in the checkout")
+
+// A Result is what a merge did.
+type Result struct {
+	// Paths lists what changed in the checkout.
+	Paths []string
+	// Removal is the worktree's, and Kept says why there was none.
+	Removal
+	Kept error
+}
+
+// Merge brings a parallel run's commits into its checkout, if the run's gates
+// pass on the result, and removes the worktree. On a failure the checkout is as
+// it was, and the run needs review.
+func Merge(ctx context.Context, w *workspace.Workspace) (Result, error) {
+	checkout, err := w.Checkout()
+	if err != nil {
+		return Result{}, err
+	}
+	if err := refuseLive(w); err != nil {
+		return Result{}, err
+	}
+	if w.Parallel.Onto, err = checkout.Repo.Branch(); err != nil {
+		return Result{}, err
+	}
+	// Whoever frees the checkout looks at the queue next, so join it first.
+	if err := w.SetMerge(workspace.Queued, ""); err != nil {
+		return Result{}, err
+	}
+	lock, err := lockCheckout(ctx, checkout)
+	if err != nil {
+		return Result{}, err
+	}
+	defer lock.Release()
+	return mergeInto(ctx, checkout, w)
+}
+
+// MergeQueued merges what waited for the checkout, unless that is busy again.
+// Call it after releasing the checkout's lock.
+func MergeQueued(ctx context.Context, checkout *workspace.Workspace, report func(*workspace.Workspace, Result, error)) {
+	tried := map[string]bool{}
+	next := func() *workspace.Workspace {
+		all := checkout.Parallels()
+		slices.SortFunc(all, byStart)
+		at := slices.IndexFunc(all, func(w *workspace.Workspace) bool { return !tried[w.RunName()] && waitsFor(checkout, w) })
+		if at < 0 || ctx.Err() != nil {
+			return nil
+		}
+		return all[at]
+	}
+	for next() != nil {
+		lock, err := lockCheckout(ctx, checkout)
+		if err != nil {
+			return
+		}
+		// The queue may have moved while the lock was another's.
+		if w := next(); w != nil {
+			tried[w.RunName()] = true
+			result, err := mergeUnasked(ctx, w)
+			report(w, result, err)
+		}
+		lock.Release()
+	}
+}
+
+// waitsFor counts a merge that was killed half way as still waiting.
+func waitsFor(checkout, w *workspace.Workspace) bool {
+	if state := w.Parallel.Merge; state != workspace.Queued && state != workspace.Merging {
+		return false
+	}
+	home, err := w.Checkout()
+	return err == nil && home.State == checkout.State
+}
+
+func byStart(a, b *workspace.Workspace) int {
+	first, _ := a.Latest()
+	second, _ := b.Latest()
+	return first.Compare(second)
+}
+
+// mergeUnasked merges only onto the branch that the user last meant.
+func mergeUnasked(ctx context.Context, w *workspace.Workspace) (Result, error) {
+	checkout, err := w.Checkout()
+	if err != nil {
+		return Result{}, err
+	}
+	branch, err := checkout.Repo.Branch()
+	if err == nil && branch != w.Parallel.Onto {
+		err = fmt.Errorf("%s is meant for %q, but the checkout is now on %q", w.Parallel.Branch(), w.Parallel.Onto, branch)
+	}
+	if err != nil {
+		return Result{}, errors.Join(err, w.SetMerge(workspace.NeedsReview, err.Error()))
+	}
+	return mergeInto(ctx, checkout, w)
+}
+
+func lockCheckout(ctx context.Context, checkout *workspace.Workspace) (*workspace.Lock, error) {
+	lock, err := checkout.Lock(ctx, false)
+	if _, busy := errors.AsType[*workspace.BusyError](err); busy {
+		return nil, ErrQueued
+	}
+	return lock, err
+}
+
+// mergeInto needs the checkout's lock.
+func mergeInto(ctx context.Context, checkout, w *workspace.Workspace) (result Result, err error) {
+	release, err := occupy(ctx, w)
+	if err != nil {
+		return result, err
+	}
+	defer release()
+	merged, err := bring(ctx, checkout, w)
+	if err != nil {
+		return result, errors.Join(err, w.SetMerge(workspace.NeedsReview, err.Error()))
+	}
+	if err := w.SetMerge(workspace.Merged, ""); err != nil {
+		return result, err
+	}
+	result.Paths = merged.Paths
+	result.Removal, result.Kept = remove(checkout, w, false)
+	return result, nil
+}
+
+func bring(ctx context.Context, checkout, w *workspace.Workspace) (git.Merged, error) {
+	// An agent that outlived a killed ralph would still be at work there.
+	_, err := proc.EndSurvivors(checkout.ProcessDir())
+	if err := errors.Join(err, w.SetMerge(workspace.Merging, "")); err != nil {
+		return git.Merged{}, err
+	}
+	past, err := Latest(w)
+	if err != nil {
+		return git.Merged{}, err
+	}
+	merged, err := checkout.Repo.Merge(w.Parallel.Top(), gateCheck(ctx, w, past))
+	if _, conflicts := errors.AsType[*git.ConflictError](err); conflicts {
+		err = fmt.Errorf("%w: rebase it there, then merge again", err)
+	}
+	return merged, err
+}
+
+// gateCheck runs the gates that the run has frozen. It is nil if there are none.
+func gateCheck(ctx context.Context, w *workspace.Workspace, past *history.Run) func(dir string) error {
+	gates := past.Loop.Workflow().Backpressure.Gates
+	if len(gates) == 0 {
+		return nil
+	}
+	return func(dir string) error {
+		_, failure, err := host.New(w, past.Run, &past.Player, nil).Gates(ctx, dir, gates)
+		if err == nil && failure != "" {
+			err = fmt.Errorf("the branch %s is kept in %s, because after a trial merge %s", w.Parallel.Branch(), w.Parallel.Top(), failure)
+		}
+		return err
+	}
+}
+
+// Latest replays the newest run of a parallel workspace.
+func Latest(w *workspace.Workspace) (*history.Run, error) {
+	run, err := w.Latest()
+	if err != nil {
+		return nil, err
+	}
+	return history.Load(w, run, nil)
+}

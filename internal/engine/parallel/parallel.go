@@ -1,0 +1,146 @@
+// Package parallel gives a run a worktree of its own when its checkout is
+// busy, and afterwards merges that worktree or removes it.
+package parallel
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/store/workspace"
+)
+
+// Obstacle says why a run cannot have a worktree, or returns nil.
+func Obstacle(w *workspace.Workspace, workflow *hats.Workflow) error {
+	switch pad := workflow.Core.Scratchpad; {
+	case !workflow.Features.Parallel:
+		return errors.New("features.parallel is off")
+	case w.Parallel != nil:
+		return fmt.Errorf("this is a run's worktree already, and not the checkout %s", w.Home())
+	case w.Repo == nil:
+		return errors.New("this is not a git repository")
+	case pad.Enabled && !filepath.IsLocal(pad.Path):
+		return fmt.Errorf("both would write the scratchpad %s", pad.Path)
+	}
+	head, err := w.Repo.Head()
+	if err == nil && head == "" {
+		return errors.New("the repository has no commit yet")
+	}
+	return err
+}
+
+// Create makes a worktree from HEAD, with the uncommitted files that the run
+// needs, and returns the workspace in it.
+func Create(w *workspace.Workspace, workflow *hats.Workflow, objective hats.RunInfo) (*workspace.Workspace, error) {
+	onto, err := w.Repo.Branch()
+	if err := errors.Join(err, w.HideRuntimeFiles()); err != nil {
+		return nil, err
+	}
+	p, err := claimName(w, onto)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := w.Repo.AddWorktree(p.Top(), p.Branch(), needs(w.Root, workflow, objective))
+	if err != nil {
+		return nil, err
+	}
+	return workspace.Open(tree.Workspace())
+}
+
+var (
+	adjectives = strings.Fields(`amber bold brisk calm clever coral crisp dusky eager early fair fleet gentle glad golden hardy
+		hazel jolly keen lively lucky mellow merry misty nimble plucky proud quiet rapid snowy sunny tidy`)
+	nouns = strings.Fields(`alder badger beech brook cedar crane dove elm falcon fern finch fox hare heron ibis lark
+		lynx maple marten moth newt otter owl pine quail raven reed robin seal swift thrush wren`)
+)
+
+// claimName finds a name that no run, branch or folder has. Once names are
+// scarce it adds a number.
+func claimName(w *workspace.Workspace, onto string) (*workspace.Parallel, error) {
+	const plainTries = 50
+	for try := 0; ; try++ {
+		name := adjectives[rand.N(len(adjectives))] + "-" + nouns[rand.N(len(nouns))]
+		if try >= plainTries {
+			name += fmt.Sprint("-", try)
+		}
+		p := &workspace.Parallel{Name: name, Home: w.Root}
+		tip, err := w.Repo.Resolve("refs/heads/" + p.Branch())
+		if err != nil {
+			return nil, err
+		}
+		if _, err := os.Lstat(p.Top()); err == nil || tip != "" {
+			continue
+		}
+		if p, err = w.ClaimParallel(name, onto); !errors.Is(err, fs.ErrExist) {
+			return p, err
+		}
+	}
+}
+
+// agentNotes are the files that agent CLIs read by themselves.
+var agentNotes = []string{"AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
+
+// needs lists what the run is told to read or run. It does not take all that is
+// uncommitted, since much of that is the other run's half-done work.
+func needs(root string, workflow *hats.Workflow, objective hats.RunInfo) []string {
+	paths := slices.Concat(agentNotes, []string{objective.PromptPath}, documentsIn(objective.Prompt), programs(workflow))
+	for _, file := range workflow.Sources.Files {
+		paths = append(paths, file.Name)
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		info, err := os.Stat(filepath.Join(root, path))
+		return err != nil || info.IsDir()
+	})
+	paths = append(paths, filepath.Clean(objective.SpecDir), filepath.Clean(workflow.Core.SpecsDir))
+	return slices.DeleteFunc(paths, func(path string) bool {
+		return !filepath.IsLocal(path) || slices.ContainsFunc([]string{workspace.StopFile, workspace.AgentDir, workflow.Core.Scratchpad.Path},
+			func(private string) bool { return holds(path, private) })
+	})
+}
+
+func holds(dir, path string) bool {
+	below, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(below)
+}
+
+// documentsIn returns the Markdown files that a text names.
+func documentsIn(text string) (paths []string) {
+	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune(" \t\r\n`'\"()[]<>,;:@", c) }) {
+		if word = strings.TrimRight(word, "."); strings.EqualFold(filepath.Ext(word), ".md") {
+			paths = append(paths, word)
+		}
+	}
+	return paths
+}
+
+// programs returns the scripts that the workflow's commands start with.
+func programs(workflow *hats.Workflow) (paths []string) {
+	var commands [][]string
+	for _, gate := range workflow.Backpressure.Gates {
+		commands = append(commands, strings.Fields(gate.Command))
+	}
+	for _, hat := range workflow.Hats {
+		if hat.Run != nil {
+			commands = append(commands, strings.Fields(hat.Run.Shell))
+		}
+	}
+	for _, hooks := range workflow.Hooks.Events {
+		for _, hook := range hooks {
+			commands = append(commands, hook.Command)
+		}
+	}
+	for _, words := range commands {
+		if len(words) > 1 && slices.Contains([]string{"sh", "bash", "python", "python3", "node"}, words[0]) {
+			paths = append(paths, words[1])
+		} else if len(words) > 0 {
+			paths = append(paths, words[0])
+		}
+	}
+	return paths
+}

@@ -1,0 +1,95 @@
+package preflight
+
+import (
+	"slices"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/agent/backend"
+	"github.com/ralph/ralph/internal/engine/host"
+)
+
+// checkBackends fails when a hat that the run needs has no CLI to run on.
+func checkBackends(s Subject, r *Result) {
+	w := s.Workflow
+	checkNamedBackends(s, r)
+	for _, h := range append(slices.Clip(w.Hats), w.Coordinator) {
+		if h == nil || h.Agent == nil {
+			continue
+		}
+		var faults []error
+		for _, b := range KnownBackends(w, h) {
+			warnings, err := checkBackend(s, h, b)
+			if err != nil {
+				faults = append(faults, err)
+			}
+			for _, warning := range warnings {
+				r.say(Warn, "%s", warning)
+			}
+		}
+		for _, fault := range faults {
+			switch {
+			case len(faults) == len(h.Agent.Backends) && needed(w, h):
+				r.say(Fail, "%v", fault)
+			case h != w.Coordinator:
+				r.say(Warn, "%v", fault)
+			}
+		}
+	}
+}
+
+// checkNamedBackends fails when a parameter asks for a CLI that is not there.
+func checkNamedBackends(s Subject, r *Result) {
+	for _, p := range s.Workflow.Params {
+		for _, name := range p.Backends {
+			if backend.Missing(name) && !ownsProgram(s.Workflow, name) {
+				r.say(Fail, "the parameter %s names %s, which is not installed; install it, or leave it out", p.Name, name)
+			}
+		}
+	}
+}
+
+// ownsProgram reports that the configuration says how a backend is started, so PATH cannot tell.
+func ownsProgram(w *hats.Workflow, name string) bool {
+	_, defined := w.BackendDefs[name]
+	cli := w.Backends[0]
+	return defined || len(cli.Wrapper) > 0 || cli.Command != "" && static[string](cli.Name, &hats.Env{Params: w.ParamValues()}) == name
+}
+
+// needed leaves out the hats that a run may well do without.
+func needed(w *hats.Workflow, h *hats.Hat) bool {
+	return h.When == nil && !h.Agent.FailOnTrouble && (h != w.Coordinator || len(w.Hats) == 0)
+}
+
+func checkBackend(s Subject, h *hats.Hat, b eventloop.Backend) ([]string, error) {
+	agent, err := host.AgentFor(s.Workflow, h.ID, b, s.Workspace.Home())
+	if err != nil {
+		return nil, err
+	}
+	return backend.Check(s.Workflow, agent)
+}
+
+// KnownBackends returns those of an agent hat's backends that depend on no
+// event or item, and so are known before the run.
+func KnownBackends(w *hats.Workflow, h *hats.Hat) (known []eventloop.Backend) {
+	env := &hats.Env{Params: map[string]any{}}
+	for _, p := range w.Params {
+		env.Params[p.Name] = p.Value
+	}
+	for _, b := range h.Agent.Backends {
+		if name := static[string](b.Name, env); name != "" {
+			known = append(known, eventloop.Backend{
+				Name: name, Model: static[string](b.Model, env), Args: static[[]string](b.Args, env), Launch: b.Launch,
+			})
+		}
+	}
+	return known
+}
+
+func static[T any](e *hats.Expr, env *hats.Env) (value T) {
+	if e != nil && e.Static {
+		v, _ := e.Eval(env)
+		value, _ = v.(T)
+	}
+	return value
+}

@@ -1,0 +1,132 @@
+// Package rewind puts a run and its working tree back to the end of an
+// iteration, and keeps all that came later. The caller holds the lock.
+//
+// The journal is replaced last. Until then the run is marked as rewinding, and
+// every step may be repeated, so a rewind that was killed is simply run again.
+package rewind
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/git"
+)
+
+// A Plan says what a rewind would do.
+type Plan struct {
+	Iteration int
+	// Hat took that turn. It is "" for iteration 0, which is the start.
+	Hat string
+	// Turns, CostUSD and Guidance came later, and will be no part of the run.
+	Turns    int
+	CostUSD  float64
+	Guidance []string
+	// Paths lists the files that differ from how they were.
+	Paths []string
+	// Commits will leave the branch. There are none if OtherBranch is set,
+	// which says that the branch is no longer checked out, and stays as it is.
+	Commits     []git.Commit
+	OtherBranch bool
+
+	workspace *workspace.Workspace
+	run       workspace.Run
+	// last is the last record to keep, and lastJob the highest job that had ended by it.
+	last, lastJob int
+	// snapshots holds each tree's last snapshot by then.
+	snapshots map[string]string
+	// worktrees are those of the items that were not yet merged, oldest first.
+	worktrees []eventloop.OpenWorktree
+	// notes holds the hash by then of every file that the run has ever noted.
+	notes map[string]string
+}
+
+// Prepare works out the rewind to the end of an iteration. It changes nothing.
+func Prepare(w *workspace.Workspace, run workspace.Run, iteration int) (*Plan, error) {
+	if unfinished := run.Rewinding(); unfinished != nil && unfinished.Iteration != iteration {
+		return nil, unfinished
+	}
+	p := &Plan{Iteration: iteration, workspace: w, run: run, snapshots: map[string]string{}, notes: map[string]string{}}
+	var player journal.Player
+	if _, err := player.Replay(run.Journal(), p.add); err != nil {
+		return nil, err
+	}
+	switch {
+	case player.Loop == nil:
+		return nil, errors.New("the run never began, so there is nothing to rewind")
+	case p.last == 0:
+		return nil, fmt.Errorf("the run has no finished iteration %d; give 0 (the start) to %d, as `ralph loops history` lists them",
+			iteration, player.Loop.Status().Iterations)
+	case w.Repo == nil || p.snapshots[""] == "":
+		return nil, fmt.Errorf("there is no snapshot of iteration %d to go back to, because the run was working outside git", iteration)
+	}
+	return p, p.compare()
+}
+
+func (p *Plan) add(step journal.Step) {
+	if p.last > 0 {
+		p.addLater(step)
+		return
+	}
+	maps.Copy(p.notes, step.Notes)
+	if step.Tree != nil {
+		p.snapshots[step.Tree.Worktree] = step.Tree.Commit
+	}
+	if step.Ended != nil {
+		p.lastJob = max(p.lastJob, step.Finished.Job)
+		p.trackWorktree(step)
+	}
+	if turn, spent := step.SpentTurn(); spent && turn.Iteration == p.Iteration || p.Iteration == 0 {
+		p.last, p.Hat = step.Seq, turn.Hat
+	}
+}
+
+func (p *Plan) trackWorktree(step journal.Step) {
+	if step.Finished.Interrupted || step.Finished.Failure != "" {
+		return
+	}
+	switch work := step.Ended.Work.(type) {
+	case eventloop.OpenWorktree:
+		p.worktrees = append(p.worktrees, work)
+	case eventloop.MergeWorktree:
+		p.worktrees = slices.DeleteFunc(p.worktrees, func(open eventloop.OpenWorktree) bool { return open.Worktree == work.Worktree })
+	}
+}
+
+func (p *Plan) addLater(step journal.Step) {
+	for name := range step.Notes {
+		if _, known := p.notes[name]; !known {
+			p.notes[name] = ""
+		}
+	}
+	if _, spent := step.SpentTurn(); spent {
+		p.Turns++
+	}
+	if step.Finished != nil {
+		p.CostUSD += step.Finished.CostUSD
+	}
+	if step.Guidance != nil {
+		p.Guidance = append(p.Guidance, step.Guidance.Text)
+	}
+}
+
+func (p *Plan) compare() error {
+	repo := p.workspace.Repo
+	then, err := repo.LoadSnapshot(p.snapshots[""])
+	if err != nil {
+		return fmt.Errorf("the snapshot of iteration %d cannot be read; were the refs under %s deleted? %w", p.Iteration, p.run.Refs(), err)
+	}
+	now, err := repo.Capture(then.Commit)
+	if err != nil {
+		return err
+	}
+	p.Paths, p.OtherBranch = now.Changed, now.Branch != then.Branch
+	if !p.OtherBranch {
+		p.Commits, err = repo.Log(now.Head, then.Head)
+	}
+	return err
+}

@@ -1,0 +1,130 @@
+package rewind
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/sys/proc"
+)
+
+// A Result says where a rewind has kept what it took away.
+type Result struct {
+	// Ref holds every file as it was, and Head is the commit that was checked out.
+	Ref, Head string
+	// WorktreeRefs hold the work in items' worktrees.
+	WorktreeRefs []string
+	// Dir holds the whole journal, the later jobs' logs and the scratchpads.
+	Dir string
+	git.Restored
+}
+
+// Apply carries the plan out.
+func (p *Plan) Apply() (Result, error) {
+	earlier, _ := os.ReadDir(filepath.Join(p.run.Dir, "rewinds"))
+	number := strconv.Itoa(len(earlier) + 1)
+	r := &rewinder{Plan: p, Result: Result{Ref: p.run.Refs() + "/rewind-" + number, Dir: filepath.Join(p.run.Dir, "rewinds", number)}}
+	for _, step := range []func() error{
+		r.begin, r.keepNotes, r.rewindCheckout, r.rewindWorktrees, r.restoreNotes,
+		func() error { return job.Rewind(p.run.Dir, p.lastJob) },
+		r.moveLogs, r.cutJournal, r.finish,
+	} {
+		if err := step(); err != nil {
+			if unfinished := p.run.Rewinding(); unfinished != nil {
+				err = fmt.Errorf("%w\n%w", err, unfinished)
+			}
+			return r.Result, err
+		}
+	}
+	return r.Result, nil
+}
+
+type rewinder struct {
+	*Plan
+	Result
+}
+
+func (r *rewinder) begin() error {
+	if _, err := proc.EndSurvivors(r.workspace.ProcessDir()); err != nil {
+		return err
+	}
+	return r.run.BeginRewind(r.Iteration)
+}
+
+func (r *rewinder) rewindCheckout() (err error) {
+	repo := r.workspace.Repo
+	if err = r.rewindTree(repo, "", r.Ref); err == nil {
+		r.Head, err = repo.Resolve(r.Ref + "^^")
+		return err
+	}
+	// Nothing is changed before it is saved, so with no ref there is nothing to finish.
+	if saved, unknown := repo.Resolve(r.Ref); saved == "" && unknown == nil {
+		err = errors.Join(err, os.RemoveAll(r.run.RewindingDir()))
+	}
+	return err
+}
+
+// rewindTree leaves a ref that a killed rewind made, since only that has every file.
+func (r *rewinder) rewindTree(repo *git.Repo, name, ref string) error {
+	saved, err := repo.Resolve(ref)
+	if err != nil {
+		return err
+	}
+	if saved != "" {
+		ref += "-resumed"
+	}
+	rewound, err := repo.Rewind(r.snapshots[name], ref)
+	r.Left = append(r.Left, rewound.Left...)
+	if rewound.MovedTo != "" {
+		r.MovedTo = rewound.MovedTo
+	}
+	return err
+}
+
+func (r *rewinder) worktreeRef(name string) string { return r.Ref + "-item-" + path.Base(name) }
+
+// rewindWorktrees removes the worktrees that were opened later, whose names
+// the run will use again, and brings back those that were merged later.
+func (r *rewinder) rewindWorktrees() error {
+	repo, dir := r.workspace.Repo, r.workspace.ItemWorktrees(r.run)
+	present, err := repo.Worktrees()
+	for _, w := range present {
+		wanted := slices.ContainsFunc(r.worktrees, func(open eventloop.OpenWorktree) bool { return path.Base(open.Worktree) == filepath.Base(w.Path) })
+		if err == nil && filepath.Dir(w.Path) == dir && w.Branch != "" && !wanted {
+			_, err = repo.RemoveWorktree(w.Path, git.RemoveOptions{Force: true, Ref: r.worktreeRef(w.Path)})
+		}
+	}
+	trees := map[string]*git.Repo{"": repo}
+	for _, open := range r.worktrees {
+		if err == nil && trees[open.From] != nil {
+			trees[open.Worktree], err = r.reopen(trees[open.From], open)
+		}
+	}
+	return err
+}
+
+func (r *rewinder) reopen(from *git.Repo, open eventloop.OpenWorktree) (*git.Repo, error) {
+	tree, err := from.AddWorktree(r.workspace.ItemWorktree(r.run, open.Worktree), r.run.ItemBranch(open.Worktree), open.Copy)
+	if err != nil {
+		return nil, err
+	}
+	return tree, r.rewindTree(tree, open.Worktree, r.worktreeRef(open.Worktree))
+}
+
+func (r *rewinder) finish() error {
+	refs, err := r.workspace.Repo.Refs(r.Ref + "-item-*")
+	if err := errors.Join(err, os.MkdirAll(filepath.Dir(r.Dir), 0o700)); err != nil {
+		return err
+	}
+	for _, ref := range refs {
+		r.WorktreeRefs = append(r.WorktreeRefs, ref.Name)
+	}
+	return os.Rename(r.run.RewindingDir(), r.Dir)
+}

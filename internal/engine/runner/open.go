@@ -1,0 +1,51 @@
+package runner
+
+import (
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/journal"
+)
+
+// open begins a session. Before a resume, it closes the last one if a KILL left
+// it open, and takes in what people sent meanwhile.
+func (r *Runner) open(opening journal.Record) error {
+	if r.Player.Loop != nil {
+		if err := r.closeKilled(); err != nil {
+			return err
+		}
+		if r.Player.Loop.Status().Ending.Reason.Final() {
+			return nil
+		}
+		if err := r.listen(); err != nil {
+			return err
+		}
+	}
+	return r.feed(opening)
+}
+
+// closeKilled journals what Ctrl-C would have, if the last session has no
+// ending. The records bear the time at which that session was last seen, so
+// the time since is not runtime. It starts no job.
+func (r *Runner) closeKilled() error {
+	status, lastSeen := r.Player.Loop.Status(), r.Player.At
+	if status.Ending != nil {
+		return nil
+	}
+	stop := &eventloop.Stop{Ending: eventloop.Ending{Reason: eventloop.Crashed, Detail: "ralph was killed"}, Now: true}
+	if _, err := r.step(journal.Record{At: lastSeen, Input: journal.Input{Stop: stop}}); err != nil {
+		return err
+	}
+	for _, job := range status.Running {
+		record, err := r.Host.Recover(r.Player.Running(job.ID))
+		if err != nil {
+			return err
+		}
+		if record.At.Before(r.Player.At) {
+			record.At = r.Player.At
+		}
+		record.Finished.Job, record.Finished.Interrupted = job.ID, true
+		if _, err := r.step(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}

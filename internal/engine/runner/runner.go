@@ -1,0 +1,233 @@
+// Package runner drives the core. It journals each input before acting on it,
+// hands work to a Host, and brings in the clock and what people send.
+package runner
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/journal"
+)
+
+// A Host is the world that work is done in. The runner calls it from one
+// goroutine; only a Task runs on another.
+type Host interface {
+	// Begin prepares a job.
+	Begin(eventloop.Work) (Task, error)
+	// Recover reports a job that was running when ralph was killed.
+	Recover(journal.Running) (journal.Record, error)
+	// Survey adds to a record what changed while no job was running.
+	Survey(*journal.Record) error
+}
+
+// A Task does a job, and returns promptly once ctx ends.
+type Task func(ctx context.Context) Report
+
+// A Report returns the record of a job that has ended. An error is ralph's own
+// and not the job's: it stops the run, and the job is done again on resume.
+type Report func() (journal.Record, error)
+
+// A Journal stores a record durably.
+type Journal interface {
+	Write(journal.Record) error
+}
+
+// A Runner takes one session of a run to its ending.
+type Runner struct {
+	// Player has replayed whatever the journal holds already.
+	Player  *journal.Player
+	Journal Journal
+	Host    Host
+	// Observe is shown each step once it is durable, before its work begins.
+	Observe func(journal.Step)
+	// Warn is told of a message that could not be used.
+	Warn func(error)
+	// Errands, if set, returns what a live step calls for before more work begins.
+	Errands func(journal.Step) []Errand
+	// Underway, if set, is called once: when work has begun, or the run stays to wait.
+	Underway func()
+
+	Inbox journal.Inbox
+	// Taken holds the names of the messages that the journal has already.
+	Taken map[string]bool
+	// StopFile asks for a stop after the running jobs, by existing.
+	StopFile string
+	// Attended says that somebody may answer a question, so the run should stay.
+	Attended bool
+
+	jobs      context.Context
+	stopJobs  context.CancelFunc
+	reports   chan report
+	working   int
+	errands   errands
+	interrupt <-chan struct{}
+}
+
+type report struct {
+	job    int
+	record Report
+}
+
+const (
+	pollInterval = 100 * time.Millisecond
+	// Heartbeat bounds the runtime that a KILL can keep out of the journal.
+	Heartbeat = 30 * time.Second
+)
+
+// A Refusal is the core's: the input made no sense, and nothing was stored.
+type Refusal struct{ error }
+
+func (r Refusal) Unwrap() error { return r.error }
+
+// Run feeds the record that opens the session, a start or a resume, and goes on
+// to an ending. Ending ctx interrupts the run. After an error the journal holds
+// what a KILL would have left. Either way, no job is left running.
+func (r *Runner) Run(ctx context.Context, opening journal.Record) (eventloop.Ending, error) {
+	r.jobs, r.stopJobs = context.WithCancel(context.WithoutCancel(ctx))
+	r.reports = make(chan report)
+	defer r.abandon()
+	if err := r.open(opening); err != nil {
+		return eventloop.Ending{}, err
+	}
+	poll := time.NewTicker(pollInterval)
+	defer poll.Stop()
+	r.interrupt = ctx.Done()
+	for {
+		status := r.Player.Loop.Status()
+		if status.Ending != nil {
+			r.finishErrands()
+			return *status.Ending, nil
+		}
+		if err := r.advance(status, poll.C); err != nil {
+			return eventloop.Ending{}, err
+		}
+	}
+}
+
+// advance does the next thing that there is to do, waiting for one if need be.
+func (r *Runner) advance(status eventloop.Status, poll <-chan time.Time) error {
+	r.errands.startNext()
+	if released, err := r.release(status); released {
+		return err
+	}
+	if r.onlyAnAnswerHelps(status) {
+		return r.leaveForAnswer(status)
+	}
+	if underway := r.Underway; underway != nil && !status.Stopping && (status.Paused || !r.errands.pending()) {
+		r.Underway = nil
+		underway()
+	}
+	select {
+	case done := <-r.reports:
+		return r.finish(done)
+	case told, running := <-r.errands.told:
+		return r.hear(told, running)
+	case <-poll:
+		return r.poll()
+	case <-r.interrupt:
+		r.interrupt = nil
+		return r.stop(eventloop.Interrupted, "ralph was interrupted", true)
+	}
+}
+
+// feed acts on a record, once it is stored.
+func (r *Runner) feed(record journal.Record) error {
+	step, err := r.step(record)
+	if record.Stop != nil && record.Stop.Now {
+		r.stopJobs()
+		r.errands.drop()
+	}
+	if err == nil && r.Errands != nil {
+		r.errands.queue = append(r.errands.queue, r.Errands(step)...)
+	}
+	for _, effect := range step.Effects {
+		if work, ok := effect.(eventloop.Work); ok && r.errands.pending() {
+			r.errands.held = append(r.errands.held, work)
+		} else if ok {
+			r.dispatch(work)
+		}
+	}
+	return err
+}
+
+// step puts a record to the core, and stores it if the core accepts it.
+func (r *Runner) step(record journal.Record) (journal.Step, error) {
+	record.Seq = r.Player.Seq + 1
+	if record.Seq == 1 {
+		record.Format = journal.Format
+	}
+	if record.At.IsZero() {
+		record.At = time.Now().UTC()
+	}
+	idle := r.Player.Loop == nil || len(r.Player.Loop.Status().Running) == len(r.errands.held)
+	step, err := r.Player.Play(record)
+	if err != nil {
+		return journal.Step{}, Refusal{err}
+	}
+	if idle && record.Stop == nil {
+		if err := r.Host.Survey(&step.Record); err != nil {
+			return journal.Step{}, err
+		}
+	}
+	if err := r.Journal.Write(step.Record); err != nil {
+		return journal.Step{}, fmt.Errorf("cannot write the journal: %w", err)
+	}
+	r.Observe(step)
+	return step, nil
+}
+
+func (r *Runner) dispatch(work eventloop.Work) {
+	task, err := r.Host.Begin(work)
+	r.working++
+	go func() {
+		record := func() (journal.Record, error) { return journal.Record{}, err }
+		if err == nil {
+			record = task(r.jobs)
+		}
+		r.reports <- report{work.Info().ID, record}
+	}()
+}
+
+// finish takes in what people sent during a job before the job's own result,
+// so that guidance or a stop is never a turn late.
+func (r *Runner) finish(done report) error {
+	r.working--
+	if err := r.listen(); err != nil {
+		return err
+	}
+	record, err := done.record()
+	return r.report(done.job, record, err)
+}
+
+func (r *Runner) report(job int, record journal.Record, fault error) error {
+	if record.Finished == nil {
+		record.Finished = &eventloop.Finished{}
+	}
+	record.Finished.Job = job
+	if fault != nil {
+		if record.Finished.Failure == "" {
+			record.Finished.Interrupted = true
+		}
+		if err := r.stop(eventloop.Failed, fault.Error(), true); err != nil {
+			return err
+		}
+	}
+	return r.feed(record)
+}
+
+func (r *Runner) stop(reason eventloop.Reason, detail string, now bool) error {
+	stop := &eventloop.Stop{Ending: eventloop.Ending{Reason: reason, Detail: detail}, Now: now}
+	return r.feed(journal.Record{Input: journal.Input{Stop: stop}})
+}
+
+// abandon ends the jobs that can no longer be reported.
+func (r *Runner) abandon() {
+	r.stopJobs()
+	r.errands.drop()
+	r.finishErrands()
+	for ; r.working > 0; r.working-- {
+		<-r.reports
+	}
+}

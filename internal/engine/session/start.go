@@ -1,0 +1,56 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/host"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/ui/console"
+)
+
+// Create opens a new run, named name-DATE-TIME, on a clean slate.
+func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow *hats.Workflow, out *console.Console) (*Session, error) {
+	// A survivor of the last run could still be writing to its scratchpad.
+	if err := endSurvivors(w, out); err != nil {
+		return nil, err
+	}
+	if last, err := w.Latest(); err == nil {
+		notices, err := host.ArchiveScratchpads(w, workflow, last)
+		if err != nil {
+			return nil, err
+		}
+		for _, notice := range notices {
+			out.Notice(notice)
+		}
+	}
+	run, err := w.NewRun(name, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	return Open(w, lock, run, out)
+}
+
+// Start drives a new run, with any guidance that was waiting for one.
+func (s *Session) Start(ctx context.Context, started eventloop.Started, setup journal.Setup, attended bool) (eventloop.Ending, error) {
+	s.waiting = s.Workspace.NextInbox().Messages()
+	for _, m := range s.waiting {
+		if m.Guidance != nil {
+			started.Guidance = append(started.Guidance, m.Guidance.Text)
+		}
+	}
+	started.Run.ID = s.Run.ID
+	return s.Drive(ctx, journal.Record{Input: journal.Input{Started: &started}, Setup: &setup}, attended)
+}
+
+// dropWaiting removes the messages that waited, now that the journal has them.
+func (s *Session) dropWaiting() {
+	for _, m := range s.waiting {
+		if err := s.Workspace.NextInbox().Remove(m); err != nil {
+			s.console.Notice(err.Error())
+		}
+	}
+}

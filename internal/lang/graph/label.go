@@ -1,0 +1,78 @@
+package graph
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/text/plain"
+)
+
+// Budget gives the hat's max_activations, or "" if it has none.
+func (n *Node) Budget() string { return brief(n.MaxActivations) }
+
+// Guard gives the hat's condition on one short line, or "" if it has none.
+func (n *Node) Guard() string {
+	if n.When == nil {
+		return ""
+	}
+	return source(n.When)
+}
+
+// Facts lists what a drawing says beside the hat's name.
+func (n *Node) Facts() []string {
+	facts := []string{n.Body()}
+	if each := n.ForEach; each != nil {
+		facts[0] += " " + source(each.Items)
+		if at := brief(each.Concurrency); at != "" && at != "1" {
+			facts = append(facts, at+" at once")
+		}
+		if isolate := brief(each.Isolate); isolate != "" && isolate != "false" {
+			facts = append(facts, "isolated")
+		}
+	}
+	if budget := n.Budget(); budget != "" {
+		facts = append(facts, "max "+budget)
+	}
+	if guard := n.Guard(); guard != "" {
+		facts = append(facts, "when "+guard)
+	}
+	if !n.Reached {
+		facts = append(facts, "never triggered")
+	}
+	return facts
+}
+
+// Target says where an edge leads, in words.
+func (e Edge) Target() string {
+	if e.Kind == Wakes {
+		return e.To
+	}
+	return "(" + fates[e.Kind] + ")"
+}
+
+var fates = map[EdgeKind]string{
+	Completes: "complete", Cancels: "cancel", ItemOK: "item ok", ItemFailed: "item failed",
+	Aborts: "abort", Coordinated: "coordinator", Untaken: "nobody",
+}
+
+// brief gives an expression's value if the file fixes it, else its text.
+func brief(e *hats.Expr) string {
+	if e == nil {
+		return ""
+	}
+	if e.Static {
+		value, _ := e.Eval(nil)
+		return fmt.Sprint(value)
+	}
+	return source(e)
+}
+
+func source(e *hats.Expr) string {
+	const width = 60
+	text := strings.Join(strings.Fields(e.Source), " ")
+	if inner, ok := strings.CutPrefix(text, "${{"); ok {
+		text = strings.TrimSpace(strings.TrimSuffix(inner, "}}"))
+	}
+	return plain.Line(text, width)
+}

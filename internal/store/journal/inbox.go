@@ -1,0 +1,70 @@
+package journal
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/sys/files"
+)
+
+// An Inbox is the path of a folder of messages.
+type Inbox string
+
+// A Message is one input, under a name that no other has.
+type Message struct {
+	Name string
+	Input
+	// Err is set if the file could not be read.
+	Err error
+}
+
+// Send stores a message durably.
+func (box Inbox) Send(in Input) error {
+	raw, err := json.Marshal(in)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(string(box), 0o700); err != nil {
+		return err
+	}
+	name := fmt.Sprintf("%020d-%d.json", time.Now().UnixNano(), os.Getpid())
+	return files.Replace(filepath.Join(string(box), name), raw, 0o600)
+}
+
+// Messages returns those that wait, oldest first.
+func (box Inbox) Messages() []Message {
+	entries, _ := os.ReadDir(string(box))
+	var messages []Message
+	for _, entry := range entries {
+		m := Message{Name: entry.Name()}
+		if strings.HasPrefix(m.Name, ".") {
+			continue // still being written
+		}
+		var raw []byte
+		if raw, m.Err = os.ReadFile(filepath.Join(string(box), m.Name)); m.Err == nil {
+			m.Err = json.Unmarshal(raw, &m.Input)
+		}
+		messages = append(messages, m)
+	}
+	return messages
+}
+
+// Remove discards a message, once the journal has it.
+func (box Inbox) Remove(m Message) error { return os.Remove(filepath.Join(string(box), m.Name)) }
+
+// MoveTo hands every waiting message to another inbox.
+func (box Inbox) MoveTo(other Inbox) error {
+	if err := os.MkdirAll(string(other), 0o700); err != nil {
+		return err
+	}
+	for _, m := range box.Messages() {
+		if err := os.Rename(filepath.Join(string(box), m.Name), filepath.Join(string(other), m.Name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,226 @@
+package workspace
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/scratchpad"
+)
+
+const (
+	// ParallelDir holds the worktrees of parallel runs. It is outside .ralph/,
+	// so that an agent which deletes that takes no other run's work along.
+	ParallelDir = ".worktrees"
+	// MemoriesVar points runs in other worktrees at the checkout's memories.
+	MemoriesVar = "RALPH_MEMORIES"
+	// Primary starts the id of each run that has a checkout to itself.
+	Primary = "primary"
+)
+
+// A Parallel is a worktree that was made for a run, because its checkout was
+// busy. Its state is kept in the repository's own git directory, and so
+// outlasts the worktree.
+type Parallel struct {
+	Name string `json:"name"`
+	// Home is the root of the workspace that the run was started in, and Onto
+	// the branch that was checked out there.
+	Home string `json:"home"`
+	Onto string `json:"onto,omitempty"`
+	// Merge is "" until a merge is asked for. Why goes with NeedsReview.
+	Merge MergeState `json:"merge,omitempty"`
+	Why   string     `json:"why,omitempty"`
+}
+
+// A MergeState says what has become of a parallel run's work.
+type MergeState string
+
+// The states, in ralph-orchestrator's words.
+const (
+	Queued      MergeState = "queued"
+	Merging     MergeState = "merging"
+	NeedsReview MergeState = "needs-review"
+	Merged      MergeState = "merged"
+	Discarded   MergeState = "discarded"
+)
+
+// Branch returns the name of the worktree's branch.
+func (p *Parallel) Branch() string { return "ralph/" + p.Name }
+
+// Top returns the top of the worktree.
+func (p *Parallel) Top() string { return filepath.Join(p.Home, ParallelDir, p.Name) }
+
+// Present reports whether the worktree is still there.
+func (p *Parallel) Present() bool {
+	_, err := os.Lstat(filepath.Join(p.Top(), ".git"))
+	return err == nil
+}
+
+// Closed reports that the work is merged or discarded.
+func (p *Parallel) Closed() bool { return p.Merge == Merged || p.Merge == Discarded }
+
+func parallelState(repo *git.Repo, name string) string {
+	return filepath.Join(repo.CommonDir, "ralph", "parallel", name)
+}
+
+func parallelFile(state string) string { return filepath.Join(state, "worktree.json") }
+
+func readParallel(repo *git.Repo, name string) *Parallel {
+	var p Parallel
+	raw, err := os.ReadFile(parallelFile(parallelState(repo, name)))
+	if err != nil || json.Unmarshal(raw, &p) != nil {
+		return nil
+	}
+	return &p
+}
+
+// ClaimParallel reserves a name for a worktree of this workspace. It fails
+// with fs.ErrExist if the name has ever been used.
+func (w *Workspace) ClaimParallel(name, onto string) (*Parallel, error) {
+	state := parallelState(w.Repo, name)
+	if err := os.MkdirAll(filepath.Dir(state), 0o700); err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(state, 0o700); err != nil {
+		return nil, err
+	}
+	p := &Parallel{Name: name, Home: w.Root, Onto: onto}
+	return p, p.write(state)
+}
+
+func (p *Parallel) write(state string) error {
+	raw, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	return files.Replace(parallelFile(state), raw, 0o600)
+}
+
+// SetMerge records what has become of a parallel workspace's work.
+func (w *Workspace) SetMerge(state MergeState, why string) error {
+	w.Parallel.Merge, w.Parallel.Why = state, why
+	return w.Parallel.write(w.State)
+}
+
+// Parallels returns the workspace of each of the repository's parallel runs.
+// One whose worktree has gone can be read, but not locked.
+func (w *Workspace) Parallels() (all []*Workspace) {
+	if w.Repo == nil {
+		return nil
+	}
+	entries, _ := os.ReadDir(parallelState(w.Repo, ""))
+	for _, entry := range entries {
+		if p := readParallel(w.Repo, entry.Name()); p != nil {
+			all = append(all, w.openParallel(p))
+		}
+	}
+	return all
+}
+
+func (w *Workspace) openParallel(p *Parallel) *Workspace {
+	other := &Workspace{Root: p.Top(), Repo: w.Repo, State: parallelState(w.Repo, p.Name), Parallel: p}
+	if !p.Present() {
+		return other
+	}
+	if runs := other.allRuns(); len(runs) > 0 {
+		other.Root = filepath.Join(other.Root, runs[0].prefix())
+	}
+	if opened, err := Open(other.Root); err == nil && opened.Parallel != nil {
+		return opened
+	}
+	return other
+}
+
+// refuseGone keeps a run, or a rewind, out of a worktree that is no more.
+func (w *Workspace) refuseGone() error {
+	switch p := w.Parallel; {
+	case p == nil || p.Present():
+		return nil
+	case p.Closed():
+		return fmt.Errorf("the run %s is %s, and its worktree is gone; start another with `ralph run`", p.Name, p.Merge)
+	default:
+		return fmt.Errorf("the worktree %s is gone; `ralph loops merge %s --force` takes what is on its branch", p.Top(), p.Name)
+	}
+}
+
+// Home returns the folder that the run was started in: the root, or for a
+// parallel run the root of its checkout. Paths in the settings start there.
+func (w *Workspace) Home() string {
+	if w.Parallel == nil {
+		return w.Root
+	}
+	return w.Parallel.Home
+}
+
+// Checkout returns the workspace at Home.
+func (w *Workspace) Checkout() (*Workspace, error) {
+	if w.Parallel == nil {
+		return w, nil
+	}
+	return Open(w.Home())
+}
+
+// Memories returns the memories file, which may be relative to the root.
+func (w *Workspace) Memories() string {
+	own := scratchpad.MemoriesPath
+	if w.Parallel != nil {
+		own = filepath.Join(w.Home(), own)
+	}
+	return cmp.Or(os.Getenv(MemoriesVar), own)
+}
+
+// RunName starts the id of each run here.
+func (w *Workspace) RunName() string {
+	if w.Parallel == nil {
+		return Primary
+	}
+	return w.Parallel.Name
+}
+
+// FindRun returns the run whose id holds the text, with the workspace that it
+// was started in. It looks in the checkout and in all parallel worktrees. With
+// no text it returns this working tree's live run, or else its latest; so does
+// the name of a working tree.
+func (w *Workspace) FindRun(text string) (*Workspace, Run, error) {
+	tree, text, err := w.treeOf(text)
+	if err != nil {
+		return nil, Run{}, err
+	}
+	run, err := tree.Select(text)
+	if err == nil && (tree.Parallel == nil || tree.Parallel.Present()) {
+		tree, err = tree.Of(run)
+	}
+	return tree, run, err
+}
+
+// treeOf returns the one working tree that text leads to, and what is left to select by.
+func (w *Workspace) treeOf(text string) (*Workspace, string, error) {
+	if text == "" {
+		return w, "", nil
+	}
+	checkout, err := w.Checkout()
+	if err != nil {
+		return nil, "", err
+	}
+	trees := append(w.Parallels(), checkout)
+	name := strings.TrimPrefix(strings.Trim(text, "()"), "ralph/")
+	if at := slices.IndexFunc(trees, func(tree *Workspace) bool { return tree.RunName() == name }); at >= 0 {
+		return trees[at], "", nil
+	}
+	matches := 0
+	for _, tree := range trees {
+		if found := len(tree.matching(text)); found > 0 {
+			w, matches = tree, matches+found
+		}
+	}
+	if matches != 1 {
+		return nil, "", errMatches(matches, text)
+	}
+	return w, text, nil
+}

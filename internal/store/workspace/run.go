@@ -1,0 +1,169 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/files"
+)
+
+// ErrNoRun says that the workspace has never had a run.
+var ErrNoRun = errors.New("there is no run here yet; start one with `ralph run`")
+
+// stampLayout ends every run's id, so that ids sort by age.
+const stampLayout = "20060102-150405"
+
+// A Run is the private folder of one run.
+type Run struct {
+	ID  string
+	Dir string
+}
+
+// NewRun makes the folder of a run, named name-DATE-TIME. The caller holds the lock.
+func (w *Workspace) NewRun(name string, now time.Time) (Run, error) {
+	if all := w.allRuns(); len(all) > 0 {
+		if last, err := time.Parse(stampLayout, all[0].stamp()); err == nil && last.Add(time.Second).After(now) {
+			now = last.Add(time.Second)
+		}
+	}
+	id := name + "-" + now.UTC().Format(stampLayout)
+	run := Run{ID: id, Dir: filepath.Join(w.State, "runs", id)}
+	if err := os.MkdirAll(filepath.Join(run.Dir, "jobs"), 0o700); err != nil {
+		return run, err
+	}
+	return run, files.Replace(run.prefixFile(), []byte(w.prefix()), 0o600)
+}
+
+// prefix is where the workspace lies in the tree whose state it shares.
+func (w *Workspace) prefix() string {
+	if w.Repo == nil || w.State == w.Path(gitlessState) {
+		return ""
+	}
+	return w.Repo.Prefix
+}
+
+func (r Run) prefixFile() string { return filepath.Join(r.Dir, "prefix") }
+
+func (r Run) prefix() string {
+	prefix, _ := os.ReadFile(r.prefixFile())
+	return string(prefix)
+}
+
+// Of returns the workspace that a run of this working tree was started in.
+func (w *Workspace) Of(r Run) (*Workspace, error) {
+	if r.prefix() == w.prefix() {
+		return w, nil
+	}
+	return Open(filepath.Join(w.Repo.Top, r.prefix()))
+}
+
+func (w *Workspace) allRuns() []Run {
+	dir := filepath.Join(w.State, "runs")
+	entries, _ := os.ReadDir(dir)
+	runs := make([]Run, len(entries))
+	for i, entry := range entries {
+		runs[i] = Run{ID: entry.Name(), Dir: filepath.Join(dir, entry.Name())}
+	}
+	slices.SortFunc(runs, func(a, b Run) int { return b.Compare(a) })
+	return runs
+}
+
+// Runs lists the runs of the working tree, newest first.
+func (w *Workspace) Runs() []Run {
+	return slices.DeleteFunc(w.allRuns(), func(r Run) bool {
+		_, err := os.Stat(r.Journal())
+		return err != nil
+	})
+}
+
+// Latest returns the newest run of this workspace, or else of its working tree.
+func (w *Workspace) Latest() (Run, error) {
+	runs := w.Runs()
+	if len(runs) == 0 {
+		return Run{}, ErrNoRun
+	}
+	return runs[max(0, slices.IndexFunc(runs, func(r Run) bool { return r.prefix() == w.prefix() }))], nil
+}
+
+// Select returns the run whose id holds the text. With no text it returns the
+// live run, or else the latest.
+func (w *Workspace) Select(text string) (Run, error) {
+	if text == "" {
+		holder := w.Holder()
+		if holder == nil || holder.Run == "" {
+			return w.Latest()
+		}
+		text = holder.Run
+	}
+	matches := w.matching(text)
+	if len(matches) != 1 {
+		return Run{}, errMatches(len(matches), text)
+	}
+	return matches[0], nil
+}
+
+func (w *Workspace) matching(text string) []Run {
+	return slices.DeleteFunc(w.Runs(), func(r Run) bool { return !strings.Contains(r.ID, text) })
+}
+
+func errMatches(count int, text string) error {
+	return fmt.Errorf("%d runs match %q; see `ralph loops list --all`", count, text)
+}
+
+// Selector returns the flag, if one is needed, with which a command that is
+// typed in the checkout means the run of that id.
+func Selector(id string) string {
+	if name := id[:max(0, len(id)-len("-"+stampLayout))]; name != "" && name != Primary {
+		return " --loop-id " + name
+	}
+	return ""
+}
+
+// Compare orders runs from old to new.
+func (r Run) Compare(other Run) int { return cmp.Compare(r.stamp(), other.stamp()) }
+
+func (r Run) stamp() string { return r.ID[max(0, len(r.ID)-len(stampLayout)):] }
+
+// Journal returns the path of the run's journal.
+func (r Run) Journal() string { return filepath.Join(r.Dir, "journal.jsonl") }
+
+// ConsoleLog returns the path of what the run printed in the background.
+func (r Run) ConsoleLog() string { return filepath.Join(r.Dir, "console.log") }
+
+// Inbox holds what people have sent to the run.
+func (r Run) Inbox() journal.Inbox { return journal.Inbox(filepath.Join(r.Dir, "inbox")) }
+
+// EventsFile returns the run's events file, relative to the root.
+func (r Run) EventsFile() string { return ".ralph/events-" + r.stamp() + ".jsonl" }
+
+// Refs returns the folder of the run's private git refs.
+func (r Run) Refs() string { return "refs/ralph/" + r.ID }
+
+// JobFile returns the path of one of a job's files, such as "prompt" or "stderr".
+func (r Run) JobFile(job int, kind string) string {
+	return filepath.Join(r.Dir, "jobs", fmt.Sprintf("%04d.%s", job, kind))
+}
+
+// OutputFile returns the path of a job's raw output. Its name tells how to read it.
+func (r Run) OutputFile(job int, format stream.Format) string {
+	return r.JobFile(job, string(format)+".stdout")
+}
+
+// FindOutput returns a job's raw output and its format, if the job has any.
+func (r Run) FindOutput(job int) (path string, format stream.Format, found bool) {
+	for _, format := range stream.Formats() {
+		path := r.OutputFile(job, format)
+		if _, err := os.Stat(path); err == nil {
+			return path, format, true
+		}
+	}
+	return "", "", false
+}

@@ -1,0 +1,112 @@
+// Package workspace knows where a project keeps ralph's state: the files under
+// .ralph/ that people and scripts read, and the private folder of runs.
+package workspace
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/git"
+)
+
+// Files below a project's root, at ralph-orchestrator's paths.
+const (
+	StopFile      = ".ralph/stop-requested"
+	ResumeFile    = ".ralph/resume-requested"
+	SuspendMarker = ".ralph/suspend-state.json"
+	LockMarker    = ".ralph/loop.lock"
+	EventsMarker  = ".ralph/current-events"
+	LoopIDMarker  = ".ralph/current-loop-id"
+	DefaultEvents = ".ralph/events.jsonl"
+	// RestartFile is answered, but not obeyed.
+	RestartFile = ".ralph/restart-requested"
+)
+
+// Folders of ralph's own below a project's root.
+const (
+	AgentDir     = ".ralph/agent"
+	OutboxDir    = ".ralph/outbox"
+	WorktreesDir = ".ralph/worktrees"
+	// gitlessState holds the runs of a project that began outside git.
+	gitlessState = ".ralph/state"
+)
+
+// runtimeFiles names what ralph and its users' launch commands leave in
+// .ralph/. All else there is the user's, and stays committable.
+var runtimeFiles = []string{
+	StopFile, LockMarker, EventsMarker, LoopIDMarker, AgentDir + "/", OutboxDir + "/", WorktreesDir + "/",
+	gitlessState + "/", ParallelDir + "/", ".ralph/events*.jsonl", ".ralph/*.log", ResumeFile, SuspendMarker, RestartFile,
+}
+
+// A Workspace is the folder that a run works in.
+type Workspace struct {
+	Root string
+	// Repo is nil outside git.
+	Repo *git.Repo
+	// State is the private folder of the whole working tree. It is in the git
+	// directory, where no agent's clean-up reaches it.
+	State string
+	// Parallel is nil except in the worktree of a parallel run.
+	Parallel *Parallel
+}
+
+// Open describes the workspace at root. It creates nothing.
+func Open(root string) (*Workspace, error) {
+	root, err := filepath.Abs(root)
+	if err != nil {
+		return nil, err
+	}
+	if root, err = filepath.EvalSymlinks(root); err != nil {
+		return nil, err
+	}
+	w := &Workspace{Root: root, State: filepath.Join(root, gitlessState)}
+	if w.Repo, err = git.Open(root); errors.Is(err, git.ErrNotRepository) {
+		return w, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if p := readParallel(w.Repo, filepath.Base(w.Repo.Top)); p != nil && p.Top() == w.Repo.Top {
+		w.Parallel, w.State = p, parallelState(w.Repo, p.Name)
+	} else if _, err := os.Stat(w.State); err != nil {
+		w.State = filepath.Join(w.Repo.GitDir, "ralph")
+	}
+	return w, nil
+}
+
+// Find opens the workspace that the current folder belongs to.
+func Find() (*Workspace, error) {
+	if root := os.Getenv("RALPH_WORKSPACE_ROOT"); root != "" {
+		return Open(root)
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	return Open(FindRoot(dir))
+}
+
+// Path resolves a path that may be relative to the root.
+func (w *Workspace) Path(name string) string {
+	return files.From(w.Root, name)
+}
+
+// HideRuntimeFiles keeps them out of `git status`, without touching a tracked file.
+func (w *Workspace) HideRuntimeFiles() error {
+	if w.Repo == nil {
+		return nil
+	}
+	patterns := make([]string, len(runtimeFiles))
+	for i, name := range runtimeFiles {
+		patterns[i] = "**/" + name
+	}
+	return w.Repo.Exclude(patterns...)
+}
+
+// ProcessDir is where running children are recorded.
+func (w *Workspace) ProcessDir() string { return filepath.Join(w.State, "processes") }
+
+// NextInbox holds guidance that was given when no run could take it.
+func (w *Workspace) NextInbox() journal.Inbox { return journal.Inbox(filepath.Join(w.State, "inbox")) }

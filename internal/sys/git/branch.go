@@ -1,0 +1,58 @@
+package git
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ralph/ralph/internal/text/lazy"
+)
+
+// OnDefaultBranch reports that HEAD is on main, master or what origin has as its own.
+func (r *Repo) OnDefaultBranch() (bool, error) {
+	branch, err := r.Branch()
+	if err != nil || branch == "" {
+		return false, err
+	}
+	origin, err := r.git("symbolic-ref", "-q", "refs/remotes/origin/HEAD").optionalLine()
+	return slices.Contains([]string{"main", "master", strings.TrimPrefix(origin, "refs/remotes/origin/")}, branch), err
+}
+
+// StartBranch moves HEAD to a branch at the same commit, which it makes if need
+// be. No file changes, so a branch with commits that HEAD lacks is refused.
+func (r *Repo) StartBranch(name string) error {
+	if strings.HasPrefix(name, "-") || r.git("check-ref-format", branchRefs+name).run() != nil {
+		return fmt.Errorf("%q cannot be the name of a branch", name)
+	}
+	return r.changing(func() error {
+		tip, err := r.Resolve(branchRefs + name)
+		if err != nil {
+			return err
+		}
+		if !r.contains("HEAD", tip) {
+			return fmt.Errorf("the branch %s exists, and has commits that this one lacks: `git switch %s`, or rename it", name, name)
+		}
+		return r.git("switch", "-q", "-C", name).run()
+	})
+}
+
+// Ignores reports that git takes no notice of a path, given from the workspace.
+func (r *Repo) Ignores(path string) bool {
+	return call{dir: r.Workspace(), args: []string{"check-ignore", "-q", "--", path}}.run() == nil
+}
+
+var blameHeader = lazy.Compile(`(?m)^([0-9a-f]{40,64}) \d+ (\d+)`)
+
+// Blame gives, by line number, the commit that last changed each committed line
+// of a file. A file that git does not track has none.
+func (r *Repo) Blame(path string) map[int]string {
+	out, _ := call{dir: r.Workspace(), args: []string{"blame", "--porcelain", "--", path}}.output()
+	commits := map[int]string{}
+	for _, m := range blameHeader.FindAllStringSubmatch(out, -1) {
+		if line, _ := strconv.Atoi(m[2]); strings.Trim(m[1], "0") != "" {
+			commits[line] = m[1]
+		}
+	}
+	return commits
+}

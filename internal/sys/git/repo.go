@@ -1,0 +1,118 @@
+// Package git is all that ralph does to a repository: snapshots of the working
+// tree, undoing what a turn may not do, commits, and worktrees and their merges.
+//
+// Paths are relative to the top of the working tree, with slashes. Globs are
+// relative to the folder that was opened. No call can be cancelled, because git
+// stopped half way is worse than git waited for; and each call may be repeated
+// after ralph was killed in the middle of it.
+package git
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/glob"
+)
+
+// ErrNotRepository is what Open returns outside a working tree, or without git.
+var ErrNotRepository = errors.New("not in a git repository")
+
+// A Repo is one working tree of a repository. It is safe for concurrent use.
+type Repo struct {
+	// Top, GitDir and CommonDir are absolute. The last two differ in a linked worktree.
+	Top, GitDir, CommonDir string
+	// Prefix is the folder that was opened, below Top: "" or "a/b/".
+	Prefix string
+
+	objects objectStore
+}
+
+// Open finds the working tree that holds dir.
+func Open(dir string) (*Repo, error) {
+	out, err := call{dir: dir, env: []string{"LC_ALL=C"}, args: []string{
+		"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
+		"--show-prefix", "--show-object-format",
+	}}.line()
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, fmt.Errorf("%w: git is not installed", ErrNotRepository)
+	case exited(err, 128) && (strings.Contains(err.Error(), "not a git repository") || strings.Contains(err.Error(), "work tree")):
+		return nil, ErrNotRepository
+	case err != nil:
+		return nil, err
+	}
+	lines := strings.Split(out, "\n")
+	if len(lines) != 5 {
+		return nil, fmt.Errorf("ralph needs git 2.31 or later, and no line break in the path %q", dir)
+	}
+	return &Repo{
+		Top: lines[0], GitDir: lines[1], CommonDir: lines[2], Prefix: lines[3],
+		objects: objectStore{dir: filepath.Join(lines[2], "objects"), format: lines[4]},
+	}, nil
+}
+
+// Workspace returns the folder that was opened.
+func (r *Repo) Workspace() string { return r.abs(r.Prefix) }
+
+func (r *Repo) abs(path string) string { return filepath.Join(r.Top, path) }
+
+// Globs anchors patterns that are relative to the workspace.
+func (r *Repo) Globs(patterns []string) (glob.Set, error) { return glob.New(r.Prefix, patterns) }
+
+// Head returns the commit that is checked out, or "" before the first commit.
+func (r *Repo) Head() (string, error) { return r.Resolve("HEAD") }
+
+// Resolve returns the commit that rev names, or "" if there is none.
+func (r *Repo) Resolve(rev string) (string, error) {
+	return r.git("rev-parse", "-q", "--verify", "--end-of-options", rev+"^{commit}").optionalLine()
+}
+
+const branchRefs = "refs/heads/"
+
+// Branch returns the short name of the current branch, or "" if HEAD is detached.
+func (r *Repo) Branch() (string, error) {
+	ref, err := r.git("symbolic-ref", "-q", "HEAD").optionalLine()
+	return strings.TrimPrefix(ref, branchRefs), err
+}
+
+// Uncommitted returns the staged, dirty and untracked paths, sorted. A
+// submodule or nested repository counts as one path.
+func (r *Repo) Uncommitted() ([]string, error) {
+	records, err := r.git("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none").records()
+	for i, record := range records {
+		records[i] = strings.TrimSuffix(record[len("XY "):], "/")
+	}
+	return sortedSet(records), err
+}
+
+// Exclude adds to info/exclude those patterns that it lacks. They are in
+// gitignore's syntax, so they count from the top of the tree.
+func (r *Repo) Exclude(patterns ...string) error {
+	old, err := os.ReadFile(r.excludeFile())
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	lines := strings.FieldsFunc(string(old), func(c rune) bool { return c == '\n' || c == '\r' })
+	missing := filter(patterns, func(pattern string) bool { return !slices.Contains(lines, pattern) })
+	if len(missing) == 0 {
+		return nil
+	}
+	return files.AppendLines(r.excludeFile(), []byte(strings.Join(missing, "\n")), 0o666)
+}
+
+func (r *Repo) excludeFile() string { return filepath.Join(r.CommonDir, "info", "exclude") }
+
+// Relative spells an absolute path relative to the workspace, as Globs wants it.
+func (r *Repo) Relative(path string) string {
+	if !filepath.IsAbs(path) {
+		return path
+	}
+	relative, _ := filepath.Rel(r.Workspace(), realPath(path))
+	return relative
+}

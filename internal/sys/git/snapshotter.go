@@ -1,0 +1,202 @@
+package git
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ralph/ralph/internal/sys/glob"
+)
+
+// SnapshotOptions says where a chain of snapshots begins and is kept.
+type SnapshotOptions struct {
+	// Ref, under refs/ralph/, follows the newest snapshot. What it held
+	// before stays in its history.
+	Ref string
+	// Previous is the commit of the snapshot to go on from, if any.
+	Previous string
+	// Protect holds globs whose files are stored even when git ignores them.
+	Protect []string
+}
+
+// A Snapshotter takes snapshots of one working tree. It uses no index and
+// keeps its state in memory, so a crash leaves nothing to repair. It is safe
+// for concurrent use.
+type Snapshotter struct {
+	mu      sync.Mutex
+	repo    *Repo
+	ref     string
+	protect glob.Set
+	walker  *walker
+	scanner *scanner
+	last    Snapshot
+	// tip is the commit on the ref.
+	tip         string
+	headFile    stamp
+	heads, refs batch
+}
+
+// NewSnapshotter returns a Snapshotter, which the caller must close.
+func (r *Repo) NewSnapshotter(options SnapshotOptions) (s *Snapshotter, err error) {
+	s = &Snapshotter{
+		repo: r, ref: options.Ref,
+		heads: batch{call: r.git("cat-file", "--batch-check=%(objectname)")},
+		refs:  batch{call: r.git("update-ref", "--stdin")},
+	}
+	if s.protect, err = r.Globs(options.Protect); err != nil {
+		return nil, err
+	}
+	if s.walker, err = r.newWalker(s.protect); err != nil {
+		return nil, err
+	}
+	if options.Previous != "" {
+		if s.last, err = r.LoadSnapshot(options.Previous); err != nil {
+			return nil, err
+		}
+	}
+	if s.ref != "" {
+		if err := r.claim(s.ref); err != nil {
+			return nil, err
+		}
+		s.tip, err = r.Resolve(s.ref)
+	}
+	return s, err
+}
+
+// Close ends the Snapshotter's git processes.
+func (s *Snapshotter) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.heads.stop()
+	s.refs.stop()
+}
+
+// Take records the tree as it is now. If nothing at all has changed, the
+// commit is that of the snapshot before.
+func (s *Snapshotter) Take() (Snapshot, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next, err := s.take()
+	if err != nil {
+		// The scanner may be ahead of the last snapshot, and would miss those changes.
+		s.scanner, s.walker.rules, s.walker.folders, s.headFile = nil, nil, nil, stamp{}
+		return Snapshot{}, fmt.Errorf("taking a snapshot of %s: %w", s.repo.Top, err)
+	}
+	s.last = next
+	return next, nil
+}
+
+func (s *Snapshotter) take() (next Snapshot, err error) {
+	if s.scanner == nil {
+		if s.scanner, err = s.repo.newScanner(s.last.Tree); err != nil {
+			return next, err
+		}
+	}
+	if err := s.readHead(&next); err != nil {
+		return next, err
+	}
+	if err := s.readTree(&next); err != nil {
+		return next, err
+	}
+	if next.Commit, err = s.commit(next); err != nil || s.ref == "" || next.Commit == s.tip {
+		return next, err
+	}
+	if _, err := s.refs.askLines(fmt.Sprintf("start\nupdate %s %s\ncommit\n", s.ref, next.Commit), 2); err != nil {
+		return next, err
+	}
+	s.tip = next.Commit
+	return next, nil
+}
+
+func (s *Snapshotter) readHead(next *Snapshot) (err error) {
+	if next.Head, err = s.heads.askLines("HEAD\n", 1); err != nil {
+		return err
+	}
+	if strings.HasSuffix(next.Head, " missing") {
+		next.Head = ""
+	}
+	next.Branch = s.last.Branch
+	if now, _ := stampOf(filepath.Join(s.repo.GitDir, "HEAD")); now != s.headFile || next.Head != s.last.Head {
+		s.headFile = now
+		next.Branch, err = s.repo.Branch()
+	}
+	return err
+}
+
+func (s *Snapshotter) readTree(next *Snapshot) error {
+	oldRules := s.walker.rules
+	found, err := s.walker.list()
+	if err != nil {
+		return err
+	}
+	next.rules = s.last.rules
+	rulesChanged := !maps.Equal(oldRules, found.rules)
+	if rulesChanged {
+		if next.rules, err = found.rules.write(s.repo.objects); err != nil {
+			return err
+		}
+	}
+	if err := s.scanner.readIndex(rulesChanged); err != nil {
+		return err
+	}
+	changes, err := s.scanner.scan(found)
+	if err != nil {
+		return err
+	}
+	if next.Tree, err = s.scanner.tree.write(s.repo.objects); err != nil || s.last.Commit == "" {
+		return err
+	}
+	if next.rules == s.last.rules {
+		next.Changed = sortedSet(pathsOf(changes))
+		return nil
+	}
+	return s.judgeByOldRules(next, changes, found.ignored)
+}
+
+// judgeByOldRules keeps an edit of the ignore rules from hiding a new file,
+// and from passing off a file that was there all along as new.
+func (s *Snapshotter) judgeByOldRules(next *Snapshot, changes []change, ignored []string) error {
+	added := filter(pathsOf(filter(changes, isAddition)), func(path string) bool {
+		return !s.protect.Match(path) && !s.scanner.tracked[path].exists()
+	})
+	// Another run may have made, and excluded, a worktree here in the meantime.
+	worktrees, err := s.repo.innerWorktrees()
+	if err != nil {
+		return err
+	}
+	stored, others := withParents(maps.Keys(s.scanner.files)), withParents(maps.Keys(worktrees))
+	ignored = filter(ignored, func(path string) bool { return !stored[path] && !others[path] && !s.repo.inCache(path) })
+	wasIgnored, err := s.repo.ignoredUnder(s.last.rules, slices.Concat(added, ignored))
+	isNew := func(path string) bool { return !wasIgnored[path] }
+	next.Hidden = sortedSet(filter(ignored, isNew))
+	next.Changed = sortedSet(filter(pathsOf(changes), isNew), next.Hidden)
+	return err
+}
+
+// inCache recognises the folders that test runners and linters make, each with
+// a .gitignore of its own. Running the tests is not writing to the project.
+func (r *Repo) inCache(path string) bool {
+	return parent(path) != "" && exists(filepath.Join(r.abs(parent(path)), "CACHEDIR.TAG"))
+}
+
+// commit has HEAD and the rules as further parents, which keeps them from `git gc`.
+func (s *Snapshotter) commit(next Snapshot) (string, error) {
+	if next.Tree == s.last.Tree && next.message() == s.last.message() && (s.ref == "" || s.tip == s.last.Commit) {
+		return s.last.Commit, nil
+	}
+	parents := []string{s.last.Commit, s.tip}
+	if next.Head != s.last.Head {
+		parents = append(parents, next.Head)
+	}
+	if next.rules != s.last.rules {
+		rules, err := s.repo.objects.putCommit(next.rules, "ralph ignore rules")
+		if err != nil {
+			return "", err
+		}
+		parents = append(parents, rules)
+	}
+	return s.repo.objects.putCommit(next.Tree, next.message(), parents...)
+}

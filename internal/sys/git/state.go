@@ -1,0 +1,89 @@
+package git
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"github.com/ralph/ralph/internal/sys/files"
+)
+
+// A note is a small JSON file in a git directory. Most say what a call is
+// about to do, so that the same call can finish it after a crash.
+type note[T any] string
+
+func noteIn[T any](gitDir, name string) note[T] {
+	return note[T](filepath.Join(gitDir, "ralph-"+name+".json"))
+}
+
+func (n note[T]) read() (value T, found bool, err error) {
+	raw, err := os.ReadFile(string(n))
+	if errors.Is(err, os.ErrNotExist) {
+		return value, false, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(raw, &value)
+	}
+	if err != nil {
+		return value, false, fmt.Errorf("reading %s: %w", n, err)
+	}
+	return value, true, nil
+}
+
+func (n note[T]) write(value T) error {
+	raw, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return files.Replace(string(n), raw, 0o600)
+}
+
+func (n note[T]) exists() bool { return exists(string(n)) }
+
+func (n note[T]) remove() { os.Remove(string(n)) }
+
+// locked runs do while no other goroutine or ralph holds the lock of that
+// name. The kernel frees it when its holder dies.
+func locked(gitDir, name string, do func() error) error {
+	lock := flock.New(filepath.Join(gitDir, "ralph-"+name+".flock"))
+	if err := lock.Lock(); err != nil {
+		return fmt.Errorf("locking %s: %w", lock.Path(), err)
+	}
+	defer lock.Close()
+	return do()
+}
+
+// changing runs do as the only ralph that is changing this checkout's branch
+// or index, once any fast-forward that was cut short has been finished.
+func (r *Repo) changing(do func() error) error {
+	return locked(r.GitDir, "checkout", func() error {
+		if err := r.refuseUnfinished(); err != nil {
+			return err
+		}
+		if err := r.resumeForward(); err != nil {
+			return err
+		}
+		return do()
+	})
+}
+
+func (r *Repo) refuseUnfinished() error {
+	for _, operation := range [][2]string{
+		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"},
+		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+	} {
+		if exists(filepath.Join(r.GitDir, operation[0])) {
+			return fmt.Errorf("a %s is under way in %s: finish it, or run `git %[1]s --abort`", operation[1], r.Top)
+		}
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,158 @@
+package plan
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/ralph/ralph/internal/dev/testkit"
+)
+
+func mark(t *testing.T, path, key, status string) []byte {
+	t.Helper()
+	change, err := Mark(path, key, status)
+	if err != nil {
+		t.Fatal(err)
+	}
+	raw, err := os.ReadFile(change.File)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return raw
+}
+
+func TestMarkChangesOnlyItsOwnBytes(t *testing.T) {
+	encodings := []encoding.Encoding{
+		unicode.UTF8, unicode.UTF8BOM, charmap.Windows1252,
+		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	}
+	for _, c := range []struct{ name, before, after string }{
+		{"tasks.md", "# Café €\n- [X] 1 é\n- [ ] 2 [ ] b", "# Café €\n- [X] 1 é\n- [X] 2 [ ] b"},
+		{"prd.json", "\n {\"é\":1,\"stories\":[{\"id\":2,\n\"passes\" :false}]}", "\n {\"é\":1,\"stories\":[{\"id\":2,\n\"passes\" :true}]}"},
+		{"prd.json", "{\"stories\":[{\n\t\"id\":2\n}]}", "{\"stories\":[{\n\t\"passes\": true,\n\t\"id\":2\n}]}"},
+		{"TASK-002.md", "---\ntitle: é: b\nstatus: 'Pending' # c\n---\nstatus: x\n", "---\ntitle: é: b\nstatus: 'Completed' # c\n---\nstatus: x\n"},
+		{"TASK-002.md", "# é\n\n**Status**: pending\n", "# é\n\n**Status**: completed\n"},
+	} {
+		for _, enc := range encodings {
+			for _, eol := range []string{"\n", "\r\n", "\r"} {
+				save := func(text string) string {
+					saved, _ := enc.NewEncoder().String(strings.ReplaceAll(text, "\n", eol))
+					return saved
+				}
+				if eol == "\r" && strings.Contains(c.after, "\t") {
+					continue // An inserted line ends in LF, which JSON takes alike.
+				}
+				path := write(t, c.name, save(c.before))
+				if got := string(mark(t, path, "2", Completed)); got != save(c.after) {
+					t.Errorf("%v: marked %q, want %q", enc, got, save(c.after))
+				}
+				if got := string(mark(t, path, "2", Pending)); got != save(c.before) {
+					t.Errorf("%v: unmarked %q, want %q", enc, got, save(c.before))
+				}
+			}
+		}
+	}
+}
+
+func TestMarkAddsAStatus(t *testing.T) {
+	for before, want := range map[string]string{
+		"# A\n":                    "---\nstatus: completed\n---\n# A\n",
+		"---\ntitle: A\n---\n":     "---\nstatus: completed\ntitle: A\n---\n",
+		"---\nstatus:\na: b\n---":  "---\nstatus: completed\na: b\n---",
+		"---\nstatus: # new\n---":  "---\nstatus: completed # new\n---",
+		"---\nstatus: To Do\n---":  "---\nstatus: Completed\n---",
+		"---\nstatus:\n  new\n---": "---\nstatus:\n  completed\n---",
+	} {
+		if got := string(mark(t, write(t, "TASK-1.md", before), "TASK-1", Completed)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestConcurrentMarksAreAllKept(t *testing.T) {
+	const n = 20
+	path := write(t, "tasks.md", strings.Repeat("- [ ] 1 A\n", n))
+	var wg sync.WaitGroup
+	for i := range n {
+		wg.Go(func() {
+			if _, err := Mark(path, fmt.Sprint("1#", i+1), Completed); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	wg.Wait()
+	if got, _ := os.ReadFile(path); string(got) != strings.Repeat("- [x] 1 A\n", n) {
+		t.Errorf("marks were lost:\n%s", got)
+	}
+}
+
+func TestCorpus(t *testing.T) {
+	shared := testkit.Shared(t)
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join(shared, "corpus", "tasks"))); err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range expectedRows(t, filepath.Join(shared, "corpus", "tasks-expected.tsv")) {
+		t.Run(row[0], func(t *testing.T) {
+			p := read(t, filepath.Join(dir, row[0]))
+			count := func(is func(*Task) bool) int { return len(filter(p.Tasks, is)) }
+			got := fmt.Sprint(len(p.Tasks), count(func(t *Task) bool { return t.Done }), count(func(t *Task) bool { return t.Optional }),
+				count(func(t *Task) bool { return t.Parallel }), count(func(t *Task) bool { return t.Checkpoint }))
+			if want := strings.Join(row[2:7], " "); got != want || p.Check() != nil {
+				t.Errorf("counts %s, want %s; check: %v", got, want, p.Check())
+			}
+			for _, task := range p.Tasks {
+				other := Completed
+				if task.Done {
+					other = Pending
+				}
+				if bytes.Equal(mark(t, p.Path, task.Key, other), task.source.raw) || !bytes.Equal(mark(t, p.Path, task.Key, task.Status), task.source.raw) {
+					t.Errorf("%s: marking did nothing, or was not undone", task.Key)
+				}
+			}
+		})
+	}
+}
+
+func expectedRows(t *testing.T, path string) [][]string {
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	reader := csv.NewReader(bytes.NewReader(raw))
+	reader.Comma, reader.LazyQuotes = '\t', true
+	rows, err := reader.ReadAll()
+	if err != nil || len(rows) < 2 {
+		t.Fatalf("%d rows: %v", len(rows), err)
+	}
+	return rows[1:]
+}
+
+// FuzzMarkdown holds that a mark changes one task and leaves the others be.
+func FuzzMarkdown(f *testing.F) {
+	f.Add("# P\n- [ ] 1. A (depends on 2.1)\n  - **Verify**:\n    ```\n    a\n    ```\n  - Commit: `x`\n<!-- c -->\n- [x]* 2.1 [P] B\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		p, err := parseMarkdown(&source{text: text})
+		if err != nil {
+			return
+		}
+		p.link()
+		_, _ = p.Open(Selection{})
+		for i, task := range p.Tasks {
+			e, _ := task.restate(Completed)
+			after, err := parseMarkdown(&source{text: text[:e.start] + e.text + text[e.end:]})
+			if err != nil || len(after.Tasks) != len(p.Tasks) || !after.Tasks[i].Done {
+				t.Fatalf("marking %s broke the plan: %v", task.Key, err)
+			}
+		}
+	})
+}

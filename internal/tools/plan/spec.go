@@ -1,0 +1,174 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Spec is a folder of documents, and the plan that is or will be in it.
+type Spec struct {
+	Name string `json:"name"`
+	Dir  string `json:"dir"`
+	// Plan is the path for `ralph tools plan`.
+	Plan    string `json:"plan"`
+	HasPlan bool   `json:"has_plan"`
+	// Files names the folder's files that are not empty, in lower case.
+	Files []string `json:"files"`
+}
+
+// A Query says what is known of a spec. The first field that leads to one wins.
+type Query struct {
+	// Name is a name, a folder or a plan's file.
+	Name string
+	// File may be a spec's folder or one of its documents. If it is a plan, it wins over Name.
+	File string
+	// Current is the name in the pointer file.
+	Current string
+	Branch  string
+	// Goal allows a new spec, and names it if Name does not.
+	Goal string
+}
+
+// Find returns the spec that a query means. It makes no folder.
+func (r Roots) Find(q Query) (Spec, error) {
+	s, found := r.around(q.File)
+	switch {
+	case found && (q.Name == "" || s.Plan == Relative(q.File)):
+		s.Name = cmp.Or(q.Name, s.Name)
+		return s, nil
+	case q.Name != "":
+		return r.findNamed(q)
+	}
+	for _, name := range []string{q.Current, q.Branch, path.Base(q.Branch)} {
+		// A goal is no call to go back to finished work.
+		if s, found, err := r.named(name); err != nil || found && (q.Goal == "" || !s.finished()) {
+			return s, err
+		}
+	}
+	if q.Goal == "" {
+		return Spec{}, fmt.Errorf("no spec is named, and none fits the branch %q; %s (to a workflow, as in -p FOLDER)", q.Branch, r.choices())
+	}
+	return r.unused(Slug(q.Goal)), nil
+}
+
+func (r Roots) findNamed(q Query) (Spec, error) {
+	isPath := strings.ContainsAny(q.Name, `/\`)
+	s, found, err := r.named(q.Name)
+	_, missing := os.Stat(q.Name)
+	switch {
+	case found || err != nil:
+		return s, err
+	case missing == nil && (isPath || At(q.Name).HasPlan):
+		return At(q.Name), nil
+	case q.Goal == "":
+		return s, fmt.Errorf("there is no spec %q; %s", q.Name, r.choices())
+	case isPath:
+		return At(q.Name), nil
+	case strings.HasPrefix(q.Name, "."):
+		return s, fmt.Errorf("%q cannot be the name of a spec: leave out the dot", q.Name)
+	}
+	return At(filepath.Join(r[0], q.Name)), nil
+}
+
+// named takes login for login first, and then for 003-login, as it takes 003.
+func (r Roots) named(name string) (s Spec, found bool, err error) {
+	name = strings.ToLower(name)
+	for _, fits := range []func(folder string) bool{
+		func(folder string) bool { return folder == name },
+		func(folder string) bool {
+			number, rest, _ := strings.Cut(folder, "-")
+			return strings.ContainsAny(number, "0123456789") && name != "" && (number == name || rest == name)
+		},
+	} {
+		dirs := slices.DeleteFunc(r.folders(), func(dir string) bool { return !fits(strings.ToLower(filepath.Base(dir))) })
+		if len(dirs) > 1 {
+			return s, false, fmt.Errorf("%q could mean the spec %s: give its folder", name, strings.Join(dirs, " or "))
+		}
+		if len(dirs) == 1 {
+			return At(dirs[0]), true, nil
+		}
+	}
+	return s, false, nil
+}
+
+// around tells a plan, or a spec's document, from a file that only states a goal.
+func (r Roots) around(file string) (Spec, bool) {
+	info, err := os.Stat(file)
+	if err != nil {
+		return Spec{}, false
+	}
+	if info.IsDir() {
+		s := At(file)
+		return s, s.HasPlan || slices.Contains(r.folders(), s.Dir)
+	}
+	base, dir := strings.ToLower(filepath.Base(file)), filepath.Dir(file)
+	_, unreadable := Read(file)
+	switch {
+	case base == string(Markdown), unreadable == nil && strings.Contains(base, "task"):
+		return At(file), true
+	case slices.Contains(r.folders(), dir):
+		return At(dir), true
+	}
+	// A goal may well have a checklist in it, but hardly one that is numbered.
+	return At(file), unreadable == nil && IsNumbered(file)
+}
+
+func (r Roots) unused(name string) Spec {
+	s := At(filepath.Join(r[0], name))
+	for n := 2; s.finished(); n++ {
+		s = At(filepath.Join(r[0], fmt.Sprint(name, "-", n)))
+	}
+	return s
+}
+
+// At describes the spec of a folder, which need not exist, or of a plan's file.
+func At(place string) Spec {
+	place = Relative(place)
+	s := Spec{Dir: place, Plan: filepath.Join(place, string(Markdown)), Files: []string{}}
+	if found, err := Locate(place); err == nil {
+		s.Plan, s.HasPlan = found, true
+	}
+	if info, err := os.Stat(place); err == nil && !info.IsDir() {
+		s.Dir = filepath.Dir(place)
+	}
+	if s.HasPlan && strings.EqualFold(filepath.Base(s.Dir), "tasks") && !strings.EqualFold(filepath.Base(s.Plan), string(Markdown)) {
+		s.Dir = filepath.Dir(s.Dir)
+	}
+	whole, _ := filepath.Abs(s.Dir)
+	s.Name = filepath.Base(whole)
+	entries, _ := os.ReadDir(s.Dir)
+	for _, entry := range entries {
+		if info, err := os.Stat(filepath.Join(s.Dir, entry.Name())); err == nil && !info.IsDir() && info.Size() > 0 {
+			s.Files = append(s.Files, strings.ToLower(entry.Name()))
+		}
+	}
+	return s
+}
+
+// Relative gives a path from here, so that it holds in a worktree too.
+func Relative(place string) string {
+	here, _ := os.Getwd()
+	if rel, err := filepath.Rel(here, place); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return filepath.Clean(place)
+}
+
+// Work returns what is left of the spec's plan.
+func (s Spec) Work() (*Work, error) {
+	p, err := Read(s.Plan)
+	if err != nil {
+		return nil, err
+	}
+	return p.Open(Selection{})
+}
+
+func (s Spec) finished() bool {
+	work, err := s.Work()
+	return err == nil && len(work.Tasks)+len(work.Blocked) == 0
+}

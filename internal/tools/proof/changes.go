@@ -1,0 +1,122 @@
+package proof
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lazy"
+)
+
+// files lists what differs between two trees, relative to the workspace.
+func (p Prover) files(from, to string) ([]string, error) {
+	paths, err := p.Repo.ChangedPaths(from, to)
+	var files []string
+	for _, path := range paths {
+		if file, inside := strings.CutPrefix(path, p.Repo.Prefix); inside && !generated.MatchString(file) {
+			files = append(files, file)
+		}
+	}
+	return files, err
+}
+
+// earlier and current return a file's text, which is empty if there is no file.
+func (p Prover) earlier(tree, file string) string {
+	if tree == "" {
+		return ""
+	}
+	raw, _ := p.Repo.FileAt(tree, file)
+	return files.Decode(raw)
+}
+
+func (p Prover) current(file string) string {
+	raw, _ := os.ReadFile(filepath.Join(p.Repo.Workspace(), file))
+	return files.Decode(raw)
+}
+
+// A change is the guarded part of one file, then and now.
+type change struct {
+	file, old, new string
+	// steers marks what decides how tests run, and not what they check.
+	steers bool
+}
+
+func (a *attempt) changes(since string) ([]change, error) {
+	if since == "" {
+		return nil, nil
+	}
+	files, err := a.files(since, a.tree)
+	var changes []change
+	for _, file := range files {
+		role := roleOf(file)
+		c := change{file: file, steers: role == settings || role == manifest}
+		switch {
+		case a.isCommand(file):
+			c = change{file, a.earlier(since, file), a.current(file), true}
+		case role != codeFile:
+			c.old, c.new = guarded(file, a.earlier(since, file)), guarded(file, a.current(file))
+		}
+		// New tests do no harm. New settings may.
+		if c.old != c.new && (c.old != "" || c.steers) {
+			changes = append(changes, c)
+		}
+	}
+	return changes, err
+}
+
+// isCommand reports a script that the test command names.
+func (a *attempt) isCommand(file string) bool {
+	return !namedAsTest(file) && slices.ContainsFunc(strings.Fields(a.suite.Command), func(word string) bool { return path.Clean(word) == file })
+}
+
+// altered lists the test files and settings that differ at all from a tree.
+func (a *attempt) altered(since string) ([]string, error) {
+	return a.changedFiles(since, func(change) bool { return true })
+}
+
+// rewritten lists those that have not merely been added to.
+func (a *attempt) rewritten(since string) ([]string, error) {
+	return a.changedFiles(since, func(c change) bool {
+		return c.steers && path.Base(c.file) != "conftest.py" || !onlyGains(c.old, c.new)
+	})
+}
+
+func (a *attempt) changedFiles(since string, keep func(change) bool) ([]string, error) {
+	changes, err := a.changes(since)
+	var files []string
+	for _, c := range changes {
+		if keep(c) {
+			files = append(files, c.file)
+		}
+	}
+	return files, err
+}
+
+// incidental matches the lines that adding a test may disturb.
+var incidental = lazy.Compile(`^(import|from|use) |\brequire\(|^(//|#)( |$)|^$`)
+
+// onlyGains reports whether the lines of before are all in after, in order.
+func onlyGains(before, after string) bool {
+	rest := substance(after)
+	for _, line := range substance(before) {
+		at := slices.Index(rest, line)
+		if at < 0 {
+			return false
+		}
+		rest = rest[at+1:]
+	}
+	return true
+}
+
+func substance(text string) []string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); !incidental.MatchString(line) {
+			lines = append(lines, strings.TrimSuffix(strings.Join(strings.Fields(line), ""), ","))
+		}
+	}
+	return lines
+}

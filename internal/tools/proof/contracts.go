@@ -1,0 +1,160 @@
+package proof
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+	"gopkg.in/yaml.v3"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+// Contracts holds the test names of a file's data contracts, and what is wrong with them.
+type Contracts struct {
+	Names    []string
+	Problems []string
+}
+
+// ReadContracts reads the YAML blocks of Markdown files, or whole YAML files.
+// A file without a contract is a problem.
+func ReadContracts(paths ...string) Contracts {
+	var all Contracts
+	for _, path := range paths {
+		r := contractReader{path: path}
+		r.readFile()
+		all.Names, all.Problems = append(all.Names, r.Names...), append(all.Problems, r.Problems...)
+	}
+	return all
+}
+
+// Verdict says whether the contracts are well formed.
+func (c Contracts) Verdict() Verdict {
+	a := attempt{evidence: job.Evidence{Kind: "contracts", Tests: c.Names, Detail: fmt.Sprintf("%d well formed", len(c.Names))}}
+	a.refuse(Unproved, c.Problems...)
+	return a.conclude()
+}
+
+// Covers checks that each contract has a test of its name: one that a test file
+// declares, or, since not every way to declare one is known, one that ran on this very tree.
+func (p Prover) Covers(c Contracts) (Verdict, error) {
+	return p.prove("contracts", func(a *attempt) error {
+		a.evidence.Tests, a.evidence.Detail = c.Names, "tests exist for "+listed(c.Names)
+		a.refuse(Unproved, c.Problems...)
+		declared, err := a.declarations()
+		floor := a.past.floor()
+		for _, name := range c.Names {
+			ran := floor.Tree == a.tree && slices.ContainsFunc(floor.Results.Tests, func(t testreport.Test) bool { return answers(t, name) })
+			if !ran && !declared.has(name) {
+				a.refuse(Unproved, "no test file declares a test named "+name)
+			}
+		}
+		return err
+	})
+}
+
+type contractReader struct {
+	Contracts
+	path string
+}
+
+func (r *contractReader) readFile() {
+	source, err := files.Read(r.path, 8<<20)
+	switch ext := strings.ToLower(filepath.Ext(r.path)); {
+	case err != nil:
+		r.Problems = append(r.Problems, err.Error())
+	case ext == ".yml" || ext == ".yaml":
+		r.readYAML(source)
+	default:
+		r.readMarkdown([]byte(source))
+	}
+	if len(r.Names)+len(r.Problems) == 0 {
+		r.Problems = []string{r.path + " has no contract: add a yaml block with a test's name, input, and expected_output or expected_error"}
+	}
+}
+
+func (r *contractReader) readMarkdown(source []byte) {
+	document := goldmark.DefaultParser().Parse(text.NewReader(source))
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		block, fenced := node.(*ast.FencedCodeBlock)
+		if entering && fenced && block.Lines().Len() > 0 && slices.Contains([]string{"", "yaml", "yml"}, strings.ToLower(string(block.Language(source)))) {
+			// Blank lines in front make YAML's line numbers those of the file.
+			above := strings.Count(string(source[:block.Lines().At(0).Start]), "\n")
+			r.readYAML(strings.Repeat("\n", above) + string(block.Lines().Value(source)))
+		}
+		return ast.WalkContinue, nil
+	})
+}
+
+func (r *contractReader) readYAML(source string) {
+	decoder := yaml.NewDecoder(strings.NewReader(source))
+	for {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		if err == nil {
+			r.walk(&document, "")
+			continue
+		}
+		// Other blocks are examples, and need not be valid.
+		if !errors.Is(err, io.EOF) && (strings.Contains(source, "expected_output:") || strings.Contains(source, "expected_error:")) {
+			r.Problems = append(r.Problems, fmt.Sprintf("%s: %v", r.path, err))
+		}
+		return
+	}
+}
+
+// walk looks for contracts in a node that stands under the map key label.
+func (r *contractReader) walk(node *yaml.Node, label string) {
+	if node.Kind != yaml.MappingNode {
+		for _, child := range node.Content {
+			r.walk(child, "")
+		}
+		return
+	}
+	fields := map[string]*yaml.Node{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		fields[pair[0].Value] = pair[1]
+	}
+	if r.take(fields, label, node.Line) {
+		return
+	}
+	for pair := range slices.Chunk(node.Content, 2) {
+		r.walk(pair[1], pair[0].Value)
+	}
+}
+
+// take reports whether the fields were meant as a contract.
+func (r *contractReader) take(fields map[string]*yaml.Node, name string, line int) bool {
+	for _, field := range []string{"test", "test_name", "name"} {
+		if value := fields[field]; value != nil && value.Kind == yaml.ScalarNode {
+			name = value.Value
+		}
+	}
+	expects, hasInput := fields["expected_output"] != nil || fields["expected_error"] != nil, fields["input"] != nil
+	problem := ""
+	switch {
+	case !expects && (!hasInput || !strings.HasPrefix(strings.ToLower(name), "test")):
+		return false
+	case key(name) == "":
+		problem = "a contract has no name"
+	case !expects:
+		problem = name + " needs expected_output or expected_error"
+	case !hasInput:
+		problem = name + " needs an input"
+	case slices.ContainsFunc(r.Names, func(other string) bool { return key(other) == key(name) }):
+		problem = name + " is the name of an earlier contract"
+	default:
+		r.Names = append(r.Names, name)
+		return true
+	}
+	r.Problems = append(r.Problems, fmt.Sprintf("%s:%d: %s", r.path, line, problem))
+	return true
+}

@@ -1,0 +1,149 @@
+// Package proof shows, by running a project's tests, that new tests failed
+// before the code and pass after it, and that no earlier test was lost on the way.
+package proof
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+// A Prover runs the proofs of one scope in one working tree.
+type Prover struct {
+	Repo *git.Repo
+	Run  job.Context
+	// Suite holds what the caller chose. The rest is remembered, or detected.
+	Suite   testreport.Suite
+	Timeout time.Duration
+	// Fallback is the command to use if there is no other whose results can be read.
+	Fallback string
+	// Ignore names tests that may fail or vanish: flaky or retired ones.
+	Ignore []string
+}
+
+// A Fault says why a proof does not hold.
+type Fault string
+
+// The faults.
+const (
+	Unproved     Fault = "unproved"
+	NoRunner     Fault = "no_runner"
+	NotRed       Fault = "not_red"
+	TestsChanged Fault = "tests_changed"
+)
+
+// A Verdict is the payload of a proof.
+type Verdict struct {
+	job.Outcome
+	Fault Fault `json:"fault,omitempty"`
+	// Problems tells whoever must act what is wrong.
+	Problems []string `json:"problems,omitempty"`
+	// FailingBefore lists failures that are older than the work.
+	FailingBefore []string `json:"failing_before,omitempty"`
+	// Edited lists test files in which earlier lines were changed, as was allowed.
+	Edited []string `json:"edited,omitempty"`
+	Output string   `json:"output,omitempty"`
+}
+
+// An attempt is one proof in the making.
+type attempt struct {
+	Prover
+	past     history
+	tree     string
+	suite    testreport.Suite
+	report   testreport.Report
+	evidence job.Evidence
+	verdict  Verdict
+}
+
+// prove gives every proof its frame: the past and the tree before, the verdict after.
+func (p Prover) prove(kind string, steps func(*attempt) error) (Verdict, error) {
+	past, err := p.history()
+	if err != nil {
+		return Verdict{}, err
+	}
+	now, err := p.Repo.Capture("")
+	if err != nil {
+		return Verdict{}, err
+	}
+	a := &attempt{Prover: p, past: past, tree: now.Tree, evidence: job.Evidence{Kind: kind, Tree: now.Tree}}
+	if err := steps(a); errors.Is(err, testreport.ErrNoRunner) {
+		a.refuse(NoRunner, err.Error())
+	} else if err != nil {
+		return Verdict{}, err
+	}
+	return a.conclude(), nil
+}
+
+func (a *attempt) conclude() Verdict {
+	v := a.verdict
+	a.evidence.Holds = a.holds()
+	if !a.holds() {
+		a.evidence.Detail, a.evidence.Weak = v.Problems[0], false
+		v.Summary, v.Output = a.evidence.Kind+" does not hold: "+v.Problems[0], a.report.Output
+	} else {
+		v.Summary = a.evidence.Kind + ": " + a.evidence.Detail
+	}
+	v.Problems = phrase.Few(v.Problems, 30)
+	v.Evidence = append([]job.Evidence{a.evidence}, v.Evidence...)
+	return v
+}
+
+func (a *attempt) holds() bool { return a.verdict.Fault == "" }
+
+// refuse notes problems. Of several faults, any other outweighs NotRed, which
+// says that the tests ran well.
+func (a *attempt) refuse(fault Fault, problems ...string) {
+	if len(problems) > 0 && (a.holds() || a.verdict.Fault == NotRed) {
+		a.verdict.Fault = fault
+	}
+	a.verdict.Problems = append(a.verdict.Problems, problems...)
+}
+
+// chooseSuite keeps to the command used so far, unless the caller names another.
+func (a *attempt) chooseSuite() (err error) {
+	a.suite = a.Suite
+	if earlier := a.past.suite(); a.suite == (testreport.Suite{}) || a.suite == (testreport.Suite{Command: earlier.Command}) {
+		a.suite = earlier
+	}
+	open := a.suite == testreport.Suite{}
+	if a.suite, err = a.suite.Resolve(a.Repo.Workspace()); err != nil && open && a.Fallback != "" {
+		a.suite, err = testreport.Suite{Command: a.Fallback}.Resolve(a.Repo.Workspace())
+	}
+	a.evidence.Command = a.suite.Command
+	return err
+}
+
+func (a *attempt) runTests(ctx context.Context) (err error) {
+	a.report, err = a.suite.Run(ctx, testreport.Options{Dir: a.Repo.Workspace(), Timeout: a.Timeout})
+	a.evidence.Exit = a.report.Exit
+	return err
+}
+
+// ranProperly refuses a run that can prove nothing either way.
+func (a *attempt) ranProperly() bool {
+	if trouble := a.report.Trouble(); trouble != "" {
+		a.refuse(Unproved, trouble)
+		return false
+	}
+	return true
+}
+
+// record files a proof that holds.
+func (a *attempt) record(e entry) error {
+	if !a.holds() {
+		return nil
+	}
+	e.Kind, e.Dir, e.Tree = a.evidence.Kind, a.Repo.Workspace(), a.tree
+	return a.book().Add(e)
+}
+
+func (a *attempt) ignores(t testreport.Test) bool { return answersAny(t, a.Ignore) }
+
+func listed(list []string) string { return strings.Join(phrase.Few(list, 5), ", ") }

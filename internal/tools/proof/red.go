@@ -1,0 +1,101 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+// Red proves that the named tests do not pass without the code. Tests that do
+// not compile or load give a weaker proof, which strong refuses.
+//
+// If some of the tests were proved red before, their code may be in the tree by
+// now. They are then run against the code of that earlier proof.
+func (p Prover) Red(ctx context.Context, names []string, strong bool) (Verdict, error) {
+	return p.prove(kindRed, func(a *attempt) error {
+		a.evidence.Tests = names
+		if err := a.chooseSuite(); err != nil {
+			return err
+		}
+		code, err := a.runWithoutCode(ctx, names)
+		if err != nil || !a.ranProperly() {
+			return err
+		}
+		if err := a.judgeRed(names, strong); err != nil {
+			return err
+		}
+		floor := a.past.floor()
+		if code == a.tree {
+			a.refuse(Unproved, a.lost(floor.Results, a.report.Results, names, true)...)
+		} else {
+			a.evidence.Detail += ", on the code of tree " + code
+		}
+		if a.verdict.Edited, err = a.rewritten(floor.Tree); err != nil {
+			return err
+		}
+		return a.record(entry{Suite: a.suite, Names: names, Code: code, Results: a.report.Results})
+	})
+}
+
+// runWithoutCode returns the tree that the code came from.
+func (a *attempt) runWithoutCode(ctx context.Context, names []string) (code string, err error) {
+	earlier := a.past.lastRed(func(e entry) bool {
+		return slices.ContainsFunc(e.Names, func(old string) bool {
+			return slices.ContainsFunc(names, func(name string) bool { return key(name) == key(old) })
+		})
+	})
+	if earlier < 0 || a.past.records[earlier].Entry.Code == a.tree {
+		return a.tree, a.runTests(ctx)
+	}
+	code = a.past.records[earlier].Entry.Code
+	a.report, err = a.runMixed(ctx, code, a.tree)
+	a.evidence.Exit = a.report.Exit
+	return code, err
+}
+
+func (a *attempt) judgeRed(names []string, strong bool) error {
+	declared, err := a.declarations()
+	if err != nil {
+		return err
+	}
+	var weak []string
+	for _, name := range names {
+		found := a.resultsOf(name)
+		failed := found.With(testreport.Failed)
+		switch {
+		case len(found.Tests) == 0 && len(a.report.Broken) > 0 && declared.has(name):
+			weak = append(weak, name)
+		case len(found.Tests) == 0:
+			a.refuse(Unproved, name+" did not run: write a test of that name where the runner finds it")
+		case len(found.With(testreport.Skipped)) > 0:
+			a.refuse(Unproved, name+" is skipped: it must run, and fail")
+		case len(failed) == 0:
+			a.refuse(NotRed, fmt.Sprintf("%s passes without the code (as %s): it must test what is not there yet", name, found.Tests[0].ID()))
+		case !slices.ContainsFunc(failed, func(t testreport.Test) bool { return !t.Errored }):
+			weak = append(weak, name)
+		}
+	}
+	a.evidence.Weak, a.evidence.Detail = len(weak) > 0, listed(names)+" failed"
+	if a.evidence.Weak {
+		a.evidence.Detail = fmt.Sprintf("weak proof, as %s did not compile, load or start", listed(weak))
+	}
+	if a.evidence.Weak && strong {
+		a.refuse(Unproved, listed(weak)+" did not compile, load or start: each must run, and fail by its own check")
+	}
+	return nil
+}
+
+// resultsOf returns the results that answer to a name, less any that were
+// being skipped before the work began.
+func (a *attempt) resultsOf(name string) testreport.Results {
+	before := statuses(a.past.floor().Results)
+	var found testreport.Results
+	for _, t := range a.report.Tests {
+		if answers(t, name) && (t.Status != testreport.Skipped || before[t.ID()] != testreport.Skipped) {
+			found.Tests = append(found.Tests, t)
+		}
+	}
+	return found
+}

@@ -1,0 +1,106 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/plain"
+)
+
+// A Status is what the checks came to.
+type Status string
+
+// The statuses.
+const (
+	Passed Status = "passed"
+	Failed Status = "failed"
+	// Unchecked says that there was nothing to run.
+	Unchecked Status = "unchecked"
+)
+
+// Checks says what to run.
+type Checks struct {
+	// Commands are shell text. Each must exit 0 within Timeout.
+	Commands []string
+	Timeout  time.Duration
+	// Tests holds the project's tests to how they stood before this scope.
+	Tests bool
+}
+
+// A Report is the payload.
+type Report struct {
+	Verdict
+	Status Status `json:"status"`
+}
+
+// Run makes the checks in order, up to the first that fails.
+func (c Checks) Run(ctx context.Context, p Prover) (Report, error) {
+	var r Report
+	if err := c.runCommands(ctx, p, &r); err != nil {
+		return r, err
+	}
+	if c.Tests && r.Fault == "" {
+		if err := runTests(ctx, p, &r); err != nil {
+			return r, err
+		}
+	}
+	switch {
+	case r.Fault != "":
+		r.Status = Failed
+	case len(r.Evidence) == 0:
+		r.Status, r.Summary = Unchecked, "unverified: there is no check to run"
+	default:
+		r.Status = Passed
+	}
+	return r, nil
+}
+
+func (c Checks) runCommands(ctx context.Context, p Prover, r *Report) error {
+	for _, command := range c.Commands {
+		if command = strings.TrimSpace(command); command == "" {
+			continue
+		}
+		now, err := p.Repo.Capture("")
+		if err != nil {
+			return err
+		}
+		result := proc.Run(ctx, proc.Spec{Argv: []string{shell(), "-c", command}, Timeout: c.Timeout, MergeStderr: true})
+		r.Evidence = append(r.Evidence, job.Evidence{
+			Kind: "verify", Command: command, Exit: result.ExitCode, Tree: now.Tree, Holds: result.OK(), Detail: result.String(),
+		})
+		r.Summary = fmt.Sprintf("`%s` %s", strings.ReplaceAll(command, "\n", "; "), result)
+		if !result.OK() {
+			r.Fault, r.Output = Unproved, plain.Text(result.Tail)
+			break
+		}
+	}
+	return nil
+}
+
+// shell prefers bash, for which most plans' commands were written.
+func shell() string {
+	if path, err := exec.LookPath("bash"); err == nil {
+		return path
+	}
+	return "/bin/sh"
+}
+
+func runTests(ctx context.Context, p Prover, r *Report) error {
+	// A scope is free to drop the tests that it added itself in an earlier try.
+	if p.Run.Scope != "" {
+		if err := p.Forget(); err != nil {
+			return err
+		}
+	}
+	verdict, err := p.CheckNames(ctx)
+	if verdict.Fault != NoRunner {
+		verdict.Evidence = append(r.Evidence, verdict.Evidence...)
+		r.Verdict = verdict
+	}
+	return err
+}

@@ -1,0 +1,57 @@
+package testreport
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/ralph/ralph/internal/text/lazy"
+)
+
+var (
+	cargoCall   = lazy.Compile(`\bcargo +(\+\S+ +)?test\b`)
+	cargoBinary = lazy.Compile(`^ +Running (?:unittests )?(\S+) \(.*/([^/]+)-[0-9a-f]+\)`)
+	cargoDocs   = lazy.Compile(`^ +Doc-tests (\S+)`)
+	// A doc test's name holds a line number, which moves with any edit.
+	cargoResult   = lazy.Compile(`^test (.+?)(?: \(line \d+\))?(?: - should panic| - compile(?: fail)?)? \.\.\. (ok|FAILED|ignored)`)
+	cargoStatuses = map[string]Status{"ok": Passed, "FAILED": Failed, "ignored": Skipped}
+)
+
+func prepareCargo(t *trial) error {
+	if !strings.Contains(t.command, "--no-fail-fast") {
+		t.insert(cargoCall, "--no-fail-fast")
+	}
+	t.setenv("CARGO_TERM_COLOR", "never")
+	t.setenv("CARGO_TERM_QUIET", "false")
+	// Cargo trusts file times, so two copies of a tree must not share a build.
+	if t.Copy || !project(t.Dir).has("target") && os.Getenv("CARGO_TARGET_DIR") == "" {
+		t.setenv("CARGO_TARGET_DIR", filepath.Join(t.scratch, "target"))
+	}
+	t.leaveNo("Cargo.lock")
+	return nil
+}
+
+func readCargo(t *trial) (Results, error) {
+	var results Results
+	group, listing := "", false
+	for line := range strings.Lines(t.output) {
+		if m := cargoBinary.FindStringSubmatch(line); m != nil {
+			group = m[2] + " " + m[1]
+		} else if m := cargoDocs.FindStringSubmatch(line); m != nil {
+			group = m[1] + " docs"
+		} else if m := cargoResult.FindStringSubmatch(line); m != nil && listing {
+			results.Tests = append(results.Tests, Test{Group: group, Path: strings.Split(m[1], "::"), Status: cargoStatuses[m[2]]})
+		}
+		switch {
+		case strings.HasPrefix(line, "running "):
+			listing = true
+		case line == "failures:\n", line == "successes:\n", strings.HasPrefix(line, "test result:"):
+			listing = false // what follows is the tests' own output
+		case strings.HasPrefix(line, "error: test failed") && listing:
+			results.Broken = append(results.Broken, group)
+		case strings.HasPrefix(line, "error: could not compile"):
+			results.Broken = append(results.Broken, Everything)
+		}
+	}
+	return results, nil
+}

@@ -1,0 +1,81 @@
+package testreport
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+
+	"github.com/ralph/ralph/internal/text/lazy"
+)
+
+var (
+	goCall  = lazy.Compile(`\bgo +test\b`)
+	goPanic = lazy.Compile(`(?ms)^panic: .*^goroutine \d+`)
+)
+
+// prepareGo also turns off the result cache, which misses changes to whatever
+// a test reads from outside its module.
+func prepareGo(t *trial) error {
+	const flags = "-json -count=1"
+	// Tests inherit GOFLAGS, so it is only for a wrapper that hides the call.
+	if !t.insert(goCall, flags) {
+		t.setenv("GOFLAGS", os.Getenv("GOFLAGS")+" "+flags)
+	}
+	return nil
+}
+
+// goEvent is a line of `go test -json`.
+type goEvent struct{ Action, Package, Test, Output string }
+
+type goReader struct {
+	Results
+	running map[[2]string]*strings.Builder
+	failing map[string]bool
+	shown   strings.Builder
+}
+
+func readGo(t *trial) (Results, error) {
+	r := goReader{running: map[[2]string]*strings.Builder{}, failing: map[string]bool{}}
+	for line := range strings.Lines(t.output) {
+		var event goEvent
+		if json.Unmarshal([]byte(line), &event) != nil {
+			event = goEvent{Action: "output", Output: line}
+		}
+		r.take(event)
+	}
+	for test, output := range r.running {
+		r.Broken = append(r.Broken, test[0])
+		r.shown.WriteString(output.String())
+	}
+	t.output = r.shown.String()
+	return r.Results, nil
+}
+
+var goStatuses = map[string]Status{"pass": Passed, "fail": Failed, "skip": Skipped}
+
+func (r *goReader) take(e goEvent) {
+	key := [2]string{e.Package, e.Test}
+	switch status, output := goStatuses[e.Action], r.running[key]; {
+	case e.Action == "run":
+		r.running[key] = new(strings.Builder)
+	case e.Test == "" && status == Failed && !r.failing[e.Package]:
+		r.Broken = append(r.Broken, e.Package)
+	case output == nil:
+		r.shown.WriteString(e.Output)
+	case status != "":
+		r.Tests = append(r.Tests, Test{Group: e.Package, Path: strings.Split(e.Test, "/"), Status: status})
+		delete(r.running, key)
+		if status != Passed {
+			r.shown.WriteString(output.String())
+		}
+		if status == Failed {
+			r.failing[e.Package] = true
+		}
+		// A panic ends the package: the tests after it never start.
+		if status == Failed && goPanic.MatchString(output.String()) {
+			r.Broken = append(r.Broken, e.Package)
+		}
+	case !strings.HasPrefix(e.Output, "=== "):
+		output.WriteString(e.Output)
+	}
+}

@@ -1,0 +1,141 @@
+package testreport
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/plain"
+)
+
+// junitVar names a file, outside the tree, that a command may write its report to.
+const junitVar = "RALPH_JUNIT"
+
+func prepareJUnit(t *trial) error {
+	t.setenv(junitVar, t.reportPath())
+	var err error
+	t.staleReports, err = t.junitFiles()
+	return err
+}
+
+// junitFiles returns when each file that matches the suite's glob was written.
+func (t *trial) junitFiles() (map[string]time.Time, error) {
+	if t.junit == "" {
+		return nil, nil
+	}
+	base, pattern := doublestar.SplitPattern(t.junit)
+	base = files.From(t.Dir, base)
+	written := map[string]time.Time{}
+	err := doublestar.GlobWalk(os.DirFS(base), pattern, func(path string, entry os.DirEntry) error {
+		info, err := entry.Info()
+		if err == nil {
+			written[filepath.Join(base, path)] = info.ModTime()
+		}
+		return err
+	}, doublestar.WithFilesOnly())
+	if err != nil {
+		return nil, fmt.Errorf("looking for reports at %q: %w", t.junit, err)
+	}
+	return written, nil
+}
+
+// readJUnit reads only what this run wrote: an old report proves nothing.
+func readJUnit(t *trial) (Results, error) {
+	results, err := parseJUnit(t.report())
+	if err != nil {
+		return results, err
+	}
+	reports, err := t.junitFiles()
+	for path, written := range reports {
+		before, existed := t.staleReports[path]
+		if existed && before.Equal(written) {
+			continue
+		}
+		if !existed {
+			t.litter = append(t.litter, path)
+		}
+		more, err := readJUnitFile(path)
+		if err != nil {
+			return results, fmt.Errorf("%s: %w", path, err)
+		}
+		results.Tests, results.Broken = append(results.Tests, more.Tests...), append(results.Broken, more.Broken...)
+	}
+	return results, err
+}
+
+func readJUnitFile(path string) (Results, error) {
+	text, err := files.Read(path, maxReport)
+	if err != nil {
+		return Results{}, err
+	}
+	return parseJUnit(text)
+}
+
+// junitSuite is a <testsuites> or a <testsuite>.
+type junitSuite struct {
+	Name   string       `xml:"name,attr"`
+	Suites []junitSuite `xml:"testsuite"`
+	Cases  []junitCase  `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string     `xml:"name,attr"`
+	Class   string     `xml:"classname,attr"`
+	Status  string     `xml:"status,attr"`
+	Failure *junitNote `xml:"failure"`
+	Error   *junitNote `xml:"error"`
+	Skipped *junitNote `xml:"skipped"`
+}
+
+type junitNote struct {
+	Message string `xml:"message,attr"`
+}
+
+func parseJUnit(text string) (Results, error) {
+	var results Results
+	if strings.TrimSpace(text) == "" {
+		return results, nil
+	}
+	decoder := xml.NewDecoder(strings.NewReader(plain.Text(text)))
+	// The text is UTF-8 by now, whatever its header says.
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	var root junitSuite
+	if err := decoder.Decode(&root); err != nil {
+		return results, fmt.Errorf("not JUnit XML: %w", err)
+	}
+	root.addTo(&results)
+	return results, nil
+}
+
+func (s junitSuite) addTo(results *Results) {
+	for _, inner := range s.Suites {
+		inner.addTo(results)
+	}
+	for _, c := range s.Cases {
+		test := Test{Group: cmp.Or(c.Class, s.Name), Path: []string{c.Name}, Status: Passed}
+		switch {
+		case c.Error != nil && c.Error.Message == "collection failure":
+			results.Broken = append(results.Broken, strings.TrimPrefix(c.Class+"."+c.Name, "."))
+			continue
+		case c.Error != nil:
+			test.Status, test.Errored = Failed, strings.HasPrefix(c.Error.Message, "failed on setup")
+		case c.Failure != nil:
+			test.Status, test.Errored = Failed, loadError.MatchString(c.Failure.Message)
+		case c.Skipped != nil, c.Status == "notrun", c.Status == "disabled":
+			test.Status = Skipped
+		}
+		results.Tests = append(results.Tests, test)
+	}
+}
+
+// loadError matches the message of a test that could not load its subject.
+var loadError = lazy.Compile(`^(ImportError|ModuleNotFoundError|NameError|(Error: )?Cannot find module)`)

@@ -1,0 +1,89 @@
+package testreport
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/text/lazy"
+)
+
+func preparePython(t *trial) {
+	t.setenv("PYTHONDONTWRITEBYTECODE", "1")
+	t.setenv("COVERAGE_FILE", filepath.Join(t.scratch, "coverage"))
+	if t.Copy {
+		// An editable install would otherwise import from the original tree.
+		paths := append([]string{t.Dir, filepath.Join(t.Dir, "src")}, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
+		t.setenv("PYTHONPATH", strings.Join(paths, string(os.PathListSeparator)))
+	}
+}
+
+func preparePytest(t *trial) error {
+	preparePython(t)
+	t.setenv("PYTEST_ADDOPTS", strings.Join([]string{
+		os.Getenv("PYTEST_ADDOPTS"), "--continue-on-collection-errors --maxfail=0",
+		quote("--junitxml=" + t.reportPath()), "-o", quote("cache_dir=" + filepath.Join(t.scratch, "cache")),
+	}, " "))
+	return nil
+}
+
+func readPytest(t *trial) (Results, error) {
+	results, err := parseJUnit(t.report())
+	if len(results.Tests) == 0 && strings.Contains(t.output, "Error while loading conftest") {
+		results.Broken = []string{Everything}
+	}
+	return results, err
+}
+
+var (
+	unittestCall = lazy.Compile(`-m +unittest\b( +discover\b)?`)
+	// A docstring, or a subtest, puts the result on a later line.
+	unittestName   = lazy.Compile(`^\s*(\S+) \(([\w.]+)\)`)
+	unittestResult = lazy.Compile(`(?:^|\.\.\. )(ok$|FAIL$|ERROR$|skipped |expected failure|unexpected success)`)
+)
+
+func prepareUnittest(t *trial) error {
+	preparePython(t)
+	t.insert(unittestCall, "--verbose --buffer")
+	return nil
+}
+
+func readUnittest(t *trial) (Results, error) {
+	var results Results
+	listing, details, _ := strings.Cut(t.output, "\n"+strings.Repeat("=", 70))
+	name, group, named := "", "", false
+	for line := range strings.SplitSeq(listing, "\n") {
+		if m := unittestName.FindStringSubmatch(line); m != nil && !named {
+			name, group = m[1], strings.TrimSuffix(m[2], "."+m[1])
+		}
+		named = !named && strings.HasSuffix(line, ")") && !strings.Contains(line, " ... ") // a docstring is next
+		m := unittestResult.FindStringSubmatch(line)
+		switch {
+		case m == nil || name == "":
+		case group == "unittest.loader._FailedTest":
+			results.Broken = append(results.Broken, name)
+		default:
+			errored := m[1] == "ERROR" && failedToLoad(details, name, group)
+			results.Tests = append(results.Tests, Test{Group: group, Path: []string{name}, Status: unittestStatus(m[1]), Errored: errored})
+		}
+	}
+	return results, nil
+}
+
+// failedToLoad looks at the traceback that unittest printed for a test.
+func failedToLoad(details, name, group string) bool {
+	_, traceback, _ := strings.Cut(details, "\nERROR: "+name+" ("+group)
+	traceback, _, _ = strings.Cut(traceback, "\n=====")
+	return slices.ContainsFunc(strings.Split(traceback, "\n"), loadError.MatchString)
+}
+
+func unittestStatus(word string) Status {
+	switch word {
+	case "ok":
+		return Passed
+	case "skipped ", "expected failure":
+		return Skipped
+	}
+	return Failed
+}

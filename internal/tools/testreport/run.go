@@ -1,0 +1,147 @@
+package testreport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/plain"
+)
+
+const (
+	maxReport = 256 << 20
+	tailBytes = 8 << 10
+)
+
+// Options says where a suite runs, and for how long.
+type Options struct {
+	Dir string
+	// Timeout of 0 is no limit.
+	Timeout time.Duration
+	// Copy marks Dir as a scratch copy, which must borrow no code and no build
+	// from the original.
+	Copy bool
+}
+
+// A trial is one run of a suite. Reports and caches go to its scratch folder.
+type trial struct {
+	Options
+	command, junit  string
+	env             []string
+	scratch, output string
+	staleReports    map[string]time.Time
+	// litter lists files that the run may leave in the tree.
+	litter []string
+}
+
+// Run runs a resolved suite. Tests that fail are in the report, not an error.
+func (s Suite) Run(ctx context.Context, options Options) (report Report, err error) {
+	tool, err := runnerNamed(s.Runner)
+	if err != nil {
+		return report, err
+	}
+	t, err := newTrial(s, options)
+	if err != nil {
+		return report, err
+	}
+	defer t.cleanUp()
+	if err := tool.prepare(t); err != nil {
+		return report, err
+	}
+	if report.Exit, report.TimedOut, err = t.execute(ctx); err != nil {
+		return report, err
+	}
+	if report.Results, err = tool.read(t); err != nil && !report.TimedOut {
+		return report, err
+	}
+	report.tidy()
+	report.Output = tail(t.output)
+	return report, nil
+}
+
+func newTrial(s Suite, options Options) (*trial, error) {
+	// Runners print real paths, so names are made relative to the real folder.
+	dir, err := filepath.Abs(options.Dir)
+	if err == nil {
+		options.Dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t := &trial{Options: options, command: strings.TrimSpace(s.Command), junit: s.JUnit}
+	// Agents write the tests, and must not be shown the way to the ledger.
+	t.env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, job.ContextVar+"=") })
+	t.setenv("PWD", t.Dir)
+	t.setenv("NO_COLOR", "1")
+	t.scratch, err = os.MkdirTemp("", "ralph-tests-")
+	return t, err
+}
+
+func (t *trial) execute(ctx context.Context) (exit int, timedOut bool, err error) {
+	// The stored log is capped, so a test that prints for ever fills nothing up.
+	log := filepath.Join(t.scratch, "output")
+	result := proc.Run(ctx, proc.Spec{
+		Argv: []string{"/bin/sh", "-c", t.command}, Dir: t.Dir, Env: t.env,
+		StdoutLog: log, MergeStderr: true, Timeout: t.Timeout,
+	})
+	if err := errors.Join(result.StartErr, result.LogErr, context.Cause(ctx)); err != nil {
+		return 0, false, fmt.Errorf("running the tests: %w", err)
+	}
+	raw, err := os.ReadFile(log)
+	t.output = string(raw)
+	return result.ExitCode, result.Stopped == proc.TimedOut, err
+}
+
+func (t *trial) cleanUp() {
+	for _, path := range append(t.litter, t.scratch) {
+		_ = os.RemoveAll(path)
+	}
+}
+
+func (t *trial) setenv(name, value string) { t.env = append(t.env, name+"="+value) }
+
+// insert puts flags after each call of the runner, and reports whether it found one.
+func (t *trial) insert(call *lazy.Regexp, flags string) bool {
+	t.command = call.ReplaceAllString(t.command, "${0} "+flags)
+	return call.MatchString(t.command)
+}
+
+// leaveNo removes a file after the run, unless it is there already.
+func (t *trial) leaveNo(name string) {
+	path := filepath.Join(t.Dir, name)
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		t.litter = append(t.litter, path)
+	}
+}
+
+func (t *trial) reportPath() string { return filepath.Join(t.scratch, "report") }
+
+// report returns what the runner wrote to reportPath, if it got that far.
+func (t *trial) report() string {
+	text, _ := files.Read(t.reportPath(), maxReport)
+	return text
+}
+
+func (t *trial) relative(path string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(path, "file://"), t.Dir+"/")
+}
+
+func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+
+func tail(output string) string {
+	if len(output) > tailBytes {
+		output = output[len(output)-tailBytes:]
+		output = "…\n" + output[strings.IndexByte(output[:tailBytes/2], '\n')+1:]
+	}
+	return strings.TrimSpace(plain.Text(strings.ToValidUTF8(output, "")))
+}

@@ -1,0 +1,49 @@
+package console
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+// Ending prints why a run ended, what it used, where its report is if one was
+// saved, and the next command to type.
+func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals history.Totals, report string) {
+	status := loop.Status()
+	headline := "Stopped (" + string(ending.Reason) + ")"
+	if ending.Reason.Final() {
+		headline = strings.ToUpper(string(ending.Reason[:1])) + string(ending.Reason[1:])
+	}
+	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, phrase.Duration(status.Runtime), Usage(totals))
+	if report != "" {
+		used += "\nReport: " + report
+	}
+	const mostLines = 60
+	c.print(fmt.Sprintf("\n%s: %s\n%s", headline, excerpt(ending.Detail, mostLines), used))
+	if p := c.Parallel; p != nil {
+		c.print(fmt.Sprintf("Branch: %s, in %s", p.Branch(), p.Top()))
+	}
+	// What follows a parallel run that is over depends on its merge.
+	if c.Parallel == nil || !ending.Reason.Final() {
+		c.print("Next: " + history.NextCommand(loop, ending))
+	}
+}
+
+// endingStart begins what a run prints at its ending. All else in a log is timed or indented.
+var endingStart = lazy.Compile(`\n\n(Completed|Cancelled|Stopped \(\w+\)): `)
+
+// LastWords returns the ending that another process printed in its log after an
+// offset, and all that followed it.
+func LastWords(log string, offset int64, status int) string {
+	raw, _ := os.ReadFile(log)
+	text := string(raw[min(offset, int64(len(raw))):])
+	if found := endingStart.FindStringIndex(text); found != nil {
+		return strings.TrimLeft(text[found[0]:], "\n")
+	}
+	return fmt.Sprintf("ralph ended with status %d before the run did; its output is in %s\nNext: ralph status\n", status, log)
+}

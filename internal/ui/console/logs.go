@@ -1,0 +1,148 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/agent/backend"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+// A Printer prints jobs. With several running, it names each as it turns to it.
+type Printer struct {
+	Run workspace.Run
+	Out io.Writer
+	// Prompts and Output choose what is printed of each job.
+	Prompts, Output bool
+	// Raw gives the files as they are stored, with no headings. Unless Out is
+	// a Terminal, even their escapes are kept.
+	Raw, Terminal bool
+
+	open []*source
+	// speaker is the job that the last line came from.
+	speaker *history.Job
+	err     error
+}
+
+// A source is a job whose output has not all been printed.
+type source struct {
+	*history.Job
+	begun bool
+	tails map[string]*tail
+}
+
+// Add takes on a job, which the caller's story keeps up to date.
+func (p *Printer) Add(job *history.Job) {
+	p.open = append(p.open, &source{Job: job, tails: map[string]*tail{}})
+}
+
+// Print prints what is new. With last set, it takes every job for ended.
+func (p *Printer) Print(last bool) error {
+	p.open = slices.DeleteFunc(p.open, func(s *source) bool {
+		ended := last || s.Outcome != history.Working
+		p.advance(s, ended)
+		return ended
+	})
+	return p.err
+}
+
+func (p *Printer) advance(s *source, ended bool) {
+	logs := history.Logs(p.Run, s.ID)
+	// A job is in the journal a moment before its files are there.
+	if p.err != nil || len(logs) == 0 && !ended {
+		return
+	}
+	if !s.begun {
+		s.begun = true
+		p.begin(s)
+	}
+	if !p.Output {
+		return
+	}
+	for _, log := range logs {
+		if s.tails[log.Path] == nil {
+			s.tails[log.Path] = p.newTail(s.Job, log)
+		}
+		p.err = cmp.Or(p.err, s.tails[log.Path].read(ended))
+	}
+	if ended {
+		p.remark(s.Job, "--- "+Outcome(s.Job))
+	}
+}
+
+func (p *Printer) begin(s *source) {
+	if s.Command != "" && p.Output {
+		p.remark(s.Job, "$ "+s.Command)
+	}
+	prompt, err := os.ReadFile(p.Run.JobFile(s.ID, "prompt"))
+	if err != nil || !p.Prompts {
+		return
+	}
+	p.remark(s.Job, "--- prompt")
+	p.say(s.Job, strings.TrimSuffix(string(prompt), "\n"))
+	if p.Output {
+		p.remark(s.Job, "--- output")
+	}
+}
+
+// remark prints ralph's own words.
+func (p *Printer) remark(job *history.Job, text string) {
+	if !p.Raw {
+		p.say(job, text)
+	}
+}
+
+func (p *Printer) say(job *history.Job, text string) {
+	if p.speaker != job && !p.Raw {
+		gap := ""
+		if p.speaker != nil {
+			gap = "\n"
+		}
+		text = fmt.Sprintf("%s=== %s, job %d, %s\n%s", gap, Title(job), job.ID, job.Began.Local().Format(time.DateTime), text)
+	}
+	p.speaker = job
+	p.write(text + "\n")
+}
+
+func (p *Printer) write(text string) {
+	if !p.Raw || p.Terminal {
+		text = plain.Text(text)
+	}
+	if p.err == nil {
+		_, p.err = io.WriteString(p.Out, text)
+	}
+}
+
+// Title names a job on one line.
+func Title(j *history.Job) string {
+	if j.Kind == history.Turn {
+		return fmt.Sprintf("#%d %s (%s)", j.Iteration, Named(j.Hat, j.Item), backend.Agent{Name: j.Backend}.Label())
+	}
+	return fmt.Sprintf("%s (%s)", Named(j.Hat, j.Item), j.Kind)
+}
+
+// Outcome says what came of a job.
+func Outcome(j *history.Job) string {
+	if j.Outcome == history.Working {
+		return "not finished"
+	}
+	text := fmt.Sprintf("%s in %s", j.Outcome, phrase.Duration(j.Ended.Sub(j.Began)))
+	if j.Kind == history.Command && j.Outcome != history.Interrupted {
+		text = fmt.Sprintf("exited %d in %s", j.Exit, phrase.Duration(j.Ended.Sub(j.Began)))
+	}
+	if j.Usage.CostUSD > 0 {
+		text += ", " + j.Usage.Cost()
+	}
+	if why := cmp.Or(j.Detail, strings.Join(j.Topics, ", ")); why != "" {
+		text += ": " + why
+	}
+	return text
+}

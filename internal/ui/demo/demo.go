@@ -1,0 +1,96 @@
+// Package demo plays a scripted run in a repository of its own. What the run
+// does, and what is said about it, is all in the data folder.
+package demo
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/text/plain"
+)
+
+//go:embed data
+var data embed.FS
+
+// Run makes a temporary repository, runs the ralph at program in it, and leaves it there.
+func Run(ctx context.Context, program string, out io.Writer) error {
+	if _, err := exec.LookPath("git"); err != nil {
+		return fmt.Errorf("the demo needs git; install it and try again: %w", err)
+	}
+	root, err := os.MkdirTemp("", "ralph-demo-")
+	if err != nil {
+		return fmt.Errorf("the demo needs a temporary folder; point TMPDIR at one: %w", err)
+	}
+	s := stage{root: root, out: out}
+	if err := s.prepare(ctx); err != nil {
+		return fmt.Errorf("preparing %s: %w", root, err)
+	}
+	s.say("opening.txt")
+	if err := s.run(ctx, program, strings.Split(strings.TrimSpace(text("arguments")), "\n")...); err != nil {
+		return fmt.Errorf("the scripted run in %s did not complete: %w", s.project(), err)
+	}
+	s.say("closing.txt")
+	return nil
+}
+
+// A stage is a copy of the data folder, which also serves as an empty home.
+type stage struct {
+	root string
+	out  io.Writer
+}
+
+func (s stage) project() string { return filepath.Join(s.root, "project") }
+
+func (s stage) prepare(ctx context.Context) error {
+	files, _ := fs.Sub(data, "data") // the name is valid
+	if err := os.CopyFS(s.root, files); err != nil {
+		return err
+	}
+	for _, args := range [][]string{{"init", "-q", "-b", "main"}, {"add", "."}, {"commit", "-q", "-m", "Add the spec and a test runner"}} {
+		if err := s.run(ctx, "git", args...); err != nil {
+			return fmt.Errorf("git %s: %w", args[0], err)
+		}
+	}
+	return nil
+}
+
+func (s stage) run(ctx context.Context, program string, args ...string) error {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = s.project(), s.out, s.out
+	cmd.Env = s.environment()
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	return cmd.Run()
+}
+
+// environment keeps out the user's settings, hooks and signing, and any run around this one.
+func (s stage) environment() []string {
+	kept := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, "RALPH_") || strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_EXEC_PATH=")
+	})
+	return append(kept, "PWD="+s.project(), "HOME="+s.root, "XDG_CONFIG_HOME="+s.root, "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=ralph", "GIT_AUTHOR_EMAIL=ralph@localhost", "GIT_COMMITTER_NAME=ralph", "GIT_COMMITTER_EMAIL=ralph@localhost")
+}
+
+func (s stage) say(name string) {
+	fmt.Fprint(s.out, plain.Text(strings.ReplaceAll(text(name), "$PROJECT", shellWord(s.project()))))
+}
+
+func shellWord(path string) string {
+	if !strings.ContainsAny(path, " \t'\"\\$`&;|<>()*?[") {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}
+
+func text(name string) string {
+	raw, _ := data.ReadFile("data/" + name) // it is embedded
+	return string(raw)
+}

@@ -1,0 +1,122 @@
+// Package history reads what became of a run from its journal. It only reads,
+// so it works from any process, during the run or after it.
+package history
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
+)
+
+// A Run is a run as its journal has it.
+type Run struct {
+	workspace.Run
+	journal.Player
+	Totals Totals
+	// Live reports that a process is running it.
+	Live bool
+}
+
+// Load replays a run, showing each step to visit, which may be nil.
+func Load(w *workspace.Workspace, run workspace.Run, visit func(journal.Step)) (loaded *Run, err error) {
+	err = Follow(context.Background(), w, run, visit, func(r *Run) bool {
+		loaded = r
+		return false
+	})
+	if err == nil && loaded.Loop == nil {
+		err = &NotBegunError{run.ID}
+	}
+	return loaded, err
+}
+
+// Follow replays a run as it is written. Each time that it has caught up it
+// asks more whether to go on. Until the run begins, its Loop is nil.
+func Follow(ctx context.Context, w *workspace.Workspace, run workspace.Run, visit func(journal.Step), more func(*Run) bool) error {
+	const interval = 200 * time.Millisecond
+	reader, err := journal.Open(run.Journal())
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	r := &Run{Run: run}
+	for {
+		// Liveness comes first: a run that ends during the replay must not seem crashed.
+		holder := w.Holder()
+		r.Live = holder != nil && (holder.Run == run.ID || holder.Run == "")
+		err := r.CatchUp(reader, func(step journal.Step) {
+			r.Totals.Add(step)
+			if visit != nil {
+				visit(step)
+			}
+		})
+		if err != nil || !more(r) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(interval):
+		}
+	}
+}
+
+// A NotBegunError is a run whose journal has no first record.
+type NotBegunError struct{ ID string }
+
+func (e *NotBegunError) Error() string {
+	return fmt.Sprintf("the run %s has not begun, or was killed before it did; start it again with `ralph run`", e.ID)
+}
+
+// A State sums a run up in one word.
+type State string
+
+// The states.
+const (
+	Running   State = "running"
+	Waiting   State = "waiting" // for a person or a provider
+	Paused    State = "paused"
+	Completed State = "completed"
+	Stopped   State = "stopped"
+	Crashed   State = "crashed"
+)
+
+// Core is the loop's status, without the questions whose answers wait in the inbox.
+func (r *Run) Core() eventloop.Status {
+	status := r.Loop.Status()
+	if len(status.Questions) > 0 {
+		status.Questions = Unanswered(status.Questions, r.Inbox().Messages())
+	}
+	return status
+}
+
+// Unanswered leaves out the questions that some message answers.
+func Unanswered(questions []eventloop.Question, sent []journal.Message) []eventloop.Question {
+	return slices.DeleteFunc(questions, func(q eventloop.Question) bool {
+		return slices.ContainsFunc(sent, func(m journal.Message) bool { return m.Answer != nil && m.Answer.Question == q.ID })
+	})
+}
+
+// State returns the run's state.
+func (r *Run) State() State {
+	status := r.Core()
+	switch ending := status.Ending; {
+	case ending != nil && ending.Reason.Final():
+		return Completed
+	case ending != nil && ending.Reason == eventloop.Waiting && len(status.Questions) > 0:
+		return Waiting
+	case ending != nil && ending.Reason == eventloop.Crashed, ending == nil && !r.Live:
+		return Crashed
+	case ending != nil:
+		return Stopped
+	case status.Paused:
+		return Paused
+	case len(status.Running) == 0 && (len(status.Questions) > 0 || status.Wait != nil && status.Wait.Trouble != nil):
+		return Waiting
+	}
+	return Running
+}

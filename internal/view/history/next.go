@@ -1,0 +1,68 @@
+package history
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/workspace"
+)
+
+// NextCommand returns what to type after an ending. Resuming refills no
+// budget, so after a limit the command raises it.
+func NextCommand(loop *eventloop.Loop, ending eventloop.Ending) string {
+	return nextCommand(loop, loop.Status().Questions, ending)
+}
+
+func nextCommand(loop *eventloop.Loop, open []eventloop.Question, ending eventloop.Ending) string {
+	which := workspace.Selector(loop.Run().ID)
+	resume := "ralph run --continue" + which
+	switch {
+	case ending.Reason.Final():
+		return "ralph report" + which
+	case ending.Reason == eventloop.Waiting && len(open) > 0:
+		return answerCommandFor(open[0], which) + ", then " + resume
+	case ending.Spent != "":
+		return resume + " --grant " + ending.Spent + "=1" + raisedLimits(loop)
+	case ending.Reason == eventloop.Stepped:
+		return resume + " --step" + raisedLimits(loop)
+	}
+	return resume + raisedLimits(loop)
+}
+
+// raisedLimits doubles every limit that is used up, since any of them would
+// stop the run again.
+func raisedLimits(loop *eventloop.Loop) (flags string) {
+	limits, status := loop.Workflow().Loop, loop.Status()
+	if status.Iterations >= limits.MaxIterations {
+		flags += fmt.Sprintf(" --max-iterations %d", max(2*status.Iterations, status.Iterations+10))
+	}
+	if limits.MaxRuntime > 0 && status.Runtime >= limits.MaxRuntime {
+		flags += fmt.Sprintf(" --max-runtime %.0f", math.Ceil(2*status.Runtime.Seconds()))
+	}
+	if limits.MaxCostUSD > 0 && status.CostUSD >= limits.MaxCostUSD {
+		flags += fmt.Sprintf(" --max-cost %g", math.Ceil(200*status.CostUSD)/100)
+	}
+	return flags
+}
+
+// AnswerCommand shows how to answer a question.
+func AnswerCommand(q eventloop.Question) string {
+	if len(q.Choices) == 0 {
+		return `ralph answer "TEXT"`
+	}
+	return "ralph answer CHOICE (" + strings.Join(choiceTopics(q), ", ") + ")"
+}
+
+func answerCommandFor(q eventloop.Question, which string) string {
+	return strings.Replace(AnswerCommand(q), "answer", "answer"+which, 1)
+}
+
+func choiceTopics(q eventloop.Question) []string {
+	topics := make([]string, len(q.Choices))
+	for i, choice := range q.Choices {
+		topics[i] = choice.Topic
+	}
+	return topics
+}

@@ -1,0 +1,54 @@
+package history
+
+import (
+	"fmt"
+
+	"github.com/ralph/ralph/internal/store/journal"
+)
+
+// Totals adds up what agents have used.
+type Totals struct {
+	CostUSD float64 `json:"cost_usd"`
+	// The three counts do not overlap.
+	InputTokens  int64 `json:"input_tokens"`
+	CachedTokens int64 `json:"cached_tokens"`
+	OutputTokens int64 `json:"output_tokens"`
+	// Estimated says that some of the cost is an estimate, and Unpriced that
+	// some turns' cost is not in it at all.
+	Estimated bool `json:"cost_estimated"`
+	Unpriced  bool `json:"cost_incomplete"`
+}
+
+// Add counts a step.
+func (t *Totals) Add(step journal.Step) {
+	if turn := step.Turn; turn != nil {
+		t.CostUSD += step.Finished.CostUSD
+		t.InputTokens += turn.InputTokens
+		t.CachedTokens += turn.CachedTokens
+		t.OutputTokens += turn.OutputTokens
+		t.Estimated = t.Estimated || turn.Estimated
+		_, spent := step.SpentTurn()
+		t.Unpriced = t.Unpriced || turn.Unpriced && spent
+	}
+}
+
+// Tokens returns the count of every kind.
+func (t Totals) Tokens() int64 { return t.InputTokens + t.CachedTokens + t.OutputTokens }
+
+// Cost returns the cost for a person to read, with what is uncertain about it.
+func (t Totals) Cost() string {
+	text := fmt.Sprintf("$%.2f", t.CostUSD)
+	if t.CostUSD > 0 && t.CostUSD < 0.1 {
+		text = fmt.Sprintf("$%.4f", t.CostUSD)
+	}
+	if t.Estimated {
+		text += " (estimate)"
+	}
+	switch {
+	case t.Unpriced && t.CostUSD == 0:
+		return "cost not reported"
+	case t.Unpriced:
+		return text + " and turns of unknown cost"
+	}
+	return text
+}

@@ -1,0 +1,70 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"html/template"
+	"io"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/ui/console"
+)
+
+var (
+	//go:embed page.html
+	pageTemplate string
+	//go:embed page.css
+	pageStyle template.CSS
+)
+
+// WriteHTML writes the report as one page that loads nothing and runs nothing.
+func (r *Report) WriteHTML(w io.Writer) error {
+	page, err := template.New("page").Funcs(template.FuncMap{
+		"text": abridge, "line": plain.Line, "payload": indented, "join": strings.Join, "named": console.Named,
+		"seconds": seconds, "moment": moment, "clock": clock, "hash": git.ShortHash,
+	}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, struct {
+		*Report
+		Style              template.CSS
+		Topology, Timeline *drawing
+	}{r, pageStyle, r.topology(), r.timeline()})
+}
+
+func indented(p eventloop.Payload) string {
+	var text bytes.Buffer
+	if strings.HasPrefix(string(p), `"`) || json.Indent(&text, []byte(p), "", "  ") != nil {
+		return abridge(p.Text())
+	}
+	return abridge(text.String())
+}
+
+// A drawing is the shapes of an SVG picture. The template escapes their text.
+type drawing struct {
+	Label         string
+	Width, Height float64
+	Boxes         []box
+	Paths         []stroke
+	Texts         []label
+}
+
+type box struct {
+	X, Y, W, H float64
+	Class, Tip string
+}
+
+type stroke struct{ D, Class string }
+
+type label struct {
+	X, Y        float64
+	Class, Text string
+}
+
+// charWidth is the advance of the drawings' monospaced font.
+const charWidth = 7.3

@@ -1,0 +1,148 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/ui/console"
+)
+
+// WriteMarkdown writes the report. No text from the run can become markup.
+func (r *Report) WriteMarkdown(w io.Writer) error {
+	var p page
+	p.heading(r)
+	p.section("The run as a whole")
+	p.task(r.Overall, "")
+	if len(r.Tasks) > 0 {
+		p.section("Tasks")
+	}
+	for _, t := range r.Tasks {
+		p.task(t, "")
+	}
+	p.openMatters(r)
+	p.answers("Assumptions made under --auto", r.Assumptions)
+	p.answers("Questions answered", r.Answers)
+	p.usage(r.Hats)
+	p.events(r)
+	p.section("Next")
+	p.line("%s", code(r.Next))
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+func (p *page) section(title string) { p.line("\n## %s\n", title) }
+
+func (p *page) heading(r *Report) {
+	p.line("# Run %s\n", escape(r.ID))
+	first, rest, _ := strings.Cut(abridge(r.Detail), "\n")
+	p.line("- State: **%s**%s", escape(r.Headline()), after(": ", escape(first)))
+	for line := range strings.Lines(rest) {
+		if line = escape(strings.TrimPrefix(line, "- ")); line != "" {
+			p.line("  - %s", leading.ReplaceAllString(line, `$1\$2`))
+		}
+	}
+	p.line("- Prompt: %s", escape(r.Prompt))
+	p.line("- Started: %s", moment(r.Started))
+	p.line("- Iterations: %d, in %s", r.Iterations, seconds(r.Runtime))
+	p.line("- Cost: %s", console.Usage(r.Totals))
+	if len(r.Tasks) > 0 {
+		p.line("- Tasks: %s", r.tallied())
+	}
+}
+
+func (p *page) task(t Task, indent string) {
+	p.line("%s- **%s**%s%s%s", indent, t.Mark, after(" ", escape(t.Key)), after(": ", escape(t.Title)), after(" — ", escape(t.Note)))
+	indent += "  "
+	for _, c := range t.Commits {
+		p.line("%s- commit %s%s", indent, code(git.ShortHash(c.Hash)), after(" ", escape(c.Subject)))
+	}
+	for _, c := range t.Checks {
+		p.line("%s- check (%s)%s: %s%s", indent, escape(c.Kind), after(" ", code(c.Command)), c.Result(), after("; ", escape(c.Remarks())))
+	}
+	for _, part := range t.Tasks {
+		p.task(part, indent)
+	}
+}
+
+func (p *page) openMatters(r *Report) {
+	if len(r.Findings) > 0 {
+		p.section("Open findings")
+	}
+	for _, f := range r.Findings {
+		p.line("- Finding %s (%s) of %s, from %s: %s", escape(f.ID), escape(f.Severity), escape(f.Review), escape(f.Source), escape(f.Text))
+	}
+	if len(r.Questions) > 0 {
+		p.section("Open questions")
+	}
+	for _, q := range r.Questions {
+		p.line("- From %s: %s%s", escape(console.Named(q.Hat, q.Item)), escape(q.Text), after(" Choices: ", escape(strings.Join(q.Choices, ", "))))
+	}
+}
+
+func (p *page) answers(title string, answers []Answer) {
+	if len(answers) > 0 {
+		p.section(title)
+	}
+	for _, a := range answers {
+		p.line("- From %s: %s\n  - Answer: %s", escape(console.Named(a.Hat, a.Item)), escape(a.Question), escape(a.Reply()))
+	}
+}
+
+func (p *page) usage(hats []HatUsage) {
+	p.section("Time and cost by hat")
+	p.line("| Hat | Turns | Jobs | Time | Tokens | Cost |\n|---|--:|--:|--:|--:|--:|")
+	for _, u := range hats {
+		p.line("| %s | %d | %d | %s | %d | %s |", escape(u.Hat), u.Turns, u.Jobs, seconds(u.Time), u.Tokens(), u.Cost())
+	}
+}
+
+func (p *page) events(r *Report) {
+	p.section("Events")
+	if r.EventsLeftOut > 0 {
+		p.line("The first %d are left out here; `ralph report` lists them all.\n", r.EventsLeftOut)
+	}
+	for _, e := range r.Events {
+		p.line("- %s #%d %s: %s%s", clock(e.Time), e.Iteration, escape(console.Named(e.Hat, e.Item)), code(e.Topic), after(" ", escape(e.Payload.Text())))
+	}
+}
+
+// after returns text with something before it, or nothing for no text.
+func after(before, text string) string {
+	if text == "" {
+		return ""
+	}
+	return before + text
+}
+
+var (
+	markup = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "|", `\|`, "~", `\~`, "&", "&amp;", "<", "&lt;", ">", "&gt;")
+	// At the start of a line, these would open a heading, a list or a rule.
+	leading = lazy.Compile(`^(\d*)([#+=.)-])`)
+	// An underscore inside a word cannot open emphasis.
+	emphasis = lazy.Compile(`(^|[^\pL\pN_])_+`)
+)
+
+// escape makes text safe anywhere but at the start of a line.
+func escape(text string) string {
+	text = markup.Replace(oneLine(text))
+	if !strings.Contains(text, "_") {
+		return text
+	}
+	return emphasis.ReplaceAllStringFunc(text, func(run string) string { return strings.ReplaceAll(run, "_", `\_`) })
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(abridge(text)), " ") }
+
+func code(text string) string {
+	if text = oneLine(strings.ReplaceAll(strings.TrimSpace(text), "\n", " ⏎ ")); text == "" || strings.ContainsAny(text, "`<") {
+		return escape(text)
+	}
+	return "`" + text + "`"
+}

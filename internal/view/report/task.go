@@ -1,0 +1,171 @@
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+// A Task is a unit of work, and how far it is proved.
+type Task struct {
+	Key   string `json:"key,omitempty"`
+	Title string `json:"title,omitempty"`
+	Mark  Mark   `json:"status"`
+	// Note gives the reason for the mark.
+	Note    string       `json:"note,omitempty"`
+	Commits []git.Commit `json:"commits"`
+	Checks  []Check      `json:"evidence"`
+	Tasks   []Task       `json:"tasks,omitempty"`
+
+	// edited is the last record in which an agent changed its code, and
+	// editedOutside the last in which that was in none of its Tasks.
+	edited, editedOutside int
+}
+
+// A Mark is the verdict on a task.
+type Mark string
+
+// The marks.
+const (
+	Verified   Mark = "verified"
+	Unverified Mark = "unverified"
+	Failed     Mark = "failed"
+	Blocked    Mark = "blocked"
+)
+
+// A judge turns dossiers into tasks.
+type judge struct {
+	*Collector
+	status eventloop.Status
+	log    commitLog
+}
+
+func (j judge) overall() Task {
+	t := j.gather(nil, j.story.Items)
+	switch ending := j.status.Ending; {
+	case ending != nil && ending.Reason == eventloop.Completed:
+		t.Mark, t.Note = t.proof()
+	case ending != nil && ending.Reason == eventloop.Cancelled:
+		t.Mark, t.Note = Unverified, "it was cancelled"
+	case ending != nil && slices.Contains(failures, ending.Reason):
+		t.Mark, t.Note = Failed, ""
+	case len(j.status.Questions) > 0:
+		t.Mark, t.Note = Blocked, "it waits for an answer"
+	default:
+		t.Mark, t.Note = Unverified, "it is not finished"
+	}
+	return t
+}
+
+var failures = []eventloop.Reason{eventloop.Failed, eventloop.OutOfTries, eventloop.DeadEnd, eventloop.Stalled}
+
+func (j judge) task(it *history.Item) Task {
+	t := j.gather(it, it.Items)
+	t.Key, t.Title = it.Key, titleOf(it)
+	switch {
+	case it.Outcome == history.OK && j.dossier(it).undone > t.edited:
+		// Its edits and their checks say nothing of the code that stands.
+		t = Task{Key: t.Key, Title: t.Title, Mark: Unverified, Note: "its changes were set aside", Commits: t.Commits, Checks: []Check{}}
+	case it.Outcome == history.OK:
+		t.Mark, t.Note = t.proof()
+	case it.Outcome == history.Failed:
+		t.Mark, t.Note = Failed, it.Reason
+	case it.Outcome == history.Blocked:
+		t.Mark, t.Note = Blocked, it.Reason
+	case it.Outcome == history.Pending:
+		t.Mark, t.Note = Unverified, "it has not started"
+	case slices.ContainsFunc(j.status.Questions, func(q eventloop.Question) bool { return strings.HasPrefix(q.Scope+"/", it.Scope+"/") }):
+		t.Mark, t.Note = Blocked, "it waits for an answer"
+	default:
+		t.Mark, t.Note = Unverified, "it is not finished"
+	}
+	return t
+}
+
+// gather collects the work in a scope. That of items which are no tasks of
+// their own, such as its reviewers, counts as the scope's.
+func (j judge) gather(it *history.Item, items []*history.Item) Task {
+	d := j.dossier(it)
+	t := Task{Commits: append([]git.Commit{}, j.commitsOf(it)...), Checks: append([]Check{}, d.checks...), edited: d.edited, editedOutside: d.edited}
+	inner := make([]Task, len(items))
+	// A list is one of tasks at the top, and below it if agents wrote code in it.
+	wrote, listed := map[string]bool{}, map[string]bool{}
+	for i, item := range items {
+		inner[i] = j.task(item)
+		wrote[item.Hat] = wrote[item.Hat] || inner[i].edited > 0
+	}
+	for _, item := range history.Tasks(items) {
+		listed[item.Hat] = it == nil || wrote[item.Hat]
+	}
+	for i, part := range inner {
+		t.edited = max(t.edited, part.edited)
+		if listed[items[i].Hat] {
+			t.Tasks = append(t.Tasks, part)
+		} else {
+			t.absorb(part)
+		}
+	}
+	slices.SortStableFunc(t.Checks, func(a, b Check) int { return cmp.Compare(a.seq, b.seq) })
+	return t
+}
+
+func (t *Task) absorb(part Task) {
+	t.Commits, t.Checks, t.Tasks = append(t.Commits, part.Commits...), append(t.Checks, part.Checks...), append(t.Tasks, part.Tasks...)
+	t.editedOutside = max(t.editedOutside, part.editedOutside)
+}
+
+// proof marks work that ended well, by the checks that saw its last code.
+func (t Task) proof() (Mark, string) {
+	var latest []Check
+	for _, c := range t.Checks {
+		if c.judges() && c.seq > t.edited {
+			latest = append(slices.DeleteFunc(latest, c.repeats), c)
+		}
+	}
+	proved := slices.ContainsFunc(latest, Check.proves)
+	failing := slices.IndexFunc(latest, func(c Check) bool { return !c.Holds })
+	switch {
+	case failing >= 0:
+		return Unverified, "it ended although a check had failed: " + plain.Line(cmp.Or(latest[failing].Command, latest[failing].Kind), titleWidth)
+	case proved && slices.ContainsFunc(t.Tasks, func(part Task) bool { return part.Mark == Failed || part.Mark == Blocked }):
+		return Unverified, "its checks pass, but not all of its tasks were done"
+	case proved:
+		return Verified, ""
+	case len(t.Tasks) > 0:
+		return t.proofByParts()
+	case slices.ContainsFunc(t.Checks, Check.proves):
+		return Unverified, changedSince
+	}
+	return Unverified, "ralph ran no check of the finished work"
+}
+
+const changedSince = "an agent changed files after the last check"
+
+func (t Task) proofByParts() (Mark, string) {
+	switch {
+	case slices.ContainsFunc(t.Tasks, func(part Task) bool { return part.Mark != Verified }):
+		return Unverified, "no check covers the whole, and some of its tasks have no proof"
+	case t.editedOutside == t.edited && t.edited > 0:
+		return Unverified, changedSince
+	}
+	return Verified, "by the checks of each task"
+}
+
+const titleWidth = 120
+
+func titleOf(it *history.Item) string {
+	var fields struct{ Title, Name, Summary, Text, Description string }
+	// Most items are not objects with such fields, and then the key says it all.
+	_ = json.Unmarshal([]byte(it.Value), &fields)
+	title := cmp.Or(fields.Title, fields.Name, fields.Summary, fields.Text, fields.Description)
+	if title == it.Key {
+		return ""
+	}
+	return plain.Line(title, titleWidth)
+}
