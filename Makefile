@@ -43,7 +43,7 @@ vuln: $(vuln)
 
 # Rewrites docs/cli.md and the man page from the commands.
 docs:
-	UPDATE=1 go test ./cmd/ralph -run TestReference
+	UPDATE=1 go test ./internal/ui/command -run TestReference
 
 # make bench RUN=emit ROUNDS=9 takes some trials only. See docs/performance.md.
 ROUNDS ?= 5

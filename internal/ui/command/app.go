@@ -1,0 +1,79 @@
+// Package command is the command line: it parses the words and hands them to a
+// command. Each family of commands is a package below it.
+package command
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/ui/command/author"
+	"github.com/ralph/ralph/internal/ui/command/check"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/internal/ui/command/loops"
+	"github.com/ralph/ralph/internal/ui/command/run"
+	"github.com/ralph/ralph/internal/ui/command/setup"
+	"github.com/ralph/ralph/internal/ui/command/steer"
+	"github.com/ralph/ralph/internal/ui/command/tools"
+	"github.com/ralph/ralph/internal/ui/command/views"
+)
+
+// Main runs the command that args name, and returns the exit status.
+func Main(version string, args []string) int {
+	app := newApp(version)
+	equip(app.Commands, append([]string{defaultCommand}, args...))
+	args, err := normalize(app, args)
+	if err == nil {
+		err = app.Run(args)
+	}
+	if err != nil {
+		return cmdline.Complain(err)
+	}
+	return 0
+}
+
+func newApp(version string) *cli.App {
+	cli.VersionFlag = &cli.BoolFlag{Name: "version", Aliases: []string{"V"}, Usage: "print the version", DisableDefaultText: true}
+	app := &cli.App{
+		Name:                      "ralph",
+		Usage:                     "keep coding agents working on a spec until it is proved done",
+		Description:               cmdline.Examples("ralph demo", "ralph init", "ralph run -H hats/greenfield.yml -P requirements.md"),
+		Version:                   version,
+		Flags:                     cmdline.GlobalFlags(false),
+		DisableSliceFlagSeparator: true,
+		ExitErrHandler:            func(*cli.Context, error) {},
+		OnUsageError:              usageError,
+		Commands: []*cli.Command{
+			run.Command(),
+			setup.DemoCommand(),
+			setup.InitCommand(),
+			setup.PlanCommand(),
+			check.PreflightCommand(),
+			author.WorkflowsCommand(),
+			check.DoctorCommand(),
+			author.HatsCommand(),
+			check.TestCommand(),
+			views.StatusCommand(),
+			views.LogsCommand(),
+			views.ReportCommand(),
+			steer.RewindCommand(),
+			loops.CleanCommand(),
+			views.EventsCommand(),
+			loops.Command(),
+			steer.AnswerCommand(),
+			steer.RetryCommand(),
+			run.TUICommand(),
+			steer.StopCommand(),
+			steer.PauseCommand(),
+			run.ResumeCommand(),
+			check.HooksCommand(),
+			completionsCommand(),
+			completeWordsCommand(),
+			steer.EmitCommand(),
+			steer.WaveCommand(),
+			author.SchemaCommand(),
+			tools.Command(),
+			scriptCommand(),
+		},
+	}
+	addLacking(app)
+	return app
+}

@@ -1,0 +1,170 @@
+package author
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/check/cases"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/workflows"
+)
+
+const copiesDir = ".ralph/hats"
+
+func WorkflowsCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "workflows",
+		Usage:       "list, show and copy the stock workflows",
+		Description: cmdline.Examples("ralph workflows list", "ralph workflows copy greenfield"),
+		Flags:       []cli.Flag{cmdline.FormatFlag("table", "json")},
+		Action:      listWorkflows,
+		Subcommands: []*cli.Command{
+			{
+				Name: "list", Usage: "list them", Description: cmdline.Examples("ralph workflows list --format json"),
+				Flags: []cli.Flag{cmdline.FormatFlag("table", "json")}, Action: listWorkflows,
+			},
+			{
+				Name: "show", Usage: "show one, with its parameters and hats", ArgsUsage: "NAME",
+				Description: cmdline.Examples("ralph workflows show greenfield", "ralph workflows show greenfield --format yaml"),
+				Flags:       []cli.Flag{cmdline.FormatFlag("table", "json", "yaml")}, Action: showWorkflow,
+			},
+			{
+				Name: "copy", Usage: "copy one and its test cases to a folder or a .yml file, by default in " + copiesDir, ArgsUsage: "NAME [PATH]",
+				Description: cmdline.Examples("ralph workflows copy greenfield", "ralph workflows copy greenfield hats/login.yml"),
+				Flags:       []cli.Flag{cmdline.Toggle("force", "replace files that exist, keeping each as FILE.bak")}, Action: copyWorkflow,
+			},
+		},
+	}
+}
+
+type workflowRow struct {
+	Name              string     `json:"name"`
+	Description       string     `json:"description"`
+	StartingEvent     string     `json:"starting_event"`
+	CompletionPromise string     `json:"completion_promise"`
+	Params            []paramRow `json:"params"`
+	Hats              []hatRow   `json:"hats,omitempty"`
+}
+
+type paramRow struct {
+	Name        string `json:"name"`
+	Default     any    `json:"default"`
+	Required    bool   `json:"required"`
+	Description string `json:"description"`
+}
+
+// loadStock reads a stock workflow by itself, without the project's settings.
+func loadStock(name string) (*hats.Workflow, error) {
+	text, err := workflows.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	sources := hats.Sources{Files: []hats.File{{Role: hats.RoleHats, Name: "builtin:" + name, Text: text}}}
+	return hats.Load(sources, hats.Options{AllowUnsetParams: true})
+}
+
+func describeWorkflow(name string, w *hats.Workflow) workflowRow {
+	row := workflowRow{
+		Name: name, Description: strings.TrimSpace(w.Description), Params: []paramRow{},
+		StartingEvent: w.Loop.StartingEvent, CompletionPromise: w.Loop.CompletionPromise,
+	}
+	for _, p := range w.Params {
+		row.Params = append(row.Params, paramRow{p.Name, p.Default, p.Default == nil, p.Description})
+	}
+	return row
+}
+
+func listWorkflows(c *cli.Context) error {
+	if err := cmdline.CheckOperandCount(c); err != nil {
+		return err
+	}
+	var rows []workflowRow
+	for _, name := range workflows.Names() {
+		w, err := loadStock(name)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, describeWorkflow(name, w))
+	}
+	return cmdline.PrintListing(c, rows, "", []string{"NAME", "DESCRIPTION"}, func(r workflowRow) []string { return []string{r.Name, r.Description} })
+}
+
+// stockName takes the first argument as -H would, with or without its prefix.
+func stockName(c *cli.Context) string {
+	return strings.TrimPrefix(strings.ToLower(c.Args().First()), "builtin:")
+}
+
+func showWorkflow(c *cli.Context) error {
+	if err := cmdline.CheckOperandCount(c); err != nil {
+		return err
+	}
+	w, err := loadStock(stockName(c))
+	if err != nil {
+		return err
+	}
+	row := describeWorkflow(stockName(c), w)
+	switch c.String("format") {
+	case "yaml":
+		return cmdline.PrintPlain(c, w.Sources.Files[0].Text)
+	case "json":
+		for _, h := range w.Hats {
+			row.Hats = append(row.Hats, describeHat(h))
+		}
+		return cmdline.PrintJSON(c.App.Writer, row)
+	}
+	fmt.Fprintf(c.App.Writer, "builtin:%s\n%s\nStarts with %s, and completes with %s.\n\n", row.Name, row.Description, row.StartingEvent, row.CompletionPromise)
+	if err := printParams(c.App.Writer, row.Params); err != nil {
+		return err
+	}
+	return PrintHats(c.App.Writer, w)
+}
+
+func printParams(out io.Writer, params []paramRow) error {
+	if len(params) == 0 {
+		return nil
+	}
+	table := [][]string{{"PARAM", "DEFAULT", "DESCRIPTION"}}
+	for _, p := range params {
+		value, _ := json.Marshal(p.Default) // it was read from YAML
+		if p.Required {
+			value = []byte("(required)")
+		}
+		table = append(table, []string{p.Name, string(value), p.Description})
+	}
+	return cmdline.PrintTable(out, append(table, nil))
+}
+
+func copyWorkflow(c *cli.Context) error {
+	if err := cmdline.CheckOperandCount(c); err != nil {
+		return err
+	}
+	name := stockName(c)
+	text, err := workflows.Read(name)
+	if err != nil {
+		return err
+	}
+	tests, err := workflows.ReadCases(name)
+	if err != nil {
+		return err
+	}
+	path := cmp.Or(c.Args().Get(1), copiesDir)
+	if extension := strings.ToLower(filepath.Ext(path)); extension != ".yml" && extension != ".yaml" {
+		path = filepath.Join(path, name+".yml")
+	}
+	casesPath := strings.TrimSuffix(path, filepath.Ext(path)) + cases.Suffix
+	if err := cmdline.WriteNew(c, [][2]string{{path, text}, {casesPath, tests}}); err != nil {
+		return err
+	}
+	if strings.Contains(path, " ") {
+		path = strconv.Quote(path)
+	}
+	return cmdline.PrintPlain(c, fmt.Sprintf("Next: edit it, check it with ralph test -H %[1]s, then ralph run -H %[1]s\n", path))
+}

@@ -1,0 +1,86 @@
+// Package setup holds the commands that come before a first run.
+package setup
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/agent/backend"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/tools/testreport"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/workflows"
+)
+
+const (
+	initialConfig   = ".ralph/ralph.yml"
+	initialWorkflow = "greenfield"
+	initialHats     = "hats/" + initialWorkflow + ".yml"
+)
+
+func InitCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "init",
+		Usage:       "write a configuration and a workflow under .ralph/",
+		Description: cmdline.Examples("ralph init", "ralph init --backend codex"),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Value: backend.Auto, Usage: "use the agent CLI `NAME`"},
+			cmdline.Toggle("force", "replace files that exist, keeping each as FILE.bak"),
+			cmdline.Toggle("list-presets", "list the stock workflows, and write nothing"),
+		},
+		Action: initAction,
+	}
+}
+
+func initAction(c *cli.Context) error {
+	if c.Bool("list-presets") {
+		return cmdline.PrintPlain(c, strings.Join(workflows.Names(), "\n")+"\n")
+	}
+	name, known := strings.ToLower(c.String("backend")), hats.BuiltinBackends()
+	if !slices.Contains(known, name) {
+		return fmt.Errorf("unknown backend %q: %s", name, phrase.Hint(name, known))
+	}
+	workflow, err := workflows.Read(initialWorkflow)
+	if err != nil {
+		return err
+	}
+	tests := testreport.Detect(".")
+	if err := cmdline.WriteNew(c, [][2]string{{initialConfig, configFor(name, tests)}, {".ralph/" + initialHats, workflow}}); err != nil {
+		return err
+	}
+	if _, err := os.Stat("ralph.yml"); err == nil {
+		cmdline.Notify("ralph.yml is read in place of " + initialConfig + ", unless -c names the latter")
+	}
+	gate := "No test command was found. Add a gate to " + initialConfig + ", so that ralph can check the work itself."
+	if tests != "" {
+		gate = "A run completes only if `" + tests + "` passes."
+	}
+	return cmdline.PrintPlain(c, gate+"\nNext: write requirements.md, then ralph run -H "+initialHats+" -P requirements.md\n")
+}
+
+func configFor(backendName, tests string) string {
+	command, gates := "", "  gates:\n    - name: tests\n      command: "+strconv.Quote(tests)+"\n"
+	if tests == "" {
+		gates = "  gates: []\n  # gates:\n  #   - name: tests\n  #     command: make test\n"
+	}
+	if backendName == backend.Custom {
+		command = "  command: ./agent.sh # your agent\n"
+	}
+	return `# Settings for every run here. ` + "`ralph run --dry-run`" + ` lists them all.
+cli:
+  backend: ` + backendName + "\n" + command + `
+# A limit set here binds every workflow, the long ones too.
+# event_loop:
+#   max_iterations: 100
+#   max_cost_usd: 20
+
+# ralph runs each gate itself, and refuses completion while one fails.
+backpressure:
+` + gates
+}

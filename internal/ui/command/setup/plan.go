@@ -1,0 +1,101 @@
+package setup
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/agent/backend"
+	"github.com/ralph/ralph/internal/agent/prompt"
+	"github.com/ralph/ralph/internal/engine/preflight"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+)
+
+func PlanCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "plan",
+		Usage:       "draft requirements.md by talking with an agent",
+		ArgsUsage:   "[IDEA] [-- COMMAND ARGS…]",
+		Description: cmdline.Examples(`ralph plan "a CLI that sorts photos by date"`, "ralph plan -b codex", "ralph plan -- my-agent --chat"),
+		Flags: cmdline.WorkflowFlags(
+			cmdline.BackendFlag("talk with the agent CLI `NAME`"),
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: "requirements.md", Usage: "have it write `FILE`"},
+		),
+		Action: planAction,
+	}
+}
+
+func planAction(c *cli.Context) error {
+	idea, command := splitAtDashes(c.Args().Slice())
+	agent, err := planAgent(c, command)
+	if err := errors.Join(err, cmdline.RefuseAgents("draft requirements")); err != nil {
+		return err
+	}
+	file := c.String("output")
+	argv, err := agent.Chat(prompt.Interview(file, strings.Join(idea, " ")))
+	if err != nil {
+		return err
+	}
+	before, _ := os.ReadFile(file)
+	err = converse(c.Context, argv, agent.Environ())
+	if after, _ := os.ReadFile(file); !bytes.Equal(before, after) {
+		return cmdline.PrintPlain(c, fmt.Sprintf("Wrote %s.\nNext: read it, then ralph run -H %s -P %[1]s\n", file, initialHats))
+	}
+	if err != nil {
+		return fmt.Errorf("%s was not written, and %s ended with %w", file, agent.Name, err)
+	}
+	return cmdline.PrintPlain(c, file+" was not written.\n")
+}
+
+// splitAtDashes parts the operands where the command line had --.
+func splitAtDashes(operands []string) (before, after []string) {
+	at := slices.Index(os.Args, "--")
+	if at < 0 {
+		return operands, nil
+	}
+	after = os.Args[at+1:]
+	return operands[:len(operands)-len(after)], after
+}
+
+func planAgent(c *cli.Context, command []string) (agent backend.Agent, err error) {
+	if agent.Root, err = os.Getwd(); err != nil {
+		return agent, err
+	}
+	if len(command) > 0 {
+		agent.Name, agent.Command, agent.Args = backend.Custom, command[0], command[1:]
+		return agent, nil
+	}
+	workflow, err := cmdline.LoadToInspect(c)
+	if err != nil {
+		return agent, err
+	}
+	known := preflight.KnownBackends(workflow, &hats.Hat{Agent: &hats.Agent{Backends: workflow.Backends}})
+	if len(known) == 0 {
+		return agent, errors.New("cli.backend depends on the run; name an agent CLI with -b")
+	}
+	b := known[0]
+	agent.Model, agent.Args, agent.Launch, agent.Defined = b.Model, b.Args, b.Launch, workflow.BackendDefs
+	agent.Name, err = backend.Resolve(workflow, b.Name)
+	return agent, err
+}
+
+// converse hands the terminal to a program. Ctrl-C is then the program's to heed.
+func converse(ctx context.Context, argv, env []string) error {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGQUIT)
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = env, os.Stdin, os.Stdout, os.Stderr
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	return cmd.Run()
+}

@@ -1,0 +1,75 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+)
+
+func commitCommand() *cli.Command {
+	return gitTool(&cli.Command{
+		Name:  "commit",
+		Usage: "commit the files that this scope changed, and none of the user's",
+		Description: cmdline.Examples(`ralph tools commit -m "Add login"`,
+			`ralph tools commit -m "Finish task 1.2" --include specs/login/tasks.md --exclude ".planning/**"`),
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "message", Aliases: []string{"m"}, Usage: "the commit's `MESSAGE`; each further one is a paragraph", KeepSpace: true},
+			&cli.StringSliceFlag{Name: "exclude", Usage: "leave out what matches `GLOB`"},
+			&cli.StringSliceFlag{Name: "include", Usage: "commit `PATH` even though the user has uncommitted changes in it too"},
+			&cli.StringSliceFlag{Name: "add", Usage: "commit `PATH` whoever changed it"},
+			cmdline.Toggle("allow-empty", "make an empty commit if nothing has changed"),
+		},
+	}, commitWork)
+}
+
+type commitReport struct {
+	job.Outcome
+	Status git.CommitStatus `json:"status"`
+	Files  []string         `json:"files"`
+	Nested []string         `json:"nested,omitempty"`
+}
+
+func (r commitReport) text() string { return r.Summary + "\n" }
+
+func commitWork(c gitCall) (gitReport, error) {
+	message := strings.TrimSpace(strings.Join(c.StringSlice("message"), "\n\n"))
+	if message == "" {
+		return nil, errors.New("the commit has no message: give one with -m")
+	}
+	if err := c.needRunHat(); err != nil {
+		return nil, err
+	}
+	result, err := c.repo.Commit(git.CommitOptions{
+		Work: c.work(c.globs("exclude")), Message: message, Include: c.globs("include"), Add: c.globs("add"), AllowEmpty: c.Bool("allow-empty"),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return commitReport{
+		Outcome: job.Outcome{Summary: summarizeCommit(result, message), Commit: result.Commit},
+		Status:  result.Status, Files: append([]string{}, result.Paths...), Nested: result.Nested,
+	}, nil
+}
+
+func summarizeCommit(result git.CommitResult, message string) string {
+	subject, _, _ := strings.Cut(message, "\n")
+	files := phrase.Count(len(result.Paths), "file")
+	summary := "nothing to commit"
+	switch result.Status {
+	case git.Committed:
+		summary = fmt.Sprintf("committed %s as %s: %s", files, git.ShortHash(result.Commit), subject)
+	case git.AlreadyCommitted:
+		summary = fmt.Sprintf("the work (%s) is already committed, up to %s", files, git.ShortHash(result.Commit))
+	}
+	if len(result.Nested) > 0 {
+		summary += "; still uncommitted, in a repository of its own: " + strings.Join(result.Nested, ", ")
+	}
+	return summary
+}

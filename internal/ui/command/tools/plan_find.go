@@ -1,0 +1,76 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/tools/plan"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+)
+
+// A planPlace is the payload that says where a plan is, or is to be.
+type planPlace struct {
+	job.Outcome
+	Path string `json:"path"`
+	Dir  string `json:"dir"`
+}
+
+func printPlanPlace(c *cli.Context, summary, path string) error {
+	return cmdline.PrintJSON(c.App.Writer, planPlace{job.Outcome{Summary: summary}, path, filepath.Dir(path)})
+}
+
+func findPlanCommand() *cli.Command {
+	return &cli.Command{
+		Name: "find", ArgsUsage: "PATH...", Usage: "print the first path that exists; else the last, and exit 3",
+		Description: cmdline.Examples("ralph tools plan find prd.json scripts/ralph/prd.json"),
+		Action:      findPlan,
+	}
+}
+
+func findPlan(c *cli.Context) error {
+	paths := slices.DeleteFunc(c.Args().Slice(), func(path string) bool { return path == "" })
+	if len(paths) == 0 {
+		return cmdline.OperandsError(c)
+	}
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil {
+			if path, err = plan.Locate(plan.Relative(path)); err != nil {
+				return err
+			}
+			return printPlanPlace(c, "the plan is "+path, path)
+		}
+	}
+	last := plan.Relative(paths[len(paths)-1])
+	return cmp.Or(printPlanPlace(c, "there is no plan yet; it will be "+last, last), error(exitNothingFound))
+}
+
+func checkPlanCommand() *cli.Command {
+	return &cli.Command{
+		Name: "check", ArgsUsage: "PATH", Usage: "hold a newly written plan to what a run needs of it",
+		Description: cmdline.Examples("ralph tools plan check prd.json", "ralph tools plan check specs/login/tasks.md --runnable"),
+		Flags:       []cli.Flag{cmdline.Toggle("runnable", "each task needs a Verify command and a Commit field")},
+		Action:      checkPlan,
+	}
+}
+
+func checkPlan(c *cli.Context) error {
+	if err := cmdline.CheckOperandCount(c); err != nil {
+		return err
+	}
+	p, err := plan.Read(c.Args().First())
+	if err != nil {
+		return err
+	}
+	if faults := p.Vet(c.Bool("runnable")); len(faults) > 0 {
+		return fmt.Errorf("%s is not fit to run:\n%s", p.Path, strings.Join(faults, "\n"))
+	}
+	return printPlanPlace(c, p.Path+" is sound, with "+phrase.Count(len(p.Tasks), "task"), p.Path)
+}

@@ -1,0 +1,172 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/tools/proof"
+	"github.com/ralph/ralph/internal/tools/testreport"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+)
+
+// faultStatuses lets a workflow branch on why a proof does not hold.
+var faultStatuses = map[proof.Fault]cmdline.ExitStatus{proof.Unproved: 1, proof.NoRunner: 3, proof.NotRed: 4, proof.TestsChanged: 5}
+
+func testToolsCommand() *cli.Command {
+	ignore := &cli.StringSliceFlag{Name: "ignore", Usage: "let the earlier test `NAME` fail or vanish"}
+	allowEdits := cmdline.Toggle("allow-edits", "let tests that went green be edited, if they also pass as they were")
+	return &cli.Command{
+		Name:        "test",
+		Usage:       "run the project's tests, and prove them red and then green",
+		Description: cmdline.Examples("ralph tools test baseline", "ralph tools test red test_parses_empty", "ralph tools test green"),
+		Subcommands: []*cli.Command{
+			testTool("detect", "", "print the test command and its runner", detectSuite),
+			testTool("run", "", "run the tests and print each result", runSuite),
+			testTool("baseline", "", "record how the tests stand before any work", proving(proveBaseline)),
+			testTool("red", "[NAME...]", "prove that new tests fail without the code", proving(proveRed), ignore,
+				&cli.StringSliceFlag{Name: "contracts", Usage: "take names from the data contracts in `FILE`"},
+				&cli.StringFlag{Name: "fallback", Usage: "run `COMMAND` if no test command is known or detected"},
+				cmdline.Toggle("strong", "refuse tests that only fail to compile or load")),
+			testTool("green", "", "prove that those tests now pass unchanged, and the earlier ones too", proving(proveGreen), ignore, allowEdits),
+			testTool("check", "", "prove that every test that passed earlier still does", proving(proveNoRegression), ignore, allowEdits),
+			{
+				Name: "forget", Usage: "withdraw this scope's proofs, when its work is set aside",
+				Description: cmdline.Examples("ralph tools test forget"), Action: proving(forgetProofs),
+			},
+		},
+	}
+}
+
+// testTool makes a command that runs tests, and ends them if it is interrupted.
+func testTool(name, operands, usage string, action cli.ActionFunc, flags ...cli.Flag) *cli.Command {
+	return &cli.Command{
+		Name: name, ArgsUsage: operands, Usage: usage, HideHelpCommand: true,
+		Description: cmdline.Examples("ralph tools test " + name + strings.Replace(operands, "[NAME...]", " test_parses_empty", 1)),
+		Flags: append(flags,
+			&cli.StringFlag{Name: "command", Usage: "the shell `COMMAND` that runs the tests (default: the one used so far, or detected)"},
+			&cli.StringFlag{Name: "runner", Usage: "the `TOOL` behind the command: " + strings.Join(testreport.Runners(), ", ")},
+			&cli.StringFlag{Name: "junit", Usage: "read the JUnit XML files that match `GLOB`"},
+			&cli.DurationFlag{Name: "timeout", Value: 30 * time.Minute, Usage: "stop the tests after `DURATION`"},
+		),
+		Action: func(c *cli.Context) error {
+			if operands == "" && c.NArg() > 0 {
+				return cmdline.CheckOperandCount(c)
+			}
+			var stop context.CancelFunc
+			c.Context, stop = cmdline.InterruptibleTool(c.Context)
+			defer stop()
+			return action(c)
+		},
+	}
+}
+
+func suiteOf(c *cli.Context) testreport.Suite {
+	return testreport.Suite{Command: strings.TrimSpace(c.String("command")), Runner: c.String("runner"), JUnit: c.String("junit")}
+}
+
+// resolveSuite answers for the command if there is no runner.
+func resolveSuite(c *cli.Context) (testreport.Suite, error) {
+	suite, err := suiteOf(c).Resolve(".")
+	if errors.Is(err, testreport.ErrNoRunner) {
+		err = printVerdict(c, proof.Verdict{Outcome: job.Outcome{Summary: err.Error()}, Fault: proof.NoRunner})
+	}
+	return suite, err
+}
+
+func detectSuite(c *cli.Context) error {
+	suite, err := resolveSuite(c)
+	if err != nil {
+		return err
+	}
+	return cmdline.PrintJSON(c.App.Writer, struct {
+		job.Outcome
+		testreport.Suite
+	}{job.Outcome{Summary: "tests run with " + suite.Command}, suite})
+}
+
+func runSuite(c *cli.Context) error {
+	suite, err := resolveSuite(c)
+	if err != nil {
+		return err
+	}
+	report, err := suite.Run(c.Context, testreport.Options{Dir: ".", Timeout: c.Duration("timeout")})
+	if err != nil {
+		return err
+	}
+	verdict := proof.Passing(suite, report)
+	if err := cmdline.PrintJSON(c.App.Writer, struct {
+		proof.Verdict
+		testreport.Results
+	}{verdict, report.Results}); err != nil {
+		return err
+	}
+	return statusOf(verdict)
+}
+
+// proving makes the action of a command that ends in a verdict.
+func proving(prove func(*cli.Context, proof.Prover) (proof.Verdict, error)) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		repo, err := helperRepo()
+		if err != nil {
+			return err
+		}
+		run, err := ledgerContext()
+		if err != nil {
+			return err
+		}
+		verdict, err := prove(c, proof.Prover{Repo: repo, Run: run, Suite: suiteOf(c), Timeout: c.Duration("timeout"), Ignore: c.StringSlice("ignore")})
+		if err != nil {
+			return err
+		}
+		return printVerdict(c, verdict)
+	}
+}
+
+func printVerdict(c *cli.Context, verdict proof.Verdict) error {
+	if err := cmdline.PrintJSON(c.App.Writer, verdict); err != nil {
+		return err
+	}
+	return statusOf(verdict)
+}
+
+func statusOf(verdict proof.Verdict) error {
+	if verdict.Fault == "" {
+		return nil
+	}
+	return faultStatuses[verdict.Fault]
+}
+
+func proveBaseline(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
+	return p.Baseline(c.Context)
+}
+
+func proveRed(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
+	contracts := proof.ReadContracts(c.StringSlice("contracts")...)
+	names := slices.Concat(c.Args().Slice(), contracts.Names)
+	switch {
+	case len(contracts.Problems) > 0:
+		return contracts.Verdict(), nil
+	case len(names) == 0:
+		return proof.Verdict{}, errors.New("name the new tests, or give --contracts FILE")
+	}
+	p.Fallback = strings.TrimSpace(c.String("fallback"))
+	return p.Red(c.Context, names, c.Bool("strong"))
+}
+
+func proveGreen(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
+	return p.Green(c.Context, c.Bool("allow-edits"))
+}
+
+func proveNoRegression(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
+	return p.Check(c.Context, c.Bool("allow-edits"))
+}
+
+func forgetProofs(_ *cli.Context, p proof.Prover) (proof.Verdict, error) {
+	return proof.Verdict{Outcome: job.Outcome{Summary: "withdrew this scope's proofs"}}, p.Forget()
+}

@@ -1,0 +1,70 @@
+// Package tools holds `ralph tools`: the helpers that agents and run hats call.
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+)
+
+func Command() *cli.Command {
+	return &cli.Command{
+		Name:        "tools",
+		Usage:       "helpers for agents and for the run hats of a workflow",
+		Description: cmdline.Examples("ralph tools memory search cache", "ralph tools plan list tasks.md"),
+		Subcommands: []*cli.Command{
+			contractsCommand(),
+			findingsCommand(),
+			commitCommand(),
+			commitsCommand(),
+			workDiffCommand(),
+			setAsideCommand(),
+			memoryCommand(),
+			planToolsCommand(),
+			runtimeTaskCommand(),
+			branchCommand(),
+			specCommand(),
+			verifyCommand(),
+			stubsCommand(),
+			testToolsCommand(),
+			writeCommand(),
+			progressCommand(),
+			archiveCommand(),
+			skillCommand(),
+		},
+	}
+}
+
+// ledgerContext returns the run that a helper works for. Outside a run, its
+// records go to a folder of their own in the git directory.
+func ledgerContext() (job.Context, error) {
+	run, err := job.FromEnv()
+	if err != nil {
+		return job.Context{}, err
+	}
+	if run != nil {
+		return *run, nil
+	}
+	repo, err := helperRepo()
+	if err != nil {
+		return job.Context{}, err
+	}
+	return job.Context{RunDir: filepath.Join(repo.GitDir, "ralph", "by-hand")}, nil
+}
+
+func helperRepo() (*git.Repo, error) {
+	repo, err := git.Open(".")
+	if errors.Is(err, git.ErrNotRepository) {
+		err = fmt.Errorf("%w: this command needs one, which `git init` makes", err)
+	}
+	return repo, err
+}
+
+// exitNothingFound tells a workflow that there was nothing to run or to read.
+const exitNothingFound cmdline.ExitStatus = 3

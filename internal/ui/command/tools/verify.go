@@ -1,0 +1,50 @@
+package tools
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/tools/proof"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+)
+
+func verifyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "verify", ArgsUsage: "[COMMAND...]", HideHelpCommand: true,
+		Usage:       "run checks and print them as evidence; exit 3 if there are none",
+		Description: cmdline.Examples("ralph tools verify 'make lint' 'test -s out.txt'", "ralph tools verify --tests"),
+		Flags: []cli.Flag{
+			cmdline.Toggle("tests", "also prove that the project's tests which passed earlier still do"),
+			&cli.StringSliceFlag{Name: "ignore", Usage: "let the earlier test `NAME` fail or vanish"},
+			&cli.DurationFlag{Name: "timeout", Value: 30 * time.Minute, Usage: "stop each check after `DURATION`"},
+		},
+		Action: verifyAction,
+	}
+}
+
+func verifyAction(c *cli.Context) error {
+	repo, err := helperRepo()
+	run, runErr := ledgerContext()
+	if err := cmp.Or(err, runErr); err != nil {
+		return err
+	}
+	ctx, stop := cmdline.InterruptibleTool(c.Context)
+	defer stop()
+	checks := proof.Checks{Commands: c.Args().Slice(), Timeout: c.Duration("timeout"), Tests: c.Bool("tests")}
+	report, err := checks.Run(ctx, proof.Prover{Repo: repo, Run: run, Timeout: checks.Timeout, Ignore: cmdline.CommaList(strings.Join(c.StringSlice("ignore"), ","))})
+	if err != nil {
+		return err
+	}
+	switch err := cmdline.PrintJSON(c.App.Writer, report); {
+	case err != nil:
+		return err
+	case report.Status == proof.Failed:
+		return cmdline.ExitStatus(1)
+	case report.Status == proof.Unchecked:
+		return exitNothingFound
+	}
+	return nil
+}

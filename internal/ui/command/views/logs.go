@@ -1,0 +1,80 @@
+package views
+
+import (
+	"bufio"
+	"errors"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+func LogsCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "logs",
+		Usage:       "show an iteration's prompt and output, with the commands and gates that followed it",
+		ArgsUsage:   "[ITERATION]",
+		Description: cmdline.Examples("ralph logs", "ralph logs 3 --prompt", "ralph logs --follow", "ralph logs --job 12 --raw"),
+		Flags: LogFlags(cmdline.Toggle("all", "show every iteration"), cmdline.LoopIDFlag(),
+			&cli.IntFlag{Name: "job", Usage: "show only the job `ID`, as `ralph loops history` numbers them", DefaultText: "none"}),
+		Action: logsAction,
+	}
+}
+
+func LogFlags(more ...cli.Flag) []cli.Flag {
+	return append([]cli.Flag{
+		cmdline.Toggle("follow", "go on, from turn to turn, until the run ends", "f"),
+		cmdline.Toggle("prompt", "show prompts, and output only with --output"),
+		cmdline.Toggle("output", "show output, and prompts only with --prompt"),
+		cmdline.Toggle("raw", "give standard output, or the prompt, just as it is stored"),
+	}, more...)
+}
+
+func logsAction(c *cli.Context) error {
+	choose := console.Last
+	switch {
+	case c.NArg() > 1 || c.Args().Present() && (c.IsSet("job") || c.Bool("all")) || c.IsSet("job") && c.Bool("all"):
+		return errors.New("give one iteration, or --job, or --all")
+	case c.Bool("all"):
+		choose = console.All
+	case c.IsSet("job"):
+		choose = console.OneJob(c.Int("job"))
+	case c.Args().Present():
+		n, err := cmdline.ParseIteration(c.Args().First())
+		if err != nil {
+			return err
+		}
+		choose = console.OfIteration(n, c.Bool("follow"))
+	}
+	return ShowLogs(c, c.String("loop-id"), choose, !c.Bool("all"))
+}
+
+func ShowLogs(c *cli.Context, id string, choose console.Choice, withPrompts bool) error {
+	w, run, err := cmdline.FindRun(id)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(c.App.Writer)
+	printer := &console.Printer{
+		Run: run, Out: out, Raw: c.Bool("raw"), Terminal: cmdline.IsTerminal(os.Stdout),
+		Prompts: c.Bool("prompt") || withPrompts && !c.Bool("output") && !c.Bool("follow") && !c.Bool("raw"),
+		Output:  c.Bool("output") || !c.Bool("prompt"),
+	}
+	var story history.Story
+	var failure error
+	err = history.Follow(c.Context, w, run, story.Add, func(r *history.Run) bool {
+		jobs, err := choose(story.Jobs)
+		for _, job := range jobs {
+			printer.Add(job)
+		}
+		// Nothing else reads these, so a long watch need not keep them.
+		story.Jobs, story.Events, choose = nil, nil, console.All
+		more := c.Bool("follow") && r.Live
+		failure = errors.Join(err, printer.Print(!more), out.Flush())
+		return more && failure == nil
+	})
+	return errors.Join(err, failure)
+}

@@ -1,0 +1,60 @@
+// Package views holds the commands that show a run and change nothing.
+package views
+
+import (
+	"errors"
+	"runtime/debug"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+func StatusCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "status",
+		Usage:       "say what a run is doing, or how it ended",
+		Description: cmdline.Examples("ralph status", "ralph status --format json"),
+		Flags:       []cli.Flag{cmdline.FormatFlag("text", "json"), cmdline.LoopIDFlag()},
+		Action:      statusAction,
+	}
+}
+
+func statusAction(c *cli.Context) error {
+	if err := cmdline.NoArguments(c); err != nil {
+		return err
+	}
+	asJSON := cmdline.WantsJSON(c)
+	status, err := loadStatus(c.String("loop-id"))
+	_, notBegun := errors.AsType[*history.NotBegunError](err)
+	switch absent := notBegun || errors.Is(err, workspace.ErrNoRun); {
+	case absent && asJSON:
+		return cmdline.PrintJSON(c.App.Writer, map[string]string{"state": "none", "reason": "no_run", "detail": err.Error(), "next": "ralph run"})
+	case absent:
+		return cmdline.PrintPlain(c, "No run: "+err.Error()+"\n")
+	case err != nil:
+		return err
+	case asJSON:
+		return cmdline.PrintJSON(c.App.Writer, status)
+	}
+	return cmdline.PrintPlain(c, console.Status(status, time.Now()))
+}
+
+func loadStatus(id string) (history.Status, error) {
+	w, run, err := cmdline.FindRun(id)
+	if err != nil {
+		return history.Status{}, err
+	}
+	// A replay keeps almost nothing, and collecting so small a heap would take a third of its time.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	story := &history.Story{Keep: 64}
+	past, err := history.Load(w, run, story.Add)
+	if err != nil {
+		return history.Status{}, err
+	}
+	return past.Status(story, time.Now()), nil
+}
