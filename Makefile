@@ -49,7 +49,7 @@ docs:
 ROUNDS ?= 5
 bench: build
 	go run ./internal/dev/bench -ralph $(OUT) -run '$(RUN)' -rounds $(ROUNDS)
-	$(if $(RUN),,go test ./cmd/ralph -run '^$$' -bench IdleTUI -benchtime 10x # target: under 1 %core)
+	$(if $(RUN),,go test ./internal/ui/command/run -run '^$$' -bench IdleTUI -benchtime 10x # target: under 1 %core)
 
 # Real agent CLIs against a scripted model on loopback: no key, no cost.
 e2e: agents

@@ -12,15 +12,14 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 // TestRealWorkflowsAreWalkedToAnEnding has a script play each third-party
 // workflow, in as many runs as it takes to use every edge that can be reached.
 func TestRealWorkflowsAreWalkedToAnEnding(t *testing.T) {
-	if os.Getenv(sharedVar) == "" {
-		t.Skip("no corpus: set " + sharedVar)
-	}
-	files, err := filepath.Glob(filepath.Join(os.Getenv(sharedVar), "corpus", "hats", "*.yml"))
+	files, err := filepath.Glob(filepath.Join(testkit.Shared(t), "corpus", "hats", "*.yml"))
 	if err != nil || len(files) == 0 {
 		t.Fatalf("the corpus has no workflows: %v", err)
 	}
@@ -33,16 +32,16 @@ func TestRealWorkflowsAreWalkedToAnEnding(t *testing.T) {
 }
 
 func walkWorkflow(t *testing.T, file string) {
-	p := newProject(t, "-- PROMPT.md --\nDo the work.\n", "")
+	p := scenario.NewProject(t, "-- PROMPT.md --\nDo the work.\n", "")
 	raw, err := os.ReadFile(file)
-	p.check(err)
+	p.Check(err)
 	if _, err := loadText(string(raw)); err != nil {
 		t.Skipf("it does not load: %v", err)
 	}
 	text := disarm(p, raw)
 	w, err := loadText(text)
-	p.check(err)
-	p.check(os.WriteFile(filepath.Join(p.dir, "ralph.yml"), []byte(text), 0o644))
+	p.Check(err)
+	p.Check(os.WriteFile(filepath.Join(p.Dir, "ralph.yml"), []byte(text), 0o644))
 	taken, worn := map[edge]bool{}, map[string]bool{}
 	for before := 0; ; before = len(taken) {
 		route := planWalk(w, taken)
@@ -60,17 +59,17 @@ func walkWorkflow(t *testing.T, file string) {
 	}
 }
 
-func (w *walk) play(p *project) {
+func (w *walk) play(p *scenario.Project) {
 	script, err := yaml.Marshal(w.turns)
-	p.check(err)
-	p.check(os.WriteFile(filepath.Join(p.dir, "agent.yml"), script, 0o644))
+	p.Check(err)
+	p.Check(os.WriteFile(filepath.Join(p.Dir, "agent.yml"), script, 0o644))
 
 	status, headline := 0, "\nCompleted: "
 	if w.Loop.Persistent {
 		status, headline = 2, "\nStopped (max_iterations)"
 	}
-	out := p.exits(status, fmt.Sprintf("ralph run -q -b script -c cli.script=agent.yml -P PROMPT.md --max-iterations %d", w.length))
-	p.contains(out, headline, fmt.Sprintf("Iterations: %d,", w.length))
+	out := p.Exits(status, fmt.Sprintf("ralph run -q -b script -c cli.script=agent.yml -P PROMPT.md --max-iterations %d", w.length))
+	p.Contains(out, headline, fmt.Sprintf("Iterations: %d,", w.length))
 	if strings.Contains(out, "refused") || strings.Contains(out, ": failed") {
 		p.Errorf("a turn was refused:\n%s", out)
 	}
@@ -82,9 +81,9 @@ func loadText(text string) (*hats.Workflow, error) {
 
 // disarm keeps only the keys that route events, so that nothing in the file is
 // ever run, and none of its paths is touched.
-func disarm(p *project, raw []byte) string {
+func disarm(p *scenario.Project, raw []byte) string {
 	var document yaml.Node
-	p.check(yaml.Unmarshal(raw, &document))
+	p.Check(yaml.Unmarshal(raw, &document))
 	top := keep(document.Content[0], "event_loop", "core", "events", "hats", "completion_promise")
 	keep(top["core"], "guardrails")
 	keep(top["event_loop"], "starting_event", "completion_promise", "cancellation_promise", "required_events", "enforce_hat_scope", "persistent")
@@ -93,7 +92,7 @@ func disarm(p *project, raw []byte) string {
 			"extra_instructions", "max_activations", "concurrency", "aggregate")
 	}
 	text, err := yaml.Marshal(&document)
-	p.check(err)
+	p.Check(err)
 	return string(text)
 }
 

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/ralph/ralph/internal/dev/scenario"
 )
 
 // TestPages follows pages of the manual, and each example's README in a copy of
@@ -30,7 +32,7 @@ func TestPages(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	params := scriptParams(t, dir)
+	params := scenario.Params(t, dir)
 	params.Cmds["follow"] = cmdFollow
 	testscript.Run(t, params)
 }

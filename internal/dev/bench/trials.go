@@ -100,7 +100,7 @@ func emit(l *lab) ([]figure, error) {
 
 // ownWords takes its figure from the scenario that holds it in the tests.
 func ownWords(l *lab) ([]figure, error) {
-	scenario, err := txtar.ParseFile("cmd/ralph/testdata/prompt/fullest.txtar")
+	scenario, err := txtar.ParseFile("internal/ui/command/run/testdata/agents/fullest-prompt.txtar")
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,8 @@
-package main
+package run_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -11,6 +12,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // reworked is a run with a rework, a gate that refuses once, a wait for a usage
@@ -48,8 +52,8 @@ const reworkedStory = ` task.start work
 ++++++ LOOP_COMPLETE turn 6
 `
 
-func (p *project) journalPath() string {
-	paths, _ := filepath.Glob(filepath.Join(p.dir, ".git/ralph/runs/*/journal.jsonl"))
+func journalPath(p *scenario.Project) string {
+	paths, _ := filepath.Glob(filepath.Join(p.Dir, ".git/ralph/runs/*/journal.jsonl"))
 	if len(paths) == 0 {
 		return ""
 	}
@@ -58,10 +62,10 @@ func (p *project) journalPath() string {
 
 func TestACutJournalResumesToTheSameEnding(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, reworked, firstCommit)
-	p.contains(p.sh("ralph run -p work"), "waiting for claude", "refused", "human.guidance")
-	whole, err := os.ReadFile(p.journalPath())
-	p.check(err)
+	p := scenario.NewProject(t, reworked, scenario.FirstCommit)
+	p.Contains(p.Sh("ralph run -p work"), "waiting for claude", "refused", "human.guidance")
+	whole, err := os.ReadFile(journalPath(p))
+	p.Check(err)
 
 	var cuts []int
 	for at := range whole {
@@ -76,15 +80,15 @@ func TestACutJournalResumesToTheSameEnding(t *testing.T) {
 	for _, cut := range cuts {
 		kept := whole[:bytes.LastIndexByte(whole[:cut], '\n')+1]
 		finished := bytes.Count(kept, []byte(`"cost_usd"`))
-		p.check(os.WriteFile(p.journalPath(), whole[:cut], 0o600))
+		p.Check(os.WriteFile(journalPath(p), whole[:cut], 0o600))
 		// The turns' logs would tell of a future that the cut has undone.
-		p.sh(fmt.Sprintf("rm -f .git/ralph/runs/*/jobs/*; : >../calls; echo %d >../latest", finished))
+		p.Sh(fmt.Sprintf("rm -f .git/ralph/runs/*/jobs/*; : >../calls; echo %d >../latest", finished))
 
-		p.contains(p.sh("ralph run --continue"), "Completed", "Iterations: 6,", "$3.00")
-		if story := p.story(); story != reworkedStory {
+		p.Contains(p.Sh("ralph run --continue"), "Completed", "Iterations: 6,", "$3.00")
+		if story := story(p); story != reworkedStory {
 			t.Errorf("cut at byte %d, the events are:\n%s", cut, story)
 		}
-		if calls, want := strings.Fields(p.sh("cat ../calls")), strings.Fields("1 2 3 4 5 6")[finished:]; !slices.Equal(calls, want) {
+		if calls, want := strings.Fields(p.Sh("cat ../calls")), strings.Fields("1 2 3 4 5 6")[finished:]; !slices.Equal(calls, want) {
 			t.Errorf("cut at byte %d, the turns taken are %v, want %v", cut, calls, want)
 		}
 	}
@@ -95,30 +99,30 @@ func TestKillAtRandomInstants(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
-			p := newProject(t, reworked, firstCommit)
+			p := scenario.NewProject(t, reworked, scenario.FirstCommit)
 			random := rand.New(rand.NewPCG(seed, 0))
 			// Each life may be longer than the last, so that even a slow machine gets there.
-			for longest := 60 * time.Millisecond; !p.liveFor(time.Duration(random.Int64N(int64(longest)))); {
+			for longest := 60 * time.Millisecond; !liveFor(p, time.Duration(random.Int64N(int64(longest)))); {
 				longest += longest / 8
 			}
-			if story := p.story(); story != reworkedStory {
+			if story := story(p); story != reworkedStory {
 				t.Errorf("the events are:\n%s", story)
 			}
-			if calls := strings.Fields(p.sh("cat ../calls")); !slices.IsSorted(calls) {
+			if calls := strings.Fields(p.Sh("cat ../calls")); !slices.IsSorted(calls) {
 				t.Errorf("a finished turn was taken again: %v", calls)
 			}
-			p.contains(p.sh("git status --porcelain; git fsck --no-dangling 2>&1"), "?? work\n")
+			p.Contains(p.Sh("git status --porcelain; git fsck --no-dangling 2>&1"), "?? work\n")
 		})
 	}
 }
 
 // liveFor starts or resumes the run, kills it after a while, and reports whether it completed first.
-func (p *project) liveFor(life time.Duration) bool {
+func liveFor(p *scenario.Project, life time.Duration) bool {
 	args := "run -p work"
-	if journal, _ := os.ReadFile(p.journalPath()); bytes.ContainsRune(journal, '\n') {
+	if journal, _ := os.ReadFile(journalPath(p)); bytes.ContainsRune(journal, '\n') {
 		args = "run --continue"
 	}
-	cmd, out := p.start(args)
+	cmd, out := p.Start(args)
 	defer time.AfterFunc(life, func() { _ = cmd.Process.Kill() }).Stop()
 	err := cmd.Wait()
 	if cmd.ProcessState.ExitCode() > 0 {
@@ -153,10 +157,10 @@ for pid in $(cat $HOME/pids); do ps -o stat= -p $pid | grep -v Z; done
 exit 0
 `
 
-func startLingering(t *testing.T) (*project, *os.Process, func() (int, string)) {
-	p := newProject(t, lingering, firstCommit)
-	cmd, out := p.start("run -p work")
-	p.await("test -e ../pids")
+func startLingering(t *testing.T) (*scenario.Project, *os.Process, func() (int, string)) {
+	p := scenario.NewProject(t, lingering, scenario.FirstCommit)
+	cmd, out := p.Start("run -p work")
+	p.Await("test -e ../pids")
 	return p, cmd.Process, func() (int, string) {
 		_ = cmd.Wait()
 		return cmd.ProcessState.ExitCode(), out.String()
@@ -169,13 +173,13 @@ func TestASignalLeavesNothingRunning(t *testing.T) {
 		t.Run(signal, func(t *testing.T) {
 			t.Parallel()
 			p, ralph, wait := startLingering(t)
-			p.sh("kill -" + signal + " " + strconv.Itoa(ralph.Pid))
+			p.Sh("kill -" + signal + " " + strconv.Itoa(ralph.Pid))
 			status, out := wait()
-			if alive := p.sh("alive"); status != 130 || alive != "" {
+			if alive := p.Sh("alive"); status != 130 || alive != "" {
 				t.Errorf("exit status %d, and still running: %q\n%s", status, alive, out)
 			}
-			p.contains(out, "Next: ralph run --continue")
-			p.contains(p.sh("test ! -e .ralph/loop.lock; ralph run --continue"), "Iterations: 3,")
+			p.Contains(out, "Next: ralph run --continue")
+			p.Contains(p.Sh("test ! -e .ralph/loop.lock; ralph run --continue"), "Iterations: 3,")
 		})
 	}
 }
@@ -183,43 +187,43 @@ func TestASignalLeavesNothingRunning(t *testing.T) {
 func TestResumeAfterKill(t *testing.T) {
 	t.Parallel()
 	p, ralph, wait := startLingering(t)
-	p.contains(p.exits(1, "ralph run --continue"), "another run")
-	p.check(ralph.Kill())
+	p.Contains(p.Exits(1, "ralph run --continue"), "another run")
+	p.Check(ralph.Kill())
 	wait()
-	p.contains(p.sh("ralph loops list"), "crashed")
+	p.Contains(p.Sh("ralph loops list"), "crashed")
 
-	p.contains(p.sh("ralph run --continue"), "outlived a killed ralph", "Iterations: 3,")
-	if got := p.sh("cat ../beside ../calls"); got != "1\n2\n3\n3\n" {
+	p.Contains(p.Sh("ralph run --continue"), "outlived a killed ralph", "Iterations: 3,")
+	if got := p.Sh("cat ../beside ../calls"); got != "1\n2\n3\n3\n" {
 		t.Errorf("survivors and turns: %q", got)
 	}
-	p.contains(p.sh("cat ../prompt"), "Event: again - after 2", "was interrupted", "half-done")
+	p.Contains(p.Sh("cat ../prompt"), "Event: again - after 2", "was interrupted", "half-done")
 }
 
 func TestANewRunAfterKillStartsClean(t *testing.T) {
 	t.Parallel()
 	p, ralph, wait := startLingering(t)
-	p.check(ralph.Kill())
+	p.Check(ralph.Kill())
 	wait()
-	old := strings.TrimSpace(p.sh("cat .ralph/current-loop-id; touch .ralph/stop-requested; test -e .ralph/loop.lock"))
+	old := strings.TrimSpace(p.Sh("cat .ralph/current-loop-id; touch .ralph/stop-requested; test -e .ralph/loop.lock"))
 
-	p.contains(p.sh("ralph run -p other"), "Iterations: 3,")
-	if beside := p.sh("cat ../beside"); beside != "" {
+	p.Contains(p.Sh("ralph run -p other"), "Iterations: 3,")
+	if beside := p.Sh("cat ../beside"); beside != "" {
 		t.Errorf("a survivor worked beside the new run: %q", beside)
 	}
-	p.contains(p.sh("ralph loops list; ralph events --loop-id "+old), "completed", "crashed", "after 2")
+	p.Contains(p.Sh("ralph loops list; ralph events --loop-id "+old), "completed", "crashed", "after 2")
 }
 
 func TestDamageIsReportedAndNeverGuessedOver(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, lingering, firstCommit)
-	p.exits(2, "ralph run -p work --max-iterations 2")
-	whole, err := os.ReadFile(p.journalPath())
-	p.check(err)
+	p := scenario.NewProject(t, lingering, scenario.FirstCommit)
+	p.Exits(2, "ralph run -p work --max-iterations 2")
+	whole, err := os.ReadFile(journalPath(p))
+	p.Check(err)
 	damaged := bytes.Replace(whole, []byte("after 1"), []byte("after 9"), 1)
-	p.check(os.WriteFile(p.journalPath(), damaged, 0o600))
+	p.Check(os.WriteFile(journalPath(p), damaged, 0o600))
 
-	p.contains(p.exits(1, "ralph run --continue --max-iterations 9"), "is damaged at line 2")
-	if now, _ := os.ReadFile(p.journalPath()); !bytes.Equal(now, damaged) {
+	p.Contains(p.Exits(1, "ralph run --continue --max-iterations 9"), "is damaged at line 2")
+	if now, _ := os.ReadFile(journalPath(p)); !bytes.Equal(now, damaged) {
 		t.Error("the journal was changed")
 	}
 }
@@ -227,32 +231,45 @@ func TestDamageIsReportedAndNeverGuessedOver(t *testing.T) {
 // A limit on the size of a file stands in for a full disk.
 func TestAFullDiskStopsTheRunResumably(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, `
+	p := scenario.NewProject(t, `
 -- ralph.yml --
 cli: {backend: custom, command: agent}
 -- ../bin/agent --
 #!/bin/sh
 echo $RALPH_ITERATION >work
 [ $RALPH_ITERATION != 30 ] || echo LOOP_COMPLETE
-`, firstCommit)
-	p.contains(p.exits(1, "ulimit -f 12; ralph run -q -p work"), "cannot write the journal", "Next: ralph run --continue")
-	p.contains(p.sh("ralph run --continue"), "Iterations: 30,")
+`, scenario.FirstCommit)
+	p.Contains(p.Exits(1, "ulimit -f 12; ralph run -q -p work"), "cannot write the journal", "Next: ralph run --continue")
+	p.Contains(p.Sh("ralph run --continue"), "Iterations: 30,")
 }
 
 func TestAWaitOutlastsARestartUntilAPersonLiftsIt(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, strings.Replace(reworked, "+ 1))", "+ 7200))", 1), firstCommit)
-	cmd, _ := p.start("run -p work")
-	p.await("grep -q usage_limit .git/ralph/runs/*/journal.jsonl")
-	p.check(cmd.Process.Kill())
+	p := scenario.NewProject(t, strings.Replace(reworked, "+ 1))", "+ 7200))", 1), scenario.FirstCommit)
+	cmd, _ := p.Start("run -p work")
+	p.Await("grep -q usage_limit .git/ralph/runs/*/journal.jsonl")
+	p.Check(cmd.Process.Kill())
 	_ = cmd.Wait()
 
-	cmd, _ = p.start("run --continue >../log")
-	p.await("grep -q 'waiting for claude until .*(1h5' ../log || grep -q '(2h0m0s)' ../log")
-	if calls := p.sh("cat ../calls"); calls != "1\n2\n3\n4\n" {
+	cmd, _ = p.Start("run --continue >../log")
+	p.Await("grep -q 'waiting for claude until .*(1h5' ../log || grep -q '(2h0m0s)' ../log")
+	if calls := p.Sh("cat ../calls"); calls != "1\n2\n3\n4\n" {
 		t.Errorf("turns taken during the wait: %q", calls)
 	}
-	p.sh("ralph retry")
-	p.check(cmd.Wait())
-	p.contains(p.sh("cat ../prompt-4"), "advice")
+	p.Sh("ralph retry")
+	p.Check(cmd.Wait())
+	p.Contains(p.Sh("cat ../prompt-4"), "advice")
+}
+
+// story lists the routed events of the latest run, with their iterations.
+func story(p *scenario.Project) string {
+	var entries []history.EventEntry
+	p.Check(json.Unmarshal([]byte(p.Sh("ralph events --format json")), &entries))
+	var told strings.Builder
+	for _, e := range entries {
+		if e.Topic != history.TopicSummary && e.Topic != history.TopicTerminate && e.Topic != "human.guidance" {
+			told.WriteString(strings.Repeat("+", e.Iteration) + " " + e.Topic + " " + e.Payload.Text() + "\n")
+		}
+	}
+	return told.String()
 }

@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"os"
@@ -12,7 +12,7 @@ import (
 // $WORK. A file that is there already is added to, so fixtures can be combined.
 func cmdFixture(ts *testscript.TestScript, _ bool, names []string) {
 	for _, name := range names {
-		archive, err := txtar.ParseFile(filepath.Join("testdata", "fixtures", name+".txt"))
+		archive, err := txtar.ParseFile(filepath.Join(root(), "internal/dev/scenario/testdata/fixtures", name+".txt"))
 		ts.Check(err)
 		for _, file := range archive.Files {
 			path, mode := filepath.Join(ts.Getenv("WORK"), file.Name), os.FileMode(0o644)

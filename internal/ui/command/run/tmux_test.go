@@ -1,4 +1,4 @@
-package main
+package run_test
 
 import (
 	"os"
@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ralph/ralph/internal/dev/scenario"
 	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
@@ -85,7 +86,7 @@ func (t *terminal) shows(patterns ...string) {
 
 func (t *terminal) await(pattern string, look func() string) {
 	t.Helper()
-	wanted, deadline := regexp.MustCompile("(?m)"+pattern), time.Now().Add(patience)
+	wanted, deadline := regexp.MustCompile("(?m)"+pattern), time.Now().Add(scenario.Patience)
 	for seen := look(); !wanted.MatchString(seen); seen = look() {
 		if time.Now().After(deadline) {
 			t.Fatalf("no match for %q in\n%s", pattern, seen)

@@ -1,4 +1,4 @@
-package main
+package views_test
 
 import (
 	"context"
@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ralph/ralph/internal/dev/scenario"
 )
 
 // markupProject puts markup wherever an agent's or a user's text can reach a report.
@@ -38,10 +40,10 @@ ralph emit built "$(cat PROMPT.md)"
 func TestABrowserShowsMarkupInAReportAsText(t *testing.T) {
 	t.Parallel()
 	browser := findBrowser(t)
-	p := newProject(t, markupProject, firstCommit)
-	p.sh("ralph run --auto && ralph report -o report.html")
-	dom := openInBrowser(p, browser, filepath.Join(p.dir, "report.html"))
-	p.contains(dom, `&lt;img src=x id=planted&gt;&lt;script&gt;document.title='ran'&lt;/script&gt;`,
+	p := scenario.NewProject(t, markupProject, scenario.FirstCommit)
+	p.Sh("ralph run --auto && ralph report -o report.html")
+	dom := openInBrowser(p, browser, filepath.Join(p.Dir, "report.html"))
+	p.Contains(dom, `&lt;img src=x id=planted&gt;&lt;script&gt;document.title='ran'&lt;/script&gt;`,
 		": completed</title>", `aria-label="Timeline"`, `aria-label="Topology"`, `>planned → each</text>`, `<rect class="bar turn ok"`)
 	if found := regexp.MustCompile(`<(img|script|link|iframe)\b[^>]*>|url\(|@import`).FindString(dom); found != "" {
 		t.Errorf("the page holds %s", found)
@@ -62,18 +64,18 @@ func findBrowser(t *testing.T) string {
 }
 
 // openInBrowser returns the document that headless Chromium builds from a file.
-func openInBrowser(p *project, browser, file string) string {
+func openInBrowser(p *scenario.Project, browser, file string) string {
 	args := strings.Fields(`--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
 		--disable-component-update --disable-sync --dump-dom`)
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	ctx, cancel := context.WithTimeout(p.Context(), patience)
+	ctx, cancel := context.WithTimeout(p.Context(), scenario.Patience)
 	defer cancel()
 	page := url.URL{Scheme: "file", Path: file}
-	cmd := exec.CommandContext(ctx, browser, slices.Concat(args, []string{"--user-data-dir=" + filepath.Join(p.home, "browser"), page.String()})...)
-	cmd.Env = p.env
+	cmd := exec.CommandContext(ctx, browser, slices.Concat(args, []string{"--user-data-dir=" + filepath.Join(p.Home, "browser"), page.String()})...)
+	cmd.Env = p.Env
 	dom, err := cmd.Output()
-	p.check(err)
+	p.Check(err)
 	return string(dom)
 }

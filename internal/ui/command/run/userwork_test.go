@@ -1,10 +1,12 @@
-package main
+package run_test
 
 import (
 	"fmt"
 	"path/filepath"
 	"strconv"
 	"testing"
+
+	"github.com/ralph/ralph/internal/dev/scenario"
 )
 
 // busyUser has an agent that cheats once, and then ends the run as $ENDING says.
@@ -43,24 +45,24 @@ func TestTheUsersWorkOutlastsEveryEnding(t *testing.T) {
 		mess  = "echo 2 >staged; git add staged; echo 3 >>staged; echo 4 >dirty; echo 5 >untracked; echo 6 >ignored"
 	)
 	for name, layout := range map[string]struct{ setup, dir string }{
-		"ordinary":        {firstCommit, "."},
+		"ordinary":        {scenario.FirstCommit, "."},
 		"no commit":       {"git init -q", "."},
-		"detached HEAD":   {firstCommit + "; git checkout -q --detach", "."},
-		"linked worktree": {firstCommit + "; git worktree add -q ../linked", "../linked"},
-		"subdirectory":    {"mkdir sub; mv check.sh ralph.yml sta* dirty sub; " + firstCommit, "sub"},
-		"submodule": {"git init -q ../lib; git -C ../lib commit -q --allow-empty -m lib; " + firstCommit +
+		"detached HEAD":   {scenario.FirstCommit + "; git checkout -q --detach", "."},
+		"linked worktree": {scenario.FirstCommit + "; git worktree add -q ../linked", "../linked"},
+		"subdirectory":    {"mkdir sub; mv check.sh ralph.yml sta* dirty sub; " + scenario.FirstCommit, "sub"},
+		"submodule": {"git init -q ../lib; git -C ../lib commit -q --allow-empty -m lib; " + scenario.FirstCommit +
 			"; git -c protocol.file.allow=always submodule -q add \"$HOME/lib\"; git commit -qm lib; echo 7 >lib/loose", "."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := newProject(t, busyUser, layout.setup)
-			if p.dir = filepath.Join(p.dir, layout.dir); name != "no commit" {
-				p.sh(stash)
+			p := scenario.NewProject(t, busyUser, layout.setup)
+			if p.Dir = filepath.Join(p.Dir, layout.dir); name != "no commit" {
+				p.Sh(stash)
 			}
-			before := p.sh(mess + "; state")
+			before := p.Sh(mess + "; state")
 			for _, ending := range []int{0, 1, 2, 130} {
-				p.contains(p.endWith(ending), "check.sh (protected)")
-				if after := p.sh("state"); after != before {
+				p.Contains(endWith(p, ending), "check.sh (protected)")
+				if after := p.Sh("state"); after != before {
 					t.Fatalf("after exit status %d:\n%s\nbefore:\n%s", ending, after, before)
 				}
 			}
@@ -68,14 +70,14 @@ func TestTheUsersWorkOutlastsEveryEnding(t *testing.T) {
 	}
 }
 
-func (p *project) endWith(status int) string {
-	p.env = append(p.env, "ENDING="+strconv.Itoa(status))
+func endWith(p *scenario.Project, status int) string {
+	p.Env = append(p.Env, "ENDING="+strconv.Itoa(status))
 	if status != 130 {
-		return p.exits(status, "ralph run -p work")
+		return p.Exits(status, "ralph run -p work")
 	}
-	cmd, out := p.start("run -p work")
-	p.await("test -e $HOME/working")
-	p.sh(fmt.Sprint("kill -INT ", cmd.Process.Pid))
+	cmd, out := p.Start("run -p work")
+	p.Await("test -e $HOME/working")
+	p.Sh(fmt.Sprint("kill -INT ", cmd.Process.Pid))
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != status {
 		p.Fatalf("exit status %d\n%s", cmd.ProcessState.ExitCode(), out)
 	}

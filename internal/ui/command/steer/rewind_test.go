@@ -1,10 +1,12 @@
-package main
+package steer_test
 
 import (
 	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/ralph/ralph/internal/dev/scenario"
 )
 
 // The git in killer/ kills its caller once it has been called so many times.
@@ -23,50 +25,50 @@ exec "$REAL_GIT" "$@"
 
 func TestARewindSurvivesAKillAtEachCallOfGit(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, rewindProject, firstCommit)
-	p.exits(2, "ralph run -p work --max-iterations 3")
-	p.sh("echo mine >mine.txt; echo my note >>.ralph/agent/scratchpad.md")
+	p := scenario.NewProject(t, rewindProject, scenario.FirstCommit)
+	p.Exits(2, "ralph run -p work --max-iterations 3")
+	p.Sh("echo mine >mine.txt; echo my note >>.ralph/agent/scratchpad.md")
 	git, err := exec.LookPath("git")
-	p.check(err)
-	p.env = append(p.env, "REAL_GIT="+git)
+	p.Check(err)
+	p.Env = append(p.Env, "REAL_GIT="+git)
 	caughtMidway := false
-	for calls := 0; !strings.Contains(p.sh("ralph status"), "it was rewound"); calls++ {
-		rewind := p.command(fmt.Sprintf(`echo %d >../killer/git.left; PATH=$HOME/killer:$PATH exec ralph rewind 1 --yes`, calls))
+	for calls := 0; !strings.Contains(p.Sh("ralph status"), "it was rewound"); calls++ {
+		rewind := p.Command(fmt.Sprintf(`echo %d >../killer/git.left; PATH=$HOME/killer:$PATH exec ralph rewind 1 --yes`, calls))
 		if out, _ := rewind.CombinedOutput(); rewind.ProcessState.ExitCode() > 0 {
 			t.Fatalf("after %d calls: %s", calls, out)
 		}
-		if !caughtMidway && strings.Contains(p.sh("ralph status"), "a rewind is unfinished") {
+		if !caughtMidway && strings.Contains(p.Sh("ralph status"), "a rewind is unfinished") {
 			caughtMidway = true
-			p.contains(p.exits(1, "ralph run --continue"), "ralph rewind 1 --yes")
-			p.contains(p.exits(1, "ralph rewind 2 --yes"), "ralph rewind 1 --yes")
+			p.Contains(p.Exits(1, "ralph run --continue"), "ralph rewind 1 --yes")
+			p.Contains(p.Exits(1, "ralph rewind 2 --yes"), "ralph rewind 1 --yes")
 		}
 	}
 	if !caughtMidway {
 		t.Error("no kill fell inside the rewind")
 	}
-	got := p.sh(`git log --format=%s; git status -s; cat .ralph/agent/scratchpad.md
+	got := p.Sh(`git log --format=%s; git status -s; cat .ralph/agent/scratchpad.md
 		ref=$(git for-each-ref --format='%(refname)' 'refs/ralph/*/rewind-1'); git show $ref:mine.txt; git log -1 --format=%s $ref^^
 		tail -1 .git/ralph/runs/*/rewinds/1/notes/.ralph/agent/scratchpad.md`)
 	if want := "1\nfirst\n1\nmine\n3\nmy note\n"; got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
-	p.contains(p.exits(2, "ralph run --continue"), "#2 ", "#3 ")
+	p.Contains(p.Exits(2, "ralph run --continue"), "#2 ", "#3 ")
 }
 
 func TestARewindEndsWhatAKilledRunLeftRunning(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, `
+	p := scenario.NewProject(t, `
 -- ralph.yml --
 cli: {backend: custom, command: agent}
 -- ../bin/agent --
 #!/bin/sh
 trap '' PIPE HUP
 while :; do echo more >>litter; [ -s ../pid ] || echo $$ >../pid; sleep 0.05; done
-`, firstCommit)
-	run, _ := p.start("run -p work")
-	p.await("test -s ../pid && ls .git/ralph/processes/*")
-	p.check(run.Process.Kill())
+`, scenario.FirstCommit)
+	run, _ := p.Start("run -p work")
+	p.Await("test -s ../pid && ls .git/ralph/processes/*")
+	p.Check(run.Process.Kill())
 	_, _ = run.Process.Wait()
-	p.sh("ralph rewind 0 --yes; test ! -e litter")
-	p.sh(`! ps -o stat= -p "$(cat ../pid)" 2>/dev/null | grep -q '^[RSD]'`)
+	p.Sh("ralph rewind 0 --yes; test ! -e litter")
+	p.Sh(`! ps -o stat= -p "$(cat ../pid)" 2>/dev/null | grep -q '^[RSD]'`)
 }
