@@ -32,4 +32,4 @@ hats:
 
   abandon:
     triggers: [fix.abandoned]
-    run: {command: echo The tests still fail. && exit 1}
+    run: {command: [ralph, tools, stop, The tests still fail.]}

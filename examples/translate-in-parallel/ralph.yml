@@ -48,6 +48,4 @@ hats:
   report:
     triggers: [languages.done]
     run:
-      command: echo "Not translated - $FAILED" && exit 1
-      env:
-        FAILED: ${{ join(event.payload.failed, " ") }}
+      command: [ralph, tools, stop, "Not translated:", "${{ event.payload.failed }}"]

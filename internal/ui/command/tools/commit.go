@@ -43,17 +43,21 @@ func commitWork(c gitCall) (gitReport, error) {
 	if message == "" {
 		return nil, errors.New("the commit has no message: give one with -m")
 	}
-	if err := c.needRunHat(); err != nil {
-		return nil, err
-	}
-	result, err := c.repo.Commit(git.CommitOptions{
+	return c.commit(git.CommitOptions{
 		Work: c.work(c.globs("exclude")), Message: message, Include: c.globs("include"), Add: c.globs("add"), AllowEmpty: c.Bool("allow-empty"),
 	})
+}
+
+func (c gitCall) commit(options git.CommitOptions) (commitReport, error) {
+	if err := c.needRunHat(); err != nil {
+		return commitReport{}, err
+	}
+	result, err := c.repo.Commit(options)
 	if err != nil {
-		return nil, err
+		return commitReport{}, err
 	}
 	return commitReport{
-		Outcome: job.Outcome{Summary: summarizeCommit(result, message), Commit: result.Commit},
+		Outcome: job.Outcome{Summary: summarizeCommit(result, options.Message), Commit: result.Commit},
 		Status:  result.Status, Files: append([]string{}, result.Paths...), Nested: result.Nested,
 	}, nil
 }

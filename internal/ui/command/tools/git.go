@@ -44,7 +44,7 @@ func gitTool(command *cli.Command, action func(gitCall) (gitReport, error)) *cli
 		if err = cmp.Or(err, cmdline.CheckOperandCount(c)); err != nil {
 			return err
 		}
-		report, err := callGitTool(gitCall{Context: c, run: run}, action)
+		report, err := callGitTool(c, run, action)
 		asJSON := cmdline.WantsJSON(c) || c.String("format") == "auto" && run != nil
 		switch {
 		case err != nil && asJSON:
@@ -59,17 +59,23 @@ func gitTool(command *cli.Command, action func(gitCall) (gitReport, error)) *cli
 	return command
 }
 
-func callGitTool(c gitCall, action func(gitCall) (gitReport, error)) (_ gitReport, err error) {
-	if c.repo, err = git.Open("."); errors.Is(err, git.ErrNotRepository) {
-		return nil, fmt.Errorf("%w: `%s` needs one; `git init` makes it", err, c.Command.HelpName)
-	}
+func callGitTool(c *cli.Context, run *job.Context, action func(gitCall) (gitReport, error)) (gitReport, error) {
+	call, err := openGitCall(c, run)
 	if err != nil {
 		return nil, err
 	}
-	if c.run != nil && c.run.ScopeBase == "" {
-		return nil, errors.New("this run began outside git, so it cannot tell its own work from yours: start a new run")
+	return action(call)
+}
+
+func openGitCall(c *cli.Context, run *job.Context) (gitCall, error) {
+	repo, err := git.Open(".")
+	switch {
+	case errors.Is(err, git.ErrNotRepository):
+		err = fmt.Errorf("%w: `%s` needs one; `git init` makes it", err, c.Command.HelpName)
+	case err == nil && run != nil && run.ScopeBase == "":
+		err = errors.New("this run began outside git, so it cannot tell its own work from yours: start a new run")
 	}
-	return action(c)
+	return gitCall{Context: c, repo: repo, run: run}, err
 }
 
 func describeGitFailure(err error) gitFailure {

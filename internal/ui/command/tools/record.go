@@ -35,11 +35,17 @@ func progressAction(c *cli.Context) error {
 	if c.String("plan") == "" {
 		return errors.New("--plan is missing: name the file that lists the tasks")
 	}
-	p, err := plan.Read(c.String("plan"))
+	if err := checkProgress(c.Args().First(), c.String("plan")); err != nil {
+		return err
+	}
+	return cmdline.PrintPlain(c, c.Args().First()+" accounts for every task\n")
+}
+
+func checkProgress(path, planPath string) error {
+	p, err := plan.Read(planPath)
 	if err != nil {
 		return err
 	}
-	path := c.Args().First()
 	log, err := files.Read(path, maxRecord)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -47,7 +53,7 @@ func progressAction(c *cli.Context) error {
 	if gaps := plan.Gaps(log, p.Tasks); len(gaps) > 0 {
 		return fmt.Errorf("%s does not account for the tasks in %s:\n- %s", path, p.Path, strings.Join(gaps, "\n- "))
 	}
-	return cmdline.PrintPlain(c, path+" accounts for every task\n")
+	return nil
 }
 
 func archiveCommand() *cli.Command {
@@ -64,17 +70,18 @@ func archiveAction(c *cli.Context) error {
 	if err := cmdline.CheckOperandCount(c); err != nil {
 		return err
 	}
-	text, err := files.Read(c.Args().First(), maxRecord)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if strings.TrimSpace(text) == "" {
-		return fmt.Errorf("%s is missing or empty, so there is nothing to archive", c.Args().First())
-	}
-	place, err := plan.Archive(text, c.Args().Get(1), os.Getenv("RALPH_LOOP_ID"))
+	place, err := archive(c.Args().First(), c.Args().Get(1))
 	if err != nil {
 		return err
 	}
 	_, err = fmt.Fprintln(c.App.Writer, place)
 	return err
+}
+
+func archive(from, to string) (string, error) {
+	text, err := readWritten(from, "there is nothing to archive")
+	if err != nil {
+		return "", err
+	}
+	return plan.Archive(text, to, os.Getenv("RALPH_LOOP_ID"))
 }

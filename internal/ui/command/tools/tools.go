@@ -36,6 +36,10 @@ func Command() *cli.Command {
 			writeCommand(),
 			progressCommand(),
 			archiveCommand(),
+			wrapUpCommand(),
+			needCommand(),
+			shelveCommand(),
+			stopCommand(),
 			skillCommand(),
 		},
 	}
