@@ -29,6 +29,9 @@ const (
 func shell(command string) []string { return []string{"/bin/sh", "-c", command} }
 
 func (h *Host) command(c eventloop.RunCommand) (runner.Task, error) {
+	if err := job.Withdraw(h.run.Dir, h.scopes[c.Scope].tries.earlier()); err != nil {
+		return nil, err
+	}
 	spec, err := h.commandSpec(c)
 	if err != nil {
 		return nil, err

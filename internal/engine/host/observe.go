@@ -16,6 +16,7 @@ type scopeFacts struct {
 	// base and head are the snapshot and HEAD as the scope found them.
 	base, head string
 	changed    map[string]bool
+	tries      commandTries
 }
 
 // Observe folds a step, live or replayed, into what the host knows.
@@ -43,6 +44,11 @@ func (h *Host) observeEffect(effect eventloop.Effect) {
 		h.tree(e.Worktree).jobs[e.ID] = &occupant{Job: e.Job, writes: e.Writes}
 	case eventloop.RunCommand:
 		h.tree(e.Worktree).jobs[e.ID] = &occupant{Job: e.Job, writes: e.Writes}
+		h.scopes[e.Scope].tries.begin(e)
+	case eventloop.Published:
+		if s := h.scopes[e.Scope]; s != nil {
+			s.tries.observe(e)
+		}
 	case eventloop.ItemStarted:
 		if t := h.tree(e.Worktree); h.scopes[e.Scope] == nil {
 			h.scopes[e.Scope] = &scopeFacts{worktree: e.Worktree, base: t.commit, head: t.head}

@@ -18,7 +18,8 @@ type Context struct {
 	// RunDir is beside the journal, out of the way of agents.
 	RunDir string `json:"run_dir"`
 	// Job rises with each piece of work that the run starts. A command that
-	// was interrupted is started again under a new number.
+	// was interrupted is started again under a new number, once the records
+	// of the old one are withdrawn.
 	Job int `json:"job"`
 	// Scope is "" at the top. Below it, it is unique in the run and begins
 	// with the name of the scope around it and a slash.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -70,11 +71,16 @@ func (b Book[T]) Records() ([]Record[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	records := make([]Record[T], len(paths))
-	for i, path := range paths {
-		if records[i], err = readRecord[T](path); err != nil {
+	records := make([]Record[T], 0, len(paths))
+	for _, path := range paths {
+		record, err := readRecord[T](path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue // withdrawn since it was listed
+		}
+		if err != nil {
 			return nil, err
 		}
+		records = append(records, record)
 	}
 	return records, nil
 }
@@ -108,25 +114,38 @@ func readRecord[T any](path string) (Record[T], error) {
 // Rewind sets aside, under runDir/rewound, the records of every job after
 // lastJob. No helper may be running. It is safe to repeat.
 func Rewind(runDir string, lastJob int) error {
+	return setAside(runDir, func(job int) bool { return job > lastJob })
+}
+
+// Withdraw does the same for the earlier tries of a command that is about to
+// be repeated, so that what it files counts once.
+func Withdraw(runDir string, jobs []int) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	return setAside(runDir, func(job int) bool { return slices.Contains(jobs, job) })
+}
+
+func setAside(runDir string, chosen func(job int) bool) error {
 	books, err := os.ReadDir(booksDir(runDir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	for _, book := range books {
 		from, to := filepath.Join(booksDir(runDir), book.Name()), filepath.Join(runDir, "rewound", book.Name())
-		err = errors.Join(err, rewindBook(from, to, lastJob))
+		err = errors.Join(err, moveRecords(from, to, chosen))
 	}
 	return err
 }
 
-func rewindBook(from, to string, lastJob int) error {
+func moveRecords(from, to string, chosen func(job int) bool) error {
 	paths, err := recordFiles(from)
 	if err != nil {
 		return err
 	}
 	for _, path := range paths {
 		record, err := readRecord[json.RawMessage](path)
-		if err == nil && record.Job > lastJob {
+		if err == nil && chosen(record.Job) {
 			err = moveRecord(path, to)
 		}
 		if err != nil {

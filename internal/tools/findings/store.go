@@ -1,11 +1,6 @@
 package findings
 
-import (
-	"bytes"
-	"encoding/json"
-
-	"github.com/ralph/ralph/internal/store/job"
-)
+import "github.com/ralph/ralph/internal/store/job"
 
 // A Store holds the reviews of a run, by name.
 type Store struct{ book job.Book[filed] }
@@ -20,12 +15,13 @@ func Open(run job.Context) Store { return Store{job.Open[filed](run, "findings")
 
 // Load returns a review. One that nothing has happened to is empty.
 func (s Store) Load(name string) (*Review, error) {
-	entries, err := s.entries(name)
-	review := &Review{Name: name}
-	for _, entry := range entries {
-		review.apply(entry)
+	reviews, err := s.All()
+	for _, review := range reviews {
+		if review.Name == name {
+			return review, err
+		}
 	}
-	return review, err
+	return &Review{Name: name}, err
 }
 
 // All returns every review, in the order in which they began.
@@ -44,32 +40,10 @@ func (s Store) All() ([]*Review, error) {
 	return reviews, err
 }
 
-// Add files an entry and returns the review after it. An entry equal to the
-// last is a command repeated after a crash, and is not counted twice.
+// Add files an entry and returns the review after it.
 func (s Store) Add(name string, entry Entry) (*Review, error) {
-	entries, err := s.entries(name)
-	if err == nil && (len(entries) == 0 || !same(entries[len(entries)-1], entry)) {
-		err = s.book.Add(filed{name, entry})
-	}
-	if err != nil {
+	if err := s.book.Add(filed{name, entry}); err != nil {
 		return nil, err
 	}
 	return s.Load(name)
-}
-
-func (s Store) entries(name string) ([]Entry, error) {
-	records, err := s.book.Records()
-	var entries []Entry
-	for _, record := range records {
-		if record.Entry.Review == name {
-			entries = append(entries, record.Entry.Entry)
-		}
-	}
-	return entries, err
-}
-
-func same(a, b Entry) bool {
-	first, _ := json.Marshal(a)
-	second, _ := json.Marshal(b)
-	return bytes.Equal(first, second)
 }
