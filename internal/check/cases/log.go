@@ -108,7 +108,11 @@ func (l *log) request(work eventloop.Work) {
 	case eventloop.StartTurn:
 		r.topics = w.Permit.Topics
 		backend := strings.Join(slices.Concat([]string{w.Backend.Name, w.Backend.Model}, w.Backend.Args), " ")
-		l.show(job.Hat, job.Place, strings.Join(slices.Concat([]string{backend, w.Instructions, w.Again}, w.Guidance), "\n"))
+		texts := slices.Concat([]string{backend, w.Instructions, w.Again}, w.Guidance)
+		for _, e := range w.Events {
+			texts = append(texts, e.Payload.Text())
+		}
+		l.show(job.Hat, job.Place, strings.Join(texts, "\n"))
 	case eventloop.RunCommand:
 		text := cmp.Or(w.Shell, strings.Join(w.Argv, " "))
 		for _, name := range slices.Sorted(maps.Keys(w.Env)) {

@@ -57,6 +57,14 @@ func Open(dir string) (*Repo, error) {
 	}, nil
 }
 
+// Init makes dir a repository, as `git init` does.
+func Init(dir string) (*Repo, error) {
+	if err := (call{dir: dir, args: []string{"init", "-q"}}).run(); err != nil {
+		return nil, err
+	}
+	return Open(dir)
+}
+
 // Workspace returns the folder that was opened.
 func (r *Repo) Workspace() string { return r.abs(r.Prefix) }
 

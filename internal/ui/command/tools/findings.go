@@ -54,6 +54,10 @@ func findingsCommand() *cli.Command {
 			Description: cmdline.Examples("ralph tools findings show api"),
 			Flags:       []cli.Flag{cmdline.FormatFlag("json", "markdown")},
 		}, {
+			Name: "history", ArgsUsage: "REVIEW", Action: onReview(printHistory),
+			Usage:       "print the findings and replies so far as one JSON string, to be a reviewer's event",
+			Description: cmdline.Examples("ralph tools findings history api"),
+		}, {
 			Name: "list", Action: listReviews,
 			Usage:       "print every review of the run",
 			Description: cmdline.Examples("ralph tools findings list"),
@@ -202,6 +206,15 @@ func showReview(c *reviewCall) error {
 		return c.print()
 	}
 	return cmdline.PrintPlain(c.Context, c.review.History())
+}
+
+// printHistory prints JSON because a run hat keeps only the end of other output.
+func printHistory(c *reviewCall) error {
+	history := ""
+	if c.review.Round > 0 {
+		history = c.review.History()
+	}
+	return cmdline.PrintJSON(c.App.Writer, history)
 }
 
 func listReviews(c *cli.Context) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/tools/proof"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -22,6 +23,7 @@ func setAsideCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "keep", Usage: "leave what matches `GLOB` as it is"},
 			&cli.StringFlag{Name: "reason", Usage: "begin the summary with `TEXT`"},
+			cmdline.Toggle("forget-tests", "withdraw this scope's proofs too, so that its tests are not missed"),
 		},
 	}, setAside)
 }
@@ -41,6 +43,11 @@ func setAside(c gitCall) (gitReport, error) {
 	if err := c.needRunHat(); err != nil {
 		return nil, err
 	}
+	if c.Bool("forget-tests") {
+		if err := forgetTests(); err != nil {
+			return nil, err
+		}
+	}
 	ref, what := "refs/ralph/aside/"+time.Now().Format("20060102-150405"), ""
 	if c.run != nil {
 		ref = "refs/ralph/" + c.run.RunID + "/aside/" + git.RefName(cmp.Or(c.run.Scope, "run"))
@@ -56,6 +63,14 @@ func setAside(c gitCall) (gitReport, error) {
 		Outcome: job.Outcome{Summary: withReason(c.String("reason"), summarizeAside(aside)), Undone: undone}, Restored: aside.Restored,
 		Ref: aside.Ref, Files: append([]string{}, aside.Paths...), Revert: aside.Commit,
 	}, nil
+}
+
+func forgetTests() error {
+	run, err := ledgerContext()
+	if err != nil {
+		return err
+	}
+	return proof.Prover{Run: run}.Forget()
 }
 
 func withReason(reason, summary string) string {

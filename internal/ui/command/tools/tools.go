@@ -21,6 +21,7 @@ func Command() *cli.Command {
 		Subcommands: []*cli.Command{
 			contractsCommand(),
 			findingsCommand(),
+			itemsCommand(),
 			commitCommand(),
 			commitsCommand(),
 			workDiffCommand(),
@@ -28,6 +29,7 @@ func Command() *cli.Command {
 			memoryCommand(),
 			planToolsCommand(),
 			runtimeTaskCommand(),
+			repositoryCommand(),
 			branchCommand(),
 			specCommand(),
 			verifyCommand(),

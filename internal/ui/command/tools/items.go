@@ -1,0 +1,61 @@
+package tools
+
+import (
+	"cmp"
+	"errors"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/tools/items"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+)
+
+func itemsCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "items",
+		Usage:       "give the status of each item of a for_each hat",
+		ArgsUsage:   "HAT",
+		Description: cmdline.Examples("ralph tools items packages", "echo 'api: {status api}' | ralph tools items packages --fill STATUS.md"),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "fill", Usage: "save standard input as `FILE`, with each {status KEY} filled in"},
+		},
+		Action: itemsAction,
+	}
+}
+
+func itemsAction(c *cli.Context) error {
+	run, err := job.FromEnv()
+	if err = cmp.Or(err, cmdline.CheckOperandCount(c)); err != nil {
+		return err
+	}
+	if run == nil {
+		return errors.New("this command is for a workflow's run hats; `ralph report` lists a run's items")
+	}
+	list, err := items.Read(*run, c.Args().First())
+	if err != nil {
+		return err
+	}
+	summary := phrase.Count(len(list), "item")
+	if path := c.String("fill"); path != "" {
+		if err := fill(path, c.App.Reader, list); err != nil {
+			return err
+		}
+		summary = "wrote " + path
+	}
+	return cmdline.PrintJSON(c.App.Writer, struct {
+		job.Outcome
+		Items items.List `json:"items"`
+	}{job.Outcome{Summary: summary}, append(items.List{}, list...)})
+}
+
+func fill(path string, template io.Reader, list items.List) error {
+	text, err := io.ReadAll(template)
+	if err != nil {
+		return err
+	}
+	return files.Replace(path, []byte(list.Fill(string(text))), 0o644)
+}
