@@ -17,7 +17,7 @@ cases:
       report: {exit: 1}
     expect:
       trace: [..., language.done@de, ..., translator.exhausted@fr, languages.done, report.failed]
-      shown: {report: FAILED=fr}
+      shown: {report: "Not translated: fr"}
       ending: failed
 
   - name: a list that breaks the schema goes back to the planner
