@@ -32,10 +32,10 @@ type Request struct {
 // Run takes one turn, and passes what happens to report, one record at a time.
 // Ending ctx interrupts it. Whatever goes wrong with the agent is in the
 // result; the error is ralph's own failure to write a log, as on a full disk.
-func Run(ctx context.Context, r Request, report func(stream.Record)) (stream.Result, error) {
+func Run(ctx context.Context, r Request, report func(stream.Record)) (stream.TurnResult, error) {
 	in, err := r.invocation()
 	if err != nil {
-		return stream.Result{Failure: &stream.Failure{Class: stream.Setup, Message: err.Error()}}, nil
+		return stream.TurnResult{Failure: &stream.Failure{Class: stream.Setup, Message: err.Error()}}, nil
 	}
 	defer os.RemoveAll(in.scratch) // which does nothing for ""
 	ctx, stop := context.WithCancelCause(ctx)

@@ -38,7 +38,7 @@ func (r Request) file(name string) string {
 	return string(content)
 }
 
-func mustRun(ctx context.Context, t testing.TB, r Request, report func(stream.Record)) stream.Result {
+func mustRun(ctx context.Context, t testing.TB, r Request, report func(stream.Record)) stream.TurnResult {
 	t.Helper()
 	result, err := Run(ctx, r, report)
 	if err != nil {
@@ -47,7 +47,7 @@ func mustRun(ctx context.Context, t testing.TB, r Request, report func(stream.Re
 	return result
 }
 
-func wantFailure(t *testing.T, result stream.Result, class stream.Class, words string) {
+func wantFailure(t *testing.T, result stream.TurnResult, class stream.Class, words string) {
 	t.Helper()
 	if f := result.Failure; f == nil || f.Class != class || !strings.Contains(f.Message, words) {
 		t.Errorf("failure %+v, want %s with %q", f, class, words)

@@ -20,7 +20,7 @@ func load(t *testing.T, text string) (*Script, error) {
 	return Load("s.yml")
 }
 
-func play(t *testing.T, text string, cue Cue) stream.Result {
+func play(t *testing.T, text string, cue Cue) stream.TurnResult {
 	t.Helper()
 	s, err := load(t, text)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 
 func feed(d *Decoder, p []byte) { _, _ = d.Write(p) }
 
-func decode(format Format, prompt, stdout string, exit Exit) Result {
+func decode(format Format, prompt, stdout string, exit Exit) TurnResult {
 	d := NewDecoder(format, prompt, nil)
 	feed(d, []byte(stdout))
 	return d.Result(exit)

@@ -2,7 +2,7 @@
 // and judges how a turn went. It starts no process and reads no clock, so a
 // live turn and a stored log take the same path.
 //
-// Text in a Record or a Result is as the agent gave it: pass it through
+// Text in a Record or a TurnResult is as the agent gave it: pass it through
 // package plain before it reaches a terminal.
 package stream
 
@@ -55,8 +55,8 @@ func (u Usage) Estimate(input, cached, output float64) float64 {
 	return (float64(u.Input)*input + float64(u.Cached)*cached + float64(u.Output)*output) / 1e6
 }
 
-// A Result is how a turn went. A failed turn has its usage too.
-type Result struct {
+// A TurnResult is how a turn went. A failed turn has its usage too.
+type TurnResult struct {
 	// Final is the agent's own last message, or the end of a very long one.
 	Final string
 	// Tags are the <event> tags in all that the agent itself said.
@@ -70,7 +70,7 @@ type Result struct {
 
 // Denial returns the failure to report if the turn achieved nothing, or nil
 // when no tool was denied. Only the caller can see what a turn achieved.
-func (r Result) Denial() *Failure {
+func (r TurnResult) Denial() *Failure {
 	if len(r.Denied) == 0 {
 		return nil
 	}

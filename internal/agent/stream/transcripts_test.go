@@ -58,7 +58,7 @@ func loadRecording(t testing.TB, dir, name, status string) recording {
 
 func (r recording) String() string { return string(r.format) + "/" + r.name }
 
-func (r recording) decode() (result Result, records []Record) {
+func (r recording) decode() (result TurnResult, records []Record) {
 	d := NewDecoder(r.format, "", func(record Record) { records = append(records, record) })
 	feed(d, r.stdout)
 	return d.Result(r.exit), records
@@ -101,7 +101,7 @@ func (r recording) wantFinal() string {
 	return "All done. LOOP_COMPLETE"
 }
 
-func classOf(result Result) Class {
+func classOf(result TurnResult) Class {
 	if result.Failure == nil {
 		return ""
 	}

@@ -26,14 +26,14 @@ type Exit struct {
 }
 
 // Result ends the stream and judges the turn.
-func (d *Decoder) Result(exit Exit) Result {
+func (d *Decoder) Result(exit Exit) TurnResult {
 	t := &d.turn
 	d.lines.flush()
 	t.endMessage()
 	if t.tags.dropped > 0 {
 		t.notice(fmt.Sprintf("%d event tags were dropped: a turn may have %d, of %d KB each", t.tags.dropped, maxTags, maxTagSize>>10))
 	}
-	result := Result{
+	result := TurnResult{
 		Final: strings.TrimSpace(lastBytes(t.final, maxFinal)),
 		Tags:  t.tags.found, Usage: t.usage, Denied: t.denied,
 	}
@@ -43,7 +43,7 @@ func (d *Decoder) Result(exit Exit) Result {
 	return result
 }
 
-func (d *Decoder) judge(exit Exit, result Result) *Failure {
+func (d *Decoder) judge(exit Exit, result TurnResult) *Failure {
 	t := &d.turn
 	switch {
 	case t.finished && t.failure == nil && (exit.Stopped || exit.Code == 0 || t.forgiven):

@@ -30,9 +30,9 @@ func FromJournal(path string) (*Draft, *hats.Workflow, error) {
 	if first == nil {
 		return nil, nil, errors.New("the journal is empty")
 	}
-	r := &retelling{Draft: &Draft{Name: "run " + steps[0].Started.Run.ID}, log: newLog(), w: first, timed: slices.ContainsFunc(steps, hangsOnTime)}
+	r := &converter{Draft: &Draft{Name: "run " + steps[0].Started.Run.ID}, log: newLog(), w: first, timed: slices.ContainsFunc(steps, hangsOnTime)}
 	for _, s := range steps {
-		r.retell(s)
+		r.convert(s)
 	}
 	for _, e := range r.entries {
 		if e.Refusal == "" {
@@ -50,8 +50,8 @@ func hangsOnTime(s journal.Step) bool {
 	})
 }
 
-// A retelling turns the records of a journal into the steps of a case.
-type retelling struct {
+// A converter turns the records of a journal into the steps of a case.
+type converter struct {
 	*Draft
 	log
 	w *hats.Workflow
@@ -60,41 +60,41 @@ type retelling struct {
 	last  time.Time
 }
 
-func (r *retelling) retell(s journal.Step) {
+func (c *converter) convert(s journal.Step) {
 	switch {
 	case s.Started != nil:
-		r.settings = settingsOf(s.Setup, s.Started.Session)
+		c.settings = settingsOf(s.Setup, s.Started.Session)
 		run := s.Started.Run
-		r.Prompt, r.PromptPath, r.SpecDir, r.RunID = run.Prompt, run.PromptPath, run.SpecDir, run.ID
+		c.Prompt, c.PromptPath, c.SpecDir, c.RunID = run.Prompt, run.PromptPath, run.SpecDir, run.ID
 		if run.Auto {
-			r.Auto = &run.Auto
+			c.Auto = &run.Auto
 		}
-		r.Guidance = s.Started.Guidance
+		c.Guidance = s.Started.Guidance
 	case s.Resumed != nil:
 		again := settingsOf(s.Setup, s.Resumed.Session)
 		again.Auto, again.Grant = s.Resumed.Auto, s.Resumed.Grants
 		if run := s.Resumed.Objective; run != nil {
 			again.Prompt, again.PromptPath, again.SpecDir = run.Prompt, run.PromptPath, run.SpecDir
 		}
-		r.add(resume, again)
+		c.add(resume, again)
 	case s.Finished != nil:
-		r.addReply(s.Finished.Job, r.finished(s))
+		c.addReply(s.Finished.Job, c.finished(s))
 	case s.Answer != nil && s.Answer.Choice == "":
-		r.addReply(s.Answer.Question, draftReply{Response: s.Answer.Text})
+		c.addReply(s.Answer.Question, draftReply{Response: s.Answer.Text})
 	case s.Answer != nil:
-		r.addReply(s.Answer.Question, draftReply{Choice: s.Answer.Choice, Text: s.Answer.Text})
+		c.addReply(s.Answer.Question, draftReply{Choice: s.Answer.Choice, Text: s.Answer.Text})
 	case s.Guidance != nil:
-		r.add(guidance, s.Guidance.Text)
+		c.add(guidance, s.Guidance.Text)
 	case s.Injected != nil:
-		r.add(inject, eventData(s.Injected.Event))
+		c.add(inject, eventData(s.Injected.Event))
 	case s.Stop != nil:
-		r.add(stop, draftStop{s.Stop.Reason, s.Stop.Hat, s.Stop.Now})
+		c.add(stop, draftStop{s.Stop.Reason, s.Stop.Hat, s.Stop.Now})
 	case s.Pause != nil:
-		r.add(pause, !s.Pause.Off)
+		c.add(pause, !s.Pause.Off)
 	}
-	r.last = s.At
+	c.last = s.At
 	for _, effect := range s.Effects {
-		r.observe(effect)
+		c.observe(effect)
 	}
 }
 
@@ -121,13 +121,13 @@ func flagsOf(sources *hats.Sources) settings {
 	return s
 }
 
-func (r *retelling) addReply(id int, reply draftReply) {
-	at := slices.IndexFunc(r.requests, func(q request) bool { return q.id == id })
-	r.add(r.requests[at].actors()[0].String(), reply)
-	r.requests = slices.Delete(r.requests, at, at+1)
+func (c *converter) addReply(id int, reply draftReply) {
+	at := slices.IndexFunc(c.requests, func(q request) bool { return q.id == id })
+	c.add(c.requests[at].actors()[0].String(), reply)
+	c.requests = slices.Delete(c.requests, at, at+1)
 }
 
-func (r *retelling) finished(s journal.Step) draftReply {
+func (c *converter) finished(s journal.Step) draftReply {
 	f := s.Finished
 	reply := draftReply{Exit: f.Exit, Fail: f.Failure, Instant: f.Instant, Interrupted: f.Interrupted, OpenTasks: f.OpenTasks, Cost: f.CostUSD}
 	_, isTurn := s.Ended.Work.(eventloop.StartTurn)
@@ -140,7 +140,7 @@ func (r *retelling) finished(s journal.Step) draftReply {
 	} else if f.Output != "" {
 		reply.Output = new(f.Output.Value())
 	}
-	if f.LastLine == r.w.Loop.CompletionPromise {
+	if f.LastLine == c.w.Loop.CompletionPromise {
 		reply.Say = f.LastLine
 	}
 	for _, e := range f.Events {
@@ -150,8 +150,8 @@ func (r *retelling) finished(s journal.Step) draftReply {
 			reply.Emit = append(reply.Emit, eventData(e))
 		}
 	}
-	if r.timed {
-		reply.Seconds = max(0, s.At.Sub(r.last).Seconds())
+	if c.timed {
+		reply.Seconds = max(0, s.At.Sub(c.last).Seconds())
 	}
 	if t := f.Trouble; t != nil {
 		reply.Trouble = (&draftTrouble{Class: t.Class, Message: t.Message, Stated: t.Stated})

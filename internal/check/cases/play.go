@@ -47,7 +47,7 @@ func (c *Case) Run() Result {
 		ahead: c.steps, assumed: c.assume, served: map[*reply]int{},
 	}
 	if c.assume != nil {
-		p.sketch = checker.New(c.workflow)
+		p.sketch = checker.NewSketch(c.workflow)
 		p.loop = eventloop.New(p.sketch.Workflow)
 	}
 	p.step(c.started, c.expect.at)

@@ -71,7 +71,7 @@ func (t *transition) previous() *transition {
 }
 
 func explore(w *hats.Workflow, g *graph.Graph, effort Effort) *space {
-	s := &space{sketch: New(w), graph: g, steps: effort}
+	s := &space{sketch: NewSketch(w), graph: g, steps: effort}
 	s.index = newIndex(s.sketch, g)
 	// One failed try stands for them all, and the limits of a whole run are left out.
 	w = s.sketch.Workflow

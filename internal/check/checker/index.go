@@ -32,7 +32,7 @@ type control struct {
 type index struct {
 	thinner
 	graph    *graph.Graph
-	counts   map[string]Count
+	counts   map[string]TopicCount
 	topics   []string
 	controls map[string]*control
 	// open is set when any hat may follow any other.

@@ -5,12 +5,14 @@ import (
 	"github.com/ralph/ralph/hats"
 )
 
-// A Sketch knows which of a workflow's expressions steer a run.
+// A Sketch evaluates the expressions that steer a run, without any payload.
+// What depends only on params, topics, --auto and times() is really computed.
+// Each other condition is put to the caller as a question. A list has at most one item.
 type Sketch struct {
 	// Workflow is the original, less its payload schemas.
 	Workflow *hats.Workflow
 	// Counts says which topics the steering expressions count.
-	Counts map[string]Count
+	Counts map[string]TopicCount
 	// Auto reports that one of them looks at run.auto.
 	Auto bool
 
@@ -18,8 +20,8 @@ type Sketch struct {
 	rules    map[*hats.Expr]rule
 }
 
-// A Count is a topic that expressions ask times() about.
-type Count struct {
+// A TopicCount is a topic that expressions ask times() about.
+type TopicCount struct {
 	// Enough is the number beyond which they see no difference.
 	Enough int
 	// Hats are those that ask.
@@ -29,11 +31,11 @@ type Count struct {
 // A rule gives the value of one expression.
 type rule func(*guess, *hats.Env) (any, error)
 
-// New studies a workflow.
-func New(w *hats.Workflow) *Sketch {
+// NewSketch studies a workflow.
+func NewSketch(w *hats.Workflow) *Sketch {
 	plain := *w
 	plain.Topics = nil
-	s := &Sketch{Workflow: &plain, Counts: map[string]Count{}, original: w, rules: map[*hats.Expr]rule{}}
+	s := &Sketch{Workflow: &plain, Counts: map[string]TopicCount{}, original: w, rules: map[*hats.Expr]rule{}}
 	for _, h := range w.Hats {
 		s.guard(h)
 		s.number(h, h.MaxActivations, unlimited)
@@ -102,7 +104,7 @@ func (s *Sketch) list(each *hats.ForEach) {
 		// Merges pass, as gates do, so a worktree makes no difference.
 		s.rules[each.Isolate] = func(*guess, *hats.Env) (any, error) { return false, nil }
 	}
-	length, fixed := Length(each)
+	length, fixed := ItemCount(each)
 	s.rules[each.Items] = func(g *guess, _ *hats.Env) (any, error) {
 		if fixed && length == 0 || !fixed && each.AllowEmpty && !g.decide("there are items for "+each.Start) {
 			return []any{}, nil
@@ -111,8 +113,8 @@ func (s *Sketch) list(each *hats.ForEach) {
 	}
 }
 
-// Length gives the number of a for_each's items, if the file fixes it.
-func Length(each *hats.ForEach) (n int, fixed bool) {
+// ItemCount gives the number of a for_each's items, if the file fixes it.
+func ItemCount(each *hats.ForEach) (n int, fixed bool) {
 	if !each.Items.Static {
 		return 0, false
 	}

@@ -26,7 +26,7 @@ func (s *Sketch) study(h *hats.Hat, e *hats.Expr) ast.Node {
 	s.Auto = s.Auto || u.auto
 	for _, topic := range u.counted {
 		count := s.Counts[topic]
-		s.Counts[topic] = Count{Enough: max(count.Enough, s.largest(tree.Node)+1), Hats: append(count.Hats, h.ID)}
+		s.Counts[topic] = TopicCount{Enough: max(count.Enough, s.largest(tree.Node)+1), Hats: append(count.Hats, h.ID)}
 	}
 	return tree.Node
 }

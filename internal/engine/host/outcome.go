@@ -19,7 +19,7 @@ import (
 type endedTurn struct {
 	turn  eventloop.StartTurn
 	agent backend.Agent
-	stream.Result
+	stream.TurnResult
 	events    []eventloop.Event
 	malformed error
 	took      time.Duration

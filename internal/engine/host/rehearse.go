@@ -13,19 +13,19 @@ import (
 
 // Rehearse starts an agent just as a run would, but on a prompt of the
 // caller's, and returns what it emitted. Nothing is journalled.
-func (h *Host) Rehearse(ctx context.Context, turn eventloop.StartTurn, prompt string, timeout time.Duration) (stream.Result, []eventloop.Event, error) {
+func (h *Host) Rehearse(ctx context.Context, turn eventloop.StartTurn, prompt string, timeout time.Duration) (stream.TurnResult, []eventloop.Event, error) {
 	if err := h.prepareEnvironment(); err != nil {
-		return stream.Result{}, nil, err
+		return stream.TurnResult{}, nil, err
 	}
 	request, err := h.request(turn)
 	if err != nil {
-		return stream.Result{}, nil, err
+		return stream.TurnResult{}, nil, err
 	}
 	// A read-only hat's backend must still show that it works.
 	request.DisallowedTools, request.Timeout = nil, timeout
 	box, err := h.openOutbox(turn)
 	if err := errors.Join(err, os.WriteFile(request.PromptFile, []byte(prompt), 0o600)); err != nil {
-		return stream.Result{}, nil, err
+		return stream.TurnResult{}, nil, err
 	}
 	result, err := backend.Run(ctx, request, func(stream.Record) {})
 	events, _ := box.Collect() // what is malformed was not emitted

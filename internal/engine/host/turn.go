@@ -43,7 +43,7 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 		began := time.Now()
 		result, fault := backend.Run(ctx, request, func(r stream.Record) { h.activity(turn, r) })
 		events, malformed := box.Collect()
-		ended := endedTurn{turn: turn, agent: request.Agent, Result: result, events: events, malformed: malformed, took: time.Since(began)}
+		ended := endedTurn{turn: turn, agent: request.Agent, TurnResult: result, events: events, malformed: malformed, took: time.Since(began)}
 		return func() (journal.Record, error) {
 			record, err := h.reportTurn(ended, atExit)
 			return record, errors.Join(fault, err)
@@ -127,7 +127,7 @@ func (h *Host) recoverTurn(turn eventloop.StartTurn) (journal.Record, error) {
 	ended := endedTurn{turn: turn, agent: agent}
 	var lastSeen time.Time
 	if log, format, found := h.run.FindOutput(turn.ID); found {
-		ended.Result, _ = backend.Replay(format, log, nil)
+		ended.TurnResult, _ = backend.Replay(format, log, nil)
 		if info, err := os.Stat(log); err == nil {
 			lastSeen = info.ModTime().UTC()
 		}

@@ -33,7 +33,7 @@ func (p *Plan) Apply() (Result, error) {
 	r := &rewinder{Plan: p, Result: Result{Ref: p.run.Refs() + "/rewind-" + number, Dir: filepath.Join(p.run.Dir, "rewinds", number)}}
 	for _, step := range []func() error{
 		r.begin, r.keepNotes, r.rewindCheckout, r.rewindWorktrees, r.restoreNotes,
-		func() error { return job.Rewind(p.run.Dir, p.lastJob) },
+		func() error { return job.RewindLedgers(p.run.Dir, p.lastJob) },
 		r.moveLogs, r.cutJournal, r.finish,
 	} {
 		if err := step(); err != nil {

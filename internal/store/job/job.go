@@ -1,5 +1,6 @@
-// Package job is what the runner tells the command of a `run` hat about the
-// run, and what such a command can report back as proof.
+// Package job serves the command of a `run` hat. A [Context] tells it about the
+// run, an [Outcome] is what it reports back as proof, and a [Ledger] is what it
+// remembers from one call to the next.
 package job
 
 import (

@@ -16,45 +16,47 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 )
 
-// A Record is an entry, stamped with the job and scope that added it.
-type Record[T any] struct {
+// A LedgerRecord is an entry, stamped with the job and scope that added it.
+type LedgerRecord[T any] struct {
 	Job   int    `json:"job"`
 	Scope string `json:"scope"`
 	Entry T      `json:"entry"`
 }
 
-// A Book holds the records of one kind, for all the scopes of a run.
-type Book[T any] struct {
+// A Ledger holds the records of one kind, for all the scopes of a run. Records
+// are only ever added, each in a file of its own. So a crash loses none, and a
+// rewind need only move the later ones aside.
+type Ledger[T any] struct {
 	dir string
 	run Context
 }
 
-// Open returns the book of that name under run.RunDir.
-func Open[T any](run Context, name string) Book[T] {
-	return Book[T]{dir: filepath.Join(booksDir(run.RunDir), name), run: run}
+// OpenLedger returns the ledger of that name under run.RunDir.
+func OpenLedger[T any](run Context, name string) Ledger[T] {
+	return Ledger[T]{dir: filepath.Join(ledgersDir(run.RunDir), name), run: run}
 }
 
-func booksDir(runDir string) string { return filepath.Join(runDir, "ledger") }
+func ledgersDir(runDir string) string { return filepath.Join(runDir, "ledger") }
 
 // Add appends an entry. Several processes may do so at once.
-func (b Book[T]) Add(entry T) error {
-	raw, err := json.Marshal(Record[T]{Job: b.run.Job, Scope: b.run.Scope, Entry: entry})
+func (l Ledger[T]) Add(entry T) error {
+	raw, err := json.Marshal(LedgerRecord[T]{Job: l.run.Job, Scope: l.run.Scope, Entry: entry})
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(b.dir, 0o755); err != nil {
+	if err := os.MkdirAll(l.dir, 0o755); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(b.dir, "lock"))
+	lock := flock.New(filepath.Join(l.dir, "lock"))
 	if err := lock.Lock(); err != nil {
-		return fmt.Errorf("locking %s: %w", b.dir, err)
+		return fmt.Errorf("locking %s: %w", l.dir, err)
 	}
 	defer lock.Close()
-	paths, err := recordFiles(b.dir)
+	paths, err := recordFiles(l.dir)
 	if err != nil {
 		return err
 	}
-	return files.Replace(filepath.Join(b.dir, nextName(paths)), raw, 0o644)
+	return files.Replace(filepath.Join(l.dir, nextName(paths)), raw, 0o644)
 }
 
 func nextName(paths []string) string {
@@ -66,12 +68,12 @@ func nextName(paths []string) string {
 }
 
 // Records returns every record, oldest first.
-func (b Book[T]) Records() ([]Record[T], error) {
-	paths, err := recordFiles(b.dir)
+func (l Ledger[T]) Records() ([]LedgerRecord[T], error) {
+	paths, err := recordFiles(l.dir)
 	if err != nil {
 		return nil, err
 	}
-	records := make([]Record[T], 0, len(paths))
+	records := make([]LedgerRecord[T], 0, len(paths))
 	for _, path := range paths {
 		record, err := readRecord[T](path)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -99,8 +101,8 @@ func recordFiles(dir string) ([]string, error) {
 	return paths, err
 }
 
-func readRecord[T any](path string) (Record[T], error) {
-	var record Record[T]
+func readRecord[T any](path string) (LedgerRecord[T], error) {
+	var record LedgerRecord[T]
 	raw, err := os.ReadFile(path)
 	if err != nil {
 		return record, err
@@ -111,9 +113,9 @@ func readRecord[T any](path string) (Record[T], error) {
 	return record, nil
 }
 
-// Rewind sets aside, under runDir/rewound, the records of every job after
+// RewindLedgers sets aside, under runDir/rewound, the records of every job after
 // lastJob. No helper may be running. It is safe to repeat.
-func Rewind(runDir string, lastJob int) error {
+func RewindLedgers(runDir string, lastJob int) error {
 	return setAside(runDir, func(job int) bool { return job > lastJob })
 }
 
@@ -127,12 +129,12 @@ func Withdraw(runDir string, jobs []int) error {
 }
 
 func setAside(runDir string, chosen func(job int) bool) error {
-	books, err := os.ReadDir(booksDir(runDir))
+	ledgers, err := os.ReadDir(ledgersDir(runDir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	for _, book := range books {
-		from, to := filepath.Join(booksDir(runDir), book.Name()), filepath.Join(runDir, "rewound", book.Name())
+	for _, ledger := range ledgers {
+		from, to := filepath.Join(ledgersDir(runDir), ledger.Name()), filepath.Join(runDir, "rewound", ledger.Name())
 		err = errors.Join(err, moveRecords(from, to, chosen))
 	}
 	return err

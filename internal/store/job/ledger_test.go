@@ -12,7 +12,7 @@ import (
 func add(t *testing.T, dir string, jobs ...int) {
 	t.Helper()
 	for _, n := range jobs {
-		if err := Open[int](Context{RunDir: dir, Job: n, Scope: "a/b"}, "numbers").Add(n); err != nil {
+		if err := OpenLedger[int](Context{RunDir: dir, Job: n, Scope: "a/b"}, "numbers").Add(n); err != nil {
 			t.Error(err)
 		}
 	}
@@ -20,7 +20,7 @@ func add(t *testing.T, dir string, jobs ...int) {
 
 func entries(t *testing.T, dir string) []int {
 	t.Helper()
-	records, err := Open[int](Context{RunDir: dir}, "numbers").Records()
+	records, err := OpenLedger[int](Context{RunDir: dir}, "numbers").Records()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,7 +51,7 @@ func TestRewindSetsLaterJobsAside(t *testing.T) {
 	dir := t.TempDir()
 	for _, jobs := range [][]int{nil, {1, 4, 2, 5}, {6}} {
 		add(t, dir, jobs...)
-		if err := Rewind(dir, 2); err != nil {
+		if err := RewindLedgers(dir, 2); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -71,7 +71,7 @@ func TestADamagedRecordIsNamed(t *testing.T) {
 	if err := os.WriteFile(path, []byte("{"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	_, err := Open[int](Context{RunDir: dir}, "numbers").Records()
+	_, err := OpenLedger[int](Context{RunDir: dir}, "numbers").Records()
 	if err == nil || !strings.Contains(err.Error(), path) {
 		t.Errorf("got %v, want an error that names %s", err, path)
 	}

@@ -11,7 +11,9 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 )
 
-// An Inbox is the path of a folder of messages.
+// An Inbox is the path of a folder that carries a person's input to a run from
+// another process. Each message is a file, so it waits for a run that is not
+// live, and survives a crash.
 type Inbox string
 
 // A Message is one input, under a name that no other has.

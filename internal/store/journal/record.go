@@ -1,5 +1,6 @@
 // Package journal stores a run: one line of JSON for each input to the core,
-// with the facts that the runner saw beside it. State is the fold of these.
+// with the facts that the runner saw beside it. Replaying these rebuilds the
+// run's state. Inputs from other processes wait in an [Inbox] to be journalled.
 package journal
 
 import (

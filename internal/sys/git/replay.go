@@ -140,13 +140,13 @@ func (p *replay) apply(scratch *Repo, patch string) error {
 	}
 	var conflicts []string
 	for path, sides := range unmerged {
-		woven := false
+		merged := false
 		if p.shared.Match(path) {
-			if woven, err = scratch.weave(path, sides); err != nil {
+			if merged, err = scratch.mergeLines(path, sides); err != nil {
 				return err
 			}
 		}
-		if !woven {
+		if !merged {
 			conflicts = append(conflicts, path)
 		}
 	}

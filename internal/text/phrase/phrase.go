@@ -1,4 +1,5 @@
-// Package phrase words numbers, lists and lengths of time for a person to read.
+// Package phrase words numbers, lists and lengths of time for a person to read,
+// and suggests the valid name nearest to a misspelt one.
 package phrase
 
 import (

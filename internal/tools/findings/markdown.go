@@ -99,7 +99,7 @@ func (r *Review) Report() string {
 }
 
 func (r *Review) heading(kind string) string {
-	return fmt.Sprintf("# %s: %s\n\nRounds: %d\n\nStatus: %s\n", kind, r.Name, r.Round, r.standing())
+	return fmt.Sprintf("# %s: %s\n\nRounds: %d\n\nStatus: %s\n", kind, r.Name, r.Round, r.summary())
 }
 
 func stories(findings []*Finding) []string {

@@ -3,7 +3,7 @@ package findings
 import "github.com/ralph/ralph/internal/store/job"
 
 // A Store holds the reviews of a run, by name.
-type Store struct{ book job.Book[filed] }
+type Store struct{ ledger job.Ledger[filed] }
 
 type filed struct {
 	Review string `json:"review"`
@@ -11,7 +11,7 @@ type filed struct {
 }
 
 // Open returns the reviews of a run.
-func Open(run job.Context) Store { return Store{job.Open[filed](run, "findings")} }
+func Open(run job.Context) Store { return Store{job.OpenLedger[filed](run, "findings")} }
 
 // Load returns a review. One that nothing has happened to is empty.
 func (s Store) Load(name string) (*Review, error) {
@@ -26,7 +26,7 @@ func (s Store) Load(name string) (*Review, error) {
 
 // All returns every review, in the order in which they began.
 func (s Store) All() ([]*Review, error) {
-	records, err := s.book.Records()
+	records, err := s.ledger.Records()
 	var reviews []*Review
 	byName := map[string]*Review{}
 	for _, record := range records {
@@ -42,7 +42,7 @@ func (s Store) All() ([]*Review, error) {
 
 // Add files an entry and returns the review after it.
 func (s Store) Add(name string, entry Entry) (*Review, error) {
-	if err := s.book.Add(filed{name, entry}); err != nil {
+	if err := s.ledger.Add(filed{name, entry}); err != nil {
 		return nil, err
 	}
 	return s.Load(name)

@@ -20,14 +20,14 @@ func recall(path string) (last Accepted, remember func(Accepted) error, err erro
 	if err != nil || run == nil {
 		return last, func(Accepted) error { return nil }, err
 	}
-	book := job.Open[Accepted](*run, "plans")
-	records, err := book.Records()
+	ledger := job.OpenLedger[Accepted](*run, "plans")
+	records, err := ledger.Records()
 	for _, record := range slices.Backward(records) {
 		if record.Entry.Work.Path == path {
-			return record.Entry, book.Add, err
+			return record.Entry, ledger.Add, err
 		}
 	}
-	return last, book.Add, err
+	return last, ledger.Add, err
 }
 
 // Accept remembers the work that a run takes on, with the checks it accepted before.

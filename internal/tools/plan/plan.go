@@ -1,6 +1,9 @@
 // Package plan reads the plans that people already have into one model: a
 // tasks.md, a prd.json, or a folder of TASK files. It marks a task by changing
 // that task's own bytes and no others.
+//
+// It also finds the [Spec] that a plan belongs to, and looks after what a run
+// leaves for later readers: a log of finished tasks, and a copy of its notes.
 package plan
 
 import (

@@ -9,7 +9,7 @@ import (
 )
 
 // ReadResults takes the event that ends a for_each, or its payload.
-func ReadResults(r io.Reader) (results []Result, err error) {
+func ReadResults(r io.Reader) (results []TaskResult, err error) {
 	raw, err := io.ReadAll(r)
 	list := gjson.GetBytes(raw, "results")
 	if !list.Exists() {
@@ -24,7 +24,7 @@ func ReadResults(r io.Reader) (results []Result, err error) {
 		if summary := result.Get("payload.summary").Str; summary != "" && reason == "it ended with "+result.Get("topic").Str {
 			reason = summary
 		}
-		results = append(results, Result{Key: result.Get("key").String(), OK: result.Get("ok").Bool(), Reason: reason})
+		results = append(results, TaskResult{Key: result.Get("key").String(), OK: result.Get("ok").Bool(), Reason: reason})
 	}
 	return results, err
 }

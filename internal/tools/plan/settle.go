@@ -21,8 +21,8 @@ type Alteration struct {
 	Found    string
 }
 
-// uphold gives the tasks of w the checks that were accepted, where the plan
-// still has the altered ones.
+// uphold puts back the accepted Verify of each task in w whose Verify has been
+// altered in the plan since.
 func (a Accepted) uphold(w *Work) {
 	for i, t := range w.Tasks {
 		if change, altered := a.Altered[t.Key]; altered && change.Found == t.Verify {
@@ -43,8 +43,8 @@ func (a Accepted) alterations(p *Plan) map[string]Alteration {
 	return altered
 }
 
-// A Result is how the work on one task ended.
-type Result struct {
+// A TaskResult is how the work on one task ended.
+type TaskResult struct {
 	Key    string
 	OK     bool
 	Reason string
@@ -52,12 +52,12 @@ type Result struct {
 
 // Settle makes the plan agree with the results, and returns what is left. A
 // task that was open when the plan was accepted is done only by a good result.
-func (a Accepted) Settle(results []Result) ([]Blocked, error) {
+func (a Accepted) Settle(results []TaskResult) ([]Blocked, error) {
 	left := []Blocked{}
 	marks := map[string]bool{}
 	for _, t := range a.Work.Tasks {
-		var result Result
-		if at := slices.IndexFunc(results, func(r Result) bool { return r.Key == t.Key }); at >= 0 {
+		var result TaskResult
+		if at := slices.IndexFunc(results, func(r TaskResult) bool { return r.Key == t.Key }); at >= 0 {
 			result = results[at]
 		}
 		marks[t.Key] = result.OK

@@ -21,8 +21,8 @@ type Spec struct {
 	Files []string `json:"files"`
 }
 
-// A Query says what is known of a spec. The first field that leads to one wins.
-type Query struct {
+// A SpecQuery says what is known of a spec. The first field that leads to one wins.
+type SpecQuery struct {
 	// Name is a name, a folder or a plan's file.
 	Name string
 	// File may be a spec's folder or one of its documents. If it is a plan, it wins over Name.
@@ -34,18 +34,19 @@ type Query struct {
 	Goal string
 }
 
-// Find returns the spec that a query means. It makes no folder.
-func (r Roots) Find(q Query) (Spec, error) {
+// Find returns the spec that a query means: by its name, by one of its files, as
+// the current one, or from the git branch. It makes no folder.
+func (r SpecRoots) Find(q SpecQuery) (Spec, error) {
 	s, found := r.around(q.File)
 	switch {
-	case found && (q.Name == "" || s.Plan == Relative(q.File)):
+	case found && (q.Name == "" || s.Plan == RelativePath(q.File)):
 		s.Name = cmp.Or(q.Name, s.Name)
 		return s, nil
 	case q.Name != "":
 		return r.findNamed(q)
 	}
 	for _, name := range []string{q.Current, q.Branch, path.Base(q.Branch)} {
-		// A goal is no call to go back to finished work.
+		// With a new goal, a spec that is already finished is not the one meant.
 		if s, found, err := r.named(name); err != nil || found && (q.Goal == "" || !s.finished()) {
 			return s, err
 		}
@@ -56,27 +57,28 @@ func (r Roots) Find(q Query) (Spec, error) {
 	return r.unused(Slug(q.Goal)), nil
 }
 
-func (r Roots) findNamed(q Query) (Spec, error) {
+func (r SpecRoots) findNamed(q SpecQuery) (Spec, error) {
 	isPath := strings.ContainsAny(q.Name, `/\`)
 	s, found, err := r.named(q.Name)
 	_, missing := os.Stat(q.Name)
 	switch {
 	case found || err != nil:
 		return s, err
-	case missing == nil && (isPath || At(q.Name).HasPlan):
-		return At(q.Name), nil
+	case missing == nil && (isPath || SpecAt(q.Name).HasPlan):
+		return SpecAt(q.Name), nil
 	case q.Goal == "":
 		return s, fmt.Errorf("there is no spec %q; %s", q.Name, r.choices())
 	case isPath:
-		return At(q.Name), nil
+		return SpecAt(q.Name), nil
 	case strings.HasPrefix(q.Name, "."):
 		return s, fmt.Errorf("%q cannot be the name of a spec: leave out the dot", q.Name)
 	}
-	return At(filepath.Join(r[0], q.Name)), nil
+	return SpecAt(filepath.Join(r[0], q.Name)), nil
 }
 
-// named takes login for login first, and then for 003-login, as it takes 003.
-func (r Roots) named(name string) (s Spec, found bool, err error) {
+// named prefers a folder of exactly that name. Failing that, both "login" and
+// "003" find 003-login.
+func (r SpecRoots) named(name string) (s Spec, found bool, err error) {
 	name = strings.ToLower(name)
 	for _, fits := range []func(folder string) bool{
 		func(folder string) bool { return folder == name },
@@ -90,45 +92,46 @@ func (r Roots) named(name string) (s Spec, found bool, err error) {
 			return s, false, fmt.Errorf("%q could mean the spec %s: give its folder", name, strings.Join(dirs, " or "))
 		}
 		if len(dirs) == 1 {
-			return At(dirs[0]), true, nil
+			return SpecAt(dirs[0]), true, nil
 		}
 	}
 	return s, false, nil
 }
 
-// around tells a plan, or a spec's document, from a file that only states a goal.
-func (r Roots) around(file string) (Spec, bool) {
+// around returns the spec that a file is part of. A file that only states a
+// goal is part of none.
+func (r SpecRoots) around(file string) (Spec, bool) {
 	info, err := os.Stat(file)
 	if err != nil {
 		return Spec{}, false
 	}
 	if info.IsDir() {
-		s := At(file)
+		s := SpecAt(file)
 		return s, s.HasPlan || slices.Contains(r.folders(), s.Dir)
 	}
 	base, dir := strings.ToLower(filepath.Base(file)), filepath.Dir(file)
 	_, unreadable := Read(file)
 	switch {
 	case base == string(Markdown), unreadable == nil && strings.Contains(base, "task"):
-		return At(file), true
+		return SpecAt(file), true
 	case slices.Contains(r.folders(), dir):
-		return At(dir), true
+		return SpecAt(dir), true
 	}
 	// A goal may well have a checklist in it, but hardly one that is numbered.
-	return At(file), unreadable == nil && IsNumbered(file)
+	return SpecAt(file), unreadable == nil && IsNumbered(file)
 }
 
-func (r Roots) unused(name string) Spec {
-	s := At(filepath.Join(r[0], name))
+func (r SpecRoots) unused(name string) Spec {
+	s := SpecAt(filepath.Join(r[0], name))
 	for n := 2; s.finished(); n++ {
-		s = At(filepath.Join(r[0], fmt.Sprint(name, "-", n)))
+		s = SpecAt(filepath.Join(r[0], fmt.Sprint(name, "-", n)))
 	}
 	return s
 }
 
-// At describes the spec of a folder, which need not exist, or of a plan's file.
-func At(place string) Spec {
-	place = Relative(place)
+// SpecAt describes the spec of a folder, which need not exist, or of a plan's file.
+func SpecAt(place string) Spec {
+	place = RelativePath(place)
 	s := Spec{Dir: place, Plan: filepath.Join(place, string(Markdown)), Files: []string{}}
 	if found, err := Locate(place); err == nil {
 		s.Plan, s.HasPlan = found, true
@@ -150,8 +153,9 @@ func At(place string) Spec {
 	return s
 }
 
-// Relative gives a path from here, so that it holds in a worktree too.
-func Relative(place string) string {
+// RelativePath makes a path relative to the current folder, if it is inside
+// that, so that the same path works in a worktree.
+func RelativePath(place string) string {
 	here, _ := os.Getwd()
 	if rel, err := filepath.Rel(here, place); err == nil && filepath.IsLocal(rel) {
 		return rel

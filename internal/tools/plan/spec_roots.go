@@ -10,18 +10,18 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 )
 
-// Roots are the folders that hold specs. A new spec goes in the first.
-type Roots []string
+// SpecRoots are the folders that hold specs. A new spec goes in the first.
+type SpecRoots []string
 
 // All lists the specs, root by root.
-func (r Roots) All() (specs []Spec) {
+func (r SpecRoots) All() (specs []Spec) {
 	for _, dir := range r.folders() {
-		specs = append(specs, At(dir))
+		specs = append(specs, SpecAt(dir))
 	}
 	return specs
 }
 
-func (r Roots) folders() (dirs []string) {
+func (r SpecRoots) folders() (dirs []string) {
 	for _, root := range r {
 		entries, _ := os.ReadDir(root)
 		for _, entry := range entries {
@@ -34,7 +34,7 @@ func (r Roots) folders() (dirs []string) {
 	return dirs
 }
 
-func (r Roots) choices() string {
+func (r SpecRoots) choices() string {
 	const most = 20
 	dirs := r.folders()
 	if len(dirs) == 0 {
@@ -43,10 +43,10 @@ func (r Roots) choices() string {
 	return "name one of " + strings.Join(dirs[max(0, len(dirs)-most):], ", ")
 }
 
-func (r Roots) pointer() string { return filepath.Join(r[0], ".current-spec") }
+func (r SpecRoots) pointer() string { return filepath.Join(r[0], ".current-spec") }
 
 // Current returns the name of the current spec, or "".
-func (r Roots) Current() (string, error) {
+func (r SpecRoots) Current() (string, error) {
 	text, err := files.Read(r.pointer(), 4096)
 	if text = strings.TrimSpace(text); errors.Is(err, os.ErrNotExist) || err == nil && text == "" {
 		return "", nil
@@ -56,7 +56,7 @@ func (r Roots) Current() (string, error) {
 
 // Switch makes a spec the current one, and reports whether it could: only one
 // in the first root has a name that other readers of the pointer would find.
-func (r Roots) Switch(s Spec) (bool, error) {
+func (r SpecRoots) Switch(s Spec) (bool, error) {
 	if filepath.Dir(s.Dir) != filepath.Clean(r[0]) {
 		return false, nil
 	}

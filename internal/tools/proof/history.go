@@ -31,7 +31,7 @@ type entry struct {
 	Results testreport.Results `json:"results,omitzero"`
 }
 
-type record = job.Record[entry]
+type record = job.LedgerRecord[entry]
 
 // history is the run's proofs, as one scope in one working tree sees them.
 type history struct {
@@ -39,10 +39,10 @@ type history struct {
 	scope, dir string
 }
 
-func (p Prover) book() job.Book[entry] { return job.Open[entry](p.Run, "proofs") }
+func (p Prover) ledger() job.Ledger[entry] { return job.OpenLedger[entry](p.Run, "proofs") }
 
 func (p Prover) history() (history, error) {
-	all, err := p.book().Records()
+	all, err := p.ledger().Records()
 	h := history{scope: p.Run.Scope, dir: p.Repo.Workspace()}
 	for _, r := range all {
 		if r.Entry.Kind != kindForget {
@@ -58,7 +58,7 @@ func (p Prover) history() (history, error) {
 
 // Forget withdraws the proofs of this scope and of those within it, for work
 // that is being taken out of the tree. The baseline stays.
-func (p Prover) Forget() error { return p.book().Add(entry{Kind: kindForget}) }
+func (p Prover) Forget() error { return p.ledger().Add(entry{Kind: kindForget}) }
 
 func within(scope, outer string) bool {
 	return outer == "" || scope == outer || strings.HasPrefix(scope, outer+"/")

@@ -1,5 +1,6 @@
 // Package proof shows, by running a project's tests, that new tests failed
-// before the code and pass after it, and that no earlier test was lost on the way.
+// before the code and pass after it, and that no earlier test was lost on the
+// way. It also runs a task's own [Checks], and reports them as evidence.
 package proof
 
 import (
@@ -141,7 +142,7 @@ func (a *attempt) record(e entry) error {
 		return nil
 	}
 	e.Kind, e.Dir, e.Tree = a.evidence.Kind, a.Repo.Workspace(), a.tree
-	return a.book().Add(e)
+	return a.ledger().Add(e)
 }
 
 func (a *attempt) ignores(t testreport.Test) bool { return answersAny(t, a.Ignore) }

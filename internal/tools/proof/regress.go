@@ -59,8 +59,8 @@ func (a *attempt) lost(floor, now testreport.Results, names []string, failing bo
 	return problems
 }
 
-func statuses(results testreport.Results) map[string]testreport.Status {
-	byID := make(map[string]testreport.Status, len(results.Tests))
+func statuses(results testreport.Results) map[string]testreport.TestStatus {
+	byID := make(map[string]testreport.TestStatus, len(results.Tests))
 	for _, t := range results.Tests {
 		byID[t.ID()] = t.Status
 	}
@@ -70,7 +70,7 @@ func statuses(results testreport.Results) map[string]testreport.Status {
 // cases counts subtests and parameters by the test that they belong to. Their
 // names may hold a time or a temporary path, so only their number can be kept.
 type cases struct {
-	tests  map[string]testreport.Status
+	tests  map[string]testreport.TestStatus
 	passed map[string]int
 	failed map[string]bool
 }

@@ -12,15 +12,15 @@ import (
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
-// A Status is what the checks came to.
-type Status string
+// A VerifyStatus is what the checks came to.
+type VerifyStatus string
 
 // The statuses.
 const (
-	Passed Status = "passed"
-	Failed Status = "failed"
+	Passed VerifyStatus = "passed"
+	Failed VerifyStatus = "failed"
 	// Unchecked says that there was nothing to run.
-	Unchecked Status = "unchecked"
+	Unchecked VerifyStatus = "unchecked"
 )
 
 // Checks says what to run.
@@ -32,15 +32,15 @@ type Checks struct {
 	Tests bool
 }
 
-// A Report is the payload.
-type Report struct {
+// A Verification is the result of [Checks], as `ralph tools verify` prints it.
+type Verification struct {
 	Verdict
-	Status Status `json:"status"`
+	Status VerifyStatus `json:"status"`
 }
 
 // Run makes the checks in order, up to the first that fails.
-func (c Checks) Run(ctx context.Context, p Prover) (Report, error) {
-	var r Report
+func (c Checks) Run(ctx context.Context, p Prover) (Verification, error) {
+	var r Verification
 	if err := c.runCommands(ctx, p, &r); err != nil {
 		return r, err
 	}
@@ -60,7 +60,7 @@ func (c Checks) Run(ctx context.Context, p Prover) (Report, error) {
 	return r, nil
 }
 
-func (c Checks) runCommands(ctx context.Context, p Prover, r *Report) error {
+func (c Checks) runCommands(ctx context.Context, p Prover, r *Verification) error {
 	for _, command := range c.Commands {
 		if command = strings.TrimSpace(command); command == "" {
 			continue
@@ -90,7 +90,7 @@ func shell() string {
 	return "/bin/sh"
 }
 
-func runTests(ctx context.Context, p Prover, r *Report) error {
+func runTests(ctx context.Context, p Prover, r *Verification) error {
 	// A scope is free to drop the tests that it added itself in an earlier try.
 	if p.Run.Scope != "" {
 		if err := p.Forget(); err != nil {

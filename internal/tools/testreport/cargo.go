@@ -14,7 +14,7 @@ var (
 	cargoDocs   = lazy.Compile(`^ +Doc-tests (\S+)`)
 	// A doc test's name holds a line number, which moves with any edit.
 	cargoResult   = lazy.Compile(`^test (.+?)(?: \(line \d+\))?(?: - should panic| - compile(?: fail)?)? \.\.\. (ok|FAILED|ignored)`)
-	cargoStatuses = map[string]Status{"ok": Passed, "FAILED": Failed, "ignored": Skipped}
+	cargoStatuses = map[string]TestStatus{"ok": Passed, "FAILED": Failed, "ignored": Skipped}
 )
 
 func prepareCargo(t *trial) error {

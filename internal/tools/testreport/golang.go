@@ -51,7 +51,7 @@ func readGo(t *trial) (Results, error) {
 	return r.Results, nil
 }
 
-var goStatuses = map[string]Status{"pass": Passed, "fail": Failed, "skip": Skipped}
+var goStatuses = map[string]TestStatus{"pass": Passed, "fail": Failed, "skip": Skipped}
 
 func (r *goReader) take(e goEvent) {
 	key := [2]string{e.Package, e.Test}

@@ -51,7 +51,7 @@ func readJest(t *trial) (Results, error) {
 	for _, file := range report.TestResults {
 		group, explained := t.relative(file.Name), false
 		for _, a := range file.AssertionResults {
-			status := cmp.Or(map[string]Status{"passed": Passed, "failed": Failed}[a.Status], Skipped)
+			status := cmp.Or(map[string]TestStatus{"passed": Passed, "failed": Failed}[a.Status], Skipped)
 			explained = explained || status == Failed
 			results.Tests = append(results.Tests, Test{
 				Group: group, Path: append(a.AncestorTitles, a.Title), Status: status,
@@ -121,7 +121,7 @@ func readNode(t *trial) (Results, error) {
 	return results, nil
 }
 
-func (e nodeEvent) status() Status {
+func (e nodeEvent) status() TestStatus {
 	switch {
 	case e.Skipped:
 		return Skipped

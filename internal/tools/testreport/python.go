@@ -78,7 +78,7 @@ func failedToLoad(details, name, group string) bool {
 	return slices.ContainsFunc(strings.Split(traceback, "\n"), loadError.MatchString)
 }
 
-func unittestStatus(word string) Status {
+func unittestStatus(word string) TestStatus {
 	switch word {
 	case "ok":
 		return Passed

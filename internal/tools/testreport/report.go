@@ -8,21 +8,21 @@ import (
 	"strings"
 )
 
-// Status is how a test ended.
-type Status string
+// TestStatus is how a test ended.
+type TestStatus string
 
 // The statuses, from best to worst.
 const (
-	Passed  Status = "passed"
-	Skipped Status = "skipped"
-	Failed  Status = "failed"
+	Passed  TestStatus = "passed"
+	Skipped TestStatus = "skipped"
+	Failed  TestStatus = "failed"
 )
 
-var bestToWorst = []Status{Passed, Skipped, Failed}
+var bestToWorst = []TestStatus{Passed, Skipped, Failed}
 
 // Verb completes a sentence about a test.
-func (s Status) Verb() string {
-	return map[Status]string{Passed: "passes", Skipped: "is skipped", Failed: "fails"}[s]
+func (s TestStatus) Verb() string {
+	return map[TestStatus]string{Passed: "passes", Skipped: "is skipped", Failed: "fails"}[s]
 }
 
 // A Test is one result.
@@ -30,8 +30,8 @@ type Test struct {
 	// Group is the package, file or class that holds the test.
 	Group string `json:"group,omitempty"`
 	// Path is the test's name, after those of the tests or blocks around it.
-	Path   []string `json:"path"`
-	Status Status   `json:"status"`
+	Path   []string   `json:"path"`
+	Status TestStatus `json:"status"`
 	// Errored marks a failure that came before any assertion, such as a bad import.
 	Errored bool `json:"errored,omitempty"`
 }
@@ -52,7 +52,7 @@ type Results struct {
 }
 
 // With returns the tests that ended in one way.
-func (r Results) With(status Status) []Test {
+func (r Results) With(status TestStatus) []Test {
 	return slices.DeleteFunc(slices.Clone(r.Tests), func(t Test) bool { return t.Status != status })
 }
 

@@ -35,11 +35,11 @@ type model struct {
 	// page, if set, is shown over the tab, and prompt takes the keys.
 	page   *page
 	prompt *prompt
-	// flash says what came of the last deed, until the next key.
+	// flash says what came of the last action, until the next key.
 	flash row
 }
 
-// An outcome is what came of a deed.
+// An outcome is what came of a action.
 type outcome struct {
 	text string
 	err  error
@@ -210,9 +210,9 @@ func (m *model) typed(key tea.KeyPressMsg) tea.Cmd {
 	return nil
 }
 
-func do(deed func(context.Context) (string, error)) tea.Cmd {
+func do(action func(context.Context) (string, error)) tea.Cmd {
 	return func() tea.Msg {
-		text, err := deed(context.Background())
+		text, err := action(context.Background())
 		return outcome{text, err}
 	}
 }

@@ -34,7 +34,8 @@ type EventEntry struct {
 	eventloop.Wave
 }
 
-// A EventLog turns the steps of one run into entries.
+// An EventLog turns the steps of one run into the entries that `ralph events`
+// prints and that scripts read from the events file.
 type EventLog struct {
 	iteration int
 	turns     int

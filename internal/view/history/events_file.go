@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 )
 
-// A EventFile is the events file. It is only a copy of the journal, so it is written
-// anew at each resume, and put back when an agent deletes it.
+// An EventFile is the file of entries that scripts read. It is only a view of the
+// journal, so it is written anew at each resume, and put back when an agent deletes it.
 type EventFile struct {
 	path string
 	file *os.File

@@ -109,7 +109,7 @@ func (c *reviewCall) addAndPrint(entry findings.Entry) error {
 	return c.print()
 }
 
-func (c *reviewCall) print() error { return cmdline.PrintJSON(c.App.Writer, c.review.Status()) }
+func (c *reviewCall) print() error { return cmdline.PrintJSON(c.App.Writer, c.review.Standing()) }
 
 // payload reads an event, or a bare payload, from standard input.
 func (c *reviewCall) payload() ([]byte, error) {
@@ -226,11 +226,11 @@ func listReviews(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	list := []findings.Status{}
+	list := []findings.Standing{}
 	for _, review := range reviews {
-		list = append(list, review.Status())
+		list = append(list, review.Standing())
 	}
-	return cmdline.PrintJSON(c.App.Writer, map[string][]findings.Status{"reviews": list})
+	return cmdline.PrintJSON(c.App.Writer, map[string][]findings.Standing{"reviews": list})
 }
 
 func reportReview(c *reviewCall) error {

@@ -42,13 +42,13 @@ func findPlan(c *cli.Context) error {
 	}
 	for _, path := range paths {
 		if _, err := os.Stat(path); err == nil {
-			if path, err = plan.Locate(plan.Relative(path)); err != nil {
+			if path, err = plan.Locate(plan.RelativePath(path)); err != nil {
 				return err
 			}
 			return printPlanPlace(c, "the plan is "+path, path)
 		}
 	}
-	last := plan.Relative(paths[len(paths)-1])
+	last := plan.RelativePath(paths[len(paths)-1])
 	return cmp.Or(printPlanPlace(c, "there is no plan yet; it will be "+last, last), error(exitNothingFound))
 }
 

@@ -84,7 +84,7 @@ func trackPlan(c *cli.Context, p *plan.Plan) error {
 			return err
 		}
 	}
-	state, err := p.WriteFixPlan(plan.At(c.Args().First()).Dir, at)
+	state, err := p.WriteFixPlan(plan.SpecAt(c.Args().First()).Dir, at)
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func checkProgress(path, planPath string) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if gaps := plan.Gaps(log, p.Tasks); len(gaps) > 0 {
+	if gaps := plan.LogGaps(log, p.Tasks); len(gaps) > 0 {
 		return fmt.Errorf("%s does not account for the tasks in %s:\n- %s", path, p.Path, strings.Join(gaps, "\n- "))
 	}
 	return nil
@@ -83,5 +83,5 @@ func archive(from, to string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return plan.Archive(text, to, os.Getenv("RALPH_LOOP_ID"))
+	return plan.ArchiveNotes(text, to, os.Getenv("RALPH_LOOP_ID"))
 }

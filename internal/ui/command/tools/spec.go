@@ -29,7 +29,7 @@ func specCommand() *cli.Command {
 	}
 }
 
-func specTool(name, operands, usage string, action func(*cli.Context, plan.Roots, string) error, flags ...cli.Flag) *cli.Command {
+func specTool(name, operands, usage string, action func(*cli.Context, plan.SpecRoots, string) error, flags ...cli.Flag) *cli.Command {
 	example := "ralph tools spec " + name
 	if operands != "" {
 		example += " login"
@@ -40,7 +40,7 @@ func specTool(name, operands, usage string, action func(*cli.Context, plan.Roots
 		Description: cmdline.Examples(example),
 		Flags:       append(flags, &cli.StringSliceFlag{Name: "in", Value: usual, Usage: "look for specs in `FOLDER`; the first gets new ones"}),
 		Action: func(c *cli.Context) error {
-			roots := plan.Roots(c.StringSlice("in"))
+			roots := plan.SpecRoots(c.StringSlice("in"))
 			current, err := roots.Current()
 			if err := cmp.Or(cmdline.CheckOperandCount(c), err); err != nil {
 				return err
@@ -50,7 +50,7 @@ func specTool(name, operands, usage string, action func(*cli.Context, plan.Roots
 	}
 }
 
-func listSpecs(c *cli.Context, roots plan.Roots, current string) error {
+func listSpecs(c *cli.Context, roots plan.SpecRoots, current string) error {
 	return cmdline.PrintListing(c, roots.All(), "There are no specs.", []string{"NAME", "CURRENT", "TASKS", "FOLDER"}, func(s plan.Spec) []string {
 		row := []string{s.Name, "", "no plan", s.Dir}
 		if s.Dir == filepath.Join(roots[0], current) {
@@ -65,8 +65,8 @@ func listSpecs(c *cli.Context, roots plan.Roots, current string) error {
 	})
 }
 
-func switchSpec(c *cli.Context, roots plan.Roots, _ string) error {
-	s, err := roots.Find(plan.Query{Name: c.Args().First()})
+func switchSpec(c *cli.Context, roots plan.SpecRoots, _ string) error {
+	s, err := roots.Find(plan.SpecQuery{Name: c.Args().First()})
 	if err != nil {
 		return err
 	}
@@ -76,8 +76,8 @@ func switchSpec(c *cli.Context, roots plan.Roots, _ string) error {
 	return cmdline.PrintPlain(c, "The current spec is "+s.Name+".\n")
 }
 
-func findSpec(c *cli.Context, roots plan.Roots, current string) error {
-	query := plan.Query{Name: c.Args().First(), File: c.String("file"), Current: current, Goal: c.String("goal")}
+func findSpec(c *cli.Context, roots plan.SpecRoots, current string) error {
+	query := plan.SpecQuery{Name: c.Args().First(), File: c.String("file"), Current: current, Goal: c.String("goal")}
 	if repo, err := git.Open("."); err == nil {
 		if query.Branch, err = repo.Branch(); err != nil {
 			return err

@@ -25,9 +25,9 @@ func (r *Repo) unmerged() (map[string]conflict, error) {
 	return conflicts, err
 }
 
-// weave settles a conflict in which no line was edited by both sides. Git
+// mergeLines settles a conflict in which no line was edited by both sides. Git
 // refuses edits that merely touch, which is right for code and wrong for a list.
-func (r *Repo) weave(path string, c conflict) (settled bool, err error) {
+func (r *Repo) mergeLines(path string, c conflict) (settled bool, err error) {
 	if !strings.HasPrefix(c.ours.mode, "100") || c.theirs.mode != c.ours.mode {
 		return false, nil
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestGaps(t *testing.T) {
+func TestLogGaps(t *testing.T) {
 	tasks := []*Task{{ID: "T1", Title: "Add sums"}, {ID: "T1.1", Parent: "T1"}, {ID: "T2", Optional: true}}
 	for log, want := range map[string]string{
 		"SUMMARY: 1 of 1 tasks done\n[2026-01-02 03:04] DONE T1 — sums (abc)": "",
@@ -22,7 +22,7 @@ func TestGaps(t *testing.T) {
 		"SUMMARY:\nDONE T1":                                                   "no line `SUMMARY",
 		"SUMMARY: 1 of 2 tasks done\nDONE T1":                                 "not final",
 	} {
-		got := strings.Join(Gaps(log, tasks), "\n")
+		got := strings.Join(LogGaps(log, tasks), "\n")
 		if !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%q has the gaps %q, want %q", log, got, want)
 		}
@@ -33,7 +33,7 @@ func TestArchiveReplacesOnlyItsOwnCopy(t *testing.T) {
 	dir := t.TempDir()
 	archive := func(text, runID, want string) {
 		t.Helper()
-		got, err := Archive(text, filepath.Join(dir, "notes.md"), runID)
+		got, err := ArchiveNotes(text, filepath.Join(dir, "notes.md"), runID)
 		if saved, _ := os.ReadFile(got); err != nil || filepath.Base(got) != want || !strings.HasPrefix(string(saved), text) {
 			t.Fatalf("%q went to %s (%v) as %q, want %s", text, got, err, saved, want)
 		}

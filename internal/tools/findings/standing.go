@@ -7,8 +7,8 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 )
 
-// Status is a review as a payload for the next hat.
-type Status struct {
+// A Standing is the state of a review, as a payload for the next hat.
+type Standing struct {
 	job.Outcome
 	Approved  bool              `json:"approved"`
 	Round     int               `json:"round"`
@@ -18,10 +18,10 @@ type Status struct {
 	History string `json:"history"`
 }
 
-// Status describes the review as it stands.
-func (r *Review) Status() Status {
-	s := Status{
-		Outcome:  job.Outcome{Summary: r.Name + ": " + r.standing(), Review: r.Name, OpenFindings: []job.Finding{}},
+// Standing describes the review as it stands.
+func (r *Review) Standing() Standing {
+	s := Standing{
+		Outcome:  job.Outcome{Summary: r.Name + ": " + r.summary(), Review: r.Name, OpenFindings: []job.Finding{}},
 		Approved: r.Approved(), Round: r.Round, History: r.History(),
 		Verdicts: map[string]string{}, Questions: r.questions(),
 	}
@@ -43,8 +43,8 @@ func (r *Review) questions() []string {
 	return questions
 }
 
-// standing says in a line whether the review is approved, and if not, why.
-func (r *Review) standing() string {
+// summary says in a line whether the review is approved, and if not, why.
+func (r *Review) summary() string {
 	switch {
 	case len(r.Opinions) == 0:
 		return "not reviewed yet"

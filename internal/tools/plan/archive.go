@@ -12,9 +12,9 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 )
 
-// Archive saves text at path, or else as NAME-2.EXT and so on, and returns
+// ArchiveNotes saves text at path, or else as NAME-2.EXT and so on, and returns
 // where. The only file that it replaces is this run's own unedited copy.
-func Archive(text, path, runID string) (string, error) {
+func ArchiveNotes(text, path, runID string) (string, error) {
 	body := strings.TrimRight(text, "\n") + "\n\n"
 	content := body + stamp(body, runID)
 	extension := filepath.Ext(path)

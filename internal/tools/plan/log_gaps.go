@@ -15,9 +15,9 @@ var (
 	tally       = lazy.Compile(`(?i)(\d+) ?(?:of|/) ?(\d+) tasks`)
 )
 
-// Gaps lists what a progress log lacks: a DONE line for each task that must be
+// LogGaps lists what a progress log lacks: a DONE line for each task that must be
 // done, and a SUMMARY that leaves none open.
-func Gaps(log string, tasks []*Task) []string {
+func LogGaps(log string, tasks []*Task) []string {
 	var gaps []string
 	done := doneLine.FindAllStringSubmatch(log, -1)
 	for _, task := range tasks {
