@@ -3,6 +3,7 @@ package hats
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,9 +81,9 @@ func (w *Workflow) vocabulary() []string {
 
 // namedTopics finds the topics in prose.
 func namedTopics(text string, known []string) []string {
-	named := slices.DeleteFunc(unique(words.FindAllString(text, -1)), func(word string) bool { return !MatchAny(known, word) })
-	for _, pattern := range []*lazy.Regexp{emitted, announced} {
-		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+	named := slices.DeleteFunc(unique(words().FindAllString(text, -1)), func(word string) bool { return !MatchAny(known, word) })
+	for _, pattern := range []func() *regexp.Regexp{emitted, announced} {
+		for _, match := range pattern().FindAllStringSubmatch(text, -1) {
 			named = append(named, match[1])
 		}
 	}

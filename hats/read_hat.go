@@ -187,7 +187,7 @@ func (l *loader) forEach(n *node) *ForEach {
 
 func (l *loader) publish(n *node) *Publish {
 	payload := n.Get("payload")
-	if bareReference.MatchString(payload.Str()) && !l.hasExpression(payload) {
+	if bareReference().MatchString(payload.Str()) && !l.hasExpression(payload) {
 		l.warnf(payload, "expression", "this payload is plain text; for its value write ${{ %s }}", payload.Text)
 	}
 	return &Publish{Topic: n.Get("topic").Str(), Payload: l.template(payload, Any)}

@@ -46,7 +46,7 @@ func parseDocument(text string) document {
 // parseEntry reads the entry that lines begin with and says how many it took.
 // If they begin with none it takes one line.
 func parseEntry(lines []string, memoryType string) (*Memory, int) {
-	heading := entryHeading.FindStringSubmatch(strings.TrimSpace(lines[0]))
+	heading := entryHeading().FindStringSubmatch(strings.TrimSpace(lines[0]))
 	if heading == nil {
 		return nil, 1
 	}
@@ -67,7 +67,7 @@ func parseEntry(lines []string, memoryType string) (*Memory, int) {
 }
 
 func (m *Memory) readFooter(line string) bool {
-	footer := entryFooter.FindStringSubmatch(strings.TrimSpace(readable(line)))
+	footer := entryFooter().FindStringSubmatch(strings.TrimSpace(readable(line)))
 	if footer == nil {
 		return false
 	}

@@ -1,10 +1,9 @@
 package stream
 
 import (
+	"regexp"
 	"strconv"
 	"time"
-
-	"github.com/ralph/ralph/internal/text/lazy"
 )
 
 // A Class is a kind of failure, by what can be done about it.
@@ -40,7 +39,7 @@ type Failure struct {
 // wordings are tried in order. They only ever see a CLI's own error text.
 var wordings = []struct {
 	class   Class
-	pattern *lazy.Regexp
+	pattern func() *regexp.Regexp
 }{
 	{Login, anyCase(`credit balance|insufficient[_ ](quota|credits|balance|funds)|plan and billing|payment required`)},
 	{UsageLimit, anyCase(`usage[_ ]limit|hit your [\w -]*limit|(daily|weekly|monthly|hour) (quota|limit)|exhausted your|your account.s rate limit`)},
@@ -56,7 +55,7 @@ var statusInText = anyCase(`(?:^|status:? |HTTP |API Error: )([45]\d\d)\b`)
 // diagnose classifies an error from its HTTP status, if there is one, and its
 // text. A 400 or a 429 has several meanings, which only the text tells apart.
 func diagnose(status int64, message string) *Failure {
-	if found := statusInText.FindStringSubmatch(message); status == 0 && found != nil {
+	if found := statusInText().FindStringSubmatch(message); status == 0 && found != nil {
 		status, _ = strconv.ParseInt(found[1], 10, 64)
 	}
 	class := classOfWords(message)
@@ -78,7 +77,7 @@ func diagnose(status int64, message string) *Failure {
 func classOfWords(message string) Class {
 	message = message[:min(len(message), maxMessage)]
 	for _, wording := range wordings {
-		if wording.pattern.MatchString(message) {
+		if wording.pattern().MatchString(message) {
 			return wording.class
 		}
 	}

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -8,7 +9,7 @@ import (
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
-func anyCase(pattern string) *lazy.Regexp { return lazy.Compile("(?i)" + pattern) }
+func anyCase(pattern string) func() *regexp.Regexp { return lazy.Compile("(?i)" + pattern) }
 
 var (
 	resetDelay = anyCase(`(?:retry|try again|resets?) (?:in|after) ((?:[\d.]+ ?[a-z]+[ ,]*)+)`)
@@ -22,10 +23,10 @@ var delayUnits = map[string]time.Duration{
 
 // resetTime finds the time to come back in an error's text, or returns zero.
 func resetTime(message string, now time.Time) time.Time {
-	if found := resetClock.FindStringSubmatch(message); found != nil {
+	if found := resetClock().FindStringSubmatch(message); found != nil {
 		return clockTime(found, now)
 	}
-	if found := resetDelay.FindStringSubmatch(message); found != nil {
+	if found := resetDelay().FindStringSubmatch(message); found != nil {
 		if delay := parseDelay(found[1]); delay > 0 {
 			return now.Add(delay)
 		}
@@ -34,7 +35,7 @@ func resetTime(message string, now time.Time) time.Time {
 }
 
 func parseDelay(text string) (delay time.Duration) {
-	for _, part := range delayPart.FindAllStringSubmatch(text, -1) {
+	for _, part := range delayPart().FindAllStringSubmatch(text, -1) {
 		count, _ := strconv.ParseFloat(part[1], 64)
 		delay += time.Duration(count * float64(delayUnits[strings.ToLower(part[2])]))
 	}

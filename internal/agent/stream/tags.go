@@ -52,7 +52,7 @@ func (s *tagScanner) scan(text string) {
 
 func (s *tagScanner) keep(tag string) {
 	attributes, body, ok := strings.Cut(tag, ">")
-	topic := topicAttribute.FindStringSubmatch(attributes)
+	topic := topicAttribute().FindStringSubmatch(attributes)
 	switch {
 	case !ok || topic == nil:
 	case len(tag) > maxTagSize || len(s.found) == maxTags:

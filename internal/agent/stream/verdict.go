@@ -111,7 +111,7 @@ var chatter = anyCase(`^(Reading prompt from stdin|YOLO mode is enabled|Approval
 
 func lastLines(text string, n int) string {
 	kept := slices.DeleteFunc(strings.Split(plain.Text(text), "\n"), func(line string) bool {
-		return strings.TrimSpace(line) == "" || chatter.MatchString(line)
+		return strings.TrimSpace(line) == "" || chatter().MatchString(line)
 	})
 	return strings.Join(kept[max(0, len(kept)-n):], "\n")
 }

@@ -65,7 +65,7 @@ func find(request config.Request) (names []string, err error) {
 		// Other tools name their files so too.
 		names = append(names, slices.DeleteFunc(matches, func(name string) bool {
 			text, err := read(name)
-			return err == nil && !listsCases.MatchString(text)
+			return err == nil && !listsCases().MatchString(text)
 		})...)
 	}
 	if len(names) == 0 {

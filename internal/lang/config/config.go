@@ -108,7 +108,7 @@ var assignment = lazy.Compile(`^(\w+(?:\.[^=]+)?)=((?s).*)`)
 // splitConfigs tells the files among the -c values from the overrides.
 func (r Request) splitConfigs() (files []string, overrides []hats.Override) {
 	for _, value := range r.Configs {
-		if match := assignment.FindStringSubmatch(value); match != nil && !r.exists(value) {
+		if match := assignment().FindStringSubmatch(value); match != nil && !r.exists(value) {
 			overrides = append(overrides, hats.Override{Key: match[1], Value: match[2], Origin: "-c " + match[1]})
 		} else {
 			files = append(files, value)

@@ -94,7 +94,7 @@ var plainName = lazy.Compile(`^\w+$`)
 
 // name keeps a hat's id clear of either notation's keywords and punctuation.
 func (g *Graph) name(id string) string {
-	if plainName.MatchString(id) {
+	if plainName().MatchString(id) {
 		return "hat_" + id
 	}
 	return fmt.Sprint("hat", slices.Index(g.Nodes, g.byID[id])+1)

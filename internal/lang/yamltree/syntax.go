@@ -30,7 +30,7 @@ func syntaxError(file, text string, err error) *Error {
 		_, got := decode(strings.Join(lines[:i+1], ""))
 		return got != nil && got.Error() == err.Error()
 	})
-	message := explain(errorPrefix.ReplaceAllString(err.Error(), ""))
+	message := explain(errorPrefix().ReplaceAllString(err.Error(), ""))
 	// The parser may notice a pasted line only on the next one.
 	for j := max(i-1, 0); j <= i; j++ {
 		if cause := pasted(lines[j]); cause != "" {

@@ -49,7 +49,7 @@ var blameHeader = lazy.Compile(`(?m)^([0-9a-f]{40,64}) \d+ (\d+)`)
 func (r *Repo) Blame(path string) map[int]string {
 	out, _ := call{dir: r.Workspace(), args: []string{"blame", "--porcelain", "--", path}}.output()
 	commits := map[int]string{}
-	for _, m := range blameHeader.FindAllStringSubmatch(out, -1) {
+	for _, m := range blameHeader().FindAllStringSubmatch(out, -1) {
 		if line, _ := strconv.Atoi(m[2]); strings.Trim(m[1], "0") != "" {
 			commits[line] = m[1]
 		}

@@ -67,7 +67,7 @@ func (r *Repo) hunks(from, to entry) ([]hunk, error) {
 	diff, err := r.git("diff", "--text", "--no-ext-diff", "--no-textconv", "--no-color", "--unified=0", "--inter-hunk-context=0", from.id, to.id).
 		withEnv("GIT_DIFF_OPTS=").output()
 	var hunks []hunk
-	for _, m := range hunkHeader.FindAllStringSubmatch(diff, -1) {
+	for _, m := range hunkHeader().FindAllStringSubmatch(diff, -1) {
 		start, end := lineRange(m[1], m[2])
 		first, last := lineRange(m[3], m[4])
 		hunks = append(hunks, hunk{start, end, strings.Join(lines[first:last], "")})

@@ -28,12 +28,12 @@ type Fields map[string]Field
 
 // Parse splits a file's text. Without front matter the fields are nil.
 func Parse(text string) (fields Fields, body string) {
-	span := block.FindStringSubmatchIndex(text)
+	span := block().FindStringSubmatchIndex(text)
 	if span == nil {
 		return nil, text
 	}
 	start, matter := span[2], text[span[2]:span[3]]
-	keys := fieldKey.FindAllStringSubmatchIndex(matter, -1)
+	keys := fieldKey().FindAllStringSubmatchIndex(matter, -1)
 	fields = Fields{}
 	for i, key := range keys {
 		end := len(matter)

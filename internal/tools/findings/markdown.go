@@ -27,7 +27,7 @@ func (r *Review) WriteRound(pattern string) error {
 	}
 	pages := map[string][]string{}
 	for _, o := range r.Opinions {
-		path := strings.NewReplacer("{round}", strconv.Itoa(r.Round), "{source}", unfitForFileName.ReplaceAllString(o.Source, "-")).Replace(pattern)
+		path := strings.NewReplacer("{round}", strconv.Itoa(r.Round), "{source}", unfitForFileName().ReplaceAllString(o.Source, "-")).Replace(pattern)
 		pages[path] = append(pages[path], r.page(o))
 	}
 	for path, parts := range pages {

@@ -42,7 +42,7 @@ func (p *Plan) nearest(status string) string {
 
 // setField adds a field after the others. A file without front matter gets none.
 func setField(path, name, value string) error {
-	if !fieldName.MatchString(name) {
+	if !fieldName().MatchString(name) {
 		return fmt.Errorf("%q cannot be the name of a field: give a word such as started_date", name)
 	}
 	s, err := readSource(path)

@@ -33,35 +33,35 @@ type item struct {
 }
 
 func parseItem(l line) (item, bool) {
-	m := checkbox.FindStringSubmatch(l.text)
+	m := checkbox().FindStringSubmatch(l.text)
 	if m == nil || l.kind != prose {
 		return item{}, false
 	}
 	it := item{box: m[1], optional: m[2] != "", tags: map[string]bool{}}
-	rest := remark.ReplaceAllString(m[3], "")
+	rest := remark().ReplaceAllString(m[3], "")
 	for more := true; more; {
 		rest, more = it.takeLead(strings.TrimSpace(rest))
 	}
-	for _, tag := range strings.Fields(strings.NewReplacer("[", " ", "]", " ").Replace(anyTag.FindString(rest))) {
+	for _, tag := range strings.Fields(strings.NewReplacer("[", " ", "]", " ").Replace(anyTag().FindString(rest))) {
 		it.tags[strings.ToUpper(tag)] = true
 	}
 	for _, tag := range []string{"VERIFY", "SEQUENTIAL"} {
 		it.tags[tag] = it.tags[tag] || strings.Contains(" "+rest+" ", " ["+tag+"] ")
 	}
-	it.title = strings.TrimSpace(anyTag.ReplaceAllString(rest, ""))
+	it.title = strings.TrimSpace(anyTag().ReplaceAllString(rest, ""))
 	return it, true
 }
 
 // takeLead takes one thing from before the title: emphasis, the id or a tag.
 func (it *item) takeLead(text string) (rest string, took bool) {
-	if m := leadWrap.FindStringSubmatch(text); m != nil {
+	if m := leadWrap().FindStringSubmatch(text); m != nil {
 		return strings.Join(m[1:], "") + text[len(m[0]):], true
 	}
-	if m := leadID.FindStringSubmatch(text); m != nil && it.id == "" && !strings.HasPrefix(text, "[US") {
+	if m := leadID().FindStringSubmatch(text); m != nil && it.id == "" && !strings.HasPrefix(text, "[US") {
 		it.id, it.dotted, it.optional = m[1], m[2] != "", it.optional || m[3] != ""
 		return text[len(m[0]):], true
 	}
-	if m := leadTag.FindStringSubmatch(text); m != nil {
+	if m := leadTag().FindStringSubmatch(text); m != nil {
 		it.tags[strings.ToUpper(m[1])] = true
 		return m[2] + text[len(m[0]):], true
 	}
@@ -74,7 +74,7 @@ func (it item) numbered(parentID string) bool {
 	if prefix := letters(it.id); prefix != "" && prefix == letters(parentID) {
 		return true
 	}
-	return ownID.MatchString(it.id) || it.dotted && letters(it.id) == ""
+	return ownID().MatchString(it.id) || it.dotted && letters(it.id) == ""
 }
 
 func letters(id string) string { return id[:max(0, strings.IndexFunc(id, unicode.IsDigit))] }

@@ -49,12 +49,12 @@ type field struct {
 
 // parseLabel returns the field that a line or a heading opens, or "".
 func parseLabel(l line) (name, value string) {
-	text := bullet.ReplaceAllString(l.text, "")
+	text := bullet().ReplaceAllString(l.text, "")
 	level, title := l.heading()
 	if level > 0 {
 		text = title
 	}
-	m := label.FindStringSubmatch(text)
+	m := label().FindStringSubmatch(text)
 	if m == nil || l.kind != prose {
 		return "", ""
 	}
@@ -81,7 +81,7 @@ func continues(head, l line) bool {
 	case headLevel > 0 || l.indent > head.indent:
 		return true
 	}
-	return l.indent == head.indent && name == "" && !bullet.MatchString(head.text)
+	return l.indent == head.indent && name == "" && !bullet().MatchString(head.text)
 }
 
 // readFields finds the labels among lines. One inside another's value, such as
@@ -115,8 +115,8 @@ func (f field) items() []string {
 	for _, l := range f.lines {
 		switch {
 		case l.kind != prose || l.isFence() || strings.HasPrefix(l.text, "#") || strings.HasPrefix(l.text, "---"):
-		case l.text == "" || bullet.MatchString(l.text):
-			items = append(items, boxPrefix.ReplaceAllString(bullet.ReplaceAllString(l.text, ""), ""))
+		case l.text == "" || bullet().MatchString(l.text):
+			items = append(items, boxPrefix().ReplaceAllString(bullet().ReplaceAllString(l.text, ""), ""))
 		default:
 			items[len(items)-1] = strings.TrimSpace(items[len(items)-1] + " " + l.text)
 		}
@@ -136,7 +136,7 @@ func (e *entry) describe() {
 	e.task.Text = joinLines(e.lines)
 	e.task.applyFields(readFields(e.lines[1:]))
 	if e.task.Files == nil {
-		e.task.Files = slices.DeleteFunc(spansOf(e.task.Title), func(span string) bool { return !pathInText.MatchString(span) })
+		e.task.Files = slices.DeleteFunc(spansOf(e.task.Title), func(span string) bool { return !pathInText().MatchString(span) })
 	}
 }
 
@@ -154,7 +154,7 @@ func (t *Task) applyFields(fields map[string][]field) {
 
 func spansOf(text string) []string {
 	var spans []string
-	for _, m := range codeSpan.FindAllStringSubmatch(text, -1) {
+	for _, m := range codeSpan().FindAllStringSubmatch(text, -1) {
 		spans = append(spans, strings.TrimSpace(strings.Join(m[1:], "")))
 	}
 	return spans
@@ -163,16 +163,16 @@ func spansOf(text string) []string {
 func readFiles(items []string) []string {
 	var files []string
 	for _, item := range items {
-		if nothing.MatchString(item) {
+		if nothing().MatchString(item) {
 			continue
 		}
-		item = lastAside.ReplaceAllString(gloss.ReplaceAllString(item, "$1"), "")
+		item = lastAside().ReplaceAllString(gloss().ReplaceAllString(item, "$1"), "")
 		if spans := spansOf(item); len(spans) > 0 {
 			files = append(files, spans...)
 			continue
 		}
 		for name := range strings.SplitSeq(item, ",") {
-			if name = lastAside.ReplaceAllString(strings.TrimSpace(name), ""); name != "" && !strings.Contains(name, " ") {
+			if name = lastAside().ReplaceAllString(strings.TrimSpace(name), ""); name != "" && !strings.Contains(name, " ") {
 				files = append(files, name)
 			}
 		}
@@ -182,19 +182,19 @@ func readFiles(items []string) []string {
 
 // readCommit drops an aside such as "(only if fixes needed)".
 func readCommit(text string) (message string, none bool) {
-	if nothing.MatchString(text) && !strings.Contains(strings.Fields(text)[0], ":") {
+	if nothing().MatchString(text) && !strings.Contains(strings.Fields(text)[0], ":") {
 		return "", true
 	}
 	if strings.HasPrefix(text, "`") {
 		if spans := spansOf(text); len(spans) > 0 {
-			whole := ifNeeded.ReplaceAllString(text, "")
+			whole := ifNeeded().ReplaceAllString(text, "")
 			if nested := strings.HasPrefix(text, "`"+spans[0]+" `"); nested && strings.HasSuffix(whole, "`") {
 				return whole[1 : len(whole)-1], false
 			}
 			return spans[0], false
 		}
 	}
-	text = ifNeeded.ReplaceAllString(text, "")
+	text = ifNeeded().ReplaceAllString(text, "")
 	if len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
 		text = text[1 : len(text)-1]
 	}

@@ -129,8 +129,8 @@ func (t *Task) fields() map[string]any {
 func rangeOf(tasks []*Task, s Selection) taskRange {
 	first, last := tasks[0].ID, tasks[len(tasks)-1].ID
 	r := taskRange{Total: len(tasks)}
-	r.FromNum, _ = strconv.Atoi(digits.FindString(first))
-	r.ToNum, _ = strconv.Atoi(digits.FindString(last))
+	r.FromNum, _ = strconv.Atoi(digits().FindString(first))
+	r.ToNum, _ = strconv.Atoi(digits().FindString(last))
 	if s.From != "" {
 		r.From = &first
 	}

@@ -43,7 +43,7 @@ const (
 // first line of a code block or comment that runs to the end, if there is one.
 func markdownLines(s *source) (lines []line, unclosed int) {
 	fields, body := frontmatter.Parse(s.text)
-	if len(fields) == 0 || slices.ContainsFunc(strings.Split(s.text[:len(s.text)-len(body)], "\n"), checkbox.MatchString) {
+	if len(fields) == 0 || slices.ContainsFunc(strings.Split(s.text[:len(s.text)-len(body)], "\n"), checkbox().MatchString) {
 		body = s.text // Those were two horizontal rules.
 	}
 	offset := len(s.text) - len(body)
@@ -78,7 +78,7 @@ func indentOf(text string) (width int) {
 
 // flattened leaves of a line only what can open or close a fence or a comment.
 func flattened(l line) string {
-	if late := lateFence.FindStringSubmatch(l.text); late != nil {
+	if late := lateFence().FindStringSubmatch(l.text); late != nil {
 		return late[1]
 	}
 	if strings.HasPrefix(l.text, "```") || strings.HasPrefix(l.text, "~~~") || strings.HasPrefix(l.text, "<!--") {
@@ -132,7 +132,7 @@ func blockLines(node ast.Node) (lineKind, []text.Segment) {
 
 // heading returns the level, 0 for no heading, and the words.
 func (l line) heading() (level int, title string) {
-	if m := headingLine.FindStringSubmatch(l.text); m != nil && l.kind == prose && l.indent < 4 {
+	if m := headingLine().FindStringSubmatch(l.text); m != nil && l.kind == prose && l.indent < 4 {
 		return len(m[1]), m[2]
 	}
 	return 0, ""

@@ -72,7 +72,7 @@ func (t *Task) isBelow(other *Task) bool {
 func splitNames(lists []string) []string {
 	var names []string
 	for name := range strings.SplitSeq(strings.Join(lists, ","), ",") {
-		if name = strings.TrimSpace(lastAside.ReplaceAllString(name, "")); name != "" && !nothing.MatchString(name) {
+		if name = strings.TrimSpace(lastAside().ReplaceAllString(name, "")); name != "" && !nothing().MatchString(name) {
 			names = append(names, name)
 		}
 	}

@@ -19,14 +19,14 @@ var (
 // done, and a SUMMARY that leaves none open.
 func LogGaps(log string, tasks []*Task) []string {
 	var gaps []string
-	done := doneLine.FindAllStringSubmatch(log, -1)
+	done := doneLine().FindAllStringSubmatch(log, -1)
 	for _, task := range tasks {
 		logged := slices.ContainsFunc(done, func(line []string) bool { return startsWith(line[1], task.ID) || startsWith(line[1], task.Title) })
 		if task.Parent == "" && !task.Optional && !logged {
 			gaps = append(gaps, fmt.Sprintf("no line `[YYYY-MM-DD HH:MM] DONE %s — what (commit)` for the task %q", task.ID, task.Title))
 		}
 	}
-	switch summaries := summaryLine.FindAllString(log, -1); {
+	switch summaries := summaryLine().FindAllString(log, -1); {
 	case len(summaries) == 0:
 		gaps = append(gaps, "no line `SUMMARY: what was built`")
 	case !slices.ContainsFunc(summaries, isFinal):
@@ -42,6 +42,6 @@ func startsWith(text, name string) bool {
 }
 
 func isFinal(summary string) bool {
-	count := tally.FindStringSubmatch(summary)
+	count := tally().FindStringSubmatch(summary)
 	return count == nil || count[1] == count[2]
 }

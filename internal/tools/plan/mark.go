@@ -25,7 +25,7 @@ type Change struct {
 // Mark gives a task of the plan at path a status. Several processes may mark
 // one plan at once.
 func Mark(path, name, status string) (Change, error) {
-	if status = normalStatus(status); !statusWord.MatchString(status) {
+	if status = normalStatus(status); !statusWord().MatchString(status) {
 		return Change{}, fmt.Errorf("%q is not a status: give a word such as pending, in_progress or completed", status)
 	}
 	lock, err := lockPlan(path)

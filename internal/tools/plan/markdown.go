@@ -43,7 +43,7 @@ func parseMarkdown(s *source) (*Plan, error) {
 		if _, ok := parseItem(l); ok {
 			o.margin = min(o.margin, l.indent)
 		}
-		if unclosed > 0 && l.number > unclosed && checkbox.MatchString(l.text) {
+		if unclosed > 0 && l.number > unclosed && checkbox().MatchString(l.text) {
 			return nil, fmt.Errorf("%s:%d: this code fence or comment is never closed, and hides the checkbox on line %d: close it", s.path, unclosed, l.number)
 		}
 	}
@@ -93,7 +93,7 @@ func (e *entry) holds(l line) bool {
 		return level == 0 || level > ownLevel
 	case l.indent > first.indent:
 		return true
-	case level > 0 || checkbox.MatchString(l.text) || strings.HasPrefix(l.text, "---"):
+	case level > 0 || checkbox().MatchString(l.text) || strings.HasPrefix(l.text, "---"):
 		return false
 	}
 	name, _ := parseLabel(l)
@@ -146,9 +146,9 @@ func (o *outline) noteLabel(l line) {
 	level, title := l.heading()
 	switch {
 	case level == 0 || l.indent > 0 && len(o.open) > 0:
-	case level == 1 && o.plan.Title == "" && len(o.entries) == 0 && !phaseHeading.MatchString(title):
+	case level == 1 && o.plan.Title == "" && len(o.entries) == 0 && !phaseHeading().MatchString(title):
 		o.plan.Title = title
-	case phaseHeading.MatchString(title):
+	case phaseHeading().MatchString(title):
 		o.phase, o.phaseLevel = title, level
 	case level <= o.phaseLevel || o.phaseLevel == 0:
 		o.phase, o.phaseLevel = title, 0

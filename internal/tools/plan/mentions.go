@@ -27,7 +27,7 @@ func (o *outline) readDependencies() {
 			e.task.DependsOn = append(e.task.DependsOn, mentions(emphasis.Replace(list), ids, true)...)
 		}
 		title := emphasis.Replace(e.wrappedTitle())
-		for _, at := range dependsPhrase.FindAllStringSubmatchIndex(title, -1) {
+		for _, at := range dependsPhrase().FindAllStringSubmatchIndex(title, -1) {
 			if negated := at[2] >= 0; !negated {
 				e.task.DependsOn = append(e.task.DependsOn, mentions(title[at[1]:], ids, false)...)
 			}
@@ -39,7 +39,7 @@ func (o *outline) readDependencies() {
 func (e *entry) wrappedTitle() string {
 	title := e.task.Title
 	for _, l := range e.lines[1:] {
-		if name, _ := parseLabel(l); l.text == "" || name != "" || bullet.MatchString(l.text) {
+		if name, _ := parseLabel(l); l.text == "" || name != "" || bullet().MatchString(l.text) {
 			break
 		}
 		title += " " + l.text
@@ -51,7 +51,7 @@ func (e *entry) wrappedTitle() string {
 // list of tasks, a bare number is none: "depends on 3 services".
 func mentions(text string, ids []string, surely bool) []string {
 	var found []string
-	for m := nextMention.FindStringSubmatch(text); m != nil; m = nextMention.FindStringSubmatch(text) {
+	for m := nextMention().FindStringSubmatch(text); m != nil; m = nextMention().FindStringSubmatch(text) {
 		text, surely = text[len(m[0]):], surely || m[1] != ""
 		from, to := m[2], m[3]
 		if start, end, ok := strings.Cut(from, "-"); ok && !slices.Contains(ids, from) {

@@ -95,7 +95,7 @@ func (g *Progress) Complete(p *Plan, commits map[int]string) {
 		at := g.add(headCompleted, "- [x] "+t.label(), func(line string) bool {
 			return strings.HasPrefix(line, lead) || strings.HasPrefix(line+" ", "- [x] "+t.label()+" ")
 		})
-		if commit := commits[t.Line]; commit != "" && p.Format == Markdown && !endsInHash.MatchString(g.lines[at]) {
+		if commit := commits[t.Line]; commit != "" && p.Format == Markdown && !endsInHash().MatchString(g.lines[at]) {
 			g.lines[at] += " - " + commit[:shortHash]
 		}
 	}

@@ -19,7 +19,7 @@ var (
 )
 
 func isTaskFile(name string) bool {
-	return taskFileName.MatchString(name) && !strings.Contains(name, "--")
+	return taskFileName().MatchString(name) && !strings.Contains(name, "--")
 }
 
 func parseTaskFiles(sources []*source) *Plan {
@@ -46,7 +46,7 @@ func parseTaskFiles(sources []*source) *Plan {
 // padNumbers makes TASK-2 sort before TASK-10, and equal TASK-002.
 func padNumbers(id string) string {
 	const width = 12
-	return digits.ReplaceAllStringFunc(strings.ToUpper(id), func(n string) string { return strings.Repeat("0", max(0, width-len(n))) + n })
+	return digits().ReplaceAllStringFunc(strings.ToUpper(id), func(n string) string { return strings.Repeat("0", max(0, width-len(n))) + n })
 }
 
 func parseTaskFile(s *source) *Task {
@@ -54,7 +54,7 @@ func parseTaskFile(s *source) *Task {
 	lines, _ := markdownLines(&source{text: body})
 	t := &Task{File: s.path, Line: 1, source: s, Text: strings.TrimSpace(strings.ReplaceAll(body, "\r\n", "\n"))}
 	t.applyFields(readFields(lines))
-	t.ID = cmp.Or(matter.Text("id"), taskFileName.FindStringSubmatch(filepath.Base(s.path))[1])
+	t.ID = cmp.Or(matter.Text("id"), taskFileName().FindStringSubmatch(filepath.Base(s.path))[1])
 	t.Title = cmp.Or(matter.Text("title"), strings.TrimLeft(strings.TrimPrefix(firstHeading(lines), t.ID), ":-–— "))
 	status, _ := statusSpan(s)
 	t.Status = cmp.Or(normalStatus(s.text[status.start:status.end]), Pending)
@@ -91,14 +91,14 @@ func isDone(status string) bool { return status == Completed || status == "done"
 func statusSpan(s *source) (span edit, found bool) {
 	matter, _ := frontmatter.Parse(s.text)
 	if f, ok := matter["status"]; ok {
-		m := statusValue.FindStringSubmatchIndex(f.Raw)
+		m := statusValue().FindStringSubmatchIndex(f.Raw)
 		if m[2] < 0 {
 			m[2] = len(strings.TrimRight(f.Raw[:m[1]], " \t"))
 			m[3] = m[2]
 		}
 		return edit{start: f.Offset + m[2], end: f.Offset + m[3]}, true
 	}
-	if m := bodyStatus.FindStringSubmatchIndex(s.text); m != nil {
+	if m := bodyStatus().FindStringSubmatchIndex(s.text); m != nil {
 		return edit{start: m[2], end: m[3]}, true
 	}
 	return edit{}, false

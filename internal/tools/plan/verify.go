@@ -25,7 +25,7 @@ func readVerify(fields []field) (verify string, runnable bool) {
 	var commands, texts []string
 	runnable = true
 	for _, f := range fields {
-		if nothing.MatchString(f.value) {
+		if nothing().MatchString(f.value) {
 			continue
 		}
 		found, ok := f.commands()
@@ -39,12 +39,12 @@ func readVerify(fields []field) (verify string, runnable bool) {
 }
 
 func hasPlaceholder(command string) bool {
-	return placeholder.MatchString(quoted.ReplaceAllString(command, "''"))
+	return placeholder().MatchString(quoted().ReplaceAllString(command, "''"))
 }
 
 // commands reports false if the field asks for anything more than them.
 func (f field) commands() (commands []string, ok bool) {
-	if f.value != "" && shellFence.MatchString(f.value) {
+	if f.value != "" && shellFence().MatchString(f.value) {
 		f = field{lines: append([]line{{text: f.value}}, f.lines...)}
 	}
 	for _, item := range f.items() {
@@ -60,19 +60,19 @@ func (f field) commands() (commands []string, ok bool) {
 
 func commandsIn(text string) ([]string, bool) {
 	spans := spansOf(text)
-	if len(spans) == 0 && program.MatchString(text) {
-		return []string{text}, !wordy.MatchString(quoted.ReplaceAllString(text, "''")) && !strings.Contains(text, " (")
+	if len(spans) == 0 && program().MatchString(text) {
+		return []string{text}, !wordy().MatchString(quoted().ReplaceAllString(text, "''")) && !strings.Contains(text, " (")
 	}
-	around := codeSpan.ReplaceAllString(text, " ")
-	if slices.ContainsFunc(aside.FindAllString(around, -1), contrary.MatchString) {
+	around := codeSpan().ReplaceAllString(text, " ")
+	if slices.ContainsFunc(aside().FindAllString(around, -1), contrary().MatchString) {
 		return nil, false
 	}
-	return spans, glue.MatchString(aside.ReplaceAllString(around, "")) && !slices.ContainsFunc(spans, isFileName)
+	return spans, glue().MatchString(aside().ReplaceAllString(around, "")) && !slices.ContainsFunc(spans, isFileName)
 }
 
 // isFileName tells "`a.test.ts` passes" from a command.
 func isFileName(span string) bool {
-	return pathInText.MatchString(span) && strings.Contains(span, ".") && !strings.HasPrefix(span, "./") && !strings.HasSuffix(span, ".sh")
+	return pathInText().MatchString(span) && strings.Contains(span, ".") && !strings.HasPrefix(span, "./") && !strings.HasSuffix(span, ".sh")
 }
 
 // scriptsIn returns the fenced blocks, each made to stop at its first failure.
@@ -81,7 +81,7 @@ func scriptsIn(lines []line) (scripts []string, ok bool) {
 		if lines[i].kind == code || lines[i+1].kind != code {
 			continue
 		}
-		if !shellFence.MatchString(lines[i].text) {
+		if !shellFence().MatchString(lines[i].text) {
 			return nil, false
 		}
 		var script []string

@@ -16,7 +16,7 @@ func (p Prover) files(from, to string) ([]string, error) {
 	paths, err := p.Repo.ChangedPaths(from, to)
 	var files []string
 	for _, path := range paths {
-		if file, inside := strings.CutPrefix(path, p.Repo.Prefix); inside && !generated.MatchString(file) {
+		if file, inside := strings.CutPrefix(path, p.Repo.Prefix); inside && !generated().MatchString(file) {
 			files = append(files, file)
 		}
 	}
@@ -114,7 +114,7 @@ func onlyGains(before, after string) bool {
 func substance(text string) []string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); !incidental.MatchString(line) {
+		if line = strings.TrimSpace(line); !incidental().MatchString(line) {
 			lines = append(lines, strings.TrimSuffix(strings.Join(strings.Fields(line), ""), ","))
 		}
 	}

@@ -46,7 +46,7 @@ func (a *attempt) copyTree(to string) error {
 		return err
 	}
 	folders := map[string]bool{".": true, a.Repo.Prefix: true}
-	for _, file := range slices.DeleteFunc(paths, generated.MatchString) {
+	for _, file := range slices.DeleteFunc(paths, generated().MatchString) {
 		folders[path.Dir(file)] = true
 		if err := copyFile(filepath.Join(a.Repo.Top, file), filepath.Join(to, file)); err != nil {
 			return err

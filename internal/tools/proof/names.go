@@ -68,7 +68,7 @@ const literal = `("[^"\n]+"|'[^'\n]+'|` + "`[^`\n]+`)"
 
 func declaredIn(tests string) map[string]bool {
 	keys := map[string]bool{}
-	for _, match := range declaration.FindAllStringSubmatch(comment.ReplaceAllString(tests, ""), -1) {
+	for _, match := range declaration().FindAllStringSubmatch(comment().ReplaceAllString(tests, ""), -1) {
 		keys[key(strings.Join(match[1:], ""))] = true
 	}
 	delete(keys, "")

@@ -30,16 +30,16 @@ var (
 	proseName = lazy.Compile(`(?i)\.(md|mdx|markdown|rst|txt|adoc)$`)
 )
 
-func namedAsTest(file string) bool { return testName.MatchString(file) }
-func isProse(file string) bool     { return proseName.MatchString(file) }
+func namedAsTest(file string) bool { return testName().MatchString(file) }
+func isProse(file string) bool     { return proseName().MatchString(file) }
 
 func roleOf(file string) role {
 	switch name := path.Base(file); {
-	case settingsName.MatchString(name), strings.HasSuffix(file, ".cargo/config.toml"):
+	case settingsName().MatchString(name), strings.HasSuffix(file, ".cargo/config.toml"):
 		return settings
-	case namedAsTest(file), testFolder.MatchString(file):
+	case namedAsTest(file), testFolder().MatchString(file):
 		return testFile
-	case manifestName.MatchString(name):
+	case manifestName().MatchString(name):
 		return manifest
 	case path.Ext(file) == ".rs":
 		return inlineTests
@@ -70,7 +70,7 @@ func guarded(file, text string) string {
 		return strings.TrimSpace(strings.Join(parts, "\n"))
 	}
 	text += "\n"
-	return strings.TrimSpace(strings.Join(runnerSection.FindAllString(text, -1), "") + testRecipe.FindString(text))
+	return strings.TrimSpace(strings.Join(runnerSection().FindAllString(text, -1), "") + testRecipe().FindString(text))
 }
 
 var (
@@ -81,14 +81,14 @@ var (
 // splitRust parts the items that are marked as tests from the rest. Lines of
 // tests stay in code as blank ones, so that the others keep their numbers.
 func splitRust(text string) (code, tests string) {
-	bare := strings.Split(rustNoise.ReplaceAllStringFunc(text, func(noise string) string {
+	bare := strings.Split(rustNoise().ReplaceAllStringFunc(text, func(noise string) string {
 		return strings.Repeat("\n", strings.Count(noise, "\n"))
 	}), "\n")
 	lines := strings.Split(text, "\n")
 	var found strings.Builder
 	inside, depth := false, 0
 	for i, line := range bare {
-		if inside = inside || rustTestMark.MatchString(line); !inside {
+		if inside = inside || rustTestMark().MatchString(line); !inside {
 			continue
 		}
 		found.WriteString(lines[i] + "\n")

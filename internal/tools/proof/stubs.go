@@ -43,7 +43,7 @@ func (p Prover) stubBase(rev string) (string, error) {
 
 var foreign = lazy.Compile(`(^|/)vendor/|\.(lock|sum)$|-lock\.(json|yaml)$`)
 
-func notSource(file string) bool { return isProse(file) || foreign.MatchString(file) }
+func notSource(file string) bool { return isProse(file) || foreign().MatchString(file) }
 
 // newStubs counts across files, so that a mark that only moved is not new.
 func (p Prover) newStubs(base string, files []string) []string {
@@ -85,14 +85,14 @@ func stubsIn(file, text string) []stub {
 	}
 	var stubs []stub
 	for i, line := range strings.Split(text, "\n") {
-		if stubMark.MatchString(harmless.ReplaceAllString(line, "")) {
+		if stubMark().MatchString(harmless().ReplaceAllString(line, "")) {
 			stubs = append(stubs, stub{i + 1, strings.TrimSpace(line)})
 		}
 	}
 	if path.Ext(file) != ".py" {
 		return stubs
 	}
-	for _, at := range emptyFunction.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range emptyFunction().FindAllStringSubmatchIndex(text, -1) {
 		if abstract := at[2] >= 0; !abstract {
 			stubs = append(stubs, stub{strings.Count(text[:at[1]], "\n") + 1, text[at[4]:at[5]] + " has only pass for a body"})
 		}

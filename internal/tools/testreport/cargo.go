@@ -35,11 +35,11 @@ func readCargo(t *trial) (Results, error) {
 	var results Results
 	group, listing := "", false
 	for line := range strings.Lines(t.output) {
-		if m := cargoBinary.FindStringSubmatch(line); m != nil {
+		if m := cargoBinary().FindStringSubmatch(line); m != nil {
 			group = m[2] + " " + m[1]
-		} else if m := cargoDocs.FindStringSubmatch(line); m != nil {
+		} else if m := cargoDocs().FindStringSubmatch(line); m != nil {
 			group = m[1] + " docs"
-		} else if m := cargoResult.FindStringSubmatch(line); m != nil && listing {
+		} else if m := cargoResult().FindStringSubmatch(line); m != nil && listing {
 			results.Tests = append(results.Tests, Test{Group: group, Path: strings.Split(m[1], "::"), Status: cargoStatuses[m[2]]})
 		}
 		switch {

@@ -89,7 +89,7 @@ func (p project) nodeTest() string {
 var makeTarget = lazy.Compile(`(?m)^test\s*:([^=]|$)`)
 
 func (p project) makeTest() string {
-	return when(makeTarget.MatchString(p.read("GNUmakefile")+"\n"+p.read("Makefile")+"\n"+p.read("makefile")), "make test")
+	return when(makeTarget().MatchString(p.read("GNUmakefile")+"\n"+p.read("Makefile")+"\n"+p.read("makefile")), "make test")
 }
 
 func (p project) pythonTest() string {
@@ -142,7 +142,7 @@ var pythonShebang = lazy.Compile(`^#!\s*(/[\w./-]*python[\d.]*)\s`)
 func interpreterOf(program string) string {
 	path, _ := exec.LookPath(program)
 	script, _ := files.Read(path, 1<<20)
-	if match := pythonShebang.FindStringSubmatch(script); match != nil {
+	if match := pythonShebang().FindStringSubmatch(script); match != nil {
 		return match[1]
 	}
 	return ""

@@ -72,7 +72,7 @@ func (r *goReader) take(e goEvent) {
 			r.failing[e.Package] = true
 		}
 		// A panic ends the package: the tests after it never start.
-		if status == Failed && goPanic.MatchString(output.String()) {
+		if status == Failed && goPanic().MatchString(output.String()) {
 			r.Broken = append(r.Broken, e.Package)
 		}
 	case !strings.HasPrefix(e.Output, "=== "):

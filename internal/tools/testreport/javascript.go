@@ -55,7 +55,7 @@ func readJest(t *trial) (Results, error) {
 			explained = explained || status == Failed
 			results.Tests = append(results.Tests, Test{
 				Group: group, Path: append(a.AncestorTitles, a.Title), Status: status,
-				Errored: slices.ContainsFunc(a.FailureMessages, loadError.MatchString),
+				Errored: slices.ContainsFunc(a.FailureMessages, loadError().MatchString),
 			})
 		}
 		if file.Status == "failed" && !explained {
@@ -108,7 +108,7 @@ func readNode(t *trial) (Results, error) {
 			return results, fmt.Errorf("reading node's report: %w", err)
 		}
 		open = append(open[:min(e.Nesting, len(open))], e.Name)
-		test := Test{Group: t.relative(e.File), Path: slices.Clone(open), Status: e.status(), Errored: loadError.MatchString(e.Message)}
+		test := Test{Group: t.relative(e.File), Path: slices.Clone(open), Status: e.status(), Errored: loadError().MatchString(e.Message)}
 		// A file that cannot load, or that holds no test, is reported as a test itself.
 		isFile := e.Nesting == 0 && t.relative(e.Name) == test.Group
 		switch {

@@ -129,7 +129,7 @@ func (s junitSuite) addTo(results *Results) {
 		case c.Error != nil:
 			test.Status, test.Errored = Failed, strings.HasPrefix(c.Error.Message, "failed on setup")
 		case c.Failure != nil:
-			test.Status, test.Errored = Failed, loadError.MatchString(c.Failure.Message)
+			test.Status, test.Errored = Failed, loadError().MatchString(c.Failure.Message)
 		case c.Skipped != nil, c.Status == "notrun", c.Status == "disabled":
 			test.Status = Skipped
 		}

@@ -54,11 +54,11 @@ func readUnittest(t *trial) (Results, error) {
 	listing, details, _ := strings.Cut(t.output, "\n"+strings.Repeat("=", 70))
 	name, group, named := "", "", false
 	for line := range strings.SplitSeq(listing, "\n") {
-		if m := unittestName.FindStringSubmatch(line); m != nil && !named {
+		if m := unittestName().FindStringSubmatch(line); m != nil && !named {
 			name, group = m[1], strings.TrimSuffix(m[2], "."+m[1])
 		}
 		named = !named && strings.HasSuffix(line, ")") && !strings.Contains(line, " ... ") // a docstring is next
-		m := unittestResult.FindStringSubmatch(line)
+		m := unittestResult().FindStringSubmatch(line)
 		switch {
 		case m == nil || name == "":
 		case group == "unittest.loader._FailedTest":
@@ -75,7 +75,7 @@ func readUnittest(t *trial) (Results, error) {
 func failedToLoad(details, name, group string) bool {
 	_, traceback, _ := strings.Cut(details, "\nERROR: "+name+" ("+group)
 	traceback, _, _ = strings.Cut(traceback, "\n=====")
-	return slices.ContainsFunc(strings.Split(traceback, "\n"), loadError.MatchString)
+	return slices.ContainsFunc(strings.Split(traceback, "\n"), loadError().MatchString)
 }
 
 func unittestStatus(word string) TestStatus {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,7 +15,6 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/proc"
-	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -111,9 +111,9 @@ func (t *trial) cleanUp() {
 func (t *trial) setenv(name, value string) { t.env = append(t.env, name+"="+value) }
 
 // insert puts flags after each call of the runner, and reports whether it found one.
-func (t *trial) insert(call *lazy.Regexp, flags string) bool {
-	t.command = call.ReplaceAllString(t.command, "${0} "+flags)
-	return call.MatchString(t.command)
+func (t *trial) insert(call func() *regexp.Regexp, flags string) bool {
+	t.command = call().ReplaceAllString(t.command, "${0} "+flags)
+	return call().MatchString(t.command)
 }
 
 // leaveNo removes a file after the run, unless it is there already.

@@ -3,6 +3,7 @@ package testreport
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/ralph/ralph/internal/text/lazy"
@@ -25,7 +26,7 @@ type Suite struct {
 // takes in what it reported.
 type runner struct {
 	name    string
-	call    *lazy.Regexp
+	call    func() *regexp.Regexp
 	prepare func(*trial) error
 	read    func(*trial) (Results, error)
 }
@@ -86,7 +87,7 @@ func (p project) runnerBehind(command string) string {
 	if name := runnerIn(command); name != "" {
 		return name
 	}
-	if scriptCall.MatchString(command) {
+	if scriptCall().MatchString(command) {
 		return runnerIn(p.scriptOf(command))
 	}
 	return runnerIn(Detect(string(p)))
@@ -94,7 +95,7 @@ func (p project) runnerBehind(command string) string {
 
 // scriptOf returns the text of the package script that command calls, if any.
 func (p project) scriptOf(command string) string {
-	if call := scriptCall.FindStringSubmatch(command); call != nil {
+	if call := scriptCall().FindStringSubmatch(command); call != nil {
 		return p.script(call[1])
 	}
 	return ""
@@ -102,7 +103,7 @@ func (p project) scriptOf(command string) string {
 
 func runnerIn(command string) string {
 	for _, r := range runners {
-		if r.call.MatchString(command) {
+		if r.call().MatchString(command) {
 			return r.name
 		}
 	}

@@ -42,7 +42,7 @@ var endingStart = lazy.Compile(`\n\n(Completed|Cancelled|Stopped \(\w+\)): `)
 func LastWords(log string, offset int64, status int) string {
 	raw, _ := os.ReadFile(log)
 	text := string(raw[min(offset, int64(len(raw))):])
-	if found := endingStart.FindStringIndex(text); found != nil {
+	if found := endingStart().FindStringIndex(text); found != nil {
 		return strings.TrimLeft(text[found[0]:], "\n")
 	}
 	return fmt.Sprintf("ralph ended with status %d before the run did; its output is in %s\nNext: ralph status\n", status, log)

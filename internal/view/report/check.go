@@ -81,7 +81,7 @@ func isCheck(command eventloop.RunCommand, wrote bool) bool {
 			probed = probed || !slices.ContainsFunc(words, func(word string) bool { return !isCode(word) })
 		case strings.Contains(command.Shell, program+"()"): // a function, whose body is judged by itself
 		case slices.Contains(filler, program) || strings.HasPrefix(words[0], ">"):
-		case !wrote || likeATest.MatchString(strings.Join(words, " ")):
+		case !wrote || likeATest().MatchString(strings.Join(words, " ")):
 			return true
 		}
 	}
@@ -96,10 +96,10 @@ func simpleCommands(command eventloop.RunCommand) (all [][]string) {
 	} else if len(argv) > 0 {
 		return [][]string{argv}
 	}
-	script = ofVariable.ReplaceAllString(arithmetic.ReplaceAllString(script, "0"), "true")
-	script = inert.ReplaceAllString(hereText.ReplaceAllString(ralphBin.ReplaceAllString(script, "ralph"), ""), " ")
-	for _, part := range separators.Split(script, -1) {
-		if words := strings.Fields(preamble.ReplaceAllString(part, "")); len(words) > 0 && !condition.MatchString(part) {
+	script = ofVariable().ReplaceAllString(arithmetic().ReplaceAllString(script, "0"), "true")
+	script = inert().ReplaceAllString(hereText().ReplaceAllString(ralphBin().ReplaceAllString(script, "ralph"), ""), " ")
+	for _, part := range separators().Split(script, -1) {
+		if words := strings.Fields(preamble().ReplaceAllString(part, "")); len(words) > 0 && !condition().MatchString(part) {
 			all = append(all, words)
 		}
 	}

@@ -45,7 +45,7 @@ func (p *page) heading(r *Report) {
 	p.line("- State: **%s**%s", escape(r.Headline()), after(": ", escape(first)))
 	for line := range strings.Lines(rest) {
 		if line = escape(strings.TrimPrefix(line, "- ")); line != "" {
-			p.line("  - %s", leading.ReplaceAllString(line, `$1\$2`))
+			p.line("  - %s", leading().ReplaceAllString(line, `$1\$2`))
 		}
 	}
 	p.line("- Prompt: %s", escape(r.Prompt))
@@ -135,7 +135,7 @@ func escape(text string) string {
 	if !strings.Contains(text, "_") {
 		return text
 	}
-	return emphasis.ReplaceAllStringFunc(text, func(run string) string { return strings.ReplaceAll(run, "_", `\_`) })
+	return emphasis().ReplaceAllStringFunc(text, func(run string) string { return strings.ReplaceAll(run, "_", `\_`) })
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(abridge(text)), " ") }
