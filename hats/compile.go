@@ -23,7 +23,10 @@ type evalError struct {
 	message string
 }
 
-func (e *evalError) Error() string { return Position(e.pos).String() + ": " + e.message }
+func (e *evalError) Error() string {
+	pos := position(e.pos)
+	return pos.String() + ": " + e.message + pos.usedAt("; ")
+}
 
 // compile checks one expression, written at pos.
 func (l *loader) compile(source string, pos yamltree.Position) term {

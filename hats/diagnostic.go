@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+
+	"github.com/ralph/ralph/internal/lang/yamltree"
 )
 
 // A Position is a place in a workflow file. Lines and columns count from 1.
@@ -16,6 +18,38 @@ type Position struct {
 	File   string `json:"file"`
 	Line   int    `json:"line,omitempty"`
 	Column int    `json:"column,omitempty"`
+	// Use is set in a part, which may be used in many places.
+	Use *Use `json:"use,omitempty"`
+}
+
+// A Use is the entry of `hats` that a part was put in place of.
+type Use struct {
+	Key string   `json:"key"`
+	Pos Position `json:"position"`
+}
+
+func position(p yamltree.Position) Position {
+	pos := Position{File: p.File, Line: p.Line, Column: p.Column}
+	if p.Use != nil {
+		pos.Use = &Use{p.Use.Key, position(p.Use.Pos)}
+	}
+	return pos
+}
+
+func (p Position) inTree() yamltree.Position {
+	pos := yamltree.Position{File: p.File, Line: p.Line, Column: p.Column}
+	if p.Use != nil {
+		pos.Use = &yamltree.Use{Key: p.Use.Key, Pos: p.Use.Pos.inTree()}
+	}
+	return pos
+}
+
+// usedAt names each use that leads to a place, from the innermost.
+func (p Position) usedAt(separator string) (text string) {
+	for use := p.Use; use != nil; use = use.Pos.Use {
+		text += fmt.Sprintf("%sused as %s at %s", separator, use.Key, use.Pos)
+	}
+	return text
 }
 
 // String returns file:line:column.
@@ -47,7 +81,9 @@ type Diagnostic struct {
 }
 
 // String returns the diagnostic on one line.
-func (d Diagnostic) String() string {
+func (d Diagnostic) String() string { return d.headline() + d.Pos.usedAt("; ") }
+
+func (d Diagnostic) headline() string {
 	text := fmt.Sprintf("%s: %s [%s]", d.Severity, d.Message, d.Rule)
 	if d.Pos.File == "" {
 		return text
@@ -55,18 +91,22 @@ func (d Diagnostic) String() string {
 	return d.Pos.String() + ": " + text
 }
 
-// Render returns the diagnostic with its source line and a caret under the
-// place. It does not end in a newline.
+// Render returns the diagnostic with its source line, a caret under the place
+// and, in a part, where that was used. It does not end in a newline.
 func (d Diagnostic) Render() string {
+	return d.headline() + d.excerpt() + d.Pos.usedAt("\n  ")
+}
+
+func (d Diagnostic) excerpt() string {
 	if d.Source == "" {
-		return d.String()
+		return ""
 	}
 	const reach = 100 // characters shown on each side of the caret
 	line := []rune(strings.ReplaceAll(d.Source, "\t", " "))
 	at := min(max(d.Pos.Column-1, 0), len(line))
 	before, after := string(line[max(at-reach, 0):at]), string(line[at:min(at+reach, len(line))])
 	number := strconv.Itoa(d.Pos.Line)
-	return fmt.Sprintf("%s\n  %s | %s%s\n  %*s | %*s^", d, number, before, after, len(number), "", runewidth.StringWidth(before), "")
+	return fmt.Sprintf("\n  %s | %s%s\n  %*s | %*s^", number, before, after, len(number), "", runewidth.StringWidth(before), "")
 }
 
 // Diagnostics is a list of remarks, and the error that Load returns.
@@ -89,13 +129,10 @@ func (ds Diagnostics) hasErrors() bool {
 func (ds Diagnostics) sorted() Diagnostics {
 	slices.SortStableFunc(ds, func(a, b Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column,
-			cmp.Compare(a.Message, b.Message))
+			cmp.Compare(a.Message, b.Message), cmp.Compare(a.String(), b.String()))
 	})
-	return slices.Compact(ds)
+	return slices.CompactFunc(ds, func(a, b Diagnostic) bool { return a.String() == b.String() })
 }
-
-// sourceLines holds the lines of each file, by its name.
-type sourceLines map[string][]string
 
 func (s sourceLines) diagnose(severity Severity, rule string, pos Position, message string) Diagnostic {
 	d := Diagnostic{Severity: severity, Rule: rule, Pos: pos, Message: message}
@@ -121,13 +158,13 @@ func (w *Workflow) Locate(path ...string) Position {
 	n := w.tree
 	for _, step := range path {
 		if i := slices.Index(n.Strings(), step); i >= 0 {
-			return Position(n.Items[i].Pos)
+			return position(n.Items[i].Pos)
 		}
 		e := n.Entry(step)
 		if e.Key == nil || isDefault(e.Key) {
 			break
 		}
-		pos, n = Position(e.Key.Pos), e.Value
+		pos, n = position(e.Key.Pos), e.Value
 	}
 	return pos
 }

@@ -16,9 +16,11 @@ import (
 )
 
 // TestDiagnostics loads the first file of each archive, as -H if it is named
-// hats.yml, and compares what is said with the last. UPDATE=1 rewrites that.
+// hats.yml, over any ralph.yml. It compares what is said with the last. UPDATE=1 rewrites that.
 func TestDiagnostics(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*/*.txtar")
+	errs, _ := filepath.Glob("testdata/err/*.txtar")
+	warnings, _ := filepath.Glob("testdata/warn/*.txtar")
+	paths := slices.Concat(errs, warnings)
 	if len(paths) == 0 {
 		t.Fatal("no cases")
 	}
@@ -48,10 +50,16 @@ func TestDiagnostics(t *testing.T) {
 
 func loadArchive(archive *txtar.Archive) (*hats.Workflow, error) {
 	first := hats.File{Role: hats.RoleProject, Name: archive.Files[0].Name, Text: string(archive.Files[0].Data)}
-	if first.Name == "hats.yml" {
+	if filepath.Base(first.Name) == "hats.yml" {
 		first.Role = hats.RoleHats
 	}
-	return hats.Load(hats.Sources{Files: []hats.File{first}}, hats.Options{
+	files := []hats.File{first}
+	for _, f := range archive.Files[1:] {
+		if f.Name == "ralph.yml" {
+			files = append(files, hats.File{Role: hats.RoleProject, Name: f.Name, Text: string(f.Data)})
+		}
+	}
+	return hats.Load(hats.Sources{Files: files}, hats.Options{
 		Backends: hats.BuiltinBackends(),
 		Import: func(name string) (string, error) {
 			for _, f := range archive.Files {

@@ -1,12 +1,11 @@
 package hats
 
 import (
-	"errors"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/lang/parts"
 	"github.com/ralph/ralph/internal/lang/yamltree"
 )
 
@@ -26,10 +25,11 @@ func (l *loader) layer() bool {
 	}
 	l.moveFlatKeys()
 	l.checkOnePrompt()
+	l.tune()
 	for _, o := range l.w.Sources.Overrides {
 		l.override(o)
 	}
-	if len(l.w.Sources.Overrides) > 0 && !l.found.hasErrors() {
+	if (len(l.w.Sources.Overrides) > 0 || l.w.tree.Get("tune") != nil) && !l.found.hasErrors() {
 		l.checkWhole()
 	}
 	l.applyDefaultLimits()
@@ -50,23 +50,22 @@ func (l *loader) addFile(f File) bool {
 	if root == nil {
 		return false
 	}
-	l.versioned[f.Name] = l.isVersioned(root)
 	if f.Role == RoleHats && !l.versioned[f.Name] {
 		l.keepWorkflowKeys(root)
 	}
-	l.conform(root, grammar.File, "")
-	for id, hat := range root.Get("hats").All() {
-		if !l.importHat(id.Text, hat) {
-			return false
-		}
+	faults, whole := parts.Expand(root, l.versioned[f.Name], namedFiles{l, f.Name})
+	if l.reportFaults(faults); !whole {
+		return false
 	}
 	if root.Get("hats") != nil || f.Role == RoleHats && l.w.tree.Get("hats") == nil {
-		l.w.Version = root.Get("version").Int()
+		l.w.Version, l.names = root.Get("version").Int(), namesOf(f, root)
 	}
-	for _, whole := range []string{"hats", "events"} {
-		if f.Role == RoleHats && root.Get(whole) != nil {
-			l.w.tree.Delete(whole)
-		}
+	if f.Role == RoleHats && root.Get("hats") != nil {
+		l.warnOfDroppedKeys()
+		l.w.tree.Delete("hats")
+	}
+	if f.Role == RoleHats && root.Get("events") != nil {
+		l.w.tree.Delete("events")
 	}
 	l.w.tree.Merge(root)
 	return true
@@ -75,23 +74,22 @@ func (l *loader) addFile(f File) bool {
 // parse returns a file's mapping, or nil after saying why there is none.
 func (l *loader) parse(f File) *node {
 	text := strings.TrimPrefix(f.Text, "\ufeff")
-	if len(text) <= yamltree.MaxBytes {
-		l.w.lines[f.Name] = strings.Split(text, "\n")
+	l.w.lines.add(f.Name, text)
+	root, fault := yamltree.ParseMapping(f.Name, text)
+	if f.Role == RoleUser && root != nil && root.Kind == yamltree.Null {
+		return root
 	}
-	root, err := yamltree.Parse(f.Name, text)
-	if fault, ok := errors.AsType[*yamltree.Error](err); ok {
+	if fault != nil {
 		l.report(Error, fault.Pos, "yaml", "%s", fault.Message)
 		return nil
 	}
-	switch {
-	case root.Kind == yamltree.Map, root.Kind == yamltree.Null && f.Role == RoleUser:
+	if l.versioned[f.Name] = l.isVersioned(root); !l.versioned[f.Name] {
 		return root
-	case root.Kind == yamltree.Null:
-		l.errorf(root, "yaml", "the file is empty; write its settings, or {} for none")
-	default:
-		l.errorf(root, "yaml", "the file must be a YAML mapping, with lines such as `key: value`")
 	}
-	return nil
+	if root, fault = parts.Example(root); fault != nil {
+		l.report(Error, fault.Pos, "use", "%s", fault.Message)
+	}
+	return root
 }
 
 func (l *loader) isVersioned(root *node) bool {
@@ -115,7 +113,11 @@ func (l *loader) isVersioned(root *node) bool {
 }
 
 func (l *loader) conform(n *node, shape *grammar.Shape, path string) {
-	for _, fault := range shape.Conform(n, path, l.versioned[n.Pos.File]) {
+	l.reportFaults(shape.Conform(n, path, l.versioned[n.Pos.File]))
+}
+
+func (l *loader) reportFaults(faults []grammar.Fault) {
+	for _, fault := range faults {
 		severity := Error
 		if fault.Warning {
 			severity = Warning
@@ -154,59 +156,4 @@ func (l *loader) checkOnePrompt() {
 	if text != nil && file != nil && file.Text != usual && text.Pos.File == file.Pos.File {
 		l.errorf(file, "conflict", "event_loop has both prompt and prompt_file; keep one")
 	}
-}
-
-// importHat gives a hat the keys of the file that it imports, and reports
-// whether that file could be read.
-func (l *loader) importHat(id string, hat *node) bool {
-	from := hat.Get("import")
-	if from == nil || from.Kind == yamltree.Null {
-		return true
-	}
-	f, err := l.importedFile(from)
-	if err != nil {
-		l.errorf(from, "import", "cannot import %s: %v", from.Text, err)
-		return false
-	}
-	base := l.parse(f)
-	if base == nil {
-		return false
-	}
-	for _, banned := range []string{"import", "events", "hats"} {
-		if key := base.Entry(banned).Key; key != nil {
-			l.errorf(key, "import", "an imported file holds the keys of one hat, and no %q; move it to %s", banned, from.Pos.File)
-			base.Delete(banned)
-		}
-	}
-	l.versioned[f.Name] = l.versioned[from.Pos.File]
-	l.conform(base, grammar.Hat, "hats."+id)
-	for _, e := range base.Entries {
-		if hat.Get(e.Key.Text) == nil {
-			hat.Put(e)
-		}
-	}
-	return true
-}
-
-// importedFile finds a file among the sources, or reads it and freezes it there.
-func (l *loader) importedFile(from *node) (File, error) {
-	if strings.Contains(from.Text, "://") || strings.HasPrefix(from.Text, "builtin:") {
-		return File{}, errors.New("only a local file can be imported")
-	}
-	name := from.Text
-	if !path.IsAbs(name) {
-		name = path.Join(path.Dir(from.Pos.File), name)
-	}
-	for _, f := range l.w.Sources.Files {
-		if f.Role == RoleImport && f.Name == name && (f.Importer == from.Pos.File || f.Importer == "") {
-			return f, nil
-		}
-	}
-	if l.options.Import == nil {
-		return File{}, errors.New("it is not among the workflow's files")
-	}
-	text, err := l.options.Import(name)
-	f := File{Role: RoleImport, Name: name, Text: text, Importer: from.Pos.File}
-	l.w.Sources.Files = append(l.w.Sources.Files, f)
-	return f, err
 }

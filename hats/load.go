@@ -47,13 +47,15 @@ type loader struct {
 	found   Diagnostics
 	// versioned tells, by name, the files that follow the rules of version 1.
 	versioned map[string]bool
-	params    map[string]any
+	// names are those by which `tune` knows the workflow.
+	names  []string
+	params map[string]any
 	// mentioned holds the topics that expressions ask about.
 	mentioned []*node
 }
 
 func (l *loader) report(severity Severity, pos yamltree.Position, rule, format string, args ...any) {
-	l.found = append(l.found, l.w.Diagnose(severity, rule, Position(pos), fmt.Sprintf(format, args...)))
+	l.found = append(l.found, l.w.Diagnose(severity, rule, position(pos), fmt.Sprintf(format, args...)))
 }
 
 func (l *loader) errorf(n *node, rule, format string, args ...any) {

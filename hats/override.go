@@ -34,12 +34,10 @@ func (l *loader) override(o Override) {
 	l.w.tree.Set(value, path...)
 }
 
-// checkWhole finds the faults around the overrides, which each set one value:
+// checkWhole finds the faults around tune and the overrides, which set single keys:
 // a mapping left without a required key, or given a key that it cannot have.
 func (l *loader) checkWhole() {
-	for _, fault := range grammar.Incomplete(l.w.tree) {
-		l.report(Error, fault.Pos, fault.Rule, "%s", fault.Message)
-	}
+	l.reportFaults(grammar.Incomplete(l.w.tree))
 }
 
 func (l *loader) refuseOverride(path []string) string {
@@ -47,8 +45,12 @@ func (l *loader) refuseOverride(path []string) string {
 	switch {
 	case path[0] == "params":
 		return "set a parameter with --param NAME=VALUE"
-	case path[0] == "version", path[0] == "hats" && len(path) > 2 && path[2] == "import":
-		return path[len(path)-1] + " can be set only in a file"
+	case path[0] == "tune":
+		return "tune is for files; here, write -c hats.ID.KEY=VALUE"
+	case path[0] == "version":
+		return "version can be set only in a file"
+	case path[0] == "hats" && len(path) > 2 && (path[2] == "import" || grammar.Hat.Field(path[2]).Versioned):
+		return path[2] + " can be set only in a file"
 	case path[0] == "hats" && len(path) > 1 && !slices.Contains(ids, path[1]):
 		return "there is no hat " + path[1] + "; " + phrase.Hint(path[1], ids)
 	}
@@ -62,7 +64,7 @@ func overrideValue(text string, shape *grammar.Shape, pos yamltree.Position) *no
 	}, shape.Kind)
 	if structured && strings.IndexAny(strings.TrimSpace(text), "[{") == 0 {
 		if n, err := yamltree.Parse(pos.File, text); err == nil {
-			relocate(n, pos)
+			n.Visit(func(n *node) { n.Pos = pos })
 			return n
 		}
 	}
@@ -70,17 +72,6 @@ func overrideValue(text string, shape *grammar.Shape, pos yamltree.Position) *no
 		return grammar.Split(text, grammar.Commas, pos)
 	}
 	return yamltree.String(text, pos)
-}
-
-func relocate(n *node, pos yamltree.Position) {
-	n.Pos = pos
-	for _, item := range n.Items {
-		relocate(item, pos)
-	}
-	for key, value := range n.All() {
-		relocate(key, pos)
-		relocate(value, pos)
-	}
 }
 
 // displace removes the settings that an override makes wrong.

@@ -112,7 +112,7 @@ func (l *loader) backend(own, hat, model, moreArgs *node) (b Backend, global boo
 	b = Backend{
 		Name:  name,
 		Model: cmp.Or(l.template(cmp.Or(own.Get("model"), model, base.Get("model")), Text), constant("", name.Pos)),
-		Args:  l.template(&node{Kind: yamltree.List, Pos: yamltree.Position(name.Pos), Items: args}, Words),
+		Args:  l.template(&node{Kind: yamltree.List, Pos: name.Pos.inTree(), Items: args}, Words),
 		Launch: Launch{
 			Command: particular("command"), PromptMode: particular("prompt_mode"), PromptFlag: particular("prompt_flag"),
 			Profile: own.Get("agent").Str(), Permissions: shared("permissions").Str(),
@@ -120,7 +120,7 @@ func (l *loader) backend(own, hat, model, moreArgs *node) (b Backend, global boo
 		},
 	}
 	if name.text() == customBackend && b.Command == "" {
-		l.report(Error, yamltree.Position(name.Pos), "backend", "the custom backend needs a command; set cli.command")
+		l.report(Error, name.Pos.inTree(), "backend", "the custom backend needs a command; set cli.command")
 	}
 	return b, global
 }
@@ -145,7 +145,7 @@ func (l *loader) backendChoice(own *node) (name *Expr, named bool) {
 		return name, true
 	}
 	if command := own.Get("command"); command != nil {
-		return constant(customBackend, Position(command.Pos)), true
+		return constant(customBackend, position(command.Pos)), true
 	}
 	return global, false
 }

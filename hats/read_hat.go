@@ -16,7 +16,7 @@ func (l *loader) hat(id, n *node) *Hat {
 		ID:             id.Text,
 		Name:           cmp.Or(n.Get("name").Str(), id.Text),
 		Description:    strings.TrimSpace(n.Get("description").Str()),
-		Pos:            Position(id.Pos),
+		Pos:            position(id.Pos),
 		Triggers:       unique(n.Get("triggers").Strings()),
 		When:           l.expression(n.Get("when"), Bool),
 		MaxActivations: l.count(n.Get("max_activations"), 0),
@@ -86,24 +86,29 @@ func (l *loader) agent(id, n *node) *Agent {
 	return a
 }
 
-// instructions joins the hat's texts, each starting on a new line.
+// instructions joins the hat's texts. A blank line parts the items of
+// `instructions`, and each extra one starts on a new line.
 func (l *loader) instructions(id, n *node) *Expr {
-	texts := n.Get("extra_instructions").List()
-	if main := n.Get("instructions"); main != nil {
-		texts = append([]*node{main}, texts...)
+	main := n.Get("instructions").List()
+	if lone := n.Get("instructions"); lone != nil && lone.Kind != yamltree.List {
+		main = []*node{lone}
 	}
+	texts := slices.Concat(main, n.Get("extra_instructions").List())
 	if len(texts) == 0 {
-		return constant("", Position(id.Pos))
+		return constant("", position(id.Pos))
 	}
 	var parts []term
 	var source strings.Builder
 	for i, text := range texts {
+		var gap string
 		if i > 0 && !strings.HasSuffix(texts[i-1].Text, "\n") {
-			parts = append(parts, literal("\n"))
-			source.WriteString("\n")
+			gap = "\n"
 		}
-		parts = append(parts, l.interpolate(text, false))
-		source.WriteString(text.Text)
+		if i > 0 && i < len(main) {
+			gap += "\n"
+		}
+		parts = append(parts, literal(gap), l.interpolate(text, false))
+		source.WriteString(gap + text.Text)
 	}
 	return l.finish(yamltree.String(source.String(), texts[0].Pos), Text, concatenate(parts))
 }
@@ -121,7 +126,7 @@ func (l *loader) run(n *node) *Run {
 	case command.Kind == yamltree.List:
 		r.Argv = l.template(command, Words)
 	case l.hasExpression(command):
-		l.report(Error, l.find(command, opening), "shell",
+		l.report(Error, l.Find(command, opening), "shell",
 			"shell text is never expanded; write command as a list of words, or pass the value in env and use \"$NAME\"")
 	default:
 		r.Shell = command.Text

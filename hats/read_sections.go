@@ -169,7 +169,7 @@ func (l *loader) hook(n, defaults *node) Hook {
 		Timeout:        seconds(setting("timeout_seconds")),
 		MaxOutputBytes: setting("max_output_bytes").Int(),
 		Mutate:         n.Get("mutate", "enabled").Bool(),
-		Pos:            Position(n.Pos),
+		Pos:            position(n.Pos),
 	}
 	if mode := n.Get("suspend_mode"); mode != nil && h.OnError != "suspend" {
 		l.errorf(mode, "hook", "suspend_mode needs `on_error: suspend`")

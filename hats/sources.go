@@ -20,15 +20,16 @@ const (
 	RoleUser    Role = "user"
 	RoleProject Role = "project"
 	RoleHats    Role = "hats"
-	RoleImport  Role = "import"
+	// RoleImport is that of a file which another names: a part, a prompt or a hat.
+	RoleImport Role = "import"
 )
 
-// A File is the text of a YAML file. Name is its path, as messages show it.
+// A File is the text of a YAML file or a prompt. Name is its path, as messages show it.
 type File struct {
 	Role Role   `json:"role"`
 	Name string `json:"name"`
 	Text string `json:"text"`
-	// Importer is the name of the file that imports this one.
+	// Importer is the file, of one of the first three roles, that led to this one.
 	Importer string `json:"importer,omitempty"`
 }
 
@@ -44,7 +45,8 @@ type Override struct {
 
 // Options holds what Load cannot know for itself.
 type Options struct {
-	// Import reads a file that a hat imports and Sources does not hold.
+	// Import reads a part, a prompt or an imported hat that Sources does not
+	// hold. It is not asked for stock files.
 	Import func(name string) (string, error)
 	// Backends lists the valid backend names, besides those that the files
 	// define. With nil, names are not checked.

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/lang/template"
 	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
-const opening, closing = "${{", "}}"
+const opening, closing = template.Open, template.Close
 
 // bareReference matches text that was surely meant as an expression.
 var bareReference = lazy.Compile(`^(event\.payload\b|(item|parent|params)\.\w+$|latest\()`)
@@ -95,12 +96,12 @@ func (l *loader) expression(n *node, kind Kind) *Expr {
 	case strings.HasPrefix(source, opening) && strings.HasSuffix(source, closing):
 		source = source[len(opening) : len(source)-len(closing)]
 	}
-	return l.finish(n, kind, l.compile(source, l.find(n, source)))
+	return l.finish(n, kind, l.compile(source, l.Find(n, source)))
 }
 
 // finish gives a term its Kind. A static one is computed now, once.
 func (l *loader) finish(n *node, kind Kind, t term) *Expr {
-	e := &Expr{Source: cmp.Or(n.Text, render(n.Data())), Kind: kind, Pos: Position(n.Pos), Static: t.static}
+	e := &Expr{Source: cmp.Or(n.Text, render(n.Data())), Kind: kind, Pos: position(n.Pos), Static: t.static}
 	e.eval = func(env *Env) (any, error) {
 		value, err := t.eval(env)
 		if err != nil {
@@ -156,24 +157,21 @@ func (l *loader) interpolate(n *node, typed bool) term {
 	if !l.hasExpression(n) {
 		return literal(n.Value)
 	}
+	if whole, ok := template.Whole(n.Text); ok && typed {
+		return l.compile(whole.Text, l.Find(n, whole.Written))
+	}
+	pieces, unclosed := template.Split(n.Text)
 	var parts []term
-	for rest := n.Text; ; {
-		before, after, found := strings.Cut(rest, opening)
-		switch end := expressionEnd(after); {
-		case !found:
-			return concatenate(append(parts, literal(rest)))
-		case strings.HasSuffix(before, "$"):
-			parts, rest = append(parts, literal(before+"{{")), after
-		case end < 0:
-			l.report(Error, l.find(n, opening+after), "expression", "${{ has no closing }}; for the characters themselves write $${{")
-			return broken
-		default:
-			written := opening + after[:end] + closing
-			value := l.compile(after[:end], l.find(n, written))
-			if typed && strings.TrimSpace(n.Text) == written {
-				return value
-			}
-			parts, rest = append(parts, literal(before), value), after[end+len(closing):]
+	for _, piece := range pieces {
+		if piece.Expression {
+			parts = append(parts, l.compile(piece.Text, l.Find(n, piece.Written)))
+		} else {
+			parts = append(parts, literal(piece.Text))
 		}
 	}
+	if unclosed != "" {
+		l.report(Error, l.Find(n, unclosed), "expression", "${{ has no closing }}; for the characters themselves write $${{")
+		return broken
+	}
+	return concatenate(parts)
 }

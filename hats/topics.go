@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/lang/grammar"
-	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -76,7 +75,7 @@ func (l *loader) checkTriggers() {
 		}
 		for _, trigger := range h.Triggers {
 			if first := takers[trigger]; first != nil {
-				l.report(Error, yamltree.Position(l.w.Locate("hats", h.ID, "triggers", trigger)), "trigger",
+				l.report(Error, l.w.Locate("hats", h.ID, "triggers", trigger).inTree(), "trigger",
 					"hats %s and %s both take %s; give one of them another trigger, or a `when`", first.ID, h.ID, trigger)
 			} else {
 				takers[trigger] = h
@@ -102,11 +101,11 @@ func (l *loader) checkOwner() {
 	if pos.File == "" {
 		pos = l.w.Locate("version")
 	}
-	set := Position(l.w.tree.Get("event_loop", "completion_promise").Pos)
+	set := position(l.w.tree.Get("event_loop", "completion_promise").Pos)
 	if set.File != pos.File && promise != grammar.File.Field("event_loop").Field("completion_promise").Default {
 		cure = "it is the promise because of " + set.String() + "; " + cure
 	}
-	l.report(Error, yamltree.Position(pos), "owner", "no hat publishes %s, so no run could complete; %s", promise, cure)
+	l.report(Error, pos.inTree(), "owner", "no hat publishes %s, so no run could complete; %s", promise, cure)
 }
 
 // checkMentions looks for gates and expressions that wait on a topic in vain.

@@ -67,13 +67,19 @@ func keyTables() string {
 		case f.Refused:
 			fmt.Fprintf(&foreign, "| `%s` | Error | %s |\n", path, f.Doc)
 		case strings.Contains(path, "fallback[]"):
-		case isRoot && (f.Kind == grammar.Object || f.Kind == grammar.Map):
+		case isRoot && f.Name != "tune" && (f.Kind == grammar.Object || f.Kind == grammar.Map):
 			section = path + "."
 			fmt.Fprintf(&sections, "\n### %s\n\n%s\n%s", path, f.Doc, header)
 		case isRoot:
 			top.WriteString(row(path, f))
 		default:
 			sections.WriteString(row(strings.TrimPrefix(path, section), f))
+		}
+	})
+	fmt.Fprintf(&sections, "\n### A part's file\n\nIt may also have `version`, `description`, `params` and `events`, and must have `hats`.\n%s", header)
+	grammar.Part.Walk("", func(path string, f *grammar.Shape) {
+		if root, _, _ := strings.Cut(path, "."); grammar.File.Field(root) == nil {
+			sections.WriteString(row(path, f))
 		}
 	})
 	return "\n### Top level\n" + header + top.String() + sections.String() +
@@ -90,6 +96,9 @@ func row(path string, f *grammar.Shape) string {
 	kind := typeName(f)
 	if f.Template {
 		kind += " †"
+	}
+	if f.FromFile {
+		kind += " ‡"
 	}
 	return fmt.Sprintf("| `%s` | %s | %s | %s |\n", path, kind, fallback, f.Doc)
 }

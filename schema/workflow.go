@@ -4,27 +4,55 @@ package schema
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/ralph/ralph/internal/lang/grammar"
 )
 
 type object = map[string]any
 
-// Workflow returns the JSON Schema of a workflow or configuration file. It
-// describes the recommended spellings, and holds every file to the keys of
+// Workflow returns the JSON Schema of a workflow, configuration or part file.
+// It describes the recommended spellings, and holds every file to the keys of
 // version 1; the loader also forgives slips whose meaning is plain.
 func Workflow() ([]byte, error) {
 	root := describe(grammar.File)
 	root["$schema"] = "http://json-schema.org/draft-07/schema#"
 	root["title"] = "ralph workflow"
 	root["patternProperties"] = object{"^x-": object{"description": "A place for YAML anchors."}}
-	root["properties"].(object)["version"].(object)["const"] = 1
+	properties := root["properties"].(object)
+	properties["version"].(object)["const"] = 1
+	for _, f := range grammar.Part.Fields {
+		if properties[f.Name] == nil {
+			properties[f.Name] = describe(f)
+		}
+	}
+	properties["example"].(object)["allOf"] = []object{{"$ref": "#"}}
+	root["definitions"] = object{"hat": describe(grammar.Hat), "hatKeys": withoutRequired(describe(grammar.Hat))}
 	return json.MarshalIndent(root, "", "  ")
 }
 
+// withoutRequired makes every key below a schema optional.
+func withoutRequired(schema object) object {
+	delete(schema, "required")
+	for _, value := range schema {
+		switch value := value.(type) {
+		case object:
+			withoutRequired(value)
+		case []object:
+			for _, form := range value {
+				withoutRequired(form)
+			}
+		}
+	}
+	return schema
+}
+
+// input is the form of a value that a part gets from its user.
+var input = object{"type": "string", "pattern": `^\s*\$\{\{\s*inputs\.\w+\s*\}\}\s*$`}
+
 func describe(s *grammar.Shape) object {
 	schema := fullForm(s)
-	if others := otherForms(s); len(others) > 0 {
+	if others := slices.Concat(otherForms(s), partForms(s)); len(others) > 0 {
 		schema = object{"anyOf": append([]object{schema}, others...)}
 	}
 	if s.Doc != "" {
@@ -49,7 +77,11 @@ func fullForm(s *grammar.Shape) object {
 		return number("integer", s)
 	case grammar.Number:
 		return number("number", s)
-	case grammar.Topic, grammar.Pattern:
+	case grammar.Step:
+		return object{"$ref": "#/definitions/hat"}
+	case grammar.HatKeys:
+		return object{"$ref": "#/definitions/hatKeys"}
+	case grammar.Topic, grammar.Pattern, grammar.HatID:
 		return object{"type": "string", "minLength": 1}
 	case grammar.List:
 		return object{"type": "array", "items": describe(s.Elem)}
@@ -72,6 +104,8 @@ func otherForms(s *grammar.Shape) []object {
 		return []object{fullForm(&grammar.Shape{Kind: grammar.List, Elem: &grammar.Shape{Kind: grammar.String}})}
 	case s.Kind == grammar.List:
 		return []object{describe(s.Elem)}
+	case s.Paragraphs:
+		return []object{{"type": "array", "items": describe(&grammar.Shape{Kind: s.Kind, FromFile: s.FromFile})}}
 	case s.Kind == grammar.Int && s.Template:
 		return []object{{"type": "string", "pattern": `\$\{\{`}}
 	case s.Listable:
@@ -80,6 +114,23 @@ func otherForms(s *grammar.Shape) []object {
 		return []object{{"not": object{"type": "object"}, "allOf": []object{describe(s.Field(s.Short))}}}
 	}
 	return nil
+}
+
+// partForms lists the forms that bring a value in from another file.
+func partForms(s *grammar.Shape) []object {
+	switch {
+	case s.Kind == grammar.String && s.FromFile:
+		return []object{{"type": "object", "properties": object{"file": object{"type": "string"}}, "maxProperties": 1, "minProperties": 1, "additionalProperties": false}}
+	case !inHat(s):
+	case s.Enum != nil, s.Kind == grammar.Bool, s.Kind == grammar.Number, s.Kind == grammar.Int && !s.Template, s.Kind == grammar.Map:
+		return []object{input}
+	}
+	return nil
+}
+
+func inHat(s *grammar.Shape) (found bool) {
+	grammar.Hat.Walk("", func(_ string, f *grammar.Shape) { found = found || f == s })
+	return found
 }
 
 func number(kind string, s *grammar.Shape) object {

@@ -3,6 +3,7 @@ package schema_test
 import (
 	"bytes"
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -38,7 +39,12 @@ func workflowSchema(t *testing.T) *schema.Payload {
 func load(document any) (*hats.Workflow, error) {
 	file := hats.File{Role: hats.RoleProject, Name: "f.yml", Text: string(asJSON(document))}
 	return hats.Load(hats.Sources{Files: []hats.File{file}}, hats.Options{
-		Import: func(string) (string, error) { return "disallowed_tools: [imported]", nil },
+		Import: func(name string) (string, error) {
+			if name == "part.yml" {
+				return `{inputs: {a: 1}, hats: {this: {publish: {topic: this.ok, payload: "${{ inputs.a }}"}}}}`, nil
+			}
+			return "disallowed_tools: [imported]", nil
+		},
 	})
 }
 
@@ -177,9 +183,21 @@ hats:
   c: {ask: {question: q, choices: {x: , y: Go on}}}
   d: {publish: t}
   e: {run: {command: make, ok: t, exits: {3: u}}}
+  f: {steps: {g: {run: make}, h: {run: [make]}, i: {instructions: [text, {file: i.md}]}}}
+tune: {w: {e: {run: {ok: u}}}}
+`, "a part": `
+inputs: {tries: {default: 1}, alone: false}
+outcomes: [this.done]
+hats: {this: {timeout: "${{ inputs.tries }}", on_trouble: "${{ inputs.how }}", instructions: {file: a.md}}}
+example: {hats: {a: {use: a}}}
 `}
-	for _, name := range workflows.Names() {
-		texts[name], _ = workflows.Read(name)
+	parts, _ := fs.Glob(workflows.Files(), "*/*.yml")
+	parts = slices.DeleteFunc(parts, func(name string) bool { return strings.HasSuffix(name, ".test.yml") })
+	for _, name := range slices.Concat(workflows.Names(), parts) {
+		var err error
+		if texts[name], err = workflows.Read(strings.TrimSuffix(name, ".yml")); err != nil {
+			t.Fatal(err)
+		}
 	}
 	for name, text := range texts {
 		tree, err := yamltree.Parse(name, text)

@@ -1,6 +1,9 @@
 package workflows_test
 
 import (
+	"io/fs"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -24,8 +27,20 @@ func loadStock(tb testing.TB, name string, under ...hats.File) *hats.Workflow {
 	return w
 }
 
+// withCases lists the stock workflows, the shared parts, and each other part that has cases.
+func withCases() []string {
+	names := slices.Concat(workflows.Names(), workflows.Parts())
+	others, _ := fs.Glob(workflows.Files(), "*/*"+cases.Suffix)
+	for _, path := range others {
+		if name := strings.TrimSuffix(path, cases.Suffix); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func TestStockWorkflowsPassTheStrictCheck(t *testing.T) {
-	for _, name := range workflows.Names() {
+	for _, name := range withCases() {
 		t.Run(name, func(t *testing.T) {
 			w := loadStock(t, name)
 			if len(w.Warnings) > 0 {
@@ -55,7 +70,7 @@ func TestStockWorkflowsKeepTheirEndsOverAProjectsOwn(t *testing.T) {
 }
 
 func TestStockCasesPassAndCoverEveryEdge(t *testing.T) {
-	for _, name := range workflows.Names() {
+	for _, name := range withCases() {
 		t.Run(name, func(t *testing.T) {
 			w := loadStock(t, name)
 			text, err := workflows.ReadCases(name)

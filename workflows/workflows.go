@@ -1,17 +1,18 @@
 // Package workflows holds the stock workflow files, which `-H builtin:NAME`
-// loads, and the cases that `ralph test` runs against them.
+// loads, their parts and prompts, and the cases that `ralph test` runs against them.
 package workflows
 
 import (
 	"embed"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
-//go:embed *.yml
+//go:embed *.yml */*
 var files embed.FS
 
 const (
@@ -19,29 +20,43 @@ const (
 	casesExtension = ".test.yml"
 )
 
+// Files holds every stock file, by the path that follows `builtin:`.
+func Files() fs.FS { return files }
+
 // Names lists the stock workflows.
-func Names() []string {
-	entries, _ := files.ReadDir(".") // an embedded folder is always readable
-	var names []string
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), casesExtension) {
-			names = append(names, strings.TrimSuffix(entry.Name(), extension))
+func Names() []string { return names("*") }
+
+// Parts lists the stock parts that are meant for any workflow, as parts/NAME.
+func Parts() []string { return names("parts/*") }
+
+func names(pattern string) (all []string) {
+	paths, _ := fs.Glob(files, pattern+extension) // the patterns are sound
+	for _, path := range paths {
+		if !strings.HasSuffix(path, casesExtension) {
+			all = append(all, strings.TrimSuffix(path, extension))
 		}
 	}
-	slices.Sort(names)
-	return names
+	slices.Sort(all)
+	return all
 }
 
-// Read returns the text of a stock workflow.
+// Read returns the text of a stock workflow or part.
 func Read(name string) (string, error) { return read(name, extension) }
 
-// ReadCases returns the text of a stock workflow's test cases.
+// ReadCases returns the text of a stock workflow's or part's test cases.
 func ReadCases(name string) (string, error) { return read(name, casesExtension) }
 
 func read(name, extension string) (string, error) {
-	if !slices.Contains(Names(), name) {
-		return "", fmt.Errorf("there is no stock workflow %q; %s", name, phrase.Hint(name, Names()))
+	noun, known := "workflow", Names()
+	if strings.Contains(name, "/") {
+		noun, known = "part", names("*/*")
+	}
+	if !slices.Contains(known, name) {
+		return "", fmt.Errorf("there is no stock %s %q; %s", noun, name, phrase.Hint(name, known))
 	}
 	text, err := files.ReadFile(name + extension)
-	return string(text), err
+	if err != nil {
+		return "", fmt.Errorf("the stock part %s has no cases of its own; those of its workflow cover it", name)
+	}
+	return string(text), nil
 }

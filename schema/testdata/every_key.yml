@@ -83,6 +83,16 @@ hats:
                allow_empty: true, parallel: item.p, after: item.after, isolate: true, copy: [c], shared: [s]}
   publish:
     publish: {topic: t, payload: p}
+  part:
+    use: part
+    with: {a: 2}
+    topics: {this.ok: u}
+    ids: {this: renamed}
+    tune: {renamed: {timeout: 3}}
+  chain:
+    fail: f
+    steps: {first: {run: {command: c}}}
+tune: {f: {publish: {announce: a}}}
 memories: {enabled: false, inject: none, budget: 1, filter: {types: [fix], tags: [t], recent: 1}}
 tasks: {enabled: false}
 skills:

@@ -53,7 +53,9 @@ func (c *checker) keys(n *yamltree.Node, s *Shape, path string) {
 
 type checker struct {
 	strict bool
-	faults []Fault
+	// partial is set within keys that will be laid over a whole hat.
+	partial bool
+	faults  []Fault
 }
 
 func (c *checker) report(n *yamltree.Node, warning bool, rule, format string, args ...any) {
@@ -76,12 +78,22 @@ func (c *checker) check(n *yamltree.Node, s *Shape, path string) {
 		}
 	case Object:
 		c.object(n, s, path)
+	case Step:
+		c.object(n, Hat, path)
+	case HatKeys:
+		c.partial = true
+		c.object(n, Hat, path)
+		c.partial = false
 	case Map:
 		c.mapping(n, s, path)
 	case List:
 		c.list(n, s, path)
 	default:
-		c.scalar(n, s, path)
+		if s.Paragraphs && n.Kind == yamltree.List {
+			c.list(n, list("", String, "").template(), path)
+		} else {
+			c.scalar(n, s, path)
+		}
 	}
 }
 
@@ -130,7 +142,7 @@ func (c *checker) object(n *yamltree.Node, s *Shape, path string) {
 		}
 	}
 	for _, f := range s.Fields {
-		if f.Required {
+		if f.Required && !c.partial {
 			c.require(n, f, path)
 		}
 	}
@@ -152,9 +164,11 @@ func (c *checker) field(key *yamltree.Node, s *Shape, path string) *Shape {
 		f = c.respell(key, s, path)
 	}
 	switch {
-	case f == nil && s == File && strings.HasPrefix(key.Text, "x-"): // a home for anchors
+	case f == nil && (s == File || s == Part) && strings.HasPrefix(key.Text, "x-"): // a home for anchors
 	case f == nil:
 		c.report(key, !c.strict && !s.Closed, "unknown-key", "unknown key %q in %s; %s", key.Text, cmp.Or(path, "the file"), s.hint(key.Text))
+	case f.Versioned && !c.strict:
+		c.report(key, true, "unknown-key", "%s has no effect in a file without `version: 1`", join(path, f.Name))
 	case f.Ignored:
 		c.report(key, true, "unsupported", "%s has no effect; %s", join(path, f.Name), f.Doc)
 	case f.Refused:
@@ -169,7 +183,7 @@ func (c *checker) field(key *yamltree.Node, s *Shape, path string) *Shape {
 // ralph-orchestrator ignores such a key.
 func (c *checker) respell(key *yamltree.Node, s *Shape, path string) *Shape {
 	f := s.Like(key.Text)
-	if f != nil && !f.Ignored && !f.Refused {
+	if f != nil && !f.Ignored && !f.Refused && !f.Versioned {
 		c.report(key, true, "spelling", "%q is read as %s; write it so", key.Text, join(path, f.Name))
 		*key = *yamltree.String(f.Name, key.Pos)
 	}

@@ -6,8 +6,8 @@ var File = object("", "A ralph configuration or workflow file.",
 	key("name", Prose, "The workflow's name."),
 	key("description", Prose, "What the workflow is for."),
 	params, eventLoop, cli, core, backpressure, events,
-	mapOf("hats", "The roles of the workflow, by id.", Hat),
-	memories, tasks, skills, features, hooks, backends, adapters, prices,
+	mapOf("hats", "The roles of the workflow, by id.", Hat).keyed(HatID),
+	tune, memories, tasks, skills, features, hooks, backends, adapters, prices,
 	names("agent_priority", String, "The order in which `auto` looks for backends."),
 	key("_suppress_warnings", Bool, "Hide the warnings about these files. Errors still show."),
 
@@ -95,7 +95,7 @@ var events = mapOf("events", "What is known about each topic.",
 		key("schema", Anything, "A JSON Schema that the payload must meet."),
 		ignored("on_trigger", "put the text in the `instructions` of the hat that takes the topic"),
 		ignored("on_publish", "put the text in the `instructions` of the hat that publishes the topic"),
-	).short("description"))
+	).short("description")).keyed(Topic)
 
 var memories = object("memories", "Lasting notes in `.ralph/agent/memories.md`.",
 	key("enabled", Bool, "Use memories.").or(true),

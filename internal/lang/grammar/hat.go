@@ -4,7 +4,7 @@ import "slices"
 
 // Hat is the shape of one hat, and of a file that a hat imports.
 var Hat = object("ID", "A hat. Its one body is `instructions`, `run`, `ask`, `for_each` or `publish`.",
-	slices.Concat(anyHat, AgentKeys, Bodies)...)
+	slices.Concat(anyHat, AgentKeys, Bodies, UseKeys, StepKeys)...)
 
 var anyHat = []*Shape{
 	key("name", Prose, "The name shown to people. The default is the id."),
@@ -14,7 +14,7 @@ var anyHat = []*Shape{
 		guessed("subscriptions", "subscribes", "on"),
 	key("when", Expression, "A condition for taking an event. Guarded hats may share a trigger."),
 	key("max_activations", Int, "How often the hat may be woken in a scope, before `HAT.exhausted`.").template(),
-	key("announce", String, "A line for the person watching, at each activation.").template(),
+	key("announce", String, "A line for the person watching, at each activation.").template().fromFile(),
 	key("resume_event", Topic, "Published when a run that this hat's failure stopped is continued, in place of another try."),
 	names("writes", String, "Globs that the hat may change. `[]` is nothing; the default is anything.").template().explicit(),
 	key("timeout", Number, "Seconds that one turn or command may take.").positive().or(7200),
@@ -23,8 +23,9 @@ var anyHat = []*Shape{
 
 // AgentKeys are the keys that only an agent's hat may have.
 var AgentKeys = []*Shape{
-	key("instructions", String, "What the agent is to do.").template().guessed("prompt", "system_prompt", "prompt_suffix"),
-	list("extra_instructions", String, "More text, each on a new line after the instructions.").template(),
+	key("instructions", String, "What the agent is to do. A list is joined by blank lines.").template().fromFile().paragraphs().
+		guessed("prompt", "system_prompt", "prompt_suffix"),
+	list("extra_instructions", String, "More text, each on a new line after the instructions.").template().fromFile(),
 	names("publishes", Pattern, "The topics that the agent may emit.").guessed("emits"),
 	key("default_publishes", Topic, "Published after a clean turn that emitted nothing."),
 	backend("backend", "The hat's own backend, or just its name."),
@@ -47,22 +48,22 @@ var AgentKeys = []*Shape{
 // Bodies are the keys that make a hat something other than an agent.
 var Bodies = []*Shape{run, ask, forEach, publish}
 
-var run = object("run", "Run a command. Its exit status picks the topic.",
+var run = object("run", "Run a command, whose exit status picks the topic; or just the command.",
 	key("command", Command, "Shell text, never expanded; or a list of words, which may be.").required(),
 	key("ok", Topic, "Published on success. A command that is only there to fail, and so stop the run with a message, needs none."),
 	key("fail", Topic, "Published on failure. The default is `HAT.failed`."),
 	mapOf("exits", "Topics for particular exit statuses.", key("STATUS", Topic, "")),
 	mapOf("env", "Variables to set for the command.", key("NAME", String, "").template()),
-	key("stdin", String, "The command's input. The default is the event, as JSON.").template(),
-)
+	key("stdin", String, "The command's input. The default is the event, as JSON.").template().fromFile(),
+).short("command")
 
 var ask = object("ask", "Put a question to a person.",
-	key("question", String, "The question.").template().required(),
+	key("question", String, "The question.").template().fromFile().required(),
 	mapOf("choices", "The answers in order, each named by the topic that it publishes. A list of topics will do.",
 		object("TOPIC", "An answer, or just its description.",
 			key("description", Prose, "What the answer means."),
-			mapOf("grant", "Activations to add to hats.", key("HAT", Int, "").positive().template()),
-		).short("description")).listable().required(),
+			mapOf("grant", "Activations to add to hats.", key("HAT", Int, "").positive().template()).keyed(HatID),
+		).short("description")).keyed(Topic).listable().required(),
 	key("auto", Topic, "The choice taken under `--auto`."),
 )
 

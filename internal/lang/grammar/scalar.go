@@ -128,5 +128,6 @@ func (k Kind) String() string {
 		Anything: "any value", Prose: "text", String: "text", Topic: "a topic", Pattern: "a topic",
 		Expression: "an expression", Command: "text or a list", Bool: "true or false",
 		Int: "a whole number", Number: "a number", List: "a list", Map: "a mapping", Object: "a mapping",
+		HatID: "a hat's id", Step: "a mapping", HatKeys: "a mapping",
 	}[k]
 }

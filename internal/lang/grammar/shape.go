@@ -26,6 +26,10 @@ const (
 	List
 	Map    // any keys, each holding an Elem
 	Object // the keys in Fields
+	HatID
+	// These two name the shape Hat, which cannot hold itself.
+	Step    // a whole hat
+	HatKeys // some keys of a hat
 )
 
 // A Shape says what one place in a file may hold.
@@ -39,6 +43,14 @@ type Shape struct {
 	Required bool
 	// Template allows ${{ }} in a version 1 file.
 	Template bool
+	// FromFile lets {file: PATH} stand for the text of that file.
+	FromFile bool
+	// Paragraphs lets a String be written as a list of texts.
+	Paragraphs bool
+	// Versioned marks a key that only a version 1 file has.
+	Versioned bool
+	// KeyKind is Topic or HatID for a Map whose keys are such names.
+	KeyKind Kind
 	// Enum lists the values of a String, or the keys of a Map.
 	Enum []string
 	// A number is at least 0, unless it is Positive or Signed.
@@ -152,6 +164,9 @@ func (s *Shape) explicit() *Shape               { s.Explicit = true; return s }
 func (s *Shape) split(at string) *Shape         { s.Separator = at; return s }
 func (s *Shape) closed() *Shape                 { s.Closed = true; return s }
 func (s *Shape) keys(k ...string) *Shape        { s.Enum = k; return s }
+func (s *Shape) keyed(by Kind) *Shape           { s.KeyKind = by; return s }
+func (s *Shape) versioned() *Shape              { s.Versioned = true; return s }
+func (s *Shape) paragraphs() *Shape             { s.Paragraphs = true; return s }
 func (s *Shape) guessed(names ...string) *Shape { s.Guesses = names; return s }
 
 func (s *Shape) sameAs(target string) *Shape {
@@ -163,6 +178,14 @@ func (s *Shape) template() *Shape {
 	s.Template = true
 	if s.Elem != nil {
 		s.Elem.Template = true
+	}
+	return s
+}
+
+func (s *Shape) fromFile() *Shape {
+	s.FromFile = true
+	if s.Elem != nil {
+		s.Elem.FromFile = true
 	}
 	return s
 }

@@ -25,6 +25,14 @@ type Position struct {
 	File   string
 	Line   int
 	Column int
+	// Use is set in a part, which may be used in many places.
+	Use *Use
+}
+
+// A Use is the entry of a file that a part was put in place of.
+type Use struct {
+	Key string
+	Pos Position
 }
 
 // A Node is one value. The methods that read it treat nil as absent.
@@ -45,6 +53,31 @@ type Entry struct{ Key, Value *Node }
 // String returns a scalar node that holds text.
 func String(text string, pos Position) *Node {
 	return &Node{Kind: Scalar, Pos: pos, Text: text, Value: text}
+}
+
+// Clone copies a tree.
+func (n *Node) Clone() *Node {
+	clone := *n
+	clone.Items, clone.Entries = nil, nil
+	for _, item := range n.Items {
+		clone.Items = append(clone.Items, item.Clone())
+	}
+	for key, value := range n.All() {
+		clone.Entries = append(clone.Entries, Entry{key.Clone(), value.Clone()})
+	}
+	return &clone
+}
+
+// Visit calls a function on every node of a tree, the keys too.
+func (n *Node) Visit(visit func(*Node)) {
+	visit(n)
+	for _, item := range n.Items {
+		item.Visit(visit)
+	}
+	for key, value := range n.All() {
+		visit(key)
+		value.Visit(visit)
+	}
 }
 
 // Entry finds a key of a mapping. The result is empty if there is none.

@@ -30,7 +30,7 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.Pos.File, e.P
 // Parse reads one YAML document. An empty one is a Null node. Its error is
 // always an *Error.
 func Parse(file, text string) (*Node, error) {
-	start := Position{file, 1, 1}
+	start := Position{File: file, Line: 1, Column: 1}
 	if len(text) > MaxBytes {
 		return nil, &Error{start, fmt.Sprintf("the file is over the limit of %d MiB", MaxBytes>>20)}
 	}
@@ -46,6 +46,22 @@ func Parse(file, text string) (*Node, error) {
 		return r.read(documents[0], 0)
 	}
 	return nil, r.fail(documents[1], "a second YAML document starts here; remove the --- above it")
+}
+
+// ParseMapping is Parse for a file that must hold a mapping. With the error for
+// one that holds something else, it still gives the value.
+func ParseMapping(file, text string) (*Node, *Error) {
+	root, err := Parse(file, text)
+	if fault, ok := errors.AsType[*Error](err); ok {
+		return nil, fault
+	}
+	switch root.Kind {
+	case Map:
+		return root, nil
+	case Null:
+		return root, &Error{root.Pos, "the file is empty; write its settings, or {} for none"}
+	}
+	return root, &Error{root.Pos, "the file must be a YAML mapping, with lines such as `key: value`"}
 }
 
 // decode returns the documents that are not empty, and stops at the second.
@@ -70,15 +86,19 @@ type reader struct {
 	values, bytes int
 }
 
+func (r *reader) position(y *yaml.Node) Position {
+	return Position{File: r.file, Line: y.Line, Column: y.Column}
+}
+
 func (r *reader) fail(y *yaml.Node, format string, args ...any) error {
-	return &Error{Position{r.file, y.Line, y.Column}, fmt.Sprintf(format, args...)}
+	return &Error{r.position(y), fmt.Sprintf(format, args...)}
 }
 
 func (r *reader) read(y *yaml.Node, depth int) (*Node, error) {
 	if err := r.spend(y, depth); err != nil {
 		return nil, err
 	}
-	n := &Node{Pos: Position{r.file, y.Line, y.Column}}
+	n := &Node{Pos: r.position(y)}
 	switch y.Kind {
 	case yaml.AliasNode:
 		return r.read(y.Alias, depth)

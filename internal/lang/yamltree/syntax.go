@@ -39,7 +39,7 @@ func syntaxError(file, text string, err error) *Error {
 		}
 	}
 	indent := len(lines[i]) - len(strings.TrimLeft(lines[i], " "))
-	return &Error{Position{file, i + 1, indent + 1}, "not valid YAML: " + message}
+	return &Error{Position{File: file, Line: i + 1, Column: indent + 1}, "not valid YAML: " + message}
 }
 
 func explain(complaint string) string {

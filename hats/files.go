@@ -1,0 +1,93 @@
+package hats
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/ralph/ralph/internal/lang/parts"
+	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/workflows"
+)
+
+// namedFiles reads the files that one layer names, directly or through its parts.
+type namedFiles struct {
+	*loader
+	layer string
+}
+
+// Read finds a file among the sources, or reads it and freezes it there.
+func (n namedFiles) Read(name string) (string, error) {
+	text, err := n.frozen(name)
+	if err == nil {
+		n.w.lines.add(name, text)
+		n.versioned[name] = n.versioned[n.layer]
+	}
+	return text, err
+}
+
+func (n namedFiles) frozen(name string) (string, error) {
+	for _, f := range n.w.Sources.Files {
+		if f.Role == RoleImport && f.Name == name && (f.Importer == n.layer || f.Importer == "") {
+			return f.Text, nil
+		}
+	}
+	read := n.options.Import
+	if strings.HasPrefix(name, parts.Builtin) {
+		read = readStock
+	} else if read == nil {
+		return "", errors.New("it is not among the workflow's files")
+	}
+	text, err := read(name)
+	if err == nil {
+		n.w.Sources.Files = append(n.w.Sources.Files, File{Role: RoleImport, Name: name, Text: text, Importer: n.layer})
+	}
+	return text, err
+}
+
+func readStock(name string) (string, error) {
+	name = strings.TrimPrefix(name, parts.Builtin)
+	if text, err := fs.ReadFile(workflows.Files(), name); err == nil {
+		return string(text), nil
+	}
+	all, _ := fs.Glob(workflows.Files(), "*/*") // the pattern is sound
+	if nearest := phrase.Nearest(name, all); nearest != "" {
+		return "", fmt.Errorf("there is no such stock file; did you mean %s%s?", parts.Builtin, strings.TrimSuffix(nearest, ".yml"))
+	}
+	return "", errors.New("there is no such stock file; `ralph workflows parts` lists the parts")
+}
+
+// sourceLines holds the lines of each file, by its name.
+type sourceLines map[string][]string
+
+func (s sourceLines) add(name, text string) {
+	if len(text) <= yamltree.MaxBytes {
+		s[name] = strings.Split(text, "\n")
+	}
+}
+
+// Find locates a piece of a scalar in its file. YAML's quoting and folding can
+// hide it, and then the scalar's own position has to do.
+func (l *loader) Find(n *node, piece string) yamltree.Position {
+	piece, _, _ = strings.Cut(piece, "\n")
+	lines := l.w.lines[n.Pos.File]
+	if n.Pos.Line == 0 || piece == "" {
+		return n.Pos
+	}
+	last := min(len(lines), n.Pos.Line+strings.Count(n.Text, "\n")+1)
+	for i := n.Pos.Line - 1; i < last; i++ {
+		line, skipped := lines[i], 0
+		if i == n.Pos.Line-1 {
+			runes := []rune(line)
+			skipped = min(n.Pos.Column-1, len(runes))
+			line = string(runes[skipped:])
+		}
+		if before, _, found := strings.Cut(line, piece); found {
+			return yamltree.Position{File: n.Pos.File, Line: i + 1, Column: skipped + utf8.RuneCountInString(before) + 1, Use: n.Pos.Use}
+		}
+	}
+	return n.Pos
+}
