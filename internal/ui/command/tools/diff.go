@@ -21,6 +21,7 @@ func workDiffCommand() *cli.Command {
 			&cli.StringFlag{Name: "since", Value: "scope", Usage: "compare with the `START` of the scope or of the run"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the diff to `FILE`"},
 			&cli.StringSliceFlag{Name: "exclude", Usage: "leave out what matches `GLOB`"},
+			cmdline.Toggle("allow-empty", "succeed even if nothing has changed"),
 		},
 	}, diffWork)
 }
@@ -56,7 +57,7 @@ func diffWork(c gitCall) (gitReport, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := diffReport{Files: diff.Paths, Diff: diff.Patch}
+	report := diffReport{Files: append([]string{}, diff.Paths...), Diff: diff.Patch}
 	report.Summary = phrase.Count(len(diff.Paths), "file") + " changed"
 	if file != "" {
 		// An empty diff is written too, or an older one would pass for this.
@@ -66,7 +67,7 @@ func diffWork(c gitCall) (gitReport, error) {
 		report.File, report.Diff = file, ""
 		report.Summary += "; the diff is in " + file
 	}
-	if len(diff.Paths) == 0 {
+	if len(diff.Paths) == 0 && !c.Bool("allow-empty") {
 		return nil, errEmptyDiff
 	}
 	return report, nil

@@ -33,6 +33,7 @@ func planToolsCommand() *cli.Command {
 					&cli.StringFlag{Name: "to", Usage: "end with the task `ID`"},
 					cmdline.Toggle("optional", "take optional tasks too"),
 					&cli.StringSliceFlag{Name: "reopen", Usage: "take the tasks with this `STATUS` too"},
+					&cli.StringFlag{Name: "track", Usage: "record `STEP` in the spec's fix_plan.json"},
 				},
 				Action: withPlan(openPlan),
 			},
@@ -100,6 +101,9 @@ func openPlan(c *cli.Context, p *plan.Plan) error {
 		return err
 	}
 	if err := plan.Accept(selection, work); err != nil {
+		return err
+	}
+	if err := trackStep(c.Args().First(), plan.Position{Selection: selection, Step: c.String("track")}); err != nil {
 		return err
 	}
 	summary := fmt.Sprintf("%s: %d of %d done, %d to run, %d blocked", work.Path, work.Done, work.Total, len(work.Tasks), len(work.Blocked))

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -16,7 +17,11 @@ func settlePlanCommand() *cli.Command {
 	return &cli.Command{
 		Name: "settle", ArgsUsage: "PATH", Usage: "make a plan agree with a for_each's results; exit 1 naming what is left",
 		Description: cmdline.Examples("ralph tools plan settle tasks.md < done.json"),
-		Action:      settlePlan,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "track", Usage: "if nothing is left, record `STEP` in the spec's fix_plan.json"},
+			&cli.StringFlag{Name: "track-left", Usage: "if tasks are left, record `STEP` there, and name them as its error"},
+		},
+		Action: settlePlan,
 	}
 }
 
@@ -33,9 +38,28 @@ func settlePlan(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	summary, status := "nothing is left of "+accepted.Work.Path, error(nil)
+	at := plan.Position{Selection: accepted.Selection, Step: c.String("track")}
 	if len(left) > 0 {
-		summary, status = fmt.Sprintf("%s left in %s:", phrase.Count(len(left), "task"), accepted.Work.Path), cmdline.ExitStatus(1)
+		at.Step, at.Error = c.String("track-left"), "left: "+listKeys(left)
+	}
+	if err := trackStep(c.Args().First(), at); err != nil {
+		return err
+	}
+	return printLeft(c, accepted.Work.Path, left)
+}
+
+func listKeys(tasks []plan.Blocked) string {
+	keys := make([]string, len(tasks))
+	for i, task := range tasks {
+		keys[i] = task.Key
+	}
+	return strings.Join(keys, ", ")
+}
+
+func printLeft(c *cli.Context, path string, left []plan.Blocked) error {
+	summary, status := "nothing is left of "+path, error(nil)
+	if len(left) > 0 {
+		summary, status = fmt.Sprintf("%s left in %s:", phrase.Count(len(left), "task"), path), cmdline.ExitStatus(1)
 	}
 	for _, task := range left {
 		summary += "\n- " + task.String()

@@ -94,3 +94,17 @@ func trackPlan(c *cli.Context, p *plan.Plan) error {
 		Done int `json:"done"`
 	}{job.Outcome{Summary: summary}, len(state.Done)})
 }
+
+// trackStep is what --track does. With no step, it does nothing.
+func trackStep(path string, at plan.Position) error {
+	if at.Step == "" {
+		return nil
+	}
+	p, err := plan.Read(path)
+	if err != nil {
+		return err
+	}
+	at.Now = time.Now()
+	_, err = p.WriteFixPlan(plan.SpecAt(path).Dir, at)
+	return err
+}

@@ -32,6 +32,7 @@ func Command() *cli.Command {
 			repositoryCommand(),
 			branchCommand(),
 			specCommand(),
+			attemptCommand(),
 			verifyCommand(),
 			stubsCommand(),
 			testToolsCommand(),
