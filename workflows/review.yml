@@ -1,6 +1,4 @@
 # ralph run -H builtin:review -p "Review this branch against main"
-#
-# Every hat uses the run's backend. To give one its own, add `backend` and `model` to it.
 version: 1
 name: review
 description: Review code and confirm each finding, changing no file of the project.
@@ -21,19 +19,7 @@ hats:
     publishes: [findings.ready]
     max_activations: ${{ params.max_rounds }}
     writes: []
-    instructions: |
-      Review what the objective names. If it names nothing, take the uncommitted changes, else this
-      branch since it left the main one, else the last commit. On `gaps.found`, review those parts alone.
-      Switch no branch: read other versions with `git show` and `git diff`.
-
-      Learn what the code is meant to do. Then read it with its callers and its tests, and run the tests,
-      keeping what they build out of the project. Look, in this order, for wrong results, lost data,
-      security holes, unhandled failures, races, broken callers, tests that cannot fail, and needless
-      complexity. Leave alone what a formatter or linter would say.
-
-      In the scratchpad, write exactly what you reviewed, and then each finding: its file and line, the
-      input or sequence that sets it off, and the harm. To find nothing is a valid result.
-      End with `findings.ready`.
+    instructions: {file: builtin:review/reviewer.md}
 
   verifier:
     name: Verifier
@@ -41,34 +27,12 @@ hats:
     triggers: [findings.ready, report.refused]
     publishes: [gaps.found, review.ready]
     writes: []
-    instructions: |
-      Try to disprove each finding in the scratchpad. Look for the guard that the reviewer missed, and
-      where you can, set the fault off in a temporary folder. Drop what proves false, and merge findings
-      that share a cause. Then read the riskiest part of the code for yourself.
+    instructions:
+      - {file: builtin:review/verifier.md}
+      - {file: builtin:prompts/report-refused.md}
 
-      This is round ${{ times("findings.ready") }} of ${{ params.max_rounds }}. If a round is left, and
-      a part that matters went unread, emit `gaps.found` naming it.
-
-      Otherwise rewrite the scratchpad as the review, for the code's author:
-
-      ## Verdict
-      Approve, approve with suggestions, or request changes, and why. What was and was not reviewed.
-
-      ## Findings
-      The worst first, each marked blocking, important or minor, and reproduced or only reasoned.
-      Give its file and line, what happens, and a fix.
-
-      Then emit `review.ready` with the verdict. On `report.refused`, the event says why the scratchpad
-      could not be saved.
-
-  # The project's gates run here. No hat may mend what they find, so a refusal
-  # stops the run, with the report already saved.
   report:
-    description: Saves the review
+    use: builtin:parts/report
     triggers: [review.ready]
-    max_activations: 3
-    announce: Saving the review as ${{ params.report }}, numbered if that is taken
-    run:
-      command: [ralph, tools, archive, --, "${{ run.scratchpad }}", "${{ params.report }}"]
-      ok: REVIEW_COMPLETE
-      fail: report.refused
+    with: {path: "${{ params.report }}"}
+    topics: {this.saved: REVIEW_COMPLETE}
