@@ -7,6 +7,7 @@ import (
 	"github.com/ralph/ralph/internal/lang/grammar"
 	"github.com/ralph/ralph/internal/lang/parts"
 	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/charset"
 )
 
 // layer folds the files, overrides and defaults into one tree. It reports
@@ -73,7 +74,7 @@ func (l *loader) addFile(f File) bool {
 
 // parse returns a file's mapping, or nil after saying why there is none.
 func (l *loader) parse(f File) *node {
-	text := strings.TrimPrefix(f.Text, "\ufeff")
+	text := charset.Decode([]byte(f.Text))
 	l.w.lines.add(f.Name, text)
 	root, fault := yamltree.ParseMapping(f.Name, text)
 	if f.Role == RoleUser && root != nil && root.Kind == yamltree.Null {

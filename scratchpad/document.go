@@ -101,14 +101,8 @@ func skipBlank(lines []string, n int) int {
 	return n
 }
 
-// readable decodes line by line: one editor's accents may sit among another's.
-func readable(text string) string {
-	var b strings.Builder
-	for line := range strings.Lines(text) {
-		b.WriteString(files.Decode([]byte(line)))
-	}
-	return b.String()
-}
+// readable is a piece of a file's text as it may be shown, with no stray bytes.
+func readable(text string) string { return files.Decode([]byte(text)) }
 
 func (d document) String() string {
 	var b strings.Builder

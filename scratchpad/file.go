@@ -1,7 +1,6 @@
 package scratchpad
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,13 +13,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/charset"
 )
-
-const utf8Mark = "\ufeff"
-
-func isUTF16(raw []byte) bool {
-	return bytes.HasPrefix(raw, []byte("\xff\xfe")) || bytes.HasPrefix(raw, []byte("\xfe\xff"))
-}
 
 // A file is text with LF line ends, and the way to save it as it was found.
 // Bytes that are not UTF-8 stay in the text, so that a rewrite keeps them.
@@ -39,12 +33,7 @@ func readFile(path string) (file, error) {
 }
 
 func decodeFile(raw []byte) file {
-	f := file{raw: raw, text: strings.TrimPrefix(string(raw), utf8Mark)}
-	if isUTF16(raw) {
-		if decoded, err := files.Encoding(raw).NewDecoder().Bytes(raw); err == nil {
-			f.text = string(decoded)
-		}
-	}
+	f := file{raw: raw, text: charset.Verbatim(raw)}
 	if !strings.Contains(f.text, "\n") {
 		f.text = strings.ReplaceAll(f.text, "\r", "\n")
 	}
@@ -53,17 +42,11 @@ func decodeFile(raw []byte) file {
 	return f
 }
 
-func (f file) encode(text string) ([]byte, error) {
+func (f file) encode(text string) []byte {
 	if f.crlf {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	switch {
-	case isUTF16(f.raw):
-		return files.Encoding(f.raw).NewEncoder().Bytes([]byte(text))
-	case bytes.HasPrefix(f.raw, []byte(utf8Mark)):
-		text = utf8Mark + text
-	}
-	return []byte(text), nil
+	return charset.Rewrite(f.raw, text)
 }
 
 // update replaces a file's text while holding its lock. Readers need no lock,
@@ -85,11 +68,7 @@ func update(path string, change func(text string) (string, error)) error {
 	if err != nil || text == f.text {
 		return err
 	}
-	raw, err := f.encode(text)
-	if err != nil {
-		return err
-	}
-	return files.Replace(path, raw, 0o644)
+	return files.Replace(path, f.encode(text), 0o644)
 }
 
 // sibling names a file beside the real one, so that all links to it agree.

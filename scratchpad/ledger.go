@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/jsonline"
 )
 
@@ -97,7 +98,8 @@ func (l ledger) with(at int, task Task) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	l[at].text = strings.TrimSuffix(string(known), "}") + unknownFields(l[at].text) + "}"
+	old := gjson.Parse(charset.Verbatim([]byte(l[at].text)))
+	l[at].text = "{" + strings.Join(append(knownFields(gjson.ParseBytes(known), old), unknownFields(old)...), ",") + "}"
 	var b strings.Builder
 	for _, line := range l {
 		b.WriteString(line.text + "\n")
@@ -105,13 +107,24 @@ func (l ledger) with(at int, task Task) (string, error) {
 	return b.String(), nil
 }
 
-// unknownFields returns the members that a Task has no place for, each after a comma.
-func unknownFields(object string) string {
-	var b strings.Builder
-	for key, value := range gjson.Parse(readable(object)).ForEach {
+// knownFields returns a task's members. A text that has not changed stays as
+// it was written, with any stray bytes.
+func knownFields(task, old gjson.Result) (members []string) {
+	for key, value := range task.ForEach {
+		if was := old.Get(key.Str); was.Str != "" && charset.Decode([]byte(was.Str)) == value.Str {
+			value = was
+		}
+		members = append(members, key.Raw+":"+value.Raw)
+	}
+	return members
+}
+
+// unknownFields returns the members that a Task has no place for.
+func unknownFields(old gjson.Result) (members []string) {
+	for key, value := range old.ForEach {
 		if !slices.Contains(taskFields, strings.ToLower(key.Str)) {
-			b.WriteString("," + key.Raw + ":" + value.Raw)
+			members = append(members, key.Raw+":"+value.Raw)
 		}
 	}
-	return b.String()
+	return members
 }

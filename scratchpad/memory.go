@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -55,7 +56,7 @@ func (m Memories) Add(memoryType, content string, tags []string) (Memory, error)
 	if err != nil {
 		return Memory{}, err
 	}
-	content = strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content))
+	content = strings.TrimSpace(files.WithLF(content))
 	if content == "" {
 		return Memory{}, errors.New("a memory needs some text")
 	}

@@ -38,7 +38,7 @@ func TestReadsTheStoredFormat(t *testing.T) {
 func TestAddThenDeleteLeavesTheBytes(t *testing.T) {
 	text := contents("testdata/memories.md")
 	utf16 := testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
-	for _, before := range []string{text, utf8Mark + strings.ReplaceAll(text, "\n", "\r\n"), text + "caf\xe9\n", utf16} {
+	for _, before := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), "\x92\n" + text + "caf\xe9\n", utf16, utf16 + "\x3d\xd8\n"} {
 		m := Memories(saved(t, before))
 		added := testkit.Must(m.Add("Decision", "日本\n\n## Fixes\n> <!-- tags: x -->", []string{"a|b", "c -->"}))
 		if diff := cmp.Diff(added, testkit.Must(m.List(Filter{}))[0]); diff != "" {
@@ -111,6 +111,10 @@ func TestTail(t *testing.T) {
 	text, cut, err := Tail(saved(t, strings.Repeat("日", 6000)))
 	if err != nil || !cut || len(text) != 15999 || !utf8.ValidString(text) {
 		t.Errorf("got %d bytes, cut %v, %v", len(text), cut, err)
+	}
+	utf16 := testkit.Must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(strings.Repeat("😀", 6000) + "é"))
+	if text, cut, err := Tail(saved(t, utf16)); text != strings.Repeat("😀", 3999)+"é" || !cut || err != nil {
+		t.Errorf("UTF-16 gave %d bytes, cut %v, %v", len(text), cut, err)
 	}
 	if text, cut, err := Tail(filepath.Join(t.TempDir(), "absent")); text != "" || cut || err != nil {
 		t.Errorf("an absent file gave %q, %v, %v", text, cut, err)

@@ -24,6 +24,15 @@ func TestPending(t *testing.T) {
 	}
 }
 
+func TestAChangeKeepsATasksStrayBytes(t *testing.T) {
+	const title, owner = "\"title\":\"café\x92s\"", "\"owner\":\"Zo\xeb\""
+	tasks := Tasks(saved(t, `{"id":"t",`+title+","+owner+"}\n"))
+	task := testkit.Must(tasks.SetStatus("t", Closed, ""))
+	if after := contents(tasks); task.Title != "café\uFFFDs" || !strings.Contains(after, title) || !strings.Contains(after, owner) {
+		t.Errorf("%q was saved as %q", task.Title, after)
+	}
+}
+
 func TestAChangeKeepsWhatItDoesNotKnow(t *testing.T) {
 	const torn = "{\"id\":\"task-9\",\"title\":\"caf\xc3"
 	before := contents("testdata/tasks.jsonl") + torn

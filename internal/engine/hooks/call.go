@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -92,7 +93,7 @@ func metadataIn(stdout *capped) (json.RawMessage, error) {
 		return nil, fmt.Errorf("printed more than max_output_bytes, which is %d", stdout.limit)
 	}
 	var fields map[string]json.RawMessage
-	err := json.Unmarshal(bytes.TrimPrefix(stdout.kept, []byte("\uFEFF")), &fields)
+	err := json.Unmarshal([]byte(charset.Decode(stdout.kept)), &fields)
 	if err != nil || len(fields) != 1 || !bytes.HasPrefix(fields["metadata"], []byte("{")) {
 		return nil, errors.New(`has mutate on, so it must print {"metadata": {…}} and nothing else`)
 	}

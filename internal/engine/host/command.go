@@ -14,6 +14,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -94,7 +95,7 @@ func exitStatus(result proc.Result) int {
 
 func payloadOf(stdout []byte, tail string) eventloop.Payload {
 	var compact bytes.Buffer
-	if len(stdout) <= maxJSON && json.Compact(&compact, bytes.ToValidUTF8(stdout, nil)) == nil {
+	if len(stdout) <= maxJSON && json.Compact(&compact, []byte(charset.Decode(stdout))) == nil {
 		return eventloop.Payload(compact.String())
 	}
 	return eventloop.PayloadOf(strings.TrimSpace(plain.Text(tail)))

@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/charset"
 )
 
 // maxPrompt is the largest prompt that a run takes.
@@ -23,7 +24,7 @@ func Objective(w *workspace.Workspace, workflow *hats.Workflow, text, file strin
 		text, file = workflow.Loop.Prompt, workflow.Loop.PromptFile
 	}
 	info := hats.RunInfo{
-		Prompt:     strings.ToValidUTF8(text, "\uFFFD"),
+		Prompt:     charset.Decode([]byte(text)),
 		SpecDir:    filepath.Clean(workflow.Core.SpecsDir),
 		Scratchpad: workflow.Core.Scratchpad.Path,
 	}

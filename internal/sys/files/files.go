@@ -12,12 +12,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/google/renameio/v2"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
+
+	"github.com/ralph/ralph/internal/text/charset"
 )
 
 // Read returns a file's text as Decode gives it. It refuses a file of more
@@ -38,30 +36,11 @@ func Read(path string, limit int64) (string, error) {
 	return Decode(raw), nil
 }
 
-// Decode returns UTF-8 with LF line ends and no byte order mark.
-func Decode(raw []byte) string {
-	decoded, err := Encoding(raw).NewDecoder().Bytes(raw)
-	if err != nil {
-		decoded = raw
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
-}
+// Decode is [charset.Decode] with LF line ends.
+func Decode(raw []byte) string { return WithLF(charset.Decode(raw)) }
 
-// Encoding tells how raw was saved: by its byte order mark, else as UTF-8 if
-// it is valid, else as Windows-1252.
-func Encoding(raw []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(raw, []byte("\xef\xbb\xbf")):
-		return unicode.UTF8BOM
-	case bytes.HasPrefix(raw, []byte("\xff\xfe")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(raw, []byte("\xfe\xff")):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case utf8.Valid(raw):
-		return unicode.UTF8
-	}
-	return charmap.Windows1252
-}
+// WithLF ends each line with LF, whichever system it was typed on.
+func WithLF(text string) string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) }
 
 // Replace writes a file whole, creating its folder. An existing file keeps its
 // mode, and a symbolic link keeps pointing at it.

@@ -14,7 +14,6 @@ func TestDecode(t *testing.T) {
 		"old mac":      "é\r",
 		"utf-16le":     "\xff\xfe\xe9\x00\r\x00\n\x00",
 		"utf-16be":     "\xfe\xff\x00\xe9\x00\n",
-		"windows-1252": "\xe9\n",
 	} {
 		if got := Decode([]byte(raw)); got != "é\n" {
 			t.Errorf("%s: got %q", name, got)

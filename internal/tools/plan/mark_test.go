@@ -63,6 +63,37 @@ func TestMarkChangesOnlyItsOwnBytes(t *testing.T) {
 	}
 }
 
+func TestAStrayByteHarmsNoOtherAndOutlivesAMark(t *testing.T) {
+	for _, lead := range []string{"", "\ufeff"} {
+		for name, text := range map[string]string{
+			"tasks.md":  "# \x92\n- [ ] 1 A\xe6\x97\n- [%s] 2 Café\x92s\n\xff",
+			"prd.json":  "{\"a\":\"\x92\",\"stories\":[{\"id\":2,\"title\":\"Café\x92s\",\"passes\":%s,\"b\":\"\xff\"}]}",
+			"TASK-2.md": "---\ntitle: Café\x92s\nstatus: %s # \x92\n---\n\xff",
+		} {
+			states := map[string][2]string{"tasks.md": {" ", "x"}, "prd.json": {"false", "true"}, "TASK-2.md": {Pending, Completed}}[name]
+			path := write(t, name, lead+fmt.Sprintf(text, states[0]))
+			if got, want := string(mark(t, path, "2", Completed)), lead+fmt.Sprintf(text, states[1]); got != want {
+				t.Errorf("marked %q, want %q", got, want)
+			}
+			if task := testkit.Must(read(t, path).find("2")); task.Title != "Café\uFFFDs" || !task.Done {
+				t.Errorf("%s: read %q, %s", name, task.Title, task.Status)
+			}
+		}
+	}
+}
+
+func TestProgressKeepsStrayBytesAmongItsChanges(t *testing.T) {
+	const before = "# P\r\n## Completed Tasks\r\n## Current Task\r\ncaf\xe9\r\n## Learnings\r\n## Next\r\n"
+	path := write(t, ".progress.md", before)
+	g := testkit.Must(ReadProgress(path))
+	g.Complete(read(t, write(t, "tasks.md", "- [x] 1 €\n")), nil)
+	g.Learn("日本")
+	want := strings.NewReplacer("Tasks\r\n", "Tasks\r\n- [x] 1 €\r\n", "Learnings\r\n", "Learnings\r\n- 日本\r\n").Replace(before)
+	if err := g.Save(); err != nil || string(testkit.Must(os.ReadFile(path))) != want {
+		t.Errorf("saved %q, %v; want %q", testkit.Must(os.ReadFile(path)), err, want)
+	}
+}
+
 func TestMarkAddsAStatus(t *testing.T) {
 	for before, want := range map[string]string{
 		"# A\n":                    "---\nstatus: completed\n---\n# A\n",

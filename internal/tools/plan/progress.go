@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -30,11 +31,11 @@ type Progress struct {
 func ReadProgress(path string) (*Progress, error) {
 	s, err := readSource(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		s = &source{path: path, encode: asUTF8}
+		s = &source{path: path}
 	} else if err != nil {
 		return nil, err
 	}
-	text := strings.TrimRight(strings.ReplaceAll(s.text, "\r\n", "\n"), "\n")
+	text := strings.TrimRight(strings.ReplaceAll(withoutLoneCR(charset.Verbatim(s.raw)), "\r\n", "\n"), "\n")
 	g := &Progress{lines: strings.Split(cmp.Or(text, "# Progress"), "\n"), source: s}
 	for _, title := range []string{headCompleted, headCurrent, headLearnings, headNext} {
 		if start, _ := g.section(title); start == 0 {
@@ -47,7 +48,7 @@ func ReadProgress(path string) (*Progress, error) {
 // Save keeps the file's encoding and line ends.
 func (g *Progress) Save() error {
 	s, eol := g.source, g.source.lineEnd()
-	return files.Replace(s.path, s.edited(edit{0, len(s.text), strings.Join(g.lines, eol) + eol}), 0o644)
+	return files.Replace(s.path, charset.Rewrite(s.raw, strings.Join(g.lines, eol)+eol), 0o644)
 }
 
 // section returns the lines under a heading, less the blank ones at their end.

@@ -6,14 +6,17 @@ import (
 	"io"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/ralph/ralph/internal/text/charset"
 )
 
 // ReadResults takes the event that ends a for_each, or its payload.
 func ReadResults(r io.Reader) (results []TaskResult, err error) {
 	raw, err := io.ReadAll(r)
-	list := gjson.GetBytes(raw, "results")
+	event := charset.Decode(raw)
+	list := gjson.Get(event, "results")
 	if !list.Exists() {
-		list = gjson.GetBytes(raw, "payload.results")
+		list = gjson.Get(event, "payload.results")
 	}
 	if !list.IsArray() {
 		return nil, cmp.Or(err, errors.New(`standard input has no results: give the end of a for_each, as in {"results": [{"key": "1.1", "ok": true}]}`))

@@ -16,6 +16,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/outbox"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -69,7 +70,7 @@ func emitPayload(c *cli.Context) (eventloop.Payload, error) {
 		return eventloop.PayloadOf(text), nil
 	}
 	var compact bytes.Buffer
-	if err := json.Compact(&compact, []byte(strings.ToValidUTF8(text, "\uFFFD"))); err != nil {
+	if err := json.Compact(&compact, []byte(charset.Decode([]byte(text)))); err != nil {
 		return "", fmt.Errorf("the payload is not JSON (%w); mend it, or leave out --json", err)
 	}
 	return eventloop.Payload(compact.String()), nil
