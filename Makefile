@@ -8,6 +8,9 @@ lint := $(tools)/golangci-lint-$(LINT_VERSION)/golangci-lint
 VULN_VERSION := v1.10.0
 vuln := $(tools)/govulncheck-$(VULN_VERSION)/govulncheck
 
+API_VERSION := v0.0.0-20261121134650-e1094eeca1b5
+apidiff := $(tools)/apidiff-$(API_VERSION)/apidiff
+
 VERSION ?= $(shell git describe --tags --dirty 2>/dev/null || echo 0.1.0-dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 OUT ?= bin/ralph
@@ -18,7 +21,7 @@ release = -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.release=$(V
 # make e2e RUN=TestName/claude picks tests, as go test -run does.
 e2e := RALPH_E2E_TOOLS=$(tools) go test -tags e2e -count=1 -timeout 30m -run '$(RUN)' ./e2e
 
-.PHONY: build install dist test lint vuln bench docs e2e e2e-more agents more-agents runners demo clean
+.PHONY: build install dist test lint vuln api bench docs e2e e2e-more agents more-agents runners demo clean
 
 build:
 	CGO_ENABLED=0 go build $(release) -o $(OUT) ./cmd/ralph
@@ -40,6 +43,9 @@ lint: $(lint)
 
 vuln: $(vuln)
 	scripts/vuln $(vuln)
+
+api: $(apidiff)
+	scripts/api $(apidiff)
 
 # Rewrites docs/cli.md and the man page from the commands.
 docs:
@@ -69,6 +75,9 @@ $(lint):
 
 $(vuln):
 	GOBIN=$(@D) go install golang.org/x/vuln/cmd/govulncheck@$(VULN_VERSION)
+
+$(apidiff):
+	GOBIN=$(@D) go install golang.org/x/exp/cmd/apidiff@$(API_VERSION)
 
 # Each installs the npm packages that e2e/NAME pins. Lock files are compared by
 # content, because a fresh checkout makes every file look new. They lack some

@@ -18,7 +18,7 @@ import (
 
 // Main runs the command that args name, and returns the exit status.
 func Main(version string, args []string) int {
-	app := newApp(version)
+	app := NewApp(version)
 	equip(app.Commands, append([]string{defaultCommand}, args...))
 	args, err := normalize(app, args)
 	if err == nil {
@@ -30,7 +30,8 @@ func Main(version string, args []string) int {
 	return 0
 }
 
-func newApp(version string) *cli.App {
+// NewApp returns the tree of commands and flags.
+func NewApp(version string) *cli.App {
 	cli.VersionFlag = &cli.BoolFlag{Name: "version", Aliases: []string{"V"}, Usage: "print the version", DisableDefaultText: true}
 	app := &cli.App{
 		Name:                      "ralph",

@@ -16,7 +16,7 @@ func TestEveryCommandHasExamples(t *testing.T) {
 			}
 			path := append(parent[:len(parent):len(parent)], command.Name)
 			var help strings.Builder
-			app := newApp("")
+			app := NewApp("")
 			app.Writer = &help
 			if err := app.Run(append(path[:len(path):len(path)], "--help")); err != nil {
 				t.Fatal(err)
@@ -27,5 +27,5 @@ func TestEveryCommandHasExamples(t *testing.T) {
 			visit(path, command.Subcommands)
 		}
 	}
-	visit([]string{"ralph"}, newApp("").Commands)
+	visit([]string{"ralph"}, NewApp("").Commands)
 }

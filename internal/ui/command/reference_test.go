@@ -15,7 +15,7 @@ import (
 
 // TestReference holds the CLI reference and the man page to the commands.
 func TestReference(t *testing.T) {
-	app := newApp("")
+	app := NewApp("")
 	pages := template.Must(template.New("").Funcs(template.FuncMap{
 		"cell": strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`).Replace,
 		"code": func(s string) string { return "`" + strings.ReplaceAll(s, "|", `\|`) + "`" },
