@@ -1,12 +1,11 @@
 anchors:
   - &approval {verdict: approve, findings: [], summary: Fine.}
-  - &approved {summary: approved in round 1, approved: true, open_findings: [], questions: [], history: ""}
+  - &approved {summary: approved in round 1, approved: true, open_findings: [], questions: []}
   - &rejected
     summary: "not approved (open: F1)"
     approved: false
     open_findings: [{id: F1, severity: CRITICAL, text: Loses data}]
     questions: []
-    history: F1 Loses data
   - &no_replies {replies: []}
   - &refusal {summary: green does not hold, problems: [test_adds fails], output: "got 3, want 4"}
   - &hook {summary: "a hook rejected the commit: lint says no"}
@@ -38,13 +37,14 @@ defaults:
     plan.undecided: *rejected
     plan.revised: *no_replies
     plan.replied: *rejected
+    plan.history: F1 Loses data
     plan.capped: *rejected
     sections.written: {sections: [*parser]}
     tests.red: {summary: red, evidence: [{command: go test ./...}]}
     red.refused: {summary: red does not hold, problems: [test_adds passes without the code]}
     gate.refused: *refusal
     tests.green: {summary: green}
-    section.changed: {file: changes.diff}
+    section.history: F1 Loses data
     section.opinion: *approval
     section.fixed: *no_replies
     section.replied: *rejected
@@ -52,7 +52,6 @@ defaults:
     work.uncommitted: *hook
     final.green: {summary: "regression: 3 passed"}
     final.committed: {status: committed, commit: 0123456789abcdef}
-    final.ready: *rejected
     final.opinion: *approval
     final.undecided: *rejected
     final.fixed: *no_replies
@@ -67,7 +66,8 @@ cases:
               gates.passed, ..., section.approved, section.committed, ..., final.approved, ..., LOOP_COMPLETE]
       turns: 8
       shown:
-        index: "| 01 | parser | Parse. |  | pending |"
+        open_section: "| 01 | parser | Parse. |  | {status 01-parser} |"
+        update_index: "| 01 | parser | Parse. |  | complete |"
         commit: "feat(section-01): parser --exclude .planning --exclude spec.md"
       detail: "0123456789 feat(section-01): parser"
 
@@ -92,9 +92,10 @@ cases:
 
   # ---- Plan
 
-  - name: an empty plan goes back
-    steps: [plan_check: plan.lacking]
-    expect: {trace: [..., plan.lacking, plan.written, plan.ready, ...]}
+  - name: an empty spec or plan goes back
+    steps: [spec_check: plan.lacking, plan_check: plan.lacking]
+    expect:
+      trace: [..., plan.lacking, plan.written, spec.written, plan.lacking, plan.written, spec.written, plan.ready, ...]
 
   - name: a person reads the plan before and after its review
     params: {pause_after: "plan,review"}
@@ -238,7 +239,6 @@ cases:
     auto: true
     replies:
       commit: commit.refused
-      leave_uncommitted: {section.done: {status: uncommitted}}
       catch_up: work.uncommitted
       unfinished: {exit: 1}
     expect:

@@ -1,0 +1,41 @@
+defaults:
+  prompt_path: spec.md
+  replies: {builder: code.written}
+  payloads:
+    runner.unknown: {summary: no test runner found}
+    runner.missing: {summary: no test runner found}
+    tests.red: {summary: red, evidence: [{command: go test ./...}]}
+
+cases:
+  - name: red is proved before any code
+    expect:
+      trace: [..., tests.written, tests.red, code.written, stubs.none, tests.green, gates.passed, LOOP_COMPLETE]
+      shown:
+        test_writer: Write the tests for spec.md.
+        prove_red: --contracts spec.md
+        builder: go test ./...
+        test_gate: test green
+
+  - name: tests that pass at once, or are disputed, go back to their writer
+    steps: [prove_red: red.refused, builder: test.disputed]
+    expect: {trace: [..., red.refused, tests.written, tests.red, test.disputed, tests.written, tests.red, code.written, ...]}
+
+  - name: each gate sends the builder back
+    steps: [stub_gate: gate.refused, test_gate: gate.refused, contract_gate: gate.refused]
+    expect: {turns: 5}
+
+  - name: a new project has no runner yet
+    steps:
+      - prove_red: runner.missing
+      - name_runner: runner.wanted
+      - prove_red: runner.missing
+      - name_runner: {runner.named: make check}
+    expect: {shown: {prove_red: --command make check}}
+
+  - name: the command that was given for the baseline holds
+    steps: [baseline: runner.unknown, ask_runner: {runner.given: make check}]
+    expect: {shown: {prove_red: --command make check}}
+
+  - name: with no runner for the baseline, no test is written
+    steps: [baseline: runner.unknown, ask_runner: runner.none, baseline_again: {exit: 3}]
+    expect: {ending: failed, turns: 0}
