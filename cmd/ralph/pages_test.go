@@ -16,7 +16,7 @@ import (
 )
 
 // TestPages follows pages of the manual, and each example's README in a copy of
-// its folder. A yaml block that starts with `# NAME.yml` is written to that file.
+// its folder. A block that starts with `# NAME.yml` or `<!-- NAME -->` is written to that file.
 // In a console block each `$ ` line is run and must print the lines below it,
 // where `...` stands for any text. UPDATE=1 rewrites output that differs.
 func TestPages(t *testing.T) {
@@ -25,7 +25,7 @@ func TestPages(t *testing.T) {
 		t.Error("there are no examples")
 	}
 	dir := t.TempDir()
-	for _, page := range append(readmes, "../../docs/tutorial.md", "../../docs/checking.md", "../../docs/testing.md", "../../docs/language.md") {
+	for _, page := range append(readmes, "../../docs/tutorial.md", "../../docs/checking.md", "../../docs/testing.md", "../../docs/language.md", "../../docs/parts.md") {
 		path, _ := filepath.Abs(page)
 		name := filepath.Base(filepath.Dir(page)) + "-" + filepath.Base(page) + ".txtar"
 		if err := os.WriteFile(filepath.Join(dir, name), fmt.Appendf(nil, "follow '%s'\n", path), 0o644); err != nil {
@@ -38,7 +38,7 @@ func TestPages(t *testing.T) {
 }
 
 var (
-	fencedBlock = regexp.MustCompile("(?ms)^```(yaml\n# \\S+\\.yml|console)\n(.*?)^```$")
+	fencedBlock = regexp.MustCompile("(?ms)^```(yaml\n# \\S+\\.yml|markdown\n<!-- \\S+ -->|console)\n(.*?)^```$")
 	commandLine = regexp.MustCompile(`(?m)^\$ `)
 )
 
@@ -50,12 +50,13 @@ func cmdFollow(ts *testscript.TestScript, _ bool, args []string) {
 	reader := &pageReader{ts: ts}
 	followed := fencedBlock.ReplaceAllStringFunc(ts.ReadFile(page), func(block string) string {
 		match := fencedBlock.FindStringSubmatch(block)
-		name, isFile := strings.CutPrefix(match[1], "yaml\n# ")
+		_, comment, isFile := strings.Cut(match[1], "\n")
 		if !isFile {
 			return "```console\n" + reader.session(match[2]) + "```"
 		}
+		name := strings.Fields(comment)[1]
 		ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(name)), 0o755))
-		ts.Check(os.WriteFile(ts.MkAbs(name), []byte("# "+name+"\n"+match[2]), 0o644))
+		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(comment+"\n"+match[2]), 0o644))
 		return block
 	})
 	if os.Getenv("UPDATE") != "" {

@@ -11,13 +11,12 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/lang/parts"
 	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/workflows"
 )
-
-const stockPrefix = "builtin:"
 
 // A Suite is a workflow and the cases, from any number of files, that test it.
 type Suite struct {
@@ -85,7 +84,7 @@ func NameOf(w *hats.Workflow) (name string) {
 }
 
 func read(name string) (string, error) {
-	if stock, ok := strings.CutPrefix(name, stockPrefix); ok {
+	if stock, ok := strings.CutPrefix(name, parts.Builtin); ok {
 		return workflows.ReadCases(strings.TrimSuffix(stock, Suffix))
 	}
 	text, err := files.Read(name, yamltree.MaxBytes)
@@ -134,7 +133,7 @@ func (f *File) target() string {
 		return named
 	}
 	stem, ok := strings.CutSuffix(strings.TrimSuffix(f.Name, filepath.Ext(f.Name)), ".test")
-	if strings.HasPrefix(stem, stockPrefix) {
+	if strings.HasPrefix(stem, parts.Builtin) {
 		return stem
 	}
 	for _, name := range []string{stem + ".yml", stem + ".yaml"} {

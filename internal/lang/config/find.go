@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/parts"
 	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/phrase"
@@ -16,9 +17,8 @@ import (
 )
 
 const (
-	configVar   = "RALPH_CONFIG"
-	stateDir    = ".ralph"
-	stockPrefix = "builtin:"
+	configVar = "RALPH_CONFIG"
+	stateDir  = ".ralph"
 )
 
 // discover reads the files that apply without being named.
@@ -81,7 +81,7 @@ func (r Request) named(configs []string) ([]hats.File, error) {
 }
 
 func (r Request) hatsFile(name string) (hats.File, error) {
-	if stock, ok := strings.CutPrefix(name, stockPrefix); ok {
+	if stock, ok := strings.CutPrefix(name, parts.Builtin); ok {
 		return stockFile(stock)
 	}
 	places := []string{name}
@@ -102,7 +102,7 @@ func (r Request) hatsFile(name string) (hats.File, error) {
 	if own := r.firstYAML(filepath.Join(stateDir, "hats", stem), filepath.Join("hats", stem)); own != "" {
 		cure = "did you mean " + own + "?"
 	} else if nearest := phrase.Nearest(stem, workflows.Names()); nearest != "" {
-		cure = "did you mean " + stockPrefix + nearest + "?"
+		cure = "did you mean " + parts.Builtin + nearest + "?"
 	}
 	return hats.File{}, fmt.Errorf("-H: there is no file %s; %s", strings.Join(places, " or "), cure)
 }
@@ -118,10 +118,10 @@ var lackingStock = map[string]string{
 func stockFile(name string) (hats.File, error) {
 	name = strings.ToLower(name)
 	if advice, ok := lackingStock[name]; ok {
-		return hats.File{}, fmt.Errorf("%s%s is ralph-orchestrator's, and this ralph lacks it: %s", stockPrefix, name, advice)
+		return hats.File{}, fmt.Errorf("%s%s is ralph-orchestrator's, and this ralph lacks it: %s", parts.Builtin, name, advice)
 	}
 	text, err := workflows.Read(name)
-	return hats.File{Role: hats.RoleHats, Name: stockPrefix + name, Text: text}, err
+	return hats.File{Role: hats.RoleHats, Name: parts.Builtin + name, Text: text}, err
 }
 
 // file reads a file, which source, a flag or a variable, asked for.
@@ -137,12 +137,12 @@ func (r Request) read(name string) (string, error) {
 	switch info, err := os.Stat(r.path(name)); {
 	case isURL(name):
 		return "", fmt.Errorf("ralph loads nothing from a URL; download %s, read it, and name the file", name)
-	case strings.HasPrefix(name, stockPrefix):
+	case strings.HasPrefix(name, parts.Builtin):
 		return "", fmt.Errorf("%s is a workflow; pass it with -H", name)
 	case errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("there is no file %s", name)
 	case err == nil && info.IsDir():
-		return "", fmt.Errorf("%s is a folder; name a YAML file (TOML presets are not supported)", name)
+		return "", fmt.Errorf("%s is a folder; name a file in it (TOML presets are not supported)", name)
 	case strings.EqualFold(filepath.Ext(name), ".toml"):
 		return "", fmt.Errorf("%s: TOML presets are not supported; write the hats in YAML", name)
 	}

@@ -24,6 +24,7 @@ func (g *Graph) Mermaid() string {
 		header: "flowchart TD",
 		node: map[string]string{
 			"": `%s(["%s"])`, "agent": `%s("%s")`, "run": `%s["%s"]`, "ask": `%s{{"%s"}}`, "for_each": `%s[["%s"]]`, "publish": `%s[/"%s"/]`,
+			"use": `%s[("%s")]`,
 		},
 		open: `subgraph %s ["%s"]`, close: "end", solid: `%[1]s -->|"%[3]s"| %[2]s`, dashed: `%[1]s -.->|"%[3]s"| %[2]s`,
 		escape: strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;", "\n", "<br/>"),
@@ -37,7 +38,7 @@ func (g *Graph) DOT() string {
 		header: "digraph workflow {", footer: "}\n",
 		node: map[string]string{
 			"": shaped("oval"), "agent": shaped("box, style=rounded"), "run": shaped("box"),
-			"ask": shaped("hexagon"), "for_each": shaped("box3d"), "publish": shaped("parallelogram"),
+			"ask": shaped("hexagon"), "for_each": shaped("box3d"), "publish": shaped("parallelogram"), "use": shaped("component"),
 		},
 		open: `subgraph cluster_%s { label="%s";`, close: "}", solid: `%s -> %s [label="%s"];`, dashed: `%s -> %s [label="%s", style=dashed];`,
 		escape: strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`),

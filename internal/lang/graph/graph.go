@@ -27,7 +27,9 @@ type Node struct {
 	Scope string
 	// Reached reports that some route leads to it from an entry.
 	Reached bool
-	Out     []Edge
+	// Folded counts the hats that the node stands for, if it is a part in an outline.
+	Folded int
+	Out    []Edge
 }
 
 // An Edge is a topic on its way from a hat.
@@ -100,6 +102,8 @@ func (g *Graph) Reach(from []string, avoid ...string) map[string]bool {
 // Body names the kind of hat, by its key in a file.
 func (n *Node) Body() string {
 	switch {
+	case n.Folded > 0:
+		return "use"
 	case n.Run != nil:
 		return "run"
 	case n.Ask != nil:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -22,6 +23,10 @@ func (n *Node) Guard() string {
 // Facts lists what a drawing says beside the hat's name.
 func (n *Node) Facts() []string {
 	facts := []string{n.Body()}
+	part := PartOf(n.Hat)
+	if n.Folded > 0 {
+		facts = []string{"use " + part.File, phrase.Count(n.Folded, "hat")}
+	}
 	if each := n.ForEach; each != nil {
 		facts[0] += " " + source(each.Items)
 		if at := brief(each.Concurrency); at != "" && at != "1" {
@@ -36,6 +41,9 @@ func (n *Node) Facts() []string {
 	}
 	if guard := n.Guard(); guard != "" {
 		facts = append(facts, "when "+guard)
+	}
+	if part.Key != "" && n.Folded == 0 {
+		facts = append(facts, "from "+part.File+" as "+part.Key)
 	}
 	if !n.Reached {
 		facts = append(facts, "never triggered")

@@ -2,7 +2,6 @@ package parts
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/lang/grammar"
 	"github.com/ralph/ralph/internal/lang/template"
 	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -77,9 +77,9 @@ func (s *scope) copyOf(value, n *node) *node {
 }
 
 var (
-	thisAtStart = regexp.MustCompile(`(^|,\s*)this($|[._,])`)
-	thisName    = regexp.MustCompile(`^this[._][\w.*-]*$`)
-	oneInput    = regexp.MustCompile(`^inputs\.(\w+)$`)
+	thisAtStart = lazy.Compile(`(^|,\s*)this($|[._,])`)
+	thisName    = lazy.Compile(`^this[._][\w.*-]*$`)
+	oneInput    = lazy.Compile(`^inputs\.(\w+)$`)
 )
 
 // names puts the key in place of `this`, in text that holds topics or ids. A
@@ -87,14 +87,14 @@ var (
 func (s *scope) names(text string, shape *grammar.Shape) string {
 	switch {
 	case shape.Kind == grammar.Topic, shape.Kind == grammar.Pattern, shape.Kind == grammar.HatID,
-		shape.Kind == grammar.Anything && shape.FromFile && thisName.MatchString(text):
+		shape.Kind == grammar.Anything && shape.FromFile && thisName().MatchString(text):
 		return s.name(text)
 	}
 	return text
 }
 
 func (s *scope) name(text string) string {
-	return thisAtStart.ReplaceAllString(text, "${1}"+strings.ReplaceAll(s.use.Key, "$", "$$")+"${2}")
+	return thisAtStart().ReplaceAllString(text, "${1}"+strings.ReplaceAll(s.use.Key, "$", "$$")+"${2}")
 }
 
 // valueOf gives the value of an expression that is just `this` or one input, else nil.
@@ -103,7 +103,7 @@ func (s *scope) valueOf(n *node, piece template.Piece) *node {
 	if source == "this" {
 		return yamltree.String(s.use.Key, n.Pos)
 	}
-	if match := oneInput.FindStringSubmatch(source); match != nil {
+	if match := oneInput().FindStringSubmatch(source); match != nil {
 		return s.input(n, match[1])
 	}
 	return nil
@@ -122,7 +122,7 @@ func (s *scope) input(n *node, name string) *node {
 func (s *scope) expression(n *node, source string) string {
 	return replaceTokens(source, func(tokens []lexer.Token, at int) (string, int) {
 		switch token := tokens[at]; {
-		case token.Kind == lexer.String && thisName.MatchString(token.Value):
+		case token.Kind == lexer.String && thisName().MatchString(token.Value):
 			return strconv.Quote(s.name(token.Value)), 1
 		case token.Kind != lexer.Identifier || isField(tokens, at):
 		case token.Value == "this":

@@ -88,11 +88,7 @@ func (s *scope) bind(declared, entry *node) bool {
 	shape := grammar.Part.Field("inputs")
 	s.conform(declared.Clone(), shape, "inputs")
 	for name, input := range declared.All() {
-		value := input
-		if input.Kind == yamltree.Map || input.Kind == yamltree.Null {
-			value = input.Get("default")
-		}
-		switch {
+		switch value := defaultOf(input); {
 		case given.Get(name.Text) != nil:
 		case value == nil:
 			s.abandon(part, "input", "%s needs the input %q%s; give it under `with`", part.Text, name.Text, described(input))

@@ -99,7 +99,7 @@ func (p *page) usage(hats []HatUsage) {
 	p.section("Time and cost by hat")
 	p.line("| Hat | Turns | Jobs | Time | Tokens | Cost |\n|---|--:|--:|--:|--:|--:|")
 	for _, u := range hats {
-		p.line("| %s | %d | %d | %s | %d | %s |", escape(u.Hat), u.Turns, u.Jobs, seconds(u.Time), u.Tokens(), u.Cost())
+		p.line("| %s | %d | %d | %s | %d | %s |", escape(u.Label()), u.Turns, u.Jobs, seconds(u.Time), u.Tokens(), u.Cost())
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/graph"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/view/history"
@@ -56,7 +57,9 @@ type Answer struct {
 
 // HatUsage adds up one hat's jobs. The gates on its events count as its own.
 type HatUsage struct {
-	Hat   string          `json:"hat"`
+	Hat string `json:"hat"`
+	// Part is the key of the workflow's entry that the hat came from, if that uses one.
+	Part  string          `json:"part,omitempty"`
 	Turns int             `json:"turns"`
 	Jobs  int             `json:"jobs"`
 	Time  history.Seconds `json:"seconds"`
@@ -80,7 +83,7 @@ type Event struct {
 func (c *Collector) Report(run *history.Run, repo *git.Repo, now time.Time) *Report {
 	r := &Report{
 		Status: run.Status(&c.story, now), Prompt: run.Loop.Run().Prompt,
-		Findings: c.openFindings(), Hats: c.hatUsage(), Jobs: append([]*history.Job{}, c.story.Jobs...), Events: c.events(),
+		Findings: c.openFindings(), Hats: c.hatUsage(run.Loop.Workflow()), Jobs: append([]*history.Job{}, c.story.Jobs...), Events: c.events(),
 		JobsLeftOut: c.story.JobCount - len(c.story.Jobs), EventsLeftOut: c.story.EventCount - len(c.story.Events),
 		Answers: c.answers(false), Assumptions: c.answers(true),
 		workflow: run.Loop.Workflow(), routes: c.routes,
@@ -116,10 +119,13 @@ func (c *Collector) answers(auto bool) []Answer {
 }
 
 // hatUsage puts the dearest first, and then the slowest.
-func (c *Collector) hatUsage() []HatUsage {
+func (c *Collector) hatUsage(w *hats.Workflow) []HatUsage {
 	all := []HatUsage{}
 	for _, u := range c.usage {
 		u.Time = history.SecondsOf(u.took)
+		if h := w.Hat(u.Hat); h != nil {
+			u.Part = graph.PartOf(h).Key
+		}
 		all = append(all, *u)
 	}
 	slices.SortFunc(all, func(a, b HatUsage) int {
@@ -134,4 +140,12 @@ func (c *Collector) events() []Event {
 		events[i] = Event{Time: e.At, Iteration: e.Iteration, Hat: cmp.Or(e.Source, "loop"), Item: e.Item, Topic: e.Topic, Payload: e.Payload}
 	}
 	return events
+}
+
+// Label names the hat, and its part if it has one.
+func (u HatUsage) Label() string {
+	if u.Part == "" || u.Part == u.Hat {
+		return u.Hat
+	}
+	return u.Hat + " (in " + u.Part + ")"
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/graph"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -52,12 +53,14 @@ type hatRow struct {
 	Body           string `json:"body"`
 	Does           string `json:"does"`
 	MaxActivations string `json:"max_activations,omitempty"`
+	// Part is the key of the workflow's entry that the hat came from.
+	Part string `json:"part,omitempty"`
 }
 
 func describeHat(h *hats.Hat) hatRow {
 	row := hatRow{
 		ID: h.ID, Name: h.Name, Description: h.Description, MaxActivations: sourceOf(h.MaxActivations),
-		Subscriptions: append([]string{}, h.Triggers...), Publishes: append([]string{}, h.Topics()...),
+		Part: graph.PartOf(h).Key, Subscriptions: append([]string{}, h.Triggers...), Publishes: append([]string{}, h.Topics()...),
 	}
 	switch {
 	case h.Agent != nil:
@@ -136,10 +139,19 @@ func showHat(c *cli.Context) error {
 	return fmt.Errorf("there is no hat %q: %s", c.Args().First(), phrase.Hint(c.Args().First(), ids))
 }
 
+// usesOf names each entry that leads to a hat, from the innermost.
+func usesOf(h *hats.Hat) string {
+	var uses []string
+	for use := h.Pos.Use; use != nil; use = use.Pos.Use {
+		uses = append(uses, "used as "+use.Key+" at "+use.Pos.String())
+	}
+	return strings.Join(uses, ", ")
+}
+
 func hatSheet(h *hats.Hat) string {
 	row := describeHat(h)
 	fields := [][2]string{
-		{"id", row.ID}, {"name", row.Name}, {"description", row.Description}, {"defined at", h.Pos.String()},
+		{"id", row.ID}, {"name", row.Name}, {"description", row.Description}, {"defined at", h.Pos.String()}, {"part", usesOf(h)},
 		{"triggers", strings.Join(row.Subscriptions, ", ")}, {"when", sourceOf(h.When)},
 		{"publishes", strings.Join(row.Publishes, ", ")}, {"max_activations", row.MaxActivations}, {"writes", sourceOf(h.Writes)},
 	}

@@ -16,6 +16,7 @@ func hatsGraphCommand() *cli.Command {
 		Description: cmdline.Examples("ralph hats graph -H builtin:greenfield", "ralph hats graph --format dot | dot -Tsvg > hats.svg"),
 		Flags: cmdline.WorkflowFlags(
 			cmdline.FormatFlag("unicode", "ascii", "compact", "mermaid", "dot"),
+			cmdline.Toggle("outline", "draw each part as one node"),
 			// ralph-orchestrator has an agent do the drawing.
 			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Hidden: true},
 		),
@@ -39,5 +40,9 @@ func drawHats(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return cmdline.PrintPlain(c, drawings[c.String("format")](graph.New(workflow)))
+	drawn := graph.New(workflow)
+	if c.Bool("outline") {
+		drawn = drawn.Outline()
+	}
+	return cmdline.PrintPlain(c, drawings[c.String("format")](drawn))
 }

@@ -2,9 +2,7 @@ package author
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -13,6 +11,7 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/check/cases"
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/workflows"
 )
@@ -32,12 +31,16 @@ func WorkflowsCommand() *cli.Command {
 				Flags: []cli.Flag{cmdline.FormatFlag("table", "json")}, Action: listWorkflows,
 			},
 			{
-				Name: "show", Usage: "show one, with its parameters and hats", ArgsUsage: "NAME",
-				Description: cmdline.Examples("ralph workflows show greenfield", "ralph workflows show greenfield --format yaml"),
+				Name: "parts", Usage: "list the stock parts, which any workflow can use", Description: cmdline.Examples("ralph workflows parts"),
+				Flags: []cli.Flag{cmdline.FormatFlag("table", "json")}, Action: listParts,
+			},
+			{
+				Name: "show", Usage: "show one, with its parameters and hats, or a part", ArgsUsage: "NAME",
+				Description: cmdline.Examples("ralph workflows show greenfield", "ralph workflows show greenfield --format yaml", "ralph workflows show parts/review"),
 				Flags:       []cli.Flag{cmdline.FormatFlag("table", "json", "yaml")}, Action: showWorkflow,
 			},
 			{
-				Name: "copy", Usage: "copy one and its test cases to a folder or a .yml file, by default in " + copiesDir, ArgsUsage: "NAME [PATH]",
+				Name: "copy", Usage: "copy one, with its parts, prompts and test cases, to a folder or a .yml file, by default in " + copiesDir, ArgsUsage: "NAME [PATH]",
 				Description: cmdline.Examples("ralph workflows copy greenfield", "ralph workflows copy greenfield hats/login.yml"),
 				Flags:       []cli.Flag{cmdline.Toggle("force", "replace files that exist, keeping each as FILE.bak")}, Action: copyWorkflow,
 			},
@@ -61,16 +64,6 @@ type paramRow struct {
 	Description string `json:"description"`
 }
 
-// loadStock reads a stock workflow by itself, without the project's settings.
-func loadStock(name string) (*hats.Workflow, error) {
-	text, err := workflows.Read(name)
-	if err != nil {
-		return nil, err
-	}
-	sources := hats.Sources{Files: []hats.File{{Role: hats.RoleHats, Name: "builtin:" + name, Text: text}}}
-	return hats.Load(sources, hats.Options{AllowUnsetParams: true})
-}
-
 func describeWorkflow(name string, w *hats.Workflow) workflowRow {
 	row := workflowRow{
 		Name: name, Description: strings.TrimSpace(w.Description), Params: []paramRow{},
@@ -88,7 +81,7 @@ func listWorkflows(c *cli.Context) error {
 	}
 	var rows []workflowRow
 	for _, name := range workflows.Names() {
-		w, err := loadStock(name)
+		w, err := config.LoadStock(name)
 		if err != nil {
 			return err
 		}
@@ -106,40 +99,27 @@ func showWorkflow(c *cli.Context) error {
 	if err := cmdline.CheckOperandCount(c); err != nil {
 		return err
 	}
-	w, err := loadStock(stockName(c))
+	w, err := config.LoadStock(stockName(c))
 	if err != nil {
 		return err
 	}
 	row := describeWorkflow(stockName(c), w)
-	switch c.String("format") {
-	case "yaml":
+	switch {
+	case c.String("format") == "yaml":
 		return cmdline.PrintPlain(c, w.Sources.Files[0].Text)
-	case "json":
+	case strings.Contains(row.Name, "/"):
+		return showPart(c, row.Name, w)
+	case cmdline.WantsJSON(c):
 		for _, h := range w.Hats {
 			row.Hats = append(row.Hats, describeHat(h))
 		}
 		return cmdline.PrintJSON(c.App.Writer, row)
 	}
 	fmt.Fprintf(c.App.Writer, "builtin:%s\n%s\nStarts with %s, and completes with %s.\n\n", row.Name, row.Description, row.StartingEvent, row.CompletionPromise)
-	if err := printParams(c.App.Writer, row.Params); err != nil {
+	if err := printSection(c, valuesTable("PARAM", row.Params)); err != nil {
 		return err
 	}
 	return PrintHats(c.App.Writer, w)
-}
-
-func printParams(out io.Writer, params []paramRow) error {
-	if len(params) == 0 {
-		return nil
-	}
-	table := [][]string{{"PARAM", "DEFAULT", "DESCRIPTION"}}
-	for _, p := range params {
-		value, _ := json.Marshal(p.Default) // it was read from YAML
-		if p.Required {
-			value = []byte("(required)")
-		}
-		table = append(table, []string{p.Name, string(value), p.Description})
-	}
-	return cmdline.PrintTable(out, append(table, nil))
 }
 
 func copyWorkflow(c *cli.Context) error {
@@ -147,7 +127,11 @@ func copyWorkflow(c *cli.Context) error {
 		return err
 	}
 	name := stockName(c)
-	text, err := workflows.Read(name)
+	path := cmp.Or(c.Args().Get(1), copiesDir)
+	if extension := strings.ToLower(filepath.Ext(path)); extension != ".yml" && extension != ".yaml" {
+		path = filepath.Join(path, name+".yml")
+	}
+	copies, err := config.CopyStock(name, path)
 	if err != nil {
 		return err
 	}
@@ -155,12 +139,8 @@ func copyWorkflow(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	path := cmp.Or(c.Args().Get(1), copiesDir)
-	if extension := strings.ToLower(filepath.Ext(path)); extension != ".yml" && extension != ".yaml" {
-		path = filepath.Join(path, name+".yml")
-	}
-	casesPath := strings.TrimSuffix(path, filepath.Ext(path)) + cases.Suffix
-	if err := cmdline.WriteNew(c, [][2]string{{path, text}, {casesPath, tests}}); err != nil {
+	casesFile := hats.File{Name: strings.TrimSuffix(path, filepath.Ext(path)) + cases.Suffix, Text: tests}
+	if err := cmdline.WriteNew(c, append(copies, casesFile)); err != nil {
 		return err
 	}
 	if strings.Contains(path, " ") {

@@ -6,13 +6,14 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/sys/files"
 )
 
-// WriteNew writes files, each a path and its text, or none if one is in the way.
-func WriteNew(c *cli.Context, wanted [][2]string) error {
+// WriteNew writes files, or none if one is in the way.
+func WriteNew(c *cli.Context, wanted []hats.File) error {
 	for _, file := range wanted {
-		path, text := file[0], file[1]
+		path, text := file.Name, file.Text
 		if old, err := os.ReadFile(path); err == nil && string(old) != text {
 			if !c.Bool("force") {
 				return fmt.Errorf("%s exists already; --force replaces it", path)
@@ -23,10 +24,10 @@ func WriteNew(c *cli.Context, wanted [][2]string) error {
 		}
 	}
 	for _, file := range wanted {
-		if err := files.Replace(file[0], []byte(file[1]), 0o644); err != nil {
+		if err := files.Replace(file.Name, []byte(file.Text), 0o644); err != nil {
 			return err
 		}
-		fmt.Fprintln(c.App.Writer, "Wrote", file[0])
+		fmt.Fprintln(c.App.Writer, "Wrote", file.Name)
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/backend"
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testreport"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
@@ -46,12 +47,12 @@ func initAction(c *cli.Context) error {
 	if !slices.Contains(known, name) {
 		return fmt.Errorf("unknown backend %q: %s", name, phrase.Hint(name, known))
 	}
-	workflow, err := workflows.Read(initialWorkflow)
+	workflow, err := config.CopyStock(initialWorkflow, ".ralph/"+initialHats)
 	if err != nil {
 		return err
 	}
 	tests := testreport.Detect(".")
-	if err := cmdline.WriteNew(c, [][2]string{{initialConfig, configFor(name, tests)}, {".ralph/" + initialHats, workflow}}); err != nil {
+	if err := cmdline.WriteNew(c, append([]hats.File{{Name: initialConfig, Text: configFor(name, tests)}}, workflow...)); err != nil {
 		return err
 	}
 	if _, err := os.Stat("ralph.yml"); err == nil {
