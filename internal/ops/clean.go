@@ -1,158 +1,86 @@
 package ops
 
 import (
+	"context"
 	"errors"
-	"os"
-	"path"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/ralph/ralph/internal/engine/host"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/sys/git"
-	"github.com/ralph/ralph/internal/view/history"
-	"github.com/ralph/ralph/internal/view/report"
 )
 
-// A Candidate is a run, and what stands in the way of removing it.
-type Candidate struct {
-	Run workspace.Run
-	// Live reports that it is running. Wanted says why else it is kept unless
-	// all runs are to go, or is "".
-	Live   bool
-	Wanted string
-	// Unique names the refs and branches that may be the only copy of some work.
-	Unique []string
-
-	workspace *workspace.Workspace
-	// latest is set for the run that left the scratchpad, unless a live one is using that.
-	latest *history.Run
+// Cleaning says which old runs are to go.
+type Cleaning struct {
+	// All takes the latest run too, and the latest that can be resumed.
+	All bool
+	// Force takes runs that may hold the only copy of some work.
+	Force bool
+	// DryRun removes nothing.
+	DryRun bool
 }
 
-// Survey lists a checkout's runs, newest first, and then those of the parallel
-// worktrees that are merged or discarded. Live is the id of the run that holds
-// the checkout's lock, or "" if the caller does.
-func Survey(w *workspace.Workspace, live string) (all []Candidate, err error) {
-	resumable := false
-	for i, run := range w.Runs() {
-		c := Candidate{Run: run, Live: run.ID == live, workspace: w}
-		if home, err := w.Of(run); err == nil {
-			c.workspace = home
-		}
-		if !resumable {
-			resumable = c.judge(i == 0)
-		}
-		if live != "" {
-			c.latest = nil
-		}
-		all = append(all, c)
+// Cleaned is what became of one run, or in a dry run what would.
+type Cleaned struct {
+	ID string
+	// Kept is "" for a run that is removed.
+	Kept KeepReason
+	// Unique names the refs and branches that may be the only copy of some work.
+	Unique []string
+}
+
+// A KeepReason says why a run is not cleaned away.
+type KeepReason string
+
+// The reasons.
+const (
+	KeptLive      KeepReason = "live"
+	KeptLatest    KeepReason = "latest"
+	KeptResumable KeepReason = "latest_resumable"
+	KeptUnique    KeepReason = "unique_work"
+)
+
+// Clean removes old runs, with their logs and refs, and never a memory. A run
+// that cannot be removed is in the error, and not in the list.
+func (c Caller) Clean(ctx context.Context, how Cleaning) (all []Cleaned, _ error) {
+	checkout, err := c.checkoutTo("remove runs")
+	if err != nil {
+		return nil, err
 	}
-	for _, other := range w.Parallels() {
-		for _, run := range other.Runs() {
-			if other.Parallel.Closed() && !other.Parallel.Present() {
-				all = append(all, Candidate{Run: run, workspace: other})
+	// The lock keeps a run from being resumed as it is removed. A live run does that too.
+	var live string
+	if len(checkout.Runs()) > 0 {
+		lock, err := checkout.Lock(ctx, false)
+		if busy, ok := errors.AsType[*workspace.BusyError](err); ok && busy.Holder.Run != "" {
+			live = busy.Holder.Run
+		} else if err != nil {
+			return nil, err
+		} else {
+			defer lock.Release()
+		}
+	}
+	candidates, err := survey(checkout, live)
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range candidates {
+		kept := how.keeps(run)
+		if kept == "" && !how.DryRun {
+			if failure := run.remove(); failure != nil {
+				err = errors.Join(err, failure)
+				continue
 			}
 		}
-	}
-	for i := range all {
-		err = errors.Join(err, all[i].findUnique())
+		all = append(all, Cleaned{run.ID, kept, run.unique})
 	}
 	return all, err
 }
 
-// judge reports whether the run can be resumed. One that cannot be read cannot.
-func (c *Candidate) judge(newest bool) (resumable bool) {
-	past, err := history.Load(c.workspace, c.Run, nil)
-	if resumable = err == nil && past.State() != history.Completed; resumable {
-		c.Wanted = "the latest run that can be resumed"
+func (how Cleaning) keeps(run candidate) KeepReason {
+	switch {
+	case run.live:
+		return KeptLive
+	case run.wanted != "" && !how.All:
+		return run.wanted
+	case len(run.unique) > 0 && !how.Force:
+		return KeptUnique
 	}
-	if newest {
-		c.Wanted = "the latest run"
-	}
-	if newest && err == nil {
-		c.latest = past
-	}
-	return resumable
-}
-
-func (c *Candidate) findUnique() error {
-	repo := c.workspace.Repo
-	if repo == nil {
-		return nil
-	}
-	refs, err := repo.Refs(c.Run.Refs())
-	for _, ref := range refs {
-		// What is left in a worktree after its merge is litter.
-		if name := strings.TrimPrefix(ref.Name, c.Run.Refs()+"/"); !strings.HasPrefix(name, "snapshots") && !strings.HasPrefix(name, "left-in-") {
-			c.Unique = append(c.Unique, ref.Name)
-		}
-	}
-	worktrees, listErr := c.worktrees()
-	for _, w := range worktrees {
-		c.Unique = append(c.Unique, w.Branch)
-	}
-	return errors.Join(err, listErr)
-}
-
-func (c *Candidate) worktrees() ([]git.Worktree, error) {
-	all, err := c.workspace.Repo.Worktrees()
-	return slices.DeleteFunc(all, func(w git.Worktree) bool { return path.Dir(w.Branch) != c.Run.ItemBranches() }), err
-}
-
-// Remove deletes the run, Unique and all. The journal goes last, so that after
-// a crash the run is still there to be removed.
-func (c *Candidate) Remove() error {
-	w := c.workspace
-	if c.latest != nil {
-		// With no journal to ask, the next run would take the scratchpad for the user's.
-		if _, err := host.ArchiveScratchpads(w, c.latest.Loop.Workflow(), c.Run); err != nil {
-			return err
-		}
-	}
-	if err := c.removeFromGit(); err != nil {
-		return err
-	}
-	markdown, html := report.Files(w, c.Run)
-	files := []string{w.Path(c.Run.EventsFile()), w.Path(c.Run.ItemNotes()), markdown, html}
-	entries, err := os.ReadDir(c.Run.Dir)
-	for _, entry := range entries {
-		if file := filepath.Join(c.Run.Dir, entry.Name()); file != c.Run.Journal() {
-			files = append(files, file)
-		}
-	}
-	for _, file := range append(files, c.markers()...) {
-		err = errors.Join(err, os.RemoveAll(file))
-	}
-	if err != nil {
-		return err
-	}
-	return os.RemoveAll(c.Run.Dir)
-}
-
-// markers returns the files that tell scripts of the current run, if it is this one.
-func (c *Candidate) markers() []string {
-	id, events := c.workspace.Path(workspace.LoopIDMarker), c.workspace.Path(workspace.EventsMarker)
-	if current, _ := os.ReadFile(id); string(current) != c.Run.ID {
-		return nil
-	}
-	return []string{events, id}
-}
-
-func (c *Candidate) removeFromGit() error {
-	repo := c.workspace.Repo
-	if repo == nil {
-		return nil
-	}
-	worktrees, err := c.worktrees()
-	if err != nil {
-		return err
-	}
-	for _, w := range worktrees {
-		if _, err := repo.RemoveWorktree(w.Path, git.RemoveOptions{Force: true, Ref: c.Run.Refs() + "/removed"}); err != nil {
-			return err
-		}
-	}
-	os.Remove(c.workspace.ItemWorktrees(c.Run))
-	return repo.DeleteRefs(c.Run.Refs())
+	return ""
 }

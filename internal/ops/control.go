@@ -1,8 +1,7 @@
-// Package ops stops, pauses, resumes and steers a run from another process.
-// Each deed goes through the run's inbox, and returns a sentence for the person.
 package ops
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,105 +13,120 @@ import (
 	"github.com/ralph/ralph/internal/view/history"
 )
 
-// A Remote is a run that some other process may be running.
-type Remote struct {
-	Workspace *workspace.Workspace
-	Run       workspace.Run
-}
-
-// A NotLiveError says that no process is running the run.
+// A NotLiveError says that no process is driving the run.
 type NotLiveError struct{ ID string }
 
 func (e *NotLiveError) Error() string {
 	return fmt.Sprintf("the run %s is not live; `ralph status%s` says how it ended", e.ID, workspace.Selector(e.ID))
 }
 
+// Stopped is what came of a stop.
+type Stopped struct {
+	// Reason is "" while the run finishes its running work.
+	Reason eventloop.Reason
+	// Next is the command that follows that ending.
+	Next string
+}
+
 // Stop ends the run after its running work. With now it interrupts that work,
 // and returns when the run has ended.
-func (r Remote) Stop(ctx context.Context, now bool) (string, error) {
-	status, err := r.status()
+func (r Run) Stop(ctx context.Context, now bool) (Stopped, error) {
+	status, err := r.control("stop a run")
 	if err != nil {
-		return "", err
+		return Stopped{}, err
 	}
 	stop := &eventloop.Stop{Ending: eventloop.Ending{Reason: eventloop.Stopped, Detail: "a stop was requested"}, Now: now}
-	if err := r.send(ctx, journal.Input{Stop: stop}); err != nil {
-		return "", err
-	}
-	if !now && len(status.Running) > 0 {
-		return fmt.Sprintf("The run stops when its running work ends (`%s` does not wait). Then: %s", r.command("stop --now"), r.command("run --continue")), nil
+	if err := r.send(ctx, journal.Input{Stop: stop}); err != nil || !now && len(status.Running) > 0 {
+		return Stopped{}, err
 	}
 	if err := await(ctx, func() bool { return !r.Live() }); err != nil {
-		return "", err
+		return Stopped{}, err
 	}
-	return r.ending()
-}
-
-func (r Remote) ending() (string, error) {
-	past, err := history.Load(r.Workspace, r.Run, nil)
+	past, err := r.load(nil)
 	if err != nil {
-		return "", err
+		return Stopped{}, err
 	}
-	ending := past.Loop.Status().Ending
-	if ending == nil {
-		ending = &eventloop.Ending{Reason: eventloop.Crashed}
-	}
-	return fmt.Sprintf("The run has ended (%s). Next: %s", ending.Reason, history.NextCommand(past.Loop, *ending)), nil
+	ending := cmp.Or(past.Loop.Status().Ending, &eventloop.Ending{Reason: eventloop.Crashed})
+	return Stopped{ending.Reason, history.NextCommand(past.Loop, *ending)}, nil
 }
 
-// Pause holds back new work.
-func (r Remote) Pause(ctx context.Context) (string, error) {
-	status, err := r.status()
+// Pause holds back new work, and reports whether it was held back already.
+func (r Run) Pause(ctx context.Context) (already bool, _ error) {
+	status, err := r.control("pause a run")
 	if err != nil || status.Paused {
-		return "The run is paused already. Next: " + r.command("resume"), err
+		return status.Paused, err
 	}
-	return "Paused: running work goes on to its end, and no more starts. Next: " + r.command("resume"),
-		r.send(ctx, journal.Input{Pause: &eventloop.Pause{}})
+	return false, r.send(ctx, journal.Input{Pause: &eventloop.Pause{}})
+}
+
+// Resumed is what came of a resume. At most one field is set.
+type Resumed struct {
+	// Unpaused reports the end of a pause, or of a hook's suspension.
+	Unpaused bool
+	// Backend is the one whose wait is lifted.
+	Backend string
+	// Question is what the run waits for instead.
+	Question *eventloop.Question
 }
 
 // Resume ends a pause or a hook's suspension, or else a wait for a provider.
-func (r Remote) Resume(ctx context.Context) (string, error) {
-	switch status, err := r.status(); {
+func (r Run) Resume(ctx context.Context) (Resumed, error) {
+	switch status, err := r.control("resume a run"); {
 	case err != nil:
-		return "", err
+		return Resumed{}, err
 	case status.Stopping:
-		return "", fmt.Errorf("the run is stopping; when it has ended, use `%s`", r.command("run --continue"))
+		return Resumed{}, fmt.Errorf("the run is stopping; when it has ended, use `ralph run --continue%s`", workspace.Selector(r.ID))
 	case status.Paused:
-		return "Resumed.", r.send(ctx, journal.Input{Pause: &eventloop.Pause{Off: true}})
+		return Resumed{Unpaused: true}, r.send(ctx, journal.Input{Pause: &eventloop.Pause{Off: true}})
 	case status.Wait != nil && status.Wait.Trouble != nil:
-		return "The wait for " + status.Wait.Backend + " is lifted.", r.send(ctx, journal.Input{RetryNow: &eventloop.RetryNow{}})
+		return Resumed{Backend: status.Wait.Backend}, r.liftWaits(ctx)
 	case len(status.Questions) > 0:
-		return "The run is not paused, but a question is open. Next: " + history.AnswerCommand(status.Questions[0]), nil
+		return Resumed{Question: &status.Questions[0]}, nil
 	}
-	return "The run is not paused.", nil
+	return Resumed{}, nil
 }
 
-// command spells one of ralph's for this run.
-func (r Remote) command(words string) string { return "ralph " + words + workspace.Selector(r.Run.ID) }
-
-// Live reports that a process is running the run.
-func (r Remote) Live() bool {
-	holder := r.Workspace.Holder()
-	return holder != nil && holder.Run == r.Run.ID
+// Retry lifts any wait for a provider, in a live run or in one that is to be continued.
+func (r Run) Retry(ctx context.Context) (Receipt, error) {
+	if err := r.permit("retry a provider"); err != nil {
+		return Receipt{}, err
+	}
+	past, err := r.load(nil)
+	if err != nil {
+		return Receipt{}, err
+	}
+	if isOver(past.Loop) {
+		return Receipt{}, errors.New("the run is over, and waits for nothing")
+	}
+	return receiptFrom(past), r.liftWaits(ctx)
 }
 
-// status is that of a live run. One that has not begun has the zero status.
-func (r Remote) status() (eventloop.Status, error) {
+func (r Run) liftWaits(ctx context.Context) error {
+	return r.send(ctx, journal.Input{RetryNow: &eventloop.RetryNow{}})
+}
+
+// control returns the status of a live run that the caller may act on. One that
+// has not begun has the zero status.
+func (r Run) control(action string) (eventloop.Status, error) {
+	if err := r.permit(action); err != nil {
+		return eventloop.Status{}, err
+	}
 	if !r.Live() {
-		return eventloop.Status{}, &NotLiveError{r.Run.ID}
+		return eventloop.Status{}, &NotLiveError{r.ID}
 	}
-	past, err := history.Load(r.Workspace, r.Run, nil)
+	past, err := r.load(nil)
 	if _, starting := errors.AsType[*history.NotBegunError](err); starting {
 		return eventloop.Status{}, nil
 	} else if err != nil {
 		return eventloop.Status{}, err
 	}
-	return past.Loop.Status(), nil
+	return past.Core(), nil
 }
 
-// send gives the run a while to take a message, so that the next command sees its effect.
-func (r Remote) send(ctx context.Context, in journal.Input) error {
+// send gives the run a while to take a message, so that the next operation sees its effect.
+func (r Run) send(ctx context.Context, in journal.Input) error {
 	const patience = 10 * time.Second
-	box := r.Run.Inbox()
+	box := r.Inbox()
 	if err := box.Send(in); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ const geminiKeeps = "GEMINI_CLI_"
 // turnVariables are ralph's own even when it inherited them, from an outer run.
 var turnVariables = []string{
 	"RALPH_BIN", "RALPH_WORKSPACE_ROOT", "RALPH_HAT", "RALPH_HAT_TURN", "RALPH_ITERATION",
-	"RALPH_ITEM", "RALPH_EVENTS_FILE", "RALPH_CONTRACT", "RALPH_LINEAGE",
+	"RALPH_ITEM", "RALPH_EVENTS_FILE", "RALPH_CONTRACT", "RALPH_JOB_ROOT", "RALPH_LINEAGE",
 }
 
 // keepGeminiVariables gets ralph's variables to gemini's shell in GitHub

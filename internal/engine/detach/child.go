@@ -3,6 +3,7 @@ package detach
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"strconv"
 	"sync"
@@ -13,7 +14,8 @@ import (
 // A Child is this process, if [Start] started it. It is a writer to standard
 // output that also gives the log what was printed before there was one.
 type Child struct {
-	Mode      Mode
+	Order     json.RawMessage
+	parent    *os.File
 	inherited []int
 
 	mu    sync.Mutex
@@ -21,24 +23,27 @@ type Child struct {
 	gone  bool
 }
 
-// Self returns nil unless this process is a child. Call it before starting any
-// other, which must inherit neither the mode nor the caller's files.
-var Self = sync.OnceValue(func() *Child {
-	mode := Mode(os.Getenv(modeVar))
-	if mode == "" {
-		return nil
+// Self returns nil unless this process is a child. Call it once, before starting
+// any other, which must not inherit the caller's files or pass for a child.
+func Self() (*Child, error) {
+	if os.Getenv(childVar) == "" {
+		return nil, nil
 	}
-	os.Unsetenv(modeVar)
-	unix.CloseOnExec(pipeFD)
-	return &Child{Mode: mode, inherited: inheritedFiles()}
-})
+	os.Unsetenv(childVar)
+	unix.CloseOnExec(socketFD)
+	c := &Child{parent: os.NewFile(socketFD, "the socket to the parent"), inherited: inheritedFiles()}
+	if err := json.NewDecoder(c.parent).Decode(&c.Order); err != nil {
+		return nil, fmt.Errorf("$%s is ralph's own, and came with no run to start; unset it: %w", childVar, err)
+	}
+	return c, nil
+}
 
 // inheritedFiles tells them from our own in that Go opens none without close-on-exec.
 func inheritedFiles() (fds []int) {
 	entries, _ := os.ReadDir("/dev/fd")
 	for _, entry := range entries {
 		fd, _ := strconv.Atoi(entry.Name())
-		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); fd > pipeFD && err == nil && flags&unix.FD_CLOEXEC == 0 {
+		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); fd > socketFD && err == nil && flags&unix.FD_CLOEXEC == 0 {
 			unix.CloseOnExec(fd)
 			fds = append(fds, fd)
 		}
@@ -72,9 +77,8 @@ func (c *Child) Leave(at Address, log string) error {
 	for _, fd := range c.inherited {
 		unix.Close(fd)
 	}
-	pipe := os.NewFile(pipeFD, "the pipe to the parent")
-	defer pipe.Close()
-	return errors.Join(err, json.NewEncoder(pipe).Encode(at))
+	defer c.parent.Close()
+	return errors.Join(err, json.NewEncoder(c.parent).Encode(at))
 }
 
 func reopen(path string, flag int, fds ...int) error {

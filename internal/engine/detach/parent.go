@@ -1,8 +1,8 @@
 // Package detach runs this program again as a process that outlives its caller.
 //
-// The child starts with the caller's own streams, so whatever goes wrong early
-// is seen and its exit status is passed on. Once its run is under way it moves
-// its output to a log, lets go of all that it inherited, and says so on a pipe.
+// The child reads its order from a socket. It starts with streams of the
+// caller's, so whatever goes wrong early is seen. Once its run is under way it
+// moves its output to a log, lets go of all that it inherited, and says so.
 package detach
 
 import (
@@ -12,25 +12,21 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
-
-	"golang.org/x/term"
 )
 
 const (
-	// modeVar tells a child that it is one.
-	modeVar = "RALPH_DETACHED"
-	// pipeFD is the child's end of the pipe.
-	pipeFD = 3
+	// childVar tells a child that it is one.
+	childVar = "RALPH_DETACHED"
+	// socketFD is the child's end of the socket.
+	socketFD = 3
 )
 
-// A Mode says what the parent does once the run is under way.
-type Mode string
-
-// The modes.
-const (
-	Background Mode = "background" // it exits
-	Watched    Mode = "watched"    // it shows the run to a person
-)
+// Streams are a child's until it leaves. A nil one is the null device.
+type Streams struct {
+	// In may hold the prompt.
+	In       io.Reader
+	Out, Err io.Writer
+}
 
 // An Address says where a run is.
 type Address struct {
@@ -47,25 +43,22 @@ type Process struct {
 	life    context.Context
 }
 
-// Start returns once the child's run is under way, or the child has ended.
-// Until then, the end of ctx interrupts it.
-func Start(ctx context.Context, mode Mode) (*Process, error) {
+// Start hands a child its order. It returns once the child's run is under way,
+// or the child has ended. Until then, the end of ctx interrupts it.
+func Start(ctx context.Context, order json.RawMessage, streams Streams) (*Process, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	ours, theirs, err := os.Pipe()
+	ours, theirs, err := socketPair()
 	if err != nil {
 		return nil, err
 	}
 	defer ours.Close()
 	cmd := &exec.Cmd{
-		Path: self, Args: os.Args, Env: append(os.Environ(), modeVar+"="+string(mode)),
-		Stdout: os.Stdout, Stderr: os.Stderr, ExtraFiles: []*os.File{theirs},
-		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
-	}
-	if !term.IsTerminal(int(os.Stdin.Fd())) {
-		cmd.Stdin = os.Stdin // it may hold the prompt
+		Path: self, Args: []string{self, "run"}, Env: append(os.Environ(), childVar+"=1"),
+		Stdin: streams.In, Stdout: streams.Out, Stderr: streams.Err,
+		ExtraFiles: []*os.File{theirs}, SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
 	err = cmd.Start()
 	theirs.Close()
@@ -79,12 +72,26 @@ func Start(ctx context.Context, mode Mode) (*Process, error) {
 		_ = cmd.Wait() // Wait reads the status
 	}()
 	defer context.AfterFunc(ctx, p.Interrupt)()
+	_, _ = ours.Write(order) // a child that did not read it has ended, and says nothing
 	if said, err := io.ReadAll(ours); err != nil || len(said) == 0 {
 		<-life.Done()
 	} else if err := json.Unmarshal(said, &p.Address); err != nil {
 		return nil, err
 	}
 	return p, nil
+}
+
+// socketPair returns two ends that no other child inherits.
+func socketPair() (ours, theirs *os.File, _ error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	syscall.CloseOnExec(fds[0])
+	syscall.CloseOnExec(fds[1])
+	return os.NewFile(uintptr(fds[0]), "the socket to the child"), os.NewFile(uintptr(fds[1]), "the child's socket"), nil
 }
 
 // Interrupt does to the child what Ctrl-C would. SIGINT might be ignored there.

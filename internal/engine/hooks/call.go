@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/charset"
@@ -78,7 +79,7 @@ func (c call) execute(ctx context.Context, stdout, stderr *capped) error {
 func (c call) environment() []string {
 	const messageWidth = 400
 	self, _ := os.Executable()
-	env := append(os.Environ(),
+	env := append(jobenv.Inherited(),
 		"RALPH_BIN="+self, "RALPH_WORKSPACE_ROOT="+c.workspace.Root, "RALPH_LOOP_ID="+c.run.ID,
 		"RALPH_HOOK_PHASE="+c.phase, "RALPH_HOOK_MESSAGE="+plain.Line(c.moment.message, messageWidth))
 	for name, value := range c.hook.Env {

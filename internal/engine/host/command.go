@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/runner"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
@@ -26,8 +27,6 @@ const (
 	exitNotExecutable = 126
 	exitNotFound      = 127
 )
-
-func shell(command string) []string { return []string{"/bin/sh", "-c", command} }
 
 func (h *Host) command(c eventloop.RunCommand) (runner.Task, error) {
 	if err := job.Withdraw(h.run.Dir, h.scopes[c.Scope].tries.earlier()); err != nil {
@@ -50,10 +49,10 @@ func (h *Host) command(c eventloop.RunCommand) (runner.Task, error) {
 }
 
 func (h *Host) commandSpec(c eventloop.RunCommand) (proc.Spec, error) {
-	spec := h.spec(c.Job, h.dir(c.Worktree))
+	spec := h.env.Spec(c.Job, h.dir(c.Worktree))
 	spec.Argv, spec.Stdin, spec.Timeout = c.Argv, []byte(c.Stdin), h.workflow().Hat(c.Hat).Timeout
 	if c.Shell != "" {
-		spec.Argv = shell(c.Shell)
+		spec.Argv = jobenv.Shell(c.Shell)
 	}
 	spec.StdoutLog, spec.StderrLog = h.run.OutputFile(c.ID, stream.Plain), h.run.JobFile(c.ID, "stderr")
 	contextFile := h.run.JobFile(c.ID, "context")
@@ -68,12 +67,8 @@ func (h *Host) commandSpec(c eventloop.RunCommand) (proc.Spec, error) {
 	return spec, os.WriteFile(contextFile, raw, 0o600)
 }
 
-func (h *Host) spec(j eventloop.Job, dir string) proc.Spec {
-	return proc.Spec{Dir: dir, Env: h.environment(j, dir), RecordDir: h.workspace.ProcessDir()}
-}
-
 func (h *Host) commandOutcome(c eventloop.RunCommand, result proc.Result, stdout []byte) eventloop.Finished {
-	f := eventloop.Finished{Exit: exitStatus(result), Output: payloadOf(stdout, result.Tail)}
+	f := eventloop.Finished{Exit: result.ShellStatus(), Output: payloadOf(stdout, result.Tail)}
 	_, expected := h.workflow().Hat(c.Hat).Run.Exits[f.Exit]
 	unstarted := result.StartErr != nil || c.Shell != "" && !expected && (f.Exit == exitNotFound || f.Exit == exitNotExecutable)
 	switch {
@@ -83,14 +78,6 @@ func (h *Host) commandOutcome(c eventloop.RunCommand, result proc.Result, stdout
 		f.Failure = strings.TrimSpace("the command " + result.String() + "\n" + plain.Text(result.Tail))
 	}
 	return f
-}
-
-func exitStatus(result proc.Result) int {
-	const signalled = 128
-	if result.Signal != 0 {
-		return signalled + int(result.Signal)
-	}
-	return result.ExitCode
 }
 
 func payloadOf(stdout []byte, tail string) eventloop.Payload {

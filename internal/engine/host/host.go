@@ -14,6 +14,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/runner"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -36,7 +37,7 @@ type Host struct {
 	merged   []string
 	removals sync.WaitGroup
 
-	environ   []string
+	env       *jobenv.Env
 	contracts map[string]string
 	edits     map[string]bool
 }

@@ -7,16 +7,21 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/engine/jobenv"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
 )
 
 // Rehearse starts an agent just as a run would, but on a prompt of the
 // caller's, and returns what it emitted. Nothing is journalled.
-func (h *Host) Rehearse(ctx context.Context, turn eventloop.StartTurn, prompt string, timeout time.Duration) (stream.TurnResult, []eventloop.Event, error) {
-	if err := h.prepareEnvironment(); err != nil {
-		return stream.TurnResult{}, nil, err
-	}
+func Rehearse(ctx context.Context, w *workspace.Workspace, env *jobenv.Env, workflow *hats.Workflow,
+	turn eventloop.StartTurn, prompt string, timeout time.Duration,
+) (stream.TurnResult, []eventloop.Event, error) {
+	h := New(w, env.Run, &journal.Player{Loop: eventloop.New(workflow)}, nil)
+	h.env = env
 	request, err := h.request(turn)
 	if err != nil {
 		return stream.TurnResult{}, nil, err

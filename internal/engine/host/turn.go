@@ -77,7 +77,7 @@ func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, err error) 
 	if err != nil {
 		return r, err
 	}
-	r.Env = h.environment(turn.Job, r.Dir, append(waveVariables(turn),
+	r.Env = h.env.Variables(turn.Job, r.Dir, append(waveVariables(turn),
 		"RALPH_ITERATION="+strconv.Itoa(turn.Iteration),
 		"RALPH_HAT_TURN="+strconv.Itoa(h.turns[hatItem{turn.Hat, turn.Item}]+1),
 		"RALPH_SCRATCHPAD="+h.scratchpadFor(turn.Job),

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ralph/ralph/internal/engine/host"
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/gates"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/proc"
@@ -156,14 +158,18 @@ func bring(ctx context.Context, checkout, w *workspace.Workspace) (git.Merged, e
 
 // gateCheck runs the gates that the run has frozen. It is nil if there are none.
 func gateCheck(ctx context.Context, w *workspace.Workspace, past *history.Run) func(dir string) error {
-	gates := past.Loop.Workflow().Backpressure.Gates
-	if len(gates) == 0 {
+	workflow := past.Loop.Workflow()
+	if len(workflow.Backpressure.Gates) == 0 {
 		return nil
 	}
 	return func(dir string) error {
-		_, failure, err := host.New(w, past.Run, &past.Player, nil).Gates(ctx, dir, gates)
-		if err == nil && failure != "" {
-			err = fmt.Errorf("the branch %s is kept in %s, because after a trial merge %s", w.Parallel.Branch(), w.Parallel.Top(), failure)
+		env, err := jobenv.New(w, past.Run, workflow)
+		if err != nil {
+			return err
+		}
+		verdict, err := gates.Run(ctx, env, eventloop.Job{}, dir, workflow.Backpressure.Gates)
+		if err = errors.Join(err, ctx.Err()); err == nil && verdict.Failure != "" {
+			err = fmt.Errorf("the branch %s is kept in %s, because after a trial merge %s", w.Parallel.Branch(), w.Parallel.Top(), verdict.Failure)
 		}
 		return err
 	}

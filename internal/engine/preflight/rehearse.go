@@ -3,6 +3,7 @@ package preflight
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -11,8 +12,9 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/gates"
 	"github.com/ralph/ralph/internal/engine/host"
-	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/plain"
@@ -30,7 +32,7 @@ const (
 type stage struct {
 	Subject
 	scratch *workspace.Workspace
-	host    *host.Host
+	env     *jobenv.Env
 	tooBig  []string
 }
 
@@ -63,7 +65,10 @@ func newStage(s Subject, dir string) (st *stage, err error) {
 		return nil, err
 	}
 	run, err := st.scratch.NewRun("rehearsal", time.Now())
-	st.host = host.New(st.scratch, run, &journal.Player{Loop: eventloop.New(s.Workflow)}, nil)
+	if err != nil {
+		return nil, err
+	}
+	st.env, err = jobenv.New(st.scratch, run, s.Workflow)
 	return st, err
 }
 
@@ -71,13 +76,14 @@ func newStage(s Subject, dir string) (st *stage, err error) {
 func (st *stage) gate(ctx context.Context, gate hats.Gate) Result {
 	const notExecutable, notFound = 126, 127
 	r := Result{Name: "gate:" + gate.Name, Label: "Gate", Status: Pass}
-	switch ran, failure, err := st.host.Gates(ctx, st.scratch.Root, []hats.Gate{gate}); {
+	verdict, err := gates.Run(ctx, st.env, eventloop.Job{}, st.scratch.Root, []hats.Gate{gate})
+	switch err := errors.Join(err, ctx.Err()); {
 	case err != nil:
 		r.say(Fail, "%v", err)
-	case ran[0].Exit == notExecutable || ran[0].Exit == notFound:
-		r.say(Fail, "%s", failure)
-	case failure != "":
-		r.say(Warn, "%s\nThe run cannot complete until it passes.", failure)
+	case verdict.Ran[0].Exit == notExecutable || verdict.Ran[0].Exit == notFound:
+		r.say(Fail, "%s", verdict.Failure)
+	case verdict.Failure != "":
+		r.say(Warn, "%s\nThe run cannot complete until it passes.", verdict.Failure)
 	}
 	if r.Status != Pass && len(st.tooBig) > 0 {
 		r.say(Warn, "These ignored folders were too big for the scratch copy: %s", strings.Join(st.tooBig, ", "))
@@ -94,7 +100,7 @@ func (st *stage) turn(ctx context.Context, id int, u use) Result {
 	file := "rehearsal-" + strings.ToLower(rand.Text()[:6]) + ".txt"
 	turn := eventloop.StartTurn{Backend: u.anchored(), Permit: eventloop.Permit{Topics: []string{rehearsalTopic}}}
 	turn.ID, turn.Hat = id, u.hat
-	result, events, err := st.host.Rehearse(ctx, turn, fmt.Sprintf(rehearsalPrompt, file), rehearsalTimeout)
+	result, events, err := host.Rehearse(ctx, st.scratch, st.env, st.Workflow, turn, fmt.Sprintf(rehearsalPrompt, file), rehearsalTimeout)
 	_, unwritten := os.Stat(st.scratch.Path(file))
 	emitted := slices.ContainsFunc(events, func(e eventloop.Event) bool { return e.Topic == rehearsalTopic })
 	switch {

@@ -13,9 +13,9 @@ import (
 func (s *Session) saveReport() string {
 	w, past := s.Workspace, &history.Run{Run: s.Run, Player: s.Player, Totals: s.totals}
 	if err := s.report.Report(past, w.Repo, time.Now()).Save(w, s.Run); err != nil {
-		s.console.Notice("the report could not be saved: " + err.Error())
+		s.observer.Notice("the report could not be saved: " + err.Error())
 		return ""
 	}
 	markdown, _ := report.Files(w, s.Run)
-	return strings.TrimPrefix(markdown, w.Home()+"/") + " (and .html)"
+	return strings.TrimPrefix(markdown, w.Home()+"/")
 }

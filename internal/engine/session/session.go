@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/agent/stream"
 	"github.com/ralph/ralph/internal/engine/hooks"
 	"github.com/ralph/ralph/internal/engine/host"
 	"github.com/ralph/ralph/internal/engine/runner"
@@ -17,10 +18,22 @@ import (
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/plain"
-	"github.com/ralph/ralph/internal/ui/console"
 	"github.com/ralph/ralph/internal/view/history"
 	"github.com/ralph/ralph/internal/view/report"
 )
+
+// An Observer is shown a run as it goes. Activity is called from the agents'
+// goroutines, and the rest from the one that drives the run.
+type Observer interface {
+	// Notice is something that the user should know, and that is in no record.
+	Notice(text string)
+	// Step is a record that is now durable, and what came of it.
+	Step(journal.Step)
+	// Activity is what an agent is doing.
+	Activity(eventloop.StartTurn, stream.Record)
+	// Ending comes last. Report is the saved report's Markdown file, or "".
+	Ending(loop *eventloop.Loop, ending eventloop.Ending, totals history.Totals, report string)
+}
 
 // A Session is an open run.
 type Session struct {
@@ -28,33 +41,32 @@ type Session struct {
 	Run       workspace.Run
 	// Player has replayed the journal, so for a new run its Loop is nil.
 	Player journal.Player
-	// Underway, if set, is the runner's.
+	// Underway, if set, is called once: when work has begun, or the run stays to wait.
 	Underway func()
 
-	lock    *workspace.Lock
-	console *console.Console
-	host    *host.Host
-	hooks   *hooks.Hooks
-	journal *journal.Writer
-	events  *history.EventFile
-	log     history.EventLog
-	totals  history.Totals
-	report  *report.Collector
-	taken   map[string]bool
-	asked   chan struct{}
-	waiting []journal.Message
+	lock     *workspace.Lock
+	observer Observer
+	host     *host.Host
+	hooks    *hooks.Hooks
+	journal  *journal.Writer
+	events   *history.EventFile
+	log      history.EventLog
+	totals   history.Totals
+	report   *report.Collector
+	taken    map[string]bool
+	waiting  []journal.Message
 }
 
 // Open ends whatever a killed ralph left running, and replays the run.
-func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, out *console.Console) (s *Session, err error) {
+func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, observer Observer) (s *Session, err error) {
 	if unfinished := run.Rewinding(); unfinished != nil {
 		return nil, unfinished
 	}
-	s = &Session{Workspace: w, Run: run, lock: lock, console: out, taken: map[string]bool{}, asked: make(chan struct{}, mostQuestions)}
+	s = &Session{Workspace: w, Run: run, lock: lock, observer: observer, taken: map[string]bool{}}
 	s.report = report.NewCollector(report.SavedLength)
-	s.host, out.Parallel = host.New(w, run, &s.Player, out.Activity), w.Parallel
+	s.host = host.New(w, run, &s.Player, observer.Activity)
 	s.hooks = hooks.New(w, run, &s.Player)
-	if err := errors.Join(endSurvivors(w, out), w.HideRuntimeFiles()); err != nil {
+	if err := errors.Join(endSurvivors(w, observer), w.HideRuntimeFiles()); err != nil {
 		return nil, err
 	}
 	if s.events, err = history.Create(w.Path(run.EventsFile())); err != nil {
@@ -67,10 +79,10 @@ func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, out *
 	return s, nil
 }
 
-func endSurvivors(w *workspace.Workspace, out *console.Console) error {
+func endSurvivors(w *workspace.Workspace, observer Observer) error {
 	ended, err := proc.EndSurvivors(w.ProcessDir())
 	if ended > 0 {
-		out.Notice(fmt.Sprintf("ended what outlived a killed ralph (processes: %d)", ended))
+		observer.Notice(fmt.Sprintf("ended what outlived a killed ralph (processes: %d)", ended))
 	}
 	return err
 }
@@ -89,7 +101,7 @@ func (s *Session) replay() error {
 	var torn bool
 	s.journal, torn, err = journal.Append(s.Run.Journal(), length)
 	if torn {
-		s.console.Notice("the journal's last record was torn, and is dropped")
+		s.observer.Notice("the journal's last record was torn, and is dropped")
 	}
 	return err
 }
@@ -109,20 +121,15 @@ func (s *Session) observe(step journal.Step) {
 	}
 	if step.Ended != nil {
 		if err := errors.Join(s.restoreState(), s.lock.RestoreMarkers(), s.events.Restore()); err != nil {
-			s.console.Notice(err.Error())
+			s.observer.Notice(err.Error())
 		}
 		if os.Remove(s.Workspace.Path(workspace.RestartFile)) == nil {
-			s.console.Notice("ralph does not restart on " + workspace.RestartFile + "; use `ralph stop`, then `ralph run --continue`")
+			s.observer.Notice("ralph does not restart on " + workspace.RestartFile + "; use `ralph stop`, then `ralph run --continue`")
 		}
 	}
 	s.fold(step)
 	s.host.RemoveMerged()
-	s.console.Step(step)
-	for _, effect := range step.Effects {
-		if _, ok := effect.(eventloop.Asked); ok && len(s.asked) < cap(s.asked) {
-			s.asked <- struct{}{}
-		}
-	}
+	s.observer.Step(step)
 }
 
 // restoreState saves a run that began outside git from an agent's clean-up.
@@ -130,15 +137,9 @@ func (s *Session) restoreState() error {
 	if restored, err := s.lock.RestoreState(s.Run); !restored {
 		return err
 	}
-	s.console.Notice("the run's folder was deleted; the journal is restored, but not earlier logs, notes or runs")
+	s.observer.Notice("the run's folder was deleted; the journal is restored, but not earlier logs, notes or runs")
 	return errors.Join(s.journal.Restore(), s.host.RestoreFiles())
 }
-
-// mostQuestions is how many may wait for a reader of Asked, if there is one.
-const mostQuestions = 64
-
-// Asked signals each question once it is printed.
-func (s *Session) Asked() <-chan struct{} { return s.asked }
 
 // Close closes the run's files.
 func (s *Session) Close() {
@@ -150,12 +151,12 @@ func (s *Session) Close() {
 func (s *Session) runner(attended bool) *runner.Runner {
 	return &runner.Runner{
 		Player: &s.Player, Journal: s.journal, Host: s.host, Observe: s.observe, Errands: s.hooks.Errands, Underway: s.Underway,
-		Warn:  func(err error) { s.console.Notice(err.Error()) },
+		Warn:  func(err error) { s.observer.Notice(err.Error()) },
 		Inbox: s.Run.Inbox(), Taken: s.taken, StopFile: s.Workspace.Path(workspace.StopFile), Attended: attended,
 	}
 }
 
-// Drive takes the run from its opening record to an ending, which it prints.
+// Drive takes the run from its opening record to an ending.
 // With attended set, the run stays for an answer. An error means that the
 // opening was refused, and the run is as it was, or that a blocking hook failed
 // after the ending.
@@ -177,13 +178,13 @@ func (s *Session) Drive(ctx context.Context, opening journal.Record, attended bo
 		ending = eventloop.Ending{Reason: eventloop.Failed, Detail: err.Error()}
 	}
 	s.passOnGuidance(ending)
-	s.console.Ending(s.Player.Loop, ending, s.totals, s.saveReport())
+	s.observer.Ending(s.Player.Loop, ending, s.totals, s.saveReport())
 	return ending, s.hooks.Err()
 }
 
 // passOnGuidance keeps what arrived just too late for a run that is over.
 func (s *Session) passOnGuidance(ending eventloop.Ending) {
 	if box := s.Run.Inbox(); ending.Reason.Final() && len(box.Messages()) > 0 && box.MoveTo(s.Workspace.NextInbox()) == nil {
-		s.console.Notice("a message arrived after the last turn; if it is guidance, the next run will get it")
+		s.observer.Notice("a message arrived after the last turn; if it is guidance, the next run will get it")
 	}
 }

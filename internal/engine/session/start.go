@@ -1,7 +1,6 @@
 package session
 
 import (
-	"context"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
@@ -9,13 +8,12 @@ import (
 	"github.com/ralph/ralph/internal/engine/host"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/ui/console"
 )
 
 // Create opens a new run, named name-DATE-TIME, on a clean slate.
-func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow *hats.Workflow, out *console.Console) (*Session, error) {
+func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow *hats.Workflow, observer Observer) (*Session, error) {
 	// A survivor of the last run could still be writing to its scratchpad.
-	if err := endSurvivors(w, out); err != nil {
+	if err := endSurvivors(w, observer); err != nil {
 		return nil, err
 	}
 	if last, err := w.Latest(); err == nil {
@@ -24,18 +22,18 @@ func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow 
 			return nil, err
 		}
 		for _, notice := range notices {
-			out.Notice(notice)
+			observer.Notice(notice)
 		}
 	}
 	run, err := w.NewRun(name, time.Now())
 	if err != nil {
 		return nil, err
 	}
-	return Open(w, lock, run, out)
+	return Open(w, lock, run, observer)
 }
 
-// Start drives a new run, with any guidance that was waiting for one.
-func (s *Session) Start(ctx context.Context, started eventloop.Started, setup journal.Setup, attended bool) (eventloop.Ending, error) {
+// Opening returns a new run's first record, with any guidance that was waiting for one.
+func (s *Session) Opening(started eventloop.Started, setup *journal.Setup) journal.Record {
 	s.waiting = s.Workspace.NextInbox().Messages()
 	for _, m := range s.waiting {
 		if m.Guidance != nil {
@@ -43,14 +41,14 @@ func (s *Session) Start(ctx context.Context, started eventloop.Started, setup jo
 		}
 	}
 	started.Run.ID = s.Run.ID
-	return s.Drive(ctx, journal.Record{Input: journal.Input{Started: &started}, Setup: &setup}, attended)
+	return journal.Record{Input: journal.Input{Started: &started}, Setup: setup}
 }
 
 // dropWaiting removes the messages that waited, now that the journal has them.
 func (s *Session) dropWaiting() {
 	for _, m := range s.waiting {
 		if err := s.Workspace.NextInbox().Remove(m); err != nil {
-			s.console.Notice(err.Error())
+			s.observer.Notice(err.Error())
 		}
 	}
 }

@@ -16,6 +16,10 @@ import (
 type Request struct {
 	// Dir is the folder that relative paths start from; "" is the current one.
 	Dir string
+	// Home is the user's home folder, which may hold their own settings.
+	Home string
+	// Default, if set, is the project's file when Configs names none.
+	Default string
 	// Configs holds each -c: a file, or KEY=VALUE.
 	Configs []string
 	// Hats is the value of -H.

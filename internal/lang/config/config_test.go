@@ -18,8 +18,6 @@ type files map[string]string
 // project makes a folder with the files, whose home/ is the home folder.
 func project(t *testing.T, contents files) string {
 	dir := t.TempDir()
-	t.Setenv("HOME", filepath.Join(dir, "home"))
-	t.Setenv("RALPH_CONFIG", "")
 	write(t, dir, contents)
 	return dir
 }
@@ -55,7 +53,7 @@ func TestFindsFiles(t *testing.T) {
 		t.Run(c.about, func(t *testing.T) {
 			var notices string
 			c.request.Dir, c.request.Notify = project(t, c.files), func(notice string) { notices += notice }
-			t.Setenv("RALPH_CONFIG", c.env)
+			c.request.Home, c.request.Default = filepath.Join(c.request.Dir, "home"), c.env
 			w, err := config.Load(c.request)
 			if err != nil {
 				t.Fatal(err)

@@ -16,10 +16,10 @@ import (
 	"github.com/ralph/ralph/workflows"
 )
 
-const (
-	configVar = "RALPH_CONFIG"
-	stateDir  = ".ralph"
-)
+// DefaultVar names the variable that a [Request.Default] comes from.
+const DefaultVar = "RALPH_CONFIG"
+
+const stateDir = ".ralph"
 
 // discover reads the files that apply without being named.
 func (r Request) discover(project bool) ([]hats.File, error) {
@@ -31,11 +31,11 @@ func (r Request) discover(project bool) ([]hats.File, error) {
 			files, errs = append(files, f), append(errs, err)
 		}
 	}
-	if home, err := os.UserHomeDir(); err == nil {
-		add(hats.RoleUser, "the user's configuration", r.firstYAML(filepath.Join(home, stateDir, "config")))
+	if r.Home != "" {
+		add(hats.RoleUser, "the user's configuration", r.firstYAML(filepath.Join(r.Home, stateDir, "config")))
 	}
-	if name := os.Getenv(configVar); project && name != "" {
-		add(hats.RoleProject, configVar, name)
+	if project && r.Default != "" {
+		add(hats.RoleProject, DefaultVar, r.Default)
 	} else if project {
 		add(hats.RoleProject, "the configuration", r.firstYAML("ralph", filepath.Join(stateDir, "ralph")))
 	}

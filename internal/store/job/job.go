@@ -12,6 +12,10 @@ import (
 // ContextVar names the file that holds the Context. Agents are not given it.
 const ContextVar = "RALPH_CONTEXT"
 
+// RootVar names the folder that a job works in. It tells the workspace root
+// that ralph gave the job from one that the job has set for a command.
+const RootVar = "RALPH_JOB_ROOT"
+
 // Context describes the run to a helper. Paths are relative to the top of the
 // working tree, as git gives them.
 type Context struct {

@@ -21,11 +21,11 @@ type Contract struct {
 	Schemas map[string]json.RawMessage `json:"schemas,omitempty"`
 }
 
-// ContractFromEnv returns the turn's contract. Where a sandbox hides it, the
+// ReadContract returns a turn's contract. Where a sandbox hides it, the
 // contract allows all.
-func ContractFromEnv() Contract {
+func ReadContract(path string) Contract {
 	var c Contract
-	raw, err := os.ReadFile(os.Getenv(ContractVar))
+	raw, err := os.ReadFile(path)
 	if err != nil || json.Unmarshal(raw, &c) != nil {
 		return Contract{Permit: eventloop.Permit{Any: true}}
 	}

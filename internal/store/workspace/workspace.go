@@ -76,17 +76,8 @@ func Open(root string) (*Workspace, error) {
 	return w, nil
 }
 
-// Find opens the workspace that the current folder belongs to.
-func Find() (*Workspace, error) {
-	if root := os.Getenv("RALPH_WORKSPACE_ROOT"); root != "" {
-		return Open(root)
-	}
-	dir, err := os.Getwd()
-	if err != nil {
-		return nil, err
-	}
-	return Open(FindRoot(dir))
-}
+// RootVar names the project that a command means, wherever it is typed.
+const RootVar = "RALPH_WORKSPACE_ROOT"
 
 // Path resolves a path that may be relative to the root.
 func (w *Workspace) Path(name string) string {

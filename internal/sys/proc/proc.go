@@ -104,6 +104,15 @@ type Result struct {
 // OK reports whether the child exited 0 of its own accord.
 func (r Result) OK() bool { return r.ExitCode == 0 && r.Stopped == NotStopped }
 
+// ShellStatus returns the exit status as a shell would give it.
+func (r Result) ShellStatus() int {
+	const signalled = 128
+	if r.Signal != 0 {
+		return signalled + int(r.Signal)
+	}
+	return r.ExitCode
+}
+
 // String says how the child ended, in words that can follow its name.
 func (r Result) String() string {
 	switch {

@@ -19,9 +19,9 @@ func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals h
 	if ending.Reason.Final() {
 		headline = strings.ToUpper(string(ending.Reason[:1])) + string(ending.Reason[1:])
 	}
-	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, phrase.Duration(status.Runtime), Usage(totals))
+	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, phrase.Duration(status.Runtime), totals.Summary())
 	if report != "" {
-		used += "\nReport: " + report
+		used += "\nReport: " + report + " (and .html)"
 	}
 	const mostLines = 60
 	c.print(fmt.Sprintf("\n%s: %s\n%s", headline, excerpt(ending.Detail, mostLines), used))

@@ -9,9 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
 )
@@ -74,7 +72,7 @@ func (p *Printer) advance(s *source, ended bool) {
 		p.err = cmp.Or(p.err, s.tails[log.Path].read(ended))
 	}
 	if ended {
-		p.remark(s.Job, "--- "+Outcome(s.Job))
+		p.remark(s.Job, "--- "+s.Job.Summary())
 	}
 }
 
@@ -106,7 +104,7 @@ func (p *Printer) say(job *history.Job, text string) {
 		if p.speaker != nil {
 			gap = "\n"
 		}
-		text = fmt.Sprintf("%s=== %s, job %d, %s\n%s", gap, Title(job), job.ID, job.Began.Local().Format(time.DateTime), text)
+		text = fmt.Sprintf("%s=== %s, job %d, %s\n%s", gap, job.Title(), job.ID, job.Began.Local().Format(time.DateTime), text)
 	}
 	p.speaker = job
 	p.write(text + "\n")
@@ -119,30 +117,4 @@ func (p *Printer) write(text string) {
 	if p.err == nil {
 		_, p.err = io.WriteString(p.Out, text)
 	}
-}
-
-// Title names a job on one line.
-func Title(j *history.Job) string {
-	if j.Kind == history.Turn {
-		return fmt.Sprintf("#%d %s (%s)", j.Iteration, Named(j.Hat, j.Item), backend.Agent{Name: j.Backend}.Label())
-	}
-	return fmt.Sprintf("%s (%s)", Named(j.Hat, j.Item), j.Kind)
-}
-
-// Outcome says what came of a job.
-func Outcome(j *history.Job) string {
-	if j.Outcome == history.Working {
-		return "not finished"
-	}
-	text := fmt.Sprintf("%s in %s", j.Outcome, phrase.Duration(j.Ended.Sub(j.Began)))
-	if j.Kind == history.Command && j.Outcome != history.Interrupted {
-		text = fmt.Sprintf("exited %d in %s", j.Exit, phrase.Duration(j.Ended.Sub(j.Began)))
-	}
-	if j.Usage.CostUSD > 0 {
-		text += ", " + j.Usage.Cost()
-	}
-	if why := cmp.Or(j.Detail, strings.Join(j.Topics, ", ")); why != "" {
-		text += ": " + why
-	}
-	return text
 }

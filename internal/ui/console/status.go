@@ -23,36 +23,20 @@ func Status(s history.Status, now time.Time) string {
 	line("State", s.Headline())
 	line("Why", excerpt(s.Detail, mostLines))
 	line("Iterations", fmt.Sprintf("%d of at most %d, in %s", s.Iterations, s.MaxIterations, phrase.Duration(s.Runtime.Duration())))
-	line("Cost", Usage(s.Totals))
+	line("Cost", s.Totals.Summary())
 	line("Items", s.Items.String())
 	line("Budgets", describeBudgets(s.Budgets))
 	for _, a := range s.Active {
 		line("Now", describeActive(a))
 	}
 	for _, q := range s.Questions {
-		line("Question", Named(q.Hat, q.Item)+" asks: "+excerpt(q.Text, mostLines))
+		line("Question", history.Named(q.Hat, q.Item)+" asks: "+excerpt(q.Text, mostLines))
 	}
 	if s.WakeAt != nil {
 		line("Wakes", fmt.Sprintf("%s (in %s)", s.WakeAt.Local().Format(time.DateTime+" MST"), phrase.Duration(s.WakeAt.Sub(now))))
 	}
 	line("Next", s.Next)
 	return text.String()
-}
-
-// Usage gives a cost, and the tokens if any were counted.
-func Usage(t history.Totals) string {
-	if t.Tokens() == 0 {
-		return t.Cost()
-	}
-	return fmt.Sprintf("%s, tokens: %d in (%d cached) and %d out", t.Cost(), t.InputTokens+t.CachedTokens, t.CachedTokens, t.OutputTokens)
-}
-
-// Named gives a hat's name, and its item's if it has one.
-func Named(hat, item string) string {
-	if item == "" {
-		return hat
-	}
-	return fmt.Sprintf("%s [%s]", hat, plain.Line(item, itemWidth))
 }
 
 // describeBudgets leaves out the hats that have not been woken, and in a large
@@ -64,7 +48,7 @@ func describeBudgets(budgets []history.Budget) string {
 		if b.Used == 0 || b.Limit == nil && len(budgets) > few {
 			continue
 		}
-		entry := fmt.Sprintf("%s %d", Named(b.Hat, b.Item), b.Used)
+		entry := fmt.Sprintf("%s %d", history.Named(b.Hat, b.Item), b.Used)
 		if b.Limit != nil {
 			entry += fmt.Sprintf("/%d", *b.Limit)
 		}
@@ -77,9 +61,9 @@ func describeBudgets(budgets []history.Budget) string {
 }
 
 func describeActive(a history.Active) string {
-	text := Named(a.Hat, a.Item) + " (" + string(a.Kind) + ")"
+	text := history.Named(a.Hat, a.Item) + " (" + string(a.Kind) + ")"
 	if a.Kind == history.Turn {
-		text = fmt.Sprintf("#%d %s (%s)", a.Iteration, Named(a.Hat, a.Item), a.Backend)
+		text = fmt.Sprintf("#%d %s (%s)", a.Iteration, history.Named(a.Hat, a.Item), a.Backend)
 	}
 	text += fmt.Sprintf(" for %s, silent for %s", phrase.Duration(a.Elapsed.Duration()), phrase.Duration(a.Silent.Duration()))
 	if a.Command != "" {

@@ -1,9 +1,7 @@
 package tui
 
 import (
-	"context"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -39,7 +37,7 @@ type model struct {
 	flash row
 }
 
-// An outcome is what came of a action.
+// An outcome is what came of an action.
 type outcome struct {
 	text string
 	err  error
@@ -174,16 +172,14 @@ func (m *model) open() tea.Cmd {
 func (m *model) act(key string) tea.Cmd {
 	switch {
 	case key == "s" && m.run.State != history.Completed:
-		m.prompt = &prompt{label: "Guidance for every later turn", send: m.Steer}
+		m.prompt = &prompt{label: "Guidance for every later turn", send: m.steer}
 	case key == "a" && len(m.run.core.Questions) > 0:
-		question := m.run.core.Questions[0]
-		m.prompt = &prompt{label: "Answer", send: func(ctx context.Context, text string) (string, error) {
-			return m.Answer(ctx, question, strings.SplitN(strings.TrimSpace(text), " ", 2))
-		}}
+		question := m.run.core.Questions[0].ID
+		m.prompt = &prompt{label: "Answer", send: func(text string) action { return m.answer(question, text) }}
 	case key == "p" && m.run.held():
-		return do(m.Resume)
+		return m.resume().start()
 	case key == "p":
-		return do(m.Pause)
+		return m.pause().start()
 	case key == "x" && m.run.Live:
 		m.prompt = &prompt{label: "Stop the run?"}
 	}
@@ -203,16 +199,9 @@ func (m *model) typed(key tea.KeyPressMsg) tea.Cmd {
 	m.prompt = nil
 	switch {
 	case p.send != nil && name == "enter":
-		return do(func(ctx context.Context) (string, error) { return p.send(ctx, string(p.text)) })
+		return p.send(string(p.text)).start()
 	case slices.Contains([]string{"y", "!"}, name):
-		return do(func(ctx context.Context) (string, error) { return m.Stop(ctx, name == "!") })
+		return m.stop(name == "!").start()
 	}
 	return nil
-}
-
-func do(action func(context.Context) (string, error)) tea.Cmd {
-	return func() tea.Msg {
-		text, err := action(context.Background())
-		return outcome{text, err}
-	}
 }

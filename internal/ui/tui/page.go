@@ -27,7 +27,7 @@ type jobOutput struct {
 
 func (m *model) load(job int) tea.Cmd {
 	return func() tea.Msg {
-		t := newTail(m.Run, job)
+		t := newTail(m.Run.Run, job)
 		t.read(true)
 		return jobOutput{job, t.lines}
 	}

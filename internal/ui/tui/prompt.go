@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 // A prompt is a line being typed. With no send it asks how to stop the run.
 type prompt struct {
 	label  string
-	send   func(ctx context.Context, text string) (string, error)
+	send   func(text string) action
 	text   []rune
 	cursor int
 }

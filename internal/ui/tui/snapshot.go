@@ -52,9 +52,9 @@ type follower struct {
 	last     *snapshot
 }
 
-func follow(ctx context.Context, r ops.Remote, send func(*snapshot)) error {
+func follow(ctx context.Context, r ops.Run, send func(*snapshot)) error {
 	f := &follower{story: history.Story{Keep: keep}}
-	return history.Follow(ctx, r.Workspace, r.Run, f.story.Add, func(run *history.Run) bool {
+	return r.Follow(ctx, f.story.Add, func(run *history.Run) bool {
 		if s := f.look(run, time.Now()); s != nil {
 			send(s)
 		}

@@ -17,7 +17,7 @@ import (
 
 // Options say what to show, and how.
 type Options struct {
-	ops.Remote
+	Run   ops.Run
 	Color bool
 	// Interrupt, if set, is what Ctrl-C does. Otherwise it closes the view.
 	Interrupt func()
@@ -35,7 +35,7 @@ func Show(ctx context.Context, o Options) error {
 	program := tea.NewProgram(&model{Options: o}, tea.WithColorProfile(profile), tea.WithoutSignalHandler())
 	followed := make(chan error, 1)
 	go func() {
-		followed <- follow(ctx, o.Remote, func(s *snapshot) { program.Send(s) })
+		followed <- follow(ctx, o.Run, func(s *snapshot) { program.Send(s) })
 		program.Quit()
 	}()
 	_, err := program.Run()

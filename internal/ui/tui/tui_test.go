@@ -66,7 +66,7 @@ func (r *rig) print(job int, text string) {
 
 func (r *rig) model(width, height int) *model {
 	m := &model{width: width, height: height}
-	m.Run, r.last = r.run.Run, nil
+	m.Run.Run, r.last = r.run.Run, nil
 	m.Update(r.look(r.run, r.now))
 	return m
 }

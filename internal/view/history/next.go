@@ -22,7 +22,7 @@ func nextCommand(loop *eventloop.Loop, open []eventloop.Question, ending eventlo
 	case ending.Reason.Final():
 		return "ralph report" + which
 	case ending.Reason == eventloop.Waiting && len(open) > 0:
-		return answerCommandFor(open[0], which) + ", then " + resume
+		return AnswerCommand(open[0], which) + ", then " + resume
 	case ending.Spent != "":
 		return resume + " --grant " + ending.Spent + "=1" + raisedLimits(loop)
 	case ending.Reason == eventloop.Stepped:
@@ -47,16 +47,12 @@ func raisedLimits(loop *eventloop.Loop) (flags string) {
 	return flags
 }
 
-// AnswerCommand shows how to answer a question.
-func AnswerCommand(q eventloop.Question) string {
+// AnswerCommand shows how to answer a question. Which is the flag that selects the run.
+func AnswerCommand(q eventloop.Question, which string) string {
 	if len(q.Choices) == 0 {
-		return `ralph answer "TEXT"`
+		return "ralph answer" + which + ` "TEXT"`
 	}
-	return "ralph answer CHOICE (" + strings.Join(choiceTopics(q), ", ") + ")"
-}
-
-func answerCommandFor(q eventloop.Question, which string) string {
-	return strings.Replace(AnswerCommand(q), "answer", "answer"+which, 1)
+	return "ralph answer" + which + " CHOICE (" + strings.Join(choiceTopics(q), ", ") + ")"
 }
 
 func choiceTopics(q eventloop.Question) []string {

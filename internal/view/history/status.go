@@ -122,7 +122,7 @@ func explain(core eventloop.Status, which string) (reason, detail, next string) 
 	case core.Paused:
 		return "paused", "no new work starts", "ralph resume" + which
 	case len(core.Questions) > 0:
-		return "question", core.Questions[0].Hat + " waits for an answer", answerCommandFor(core.Questions[0], which)
+		return "question", core.Questions[0].Hat + " waits for an answer", AnswerCommand(core.Questions[0], which)
 	case len(core.Running) > 0 || wait == nil:
 		return "working", "", watch
 	case wait.Trouble == nil:

@@ -11,7 +11,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/plain"
-	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 var (
@@ -24,7 +24,7 @@ var (
 // WriteHTML writes the report as one page that loads nothing and runs nothing.
 func (r *Report) WriteHTML(w io.Writer) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"text": abridge, "line": plain.Line, "payload": indented, "join": strings.Join, "named": console.Named,
+		"text": abridge, "line": plain.Line, "payload": indented, "join": strings.Join, "named": history.Named,
 		"seconds": seconds, "moment": moment, "clock": clock, "hash": git.ShortHash,
 	}).Parse(pageTemplate)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lazy"
-	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // WriteMarkdown writes the report. No text from the run can become markup.
@@ -51,7 +51,7 @@ func (p *page) heading(r *Report) {
 	p.line("- Prompt: %s", escape(r.Prompt))
 	p.line("- Started: %s", moment(r.Started))
 	p.line("- Iterations: %d, in %s", r.Iterations, seconds(r.Runtime))
-	p.line("- Cost: %s", console.Usage(r.Totals))
+	p.line("- Cost: %s", r.Totals.Summary())
 	if len(r.Tasks) > 0 {
 		p.line("- Tasks: %s", r.tallied())
 	}
@@ -82,7 +82,7 @@ func (p *page) openMatters(r *Report) {
 		p.section("Open questions")
 	}
 	for _, q := range r.Questions {
-		p.line("- From %s: %s%s", escape(console.Named(q.Hat, q.Item)), escape(q.Text), after(" Choices: ", escape(strings.Join(q.Choices, ", "))))
+		p.line("- From %s: %s%s", escape(history.Named(q.Hat, q.Item)), escape(q.Text), after(" Choices: ", escape(strings.Join(q.Choices, ", "))))
 	}
 }
 
@@ -91,7 +91,7 @@ func (p *page) answers(title string, answers []Answer) {
 		p.section(title)
 	}
 	for _, a := range answers {
-		p.line("- From %s: %s\n  - Answer: %s", escape(console.Named(a.Hat, a.Item)), escape(a.Question), escape(a.Reply()))
+		p.line("- From %s: %s\n  - Answer: %s", escape(history.Named(a.Hat, a.Item)), escape(a.Question), escape(a.Reply()))
 	}
 }
 
@@ -109,7 +109,7 @@ func (p *page) events(r *Report) {
 		p.line("The first %d are left out here; `ralph report` lists them all.\n", r.EventsLeftOut)
 	}
 	for _, e := range r.Events {
-		p.line("- %s #%d %s: %s%s", clock(e.Time), e.Iteration, escape(console.Named(e.Hat, e.Item)), code(e.Topic), after(" ", escape(e.Payload.Text())))
+		p.line("- %s #%d %s: %s%s", clock(e.Time), e.Iteration, escape(history.Named(e.Hat, e.Item)), code(e.Topic), after(" ", escape(e.Payload.Text())))
 	}
 }
 

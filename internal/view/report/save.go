@@ -13,7 +13,6 @@ import (
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
-	"github.com/ralph/ralph/internal/ui/console"
 )
 
 // SavedLength is how many of the latest jobs and events a saved report is sure to list.
@@ -52,7 +51,7 @@ func save(file string, write func(io.Writer) error) error {
 func (r *Report) writeSummary(out io.Writer, scratchpad string) error {
 	var p page
 	p.line("# Loop Summary\n\n**Status:** %s%s", escape(r.Headline()), after(": ", escape(r.Detail)))
-	p.line("**Iterations:** %d\n**Duration:** %s\n**Cost:** %s", r.Iterations, seconds(r.Runtime), console.Usage(r.Totals))
+	p.line("**Iterations:** %d\n**Duration:** %s\n**Cost:** %s", r.Iterations, seconds(r.Runtime), r.Totals.Summary())
 	p.section("Tasks")
 	for _, t := range r.Tasks {
 		p.line("- **%s** %s%s", t.Mark, escape(t.Key), after(": ", escape(t.Title)))

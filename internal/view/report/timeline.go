@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/text/plain"
-	"github.com/ralph/ralph/internal/ui/console"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -63,7 +62,7 @@ func (r *Report) drawLane(d *drawing, s scale, hat string, jobs []*history.Job) 
 		x := s.x(j.Began)
 		d.Boxes = append(d.Boxes, box{
 			X: x, Y: top + float64(row)*barPitch, W: max(thinnest, math.Round(s.x(r.endOf(j))-x)-1), H: barHeight,
-			Class: fmt.Sprintf("bar %s %s", j.Kind, j.Outcome), Tip: plain.Line(console.Title(j)+": "+console.Outcome(j), tipWidth),
+			Class: fmt.Sprintf("bar %s %s", j.Kind, j.Outcome), Tip: plain.Line(j.Title()+": "+j.Summary(), tipWidth),
 		})
 	}
 	d.Texts = append(d.Texts, label{laneLabelWidth - 10, top + 11, "end", plain.Line(hat, labelCells)})

@@ -3,7 +3,6 @@ package check
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/engine/preflight"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -21,18 +20,10 @@ func DoctorCommand() *cli.Command {
 }
 
 func doctorAction(c *cli.Context) error {
-	subject, err := preflightSubject(c)
+	report, err := runChecks(c, nil, false)
 	if err != nil {
 		return err
 	}
-	report, err := preflight.Run(subject, nil, false)
-	if err != nil {
-		return err
-	}
-	if subject.LoadErr == nil {
-		for _, result := range preflight.Examine(c.Context, subject) {
-			report.Add(result, false)
-		}
-	}
+	report.Examine(c.Context)
 	return printPreflight(c, report)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/engine/preflight"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -28,16 +27,12 @@ func HooksCommand() *cli.Command {
 }
 
 func validateHooks(c *cli.Context) error {
-	subject, err := preflightSubject(c)
+	report, err := runChecks(c, []string{"hooks"}, false)
 	if err != nil {
 		return err
 	}
-	report, err := preflight.Run(subject, []string{"hooks"}, false)
-	if err != nil {
-		return err
-	}
-	if subject.LoadErr == nil && c.String("format") == "human" {
-		if err := listHooks(c, subject.Workflow.Hooks); err != nil {
+	if report.Workflow != nil && c.String("format") == "human" {
+		if err := listHooks(c, report.Workflow.Hooks); err != nil {
 			return err
 		}
 	}

@@ -2,13 +2,13 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/engine/preflight"
-	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -22,7 +22,7 @@ func PreflightCommand() *cli.Command {
 			cmdline.FormatFlag("human", "json"),
 			cmdline.Toggle("strict", "fail on a warning too"),
 			cmdline.Toggle("rehearse", "in a scratch copy, run each gate and give each backend one tiny turn, which costs a little"),
-			&cli.StringSliceFlag{Name: "check", Usage: "make only the check `NAME`: " + strings.Join(preflight.Names(), ", ")},
+			&cli.StringSliceFlag{Name: "check", Usage: "make only the check `NAME`: " + strings.Join(ops.CheckNames(), ", ")},
 			cmdline.BackendFlag("check as if run with the agent CLI `NAME`"),
 		),
 		Action: preflightAction,
@@ -30,46 +30,35 @@ func PreflightCommand() *cli.Command {
 }
 
 func preflightAction(c *cli.Context) error {
-	subject, err := preflightSubject(c)
+	report, err := runChecks(c, c.StringSlice("check"), c.Bool("strict"))
+	if err == nil && c.Bool("rehearse") {
+		err = rehearse(c, report)
+	}
 	if err != nil {
 		return err
-	}
-	report, err := preflight.Run(subject, c.StringSlice("check"), c.Bool("strict"))
-	if err != nil {
-		return err
-	}
-	if c.Bool("rehearse") {
-		if err := rehearse(c, subject, &report); err != nil {
-			return err
-		}
 	}
 	return printPreflight(c, report)
 }
 
-func rehearse(c *cli.Context, subject preflight.Subject, report *preflight.Report) error {
-	if report.Failures > 0 {
-		cmdline.Notify("there is no rehearsal until the other checks pass")
-		return nil
-	}
+func rehearse(c *cli.Context, report *ops.Preflight) error {
 	ctx, stop := cmdline.Interruptible(c.Context)
 	defer stop()
-	results, err := preflight.Rehearse(ctx, subject, cmdline.Notify)
-	if ctx.Err() != nil {
+	switch err := report.Rehearse(ctx, cmdline.Notify); {
+	case ctx.Err() != nil:
 		return cmdline.ExitInterrupted
+	case errors.Is(err, ops.ErrNotRehearsed):
+		cmdline.Notify(err.Error())
+		return nil
+	default:
+		return err
 	}
-	for _, result := range results {
-		report.Add(result, c.Bool("strict"))
-	}
-	return err
 }
 
-func preflightSubject(c *cli.Context) (s preflight.Subject, err error) {
-	s.Workflow, s.LoadErr = cmdline.LoadToInspect(c)
-	s.Workspace, err = workspace.Open(".")
-	return s, err
+func runChecks(c *cli.Context, only []string, strict bool) (*ops.Preflight, error) {
+	return cmdline.Caller(c).Preflight(ops.Checks{Config: cmdline.Config(c), Only: only, Strict: strict}, cmdline.Notify)
 }
 
-func printPreflight(c *cli.Context, report preflight.Report) (err error) {
+func printPreflight(c *cli.Context, report *ops.Preflight) (err error) {
 	if cmdline.WantsJSON(c) {
 		err = cmdline.PrintJSON(c.App.Writer, report)
 	} else {
@@ -81,7 +70,7 @@ func printPreflight(c *cli.Context, report preflight.Report) (err error) {
 	return err
 }
 
-func preflightText(report preflight.Report) string {
+func preflightText(report *ops.Preflight) string {
 	var text strings.Builder
 	for _, result := range report.Checks {
 		fmt.Fprintf(&text, "%-4s  %s\n", result.Status, result.Name)

@@ -40,7 +40,7 @@ func testAction(c *cli.Context) error {
 	case c.IsSet("export"):
 		return fmt.Errorf("--export takes run or check, not %q", source)
 	}
-	suites, err := cases.Open(c.Args().Slice(), cmdline.ConfigRequest(c))
+	suites, err := cases.Open(c.Args().Slice(), cmdline.Caller(c).ConfigRequest(cmdline.Config(c), cmdline.Notify))
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func (t *tally) count(r cases.Result) {
 }
 
 func exportRun(c *cli.Context) error {
-	_, run, err := cmdline.FindRun(c.String("loop-id"))
+	run, err := cmdline.FindRun(c)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/ops"
 )
 
 // GlobalFlags are accepted by every command, and listed by those that use them.
@@ -43,8 +43,9 @@ var settingFlags = [][2]string{
 	{"idle-timeout", "event_loop.idle_timeout_secs"},
 }
 
-func ConfigRequest(c *cli.Context) config.Request {
-	r := config.Request{Configs: c.StringSlice("config"), Hats: c.String("hats"), Params: c.StringSlice("param"), Notify: Notify}
+// Config returns the workflow and the settings that the flags pick.
+func Config(c *cli.Context) ops.Config {
+	r := ops.Config{Configs: c.StringSlice("config"), Workflow: c.String("hats"), Params: c.StringSlice("param")}
 	for _, setting := range settingFlags {
 		if flag, key := setting[0], setting[1]; c.IsSet(flag) {
 			r.Overrides = append(r.Overrides, hats.Override{Key: key, Value: c.String(flag), Origin: "--" + flag})
@@ -58,7 +59,5 @@ func ConfigRequest(c *cli.Context) config.Request {
 
 // LoadToInspect loads the workflow that the flags name, for a command that will not run it.
 func LoadToInspect(c *cli.Context) (*hats.Workflow, error) {
-	request := ConfigRequest(c)
-	request.AllowUnsetParams = true
-	return config.Load(request)
+	return Caller(c).Inspect(Config(c), Notify)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/ops"
-	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -29,52 +28,35 @@ func cleanAction(c *cli.Context) error {
 	if c.Args().Present() {
 		return errors.New("clean takes no arguments; see what it would remove with --dry-run")
 	}
-	w, err := cmdline.FindCheckout()
-	if err := errors.Join(err, cmdline.RefuseAgents("remove runs")); err != nil {
-		return err
-	}
-	// The lock keeps a run from being resumed as it is removed. A live run does that too.
-	var live string
-	if len(w.Runs()) > 0 {
-		lock, err := w.Lock(c.Context, false)
-		if busy, ok := errors.AsType[*workspace.BusyError](err); ok && busy.Holder.Run != "" {
-			live = busy.Holder.Run
-		} else if err != nil {
-			return err
-		} else {
-			defer lock.Release()
-		}
-	}
-	candidates, err := ops.Survey(w, live)
-	if err != nil {
-		return err
-	}
-	if len(candidates) == 0 {
+	how := ops.Cleaning{All: c.Bool("all"), Force: c.Bool("force"), DryRun: c.Bool("dry-run")}
+	runs, err := cmdline.Caller(c).Clean(c.Context, how)
+	if len(runs) == 0 && err == nil {
 		return cmdline.PrintPlain(c, "Nothing to clean.\n")
 	}
-	for _, candidate := range candidates {
-		err = errors.Join(err, cleanRun(c, candidate))
+	for _, run := range runs {
+		err = errors.Join(err, cmdline.PrintPlain(c, describeCleaned(run, how)+"\n"))
 	}
 	return err
 }
 
-func cleanRun(c *cli.Context, run ops.Candidate) error {
-	id, unique := run.Run.ID, strings.Join(append([]string{""}, run.Unique...), "\n  ")
+var whyKept = map[ops.KeepReason]string{
+	ops.KeptLive:      "it is running",
+	ops.KeptLatest:    "it is the latest run (--all removes it)",
+	ops.KeptResumable: "it is the latest run that can be resumed (--all removes it)",
+}
+
+func describeCleaned(run ops.Cleaned, how ops.Cleaning) string {
+	what, unique := run.ID, strings.Join(append([]string{""}, run.Unique...), "\n  ")
 	switch {
-	case run.Live:
-		return cmdline.PrintPlain(c, "Keeping "+id+": it is running\n")
-	case run.Wanted != "" && !c.Bool("all"):
-		return cmdline.PrintPlain(c, "Keeping "+id+": it is "+run.Wanted+" (--all removes it)\n")
-	case unique != "" && !c.Bool("force"):
-		return cmdline.PrintPlain(c, "Keeping "+id+": it may hold the only copy of some work (--force removes it):"+unique+"\n")
+	case run.Kept == ops.KeptUnique:
+		return "Keeping " + what + ": it may hold the only copy of some work (--force removes it):" + unique
+	case run.Kept != "":
+		return "Keeping " + what + ": " + whyKept[run.Kept]
 	case unique != "":
-		id += ", and the work on" + unique
+		what += ", and the work on" + unique
 	}
-	if c.Bool("dry-run") {
-		return cmdline.PrintPlain(c, "Would remove "+id+"\n")
+	if how.DryRun {
+		return "Would remove " + what
 	}
-	if err := run.Remove(); err != nil {
-		return err
-	}
-	return cmdline.PrintPlain(c, "Removed "+id+"\n")
+	return "Removed " + what
 }

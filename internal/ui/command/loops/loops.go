@@ -2,12 +2,12 @@
 package loops
 
 import (
-	"strings"
+	"cmp"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
@@ -45,23 +45,13 @@ type loopRow struct {
 }
 
 func listLoops(c *cli.Context) error {
-	const newest = 10
-	w, err := cmdline.FindCheckout()
+	runs, err := cmdline.Caller(c).Runs(c.Bool("all"))
 	if err != nil {
 		return err
 	}
-	runs := w.Runs()
-	if !c.Bool("all") {
-		runs = cmdline.FirstN(runs, newest)
-	}
 	rows := make([]loopRow, len(runs))
 	for i, run := range runs {
-		rows[i] = describeLoop(w, run)
-	}
-	for _, other := range w.Parallels() {
-		if c.Bool("all") || !other.Parallel.Closed() || other.Parallel.Present() {
-			rows = append(rows, describeParallel(w, other))
-		}
+		rows[i] = rowOf(run)
 	}
 	if c.Bool("json") {
 		return cmdline.PrintJSONArray(c.App.Writer, rows)
@@ -76,40 +66,21 @@ func listLoops(c *cli.Context) error {
 	return cmdline.PrintTable(c.App.Writer, table)
 }
 
-func describeLoop(w *workspace.Workspace, run workspace.Run) loopRow {
+func rowOf(run ops.Listed) loopRow {
 	const promptWidth = 60
-	row := loopRow{ID: run.ID, Location: "(in-place)"}
-	past, err := history.Load(w, run, nil)
-	if err != nil {
-		row.Status, row.Prompt = "unreadable", err.Error()
-		return row
+	row := loopRow{ID: run.ID, Status: run.State, Location: "(in-place)", Prompt: plain.Line(run.Prompt, promptWidth)}
+	if run.Err != nil {
+		row.Prompt = run.Err.Error()
 	}
-	row.Status, row.Prompt = string(past.State()), plain.Line(past.Loop.Run().Prompt, promptWidth)
-	row.Age = phrase.Duration(time.Since(past.At))
-	if past.Live && w.Parallel == nil && past.Loop.Status().Ending == nil {
+	if !run.Updated.IsZero() {
+		row.Age = phrase.Duration(time.Since(run.Updated))
+	}
+	if run.HoldsCheckout {
 		// These are the words that scripts written for ralph-orchestrator look for.
 		row.ID, row.Status = "(primary)", string(history.Running)
 	}
-	return row
-}
-
-func describeParallel(checkout, w *workspace.Workspace) (row loopRow) {
-	p := w.Parallel
-	run, err := w.Latest()
-	if err == nil {
-		row = describeLoop(w, run)
-	}
-	row.ID, row.Location, row.Branch, row.Merge = p.Name, strings.TrimPrefix(p.Top(), checkout.Root+"/"), p.Branch(), p.Why
-	switch live := w.Holder() != nil; {
-	case p.Merge != "" && (!live || p.Merge == workspace.Merging):
-		row.Status = string(p.Merge)
-	case live && err != nil:
-		row.Status = string(history.Running)
-	case err != nil || !p.Present():
-		row.Status = "orphan"
-	}
-	if !p.Present() {
-		row.Location = "(removed)"
+	if p := run.Parallel; p != nil {
+		row.Location, row.Branch, row.Merge = cmp.Or(run.Path, "(removed)"), p.Branch(), p.Why
 	}
 	return row
 }

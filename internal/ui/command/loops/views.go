@@ -1,18 +1,15 @@
 package loops
 
 import (
-	"cmp"
 	"errors"
 	"strconv"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/command/views"
 	"github.com/ralph/ralph/internal/ui/console"
-	"github.com/ralph/ralph/internal/view/history"
 )
 
 func loopsHistoryCommand() *cli.Command {
@@ -27,20 +24,20 @@ func loopsHistoryCommand() *cli.Command {
 }
 
 func loopsHistory(c *cli.Context) error {
-	w, run, err := cmdline.FindRun(c.Args().First())
+	run, err := cmdline.Caller(c).Find(c.Args().First())
 	if err != nil {
 		return err
 	}
-	var story history.Story
-	if _, err := history.Load(w, run, story.Add); err != nil {
+	jobs, err := run.Jobs()
+	if err != nil {
 		return err
 	}
 	if c.Bool("json") {
-		return cmdline.PrintJSONArray(c.App.Writer, story.Jobs)
+		return cmdline.PrintJSONArray(c.App.Writer, jobs)
 	}
 	table := [][]string{{"JOB", "BEGAN", "WORK", "OUTCOME"}}
-	for _, j := range story.Jobs {
-		table = append(table, []string{strconv.Itoa(j.ID), j.Began.Local().Format(time.DateTime), console.Title(j), console.Outcome(j)})
+	for _, j := range jobs {
+		table = append(table, []string{strconv.Itoa(j.ID), j.Began.Local().Format(time.DateTime), j.Title(), j.Summary()})
 	}
 	return cmdline.PrintTable(c.App.Writer, table)
 }
@@ -68,26 +65,14 @@ func loopsDiffCommand() *cli.Command {
 }
 
 func loopsDiff(c *cli.Context) error {
-	w, run, err := cmdline.FindRun(c.Args().First())
+	run, err := cmdline.Caller(c).Find(c.Args().First())
 	if err != nil {
 		return err
 	}
-	var first, last string
-	_, err = history.Load(w, run, func(step journal.Step) {
-		if step.Tree != nil && step.Tree.Worktree == "" {
-			last = step.Tree.Commit
-			first = cmp.Or(first, last)
-		}
-	})
-	switch {
-	case err != nil:
-		return err
-	case first == "" || w.Repo == nil:
-		return errors.New("the run has no snapshots to compare, because it worked outside git")
-	case c.Bool("stat"):
-		stat, err := w.Repo.DiffStat(first, last)
+	if c.Bool("stat") {
+		stat, err := run.DiffStat()
 		return errors.Join(err, cmdline.PrintPlain(c, stat))
 	}
-	diff, err := w.Repo.Diff(first, last)
-	return errors.Join(err, cmdline.PrintPatch(c, diff.Patch))
+	patch, err := run.Diff()
+	return errors.Join(err, cmdline.PrintPatch(c, patch))
 }

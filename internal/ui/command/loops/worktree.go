@@ -2,20 +2,18 @@ package loops
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/engine/parallel"
-	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
-	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/ui/console"
 )
 
 func forceRemovalFlag() cli.Flag {
@@ -29,7 +27,8 @@ func loopsDiscardCommand() *cli.Command {
 		ArgsUsage:   "ID",
 		Description: cmdline.Examples("ralph loops discard calm-otter --force"),
 		Flags:       []cli.Flag{forceRemovalFlag()},
-		Action:      onParallel(discardLoop),
+		Before:      cmdline.CheckOperandCount,
+		Action:      discardLoop,
 	}
 }
 
@@ -39,6 +38,7 @@ func loopsPruneCommand() *cli.Command {
 		Usage:       "remove the worktrees of parallel runs that are over, where nothing is lost",
 		Description: cmdline.Examples("ralph loops prune"),
 		Flags:       []cli.Flag{forceRemovalFlag()},
+		Before:      cmdline.CheckOperandCount,
 		Action:      pruneLoops,
 	}
 }
@@ -49,51 +49,44 @@ func loopsAttachCommand() *cli.Command {
 		Usage:       "open a shell in a parallel run's worktree",
 		ArgsUsage:   "ID",
 		Description: cmdline.Examples("ralph loops attach calm-otter"),
-		Action:      onParallel(attachLoop),
+		Before:      cmdline.CheckOperandCount,
+		Action:      attachLoop,
 	}
 }
 
-func discardLoop(ctx context.Context, c *cli.Context, w *workspace.Workspace) error {
-	removal, err := parallel.Discard(ctx, w, c.Bool("force"))
-	if parallel.WouldLose(err) {
-		return fmt.Errorf("%w; --force saves that on a ref, and then removes it", err)
-	} else if err != nil {
+func discardLoop(c *cli.Context) error {
+	ctx, stop := cmdline.Interruptible(c.Context)
+	defer stop()
+	removal, err := cmdline.Caller(c).Discard(ctx, c.Args().First(), c.Bool("force"))
+	if err != nil {
 		return err
 	}
-	return cmdline.PrintPlain(c, fmt.Sprintf("Removed %s and its worktree.\n%s", w.Parallel.Branch(), savedText(removal)))
+	return cmdline.PrintPlain(c, console.Removal(removal))
 }
 
 func pruneLoops(c *cli.Context) error {
-	checkout, err := cmdline.FindCheckout()
-	if err := errors.Join(err, cmdline.CheckOperandCount(c), cmdline.RefuseAgents("prune runs")); err != nil {
+	all, err := cmdline.Caller(c).Prune(c.Context, c.Bool("force"))
+	if err != nil {
 		return err
 	}
-	removed, kept := 0, 0
-	for _, w := range checkout.Parallels() {
-		if w.Parallel.Closed() && !w.Parallel.Present() {
-			continue
-		}
-		if err := pruneLoop(c, w); err != nil {
-			kept++
-			cmdline.Notify(fmt.Sprintf("kept %s: %v", w.RunName(), err))
+	var removed []string
+	for _, removal := range all {
+		if removal.Kept != nil {
+			cmdline.Notify(fmt.Sprintf("kept %s: %v", removal.Parallel.Name, removal.Kept))
 		} else {
-			removed++
+			removed = append(removed, console.Removal(removal))
 		}
 	}
-	return cmdline.PrintPlain(c, fmt.Sprintf("Pruned %s, and kept %d.\n", phrase.Count(removed, "worktree"), kept))
-}
-
-func pruneLoop(c *cli.Context, w *workspace.Workspace) error {
-	past, err := parallel.Latest(w)
-	resumable := err == nil && !past.Live && past.State() != history.Completed && w.Parallel.Present() && !w.Parallel.Closed()
-	if resumable && !c.Bool("force") {
-		return errors.New("its run can still be continued; --force removes it")
-	}
-	return discardLoop(c.Context, c, w)
+	count := fmt.Sprintf("Pruned %s, and kept %d.\n", phrase.Count(len(removed), "worktree"), len(all)-len(removed))
+	return cmdline.PrintPlain(c, strings.Join(removed, "")+count)
 }
 
 // attachLoop becomes the shell, which then has the terminal and its signals to itself.
-func attachLoop(_ context.Context, _ *cli.Context, w *workspace.Workspace) error {
+func attachLoop(c *cli.Context) error {
+	w, err := cmdline.Caller(c).Attach(c.Args().First())
+	if err != nil {
+		return err
+	}
 	if err := os.Chdir(w.Root); err != nil {
 		return fmt.Errorf("cannot enter the worktree: %w", err)
 	}

@@ -1,63 +1,42 @@
 package run
 
 import (
-	"context"
 	"fmt"
-	"io"
+	"os"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/engine/detach"
-	"github.com/ralph/ralph/internal/engine/session"
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
 // runInBackground leaves the run to a child, once it is under way.
-func runInBackground(ctx context.Context, c *cli.Context) error {
-	child, err := detach.Start(ctx, detach.Background)
+func runInBackground(c *cli.Context, request ops.Request) error {
+	ctx, stop := cmdline.Interruptible(c.Context)
+	defer stop()
+	child, err := cmdline.Caller(c).Detach(ctx, request, false, ownStreams())
 	if err != nil {
 		return err
 	}
-	if child.Address == nil {
+	if child.Run == nil {
 		return cmdline.ExitStatus(child.Wait())
 	}
-	_, run, err := runAt(*child.Address)
-	if err != nil {
-		return err
-	}
-	return cmdline.PrintPlain(c, goesOn(run)+"  log:   "+run.ConsoleLog()+"\n")
+	return cmdline.PrintPlain(c, goesOn(*child.Run)+"  log:   "+child.Run.ConsoleLog()+"\n")
 }
 
-func runAt(at detach.Address) (*workspace.Workspace, workspace.Run, error) {
-	w, err := workspace.Open(at.Root)
-	if err != nil {
-		return nil, workspace.Run{}, err
+// ownStreams lends a child standard input too, unless that is a terminal, since it may hold the prompt.
+func ownStreams() ops.Streams {
+	streams := ops.Streams{Out: os.Stdout, Err: os.Stderr}
+	if !cmdline.IsTerminal(os.Stdin) {
+		streams.In = os.Stdin
 	}
-	run, err := w.Select(at.Run)
-	return w, run, err
+	return streams
 }
 
 // goesOn says how to get back to a run that nothing is watching.
-func goesOn(run workspace.Run) string {
+func goesOn(run ops.Run) string {
 	return fmt.Sprintf("The run %s goes on in the background.\n"+
 		"  watch: ralph tui%[2]s, or ralph status%[2]s\n"+
 		"  stop:  ralph stop%[2]s\n", run.ID, workspace.Selector(run.ID))
-}
-
-// runOutput is where a run prints its lines.
-func runOutput(c *cli.Context) io.Writer {
-	if child := detach.Self(); child != nil {
-		return child
-	}
-	return c.App.Writer
-}
-
-// leaveWhenUnderway has a child let go of its caller at that moment.
-func leaveWhenUnderway(child *detach.Child, s *session.Session) {
-	s.Underway = func() {
-		if err := child.Leave(detach.Address{Root: s.Workspace.Root, Run: s.Run.ID}, s.Run.ConsoleLog()); err != nil {
-			cmdline.Notify("the run goes on, but it could not detach cleanly: " + err.Error())
-		}
-	}
 }

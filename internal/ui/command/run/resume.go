@@ -5,7 +5,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/engine/detach"
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/command/steer"
@@ -30,8 +29,6 @@ func resumeAction(c *cli.Context) error {
 	if err := c.Set("continue", "true"); err != nil {
 		return err
 	}
-	if detach.Self() == nil {
-		cmdline.Notify("no run is live, so this is `ralph run --continue`, which is the spelling to use")
-	}
+	cmdline.Notify("no run is live, so this is `ralph run --continue`, which is the spelling to use")
 	return runAction(c)
 }

@@ -2,25 +2,10 @@
 package run
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"os"
-	"slices"
-
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/eventloop"
-	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/agent/backend"
-	"github.com/ralph/ralph/internal/engine/detach"
-	"github.com/ralph/ralph/internal/engine/hooks"
-	"github.com/ralph/ralph/internal/engine/session"
-	"github.com/ralph/ralph/internal/lang/config"
-	"github.com/ralph/ralph/internal/store/journal"
-	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
-	"github.com/ralph/ralph/internal/ui/console"
 )
 
 func Command() *cli.Command {
@@ -61,117 +46,21 @@ func Command() *cli.Command {
 }
 
 func runAction(c *cli.Context) error {
-	if err := checkRunFlags(c); err != nil {
+	if child, err := ops.Detached(); err != nil {
 		return err
+	} else if child != nil {
+		return runAsChild(c, child)
 	}
-	if detach.Self() == nil && !c.Bool("background") && wantsTUI(c) {
-		return runWatched(c)
-	}
-	ctx, stop := cmdline.Interruptible(c.Context)
-	defer stop()
-	if detach.Self() == nil && c.Bool("background") {
-		return runInBackground(ctx, c)
-	}
-	run := startRun
-	if c.Bool("continue") {
-		run = continueRun
-	}
-	ending, err := run(ctx, c)
-	switch {
-	case err != nil && ctx.Err() != nil:
-		return cmdline.ExitInterrupted
-	case err != nil || ending.Reason == "":
+	switch request, err := requestOf(c); {
+	case err != nil:
 		return err
+	case c.Bool("dry-run"):
+		return dryRun(c, request)
+	case c.Bool("background"):
+		return runInBackground(c, request)
+	case wantsTUI(c, request):
+		return runWatched(c, request)
+	default:
+		return runHere(c, request)
 	}
-	return cmdline.ExitStatus(ending.Reason.ExitCode())
-}
-
-func checkRunFlags(c *cli.Context) error {
-	for _, pair := range [][2]string{{"prompt", "prompt-file"}, {"quiet", "verbose"}, {"continue", "dry-run"}, {"background", "dry-run"}} {
-		if c.IsSet(pair[0]) && c.IsSet(pair[1]) {
-			return fmt.Errorf("give --%s or --%s, not both", pair[0], pair[1])
-		}
-	}
-	for _, flag := range []string{"grant", "loop-id"} {
-		if c.IsSet(flag) && !c.Bool("continue") {
-			return fmt.Errorf("--%s goes with --continue", flag)
-		}
-	}
-	if c.IsSet("prompt") && c.String("prompt") == "" {
-		return errors.New("the prompt is empty; say with -p what is to be done")
-	}
-	if c.IsSet("prompt-file") && c.String("prompt-file") == "" {
-		return errors.New("-P needs the name of a file")
-	}
-	if c.Args().Present() && !slices.Contains(os.Args, "--") {
-		return fmt.Errorf("unexpected argument %q: name a prompt file with -P, and put arguments for the agent after --", c.Args().First())
-	}
-	return nil
-}
-
-func startRun(ctx context.Context, c *cli.Context) (ending eventloop.Ending, _ error) {
-	w, workflow, started, err := prepareRun(c)
-	if err != nil {
-		return eventloop.Ending{}, err
-	}
-	if c.Bool("dry-run") {
-		return eventloop.Ending{}, dryRun(c, w, workflow, started)
-	}
-	if err := vet(c, w, workflow); err != nil {
-		return eventloop.Ending{}, err
-	}
-	w, lock, err := takeTree(ctx, c, w, workflow, started.Run)
-	if err != nil {
-		return eventloop.Ending{}, err
-	}
-	defer func() { leaveTree(ctx, c, w, lock, ending) }()
-	setup := journal.Setup{Sources: &workflow.Sources, Flags: sessionFlags(c, journal.Flags{}), Version: c.App.Version}
-	s, err := session.Create(w, lock, w.RunName(), workflow, newConsole(c, setup.Flags))
-	if err != nil {
-		return eventloop.Ending{}, err
-	}
-	defer s.Close()
-	return s.Start(ctx, started, setup, attend(s, setup.Flags))
-}
-
-func prepareRun(c *cli.Context) (w *workspace.Workspace, workflow *hats.Workflow, started eventloop.Started, err error) {
-	if w, err = workspace.Open("."); err != nil {
-		return nil, nil, started, err
-	}
-	request := cmdline.ConfigRequest(c)
-	request.Args = c.Args().Slice()
-	if workflow, err = config.Load(request); err != nil {
-		return nil, nil, started, err
-	}
-	started.Run, err = session.Objective(w, workflow, c.String("prompt"), c.String("prompt-file"))
-	if err != nil && c.Bool("dry-run") && !c.IsSet("prompt") && !c.IsSet("prompt-file") {
-		cmdline.Warn("a real run would be refused: " + err.Error())
-		started.Run.Prompt, err = "(the prompt)", nil
-	}
-	started.Run.Auto, started.Session = c.Bool("auto"), newSession(c)
-	started.Confirm = hooks.Confirms(workflow)
-	return w, workflow, started, err
-}
-
-func newSession(c *cli.Context) eventloop.Session {
-	return eventloop.Session{Installed: backend.Installed(), Step: c.Bool("step")}
-}
-
-// sessionFlags lays the flags that were given over those that a run has frozen.
-func sessionFlags(c *cli.Context, flags journal.Flags) journal.Flags {
-	if c.IsSet("wait") {
-		flags.Wait = c.Bool("wait")
-	}
-	_, quiet := os.LookupEnv("RALPH_QUIET")
-	_, verbose := os.LookupEnv("RALPH_VERBOSE")
-	if c.IsSet("quiet") || c.IsSet("verbose") {
-		flags.Quiet, flags.Verbose = c.Bool("quiet"), c.Bool("verbose")
-	} else if quiet || verbose {
-		flags.Quiet, flags.Verbose = quiet, !quiet
-	}
-	return flags
-}
-
-func newConsole(c *cli.Context, flags journal.Flags) *console.Console {
-	return &console.Console{Out: runOutput(c), Quiet: flags.Quiet, Verbose: flags.Verbose}
 }

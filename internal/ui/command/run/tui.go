@@ -5,7 +5,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/tui"
 )
@@ -22,20 +21,16 @@ func TUICommand() *cli.Command {
 }
 
 func tuiAction(c *cli.Context) error {
-	if err := cmdline.RefuseAgents("open the terminal UI"); err != nil {
-		return err
-	}
 	if !cmdline.OnTerminal() || cmdline.DumbTerminal() {
 		return errors.New("`ralph tui` needs a terminal that can move its cursor; without one, use `ralph status` or `ralph logs --follow`")
 	}
-	w, run, err := cmdline.FindRun(c.String("loop-id"))
+	run, err := cmdline.Caller(c).Attend(c.String("loop-id"))
 	if err != nil {
 		return err
 	}
 	ctx, stop := cmdline.Interruptible(c.Context)
 	defer stop()
-	remote := ops.Remote{Workspace: w, Run: run}
-	if err := tui.Show(ctx, tui.Options{Remote: remote, Color: cmdline.WantsColor(c)}); err != nil || !remote.Live() {
+	if err := tui.Show(ctx, tui.Options{Run: run, Color: cmdline.WantsColor(c)}); err != nil || !run.Live() {
 		return err
 	}
 	return cmdline.PrintPlain(c, goesOn(run))

@@ -3,7 +3,6 @@ package setup
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,10 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/agent/prompt"
-	"github.com/ralph/ralph/internal/engine/preflight"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -37,8 +33,8 @@ func PlanCommand() *cli.Command {
 
 func planAction(c *cli.Context) error {
 	idea, command := splitAtDashes(c.Args().Slice())
-	agent, err := planAgent(c, command)
-	if err := errors.Join(err, cmdline.RefuseAgents("draft requirements")); err != nil {
+	agent, err := cmdline.Caller(c).Interviewer(cmdline.Config(c), command, cmdline.Notify)
+	if err != nil {
 		return err
 	}
 	file := c.String("output")
@@ -65,28 +61,6 @@ func splitAtDashes(operands []string) (before, after []string) {
 	}
 	after = os.Args[at+1:]
 	return operands[:len(operands)-len(after)], after
-}
-
-func planAgent(c *cli.Context, command []string) (agent backend.Agent, err error) {
-	if agent.Root, err = os.Getwd(); err != nil {
-		return agent, err
-	}
-	if len(command) > 0 {
-		agent.Name, agent.Command, agent.Args = backend.Custom, command[0], command[1:]
-		return agent, nil
-	}
-	workflow, err := cmdline.LoadToInspect(c)
-	if err != nil {
-		return agent, err
-	}
-	known := preflight.KnownBackends(workflow, &hats.Hat{Agent: &hats.Agent{Backends: workflow.Backends}})
-	if len(known) == 0 {
-		return agent, errors.New("cli.backend depends on the run; name an agent CLI with -b")
-	}
-	b := known[0]
-	agent.Model, agent.Args, agent.Launch, agent.Defined = b.Model, b.Args, b.Launch, workflow.BackendDefs
-	agent.Name, err = backend.Resolve(workflow, b.Name)
-	return agent, err
 }
 
 // converse hands the terminal to a program. Ctrl-C is then the program's to heed.

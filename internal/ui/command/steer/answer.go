@@ -1,12 +1,11 @@
 package steer
 
 import (
-	"fmt"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/internal/ui/console"
 )
 
 func AnswerCommand() *cli.Command {
@@ -22,17 +21,8 @@ func AnswerCommand() *cli.Command {
 }
 
 func answerAction(c *cli.Context) error {
-	if err := cmdline.RefuseAgents("answer a question"); err != nil {
-		return err
-	}
-	w, run, err := cmdline.FindRun(c.String("loop-id"))
-	if err != nil {
-		return err
-	}
-	remote := ops.Remote{Workspace: w, Run: run}
-	if err := remote.AnswerOldest(c.String("item"), c.Args().Slice()); err != nil {
-		return err
-	}
-	fmt.Fprintln(c.App.Writer, "Answered."+remote.UntilContinued())
-	return nil
+	return act(c, c.String("loop-id"), func(run ops.Run) (string, error) {
+		receipt, err := run.Answer(ops.Reply{Item: c.String("item"), Words: c.Args().Slice()})
+		return console.Answered(run, receipt), console.WithQuestion(err)
+	})
 }

@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/outbox"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/charset"
@@ -47,7 +47,7 @@ func emitAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := publish(c, eventloop.Event{Topic: c.Args().First(), Payload: payload}); err != nil {
+	if _, err := emit(c, ops.Emission{Payloads: []eventloop.Payload{payload}, File: c.String("file")}); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintln(c.App.Writer, "Event emitted:", c.Args().First())
@@ -76,23 +76,18 @@ func emitPayload(c *cli.Context) (eventloop.Payload, error) {
 	return eventloop.Payload(compact.String()), nil
 }
 
-// publish sends events, all or none, as the agent whose turn this is or else as a person.
-func publish(c *cli.Context, events ...eventloop.Event) (err error) {
-	for _, e := range events {
-		if err := outbox.Check(e); err != nil {
-			return err
-		}
+// emit sends events on the topic that the command names, and says so if they must wait.
+func emit(c *cli.Context, e ops.Emission) (ops.Receipt, error) {
+	e.Topic, e.Run = c.Args().First(), c.String("loop-id")
+	receipt, err := cmdline.Caller(c).Emit(e)
+	switch {
+	case err != nil:
+	case receipt.To == ops.ToStoppedRun:
+		cmdline.Notify("no run is live; this waits for `ralph run --continue`")
+	case receipt.To == ops.ToNextRun:
+		cmdline.Notify("no run is under way; the next one will get this guidance")
+	case receipt.To == ops.ToFile:
+		cmdline.Notify("no run is under way, so the event is only written to " + receipt.File)
 	}
-	if !cmdline.InTurn() {
-		return steer(c, events)
-	}
-	contract := outbox.ContractFromEnv()
-	for i := range events {
-		if events[i], err = contract.Admit(events[i]); err != nil {
-			return err
-		}
-	}
-	file := os.Getenv(outbox.FileVar)
-	outbox.Relink(file, os.Getenv(outbox.ContractVar))
-	return outbox.Append(file, events...)
+	return receipt, err
 }

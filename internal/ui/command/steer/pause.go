@@ -5,6 +5,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/internal/ui/console"
 )
 
 func PauseCommand() *cli.Command {
@@ -15,12 +16,18 @@ func PauseCommand() *cli.Command {
 		Flags:       []cli.Flag{cmdline.LoopIDFlag()},
 		Before:      cmdline.NoArguments,
 		Action: func(c *cli.Context) error {
-			return cmdline.ControlRun(c, c.String("loop-id"), "pause a run", func(r ops.Remote) (string, error) { return r.Pause(c.Context) })
+			return act(c, c.String("loop-id"), func(run ops.Run) (string, error) {
+				already, err := run.Pause(c.Context)
+				return console.Paused(run, already), err
+			})
 		},
 	}
 }
 
 // ResumeRun lets the live run whose id holds the text go on.
 func ResumeRun(c *cli.Context, id string) error {
-	return cmdline.ControlRun(c, id, "resume a run", func(r ops.Remote) (string, error) { return r.Resume(c.Context) })
+	return act(c, id, func(run ops.Run) (string, error) {
+		resumed, err := run.Resume(c.Context)
+		return console.Resumed(run, resumed), err
+	})
 }

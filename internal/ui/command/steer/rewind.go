@@ -4,18 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/engine/rewind"
-	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/view/history"
-	"github.com/ralph/ralph/internal/view/report"
 )
 
 func RewindCommand() *cli.Command {
@@ -34,36 +31,27 @@ func rewindAction(c *cli.Context) error {
 		return errors.New("say which iteration to go back to the end of, or 0 for the start; `ralph loops history` lists them")
 	}
 	iteration, err := cmdline.ParseIteration(c.Args().First())
-	if err := errors.Join(err, cmdline.RefuseAgents("rewind a run")); err != nil {
-		return err
-	}
-	w, run, err := cmdline.FindRun(c.String("loop-id"))
 	if err != nil {
 		return err
 	}
-	lock, err := w.Lock(c.Context, false)
+	run, err := cmdline.FindRun(c)
 	if err != nil {
 		return err
 	}
-	defer lock.Release()
-	plan, err := rewind.Prepare(w, run, iteration)
-	if err != nil {
+	rewound, err := run.Rewind(c.Context, iteration, func(plan *ops.RewindPlan) error {
+		err := cmdline.PrintPlain(c, describeRewind(run, plan))
+		if err == nil && !c.Bool("yes") && !cmdline.Agreed("Rewind?") {
+			err = errors.New("nothing was changed; add --yes to rewind")
+		}
+		return err
+	})
+	if rewound == nil {
 		return err
 	}
-	if err := cmdline.PrintPlain(c, describeRewind(run, plan)); err != nil {
-		return err
-	}
-	if !c.Bool("yes") && !cmdline.Agreed("Rewind?") {
-		return errors.New("nothing was changed; add --yes to rewind")
-	}
-	result, err := plan.Apply()
-	if err != nil {
-		return err
-	}
-	return errors.Join(cmdline.PrintPlain(c, describeRecovery(plan, result)), concludeRewind(c, w, run))
+	return errors.Join(err, cmdline.PrintPlain(c, describeRecovery(rewound)))
 }
 
-func describeRewind(run workspace.Run, p *rewind.Plan) string {
+func describeRewind(run ops.Run, p *ops.RewindPlan) string {
 	const mostPaths, width = 8, 100
 	lines := []string{fmt.Sprintf("Rewinding %s to the end of iteration %d (%s):", run.ID, p.Iteration, p.Hat)}
 	if p.Iteration == 0 {
@@ -91,9 +79,9 @@ func describeRewind(run workspace.Run, p *rewind.Plan) string {
 	return strings.Join(append(lines, "saves everything first, and keeps all memories\n"), "\n  ")
 }
 
-func describeRecovery(p *rewind.Plan, r rewind.Result) string {
+func describeRecovery(r *ops.Rewound) string {
 	lines := []string{"\nRewound. Every file as it was, your own edits included, is on " + r.Ref + ". To get back"}
-	if r.Head != "" && !p.OtherBranch {
+	if r.Head != "" && !r.Plan.OtherBranch {
 		lines = append(lines, "  the later commits:  git branch before-rewind-"+git.ShortHash(r.Head)+" "+r.Head)
 	}
 	lines = append(lines, "  a file:             git restore --source="+r.Ref+" -- PATH")
@@ -106,17 +94,9 @@ func describeRecovery(p *rewind.Plan, r rewind.Result) string {
 	if len(r.Left) > 0 {
 		lines = append(lines, "These are not put back, for want of a copy: "+strings.Join(r.Left, ", "))
 	}
-	return strings.Join(append(lines, "The later journal, logs and scratchpads are in "+r.Dir+"\n"), "\n")
-}
-
-// concludeRewind does what every ending does: it saves the report, and says what comes next.
-func concludeRewind(c *cli.Context, w *workspace.Workspace, run workspace.Run) error {
-	collector := report.NewCollector(report.SavedLength)
-	past, err := history.Load(w, run, collector.Add)
-	if err != nil {
-		return err
+	lines = append(lines, "The later journal, logs and scratchpads are in "+r.Dir)
+	if r.Next != "" {
+		lines = append(lines, "Next: "+r.Next)
 	}
-	past.Live = false
-	r := collector.Report(past, w.Repo, time.Now())
-	return errors.Join(r.Save(w, run), cmdline.PrintPlain(c, "Next: "+r.Next+"\n"))
+	return strings.Join(lines, "\n") + "\n"
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/internal/ui/console"
 )
 
 func StopCommand() *cli.Command {
@@ -20,5 +21,8 @@ func StopCommand() *cli.Command {
 
 // StopRun stops the run whose id holds the text, or by default the live one.
 func StopRun(c *cli.Context, id string, now bool) error {
-	return cmdline.ControlRun(c, id, "stop a run", func(r ops.Remote) (string, error) { return r.Stop(c.Context, now) })
+	return act(c, id, func(run ops.Run) (string, error) {
+		stopped, err := run.Stop(c.Context, now)
+		return console.Stopped(run, stopped), err
+	})
 }

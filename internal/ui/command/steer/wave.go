@@ -3,12 +3,11 @@ package steer
 import (
 	"errors"
 	"fmt"
-	"os"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -38,21 +37,15 @@ func emitWave(c *cli.Context) error {
 	if c.NArg() != 1 || len(payloads) == 0 {
 		return errors.New("give a topic and then payloads, as in: ralph wave emit TOPIC --payloads A B")
 	}
-	if os.Getenv("RALPH_WAVE_WORKER") == "1" {
-		return errors.New("a wave's worker cannot start a wave; report with `ralph emit`")
+	wave := ops.Emission{Wave: true}
+	for _, text := range payloads {
+		wave.Payloads = append(wave.Payloads, eventloop.PayloadOf(text))
 	}
-	id := fmt.Sprintf("w-%x-%d-0", time.Now().UnixNano(), os.Getpid())
-	events := make([]eventloop.Event, len(payloads))
-	for i, text := range payloads {
-		events[i] = eventloop.Event{
-			Topic: c.Args().First(), Payload: eventloop.PayloadOf(text),
-			Wave: eventloop.Wave{WaveID: id, WaveIndex: i, WaveTotal: len(payloads)},
-		}
-	}
-	if err := publish(c, events...); err != nil {
+	receipt, err := emit(c, wave)
+	if err != nil {
 		return err
 	}
-	cmdline.Notify(fmt.Sprintf("emitted %s on %s", phrase.Count(len(events), "event"), c.Args().First()))
-	_, err := fmt.Fprintln(c.App.Writer, id)
+	cmdline.Notify(fmt.Sprintf("emitted %s on %s", phrase.Count(len(payloads), "event"), c.Args().First()))
+	_, err = fmt.Fprintln(c.App.Writer, receipt.Wave)
 	return err
 }

@@ -28,7 +28,8 @@ func projectTool(path, operands, usage, example string, action func(c *cli.Conte
 			if err := cmdline.CheckOperandCount(c); err != nil {
 				return err
 			}
-			root := cmp.Or(c.String("root"), os.Getenv("RALPH_WORKSPACE_ROOT"), workspace.FindRoot("."))
+			caller := cmdline.Caller(c)
+			root := cmp.Or(c.String("root"), caller.Root, workspace.FindRoot(".", caller.Home))
 			if info, err := os.Stat(root); err != nil || !info.IsDir() {
 				return fmt.Errorf("the project root %s is not a folder: check --root and RALPH_WORKSPACE_ROOT", root)
 			}

@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/agent/skills"
-	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -28,7 +28,9 @@ func skillCommand() *cli.Command {
 func projectSkills(c *cli.Context, root string) (skills.Set, error) {
 	source, inRun := skills.FrozenFromEnv()
 	if !inRun || c.IsSet("config") || c.IsSet("root") {
-		workflow, err := config.Load(config.Request{Dir: root, Configs: c.StringSlice("config"), AllowUnsetParams: true})
+		caller := cmdline.Caller(c)
+		caller.Dir = root
+		workflow, err := caller.Inspect(ops.Config{Configs: c.StringSlice("config")}, nil)
 		if err != nil {
 			return nil, err
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
@@ -41,18 +42,18 @@ func EventsCommand() *cli.Command {
 }
 
 func eventsAction(c *cli.Context) error {
-	w, run, err := cmdline.FindRun(c.String("loop-id"))
+	run, err := cmdline.FindRun(c)
 	file := c.String("file")
 	switch {
 	case file != "":
 	case errors.Is(err, workspace.ErrNoRun):
-		file = w.Path(workspace.DefaultEvents)
+		file = run.Workspace.Path(workspace.DefaultEvents)
 	case err != nil:
 		return err
 	case c.Bool("clear"):
-		file = w.Path(run.EventsFile())
+		file = run.Workspace.Path(run.EventsFile())
 	default:
-		return runEvents(c, w, run)
+		return runEvents(c, run)
 	}
 	if c.Bool("clear") {
 		return clearEvents(c, file)
@@ -81,7 +82,7 @@ func fileEvents(c *cli.Context, file string) error {
 	return out.close()
 }
 
-func runEvents(c *cli.Context, w *workspace.Workspace, run workspace.Run) error {
+func runEvents(c *cli.Context, run ops.Run) error {
 	var log history.EventLog
 	var entries []history.EventEntry
 	out := eventPrinter{Context: c}
@@ -89,7 +90,7 @@ func runEvents(c *cli.Context, w *workspace.Workspace, run workspace.Run) error 
 	ctx, stop := cmdline.Interruptible(c.Context)
 	defer stop()
 	caughtUp := false
-	err := history.Follow(ctx, w, run, collect, func(r *history.Run) bool {
+	err := run.Follow(ctx, collect, func(r *history.Run) bool {
 		if !caughtUp {
 			entries, caughtUp = out.last(entries), true
 		}

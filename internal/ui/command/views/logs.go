@@ -53,19 +53,19 @@ func logsAction(c *cli.Context) error {
 }
 
 func ShowLogs(c *cli.Context, id string, choose console.Choice, withPrompts bool) error {
-	w, run, err := cmdline.FindRun(id)
+	run, err := cmdline.Caller(c).Find(id)
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriter(c.App.Writer)
 	printer := &console.Printer{
-		Run: run, Out: out, Raw: c.Bool("raw"), Terminal: cmdline.IsTerminal(os.Stdout),
+		Run: run.Run, Out: out, Raw: c.Bool("raw"), Terminal: cmdline.IsTerminal(os.Stdout),
 		Prompts: c.Bool("prompt") || withPrompts && !c.Bool("output") && !c.Bool("follow") && !c.Bool("raw"),
 		Output:  c.Bool("output") || !c.Bool("prompt"),
 	}
 	var story history.Story
 	var failure error
-	err = history.Follow(c.Context, w, run, story.Add, func(r *history.Run) bool {
+	err = run.Follow(c.Context, story.Add, func(r *history.Run) bool {
 		jobs, err := choose(story.Jobs)
 		for _, job := range jobs {
 			printer.Add(job)

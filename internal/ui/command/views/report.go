@@ -10,7 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
-	"github.com/ralph/ralph/internal/view/history"
 	"github.com/ralph/ralph/internal/view/report"
 )
 
@@ -32,16 +31,15 @@ func reportAction(c *cli.Context) error {
 	if err := cmdline.NoArguments(c); err != nil {
 		return err
 	}
-	w, run, err := cmdline.FindRun(c.String("loop-id"))
+	run, err := cmdline.FindRun(c)
 	if err != nil {
 		return err
 	}
-	collector := report.NewCollector(0)
-	past, err := history.Load(w, run, collector.Add)
+	r, err := run.Report(time.Now())
 	if err != nil {
 		return err
 	}
-	content, err := renderReport(c, collector.Report(past, w.Repo, time.Now()))
+	content, err := renderReport(c, r)
 	if err != nil {
 		return err
 	}

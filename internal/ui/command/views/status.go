@@ -29,7 +29,7 @@ func statusAction(c *cli.Context) error {
 		return err
 	}
 	asJSON := cmdline.WantsJSON(c)
-	status, err := loadStatus(c.String("loop-id"))
+	status, err := loadStatus(c)
 	_, notBegun := errors.AsType[*history.NotBegunError](err)
 	switch absent := notBegun || errors.Is(err, workspace.ErrNoRun); {
 	case absent && asJSON:
@@ -44,17 +44,12 @@ func statusAction(c *cli.Context) error {
 	return cmdline.PrintPlain(c, console.Status(status, time.Now()))
 }
 
-func loadStatus(id string) (history.Status, error) {
-	w, run, err := cmdline.FindRun(id)
+func loadStatus(c *cli.Context) (history.Status, error) {
+	run, err := cmdline.FindRun(c)
 	if err != nil {
 		return history.Status{}, err
 	}
 	// A replay keeps almost nothing, and collecting so small a heap would take a third of its time.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
-	story := &history.Story{Keep: 64}
-	past, err := history.Load(w, run, story.Add)
-	if err != nil {
-		return history.Status{}, err
-	}
-	return past.Status(story, time.Now()), nil
+	return run.Status(time.Now())
 }

@@ -1,0 +1,87 @@
+// Package jobenv makes the environment of a run's agents, commands and gates.
+package jobenv
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/agent/skills"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/store/outbox"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/proc"
+)
+
+// perJob are the variables that must not leak in from a run around this one.
+var perJob = []string{
+	outbox.FileVar, outbox.ContractVar, job.ContextVar, job.RootVar, "RALPH_HAT", "RALPH_HAT_TURN", "RALPH_ITERATION",
+	"RALPH_ITEM", "RALPH_SCRATCHPAD", "RALPH_WAVE_WORKER", "RALPH_WAVE_ID", "RALPH_WAVE_INDEX",
+}
+
+// Inherited returns this process's environment, less what belongs to a job around it.
+func Inherited() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(perJob, name)
+	})
+}
+
+// An Env is what all the jobs of one run share. It is safe for concurrent use.
+type Env struct {
+	Run       workspace.Run
+	processes string
+	variables []string
+}
+
+// New puts this very program first on PATH, as `ralph`. It has a folder to
+// itself, so that the order of the user's other tools stays as it is.
+func New(w *workspace.Workspace, run workspace.Run, workflow *hats.Workflow) (*Env, error) {
+	self, bin, err := LinkSelf(run)
+	if err != nil {
+		return nil, err
+	}
+	return &Env{Run: run, processes: w.ProcessDir(), variables: append(Inherited(),
+		"PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
+		"RALPH_BIN="+self,
+		"RALPH_LOOP_ID="+run.ID,
+		workspace.MemoriesVar+"="+w.Path(w.Memories()),
+		skills.Frozen{Root: w.Home(), Settings: workflow.Skills}.Variable(),
+	)}, nil
+}
+
+// LinkSelf returns this program, and a folder that has it as `ralph`.
+func LinkSelf(run workspace.Run) (self, bin string, err error) {
+	if self, err = os.Executable(); err != nil {
+		return "", "", err
+	}
+	bin = filepath.Join(run.Dir, "bin")
+	if err := os.MkdirAll(bin, 0o700); err != nil {
+		return "", "", err
+	}
+	os.Remove(filepath.Join(bin, "ralph"))
+	if os.Symlink(self, filepath.Join(bin, "ralph")) != nil || strings.ContainsRune(bin, os.PathListSeparator) {
+		bin = filepath.Dir(self)
+	}
+	return self, bin, nil
+}
+
+// Variables returns those of a job that works in dir.
+func (e *Env) Variables(j eventloop.Job, dir string, more ...string) []string {
+	own := []string{"PWD=" + dir, workspace.RootVar + "=" + dir, job.RootVar + "=" + dir, "RALPH_HAT=" + j.Hat}
+	if j.Scope != "" {
+		own = append(own, "RALPH_ITEM="+j.Item)
+	}
+	return slices.Concat(e.variables, own, more)
+}
+
+// Spec describes a process of a job that works in dir, but for its command.
+func (e *Env) Spec(j eventloop.Job, dir string) proc.Spec {
+	return proc.Spec{Dir: dir, Env: e.Variables(j, dir), RecordDir: e.processes}
+}
+
+// Shell returns the arguments that run a workflow's line of shell.
+func Shell(command string) []string { return []string{"/bin/sh", "-c", command} }

@@ -1,0 +1,75 @@
+package ops
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/hooks"
+	"github.com/ralph/ralph/internal/engine/session"
+	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+func (c Caller) continueRun(ctx context.Context, r Request, o Observer) (*Session, error) {
+	run, err := c.findTo("continue a run", r.Continue.Run)
+	if err != nil {
+		return nil, err
+	}
+	lock, err := lockTree(ctx, run.Workspace, r, o)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := session.Open(run.Workspace, lock, run.Run, o)
+	if err != nil {
+		lock.Release()
+		return nil, err
+	}
+	opening, err := c.resumption(opened, r, o)
+	if err != nil {
+		opened.Close()
+		lock.Release()
+		return nil, err
+	}
+	return c.session(opened, lock, opening, o), nil
+}
+
+// resumption returns the record that resumes a run, with what the request changes.
+func (c Caller) resumption(s *session.Session, r Request, o Observer) (journal.Record, error) {
+	if s.Player.Loop == nil {
+		return journal.Record{}, &history.NotBegunError{ID: s.Run.ID}
+	}
+	resumed := &eventloop.Resumed{Session: r.session(), Auto: r.Auto, Grants: r.Continue.Grants}
+	setup := &journal.Setup{Flags: r.flagsOver(s.Player.Setup.Flags), Version: c.Version}
+	record := journal.Record{Input: journal.Input{Resumed: resumed}, Setup: setup}
+	if isOver(s.Player.Loop) {
+		return record, nil
+	}
+	frozen := *s.Player.Setup.Sources
+	workflow, err := config.Amend(frozen, c.ConfigRequest(r.Config, o.Chose))
+	if err != nil {
+		return record, err
+	}
+	if !reflect.DeepEqual(workflow.Sources, frozen) {
+		setup.Sources, resumed.Reroute = &workflow.Sources, !reflect.DeepEqual(workflow.Sources.Files, frozen.Files)
+	}
+	resumed.Confirm = hooks.Confirms(workflow)
+	if r.hasPrompt() {
+		objective, err := session.Objective(s.Workspace, workflow, r.Prompt, r.PromptFile)
+		if err != nil {
+			return record, err
+		}
+		resumed.Objective = &objective
+	}
+	return record, vet(s.Workspace, workflow, r, o.Warned)
+}
+
+// isOver reports that a run has an ending which nothing resumes.
+func isOver(loop *eventloop.Loop) bool {
+	if loop == nil {
+		return false
+	}
+	ending := loop.Status().Ending
+	return ending != nil && ending.Reason.Final()
+}

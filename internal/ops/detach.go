@@ -1,0 +1,76 @@
+package ops
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+
+	"github.com/ralph/ralph/internal/engine/detach"
+	"github.com/ralph/ralph/internal/store/workspace"
+)
+
+// An Order is all that a run's own process is told.
+type Order struct {
+	Caller  Caller  `json:"caller"`
+	Request Request `json:"request"`
+	// Watched reports that a person is shown the run.
+	Watched bool `json:"watched,omitempty"`
+}
+
+// Streams are what a detached process has until its run is under way, so that
+// whatever goes wrong early is seen.
+type Streams = detach.Streams
+
+// A Process drives a run, and outlives its caller.
+type Process struct {
+	*detach.Process
+	// Run is nil if the process ended before its run was under way.
+	Run *Run
+}
+
+// Detach gives a request to a new process of this program, which must ask for
+// [Detached]. It returns once the run is under way, or that process has ended.
+// Until then, the end of ctx interrupts it.
+func (c Caller) Detach(ctx context.Context, r Request, watched bool, streams Streams) (*Process, error) {
+	order, err := json.Marshal(Order{c, r, watched})
+	if err != nil {
+		return nil, err
+	}
+	child, err := detach.Start(ctx, order, streams)
+	if err != nil {
+		return nil, err
+	}
+	if child.Address == nil {
+		return &Process{Process: child}, nil
+	}
+	w, err := workspace.Open(child.Address.Root)
+	if err != nil {
+		return nil, err
+	}
+	run, err := w.Select(child.Address.Run)
+	return &Process{child, &Run{run, w, c}}, err
+}
+
+// A Child is this process, if [Caller.Detach] started it. It is the writer for
+// all that is shown of the run.
+type Child struct {
+	Order
+	io.Writer
+	self *detach.Child
+}
+
+// Detached returns nil unless this process is a child. Call it once, before
+// starting any other.
+func Detached() (*Child, error) {
+	self, err := detach.Self()
+	if self == nil {
+		return nil, err
+	}
+	child := &Child{Writer: self, self: self}
+	return child, json.Unmarshal(self.Order, &child.Order)
+}
+
+// Leave lets go of the parent, once the run is under way. Output then goes to the run's log.
+func (c *Child) Leave(run Run) error {
+	return c.self.Leave(detach.Address{Root: run.Workspace.Root, Run: run.ID}, run.ConsoleLog())
+}

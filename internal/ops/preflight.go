@@ -1,0 +1,72 @@
+package ops
+
+import (
+	"context"
+	"errors"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/preflight"
+)
+
+// CheckNames lists the checks that a preflight can make.
+func CheckNames() []string { return preflight.Names() }
+
+// Checks says what a preflight looks at.
+type Checks struct {
+	Config
+	// Only names the checks to make. With none, all are made.
+	Only []string `json:"only,omitempty"`
+	// Strict fails on a warning too.
+	Strict bool `json:"strict,omitempty"`
+}
+
+// A Preflight is what would go wrong with a run.
+type Preflight struct {
+	preflight.Report
+	// Workflow is nil if it does not load.
+	Workflow *hats.Workflow `json:"-"`
+
+	subject preflight.Subject
+	strict  bool
+}
+
+// Preflight checks a run that is not yet started, and spends nothing.
+func (c Caller) Preflight(checks Checks, chose func(notice string)) (p *Preflight, err error) {
+	p = &Preflight{strict: checks.Strict}
+	p.subject.Workflow, p.subject.LoadErr = c.Inspect(checks.Config, chose)
+	if p.subject.LoadErr == nil {
+		p.Workflow = p.subject.Workflow
+	}
+	if p.subject.Workspace, err = c.here(); err != nil {
+		return nil, err
+	}
+	p.Report, err = preflight.Run(p.subject, checks.Only, checks.Strict)
+	return p, err
+}
+
+// Examine adds whether each agent CLI starts, which spends nothing either.
+func (p *Preflight) Examine(ctx context.Context) {
+	if p.Workflow != nil {
+		p.add(preflight.Examine(ctx, p.subject))
+	}
+}
+
+// ErrNotRehearsed says that a rehearsal would be money wasted.
+var ErrNotRehearsed = errors.New("there is no rehearsal until the other checks pass")
+
+// Rehearse adds what comes of running each gate, and of giving each backend one
+// tiny turn, in a scratch copy. It tells progress what it is about to do.
+func (p *Preflight) Rehearse(ctx context.Context, progress func(string)) error {
+	if p.Failures > 0 {
+		return ErrNotRehearsed
+	}
+	results, err := preflight.Rehearse(ctx, p.subject, progress)
+	p.add(results)
+	return err
+}
+
+func (p *Preflight) add(results []preflight.Result) {
+	for _, result := range results {
+		p.Add(result, p.strict)
+	}
+}

@@ -1,0 +1,55 @@
+package ops
+
+import (
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+// A Run is one that a caller has found. Any process may be driving it, or none.
+type Run struct {
+	workspace.Run
+	// Workspace is the one that it was started in.
+	Workspace *workspace.Workspace
+	caller    Caller
+}
+
+// Find returns the run whose id holds the text, or with none the live or the
+// latest one. Where there has never been a run, the error is [workspace.ErrNoRun],
+// and the result has only a Workspace.
+func (c Caller) Find(id string) (Run, error) {
+	project, err := c.Project()
+	if err != nil {
+		return Run{}, err
+	}
+	return c.findIn(project, id)
+}
+
+func (c Caller) findIn(project *workspace.Workspace, id string) (Run, error) {
+	w, run, err := project.FindRun(id)
+	return Run{run, w, c}, err
+}
+
+// findTo finds a run for an action that needs permission.
+func (c Caller) findTo(action, id string) (Run, error) {
+	project, err := c.projectTo(action)
+	if err != nil {
+		return Run{}, err
+	}
+	return c.findIn(project, id)
+}
+
+// Attend finds a run for a person who will sit and watch it.
+func (c Caller) Attend(id string) (Run, error) { return c.findTo("attend a run", id) }
+
+func (r Run) permit(action string) error { return r.caller.permit(action, r.Workspace) }
+
+// Live reports that a process is driving the run.
+func (r Run) Live() bool {
+	holder := r.Workspace.Holder()
+	return holder != nil && holder.Run == r.ID
+}
+
+func (r Run) load(visit func(journal.Step)) (*history.Run, error) {
+	return history.Load(r.Workspace, r.Run, visit)
+}
