@@ -13,7 +13,7 @@ import (
 )
 
 func (c Caller) continueRun(ctx context.Context, r Request, o Observer) (*Session, error) {
-	run, err := c.findTo("continue a run", r.Continue.Run)
+	run, err := c.findToContinue(r)
 	if err != nil {
 		return nil, err
 	}
@@ -33,6 +33,10 @@ func (c Caller) continueRun(ctx context.Context, r Request, o Observer) (*Sessio
 		return nil, err
 	}
 	return c.session(opened, lock, opening, o), nil
+}
+
+func (c Caller) findToContinue(r Request) (Run, error) {
+	return c.findTo("continue a run", r.Continue.Run)
 }
 
 // resumption returns the record that resumes a run, with what the request changes.

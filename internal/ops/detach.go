@@ -32,6 +32,12 @@ type Process struct {
 // [Detached]. It returns once the run is under way, or that process has ended.
 // Until then, the end of ctx interrupts it.
 func (c Caller) Detach(ctx context.Context, r Request, watched bool, streams Streams) (*Process, error) {
+	// The child would say so too, but not as an error that a caller can tell.
+	if r.Continue != nil {
+		if _, err := c.findToContinue(r); err != nil {
+			return nil, err
+		}
+	}
 	order, err := json.Marshal(Order{c, r, watched})
 	if err != nil {
 		return nil, err
