@@ -10,10 +10,10 @@ defaults:
     prd.found: {path: prd.json, dir: .}
     prd.missing: {path: draft/prd.json, dir: draft}
     prd.accepted: *plan
-    attempt.begun: {n: 0, summary: iteration 0}
+    attempt.begun: {n: 0, dir: run/iteration-0, summary: iteration 0}
     story.built: {summary: built}
     story.blocked: a key is needed
-    diff.ready: {files: [sum.go]}
+    diff.ready: {files: [sum.go], file: run/iteration-0/diff.patch}
     check.passed: {summary: 3 passed}
     check.failed: {summary: TestAdd fails}
     review.given: {verdict: APPROVED, summary: good}
@@ -27,9 +27,9 @@ defaults:
 cases:
   - name: a story is built, checked, reviewed and tidied, and then the whole is reviewed
     expect:
-      trace: [..., executor@US-1, diff, check, reviewers, critic, ..., deslop, recheck, ..., story.passed@US-1, ..., critic@final, ..., LOOP_COMPLETE]
+      trace: [..., executor@US-1, save_reply, diff, check, reviewers, critic, ..., deslop, recheck, ..., story.passed@US-1, ..., critic@final, ..., LOOP_COMPLETE]
       never: [security, executor@final]
-      shown: {check: make test, critic: iteration-0/diff.patch}
+      shown: {check: make test, diff: iteration-0/diff.patch, critic: iteration-0/diff.patch}
       turns: 4
 
   - name: a draft goes back until it is sound
@@ -52,7 +52,7 @@ cases:
     installed: [codex]
     expect:
       never: [deslop, baseline]
-      shown: {critic: codex, pass: "feat: US-1 - Add"}
+      shown: {critic: codex, branch: ralph/sums, commit: "feat: US-1 - Add"}
 
   - name: a security reviewer sits beside the critic
     payloads: {prd.accepted: {<<: *plan, security_relevant: true}}
@@ -83,13 +83,26 @@ cases:
       trace: [..., begin.exhausted@US-1, story.stuck@US-1, story.start@US-3, ..., settle.failed, work.resume, ..., story.passed@US-2, ...]
       shown: {set_aside: "it failed 3 times, lastly with: a hook failed"}
 
+  - name: bookkeeping that fails, or a refused commit, costs an attempt
+    params: {commit: true, max_attempts: 5}
+    steps:
+      - save_reply: {exit: 1}
+      - log_tidying: {exit: 1}
+      - log_pass: {exit: 1}
+      - commit: {exit: 1, output: a hook failed}
+      - log_complete: {exit: 1}
+    expect:
+      trace: [..., commit.failed, log, begin, executor, ..., story.passed@US-1, ..., log_complete.failed, log, ...]
+      shown: {executor: a hook failed, log: [REJECTED, "US-1: a hook failed"]}
+
   - name: tidying that breaks or fails is undone
     payloads: {prd.accepted: *three}
     steps:
       - recheck: {exit: 1}
       - deslop: {fail: crashed, times: 3}
     expect:
-      trace: [..., tidy.undone, tidy.done, story.passed@US-1, ..., tidy.undone, tidy.done, story.passed@US-2, ...]
+      trace: [..., tidy.undone, log_tidying, pass, log_pass, passed, story.passed@US-1,
+              ..., tidy.undone, log_tidying, pass, log_pass, passed, story.passed@US-2, ...]
 
   - name: a blocked story is set aside at once
     steps:
@@ -122,8 +135,8 @@ cases:
   - name: the final review can hold the run back
     replies:
       verdict@final: review.rejected
-      finish: {exit: 1, output: the final review is left}
+      objection: {exit: 1, output: the final review is left}
     expect:
       exit: 1
-      trace: [..., executor@final, ..., story.stuck@final, final.done, finish.failed]
-      shown: {finish: it is on a ref}
+      trace: [..., executor@final, ..., story.stuck@final, final.done, objection.failed]
+      shown: {objection: "the final review is left: it is on a ref"}

@@ -11,9 +11,10 @@ defaults:
     task.built: {summary: built}
     task.blocked: a key is needed
     check.passed: {summary: 3 passed}
-    diff.ready: {files: [sum.go]}
+    diff.ready: {files: [sum.go], file: s/_ralph_loop/review.diff}
     review.given: {status: passed, summary: good, issues: []}
     spec.synced: {learnings: [Use sh]}
+    task.stuck: {summary: it is on a ref}
     task.marked: {done: 1}
   replies:
     implementer: task.built
@@ -22,8 +23,8 @@ defaults:
 cases:
   - name: a task takes each step in turn
     expect:
-      trace: [work.start, baseline, choose, tasks, begin, implementer, check, submit, reviewer, report, accept, cleanup,
-              cleaner, recheck, cleanup.kept, begin_sync, syncer, finish, commit, task.done, settle, LOOP_COMPLETE]
+      trace: [work.start, baseline, choose, tasks, begin, implementer, check, submit, diff, reviewer, report, accept,
+              cleanup, cleaner, recheck, cleanup.kept, begin_sync, syncer, finish, commit, leave, task.done, settle, LOOP_COMPLETE]
       shown: {commit: "Ralph iteration 1: T1 - Add", report: "review_status: PASSED", finish: Use sh}
 
   - name: the options, and a task's own agent
@@ -38,7 +39,7 @@ cases:
     steps:
       - reviewer: {review.given: {status: passed, summary: but, issues: [{severity: major, text: it overflows}]}}
     expect:
-      trace: [..., review.written, attempt.failed, fixer, ..., review.passed, ...]
+      trace: [..., review.written, review.rejected, attempt.failed, fixer, ..., review.passed, ...]
       shown: {fixer: it overflows, report: "review_status: FAILED"}
 
   - name: the breaker trips at three, and a resume reopens the task
@@ -48,16 +49,28 @@ cases:
       - settle: {exit: 1}
       - /resume
     expect:
-      trace: [..., retry.exhausted@T1, task.escalated@T1, task.start@T3, ..., work.resume, ..., task.done@T2, ...]
+      trace: [..., retry.exhausted@T1, mark_escalated, escalated, task.escalated@T1, task.start@T3, ..., work.resume, ..., task.done@T2, ...]
       shown: {choose: escalated, escalate: it failed 3 times}
 
   - name: a failed check, an empty diff and a refused commit count too
     steps:
       - check: {exit: 1, output: {summary: TestAdd fails}}
-      - submit: {exit: 1, output: the diff is empty}
+      - diff: {exit: 1, output: the diff is empty}
       - commit: {exit: 1, output: a hook failed}
       - settle: {exit: 1, output: {summary: T1 is left}}
     expect: {exit: 1, detail: T1 is left, never: [task.done]}
+
+  - name: a task is escalated with its reason even if its status cannot be written
+    params: {max_attempts: 1}
+    steps:
+      - submit: {exit: 1, output: the plan is read-only}
+      - escalate: {output: {summary: it is on a ref}}
+      - mark_escalated: {exit: 1}
+      - settle: {exit: 1}
+    expect:
+      exit: 1
+      trace: [..., mark_escalated.failed, task.escalated, ...]
+      shown: {escalate: the plan is read-only, mark_escalated: it is on a ref, settle: it is on a ref}
 
   - name: a fault of the design, or a blocker, is escalated at once
     payloads: {tasks.chosen: *four}

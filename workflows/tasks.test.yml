@@ -19,9 +19,10 @@ defaults:
 cases:
   - name: an existing plan is run at once
     expect:
-      trace: [work.start, branch, baseline, list, ready, accept, tasks, executor, verify, finish, hand_over, task.done,
-              wrap_up, settle, regression, LOOP_COMPLETE]
-      shown: {branch: feat/sums, verify: make test, finish: "feat: add", wrap_up: Use sh}
+      trace: [work.start, branch, baseline, list, ready, commit_spec_progress, commit_spec, accept, tasks,
+              executor, verify, tick, finish_progress, finish, hand_over, task.done,
+              tick_parents, wrap_up_progress, wrap_up, settle, regression, LOOP_COMPLETE]
+      shown: {branch: feat/sums, verify: make test, finish: "feat: add", wrap_up_progress: Use sh}
 
   - name: each document waits for approval
     payloads: {spec.found: *new}
@@ -36,6 +37,15 @@ cases:
     expect:
       trace: [..., researcher, ..., product_manager, ..., architect, ..., planner, ..., spec.ready, ...]
       turns: 12
+
+  - name: a plan that cannot be run goes back to its planner before anybody is asked
+    auto: true
+    payloads: {spec.found: {<<: *new, files: [design.md]}}
+    steps:
+      - inspect_plan: {exit: 1, output: 1.1 needs a Verify field}
+    expect:
+      trace: [..., planner, inspect, inspect_plan, planner, inspect, inspect_plan, approve, ...]
+      shown: {inspect: specs/sums/tasks.md, planner: 1.1 needs a Verify field}
 
   - name: no task starts before the answer
     payloads: {spec.found: {<<: *new, files: [requirements.md]}}
@@ -62,7 +72,7 @@ cases:
       - synthesizer: {fail: crashed, times: 3}
       - /resume
     expect:
-      trace: [..., inspect.failed, synthesizer.failed, work.resume, document.written, document.sound, spec.ready, ...]
+      trace: [..., document.faulty, synthesizer.failed, work.resume, document.written, inspect_plan, document.sound, spec.ready, ...]
       never: [approve, baseline]
 
   - name: a spec that was not found is looked for again, and tests that cannot run are left out
@@ -79,6 +89,12 @@ cases:
       - verify: verify.failed
       - finish: {exit: 1, output: a hook failed}
     expect: {turns: 4}
+
+  - name: so does a box or a progress line that cannot be written
+    steps:
+      - tick: {exit: 1}
+      - finish_progress: {exit: 1}
+    expect: {turns: 3}
 
   - name: after five retries a task is set aside, its siblings are merged, and a resume tries it again
     payloads:
@@ -114,6 +130,7 @@ cases:
       - verify@3: verify.absent
       - qa@3: {times: 3}
       - /merge: {fail: it conflicts}
+      - tick_parents: {exit: 1}
       - settle: {exit: 1, output: {summary: 4 tasks left}}
     expect: {exit: 1, detail: 4 tasks left, shown: {settle: it conflicts}}
 
@@ -124,6 +141,11 @@ cases:
       - set_aside: {exit: 1}
       - settle: {exit: 1}
     expect: {exit: 1, never: [task.start@2]}
+
+  - name: the checks run once, at the end
+    params: {checks: [make lint]}
+    expect:
+      shown: {regression: [make lint, --tests=true]}
 
   - name: a lost test keeps the run from completing
     steps:
