@@ -17,7 +17,8 @@ type activation struct {
 	notes  []Event
 	phase  phase
 	job    int
-	// stepping marks the one activation that --step allows.
+	// stepping is set once the activation has started work. Under --step it may
+	// then finish, while no other may start.
 	stepping bool
 
 	turn
@@ -66,12 +67,13 @@ func (l *Loop) activateNext(s *scope) {
 	}
 	s.active = a
 	if text := value(ev, h.Announce, ""); text != "" {
-		l.tell(Announced{Hat: h.ID, Place: s.Place, Text: text})
+		l.addEffect(Announced{Hat: h.ID, Place: s.Place, Text: text})
 	}
 	l.faulted(s, ev)
 }
 
-// take removes a hat's events from the queue. A wave is taken apart from the rest.
+// take removes a hat's events from the queue. Events of a wave and other events
+// are never taken together.
 func (s *scope) take(h *hats.Hat) (taken []delivery) {
 	wave := isWave(h, s.queue[0].Event)
 	s.queue = slices.DeleteFunc(s.queue, func(d delivery) bool {
@@ -115,7 +117,7 @@ func (l *Loop) idle(s *scope) {
 // launch starts the body of the active hat.
 func (l *Loop) launch(s *scope) bool {
 	switch h := l.workflow.Hat(s.active.hat); {
-	case isWave(h, s.active.events[0]) && !s.isWorker() && !s.active.aside:
+	case isWave(h, s.active.events[0]) && !s.isWorker() && !s.active.guidanceOnly:
 		l.startWave(s, h)
 	case h.Agent != nil:
 		return l.startTurn(s, h)
@@ -164,8 +166,8 @@ func (l *Loop) jobEnded(s *scope, f Finished) {
 	}
 }
 
-// attended notes that an agent or a person has acted in the scope.
-func (s *scope) attended() {
+// resetUnattended records that an agent or a person has acted in the scope.
+func (s *scope) resetUnattended() {
 	for around := range s.outward {
 		clear(around.unattended)
 	}
@@ -181,7 +183,7 @@ func (l *Loop) faulted(s *scope, ev *evaluation) bool {
 	return ev.err != nil
 }
 
-// fail gives the active hat up.
+// fail ends the activation, and publishes the hat's .failed topic.
 func (l *Loop) fail(s *scope, why string) {
 	l.giveUp(s, PayloadOf(why), Ending{Reason: Failed, Detail: s.active.hat + " failed: " + why})
 }

@@ -26,12 +26,12 @@ func (l *Loop) ask(s *scope, text string, choices []hats.Choice) {
 	a := s.active
 	a.phase, a.question = asking, &Question{ID: l.jobs, Hat: a.hat, Place: s.Place, Text: text, Choices: choices}
 	if !l.assume(s) {
-		l.tell(Asked{*a.question})
+		l.addEffect(Asked{*a.question})
 	}
 }
 
-// askForAgent puts the questions among an agent's events, if there are any.
-// Its other events wait for the answer.
+// askForAgent asks a person the questions among an agent's events, and reports
+// whether there were any. Its other events wait for the answer.
 func (l *Loop) askForAgent(s *scope) bool {
 	a := s.active
 	var questions []string
@@ -46,7 +46,7 @@ func (l *Loop) askForAgent(s *scope) bool {
 	}
 	if len(questions) > 0 {
 		a.output.events = rest
-		// A run is not complete while somebody has yet to read the answer.
+		// The run must not complete before an agent has read the answer.
 		if slices.ContainsFunc(rest, func(e Event) bool { return l.isPromise(e.Topic) }) {
 			a.output.events = nil
 		}
@@ -94,7 +94,7 @@ func (in Answer) apply(l *Loop) error {
 		if err := s.active.question.Check(in); err != nil {
 			return err
 		}
-		s.attended()
+		s.resetUnattended()
 		clear(s.idle)
 		l.answer(s, in, false)
 		return nil
@@ -106,7 +106,7 @@ func (l *Loop) answer(s *scope, answer Answer, auto bool) {
 	a := s.active
 	q := *a.question
 	a.question = nil
-	l.tell(Answered{Question: q, Answer: answer, Auto: auto})
+	l.addEffect(Answered{Question: q, Answer: answer, Auto: auto})
 	if len(q.Choices) == 0 {
 		l.respond(s, q.Text, answer.Text)
 		return
@@ -123,8 +123,9 @@ func (l *Loop) answer(s *scope, answer Answer, auto bool) {
 	}
 }
 
-// respond gives an answer to the agent that asked, in another turn. But if it
-// had moved on, or another hat takes answers, the answer goes on the bus.
+// respond gives the agent that asked another turn, with the answer. If the agent
+// also emitted other events, or a hat is triggered by answers, the answer is
+// published as an event instead.
 func (l *Loop) respond(s *scope, question, text string) {
 	a := s.active
 	response := Event{Topic: TopicResponse, Payload: PayloadOf(text)}

@@ -27,7 +27,7 @@ func (l *Loop) startCommand(s *scope, h *hats.Hat) bool {
 	}
 	if !l.faulted(s, ev) {
 		command.Job = l.begin(s, working)
-		l.tell(command)
+		l.addEffect(command)
 	}
 	return true
 }

@@ -14,10 +14,11 @@ type output struct {
 	byDefault bool
 	// idle marks an agent's turn that changed nothing.
 	idle bool
-	// deliveries is set once the events are routed, and passed once the gates are.
+	// deliveries is set once the events are routed.
 	deliveries []delivery
-	passed     bool
-	consent    consent
+	// passed is set once the gates have passed.
+	passed       bool
+	confirmation confirmation
 }
 
 func (a *activation) emit(events ...Event) { a.phase, a.output = emitted, output{events: events} }
@@ -33,18 +34,18 @@ func (l *Loop) conclude(s *scope) bool {
 	}
 	completing := s == l.top && l.completes(a.deliveries)
 	if why := l.objection(s, completing); why != "" {
-		a.unheard = a.unheard || len(a.deliveries) > 0 && !completing && !slices.ContainsFunc(a.deliveries, delivery.routed)
+		a.sentUnrouted = a.sentUnrouted || len(a.deliveries) > 0 && !completing && !slices.ContainsFunc(a.deliveries, delivery.routed)
 		l.refuse(s, why, false)
 		return true
 	}
-	if completing && l.rehear(s) {
+	if completing && l.deferForGuidance(s) {
 		return true
 	}
 	if gates := l.gatesFor(a.output.events, completing); len(gates) > 0 && !a.passed {
 		if l.stop != nil && l.stop.Now {
 			return false
 		}
-		l.tell(RunGates{Job: l.begin(s, gating), Gates: gates})
+		l.addEffect(RunGates{Job: l.begin(s, gating), Gates: gates})
 		return true
 	}
 	if completing && !l.confirmed(a) {
@@ -54,7 +55,7 @@ func (l *Loop) conclude(s *scope) bool {
 	return true
 }
 
-// completes reports that the promise was made, with no more work sent after it.
+// completes reports whether the events hold the promise, with no routed event after it.
 func (l *Loop) completes(deliveries []delivery) bool {
 	for _, d := range slices.Backward(deliveries) {
 		if l.isPromise(d.Topic) {
@@ -78,7 +79,7 @@ func (l *Loop) objection(s *scope, completing bool) string {
 	if completing {
 		return l.outstanding(topicsOf(a.output.events))
 	}
-	if a.brief != nil && !a.aside {
+	if a.brief != nil && !a.guidanceOnly {
 		return l.nothingToRoute(s, l.workflow.Hat(a.hat))
 	}
 	return ""
@@ -97,7 +98,8 @@ func (l *Loop) outstanding(alongside []string) string {
 	return ""
 }
 
-// nothingToRoute objects to an agent's turn that leaves its scope no way on.
+// nothingToRoute returns why an agent's turn leaves its scope with nothing to do
+// next, or "" if the scope can go on.
 func (l *Loop) nothingToRoute(s *scope, h *hats.Hat) string {
 	a, topics := s.active, l.permit(s, h).Topics
 	silent := len(a.deliveries) == 0
@@ -152,11 +154,12 @@ func (l *Loop) accept(s *scope, completing bool) {
 	if completing {
 		s.ending = l.completion(a)
 	} else if voided && !s.over() {
-		l.carryOn(a.hat)
+		l.continuePastPromise(a.hat)
 	}
 }
 
-// completion includes the last words that the workflow's author gave the promise.
+// completion returns the ending of a completed run. If a `publish` hat made the
+// promise, its payload is the workflow's closing message.
 func (l *Loop) completion(a *activation) *Ending {
 	ending := &Ending{Reason: Completed, Hat: a.hat, Detail: a.hat + " published " + l.workflow.Loop.CompletionPromise}
 	if p := l.workflow.Hat(a.hat).Publish; p != nil && p.Payload != nil {
@@ -168,13 +171,13 @@ func (l *Loop) completion(a *activation) *Ending {
 	return ending
 }
 
-// carryOn follows a promise that does not end the run.
-func (l *Loop) carryOn(hat string) {
+// continuePastPromise keeps the run going after a promise that does not end it.
+func (l *Loop) continuePastPromise(hat string) {
 	why := "more work was sent after it"
 	if l.workflow.Loop.Persistent {
 		why = "the run is persistent"
 	}
-	l.tell(Announced{Hat: hat, Text: l.workflow.Loop.CompletionPromise + " is set aside, since " + why})
+	l.addEffect(Announced{Hat: hat, Text: l.workflow.Loop.CompletionPromise + " is set aside, since " + why})
 	if len(l.top.queue) == 0 && l.workflow.Coordinator == nil {
 		l.publish(l.top, "", l.startingEvent())
 	}

@@ -10,31 +10,32 @@ func (Completing) effect() {}
 // then kept, and is judged again, gates and all, on resume.
 type Confirm struct{}
 
-// A consent is how far a completion has come with the caller.
-type consent int
+// A confirmation is the state of the caller's [Confirm] of a completion.
+type confirmation int
 
 const (
-	unasked consent = iota
+	unasked confirmation = iota
 	awaited
 	given
 )
 
 func (Confirm) apply(l *Loop) error {
 	// Guidance may have put the completion off meanwhile.
-	if a := l.top.active; a != nil && a.consent == awaited {
-		a.consent = given
+	if a := l.top.active; a != nil && a.confirmation == awaited {
+		a.confirmation = given
 	}
 	return nil
 }
 
 // confirmed reports that the activation may complete the run, and asks once if not.
 func (l *Loop) confirmed(a *activation) bool {
-	if l.session.Confirm && a.consent == unasked {
-		a.consent = awaited
-		l.tell(Completing{})
+	if l.session.Confirm && a.confirmation == unasked {
+		a.confirmation = awaited
+		l.addEffect(Completing{})
 	}
-	return a.consent != awaited
+	return a.confirmation != awaited
 }
 
-// unjudge forgets the verdicts on events whose tree may change before they are accepted.
-func (o *output) unjudge() { o.passed, o.consent = false, unasked }
+// forgetVerdicts makes the gates run, and the caller confirm, once more. It is
+// for events that are kept waiting while the tree may change.
+func (o *output) forgetVerdicts() { o.passed, o.confirmation = false, unasked }

@@ -44,7 +44,7 @@ type StartTurn struct {
 	Iteration    int
 	Instructions string
 	Backend      Backend
-	// Troubles counts the backend's failures in a row, for the caller's backoff.
+	// Troubles counts the backend's failures in a row, so that the caller can back off.
 	Troubles int
 	// Writes is nil when the hat may change anything.
 	Writes []string
@@ -54,7 +54,7 @@ type StartTurn struct {
 	// Notes are events that no hat took.
 	Notes    []Event
 	Guidance []string
-	// Again says why the hat gets these events another time.
+	// Again tells the agent why it gets the same events again, if it does.
 	Again string
 	// Worker is set when the turn works one event of a wave.
 	Worker bool
@@ -114,7 +114,7 @@ type Question struct {
 	Choices []hats.Choice
 }
 
-// Answered says that a question is closed, under --auto by an assumption.
+// Answered says that a question is closed, by a person or by --auto.
 type Answered struct {
 	Question Question
 	Answer   Answer
@@ -139,7 +139,7 @@ type Published struct {
 	Default   bool
 }
 
-// Refused says that a try came to nothing, and that its events were dropped.
+// Refused says that a try failed, and that its events were dropped.
 type Refused struct {
 	Hat string
 	Place

@@ -19,9 +19,9 @@ type evaluation struct {
 	loop   *Loop
 	scope  *scope
 	events []Event
-	// pending are events that count as published, though they are not yet.
+	// pending are events about to be published, which expressions see as published already.
 	pending []Event
-	// item, if set, is one whose scope is about to open within scope.
+	// item is set when evaluating for an item whose own scope is not open yet.
 	item *item
 
 	env *hats.Env
@@ -32,7 +32,8 @@ func (l *Loop) evaluation(s *scope, events []Event) *evaluation {
 	return &evaluation{loop: l, scope: s, events: events}
 }
 
-// forItem shares the decoded events, which may hold the whole list.
+// forItem returns the evaluation for one item. It reuses the decoded events,
+// since their payloads may hold the whole list.
 func (ev *evaluation) forItem(it *item) *evaluation {
 	env := *ev.environment()
 	if ev.item == nil {

@@ -99,7 +99,7 @@ func (l *Loop) driveItem(s *scope, it *item) bool {
 		it.parked = it.isolated && it.scope.waitsForPerson()
 		return it.parked != was
 	}
-	it.result, it.parked = l.judge(s, it), false
+	it.result, it.parked = l.itemResult(s, it), false
 	if it.result.OK && it.isolated {
 		it.state = itemMerging
 	} else {
@@ -108,8 +108,9 @@ func (l *Loop) driveItem(s *scope, it *item) bool {
 	return true
 }
 
-// slotsUsed leaves out the isolated items that wait for a person or for their
-// merge. But where items go one at a time, each starts from the last one's work.
+// slotsUsed counts the items that take up the concurrency. An isolated item that
+// waits for a person takes no slot. Nor does one that waits for its merge, unless
+// the concurrency is 1: then the next item must start from its work.
 func (f *fanout) slotsUsed() (used int) {
 	for _, it := range f.open {
 		if !it.parked && (it.state != itemMerging || f.concurrency == 1) {
@@ -178,7 +179,7 @@ func (l *Loop) openItem(s *scope, it *item) {
 		it.scope = newScope(s, l.placeFor(s, it))
 		it.scope.item = it
 	}
-	l.tell(ItemStarted{Hat: s.active.hat, Place: it.scope.Place, Value: it.value})
+	l.addEffect(ItemStarted{Hat: s.active.hat, Place: it.scope.Place, Value: it.value})
 	if fresh {
 		l.beginItem(it.scope)
 	} else {
@@ -220,7 +221,7 @@ func (l *Loop) endItem(s *scope, it *item) {
 	if it.scope != nil {
 		ended.Scope, ended.Ending = it.scope.Scope, it.scope.ending
 	}
-	l.tell(ended)
+	l.addEffect(ended)
 	if it.result.OK && it.work == nil {
 		// Only a failed item is ever reopened.
 		it.scope = nil

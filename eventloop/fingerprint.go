@@ -21,8 +21,8 @@ type Fingerprint struct {
 	Counters     []Counter
 }
 
-// A Counter belongs to a hat with a budget, and is its activations less its
-// grants; or to a topic, and is how often that was published.
+// A Counter is a number that routing depends on. For a Hat with a budget, N is
+// its activations less its grants. For a Topic, N is how often it was published.
 type Counter struct {
 	// Scope numbers the open scopes, from 0 at the top.
 	Scope      int

@@ -76,12 +76,12 @@ func (l *Loop) fanOut(s *scope, fan *fanout) {
 		keys[i] = it.key
 	}
 	s.active.fan, s.active.phase = fan, fanned
-	l.tell(ItemsListed{Hat: s.active.hat, Place: s.Place, Keys: keys})
+	l.addEffect(ItemsListed{Hat: s.active.hat, Place: s.Place, Keys: keys})
 }
 
-// judge gives the result of an item whose scope is over. Of several closing
+// itemResult gives the result of an item whose scope is over. Of several closing
 // events, a failure outweighs a success.
-func (l *Loop) judge(s *scope, it *item) Result {
+func (l *Loop) itemResult(s *scope, it *item) Result {
 	r := Result{Key: it.key, Item: it.value}
 	if it.scope.ending != nil {
 		r.Reason = it.scope.ending.Detail

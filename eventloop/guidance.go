@@ -23,17 +23,17 @@ func (in Guidance) apply(l *Loop) error {
 
 func (l *Loop) guide(text string) {
 	l.guidance = append(l.guidance, text)
-	l.tell(Published{Event: Event{Topic: TopicGuidance, Payload: PayloadOf(text)}})
+	l.addEffect(Published{Event: Event{Topic: TopicGuidance, Payload: PayloadOf(text)}})
 }
 
-// rehear puts off completion while there is guidance that no agent has seen,
-// and wakes the latest agent hat to read it, which spends no activation.
-func (l *Loop) rehear(s *scope) bool {
+// deferForGuidance puts off completion while there is guidance that no agent has
+// seen. The latest agent hat gets one more turn to read it, which spends no activation.
+func (l *Loop) deferForGuidance(s *scope) bool {
 	last, a := l.lastAgent, s.active
-	if l.heard == len(l.guidance) || last == nil || l.workflow.Hat(last.hat) == nil || l.workflow.Hat(last.hat).Agent == nil {
+	if l.guidanceShown == len(l.guidance) || last == nil || l.workflow.Hat(last.hat) == nil || l.workflow.Hat(last.hat).Agent == nil {
 		return false
 	}
-	l.tell(Announced{Hat: a.hat, Place: s.Place, Text: "completion waits until " + last.hat + " has seen the new guidance"})
+	l.addEffect(Announced{Hat: a.hat, Place: s.Place, Text: "completion waits until " + last.hat + " has seen the new guidance"})
 	s.active = &activation{hat: last.hat, events: last.events, stepping: a.stepping}
 	s.active.again = "New guidance arrived as the run was about to complete. "
 	if last.atTop {
@@ -45,8 +45,8 @@ func (l *Loop) rehear(s *scope) bool {
 		return true
 	}
 	// Its scope has closed, so it has nowhere to publish. The completion waits.
-	a.unjudge()
+	a.forgetVerdicts()
 	s.active.again += "Your earlier events stand: act on the guidance, and emit nothing."
-	s.active.brief, s.active.aside, s.deferred = last.brief, true, a
+	s.active.brief, s.active.guidanceOnly, s.deferred = last.brief, true, a
 	return true
 }

@@ -45,7 +45,7 @@ type Session struct {
 	Installed []string `json:"installed,omitempty"`
 	// Step ends the session after one activation of an agent or a command.
 	Step bool `json:"step,omitempty"`
-	// Confirm has a completion wait for the caller's word: see [Completing].
+	// Confirm makes a completion wait until the caller confirms it: see [Completing].
 	Confirm bool `json:"confirm,omitempty"`
 }
 
@@ -83,7 +83,7 @@ type Trouble struct {
 	Message string `json:"message"`
 	// Until is when to try again. It is zero when waiting cannot help.
 	Until time.Time `json:"until,omitzero"`
-	// Stated reports that Until is the provider's word and not a guess.
+	// Stated reports that the provider gave Until, which is otherwise a guess.
 	Stated bool `json:"stated,omitempty"`
 }
 
@@ -107,15 +107,15 @@ type Injected struct {
 // Stop ends the run once the running jobs have been reported.
 type Stop struct {
 	Ending
-	// Now forgoes the gates of a turn that has just finished.
+	// Now skips the gates of a turn that has just finished.
 	Now bool `json:"now,omitempty"`
 }
 
 // Pause holds back new jobs, or with Off lets them start again.
 type Pause struct {
 	Off bool `json:"off,omitempty"`
-	// By says why the caller is holding back jobs that it was given. The time
-	// spent so is not runtime.
+	// By says why the caller is holding back jobs that it has been given, such
+	// as a hook's failure. While it is set, time does not count as runtime.
 	By string `json:"by,omitempty"`
 }
 

@@ -11,8 +11,8 @@ type meter struct {
 	iterations int
 	cost       float64
 	runtime    time.Duration
-	// issued is the highest iteration number given out. Turns that came to
-	// spend no iteration hand their numbers back, to be used first.
+	// issued is the highest iteration number given out. A turn that spends no
+	// iteration, such as an interrupted one, returns its number to be used next.
 	issued   int
 	returned []int
 }

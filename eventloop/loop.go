@@ -12,7 +12,7 @@ import (
 // A Loop is the state of one run.
 type Loop struct {
 	workflow *hats.Workflow
-	// static is all that a static expression can see.
+	// static is the environment of expressions that use only params.
 	static   *hats.Env
 	evaluate Evaluator
 	run      hats.RunInfo
@@ -23,10 +23,10 @@ type Loop struct {
 	seen      map[string]bool
 	openTasks []string
 	guidance  []string
-	// heard counts the pieces of guidance that a finished turn was shown.
-	heard     int
-	lastAgent *pastTurn
-	outages   map[string]outage
+	// guidanceShown counts the pieces of guidance that a finished turn was shown.
+	guidanceShown int
+	lastAgent     *pastTurn
+	outages       map[string]outage
 
 	now       time.Time
 	meter     meter
@@ -82,7 +82,8 @@ func (l *Loop) Step(now time.Time, in Input) ([]Effect, error) {
 	return l.effects, nil
 }
 
-// admit lets a person's word in at any time, to be acted on at the next resume.
+// admit refuses an input that does not fit the run's state. An ended run still
+// takes guidance, answers and events, and acts on them when it is resumed.
 func (l *Loop) admit(in Input) error {
 	if l.ending != nil && l.ending.Reason.Final() {
 		return fmt.Errorf("the run is %s", l.ending.Reason)
@@ -108,16 +109,16 @@ func (l *Loop) advance() {
 	awaited := l.wait
 	l.blocked, l.wait = nil, nil
 	l.drive(l.top)
-	if ending := l.conclusion(); ending != nil {
+	if ending := l.endingNow(); ending != nil {
 		l.ending, l.wait = ending, nil
-		l.tell(End{*ending})
+		l.addEffect(End{*ending})
 	} else if l.wait != nil && (awaited == nil || !awaited.Until.Equal(l.wait.Until)) {
-		l.tell(*l.wait)
+		l.addEffect(*l.wait)
 	}
 }
 
-// conclusion returns how the run ends, if it ends now.
-func (l *Loop) conclusion() *Ending {
+// endingNow returns how the run ends, if it ends now.
+func (l *Loop) endingNow() *Ending {
 	switch {
 	case len(l.running) > 0:
 		return nil
@@ -140,7 +141,7 @@ func (l *Loop) use(w *hats.Workflow) {
 	}
 }
 
-func (l *Loop) tell(e Effect) { l.effects = append(l.effects, e) }
+func (l *Loop) addEffect(e Effect) { l.effects = append(l.effects, e) }
 
 // halt ends the whole run as soon as the running jobs allow.
 func (l *Loop) halt(e Ending) {

@@ -30,7 +30,7 @@ func (p Permit) Check(topic string) error {
 
 func (l *Loop) permit(s *scope, h *hats.Hat) Permit {
 	p := Permit{Hat: h.ID, Barred: []string{TopicGuidance}}
-	if s.active.aside {
+	if s.active.guidanceOnly {
 		return p
 	}
 	promise, body := l.workflow.Loop.CompletionPromise, h.Agent

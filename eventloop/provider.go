@@ -10,19 +10,19 @@ import (
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
-// An outage is a backend's run of trouble. A turn that reaches the model ends it.
+// An outage is a backend's failures in a row. A turn that reaches the model ends it.
 type outage struct {
 	Trouble
 	since time.Time
 	count int
 }
 
-// key tells backends apart by model too, since quotas go by model.
+// key identifies a backend with its model and arguments, since quotas go by model.
 func (b Backend) key() string {
 	return strings.Join(slices.Concat([]string{b.Name, b.Model, b.Command}, b.Args), "\x00")
 }
 
-func (l *Loop) troubled(b Backend, t Trouble) {
+func (l *Loop) noteTrouble(b Backend, t Trouble) {
 	o := l.outages[b.key()]
 	if o.since.IsZero() || o.Stated {
 		o.since = l.now
@@ -81,8 +81,8 @@ func (RetryNow) apply(l *Loop) error {
 	return nil
 }
 
-// renewPatience gives a resumed run a fresh start with each backend, but keeps
-// the time that it was waiting for.
+// renewPatience restarts provider_patience_secs for each backend on a resume.
+// A backend that was given up is tried again; a wait that is under way stands.
 func (l *Loop) renewPatience() {
 	for key, o := range l.outages {
 		if o.Until.IsZero() {

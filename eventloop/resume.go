@@ -35,7 +35,7 @@ func (in Resumed) apply(l *Loop) error {
 		l.reviveTop()
 	}
 	for _, q := range l.questions() {
-		l.tell(Asked{q})
+		l.addEffect(Asked{q})
 	}
 	return nil
 }
@@ -53,7 +53,7 @@ func (l *Loop) checkResume(w *hats.Workflow, grants map[string]int) error {
 	}
 	for _, s := range l.top.kept() {
 		for _, a := range []*activation{s.active, s.deferred} {
-			if a != nil && (a.phase != ready || a.aside || s.isWorker()) && !sameBody(l.workflow.Hat(a.hat), w.Hat(a.hat)) {
+			if a != nil && (a.phase != ready || a.guidanceOnly || s.isWorker()) && !sameBody(l.workflow.Hat(a.hat), w.Hat(a.hat)) {
 				return fmt.Errorf("hat %s is in the middle of its work, so the workflow must keep it, with the same kind of body", a.hat)
 			}
 		}
@@ -83,7 +83,7 @@ func (s *scope) kept() []*scope {
 	return all
 }
 
-// refresh fits a scope to the new session and its workflow.
+// refresh adapts a scope to a resumed session, whose workflow may have changed.
 func (l *Loop) refresh(s *scope, old *hats.Workflow, reroute bool) {
 	if s.ending != nil && s.ending.Reason == Stalled {
 		clear(s.idle)
@@ -97,8 +97,8 @@ func (l *Loop) refresh(s *scope, old *hats.Workflow, reroute bool) {
 	}
 	if a := s.active; a != nil {
 		a.stepping, a.deliveries = false, nil
-		a.unjudge()
-		if a.phase == ready && !a.aside {
+		a.forgetVerdicts()
+		if a.phase == ready && !a.guidanceOnly {
 			a.brief = nil
 			l.reconsider(s, old, reroute)
 		}

@@ -35,23 +35,24 @@ func (l *Loop) revive(s *scope) {
 		last.fan.reopen()
 	case s.isWorker() || ending.Reason == OutOfTries && l.workflow.Hat(last.hat) != nil && l.workflow.Hat(last.hat).Agent != nil:
 		s.active = &activation{hat: last.hat, events: last.events, notes: last.notes}
-		s.active.again, s.active.leftovers, s.active.unheard = last.again, last.leftovers, last.unheard
+		s.active.again, s.active.leftovers, s.active.sentUnrouted = last.again, last.leftovers, last.sentUnrouted
 	default:
 		l.retake(s, ending)
 	}
 }
 
-// reviveClosed starts an item over, unless its work was good and only its merge failed.
+// reviveClosed restarts a failed item from its first event. An item whose work was
+// good, and whose merge alone failed, is left as it is.
 func (l *Loop) reviveClosed(s *scope) {
-	if len(s.closers) > 0 && !l.judge(s.parent, s.item).OK {
+	if len(s.closers) > 0 && !l.itemResult(s.parent, s.item).OK {
 		s.parent.active.fan.abort = nil
 		s.closers, s.queue, s.held = nil, nil, nil
 		l.beginItem(s)
 	}
 }
 
-// retake has the last hat's events taken again. A try that failed is not
-// charged twice; one that led nowhere is.
+// retake queues the last activation's events again. An activation that failed is
+// refunded; one that led to a dead end is not.
 func (l *Loop) retake(s *scope, ending *Ending) {
 	if ending.Reason == Failed {
 		s.refund(s.last.hat)

@@ -14,8 +14,8 @@ type delivery struct {
 	hat string
 	// closes is set when the event ends its item or cancels the run.
 	closes bool
-	// fault is the error of the hat's guard. It fails the hat, since a guard
-	// that cannot be judged must not pass for false.
+	// fault is the error of the hat's guard. It fails the hat, since a broken
+	// guard must not be taken for a false one.
 	fault error
 }
 
@@ -52,9 +52,9 @@ func (l *Loop) closes(s *scope, topic string) bool {
 // taker returns the hat with the most specific trigger whose guard holds, the
 // first in the file among equals. Guards see the pending events as published.
 func (l *Loop) taker(s *scope, e Event, pending []Event) (hat string, fault error) {
-	for rank := 0; rank <= loneStar(e.Topic); rank++ {
+	for rank := 0; rank <= catchAllRank(e.Topic); rank++ {
 		for _, h := range l.workflow.Hats {
-			if vagueness(h, e.Topic) != rank {
+			if triggerRank(h, e.Topic) != rank {
 				continue
 			}
 			ev := l.evaluation(s, []Event{e})
@@ -67,9 +67,9 @@ func (l *Loop) taker(s *scope, e Event, pending []Event) (hat string, fault erro
 	return "", nil
 }
 
-// vagueness ranks a hat's best trigger for a topic by its wildcards: 0 is
+// triggerRank ranks a hat's best trigger for a topic by its wildcards: 0 is
 // exact. It is -1 when no trigger matches.
-func vagueness(h *hats.Hat, topic string) int {
+func triggerRank(h *hats.Hat, topic string) int {
 	best := -1
 	for _, pattern := range h.Triggers {
 		if !hats.Match(pattern, topic) {
@@ -77,7 +77,7 @@ func vagueness(h *hats.Hat, topic string) int {
 		}
 		rank := strings.Count(pattern, "*")
 		if pattern == "*" {
-			rank = loneStar(topic)
+			rank = catchAllRank(topic)
 		}
 		if best < 0 || rank < best {
 			best = rank
@@ -86,8 +86,8 @@ func vagueness(h *hats.Hat, topic string) int {
 	return best
 }
 
-// loneStar ranks `*` below a pattern with a wildcard for every segment.
-func loneStar(topic string) int { return strings.Count(topic, ".") + 2 }
+// catchAllRank ranks `*` below a pattern with a wildcard for every segment.
+func catchAllRank(topic string) int { return strings.Count(topic, ".") + 2 }
 
 // publish routes and delivers one event.
 func (l *Loop) publish(s *scope, source string, e Event) {
@@ -117,9 +117,9 @@ func (l *Loop) deliver(s *scope, origin Published, d delivery) {
 
 func (l *Loop) record(s *scope, origin Published, d delivery) {
 	l.seen[d.Topic] = true
-	s.topics[d.Topic] = history{times: s.topics[d.Topic].times + 1, latest: d.Payload}
+	s.topics[d.Topic] = topicHistory{times: s.topics[d.Topic].times + 1, latest: d.Payload}
 	origin.Event, origin.Place, origin.Triggered = d.Event, s.Place, d.hat
-	l.tell(origin)
+	l.addEffect(origin)
 }
 
 // raise publishes one of the engine's own topics. If nothing takes it, the

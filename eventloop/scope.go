@@ -13,27 +13,28 @@ type scope struct {
 	notes []Event
 
 	budgets map[string]budget
-	topics  map[string]history
+	topics  map[string]topicHistory
 	// idle counts each hat's clean turns since anything changed.
 	idle map[string]int
 	// unattended counts each hat's activations since an agent or a person acted.
 	unattended map[string]int
 
 	active *activation
-	// last is the activation before, which a resumed run goes back to.
+	// last is the previous activation, which a resume may repeat.
 	last *activation
 	// deferred is a completion that waits while an agent is shown guidance.
 	deferred *activation
 	// job is the running job that opens or merges the scope's worktree.
 	job int
 
-	// A scope ends with an ending, or in an item with the events that close it.
+	// A scope is over once it has an ending. An item's scope is also over once it
+	// has closers: events that its for_each lists as ok, failed or abort.
 	ending  *Ending
 	closers []Event
 }
 
-// A history is what expressions can ask of one topic.
-type history struct {
+// A topicHistory is what times() and latest() know of one topic.
+type topicHistory struct {
 	times  int
 	latest Payload
 }
@@ -43,7 +44,7 @@ func newScope(parent *scope, at Place) *scope {
 		Place:      at,
 		parent:     parent,
 		budgets:    map[string]budget{},
-		topics:     map[string]history{},
+		topics:     map[string]topicHistory{},
 		idle:       map[string]int{},
 		unattended: map[string]int{},
 	}

@@ -64,7 +64,8 @@ type Budget struct {
 	Hat string
 	Place
 	Used int
-	// Limit includes grants. It is -1 when there is none, or none known yet.
+	// Limit includes grants. It is -1 if there is no limit, or if its expression
+	// has not been evaluated yet.
 	Limit int
 }
 

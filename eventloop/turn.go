@@ -15,14 +15,14 @@ type turn struct {
 	brief     *brief
 	iteration int
 	backend   Backend
-	// heard counts the pieces of guidance in the running turn's prompt.
-	heard int
-	// aside marks an extra turn that is only there to be shown guidance.
-	aside bool
+	// guidanceShown counts the pieces of guidance in the running turn's prompt.
+	guidanceShown int
+	// guidanceOnly marks an extra turn that reads new guidance, and need emit nothing.
+	guidanceOnly bool
 
-	// unheard is set once a try has emitted what nobody takes. That may have
-	// been a rejection, so the hat's default no longer speaks for it.
-	unheard bool
+	// sentUnrouted is set once a try has emitted events that no hat takes. They may
+	// have been a rejection, so default_publishes must not fire on a later try.
+	sentUnrouted bool
 
 	tries     int
 	again     string
@@ -38,8 +38,9 @@ type brief struct {
 	backends     []Backend
 }
 
-// hopeless is how many identical instant failures show that more are pointless.
-const hopeless = 3
+// maxInstantFailures is how often an agent may fail at once, with the same
+// message, before its remaining tries are skipped.
+const maxInstantFailures = 3
 
 func (l *Loop) startTurn(s *scope, h *hats.Hat) bool {
 	a := s.active
@@ -57,9 +58,9 @@ func (l *Loop) startTurn(s *scope, h *hats.Hat) bool {
 	if !l.chooseBackend(s, h) {
 		return s.active == nil
 	}
-	a.iteration, a.heard = l.meter.takeIteration(), len(l.guidance)
+	a.iteration, a.guidanceShown = l.meter.takeIteration(), len(l.guidance)
 	a.notes, s.notes = slices.Concat(a.notes, s.notes), nil
-	l.tell(StartTurn{
+	l.addEffect(StartTurn{
 		Job:          l.begin(s, working),
 		Iteration:    a.iteration,
 		Instructions: a.brief.instructions,
@@ -127,7 +128,7 @@ func (l *Loop) turnEnded(s *scope, h *hats.Hat, f Finished) {
 			a.leftovers = f.Leftovers
 		}
 		if f.Trouble != nil {
-			l.troubled(a.backend, *f.Trouble)
+			l.noteTrouble(a.backend, *f.Trouble)
 		}
 		return
 	}
@@ -151,16 +152,16 @@ func (l *Loop) turnEnded(s *scope, h *hats.Hat, f Finished) {
 func (l *Loop) spendTurn(s *scope, f Finished) {
 	a := s.active
 	l.meter.iterations++
-	l.heard = max(l.heard, a.heard)
-	l.lastAgent = &pastTurn{hat: a.hat, events: a.events, brief: a.brief, atTop: s == l.top && !a.aside}
+	l.guidanceShown = max(l.guidanceShown, a.guidanceShown)
+	l.lastAgent = &pastTurn{hat: a.hat, events: a.events, brief: a.brief, atTop: s == l.top && !a.guidanceOnly}
 	l.notBefore = l.now.Add(l.workflow.Loop.Cooldown)
 	delete(l.outages, a.backend.key())
 	a.leftovers = f.Leftovers
-	s.attended()
+	s.resetUnattended()
 }
 
-// outputOf adds to an agent's events the promise that ends its final message,
-// or the default that stands in for silence.
+// outputOf returns an agent's events. It adds the promise if the final message
+// ends with it, or default_publishes if the agent emitted nothing.
 func (l *Loop) outputOf(s *scope, h *hats.Hat, f Finished) output {
 	out := output{events: slices.Clip(f.Events), idle: !f.Changed}
 	promise, fallback := l.workflow.Loop.CompletionPromise, h.Agent.DefaultPublishes
@@ -168,7 +169,7 @@ func (l *Loop) outputOf(s *scope, h *hats.Hat, f Finished) output {
 	switch {
 	case spoken && !slices.Contains(topicsOf(f.Events), promise):
 		out.events = append(out.events, Event{Topic: promise})
-	case len(f.Events) == 0 && fallback != "" && fallback != promise && !s.active.aside && !s.active.unheard:
+	case len(f.Events) == 0 && fallback != "" && fallback != promise && !s.active.guidanceOnly && !s.active.sentUnrouted:
 		out.events, out.byDefault = []Event{{Topic: fallback}}, true
 	}
 	return out
@@ -178,7 +179,7 @@ func (l *Loop) outputOf(s *scope, h *hats.Hat, f Finished) output {
 // until its tries are gone. Every other kind of hat has one try.
 func (l *Loop) refuse(s *scope, why string, instant bool) {
 	a := s.active
-	l.tell(Refused{Hat: a.hat, Place: s.Place, Reason: why, Dropped: a.output.events})
+	l.addEffect(Refused{Hat: a.hat, Place: s.Place, Reason: why, Dropped: a.output.events})
 	if a.brief == nil {
 		l.fail(s, why)
 		return
@@ -191,7 +192,7 @@ func (l *Loop) refuse(s *scope, why string, instant bool) {
 		a.repeats++
 	}
 	a.tries, a.again, a.phase, a.output = a.tries+1, again, ready, output{}
-	if a.tries >= l.workflow.Loop.MaxConsecutiveFailures || s.isWorker() || a.repeats >= hopeless && !l.handlesFailure(s) {
+	if a.tries >= l.workflow.Loop.MaxConsecutiveFailures || s.isWorker() || a.repeats >= maxInstantFailures && !l.handlesFailure(s) {
 		l.giveUp(s, PayloadOf(why), Ending{Reason: OutOfTries, Detail: fmt.Sprintf(
 			"%s failed %s; the last: %s", a.hat, phrase.Irregular(a.tries, "try", "tries"), why)})
 	}

@@ -10,14 +10,14 @@ func (l *Loop) startWorktreeJob(s *scope, it *item) {
 	job, f := l.newJob(s.active.hat, it.scope.Place), s.active.fan
 	it.scope.job = job.ID
 	if it.state == itemOpening {
-		l.tell(OpenWorktree{Job: job, From: s.Worktree, Copy: f.copy})
+		l.addEffect(OpenWorktree{Job: job, From: s.Worktree, Copy: f.copy})
 		return
 	}
-	l.tell(MergeWorktree{Job: job, Into: s.Worktree, Shared: f.shared, Gates: l.workflow.Backpressure.Gates})
+	l.addEffect(MergeWorktree{Job: job, Into: s.Worktree, Shared: f.shared, Gates: l.workflow.Backpressure.Gates})
 }
 
 // mayMerge keeps merges one at a time and in item order. An item that waits
-// for a person holds nobody up.
+// for a person is skipped over.
 func (f *fanout) mayMerge(it *item) bool {
 	return !slices.ContainsFunc(f.open, func(o *item) bool {
 		return o.state == itemMerging && o.scope.job != 0 || o.index < it.index && o.isolated && !o.parked

@@ -41,8 +41,8 @@ type Context struct {
 	// Changed lists what the turns and commands of this scope, and of those
 	// within it, have changed in this tree.
 	Changed []string `json:"changed,omitempty"`
-	// Theirs lists the user's own uncommitted paths: staged, dirty or
-	// untracked at the start, or edited while nothing of the run was working.
+	// Theirs lists the user's own uncommitted paths: those that were staged, dirty
+	// or untracked at the start, and those edited while no job was running.
 	Theirs []string `json:"theirs,omitempty"`
 }
 

@@ -71,7 +71,8 @@ func (p *Player) Play(r Record) (Step, error) {
 	return step, nil
 }
 
-// loopFor loads the workflow that a record freezes.
+// loopFor returns the loop that takes a record, and loads the workflow if the
+// record holds its sources.
 func (p *Player) loopFor(r *Record) (*eventloop.Loop, error) {
 	if r.Setup == nil || r.Setup.Sources == nil {
 		if p.Loop == nil {

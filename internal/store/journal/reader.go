@@ -66,7 +66,7 @@ func (r *Reader) check(record Record, err error) error {
 		r.file.Name(), r.seq+1, err)
 }
 
-// retreat goes back to the end of the last whole record.
+// retreat seeks back to the end of the last whole record.
 func (r *Reader) retreat(cause error) error {
 	if _, err := r.file.Seek(r.offset, io.SeekStart); err != nil {
 		return err

@@ -50,7 +50,7 @@ type Input struct {
 	Confirm  *eventloop.Confirm  `json:"confirm,omitempty"`
 }
 
-// Unwrap returns the input. With none set it is a tick: only the time is news.
+// Unwrap returns the input. If none is set it returns a Tick.
 func (in Input) Unwrap() eventloop.Input {
 	switch {
 	case in.Started != nil:
@@ -82,11 +82,11 @@ type Setup struct {
 	// Sources is nil on a resume that changed no file, flag or param.
 	Sources *hats.Sources `json:"sources,omitempty"`
 	Flags   Flags         `json:"flags"`
-	// Version is ralph's own.
+	// Version is the version of ralph that ran the session.
 	Version string `json:"version,omitempty"`
 }
 
-// Flags are those of `ralph run` that are no setting of the workflow.
+// Flags holds the flags of `ralph run` that are not settings of the workflow.
 type Flags struct {
 	Wait    bool `json:"wait,omitempty"`
 	Quiet   bool `json:"quiet,omitempty"`
@@ -97,7 +97,7 @@ type Flags struct {
 type Turn struct {
 	// Backend is the one that ran, with `auto` resolved.
 	Backend string `json:"backend"`
-	// The three counts do not overlap.
+	// Each token is in exactly one of the three counts.
 	InputTokens  int64 `json:"input_tokens,omitempty"`
 	CachedTokens int64 `json:"cached_tokens,omitempty"`
 	OutputTokens int64 `json:"output_tokens,omitempty"`
@@ -120,7 +120,7 @@ type Hook struct {
 	Phase   string `json:"phase"`
 	Name    string `json:"name"`
 	Failure string `json:"failure,omitempty"`
-	// Waived marks one whose failure a person has let pass.
+	// Waived reports that it failed, and that a person let the run go on.
 	Waived bool `json:"waived,omitempty"`
 	// Metadata is what it left for later hooks.
 	Metadata json.RawMessage `json:"metadata,omitempty"`

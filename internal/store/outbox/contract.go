@@ -15,7 +15,7 @@ import (
 const ContractVar = "RALPH_CONTRACT"
 
 // A Contract lets `ralph emit` refuse an event while the agent can still
-// correct it. The core checks again, so nothing rests on it.
+// correct it. It is only a convenience: the core checks every event again.
 type Contract struct {
 	eventloop.Permit
 	Schemas map[string]json.RawMessage `json:"schemas,omitempty"`

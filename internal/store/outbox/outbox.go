@@ -49,8 +49,8 @@ func Append(path string, events ...eventloop.Event) error {
 	return errors.Join(err, file.Close())
 }
 
-// Relink puts back an outbox that the agent deleted, from its spare name beside
-// the contract. Where a sandbox forbids that, Append makes a new file.
+// Relink restores an outbox that the agent deleted, from the hard link that Open
+// made beside the contract. Where a sandbox forbids that, Append makes a new file.
 func Relink(path, contract string) {
 	if _, err := os.Lstat(path); err != nil && contract != "" && os.MkdirAll(filepath.Dir(path), 0o755) == nil {
 		_ = os.Link(spareOf(path, contract), path)
@@ -79,7 +79,7 @@ type Outbox struct {
 	file *os.File
 }
 
-// Open makes an empty outbox, and a spare name for [Relink] if the file system allows.
+// Open makes an empty outbox, and a hard link for [Relink] if the file system allows.
 func Open(path, contract string) (*Outbox, error) {
 	file, err := create(path, os.O_RDWR|os.O_TRUNC)
 	if spare := spareOf(path, contract); errors.Is(os.Link(path, spare), os.ErrExist) {
@@ -90,8 +90,9 @@ func Open(path, contract string) (*Outbox, error) {
 	return &Outbox{Path: path, file: file}, err
 }
 
-// Collect returns the turn's events and takes the file out of the workspace. Its
-// spare name stays among the turn's logs: on ext4, each file freed slows the next one made.
+// Collect returns the turn's events and removes the file from the workspace. The
+// hard link stays among the turn's logs, because on ext4 each freed inode slows
+// the making of the next file.
 func (o *Outbox) Collect() ([]eventloop.Event, error) {
 	defer os.Remove(o.Path)
 	defer o.file.Close()

@@ -13,7 +13,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// launched tells a stop that was asked of this process from a stale one.
+// launched is when this process began. A stop file that is older was meant for
+// an earlier run.
 var launched = time.Now()
 
 // A Holder describes the process that is running in a working tree.
@@ -52,7 +53,8 @@ func (w *Workspace) holderFile() string { return filepath.Join(w.State, "holder"
 // Lock takes the working tree. If it is busy, Lock returns a *BusyError, or
 // with wait set tries until ctx ends.
 func (w *Workspace) Lock(ctx context.Context, wait bool) (*Lock, error) {
-	// Holder shares the lock for an instant, which must not pass for a run.
+	// Holder takes a shared lock for an instant. Retry briefly, so as not to
+	// mistake that for a live run.
 	const glance, retry = 300 * time.Millisecond, 20 * time.Millisecond
 	if err := errors.Join(w.refuseGone(), os.MkdirAll(w.State, 0o700)); err != nil {
 		return nil, err
@@ -68,7 +70,7 @@ func (w *Workspace) Lock(ctx context.Context, wait bool) (*Lock, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	// What a killed run left says nothing of this one.
+	// A killed run may have left its own holder file.
 	os.Remove(w.holderFile())
 	os.Remove(w.Path(SuspendMarker))
 	if stop, err := os.Lstat(w.Path(StopFile)); err == nil && stop.ModTime().Before(launched) {
@@ -121,7 +123,7 @@ func (l *Lock) RestoreMarkers() error {
 }
 
 // RestoreState makes the run's folder again and retakes the lock, if they were
-// kept under .ralph/ and an agent's clean-up took them. It reports whether so.
+// kept under .ralph/ and an agent's clean-up took them. It reports whether it did.
 func (l *Lock) RestoreState(run Run) (restored bool, err error) {
 	w := l.workspace
 	if w.State != w.Path(gitlessState) {

@@ -20,7 +20,7 @@ const (
 	ParallelDir = ".worktrees"
 	// MemoriesVar points runs in other worktrees at the checkout's memories.
 	MemoriesVar = "RALPH_MEMORIES"
-	// Primary starts the id of each run that has a checkout to itself.
+	// Primary is the prefix of the id of a run that works in the checkout itself.
 	Primary = "primary"
 )
 
@@ -137,7 +137,7 @@ func (w *Workspace) openParallel(p *Parallel) *Workspace {
 	return other
 }
 
-// refuseGone keeps a run, or a rewind, out of a worktree that is no more.
+// refuseGone returns an error if this is a parallel worktree that has been removed.
 func (w *Workspace) refuseGone() error {
 	switch p := w.Parallel; {
 	case p == nil || p.Present():
@@ -175,7 +175,7 @@ func (w *Workspace) Memories() string {
 	return cmp.Or(os.Getenv(MemoriesVar), own)
 }
 
-// RunName starts the id of each run here.
+// RunName returns the prefix of the ids of this workspace's runs.
 func (w *Workspace) RunName() string {
 	if w.Parallel == nil {
 		return Primary
@@ -184,9 +184,9 @@ func (w *Workspace) RunName() string {
 }
 
 // FindRun returns the run whose id holds the text, with the workspace that it
-// was started in. It looks in the checkout and in all parallel worktrees. With
-// no text it returns this working tree's live run, or else its latest; so does
-// the name of a working tree.
+// was started in. It looks in the checkout and in all parallel worktrees. Given
+// no text, it returns this working tree's live run, or else its latest. Given
+// the name of a working tree, it does the same for that tree.
 func (w *Workspace) FindRun(text string) (*Workspace, Run, error) {
 	tree, text, err := w.treeOf(text)
 	if err != nil {
@@ -199,7 +199,8 @@ func (w *Workspace) FindRun(text string) (*Workspace, Run, error) {
 	return tree, run, err
 }
 
-// treeOf returns the one working tree that text leads to, and what is left to select by.
+// treeOf returns the working tree that holds the run which the text means, and
+// the text to pass to that tree's Select.
 func (w *Workspace) treeOf(text string) (*Workspace, string, error) {
 	if text == "" {
 		return w, "", nil

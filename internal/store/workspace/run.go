@@ -42,7 +42,8 @@ func (w *Workspace) NewRun(name string, now time.Time) (Run, error) {
 	return run, files.Replace(run.prefixFile(), []byte(w.prefix()), 0o600)
 }
 
-// prefix is where the workspace lies in the tree whose state it shares.
+// prefix returns the workspace's path from the top of its working tree. All the
+// workspaces of a tree share one folder of runs.
 func (w *Workspace) prefix() string {
 	if w.Repo == nil || w.State == w.Path(gitlessState) {
 		return ""
@@ -118,8 +119,8 @@ func errMatches(count int, text string) error {
 	return fmt.Errorf("%d runs match %q; see `ralph loops list --all`", count, text)
 }
 
-// Selector returns the flag, if one is needed, with which a command that is
-// typed in the checkout means the run of that id.
+// Selector returns the --loop-id flag that a command typed in the checkout needs
+// to reach this run, or "" if it needs none.
 func Selector(id string) string {
 	if name := id[:max(0, len(id)-len("-"+stampLayout))]; name != "" && name != Primary {
 		return " --loop-id " + name

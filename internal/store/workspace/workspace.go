@@ -21,7 +21,8 @@ const (
 	EventsMarker  = ".ralph/current-events"
 	LoopIDMarker  = ".ralph/current-loop-id"
 	DefaultEvents = ".ralph/events.jsonl"
-	// RestartFile is answered, but not obeyed.
+	// RestartFile is ralph-orchestrator's request to restart. ralph only says that
+	// it does not support it.
 	RestartFile = ".ralph/restart-requested"
 )
 
