@@ -24,7 +24,7 @@ type Hooks struct {
 	workspace *workspace.Workspace
 	run       workspace.Run
 	player    *journal.Player
-	// wait is the provider's that the hooks were last told of.
+	// wait is the last wait for a provider that the hooks were told of.
 	wait *eventloop.Wait
 
 	// These two follow the run's status, for the errands to read.
@@ -46,7 +46,7 @@ func Confirms(w *hats.Workflow) bool {
 	return w.Hooks.Enabled && len(w.Hooks.Events[pre+loopComplete]) > 0
 }
 
-// Replay recalls what a hook of an earlier session left for later ones.
+// Replay recovers the metadata that a hook of an earlier session left for later hooks.
 func (h *Hooks) Replay(step journal.Step) { h.remember(step.Hook) }
 
 func (h *Hooks) remember(ran *journal.Hook) {
@@ -78,7 +78,7 @@ func (h *Hooks) Errands(step journal.Step) (errands []runner.Errand) {
 func (h *Hooks) errand(m moment, configured hats.Hooks) runner.Errand {
 	return func(ctx context.Context, tell func(journal.Record)) {
 		if m.ending {
-			// An interrupt may be what ended the run, and another must end these hooks.
+			// These hooks run even after an interrupt. A second interrupt ends them.
 			var stop context.CancelFunc
 			ctx, stop = signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM)
 			defer stop()

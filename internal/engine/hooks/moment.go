@@ -22,17 +22,17 @@ const (
 	loopError      = "loop.error"
 )
 
-// A moment is something that happened, and the phases that it calls.
+// A moment is something that happened in the run, with the phases whose hooks it calls.
 type moment struct {
 	phases []string
 	// message says it in a line, for a notification.
 	message   string
 	iteration iteration
 	context   circumstances
-	// gate marks phases that only lead up to work, which a stopping run skips.
+	// gate marks phases that come before work. A stopping run skips them.
 	gate   bool
 	ending bool
-	// then is told to the run once every hook has let it pass.
+	// then is the input to give the run once every hook has passed.
 	then *journal.Input
 }
 
@@ -80,7 +80,7 @@ func (h *Hooks) momentOf(effect eventloop.Effect) moment {
 			return answerMoment(e)
 		}
 	case eventloop.Wait:
-		// The end of a pause tells of the same wait again.
+		// The core repeats the same wait when a pause ends. Call the hooks only once.
 		if e.Trouble != nil && (h.wait == nil || !h.wait.Until.Equal(e.Until)) {
 			h.wait = &e
 			return waitMoment(pre, e, "waiting for "+e.Backend+" until "+e.Until.Local().Format(time.DateTime+" MST"))

@@ -39,7 +39,7 @@ type iteration struct {
 	Max     int `json:"max"`
 }
 
-// circumstances are null where they do not apply.
+// circumstances are the payload's details. Those that do not apply are null.
 type circumstances struct {
 	ActiveHat   *string   `json:"active_hat"`
 	SelectedHat *string   `json:"selected_hat"`

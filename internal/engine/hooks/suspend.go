@@ -55,7 +55,8 @@ func (c call) awaitResume(ctx context.Context, failed *journal.Hook) bool {
 	return ctx.Err() == nil && !c.halted.Load()
 }
 
-// A suspension is what scripts can read of one. The journal is the truth.
+// A suspension is the file from which scripts learn that a hook has suspended
+// the run. ralph itself goes by the journal.
 type suspension struct {
 	SchemaVersion int       `json:"schema_version"`
 	State         string    `json:"state"`

@@ -41,14 +41,16 @@ func ArchiveScratchpads(ws *workspace.Workspace, w *hats.Workflow, last workspac
 	return notices, nil
 }
 
-// remains tells a run's own writing from the user's.
+// remains is what a run last wrote in its scratchpads, so that a later edit by
+// the user can be told from it.
 type remains struct {
 	hashes map[string]string
-	// killedBy is set if the run died in a job, whose writing the journal never saw.
+	// killedBy is the latest time at which the run can have died, if it died in a
+	// job. The journal never saw what that job wrote.
 	killedBy time.Time
 }
 
-// remainsOf makes do with what it can read of a damaged journal.
+// remainsOf reads a run's journal, as far as it can if that is damaged.
 func remainsOf(run workspace.Run) remains {
 	r := remains{hashes: map[string]string{}}
 	var player journal.Player

@@ -88,7 +88,8 @@ func payloadOf(stdout []byte, tail string) eventloop.Payload {
 	return eventloop.PayloadOf(strings.TrimSpace(plain.Text(tail)))
 }
 
-// A head keeps the start of a stream: just more than a payload may be.
+// A head keeps the start of a stream: a little more than the largest payload, so
+// that one which is too large can be noticed.
 type head struct{ buffer bytes.Buffer }
 
 func (h *head) Write(p []byte) (int, error) {

@@ -8,8 +8,9 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 )
 
-// configEdits reports, once each, the files that no longer say what the run
-// froze. An agent cannot raise its own budget, and the user should know it tried.
+// configEdits names, once each, the configuration files that have changed since
+// the run froze them. The change has no effect, but the user should know of it:
+// an agent may have tried to raise its own budget.
 func (h *Host) configEdits() (notices []string) {
 	for _, file := range h.workflow().Sources.Files {
 		if h.edits[file.Name] || strings.HasPrefix(file.Name, "builtin:") {

@@ -63,8 +63,8 @@ func (h *Host) compareWithoutGit(t *tree, record *journal.Record) (changed []str
 	return changed, err
 }
 
-// writable returns what the tree's jobs may change between them, since a
-// snapshot cannot tell which of them changed what.
+// writable returns the globs that any of the tree's running jobs may change,
+// since a snapshot cannot tell which job changed what. Nil means anything.
 func (t *tree) writable(own, notes []string) []string {
 	globs := append([]string{}, notes...)
 	for _, o := range t.jobs {
@@ -74,7 +74,7 @@ func (t *tree) writable(own, notes []string) []string {
 		globs = append(globs, o.writes...)
 	}
 	if len(t.jobs) > 1 {
-		// What one may not change, another may.
+		// One job's exception must not forbid what another job may change.
 		globs = slices.DeleteFunc(globs, glob.IsException)
 	}
 	for _, path := range own {
@@ -114,8 +114,8 @@ func (t *tree) attribute(record *journal.Record, changed []string) {
 	}
 }
 
-// punish undoes a violation and fails the job. In a shared tree it cannot tell
-// whose work it would undo, so it stops the run instead.
+// punish undoes a violation and fails the job. When jobs share the tree it cannot
+// tell whose work it would undo, so it stops the run instead.
 func (h *Host) punish(t *tree, record *journal.Record, job eventloop.Job, v *git.Violation) error {
 	what := describeViolation(v)
 	if len(t.jobs) > 1 {

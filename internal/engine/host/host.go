@@ -33,7 +33,7 @@ type Host struct {
 	// turns counts each hat's finished turns, by item.
 	turns map[hatItem]int
 	notes *notebook
-	// merged lists the worktrees that the journal is done with.
+	// merged lists the worktrees whose merges are journalled, which may now be removed.
 	merged   []string
 	removals sync.WaitGroup
 

@@ -10,7 +10,7 @@ import (
 	"sync"
 )
 
-// listing sums up the names, sizes and times of the files under root. Outside
+// listing hashes the names, sizes and times of the files under root. Outside
 // git it is the only way to tell whether a turn changed anything.
 func listing(root string) uint64 {
 	sum := fnv.New64a()
@@ -30,8 +30,8 @@ func listing(root string) uint64 {
 	return sum.Sum64()
 }
 
-// ownOutputs are the files that ralph's output is redirected to. They change
-// all the time, and that is nobody's work.
+// ownOutputs are the files that ralph's own output is redirected to. They change
+// all the time, and no job is to blame for that.
 var ownOutputs = sync.OnceValue(func() (files []fs.FileInfo) {
 	for _, f := range []*os.File{os.Stdout, os.Stderr} {
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {

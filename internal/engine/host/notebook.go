@@ -19,7 +19,7 @@ import (
 type notebook struct {
 	workspace *workspace.Workspace
 	run       workspace.Run
-	// hashes holds each file's content as the journal last saw it.
+	// hashes holds the hash of each file as the journal last saw it.
 	hashes map[string]string
 }
 

@@ -24,7 +24,8 @@ func (h *Host) Observe(step journal.Step) {
 	if step.Ended != nil {
 		ended := step.Ended.Work.Info()
 		delete(h.tree(ended.Worktree).jobs, ended.ID)
-		// Provider trouble counts, or a script could never get past a turn that plays some.
+		// A turn that met provider trouble counts too. Otherwise a scripted agent
+		// that plays such trouble would play the same turn for ever.
 		if step.Turn != nil && !step.Finished.Interrupted {
 			h.turns[hatItem{ended.Hat, ended.Item}]++
 		}

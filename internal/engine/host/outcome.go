@@ -25,7 +25,7 @@ type endedTurn struct {
 	took      time.Duration
 }
 
-// reportTurn puts a turn in the core's terms.
+// reportTurn converts a turn's result to the record that the core is given.
 func (h *Host) reportTurn(t endedTurn, when moment) (journal.Record, error) {
 	cost, estimated := t.agent.Cost(t.Usage, h.workflow().Prices)
 	record := newRecord(eventloop.Finished{CostUSD: cost, Events: t.emitted(), LastLine: lastLine(t.Final)})
@@ -77,7 +77,8 @@ func lastLine(text string) string {
 	return line
 }
 
-// classify says whose failure it was: nobody's, the backend's or the hat's.
+// classify decides whether a turn failed, and if so whether the backend or the
+// hat is at fault.
 func (h *Host) classify(f *eventloop.Finished, turn eventloop.StartTurn, failure stream.Failure) {
 	trouble := &eventloop.Trouble{Class: string(failure.Class), Message: failure.Message}
 	switch class := failure.Class; {
@@ -96,7 +97,8 @@ func (h *Host) classify(f *eventloop.Finished, turn eventloop.StartTurn, failure
 	}
 }
 
-// pause returns the jittered wait that follows so many earlier troubles.
+// pause returns how long to wait after a provider's failure. The wait doubles
+// with each earlier failure, and has jitter.
 func pause(first time.Duration, earlier int) time.Duration {
 	const longest, enough = 10 * time.Minute, 64
 	b := backoff.NewExponentialBackOff(backoff.WithInitialInterval(first), backoff.WithMultiplier(2),

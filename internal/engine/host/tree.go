@@ -92,7 +92,7 @@ func (h *Host) snapshot(t *tree, record *journal.Record) (before git.Snapshot, e
 	return before, nil
 }
 
-// watch starts a tree's snapshots from the last one in the journal.
+// watch prepares a tree for snapshots, going on from the last one in the journal.
 func (h *Host) watch(t *tree) (err error) {
 	protect := h.workflow().Backpressure.Protect
 	if t.snapshotter != nil && slices.Equal(protect, t.protect) {
@@ -105,7 +105,7 @@ func (h *Host) watch(t *tree) (err error) {
 			return err
 		}
 	}
-	// Once the user has pruned the run's refs, its snapshots can only begin again.
+	// If the user has pruned the run's refs, the snapshots start afresh.
 	if !t.hasSnapshot() {
 		t.last = git.Snapshot{}
 	} else if t.last, err = t.repo.LoadSnapshot(t.commit); err != nil {
@@ -127,7 +127,7 @@ func (t *tree) hasSnapshot() bool {
 	return found != "" || err != nil
 }
 
-// surveyTree takes whatever changed while nothing was running for the user's own.
+// surveyTree records whatever changed while no job was running as the user's own work.
 func (h *Host) surveyTree(record *journal.Record) error {
 	t := h.tree("")
 	if found, err := h.inGit(); !found || err != nil {

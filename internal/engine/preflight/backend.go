@@ -49,14 +49,15 @@ func checkNamedBackends(s Subject, r *Result) {
 	}
 }
 
-// ownsProgram reports that the configuration says how a backend is started, so PATH cannot tell.
+// ownsProgram reports whether the configuration says how a backend is started. If
+// so, looking for its usual program on PATH would prove nothing.
 func ownsProgram(w *hats.Workflow, name string) bool {
 	_, defined := w.BackendDefs[name]
 	cli := w.Backends[0]
 	return defined || len(cli.Wrapper) > 0 || cli.Command != "" && static[string](cli.Name, &hats.Env{Params: w.ParamValues()}) == name
 }
 
-// needed leaves out the hats that a run may well do without.
+// needed reports whether the run cannot do without a hat.
 func needed(w *hats.Workflow, h *hats.Hat) bool {
 	return h.When == nil && !h.Agent.FailOnTrouble && (h != w.Coordinator || len(w.Hats) == 0)
 }

@@ -15,13 +15,14 @@ type use struct {
 	hat     string
 	backend eventloop.Backend
 	agent   backend.Agent
-	// severity is that of a failure: Warn, if the run could do without it.
+	// severity is the verdict if this use fails: Warn, if the run could do without it.
 	severity Status
 }
 
 func (u use) label() string { return strings.TrimSuffix(u.agent.Name+"/"+u.agent.Model, "/") }
 
-// anchored finds the agent's programs where the user has them, and not in the copy.
+// anchored returns the backend with its programs' paths made absolute, so that
+// they are found from the scratch copy.
 func (u use) anchored() eventloop.Backend {
 	b := u.backend
 	b.Command, b.Wrapper = u.agent.Located()

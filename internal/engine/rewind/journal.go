@@ -55,7 +55,8 @@ type cutter struct {
 	events *history.EventFile
 }
 
-// cut ends a journal after a record, with what a stop at that moment would have written.
+// cut ends a journal after a record, and adds the records that a stop at that
+// moment would have written.
 func (c *cutter) cut(file string, last, iteration int) error {
 	length, err := c.replay(file, last)
 	if err != nil {

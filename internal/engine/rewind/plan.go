@@ -41,7 +41,7 @@ type Plan struct {
 	snapshots map[string]string
 	// worktrees are those of the items that were not yet merged, oldest first.
 	worktrees []eventloop.OpenWorktree
-	// notes holds the hash by then of every file that the run has ever noted.
+	// notes holds the hash, at that record, of every scratchpad or task file that the run has seen.
 	notes map[string]string
 }
 

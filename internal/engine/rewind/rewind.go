@@ -64,14 +64,15 @@ func (r *rewinder) rewindCheckout() (err error) {
 		r.Head, err = repo.Resolve(r.Ref + "^^")
 		return err
 	}
-	// Nothing is changed before it is saved, so with no ref there is nothing to finish.
+	// A rewind saves before it changes anything. With no ref, nothing was changed.
 	if saved, unknown := repo.Resolve(r.Ref); saved == "" && unknown == nil {
 		err = errors.Join(err, os.RemoveAll(r.run.RewindingDir()))
 	}
 	return err
 }
 
-// rewindTree leaves a ref that a killed rewind made, since only that has every file.
+// rewindTree never overwrites the ref of a rewind that was killed, since only
+// that ref has every file.
 func (r *rewinder) rewindTree(repo *git.Repo, name, ref string) error {
 	saved, err := repo.Resolve(ref)
 	if err != nil {

@@ -45,7 +45,7 @@ func Follow(ctx context.Context, w *workspace.Workspace, run workspace.Run, visi
 	defer reader.Close()
 	r := &Run{Run: run}
 	for {
-		// Liveness comes first: a run that ends during the replay must not seem crashed.
+		// Look for the process first, or a run that ends during the replay would seem crashed.
 		holder := w.Holder()
 		r.Live = holder != nil && (holder.Run == run.ID || holder.Run == "")
 		err := r.CatchUp(reader, func(step journal.Step) {
@@ -85,7 +85,7 @@ const (
 	Crashed   State = "crashed"
 )
 
-// Core is the loop's status, without the questions whose answers wait in the inbox.
+// Core returns the loop's status, less the questions that are answered in the inbox already.
 func (r *Run) Core() eventloop.Status {
 	status := r.Loop.Status()
 	if len(status.Questions) > 0 {

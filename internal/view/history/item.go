@@ -57,7 +57,7 @@ func (s *Story) item(within, hat, key string) *Item {
 
 func (s *Story) listItems(e eventloop.ItemsListed) {
 	for i, key := range e.Keys {
-		// A key that is only a position names other work in each list.
+		// A key that is only a position means different work in each list.
 		name := itemName{s.scopes[e.Scope], e.Hat, key}
 		if old := s.listed[name]; old != nil && old.Outcome == OK && old.writers > 0 && !old.Worker && key == strconv.Itoa(i+1) {
 			delete(s.listed, name)
@@ -97,7 +97,7 @@ func whyFailed(r eventloop.Result) string {
 	if payload := gjson.Parse(string(r.Payload)); payload.IsObject() {
 		said = payload.Get("summary").Str
 	}
-	// A merge can fail after the item's own last word was good.
+	// The item may have ended well, and its merge failed.
 	if said == "" || r.Reason != "it ended with "+r.Topic {
 		return r.Reason
 	}
@@ -115,8 +115,8 @@ func (it *Item) noteTurn(turn eventloop.StartTurn) {
 	}
 }
 
-// Tasks leaves out the lists that are no units of work: waves, and those whose
-// agents have all been read-only, as a panel of reviewers is.
+// Tasks returns the items that are units of work. It leaves out waves, and lists
+// whose agents have all been read-only, such as a panel of reviewers.
 func Tasks(items []*Item) []*Item {
 	turns, writers := map[string]int{}, map[string]int{}
 	for _, it := range items {

@@ -13,9 +13,9 @@ import (
 type Job struct {
 	eventloop.Job
 	Kind Kind
-	// Iteration is a turn's own. For other work it is that of the turn before.
+	// Iteration is the turn's number. Other work has that of the turn before it.
 	Iteration int
-	// Backend is a turn's, and Command a `run` hat's or the gates'.
+	// Backend is set for a turn, and Command for a `run` hat or the gates.
 	Backend, Command string
 	// Ended is zero while the job runs.
 	Began, Ended time.Time

@@ -13,7 +13,7 @@ import (
 type Status struct {
 	ID    string `json:"id"`
 	State State  `json:"state"`
-	// Reason is one word: the ending's, or what a live run is at. Detail explains it.
+	// Reason is one word: why the run ended, or what a live run is doing. Detail explains it.
 	Reason string `json:"reason"`
 	Detail string `json:"detail"`
 	// Live reports that a process is running it. ExitCode is nil without an ending.
@@ -110,8 +110,7 @@ func (r *Run) Status(story *Story, now time.Time) Status {
 	return s
 }
 
-// explain says what a live run is at, and what a person might do about it.
-// Which is the flag that selects the run.
+// explain says what a live run is doing, and what a person might do about it.
 func explain(core eventloop.Status, which string) (reason, detail, next string) {
 	watch := "ralph logs --follow" + which
 	switch wait := core.Wait; {

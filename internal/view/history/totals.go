@@ -9,7 +9,7 @@ import (
 // Totals adds up what agents have used.
 type Totals struct {
 	CostUSD float64 `json:"cost_usd"`
-	// The three counts do not overlap.
+	// Each token is in exactly one of the three counts.
 	InputTokens  int64 `json:"input_tokens"`
 	CachedTokens int64 `json:"cached_tokens"`
 	OutputTokens int64 `json:"output_tokens"`

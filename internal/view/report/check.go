@@ -28,10 +28,10 @@ const (
 	kindCommand = "command"
 )
 
-// judges tells the checks of finished work from those that come before it.
+// judges reports whether a check is of finished work, and not one that comes before the work.
 func (c Check) judges() bool { return c.Kind != "baseline" && c.Kind != "red" }
 
-// proves also leaves out those that read the code and never run it.
+// proves is like judges, but also leaves out checks that read the code and never run it.
 func (c Check) proves() bool { return c.judges() && c.Kind != "contracts" && c.Kind != "stubs" }
 
 func (c Check) repeats(other Check) bool { return c.Kind == other.Kind && c.Command == other.Command }
@@ -48,10 +48,10 @@ func (d *dossier) addCheck(step journal.Step, e job.Evidence) {
 }
 
 var (
-	// Clerks keep the books, and prove nothing by succeeding. ralph is one:
-	// those of its helpers that check something say so as evidence.
-	clerks = strings.Fields("ralph git gh tee cp mv rm ln mkdir touch chmod sed")
-	// Probes are checks by themselves, but beside a clerk only guard its work.
+	// bookkeepers prove nothing by succeeding. ralph is one of them: those of its
+	// helpers that check something say so as evidence.
+	bookkeepers = strings.Fields("ralph git gh tee cp mv rm ln mkdir touch chmod sed")
+	// probes are checks by themselves, but beside a bookkeeper they only guard its work.
 	probes = strings.Fields("[ [[ test grep")
 	filler = strings.Fields("echo printf cat date sleep cd set unset local trap export read shift exit continue break true : fi done esac for case")
 )
@@ -69,14 +69,14 @@ var (
 	ralphBin   = lazy.Compile(`"?\$\{?RALPH_BIN\}?"?`)
 )
 
-// isCheck guesses whether a command that reports no evidence was a check: it
-// must run more than clerks, and if it wrote files or commits, look like a test.
+// isCheck guesses whether a command that reports no evidence was a check. It must
+// run more than bookkeepers, and if it wrote files or commits, look like a test.
 func isCheck(command eventloop.RunCommand, wrote bool) bool {
-	var clerked, probed bool
+	var keptBooks, probed bool
 	for _, words := range simpleCommands(command) {
 		switch program := path.Base(words[0]); {
-		case slices.Contains(clerks, program):
-			clerked = true
+		case slices.Contains(bookkeepers, program):
+			keptBooks = true
 		case slices.Contains(probes, program):
 			probed = probed || !slices.ContainsFunc(words, func(word string) bool { return !isCode(word) })
 		case strings.Contains(command.Shell, program+"()"): // a function, whose body is judged by itself
@@ -85,7 +85,7 @@ func isCheck(command eventloop.RunCommand, wrote bool) bool {
 			return true
 		}
 	}
-	return probed && !clerked
+	return probed && !keptBooks
 }
 
 // simpleCommands splits a script roughly, leaving out the conditions of ifs and loops.

@@ -101,7 +101,8 @@ func (c *Collector) noteTree(step journal.Step) (moved span) {
 	return span{before, tree.Head}
 }
 
-// isCode spares Markdown, so that a review or a progress note voids no check.
+// isCode leaves out Markdown, so that writing a review or a progress note does
+// not make an earlier check stale.
 func isCode(file string) bool { return !strings.EqualFold(path.Ext(file), ".md") }
 
 func (c *Collector) noteUsage(step journal.Step) {

@@ -89,7 +89,7 @@ func (c *Collector) Report(run *history.Run, repo *git.Repo, now time.Time) *Rep
 		workflow: run.Loop.Workflow(), routes: c.routes,
 	}
 	if r.State == history.Completed {
-		// Whoever reads this has followed the advice to see the report.
+		// The usual next command is `ralph report`, which the reader has just used.
 		r.Next = "ralph loops diff " + r.ID
 	}
 	j := judge{Collector: c, status: run.Core(), log: c.readLog(repo)}

@@ -70,7 +70,7 @@ func (j judge) task(it *history.Item) Task {
 	t.Key, t.Title = it.Key, titleOf(it)
 	switch {
 	case it.Outcome == history.OK && j.dossier(it).undone > t.edited:
-		// Its edits and their checks say nothing of the code that stands.
+		// The work was undone, so its edits and checks say nothing of the present code.
 		t = Task{Key: t.Key, Title: t.Title, Mark: Unverified, Note: "its changes were set aside", Commits: t.Commits, Checks: []Check{}}
 	case it.Outcome == history.OK:
 		t.Mark, t.Note = t.proof()

@@ -16,6 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// HatsCommand is `ralph hats`.
 func HatsCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "hats",

@@ -9,6 +9,7 @@ import (
 	"github.com/ralph/ralph/schema"
 )
 
+// SchemaCommand is `ralph schema`.
 func SchemaCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "schema",

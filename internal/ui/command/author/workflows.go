@@ -18,6 +18,7 @@ import (
 
 const copiesDir = ".ralph/hats"
 
+// WorkflowsCommand is `ralph workflows`.
 func WorkflowsCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "workflows",

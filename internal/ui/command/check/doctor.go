@@ -6,6 +6,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// DoctorCommand is `ralph doctor`.
 func DoctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "doctor",

@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// HooksCommand is `ralph hooks`.
 func HooksCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "hooks",

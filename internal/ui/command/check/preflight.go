@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// PreflightCommand is `ralph preflight`.
 func PreflightCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "preflight",

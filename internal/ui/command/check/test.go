@@ -14,6 +14,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// TestCommand is `ralph test`.
 func TestCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "test",

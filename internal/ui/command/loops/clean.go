@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// CleanCommand is `ralph clean`.
 func CleanCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "clean",

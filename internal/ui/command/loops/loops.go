@@ -14,6 +14,7 @@ import (
 	"github.com/ralph/ralph/internal/view/history"
 )
 
+// Command is `ralph loops`.
 func Command() *cli.Command {
 	listFlags := func() []cli.Flag {
 		return []cli.Flag{cmdline.Toggle("json", "print JSON"), cmdline.Toggle("all", "list merged, discarded and older runs too")}

@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/steer"
 )
 
+// ResumeCommand is `ralph resume`.
 func ResumeCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "resume",

@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// Command is `ralph run`.
 func Command() *cli.Command {
 	return &cli.Command{
 		Name:      "run",

@@ -9,6 +9,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/tui"
 )
 
+// TUICommand is `ralph tui`.
 func TUICommand() *cli.Command {
 	return &cli.Command{
 		Name:        "tui",

@@ -9,6 +9,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/demo"
 )
 
+// DemoCommand is `ralph demo`.
 func DemoCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "demo",

@@ -25,6 +25,7 @@ const (
 	initialHats     = "hats/" + initialWorkflow + ".yml"
 )
 
+// InitCommand is `ralph init`.
 func InitCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "init",

@@ -17,6 +17,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// PlanCommand is `ralph plan`.
 func PlanCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "plan",

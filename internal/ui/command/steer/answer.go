@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/console"
 )
 
+// AnswerCommand is `ralph answer`.
 func AnswerCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "answer",

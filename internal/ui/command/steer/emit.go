@@ -20,6 +20,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// EmitCommand is `ralph emit`.
 func EmitCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "emit",

@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/console"
 )
 
+// PauseCommand is `ralph pause`.
 func PauseCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "pause",

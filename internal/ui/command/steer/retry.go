@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/console"
 )
 
+// RetryCommand is `ralph retry`.
 func RetryCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "retry",

@@ -15,6 +15,7 @@ import (
 	"github.com/ralph/ralph/internal/view/history"
 )
 
+// RewindCommand is `ralph rewind`.
 func RewindCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "rewind",

@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/console"
 )
 
+// StopCommand is `ralph stop`.
 func StopCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "stop",

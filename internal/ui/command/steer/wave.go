@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// WaveCommand is `ralph wave`.
 func WaveCommand() *cli.Command {
 	help := cmdline.Examples(`ralph wave emit review.file --payloads api.go store.go`, `ralph wave emit human.guidance --payloads "Skip the UI"`)
 	return &cli.Command{

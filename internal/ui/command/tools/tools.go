@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// Command is `ralph tools`.
 func Command() *cli.Command {
 	return &cli.Command{
 		Name:        "tools",

@@ -22,6 +22,7 @@ import (
 	"github.com/ralph/ralph/internal/view/history"
 )
 
+// EventsCommand is `ralph events`.
 func EventsCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "events",

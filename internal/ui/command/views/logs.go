@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/view/history"
 )
 
+// LogsCommand is `ralph logs`.
 func LogsCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "logs",

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/view/report"
 )
 
+// ReportCommand is `ralph report`.
 func ReportCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "report",

@@ -14,6 +14,7 @@ import (
 	"github.com/ralph/ralph/internal/view/history"
 )
 
+// StatusCommand is `ralph status`.
 func StatusCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "status",
