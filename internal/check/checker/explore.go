@@ -35,7 +35,8 @@ type state struct {
 	out     []*transition
 	// first marks the first state of its control, which keeps its loop.
 	first bool
-	// A state that is not essential is kept only for the sake of its news.
+	// A state that is not essential is kept only because it shows facets, its
+	// news, that no earlier state of its control has shown.
 	essential bool
 	news      []facet
 }
@@ -43,8 +44,8 @@ type state struct {
 // A transition is one step of the loop.
 type transition struct {
 	Step
-	// from is nil at the start. to is nil at an ending, after a refusal, and
-	// where the state was thinned out; control only in the first two cases.
+	// from is nil at the start. to and control are nil at an ending and after a
+	// refusal. to alone is nil where the state was thinned out.
 	from, to *state
 	control  *control
 	ending   *eventloop.Ending

@@ -28,7 +28,8 @@ type control struct {
 }
 
 // An index knows which states have been met. It drops the counters that no hat
-// still to come can look at, and clamps those that are past telling apart.
+// still to come can look at, and clamps those so large that no guard or budget
+// would see a difference.
 type index struct {
 	thinner
 	graph    *graph.Graph

@@ -91,7 +91,8 @@ func (c *checker) needed(hat string) (n int) {
 	return n
 }
 
-// recalledByCoordinator tells a whim of the coordinator from a route in the file.
+// recalledByCoordinator reports whether the coordinator moved since the hat last
+// did. The way back to the hat is then the coordinator's choice, and no route in the file.
 func (c *checker) recalledByCoordinator(t *transition, hat string) bool {
 	for ; c.w.Coordinator != nil && t != nil && t.Hat != hat; t = t.previous() {
 		if t.Hat == c.w.Coordinator.ID {

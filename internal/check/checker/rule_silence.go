@@ -47,7 +47,7 @@ func (c *checker) rejections(n *graph.Node) (topics []string) {
 
 func (c *checker) finishesWithout(judge *graph.Node, from string) bool {
 	if len(c.w.Owners()) == 0 && judge.Scope == "" {
-		// Any hat may complete, so all that tells is whether the work comes back.
+		// Any hat may complete, so ask only whether the work comes back to the judge.
 		return !c.graph.Reach([]string{from})[judge.ID]
 	}
 	finishes := func(e graph.Edge) bool {

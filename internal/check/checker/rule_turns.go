@@ -51,8 +51,9 @@ func (c *checker) cost(t *transition) int {
 // troubled reports that an agent failed in the step, or a scope did.
 func (t *transition) troubled() bool { return t.Fails || len(t.collapses) > 0 }
 
-// shortest returns the last step of the completing run with the fewest turns,
-// and rethreads a copy of the way there, since the search went by steps.
+// shortest returns the last step of the completing run with the fewest turns. It
+// links a copy of the steps that lead there, since the search found the way with
+// the fewest steps, which may have more turns.
 func (c *checker) shortest(smooth bool) *transition {
 	turns, via := map[*state]int{}, map[*state]*transition{}
 	var best *transition

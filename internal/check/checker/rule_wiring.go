@@ -120,7 +120,8 @@ func (c *checker) firstEmitting(e graph.Edge) *transition {
 	return c.firstTurn(Move{Hat: e.From, Topics: []string{e.Topic}})
 }
 
-// illustration is for a trace of a finding that holds however the guards go.
+// illustration returns a copy that is not marked as guessed, for the trace of a
+// finding that holds however the guards go.
 func (t *transition) illustration() *transition {
 	sure := *t
 	sure.guessed = false

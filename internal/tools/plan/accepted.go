@@ -14,7 +14,8 @@ func LastAccepted(path string) (Accepted, error) {
 	return last, err
 }
 
-// recall also gives the way to store a later version. By hand that does nothing.
+// recall returns the plan as it was last accepted, and a function that stores a
+// later version. Outside a run that function does nothing.
 func recall(path string) (last Accepted, remember func(Accepted) error, err error) {
 	run, err := job.FromEnv()
 	if err != nil || run == nil {

@@ -68,8 +68,8 @@ func (it *item) takeLead(text string) (rest string, took bool) {
 	return text, false
 }
 
-// numbered tells an id that a subtask would have from words such as "S3",
-// "AC-1" or "404", with which a criterion may begin.
+// numbered reports whether the item's id is one that a subtask would have, and not
+// a word such as "S3", "AC-1" or "404", with which a criterion may begin.
 func (it item) numbered(parentID string) bool {
 	if prefix := letters(it.id); prefix != "" && prefix == letters(parentID) {
 		return true

@@ -167,7 +167,8 @@ func (o *outline) adoptByNumber() {
 	}
 }
 
-// restater ticks with the letter, x or X, that the nearest tick has.
+// restater returns the function that sets a task's checkbox. A tick is x or X,
+// as the nearest tick in the file is.
 func (o *outline) restater(e *entry) func(string) (edit, error) {
 	return func(status string) (edit, error) {
 		box, ok := map[string]string{Pending: " ", Completed: "x", "in_progress": "-", "queued": "~"}[status]

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// isWork tells a task that somebody does from a heading over others. A parent
-// has work of its own if it has a check, or if all its subtasks are optional.
+// isWork reports whether a task is something to do, and not just a heading over
+// others. A parent has work of its own if it has a check, or if all its subtasks are optional.
 func (t *Task) isWork() bool { return t.Verify != "" || len(t.required()) == 0 }
 
 func (t *Task) required() []*Task {

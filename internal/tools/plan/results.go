@@ -23,7 +23,7 @@ func ReadResults(r io.Reader) (results []TaskResult, err error) {
 	}
 	for _, result := range list.Array() {
 		reason := result.Get("reason").Str
-		// A merge can fail after the item's own last word was good.
+		// The item may have ended well, and its merge failed.
 		if summary := result.Get("payload.summary").Str; summary != "" && reason == "it ended with "+result.Get("topic").Str {
 			reason = summary
 		}

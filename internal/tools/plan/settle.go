@@ -97,8 +97,8 @@ func statusFor(done bool) string {
 	return Pending
 }
 
-// closeParents ticks those with nothing left below them. It returns the open
-// tasks that the run never knew of.
+// closeParents ticks the parents with nothing left below them. It returns the
+// open tasks that the run never knew of.
 func (a Accepted) closeParents(known map[string]bool) (added []Blocked, err error) {
 	p, err := Read(a.Work.Path)
 	if err != nil {

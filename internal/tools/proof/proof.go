@@ -63,7 +63,8 @@ type attempt struct {
 	verdict  Verdict
 }
 
-// prove gives every proof its frame: the past and the tree before, the verdict after.
+// prove does what every proof shares. It loads the earlier proofs and captures
+// the tree, runs the steps, and gives the verdict.
 func (p Prover) prove(kind string, steps func(*attempt) error) (Verdict, error) {
 	past, err := p.history()
 	if err != nil {
