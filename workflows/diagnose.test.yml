@@ -13,7 +13,7 @@ defaults:
     probe.written: {test: test_rounds}
     probe.red: {evidence: [{tests: [test_rounds]}]}
     tests.green: {summary: green}
-    fix.ready: *rejected
+    fix.history: F1 Hides the symptom
     fix.opinion: {verdict: approve, findings: [], summary: Fine.}
     fix.undecided: *rejected
     fix.revised: {replies: []}
@@ -28,6 +28,17 @@ cases:
       shown:
         verdicts: ["H1 ELIMINATED: Rounding", "H2 CONFIRMED: Parsing", "H3 UNTESTED: Locale"]
         commit: "fix: totals are a cent short"
+
+  - name: with no runner found, a person names the command, and each proof uses it
+    steps:
+      - baseline: {runner.unknown: {summary: no test runner found}}
+      - ask_runner: {runner.given: make check}
+    expect: {shown: {probe@H1: --command make check, prove_red: --command make check}}
+
+  - name: under --auto, no runner means no diagnosis
+    auto: true
+    steps: [baseline: {runner.unknown: {summary: no test runner found}}, baseline_again: {exit: 3}]
+    expect: {exit: 1, never: [investigator]}
 
   - name: --auto tests every cause that is kept
     auto: true
