@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // A copied file is one that a worktree got from its parent's disk, not from git.
@@ -40,7 +42,7 @@ func (r *Repo) copyInto(tree *Repo, globs []string, pick func(string) bool) (map
 }
 
 func (r *Repo) contentOf(path string) string {
-	now, _ := stampOf(r.abs(path))
+	now, _ := statcache.Stat(r.abs(path))
 	mode, data := readFile(r.abs(path), now)
 	return mode + " " + r.objects.id("blob", data)
 }

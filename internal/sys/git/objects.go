@@ -39,15 +39,21 @@ func (s objectStore) id(kind string, data []byte) string {
 
 func (s objectStore) put(kind string, data []byte) (string, error) {
 	id := s.id(kind, data)
-	path := filepath.Join(s.dir, id[:2], id[2:])
-	// Touching an object that exists keeps a concurrent `git gc` from pruning it.
-	if now := time.Now(); os.Chtimes(path, now, now) == nil {
+	if s.touch(id) {
 		return id, nil
 	}
-	if err := s.write(path, objectHeader(kind, data), data); err != nil {
+	if err := s.write(s.path(id), objectHeader(kind, data), data); err != nil {
 		return "", fmt.Errorf("storing a git object: %w", err)
 	}
 	return id, nil
+}
+
+func (s objectStore) path(id string) string { return filepath.Join(s.dir, id[:2], id[2:]) }
+
+// touch reports whether a loose object exists, and keeps a concurrent `git gc` from pruning it.
+func (s objectStore) touch(id string) bool {
+	now := time.Now()
+	return os.Chtimes(s.path(id), now, now) == nil
 }
 
 var compressors = sync.Pool{New: func() any {

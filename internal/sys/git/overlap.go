@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // inTheWay returns the changed paths where the user has something of their own.
@@ -50,7 +52,7 @@ func (r *Repo) editedOnDisk(changes []change) (edited []string, err error) {
 // leaving anyway. Git itself would overwrite an ignored one.
 func (r *Repo) occupied(path string, leaving pathSet) (found bool) {
 	for dir := parent(path); dir != ""; dir = parent(dir) {
-		if now, err := stampOf(r.abs(dir)); err == nil && !now.is(unix.S_IFDIR) {
+		if now, err := statcache.Stat(r.abs(dir)); err == nil && !now.Is(unix.S_IFDIR) {
 			return !leaving[dir]
 		}
 	}
@@ -64,8 +66,8 @@ func (r *Repo) occupied(path string, leaving pathSet) (found bool) {
 // halfDone reports whether what is at a path is the work of an interrupted
 // checkOut: nothing, or all or the start of the new content.
 func (r *Repo) halfDone(c change) bool {
-	now, _ := stampOf(r.abs(c.path))
-	if now.is(unix.S_IFDIR) {
+	now, _ := statcache.Stat(r.abs(c.path))
+	if now.Is(unix.S_IFDIR) {
 		return !c.to.exists() || c.to.mode == modeSubmodule
 	}
 	mode, data := readFile(r.abs(c.path), now)

@@ -4,6 +4,10 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // A pathSet holds paths, each standing also for all that is below it.
@@ -55,4 +59,15 @@ func filter[T any](list []T, keep func(T) bool) (kept []T) {
 		}
 	}
 	return kept
+}
+
+// reachable reports whether only real folders lead to path, and no symlink
+// that could take a read or a write out of the tree.
+func (r *Repo) reachable(path string) bool {
+	for dir := parent(path); dir != ""; dir = parent(dir) {
+		if s, _ := statcache.Stat(r.abs(dir)); !s.Is(unix.S_IFDIR) {
+			return false
+		}
+	}
+	return true
 }

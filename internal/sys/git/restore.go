@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // Restored tells what putting paths back could not do in the ordinary way.
@@ -53,16 +55,16 @@ func (r *Repo) undo(changes []change, hidden []string) (Restored, error) {
 }
 
 // saved reports whether the disk holds just what the later snapshot does.
-func (u *restorer) saved(c change, now stamp) bool {
+func (u *restorer) saved(c change, now statcache.Stamp) bool {
 	mode, data := readFile(u.repo.abs(c.path), now)
 	id := u.repo.objects.id("blob", data)
 	return mode != "" && !isPlaceholder(data) && (id == c.to.id || id == c.from.id)
 }
 
 func (u *restorer) remove(c change) error {
-	now, err := stampOf(u.repo.abs(c.path))
+	now, err := statcache.Stat(u.repo.abs(c.path))
 	// A folder here is one that an interrupted call has already put back.
-	if err != nil || now.is(unix.S_IFDIR) || !u.repo.reachable(c.path) {
+	if err != nil || now.Is(unix.S_IFDIR) || !u.repo.reachable(c.path) {
 		return nil
 	}
 	defer u.repo.prune(parent(c.path))
@@ -92,7 +94,7 @@ func (u *restorer) write(c change) error {
 		return err
 	}
 	path := u.repo.abs(c.path)
-	now, err := stampOf(path)
+	now, err := statcache.Stat(path)
 	if err == nil && !u.saved(c, now) && unix.Rmdir(path) != nil {
 		if err := u.moveAway(c.path); err != nil {
 			return err
@@ -108,7 +110,7 @@ func (u *restorer) makeFolder(dir string) error {
 	if err := u.makeFolder(parent(dir)); err != nil {
 		return err
 	}
-	if now, _ := stampOf(u.repo.abs(dir)); now.is(unix.S_IFDIR) {
+	if now, _ := statcache.Stat(u.repo.abs(dir)); now.Is(unix.S_IFDIR) {
 		return nil
 	}
 	return cmp.Or(u.moveAway(dir), os.Mkdir(u.repo.abs(dir), 0o777))
@@ -116,14 +118,14 @@ func (u *restorer) makeFolder(dir string) error {
 
 // replaceFile writes a file in one step. It keeps the permissions of the old
 // one, of which git knows only whether it may be run.
-func replaceFile(path, mode string, data []byte, old stamp) (err error) {
+func replaceFile(path, mode string, data []byte, old statcache.Stamp) (err error) {
 	// The name is fixed, so that a repeated call clears what a killed one left.
 	temp := filepath.Join(filepath.Dir(path), ".ralph-restoring")
 	os.Remove(temp)
 	defer os.Remove(temp)
 	perm := fs.FileMode(0o666)
-	if old.is(unix.S_IFREG) && old.mode&0o400 != 0 {
-		perm = fs.FileMode(old.mode) & 0o666
+	if old.Is(unix.S_IFREG) && old.Mode&0o400 != 0 {
+		perm = fs.FileMode(old.Mode) & 0o666
 	}
 	switch mode {
 	case modeSymlink:

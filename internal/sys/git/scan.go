@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // largestFile is the most that a snapshot stores of one file.
@@ -29,22 +32,24 @@ type scanner struct {
 	tree  *tree
 	files map[string]*scanned
 	round int
+	// shared serves the first scan alone. After it, files knows more.
+	shared *statcache.Cache
 	// index is the stamp of the user's index when these two were read from it.
-	index   stamp
+	index   statcache.Stamp
 	tracked map[string]entry
 	forced  []string
 }
 
 type scanned struct {
 	path  string
-	stamp stamp
+	stamp statcache.Stamp
 	// entry is what the tree holds, and found is what the disk does.
 	entry, found entry
 	round        int
 }
 
 func (r *Repo) newScanner(previous string) (*scanner, error) {
-	s := &scanner{repo: r, tree: newTree(), files: map[string]*scanned{}}
+	s := &scanner{repo: r, tree: newTree(), files: map[string]*scanned{}, shared: statcache.Open(filepath.Join(r.GitDir, "ralph-stat-cache"))}
 	if previous == "" {
 		return s, nil
 	}
@@ -58,7 +63,7 @@ func (r *Repo) newScanner(previous string) (*scanner, error) {
 
 // readIndex learns which blobs git has already, and which ignored files it tracks.
 func (s *scanner) readIndex(rulesChanged bool) (err error) {
-	now, _ := stampOf(s.repo.indexFile())
+	now, _ := statcache.Stat(s.repo.indexFile())
 	if now == s.index && !rulesChanged {
 		return nil
 	}
@@ -76,6 +81,7 @@ func (s *scanner) scan(found *listing) ([]change, error) {
 	if err := s.examineAll(s.candidates(found)); err != nil {
 		return nil, err
 	}
+	s.shared.Close()
 	var changes []change
 	unreadable := newPathSet(found.unreadable)
 	for path, file := range s.files {
@@ -152,39 +158,46 @@ func (s *scanner) examineAll(files []*scanned) error {
 }
 
 func (s *scanner) examine(top int, file *scanned, began time.Time) error {
-	now, err := stampAt(top, file.path)
+	now, err := statcache.StatAt(top, file.path)
 	if errors.Is(err, fs.ErrPermission) || err == nil && now == file.stamp {
 		return nil
 	}
+	file.stamp = now.Trusted(began)
+	stored := func(id string) bool { return id == file.entry.id || id == s.tracked[file.path].id }
+	if known, ok := s.shared.Get(file.path, now); ok && (stored(known.ID) || s.repo.objects.touch(known.ID)) {
+		file.found = entry{known.Mode, known.ID}
+		return nil
+	}
 	mode, data := readFile(s.repo.abs(file.path), now)
-	found := entry{}
-	if mode != "" {
-		found = entry{mode, s.repo.objects.id("blob", data)}
+	if file.found = (entry{}); mode == "" {
+		return nil
 	}
-	if found.exists() && found.id != file.entry.id && found.id != s.tracked[file.path].id {
-		if _, err := s.repo.objects.put("blob", data); err != nil {
-			return err
-		}
+	file.found = entry{mode, s.repo.objects.id("blob", data)}
+	if !isPlaceholder(data) {
+		s.shared.Put(file.path, file.stamp, statcache.Blob{Mode: mode, ID: file.found.id})
 	}
-	file.found, file.stamp = found, now.trusted(began)
-	return nil
+	if stored(file.found.id) {
+		return nil
+	}
+	_, err = s.repo.objects.put("blob", data)
+	return err
 }
 
 // readFile returns a file as a snapshot holds it. The mode is "" for what git
 // has no place for, such as a socket or a file that has just vanished.
-func readFile(path string, s stamp) (mode string, data []byte) {
-	if s.is(unix.S_IFLNK) {
+func readFile(path string, s statcache.Stamp) (mode string, data []byte) {
+	if s.Is(unix.S_IFLNK) {
 		if target, err := os.Readlink(path); err == nil {
 			return modeSymlink, []byte(target)
 		}
 	}
-	if !s.is(unix.S_IFREG) {
+	if !s.Is(unix.S_IFREG) {
 		return "", nil
 	}
-	if mode = modeFile; s.mode&0o100 != 0 {
+	if mode = modeFile; s.Mode&0o100 != 0 {
 		mode = modeExecutable
 	}
-	if s.size <= largestFile {
+	if s.Size <= largestFile {
 		data, err := os.ReadFile(path)
 		if err == nil {
 			return mode, data
@@ -193,5 +206,5 @@ func readFile(path string, s stamp) (mode string, data []byte) {
 			return "", nil
 		}
 	}
-	return mode, fmt.Appendf([]byte(placeholder), "%d bytes, modified at %d\n", s.size, s.modified)
+	return mode, fmt.Appendf([]byte(placeholder), "%d bytes, modified at %d\n", s.Size, s.Modified)
 }

@@ -51,7 +51,7 @@ func (r *Repo) LoadSnapshot(commit string) (Snapshot, error) {
 	}, nil
 }
 
-// Capture takes one snapshot, on no ref. It reads every file, so for a series
+// Capture takes one snapshot, on no ref. It lists the whole tree, so for a series
 // use a Snapshotter. Previous is a snapshot's commit, or "".
 func (r *Repo) Capture(previous string) (Snapshot, error) {
 	snapshotter, err := r.NewSnapshotter(SnapshotOptions{Previous: previous})

@@ -183,5 +183,5 @@ func BenchmarkTurn(b *testing.B) {
 	bench("git status", "d1/f1", r.git("status", "--porcelain").run)
 	bench("snapshot", "d1/f1", take)
 	bench("snapshot of a new file", "d1/newN", take)
-	bench("first snapshot", "d1/f1", func() error { _, err := r.Capture(""); return err })
+	bench("snapshot by another process", "d1/f1", func() error { _, err := r.Capture(""); return err })
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/ralph/ralph/internal/sys/glob"
+	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // SnapshotOptions says where a chain of snapshots begins and is kept.
@@ -23,7 +24,7 @@ type SnapshotOptions struct {
 }
 
 // A Snapshotter takes snapshots of one working tree. It uses no index and
-// keeps its state in memory, so a crash leaves nothing to repair. It is safe
+// needs no state but that in memory, so a crash leaves nothing to repair. It is safe
 // for concurrent use.
 type Snapshotter struct {
 	mu      sync.Mutex
@@ -35,7 +36,7 @@ type Snapshotter struct {
 	last    Snapshot
 	// tip is the commit on the ref.
 	tip         string
-	headFile    stamp
+	headFile    statcache.Stamp
 	heads, refs batch
 }
 
@@ -82,7 +83,7 @@ func (s *Snapshotter) Take() (Snapshot, error) {
 	next, err := s.take()
 	if err != nil {
 		// The scanner may be ahead of the last snapshot, and would miss those changes.
-		s.scanner, s.walker.rules, s.walker.folders, s.headFile = nil, nil, nil, stamp{}
+		s.scanner, s.walker.rules, s.walker.folders, s.headFile = nil, nil, nil, statcache.Stamp{}
 		return Snapshot{}, fmt.Errorf("taking a snapshot of %s: %w", s.repo.Top, err)
 	}
 	s.last = next
@@ -119,7 +120,7 @@ func (s *Snapshotter) readHead(next *Snapshot) (err error) {
 		next.Head = ""
 	}
 	next.Branch = s.last.Branch
-	if now, _ := stampOf(filepath.Join(s.repo.GitDir, "HEAD")); now != s.headFile || next.Head != s.last.Head {
+	if now, _ := statcache.Stat(filepath.Join(s.repo.GitDir, "HEAD")); now != s.headFile || next.Head != s.last.Head {
 		s.headFile = now
 		next.Branch, err = s.repo.Branch()
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/sys/glob"
+	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // A walker lists a working tree again and again. It reads only the folders
@@ -26,7 +27,7 @@ type walker struct {
 
 // A folder is what the walker last found in one.
 type folder struct {
-	stamp stamp
+	stamp statcache.Stamp
 	// verdicts says whether each child is ignored.
 	verdicts                map[child]bool
 	files, folders, ignored []string
@@ -88,14 +89,14 @@ func (w *walker) walk() (*listing, error) {
 }
 
 func (w *walk) visit(dir string, ignored bool) error {
-	now, _ := stampOf(w.repo.abs(dir))
+	now, _ := statcache.Stat(w.repo.abs(dir))
 	f := w.folders[dir]
 	if f == nil || f.stamp != now {
 		var err error
 		if f, err = w.read(dir, ignored); err != nil {
 			return err
 		}
-		f.stamp = now.trusted(w.began)
+		f.stamp = now.Trusted(w.began)
 	}
 	w.record(dir, f, ignored)
 	for _, sub := range f.folders {
