@@ -10,6 +10,7 @@ import (
 // gjson walks a string a byte at a time, once for each key that lies past it.
 // The events that carry the agent's text are nearly all string, and can come by
 // the hundred megabytes, so they are skimmed from quote to quote instead.
+// With gjson alone a flood costs over half as much again, and misses its target.
 
 // field is object.Get for one plain key.
 func field(object gjson.Result, key string) gjson.Result {
