@@ -48,7 +48,7 @@ func jsonFields(t *testing.T) names {
 }
 
 // usersOwn are the fields that hold a user's data, whose shape is not ralph's to promise.
-var usersOwn = []string{"payload", "params[].default", "hook_metadata"}
+var usersOwn = []string{"payload", "params[].default", "inputs[].default", "hook_metadata"}
 
 func addFields(found names, command, path string, value gjson.Result) {
 	if slices.ContainsFunc(usersOwn, func(field string) bool { return strings.HasSuffix(path, field) }) {
