@@ -28,7 +28,7 @@ func TestPages(t *testing.T) {
 	for _, page := range append(readmes, "../../docs/tutorial.md", "../../docs/checking.md", "../../docs/testing.md", "../../docs/language.md", "../../docs/parts.md") {
 		path, _ := filepath.Abs(page)
 		name := filepath.Base(filepath.Dir(page)) + "-" + filepath.Base(page) + ".txtar"
-		if err := os.WriteFile(filepath.Join(dir, name), fmt.Appendf(nil, "follow '%s'\n", path), 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, name), fmt.Appendf(nil, "mkdir project\ncd project\nfollow '%s'\n", path), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
