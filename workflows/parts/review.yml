@@ -25,7 +25,7 @@ hats:
     steps:
       this_diff:
         run:
-          command: [ralph, tools, diff, -o, "${{ inputs.folder }}/changes.diff",
+          command: [ralph, tools, diff, -o, "${{ inputs.folder }}/changes.diff", --exclude, "${{ inputs.folder }}",
                     --exclude, "${{ inputs.exclude }}", --exclude, "${{ run.prompt_path }}"]
           ok: this.changed
           fail: this.empty

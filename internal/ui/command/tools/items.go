@@ -39,23 +39,22 @@ func itemsAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	summary := phrase.Count(len(list), "item")
 	if path := c.String("fill"); path != "" {
-		if err := fill(path, c.App.Reader, list); err != nil {
-			return err
-		}
-		summary = "wrote " + path
+		return fillStatuses(c, path, list)
 	}
 	return cmdline.PrintJSON(c.App.Writer, struct {
 		job.Outcome
 		Items items.List `json:"items"`
-	}{job.Outcome{Summary: summary}, append(items.List{}, list...)})
+	}{job.Outcome{Summary: phrase.Count(len(list), "item")}, append(items.List{}, list...)})
 }
 
-func fill(path string, template io.Reader, list items.List) error {
-	text, err := io.ReadAll(template)
+func fillStatuses(c *cli.Context, path string, list items.List) error {
+	text, err := io.ReadAll(c.App.Reader)
 	if err != nil {
 		return err
 	}
-	return files.Replace(path, []byte(list.Fill(string(text))), 0o644)
+	if err := files.Replace(path, []byte(list.Fill(string(text))), 0o644); err != nil {
+		return err
+	}
+	return cmdline.PrintJSON(c.App.Writer, job.Outcome{Summary: "wrote " + path})
 }
