@@ -65,7 +65,7 @@ func (p *Preflight) Rehearse(ctx context.Context, progress func(string)) error {
 	return err
 }
 
-func (p *Preflight) add(results []preflight.Result) {
+func (p *Preflight) add(results []preflight.CheckResult) {
 	for _, result := range results {
 		p.Add(result, p.strict)
 	}

@@ -23,7 +23,7 @@ type call struct {
 	hook   hats.Hook
 	phase  string
 	moment moment
-	tell   func(journal.Record)
+	submit func(journal.Record)
 }
 
 // settle runs the hook, deals with a failure, and reports whether to go on.
@@ -37,13 +37,13 @@ func (c call) settle(ctx context.Context) bool {
 	}
 	record := journal.Record{Hook: ran}
 	if ran.Failure != "" && c.hook.OnError != "warn" {
-		c.block(record, c.tell)
+		c.block(record, c.submit)
 		return false
 	} else if ran.Failure != "" {
 		record.Notices = []string{ran.Failure}
 	}
 	c.remember(ran)
-	c.tell(record)
+	c.submit(record)
 	return true
 }
 

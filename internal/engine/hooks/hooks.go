@@ -1,6 +1,6 @@
-// Package hooks runs the user's commands at moments of a run. Each moment is
-// an errand of the runner's, so no work begins until its hooks have passed, and
-// what they decide reaches the run as records in its journal.
+// Package hooks runs the user's commands at moments of a run. Each moment is a
+// [runner.SideTask], so no work begins until its hooks have passed, and what they
+// decide reaches the run as records in its journal.
 package hooks
 
 import (
@@ -27,10 +27,10 @@ type Hooks struct {
 	// wait is the last wait for a provider that the hooks were told of.
 	wait *eventloop.Wait
 
-	// These two follow the run's status, for the errands to read.
+	// These two mirror the run's status, for side tasks to read from their goroutines.
 	paused, halted atomic.Bool
 
-	// Once the journal is replayed, only errands touch these, one at a time.
+	// Once the journal is replayed, only side tasks touch these, one at a time.
 	metadata map[string]json.RawMessage
 	late     error
 }
@@ -58,8 +58,8 @@ func (h *Hooks) remember(ran *journal.Hook) {
 // Err returns the failure of a blocking hook that came too late to stop the run.
 func (h *Hooks) Err() error { return h.late }
 
-// Errands returns what a live step calls for.
-func (h *Hooks) Errands(step journal.Step) (errands []runner.Errand) {
+// SideTasks returns the hooks to run after a step.
+func (h *Hooks) SideTasks(step journal.Step) (tasks []runner.SideTask) {
 	configured := h.player.Loop.Workflow().Hooks
 	if !configured.Enabled {
 		return nil
@@ -69,14 +69,14 @@ func (h *Hooks) Errands(step journal.Step) (errands []runner.Errand) {
 	h.halted.Store(status.Stopping || status.Ending != nil)
 	for _, m := range h.moments(step, status) {
 		if slices.ContainsFunc(m.phases, func(phase string) bool { return len(configured.Events[phase]) > 0 }) {
-			errands = append(errands, h.errand(m, configured))
+			tasks = append(tasks, h.sideTask(m, configured))
 		}
 	}
-	return errands
+	return tasks
 }
 
-func (h *Hooks) errand(m moment, configured hats.Hooks) runner.Errand {
-	return func(ctx context.Context, tell func(journal.Record)) {
+func (h *Hooks) sideTask(m moment, configured hats.Hooks) runner.SideTask {
+	return func(ctx context.Context, submit func(journal.Record)) {
 		if m.ending {
 			// These hooks run even after an interrupt. A second interrupt ends them.
 			var stop context.CancelFunc
@@ -85,23 +85,23 @@ func (h *Hooks) errand(m moment, configured hats.Hooks) runner.Errand {
 		}
 		for _, phase := range m.phases {
 			for _, hook := range configured.Events[phase] {
-				if m.gate && h.halted.Load() || !(call{h, hook, phase, m, tell}).settle(ctx) {
+				if m.gate && h.halted.Load() || !(call{h, hook, phase, m, submit}).settle(ctx) {
 					return
 				}
 			}
 		}
 		if m.then != nil && !h.halted.Load() {
-			tell(journal.Record{Input: *m.then})
+			submit(journal.Record{Input: *m.then})
 		}
 	}
 }
 
 // block stops the run for a hook's failure.
-func (h *Hooks) block(failure journal.Record, tell func(journal.Record)) {
+func (h *Hooks) block(failure journal.Record, submit func(journal.Record)) {
 	why := failure.Hook.Failure
 	failure.Stop = &eventloop.Stop{Ending: eventloop.Ending{Reason: eventloop.Failed, Detail: why}}
 	if h.halted.Load() {
 		h.late = errors.Join(h.late, errors.New(why))
 	}
-	tell(failure)
+	submit(failure)
 }

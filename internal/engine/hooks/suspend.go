@@ -46,10 +46,10 @@ func (c call) awaitResume(ctx context.Context, failed *journal.Hook) bool {
 	if err := c.writeMarker(failed); err != nil {
 		notices = append(notices, err.Error())
 	}
-	c.tell(journal.Record{Input: journal.Input{Pause: &eventloop.Pause{By: failed.Failure}}, Hook: failed, Notices: notices})
+	c.submit(journal.Record{Input: journal.Input{Pause: &eventloop.Pause{By: failed.Failure}}, Hook: failed, Notices: notices})
 	for c.paused.Load() && !c.halted.Load() && sleep(ctx, interval) {
 		if os.Remove(request) == nil {
-			c.tell(journal.Record{Input: journal.Input{Pause: &eventloop.Pause{Off: true}}})
+			c.submit(journal.Record{Input: journal.Input{Pause: &eventloop.Pause{Off: true}}})
 		}
 	}
 	return ctx.Err() == nil && !c.halted.Load()

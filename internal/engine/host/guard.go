@@ -48,7 +48,7 @@ func (h *Host) guardTree(record *journal.Record, job eventloop.Job, when moment)
 	violation, err := t.repo.Judge(before, t.last, limits)
 	if violation != nil && err == nil {
 		changed = slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return slices.Contains(violation.Paths, path) })
-		err = h.punish(t, record, job, violation)
+		err = h.enforce(t, record, job, violation)
 	}
 	t.attribute(record, changed)
 	return t.jobs[job.ID].changed, err
@@ -114,9 +114,9 @@ func (t *tree) attribute(record *journal.Record, changed []string) {
 	}
 }
 
-// punish undoes a violation and fails the job. When jobs share the tree it cannot
+// enforce undoes a violation and fails the job. When jobs share the tree it cannot
 // tell whose work it would undo, so it stops the run instead.
-func (h *Host) punish(t *tree, record *journal.Record, job eventloop.Job, v *git.Violation) error {
+func (h *Host) enforce(t *tree, record *journal.Record, job eventloop.Job, v *git.Violation) error {
 	what := describeViolation(v)
 	if len(t.jobs) > 1 {
 		var names []string

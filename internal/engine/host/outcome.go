@@ -87,7 +87,7 @@ func (h *Host) classify(f *eventloop.Finished, turn eventloop.StartTurn, failure
 	case class.Passing():
 		trouble.Until, trouble.Stated = failure.ResetAt.UTC(), true
 		if now := time.Now().UTC(); !failure.ResetAt.After(now) {
-			trouble.Until, trouble.Stated = now.Add(pause(h.workflow().Loop.ProviderBackoff, turn.Troubles)), false
+			trouble.Until, trouble.Stated = now.Add(backoffDelay(h.workflow().Loop.ProviderBackoff, turn.Troubles)), false
 		}
 		f.Trouble = trouble
 	case class == stream.Login || class == stream.Setup || class == stream.Permission:
@@ -97,9 +97,9 @@ func (h *Host) classify(f *eventloop.Finished, turn eventloop.StartTurn, failure
 	}
 }
 
-// pause returns how long to wait after a provider's failure. The wait doubles
+// backoffDelay returns how long to wait after a provider's failure. The wait doubles
 // with each earlier failure, and has jitter.
-func pause(first time.Duration, earlier int) time.Duration {
+func backoffDelay(first time.Duration, earlier int) time.Duration {
 	const longest, enough = 10 * time.Minute, 64
 	b := backoff.NewExponentialBackOff(backoff.WithInitialInterval(first), backoff.WithMultiplier(2),
 		backoff.WithMaxInterval(max(first, longest)), backoff.WithMaxElapsedTime(0))

@@ -10,7 +10,7 @@ import (
 )
 
 // checkBackends fails when a hat that the run needs has no CLI to run on.
-func checkBackends(s Subject, r *Result) {
+func checkBackends(s Subject, r *CheckResult) {
 	w := s.Workflow
 	checkNamedBackends(s, r)
 	for _, h := range append(slices.Clip(w.Hats), w.Coordinator) {
@@ -39,7 +39,7 @@ func checkBackends(s Subject, r *Result) {
 }
 
 // checkNamedBackends fails when a parameter asks for a CLI that is not there.
-func checkNamedBackends(s Subject, r *Result) {
+func checkNamedBackends(s Subject, r *CheckResult) {
 	for _, p := range s.Workflow.Params {
 		for _, name := range p.Backends {
 			if backend.Missing(name) && !ownsProgram(s.Workflow, name) {

@@ -7,11 +7,11 @@ import (
 
 // Examine asks each agent CLI that the workflow uses for its version, which
 // shows that it starts. It spends nothing.
-func Examine(ctx context.Context, s Subject) (results []Result) {
-	auth := Result{Name: "auth", Label: "Logins", Status: Pass}
+func Examine(ctx context.Context, s Subject) (results []CheckResult) {
+	auth := CheckResult{Name: "auth", Label: "Logins", Status: Pass}
 	for _, u := range usesOf(s) {
-		r := Result{Name: "backend:" + u.agent.Name, Label: "Agent CLI", Status: Pass}
-		if slices.ContainsFunc(results, func(other Result) bool { return other.Name == r.Name }) {
+		r := CheckResult{Name: "backend:" + u.agent.Name, Label: "Agent CLI", Status: Pass}
+		if slices.ContainsFunc(results, func(other CheckResult) bool { return other.Name == r.Name }) {
 			continue
 		}
 		if version, err := u.agent.Version(ctx); err != nil {

@@ -16,7 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/sys/proc"
 )
 
-func checkGit(s Subject, r *Result) {
+func checkGit(s Subject, r *CheckResult) {
 	repo := s.Workspace.Repo
 	if repo == nil {
 		r.say(Warn, "this is not a git repository, so there are no snapshots, and `writes` and `protect` are not checked; run `git init`")
@@ -32,13 +32,13 @@ func checkGit(s Subject, r *Result) {
 	}
 }
 
-func checkTools(_ Subject, r *Result) {
+func checkTools(_ Subject, r *CheckResult) {
 	if _, err := exec.LookPath("git"); err != nil {
 		r.say(Warn, "git is not on PATH; install it to get snapshots, commits and worktrees")
 	}
 }
 
-func checkPaths(s Subject, r *Result) {
+func checkPaths(s Subject, r *CheckResult) {
 	w, core := s.Workspace, s.Workflow.Core
 	for _, dir := range []string{w.Path(".ralph"), w.State, filepath.Dir(w.Path(core.Scratchpad.Path)), w.Path(core.SpecsDir)} {
 		if obstacle := obstacleTo(dir); obstacle != "" {
@@ -68,7 +68,7 @@ func obstacleTo(dir string) string {
 	return ""
 }
 
-func checkHooks(s Subject, r *Result) {
+func checkHooks(s Subject, r *CheckResult) {
 	hooks := s.Workflow.Hooks
 	if !hooks.Enabled {
 		return
@@ -83,7 +83,7 @@ func checkHooks(s Subject, r *Result) {
 }
 
 // checkSpecs looks for acceptance criteria in each *.spec.md that is still to do.
-func checkSpecs(s Subject, r *Result) {
+func checkSpecs(s Subject, r *CheckResult) {
 	const largest = 8 << 20
 	dir := s.Workspace.Path(s.Workflow.Core.SpecsDir)
 	names, _ := doublestar.Glob(os.DirFS(dir), "**/*.spec.md")

@@ -13,22 +13,22 @@ import (
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
-// A Status is the verdict of one check.
-type Status string
+// A Verdict is the verdict of one check.
+type Verdict string
 
 // The verdicts.
 const (
-	Pass Status = "pass"
-	Warn Status = "warn"
-	Fail Status = "fail"
+	Pass Verdict = "pass"
+	Warn Verdict = "warn"
+	Fail Verdict = "fail"
 )
 
-// A Result is what one check found.
-type Result struct {
-	Name    string `json:"name"`
-	Label   string `json:"label"`
-	Status  Status `json:"status"`
-	Message string `json:"message,omitempty"`
+// A CheckResult is what one check found.
+type CheckResult struct {
+	Name    string  `json:"name"`
+	Label   string  `json:"label"`
+	Status  Verdict `json:"status"`
+	Message string  `json:"message,omitempty"`
 	// Diagnostics are the findings that have a place in a file.
 	Diagnostics hats.Diagnostics `json:"diagnostics,omitempty"`
 	// Workflow is the whole report of the check of that name.
@@ -37,10 +37,10 @@ type Result struct {
 
 // A Report is what all the checks found.
 type Report struct {
-	Passed   bool     `json:"passed"`
-	Warnings int      `json:"warnings"`
-	Failures int      `json:"failures"`
-	Checks   []Result `json:"checks"`
+	Passed   bool          `json:"passed"`
+	Warnings int           `json:"warnings"`
+	Failures int           `json:"failures"`
+	Checks   []CheckResult `json:"checks"`
 }
 
 // A Subject is what is checked. Workflow is nil if LoadErr says why.
@@ -54,7 +54,7 @@ type Subject struct {
 
 type check struct {
 	name, label string
-	run         func(Subject, *Result)
+	run         func(Subject, *CheckResult)
 }
 
 var checks = []check{
@@ -94,7 +94,7 @@ func Run(s Subject, names []string, strict bool) (Report, error) {
 	var report Report
 	for _, c := range checks {
 		if len(names) == 0 || slices.Contains(names, c.name) {
-			result := Result{Name: c.name, Label: c.label, Status: Pass}
+			result := CheckResult{Name: c.name, Label: c.label, Status: Pass}
 			c.run(s, &result)
 			report.Add(result, strict)
 		}
@@ -103,7 +103,7 @@ func Run(s Subject, names []string, strict bool) (Report, error) {
 }
 
 // Add counts a result.
-func (r *Report) Add(result Result, strict bool) {
+func (r *Report) Add(result CheckResult, strict bool) {
 	r.Checks = append(r.Checks, result)
 	switch result.Status {
 	case Warn:
@@ -115,7 +115,7 @@ func (r *Report) Add(result Result, strict bool) {
 }
 
 // say adds a line, once, and lowers the verdict to the line's own.
-func (r *Result) say(status Status, format string, args ...any) {
+func (r *CheckResult) say(status Verdict, format string, args ...any) {
 	if line := fmt.Sprintf(format, args...); !strings.Contains(r.Message+"\n", line+"\n") {
 		r.Message = strings.TrimPrefix(r.Message+"\n"+line, "\n")
 	}
@@ -124,16 +124,16 @@ func (r *Result) say(status Status, format string, args ...any) {
 	}
 }
 
-var statusOf = map[hats.Severity]Status{hats.Error: Fail, hats.Warning: Warn, hats.Note: Pass}
+var statusOf = map[hats.Severity]Verdict{hats.Error: Fail, hats.Warning: Warn, hats.Note: Pass}
 
-func (r *Result) diagnose(found hats.Diagnostics) {
+func (r *CheckResult) diagnose(found hats.Diagnostics) {
 	r.Diagnostics = append(r.Diagnostics, found...)
 	for _, d := range found {
 		r.say(statusOf[d.Severity], "%s", d.Render())
 	}
 }
 
-func checkConfig(s Subject, r *Result) {
+func checkConfig(s Subject, r *CheckResult) {
 	if found, ok := errors.AsType[hats.Diagnostics](s.LoadErr); ok {
 		r.diagnose(found)
 	} else if s.LoadErr != nil {

@@ -38,7 +38,7 @@ type stage struct {
 
 // Rehearse runs each gate once and gives each backend one tiny turn, in a
 // scratch copy of the workspace. It tells progress what it is about to do.
-func Rehearse(ctx context.Context, s Subject, progress func(string)) (results []Result, err error) {
+func Rehearse(ctx context.Context, s Subject, progress func(string)) (results []CheckResult, err error) {
 	dir, err := os.MkdirTemp("", "ralph-rehearsal-")
 	if err != nil {
 		return nil, err
@@ -73,9 +73,9 @@ func newStage(s Subject, dir string) (st *stage, err error) {
 }
 
 // gate only warns of a gate that fails, as it may until the work is done.
-func (st *stage) gate(ctx context.Context, gate hats.Gate) Result {
+func (st *stage) gate(ctx context.Context, gate hats.Gate) CheckResult {
 	const notExecutable, notFound = 126, 127
-	r := Result{Name: "gate:" + gate.Name, Label: "Gate", Status: Pass}
+	r := CheckResult{Name: "gate:" + gate.Name, Label: "Gate", Status: Pass}
 	verdict, err := gates.Run(ctx, st.env, eventloop.Job{}, st.scratch.Root, []hats.Gate{gate})
 	switch err := errors.Join(err, ctx.Err()); {
 	case err != nil:
@@ -91,8 +91,8 @@ func (st *stage) gate(ctx context.Context, gate hats.Gate) Result {
 	return r
 }
 
-func (st *stage) turn(ctx context.Context, id int, u use) Result {
-	r := Result{Name: "rehearse:" + u.label(), Label: "Rehearsal", Status: Pass}
+func (st *stage) turn(ctx context.Context, id int, u use) CheckResult {
+	r := CheckResult{Name: "rehearse:" + u.label(), Label: "Rehearsal", Status: Pass}
 	if u.agent.Label() == "scripted" {
 		r.say(Pass, "a script needs no rehearsal")
 		return r

@@ -16,7 +16,7 @@ type use struct {
 	backend eventloop.Backend
 	agent   backend.Agent
 	// severity is the verdict if this use fails: Warn, if the run could do without it.
-	severity Status
+	severity Verdict
 }
 
 func (u use) label() string { return strings.TrimSuffix(u.agent.Name+"/"+u.agent.Model, "/") }

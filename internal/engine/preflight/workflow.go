@@ -6,7 +6,7 @@ import (
 	"github.com/ralph/ralph/internal/check/checker"
 )
 
-func checkWorkflow(s Subject, r *Result) {
+func checkWorkflow(s Subject, r *CheckResult) {
 	report := checker.Check(s.Workflow, cmp.Or(s.Effort, checker.Thorough))
 	for _, f := range report.Findings {
 		r.Diagnostics = append(r.Diagnostics, f.Diagnostic)

@@ -37,7 +37,7 @@ func (r *rewinder) cutJournal() error {
 	if err != nil {
 		return err
 	}
-	events, err := history.Create(r.workspace.Path(r.run.EventsFile()))
+	events, err := history.CreateEventFile(r.workspace.Path(r.run.EventsFile()))
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ func (r *Runner) open(opening journal.Record) error {
 		if r.Player.Loop.Status().Ending.Reason.Final() {
 			return nil
 		}
-		if err := r.listen(); err != nil {
+		if err := r.takeRequests(); err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 // poll goes by the wall clock, so that a wait ends on time after a laptop's sleep.
 func (r *Runner) poll() error {
-	if err := r.listen(); err != nil {
+	if err := r.takeRequests(); err != nil {
 		return err
 	}
 	status, now := r.Player.Loop.Status(), time.Now()
@@ -23,8 +23,8 @@ func (r *Runner) poll() error {
 	return nil
 }
 
-// listen takes in the stop file and the inbox.
-func (r *Runner) listen() error {
+// takeRequests acts on the stop file and on the messages in the inbox.
+func (r *Runner) takeRequests() error {
 	if _, err := os.Lstat(r.StopFile); err == nil && r.Player.Loop.Status().Ending == nil {
 		os.Remove(r.StopFile)
 		if err := r.stop(eventloop.Stopped, "a stop was requested", false); err != nil {
@@ -32,7 +32,7 @@ func (r *Runner) listen() error {
 		}
 	}
 	for _, m := range r.Inbox.Messages() {
-		if err := r.take(m); err != nil {
+		if err := r.takeMessage(m); err != nil {
 			return err
 		}
 		if err := r.Inbox.Remove(m); err != nil {
@@ -42,7 +42,7 @@ func (r *Runner) listen() error {
 	return nil
 }
 
-func (r *Runner) take(m journal.Message) error {
+func (r *Runner) takeMessage(m journal.Message) error {
 	// A stop or a pause was meant for a session that has ended since.
 	stale := (m.Stop != nil || m.Pause != nil) && r.Player.Loop.Status().Ending != nil
 	if r.Taken[m.Name] || stale {
@@ -60,12 +60,12 @@ func (r *Runner) take(m journal.Message) error {
 }
 
 func (r *Runner) onlyAnAnswerHelps(status eventloop.Status) bool {
-	return !r.Attended && r.working == 0 && !r.errands.pending() && status.Wait == nil && !status.Paused && len(status.Questions) > 0
+	return !r.Attended && r.working == 0 && !r.sideTasks.pending() && status.Wait == nil && !status.Paused && len(status.Questions) > 0
 }
 
-func (r *Runner) leaveForAnswer(status eventloop.Status) error {
+func (r *Runner) stopForAnswer(status eventloop.Status) error {
 	before := r.Player.Seq
-	if err := r.listen(); err != nil || r.Player.Seq != before {
+	if err := r.takeRequests(); err != nil || r.Player.Seq != before {
 		return err
 	}
 	return r.stop(eventloop.Waiting, status.Questions[0].Hat+" waits for an answer", false)

@@ -25,8 +25,8 @@ type Host interface {
 // A Task does a job, and returns promptly once ctx ends.
 type Task func(ctx context.Context) Report
 
-// A Report returns the record of a job that has ended. An error is ralph's own
-// and not the job's: it stops the run, and the job is done again on resume.
+// A Report returns the record of a job that has ended. An error means that ralph
+// failed, and not the job: the run stops, and the job is done again on resume.
 type Report func() (journal.Record, error)
 
 // A Journal stores a record durably.
@@ -44,39 +44,42 @@ type Runner struct {
 	Observe func(journal.Step)
 	// Warn is told of a message that could not be used.
 	Warn func(error)
-	// Errands, if set, returns what a live step calls for before more work begins.
-	Errands func(journal.Step) []Errand
-	// Underway, if set, is called once: when work has begun, or the run stays to wait.
+	// SideTasks, if set, returns what must be done after a step and before more
+	// work begins. It is not called for a replayed step.
+	SideTasks func(journal.Step) []SideTask
+	// Underway, if set, is called once the run is past its start: its first hooks
+	// have ended and work has begun, or it is paused or waiting.
 	Underway func()
 
 	Inbox journal.Inbox
 	// Taken holds the names of the messages that the journal has already.
 	Taken map[string]bool
-	// StopFile asks for a stop after the running jobs, by existing.
+	// StopFile is a path. If a file appears there, the run stops after the running jobs.
 	StopFile string
 	// Attended says that somebody may answer a question, so the run should stay.
 	Attended bool
 
 	jobs      context.Context
 	stopJobs  context.CancelFunc
-	reports   chan report
+	ended     chan endedJob
 	working   int
-	errands   errands
+	sideTasks sideTasks
 	interrupt <-chan struct{}
 }
 
-type report struct {
+type endedJob struct {
 	job    int
 	record Report
 }
 
 const (
 	pollInterval = 100 * time.Millisecond
-	// Heartbeat bounds the runtime that a KILL can keep out of the journal.
+	// Heartbeat is how often a tick is journalled while jobs run. A KILL loses at
+	// most this much of the run's recorded runtime.
 	Heartbeat = 30 * time.Second
 )
 
-// A Refusal is the core's: the input made no sense, and nothing was stored.
+// A Refusal is the error of an input that the core rejected. Nothing was stored.
 type Refusal struct{ error }
 
 func (r Refusal) Unwrap() error { return r.error }
@@ -86,7 +89,7 @@ func (r Refusal) Unwrap() error { return r.error }
 // what a KILL would have left. Either way, no job is left running.
 func (r *Runner) Run(ctx context.Context, opening journal.Record) (eventloop.Ending, error) {
 	r.jobs, r.stopJobs = context.WithCancel(context.WithoutCancel(ctx))
-	r.reports = make(chan report)
+	r.ended = make(chan endedJob)
 	defer r.abandon()
 	if err := r.open(opening); err != nil {
 		return eventloop.Ending{}, err
@@ -97,7 +100,7 @@ func (r *Runner) Run(ctx context.Context, opening journal.Record) (eventloop.End
 	for {
 		status := r.Player.Loop.Status()
 		if status.Ending != nil {
-			r.finishErrands()
+			r.finishSideTasks()
 			return *status.Ending, nil
 		}
 		if err := r.advance(status, poll.C); err != nil {
@@ -108,22 +111,22 @@ func (r *Runner) Run(ctx context.Context, opening journal.Record) (eventloop.End
 
 // advance does the next thing that there is to do, waiting for one if need be.
 func (r *Runner) advance(status eventloop.Status, poll <-chan time.Time) error {
-	r.errands.startNext()
-	if released, err := r.release(status); released {
+	r.sideTasks.startNext()
+	if released, err := r.releaseHeld(status); released {
 		return err
 	}
 	if r.onlyAnAnswerHelps(status) {
-		return r.leaveForAnswer(status)
+		return r.stopForAnswer(status)
 	}
-	if underway := r.Underway; underway != nil && !status.Stopping && (status.Paused || !r.errands.pending()) {
+	if underway := r.Underway; underway != nil && !status.Stopping && (status.Paused || !r.sideTasks.pending()) {
 		r.Underway = nil
 		underway()
 	}
 	select {
-	case done := <-r.reports:
+	case done := <-r.ended:
 		return r.finish(done)
-	case told, running := <-r.errands.told:
-		return r.hear(told, running)
+	case submitted, running := <-r.sideTasks.records:
+		return r.takeSubmission(submitted, running)
 	case <-poll:
 		return r.poll()
 	case <-r.interrupt:
@@ -132,19 +135,19 @@ func (r *Runner) advance(status eventloop.Status, poll <-chan time.Time) error {
 	}
 }
 
-// feed acts on a record, once it is stored.
+// feed steps and stores a record, and then starts the work that it calls for.
 func (r *Runner) feed(record journal.Record) error {
 	step, err := r.step(record)
 	if record.Stop != nil && record.Stop.Now {
 		r.stopJobs()
-		r.errands.drop()
+		r.sideTasks.drop()
 	}
-	if err == nil && r.Errands != nil {
-		r.errands.queue = append(r.errands.queue, r.Errands(step)...)
+	if err == nil && r.SideTasks != nil {
+		r.sideTasks.queue = append(r.sideTasks.queue, r.SideTasks(step)...)
 	}
 	for _, effect := range step.Effects {
-		if work, ok := effect.(eventloop.Work); ok && r.errands.pending() {
-			r.errands.held = append(r.errands.held, work)
+		if work, ok := effect.(eventloop.Work); ok && r.sideTasks.pending() {
+			r.sideTasks.held = append(r.sideTasks.held, work)
 		} else if ok {
 			r.dispatch(work)
 		}
@@ -161,7 +164,7 @@ func (r *Runner) step(record journal.Record) (journal.Step, error) {
 	if record.At.IsZero() {
 		record.At = time.Now().UTC()
 	}
-	idle := r.Player.Loop == nil || len(r.Player.Loop.Status().Running) == len(r.errands.held)
+	idle := r.Player.Loop == nil || len(r.Player.Loop.Status().Running) == len(r.sideTasks.held)
 	step, err := r.Player.Play(record)
 	if err != nil {
 		return journal.Step{}, Refusal{err}
@@ -186,22 +189,22 @@ func (r *Runner) dispatch(work eventloop.Work) {
 		if err == nil {
 			record = task(r.jobs)
 		}
-		r.reports <- report{work.Info().ID, record}
+		r.ended <- endedJob{work.Info().ID, record}
 	}()
 }
 
 // finish takes in what people sent during a job before the job's own result,
 // so that guidance or a stop is never a turn late.
-func (r *Runner) finish(done report) error {
+func (r *Runner) finish(done endedJob) error {
 	r.working--
-	if err := r.listen(); err != nil {
+	if err := r.takeRequests(); err != nil {
 		return err
 	}
 	record, err := done.record()
-	return r.report(done.job, record, err)
+	return r.feedFinished(done.job, record, err)
 }
 
-func (r *Runner) report(job int, record journal.Record, fault error) error {
+func (r *Runner) feedFinished(job int, record journal.Record, fault error) error {
 	if record.Finished == nil {
 		record.Finished = &eventloop.Finished{}
 	}
@@ -222,12 +225,12 @@ func (r *Runner) stop(reason eventloop.Reason, detail string, now bool) error {
 	return r.feed(journal.Record{Input: journal.Input{Stop: stop}})
 }
 
-// abandon ends the jobs that can no longer be reported.
+// abandon ends whatever is still running when Run returns, and waits for it.
 func (r *Runner) abandon() {
 	r.stopJobs()
-	r.errands.drop()
-	r.finishErrands()
+	r.sideTasks.drop()
+	r.finishSideTasks()
 	for ; r.working > 0; r.working-- {
-		<-r.reports
+		<-r.ended
 	}
 }

@@ -69,7 +69,7 @@ func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, obser
 	if err := errors.Join(endSurvivors(w, observer), w.HideRuntimeFiles()); err != nil {
 		return nil, err
 	}
-	if s.events, err = history.Create(w.Path(run.EventsFile())); err != nil {
+	if s.events, err = history.CreateEventFile(w.Path(run.EventsFile())); err != nil {
 		return nil, err
 	}
 	if err := s.replay(); err != nil {
@@ -150,7 +150,7 @@ func (s *Session) Close() {
 
 func (s *Session) runner(attended bool) *runner.Runner {
 	return &runner.Runner{
-		Player: &s.Player, Journal: s.journal, Host: s.host, Observe: s.observe, Errands: s.hooks.Errands, Underway: s.Underway,
+		Player: &s.Player, Journal: s.journal, Host: s.host, Observe: s.observe, SideTasks: s.hooks.SideTasks, Underway: s.Underway,
 		Warn:  func(err error) { s.observer.Notice(err.Error()) },
 		Inbox: s.Run.Inbox(), Taken: s.taken, StopFile: s.Workspace.Path(workspace.StopFile), Attended: attended,
 	}

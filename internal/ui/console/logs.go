@@ -14,8 +14,10 @@ import (
 	"github.com/ralph/ralph/internal/view/history"
 )
 
-// A Printer prints jobs. With several running, it names each as it turns to it.
-type Printer struct {
+// A LogPrinter prints what jobs were told and what they wrote, from the files
+// that the run keeps. It follows files that are still growing. With several jobs
+// running, it names each one as it turns to it.
+type LogPrinter struct {
 	Run workspace.Run
 	Out io.Writer
 	// Prompts and Output choose what is printed of each job.
@@ -38,12 +40,12 @@ type source struct {
 }
 
 // Add takes on a job, which the caller's story keeps up to date.
-func (p *Printer) Add(job *history.Job) {
+func (p *LogPrinter) Add(job *history.Job) {
 	p.open = append(p.open, &source{Job: job, tails: map[string]*tail{}})
 }
 
 // Print prints what is new. With last set, it takes every job for ended.
-func (p *Printer) Print(last bool) error {
+func (p *LogPrinter) Print(last bool) error {
 	p.open = slices.DeleteFunc(p.open, func(s *source) bool {
 		ended := last || s.Outcome != history.Working
 		p.advance(s, ended)
@@ -52,7 +54,7 @@ func (p *Printer) Print(last bool) error {
 	return p.err
 }
 
-func (p *Printer) advance(s *source, ended bool) {
+func (p *LogPrinter) advance(s *source, ended bool) {
 	logs := history.Logs(p.Run, s.ID)
 	// A job is in the journal a moment before its files are there.
 	if p.err != nil || len(logs) == 0 && !ended {
@@ -76,7 +78,7 @@ func (p *Printer) advance(s *source, ended bool) {
 	}
 }
 
-func (p *Printer) begin(s *source) {
+func (p *LogPrinter) begin(s *source) {
 	if s.Command != "" && p.Output {
 		p.remark(s.Job, "$ "+s.Command)
 	}
@@ -92,13 +94,13 @@ func (p *Printer) begin(s *source) {
 }
 
 // remark prints ralph's own words.
-func (p *Printer) remark(job *history.Job, text string) {
+func (p *LogPrinter) remark(job *history.Job, text string) {
 	if !p.Raw {
 		p.say(job, text)
 	}
 }
 
-func (p *Printer) say(job *history.Job, text string) {
+func (p *LogPrinter) say(job *history.Job, text string) {
 	if p.speaker != job && !p.Raw {
 		gap := ""
 		if p.speaker != nil {
@@ -110,7 +112,7 @@ func (p *Printer) say(job *history.Job, text string) {
 	p.write(text + "\n")
 }
 
-func (p *Printer) write(text string) {
+func (p *LogPrinter) write(text string) {
 	if !p.Raw || p.Terminal {
 		text = plain.Text(text)
 	}

@@ -7,14 +7,14 @@ import (
 	"github.com/ralph/ralph/internal/view/history"
 )
 
-// A Choice picks from the jobs that a run has when the command starts.
-type Choice func([]*history.Job) ([]*history.Job, error)
+// A JobChoice picks from the jobs that a run has when the command starts.
+type JobChoice func([]*history.Job) ([]*history.Job, error)
 
-// All picks every job.
-func All(jobs []*history.Job) ([]*history.Job, error) { return jobs, nil }
+// AllJobs picks every job.
+func AllJobs(jobs []*history.Job) ([]*history.Job, error) { return jobs, nil }
 
-// Last picks the last turn that really ran, what came after it, and whatever is running.
-func Last(jobs []*history.Job) (chosen []*history.Job, _ error) {
+// LastTurn picks the last turn that really ran, what came after it, and whatever is running.
+func LastTurn(jobs []*history.Job) (chosen []*history.Job, _ error) {
 	for _, j := range jobs {
 		if j.Kind == history.Turn && !j.Ended.Equal(j.Began) {
 			chosen = slices.DeleteFunc(chosen, func(earlier *history.Job) bool { return earlier.Outcome != history.Working })
@@ -25,7 +25,7 @@ func Last(jobs []*history.Job) (chosen []*history.Job, _ error) {
 }
 
 // OneJob picks a job by its number.
-func OneJob(id int) Choice {
+func OneJob(id int) JobChoice {
 	return func(jobs []*history.Job) ([]*history.Job, error) {
 		at := slices.IndexFunc(jobs, func(j *history.Job) bool { return j.ID == id })
 		if at < 0 {
@@ -36,7 +36,7 @@ func OneJob(id int) Choice {
 }
 
 // OfIteration picks the jobs of one iteration, or those from it on.
-func OfIteration(iteration int, andLater bool) Choice {
+func OfIteration(iteration int, andLater bool) JobChoice {
 	return func(jobs []*history.Job) (chosen []*history.Job, _ error) {
 		last := 0
 		for _, j := range jobs {

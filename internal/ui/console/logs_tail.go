@@ -21,7 +21,7 @@ type tail struct {
 	flush func()
 }
 
-func (p *Printer) newTail(job *history.Job, log history.Log) *tail {
+func (p *LogPrinter) newTail(job *history.Job, log history.Log) *tail {
 	if p.Raw {
 		sink := io.Writer(rawWriter{p})
 		if log.Stderr {
@@ -44,7 +44,7 @@ func (p *Printer) newTail(job *history.Job, log history.Log) *tail {
 	return &tail{path: log.Path, sink: decoder, flush: func() { decoder.Result(stream.Exit{}) }}
 }
 
-type rawWriter struct{ printer *Printer }
+type rawWriter struct{ printer *LogPrinter }
 
 func (w rawWriter) Write(data []byte) (int, error) {
 	w.printer.write(string(data))

@@ -92,8 +92,8 @@ func MarshalEvents(entries []EventEntry) []byte {
 	return lines.Bytes()
 }
 
-// Parse reads an events file, and counts the lines that are not events.
-func Parse(raw []byte) (entries []EventEntry, malformed int) {
+// ParseEvents reads an events file, and counts the lines that are not events.
+func ParseEvents(raw []byte) (entries []EventEntry, malformed int) {
 	for line := range bytes.Lines(raw) {
 		var e EventEntry
 		switch {

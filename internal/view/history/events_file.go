@@ -15,8 +15,8 @@ type EventFile struct {
 	file *os.File
 }
 
-// Create makes an empty events file.
-func Create(path string) (*EventFile, error) {
+// CreateEventFile makes an empty events file.
+func CreateEventFile(path string) (*EventFile, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, err
 	}
@@ -41,7 +41,7 @@ func (f *EventFile) Restore() error {
 	if _, err := os.Lstat(f.path); !errors.Is(err, os.ErrNotExist) {
 		return nil
 	}
-	fresh, err := Create(f.path)
+	fresh, err := CreateEventFile(f.path)
 	if err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ func loopsLogsCommand() *cli.Command {
 		ArgsUsage:   "[ID]",
 		Description: cmdline.Examples("ralph loops logs 0314-0926", "ralph loops logs primary --follow"),
 		Flags:       views.LogFlags(),
-		Action:      func(c *cli.Context) error { return views.ShowLogs(c, c.Args().First(), console.All, false) },
+		Action:      func(c *cli.Context) error { return views.ShowLogs(c, c.Args().First(), console.AllJobs, false) },
 	}
 }
 

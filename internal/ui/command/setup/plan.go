@@ -28,11 +28,11 @@ func PlanCommand() *cli.Command {
 			cmdline.BackendFlag("talk with the agent CLI `NAME`"),
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: "requirements.md", Usage: "have it write `FILE`"},
 		),
-		Action: planAction,
+		Action: draftRequirements,
 	}
 }
 
-func planAction(c *cli.Context) error {
+func draftRequirements(c *cli.Context) error {
 	idea, command := splitAtDashes(c.Args().Slice())
 	agent, err := cmdline.Caller(c).Interviewer(cmdline.Config(c), command, cmdline.Notify)
 	if err != nil {

@@ -74,7 +74,7 @@ func fileEvents(c *cli.Context, file string) error {
 	if err != nil && (c.IsSet("file") || !errors.Is(err, fs.ErrNotExist)) {
 		return err
 	}
-	entries, malformed := history.Parse([]byte(files.Decode(raw)))
+	entries, malformed := history.ParseEvents([]byte(files.Decode(raw)))
 	if malformed > 0 {
 		cmdline.Notify(fmt.Sprintf("%s has %s that cannot be read", file, phrase.Count(malformed, "line")))
 	}

@@ -35,12 +35,12 @@ func LogFlags(more ...cli.Flag) []cli.Flag {
 }
 
 func logsAction(c *cli.Context) error {
-	choose := console.Last
+	choose := console.LastTurn
 	switch {
 	case c.NArg() > 1 || c.Args().Present() && (c.IsSet("job") || c.Bool("all")) || c.IsSet("job") && c.Bool("all"):
 		return errors.New("give one iteration, or --job, or --all")
 	case c.Bool("all"):
-		choose = console.All
+		choose = console.AllJobs
 	case c.IsSet("job"):
 		choose = console.OneJob(c.Int("job"))
 	case c.Args().Present():
@@ -53,13 +53,13 @@ func logsAction(c *cli.Context) error {
 	return ShowLogs(c, c.String("loop-id"), choose, !c.Bool("all"))
 }
 
-func ShowLogs(c *cli.Context, id string, choose console.Choice, withPrompts bool) error {
+func ShowLogs(c *cli.Context, id string, choose console.JobChoice, withPrompts bool) error {
 	run, err := cmdline.Caller(c).Find(id)
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriter(c.App.Writer)
-	printer := &console.Printer{
+	printer := &console.LogPrinter{
 		Run: run.Run, Out: out, Raw: c.Bool("raw"), Terminal: cmdline.IsTerminal(os.Stdout),
 		Prompts: c.Bool("prompt") || withPrompts && !c.Bool("output") && !c.Bool("follow") && !c.Bool("raw"),
 		Output:  c.Bool("output") || !c.Bool("prompt"),
@@ -72,7 +72,7 @@ func ShowLogs(c *cli.Context, id string, choose console.Choice, withPrompts bool
 			printer.Add(job)
 		}
 		// Nothing else reads these, so a long watch need not keep them.
-		story.Jobs, story.Events, choose = nil, nil, console.All
+		story.Jobs, story.Events, choose = nil, nil, console.AllJobs
 		more := c.Bool("follow") && r.Live
 		failure = errors.Join(err, printer.Print(!more), out.Flush())
 		return more && failure == nil
