@@ -13,7 +13,8 @@ type batch struct {
 }
 
 // ahead yields every whole record there is. It decodes them on another
-// goroutine, since that takes as long as playing them does.
+// goroutine, since that takes twice as long as playing them does: in a plain
+// loop, the status or resumption of a long run would replay up to half again as slowly.
 func (r *Reader) ahead(yield func(Record, error) bool) {
 	var reading sync.WaitGroup
 	defer reading.Wait()
