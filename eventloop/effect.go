@@ -84,11 +84,14 @@ type RunGates struct {
 	Gates []hats.Gate
 }
 
-// OpenWorktree asks for the worktree that the job's Place names.
+// OpenWorktree asks for the worktree that the job's Place names. If that holds
+// the item's finished work already, the Events of [Finished] close the item.
 type OpenWorktree struct {
 	Job
 	From string
 	Copy []string
+	// Shared is that of the item's [MergeWorktree].
+	Shared []string
 }
 
 // MergeWorktree asks for an item's work to be merged, if the gates pass on the result.

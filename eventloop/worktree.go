@@ -10,7 +10,7 @@ func (l *Loop) startWorktreeJob(s *scope, it *item) {
 	job, f := l.newJob(s.active.hat, it.scope.Place), s.active.fan
 	it.scope.job = job.ID
 	if it.state == itemOpening {
-		l.addEffect(OpenWorktree{Job: job, From: s.Worktree, Copy: f.copy})
+		l.addEffect(OpenWorktree{Job: job, From: s.Worktree, Copy: f.copy, Shared: f.shared})
 		return
 	}
 	l.addEffect(MergeWorktree{Job: job, Into: s.Worktree, Shared: f.shared, Gates: l.workflow.Backpressure.Gates})
@@ -32,7 +32,7 @@ func (l *Loop) worktreeEnded(s *scope, f Finished) {
 		it.result.Key, it.result.Item, it.result.OK, it.result.Reason = it.key, it.value, false, f.Failure
 		l.endItem(s.parent, it)
 	case it.state == itemOpening:
-		it.state = itemWorking
+		it.state, s.closers = itemWorking, append(s.closers, f.Events...)
 	default:
 		l.endItem(s.parent, it)
 	}

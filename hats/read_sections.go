@@ -21,6 +21,7 @@ func (l *loader) readSections(root *node) {
 	w.Tasks = Tasks{Enabled: root.Get("tasks", "enabled").Bool()}
 	w.Skills = readSkills(root.Get("skills"))
 	w.Features = readFeatures(root.Get("features"))
+	w.Worktree = l.worktree(root.Get("worktree"))
 	w.Hooks = l.hooks(root.Get("hooks"))
 	w.Prices = mapValues(root.Get("prices"), readPrice)
 }

@@ -28,6 +28,7 @@ type Workflow struct {
 	Tasks        Tasks
 	Skills       Skills
 	Features     Features
+	Worktree     Worktree
 	Hooks        Hooks
 
 	// Backends holds the backend of the `cli` section, then its fallbacks.

@@ -56,6 +56,11 @@ func (c Caller) Clean(ctx context.Context, how Cleaning) (all []Cleaned, _ error
 			defer lock.Release()
 		}
 	}
+	if !how.DryRun {
+		if err := checkout.Sweep(); err != nil {
+			return nil, err
+		}
+	}
 	candidates, err := survey(checkout, live)
 	if err != nil {
 		return nil, err

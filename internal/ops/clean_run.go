@@ -3,12 +3,11 @@ package ops
 import (
 	"errors"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/engine/host"
+	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/view/history"
@@ -86,16 +85,11 @@ func (c *candidate) findUnique() error {
 			c.unique = append(c.unique, ref.Name)
 		}
 	}
-	worktrees, listErr := c.worktrees()
+	worktrees, listErr := c.workspace.ItemWorktrees(c.Run)
 	for _, w := range worktrees {
 		c.unique = append(c.unique, w.Branch)
 	}
 	return errors.Join(err, listErr)
-}
-
-func (c *candidate) worktrees() ([]git.Worktree, error) {
-	all, err := c.workspace.Repo.Worktrees()
-	return slices.DeleteFunc(all, func(w git.Worktree) bool { return path.Dir(w.Branch) != c.ItemBranches() }), err
 }
 
 // remove deletes the run, unique work and all. The journal goes last, so that after
@@ -142,15 +136,14 @@ func (c *candidate) removeFromGit() error {
 	if repo == nil {
 		return nil
 	}
-	worktrees, err := c.worktrees()
+	worktrees, err := c.workspace.ItemWorktrees(c.Run)
 	if err != nil {
 		return err
 	}
 	for _, w := range worktrees {
-		if _, err := repo.RemoveWorktree(w.Path, git.RemoveOptions{Force: true, Ref: c.Refs() + "/removed"}); err != nil {
+		if _, err := workcopy.Remove(repo, w.Branch, git.RemoveOptions{Force: true, Ref: c.Refs() + "/removed"}); err != nil {
 			return err
 		}
 	}
-	os.Remove(c.workspace.ItemWorktrees(c.Run))
 	return repo.DeleteRefs(c.Refs())
 }

@@ -90,7 +90,7 @@ func takeTree(ctx context.Context, w *workspace.Workspace, workflow *hats.Workfl
 	if obstacle := parallel.Obstacle(w, workflow); obstacle != nil {
 		return nil, nil, fmt.Errorf("%w\nThis run cannot have a worktree, since %w; with --exclusive it waits", busy, obstacle)
 	}
-	if w, err = parallel.Create(w, workflow, objective); err != nil {
+	if w, err = parallel.Create(ctx, w, workflow, objective); err != nil {
 		return nil, nil, err
 	}
 	o.Diverted(busy, w)

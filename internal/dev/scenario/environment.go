@@ -32,6 +32,8 @@ func setupScript(env *testscript.Env, path string) error {
 	} {
 		env.Setenv(name, value)
 	}
+	// The worktrees of a repository at $WORK lie beside it.
+	env.Defer(func() { os.RemoveAll(env.WorkDir + ".ralph-worktrees") })
 	// An archive keeps no modes, so whatever a scenario puts in bin/ is a program.
 	programs, _ := filepath.Glob(filepath.Join(env.WorkDir, "bin", "*"))
 	for _, program := range programs {

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
@@ -33,9 +32,11 @@ type Host struct {
 	// turns counts each hat's finished turns, by item.
 	turns map[hatItem]int
 	notes *notebook
-	// merged lists the worktrees whose merges are journalled, which may now be removed.
-	merged   []string
-	removals sync.WaitGroup
+
+	attempts  attempts
+	leftovers []leftover
+	// removals are those under way, each with the notices that it will give.
+	removals []chan []string
 
 	env       *jobenv.Env
 	contracts map[string]string
@@ -54,6 +55,7 @@ func New(w *workspace.Workspace, run workspace.Run, player *journal.Player, acti
 		trees:     map[string]*tree{},
 		scopes:    map[string]*scopeFacts{"": {}},
 		turns:     map[hatItem]int{},
+		attempts:  attempts{},
 		notes:     newNotebook(w, run),
 		contracts: map[string]string{},
 		edits:     map[string]bool{},
@@ -62,7 +64,7 @@ func New(w *workspace.Workspace, run workspace.Run, player *journal.Player, acti
 
 // Close ends the host's own helper processes.
 func (h *Host) Close() {
-	h.removals.Wait()
+	h.AwaitRemovals()
 	for _, t := range h.trees {
 		t.close()
 	}

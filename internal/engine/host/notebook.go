@@ -62,10 +62,10 @@ func (n *notebook) afterJob(record *journal.Record, shared []string, own string)
 }
 
 func (n *notebook) restore(record *journal.Record, name string) error {
-	if n.hashes[name] == "" {
+	path, reachable := n.workspace.NotePath(n.run, name)
+	if n.hashes[name] == "" || !reachable {
 		return nil
 	}
-	path := n.workspace.Path(name)
 	_, err := os.Lstat(path)
 	restored := errors.Is(err, fs.ErrNotExist)
 	if !restored && name != n.workspace.Memories() {
@@ -89,7 +89,8 @@ func (n *notebook) restore(record *journal.Record, name string) error {
 
 // record notes a file's content, if it is new.
 func (n *notebook) record(record *journal.Record, name string) (changed bool, err error) {
-	content, err := os.ReadFile(n.workspace.Path(name))
+	path, _ := n.workspace.NotePath(n.run, name)
+	content, err := os.ReadFile(path)
 	hash := ""
 	if err == nil {
 		hash = hashOf(content)

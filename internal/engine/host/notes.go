@@ -3,7 +3,6 @@ package host
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/ralph/ralph/eventloop"
@@ -42,14 +41,16 @@ func (h *Host) scratchpadFor(job eventloop.Job) string {
 	return path.Join(h.run.ItemNotes(), path.Base(job.Scope)+".md")
 }
 
-// scratchpadOf returns an item's own scratchpad, relative to the root.
+// scratchpadOf returns an item's own scratchpad, as the journal names it.
 func (h *Host) scratchpadOf(job eventloop.Job) string {
 	name := h.scratchpadFor(job)
-	if name == "" || job.Scope == "" {
+	switch {
+	case name == "" || job.Scope == "":
 		return ""
+	case job.Worktree == "" || h.workspace.Repo == nil:
+		return name
 	}
-	name, _ = filepath.Rel(h.workspace.Root, filepath.Join(h.dir(job.Worktree), name))
-	return name
+	return path.Join(h.run.ItemAlias(job.Worktree), h.workspace.Repo.Prefix, name)
 }
 
 func (h *Host) openTasks() (lines []string) {

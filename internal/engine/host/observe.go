@@ -37,6 +37,7 @@ func (h *Host) Observe(step journal.Step) {
 	for _, effect := range step.Effects {
 		h.observeEffect(effect)
 	}
+	h.observeAttempts(step)
 }
 
 func (h *Host) observeEffect(effect eventloop.Effect) {
@@ -55,14 +56,8 @@ func (h *Host) observeEffect(effect eventloop.Effect) {
 			h.scopes[e.Scope] = &scopeFacts{worktree: e.Worktree, base: t.commit, head: t.head}
 		}
 	case eventloop.ItemEnded:
-		if !e.OK {
-			return
-		}
-		delete(h.scopes, e.Scope)
-		if t := h.trees[e.Scope]; t != nil {
-			t.close()
-			delete(h.trees, e.Scope)
-			h.merged = append(h.merged, e.Scope)
+		if e.OK {
+			delete(h.scopes, e.Scope)
 		}
 	}
 }

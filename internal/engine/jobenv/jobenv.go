@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/agent/skills"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/outbox"
+	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/proc"
 )
@@ -75,7 +76,7 @@ func (e *Env) Variables(j eventloop.Job, dir string, more ...string) []string {
 	if j.Scope != "" {
 		own = append(own, "RALPH_ITEM="+j.Item)
 	}
-	return slices.Concat(e.variables, own, more)
+	return slices.Concat(workcopy.Environ(dir, e.variables), own, more)
 }
 
 // Spec describes a process of a job that works in dir, but for its command.

@@ -56,6 +56,7 @@ func Merge(ctx context.Context, w *workspace.Workspace) (Result, error) {
 // MergeQueued merges what waited for the checkout, unless that is busy again.
 // Call it after releasing the checkout's lock.
 func MergeQueued(ctx context.Context, checkout *workspace.Workspace, report func(*workspace.Workspace, Result, error)) {
+	FinishRemovals(checkout)
 	tried := map[string]bool{}
 	next := func() *workspace.Workspace {
 		all := checkout.Parallels()
@@ -149,7 +150,7 @@ func bring(ctx context.Context, checkout, w *workspace.Workspace) (git.Merged, e
 	if err != nil {
 		return git.Merged{}, err
 	}
-	merged, err := checkout.Repo.Merge(w.Parallel.Top(), gateCheck(ctx, w, past))
+	merged, err := makerOf(checkout, past.Loop.Workflow()).Merge(ctx, w.Parallel.Branch(), gateCheck(ctx, w, past))
 	if _, conflicts := errors.AsType[*git.ConflictError](err); conflicts {
 		err = fmt.Errorf("%w: rebase it there, then merge again", err)
 	}

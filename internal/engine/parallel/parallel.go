@@ -3,6 +3,7 @@
 package parallel
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
 
@@ -37,7 +39,7 @@ func Obstacle(w *workspace.Workspace, workflow *hats.Workflow) error {
 
 // Create makes a worktree from HEAD, with the uncommitted files that the run
 // needs, and returns the workspace in it.
-func Create(w *workspace.Workspace, workflow *hats.Workflow, objective hats.RunInfo) (*workspace.Workspace, error) {
+func Create(ctx context.Context, w *workspace.Workspace, workflow *hats.Workflow, objective hats.RunInfo) (*workspace.Workspace, error) {
 	onto, err := w.Repo.Branch()
 	if err := errors.Join(err, w.HideRuntimeFiles()); err != nil {
 		return nil, err
@@ -46,11 +48,15 @@ func Create(w *workspace.Workspace, workflow *hats.Workflow, objective hats.RunI
 	if err != nil {
 		return nil, err
 	}
-	tree, err := w.Repo.AddWorktree(p.Top(), p.Branch(), needs(w.Root, workflow, objective))
+	tree, err := makerOf(w, workflow).Open(ctx, p.Name, p.Branch(), needs(w.Root, workflow, objective))
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, w.UnclaimParallel(p))
 	}
 	return workspace.Open(tree.Workspace())
+}
+
+func makerOf(checkout *workspace.Workspace, workflow *hats.Workflow) workcopy.Maker {
+	return workcopy.Maker{From: checkout.Repo, Settings: workflow.Worktree, RecordDir: checkout.ProcessDir()}
 }
 
 var (
@@ -60,7 +66,7 @@ var (
 		lynx maple marten moth newt otter owl pine quail raven reed robin seal swift thrush wren`)
 )
 
-// claimName finds a name that no run, branch or folder has. Once names are
+// claimName finds a name that no run or branch has. Once names are
 // scarce it adds a number.
 func claimName(w *workspace.Workspace, onto string) (*workspace.Parallel, error) {
 	const plainTries = 50
@@ -74,7 +80,7 @@ func claimName(w *workspace.Workspace, onto string) (*workspace.Parallel, error)
 		if err != nil {
 			return nil, err
 		}
-		if _, err := os.Lstat(p.Top()); err == nil || tip != "" {
+		if tip != "" {
 			continue
 		}
 		if p, err = w.ClaimParallel(name, onto); !errors.Is(err, fs.ErrExist) {

@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
-	"strings"
 
+	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/proc"
@@ -72,27 +71,24 @@ func occupy(ctx context.Context, w *workspace.Workspace) (release func(), err er
 	return release, err
 }
 
-// remove takes first the worktrees that the run's own items left inside, since
-// their work would go with the folder.
+// remove also takes the worktrees that the run's own items left, the newest first.
 func remove(checkout, w *workspace.Workspace, force bool) (removal Removal, err error) {
-	all, err := checkout.Repo.Worktrees()
-	if err != nil {
-		return removal, err
-	}
-	top := w.Parallel.Top()
-	paths := []string{top}
-	for _, tree := range all {
-		if tree.Branch != "" && strings.HasPrefix(tree.Path, top+"/") {
-			paths = append(paths, tree.Path)
+	branches := []string{w.Parallel.Branch()}
+	for _, run := range w.Runs() {
+		items, err := w.ItemWorktrees(run)
+		if err != nil {
+			return removal, err
+		}
+		for _, item := range items {
+			branches = append(branches, item.Branch)
 		}
 	}
-	slices.Sort(paths)
-	for _, path := range slices.Backward(paths) {
+	for i, branch := range slices.Backward(branches) {
 		ref := "refs/ralph/removed/" + w.RunName()
-		if path != top {
-			ref += "-" + git.RefName(filepath.Base(path))
+		if i > 0 {
+			ref += "-" + git.RefName(path.Base(branch))
 		}
-		saved, err := checkout.Repo.RemoveWorktree(path, git.RemoveOptions{Force: force, Ref: ref})
+		saved, err := workcopy.Remove(checkout.Repo, branch, git.RemoveOptions{Force: force, Ref: ref})
 		if saved {
 			removal.Saved = append(removal.Saved, ref)
 		}
@@ -100,6 +96,16 @@ func remove(checkout, w *workspace.Workspace, force bool) (removal Removal, err 
 			return removal, err
 		}
 	}
-	os.Remove(filepath.Dir(top)) // if it is empty now
 	return removal, nil
+}
+
+// FinishRemovals removes the worktrees of runs whose ralph was killed just
+// after their merge. The caller holds the checkout's lock, as that ralph did.
+func FinishRemovals(checkout *workspace.Workspace) {
+	for _, w := range checkout.Parallels() {
+		if w.Parallel.Merge == workspace.Merged && w.Parallel.Present() && w.Holder() == nil {
+			// One that has gained work since is kept.
+			_, _ = remove(checkout, w, false)
+		}
+	}
 }

@@ -21,7 +21,8 @@ func (r *rewinder) keptNote(name string) string {
 func (r *rewinder) keepNotes() error {
 	r.notes[r.workspace.Memories()] = ""
 	for name := range r.notes {
-		if err := copyOnce(r.workspace.Path(name), r.keptNote(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		file, _ := r.workspace.NotePath(r.run, name)
+		if err := copyOnce(file, r.keptNote(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -50,7 +51,7 @@ func (r *rewinder) restoreNotes() error {
 }
 
 func (r *rewinder) restoreNote(name, hash string) error {
-	file := r.workspace.Path(name)
+	file, reachable := r.workspace.NotePath(r.run, name)
 	if name == r.workspace.Memories() {
 		// Memories that git tracks have gone back with the other files.
 		kept, err := os.ReadFile(r.keptNote(name))
@@ -67,19 +68,8 @@ func (r *rewinder) restoreNote(name, hash string) error {
 		r.Left = append(r.Left, name)
 		return err
 	}
-	if r.inMergedWorktree(file) {
+	if !reachable {
 		return nil
 	}
 	return files.Replace(file, content, 0o644)
-}
-
-// inMergedWorktree reports the scratchpad of an item that is over, and whose folder is gone.
-func (r *rewinder) inMergedWorktree(file string) bool {
-	for dir := file; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if filepath.Dir(dir) == r.workspace.ItemWorktrees(r.run) {
-			_, err := os.Stat(dir)
-			return err != nil
-		}
-	}
-	return false
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
@@ -41,6 +42,7 @@ type Plan struct {
 	snapshots map[string]string
 	// worktrees are those of the items that were not yet merged, oldest first.
 	worktrees []eventloop.OpenWorktree
+	settings  hats.Worktree
 	// notes holds the hash, at that record, of every scratchpad or task file that the run has seen.
 	notes map[string]string
 }
@@ -64,6 +66,7 @@ func Prepare(w *workspace.Workspace, run workspace.Run, iteration int) (*Plan, e
 	case w.Repo == nil || p.snapshots[""] == "":
 		return nil, fmt.Errorf("there is no snapshot of iteration %d to go back to, because the run was working outside git", iteration)
 	}
+	p.settings = player.Loop.Workflow().Worktree
 	return p, p.compare()
 }
 

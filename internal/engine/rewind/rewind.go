@@ -1,6 +1,7 @@
 package rewind
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/proc"
 )
@@ -94,12 +96,12 @@ func (r *rewinder) worktreeRef(name string) string { return r.Ref + "-item-" + p
 // rewindWorktrees removes the worktrees that were opened later, whose names
 // the run will use again, and brings back those that were merged later.
 func (r *rewinder) rewindWorktrees() error {
-	repo, dir := r.workspace.Repo, r.workspace.ItemWorktrees(r.run)
-	present, err := repo.Worktrees()
+	repo := r.workspace.Repo
+	present, err := r.workspace.ItemWorktrees(r.run)
 	for _, w := range present {
-		wanted := slices.ContainsFunc(r.worktrees, func(open eventloop.OpenWorktree) bool { return path.Base(open.Worktree) == filepath.Base(w.Path) })
-		if err == nil && filepath.Dir(w.Path) == dir && w.Branch != "" && !wanted {
-			_, err = repo.RemoveWorktree(w.Path, git.RemoveOptions{Force: true, Ref: r.worktreeRef(w.Path)})
+		wanted := slices.ContainsFunc(r.worktrees, func(open eventloop.OpenWorktree) bool { return r.run.ItemBranch(open.Worktree) == w.Branch })
+		if err == nil && !wanted {
+			_, err = workcopy.Remove(repo, w.Branch, git.RemoveOptions{Force: true, Ref: r.worktreeRef(w.Branch)})
 		}
 	}
 	trees := map[string]*git.Repo{"": repo}
@@ -112,7 +114,9 @@ func (r *rewinder) rewindWorktrees() error {
 }
 
 func (r *rewinder) reopen(from *git.Repo, open eventloop.OpenWorktree) (*git.Repo, error) {
-	tree, err := from.AddWorktree(r.workspace.ItemWorktree(r.run, open.Worktree), r.run.ItemBranch(open.Worktree), open.Copy)
+	maker := workcopy.Maker{From: from, Settings: r.settings, RecordDir: r.workspace.ProcessDir()}
+	// A rewind is not interrupted: one that is killed is run again.
+	tree, err := maker.Open(context.Background(), r.run.ItemFolder(open.Worktree), r.run.ItemBranch(open.Worktree), open.Copy)
 	if err != nil {
 		return nil, err
 	}

@@ -69,6 +69,9 @@ func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, obser
 	if err := errors.Join(endSurvivors(w, observer), w.HideRuntimeFiles()); err != nil {
 		return nil, err
 	}
+	if err := w.Sweep(); err != nil {
+		observer.Notice("what a killed ralph left could not all be removed: " + err.Error())
+	}
 	if s.events, err = history.CreateEventFile(w.Path(run.EventsFile())); err != nil {
 		return nil, err
 	}
@@ -128,8 +131,14 @@ func (s *Session) observe(step journal.Step) {
 		}
 	}
 	s.fold(step)
-	s.host.RemoveMerged()
+	s.notify(s.host.RemoveLeftovers())
 	s.observer.Step(step)
+}
+
+func (s *Session) notify(notices []string) {
+	for _, notice := range notices {
+		s.observer.Notice(notice)
+	}
 }
 
 // restoreState saves a run that began outside git from an agent's clean-up.
@@ -178,7 +187,9 @@ func (s *Session) Drive(ctx context.Context, opening journal.Record, attended bo
 		ending = eventloop.Ending{Reason: eventloop.Failed, Detail: err.Error()}
 	}
 	s.passOnGuidance(ending)
-	s.observer.Ending(s.Player.Loop, ending, s.totals, s.saveReport())
+	saved := s.saveReport()
+	s.notify(s.host.AwaitRemovals())
+	s.observer.Ending(s.Player.Loop, ending, s.totals, saved)
 	return ending, s.hooks.Err()
 }
 

@@ -21,7 +21,7 @@ func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow 
 		if err != nil {
 			return nil, err
 		}
-		for _, notice := range notices {
+		for _, notice := range append(notices, host.RemoveLeftoversOf(w, last)...) {
 			observer.Notice(notice)
 		}
 	}

@@ -15,8 +15,7 @@ import (
 )
 
 const (
-	// ParallelDir holds the worktrees of parallel runs. It is outside .ralph/,
-	// so that an agent which deletes that takes no other run's work along.
+	// ParallelDir is where earlier releases kept the worktrees of parallel runs.
 	ParallelDir = ".worktrees"
 	// MemoriesVar points runs in other worktrees at the checkout's memories.
 	MemoriesVar = "RALPH_MEMORIES"
@@ -36,6 +35,9 @@ type Parallel struct {
 	// Merge is "" until a merge is asked for. Why goes with NeedsReview.
 	Merge MergeState `json:"merge,omitempty"`
 	Why   string     `json:"why,omitempty"`
+
+	// tree is git's record of the worktree. It is empty until that is made, and once it is removed.
+	tree git.Worktree
 }
 
 // A MergeState says what has become of a parallel run's work.
@@ -51,15 +53,18 @@ const (
 )
 
 // Branch returns the name of the worktree's branch.
-func (p *Parallel) Branch() string { return "ralph/" + p.Name }
+func (p *Parallel) Branch() string { return parallelBranches + p.Name }
+
+const parallelBranches = "ralph/"
 
 // Top returns the top of the worktree.
-func (p *Parallel) Top() string { return filepath.Join(p.Home, ParallelDir, p.Name) }
+func (p *Parallel) Top() string {
+	return cmp.Or(p.tree.Path, filepath.Join(p.Home, ParallelDir, p.Name))
+}
 
 // Present reports whether the worktree is still there.
 func (p *Parallel) Present() bool {
-	_, err := os.Lstat(filepath.Join(p.Top(), ".git"))
-	return err == nil
+	return p.tree.Path != "" && p.tree.Present()
 }
 
 // Closed reports that the work is merged or discarded.
@@ -77,7 +82,22 @@ func readParallel(repo *git.Repo, name string) *Parallel {
 	if err != nil || json.Unmarshal(raw, &p) != nil {
 		return nil
 	}
+	p.tree, _ = repo.WorktreeOn(p.Branch())
+	if top, moved := repo.MovedFrom(p.Home); moved {
+		p.Home = top
+		if runs := (&Workspace{State: parallelState(repo, name)}).allRuns(); len(runs) > 0 {
+			p.Home = filepath.Join(top, runs[0].prefix())
+		}
+	}
 	return &p
+}
+
+// parallelIn returns the parallel run that a working tree was made for, or nil.
+func parallelIn(repo *git.Repo) *Parallel {
+	if name, ok := strings.CutPrefix(repo.WorktreeBranch(), parallelBranches); ok {
+		return readParallel(repo, name)
+	}
+	return nil
 }
 
 // ClaimParallel reserves a name for a worktree of this workspace. It fails
@@ -92,6 +112,11 @@ func (w *Workspace) ClaimParallel(name, onto string) (*Parallel, error) {
 	}
 	p := &Parallel{Name: name, Home: w.Root, Onto: onto}
 	return p, p.write(state)
+}
+
+// UnclaimParallel forgets a name whose worktree could not be made.
+func (w *Workspace) UnclaimParallel(p *Parallel) error {
+	return os.RemoveAll(parallelState(w.Repo, p.Name))
 }
 
 func (p *Parallel) write(state string) error {
@@ -114,6 +139,8 @@ func (w *Workspace) Parallels() (all []*Workspace) {
 	if w.Repo == nil {
 		return nil
 	}
+	// Whoever locks a tree is told if this fails.
+	_ = w.reattach()
 	entries, _ := os.ReadDir(parallelState(w.Repo, ""))
 	for _, entry := range entries {
 		if p := readParallel(w.Repo, entry.Name()); p != nil {
@@ -210,7 +237,7 @@ func (w *Workspace) treeOf(text string) (*Workspace, string, error) {
 		return nil, "", err
 	}
 	trees := append(w.Parallels(), checkout)
-	name := strings.TrimPrefix(strings.Trim(text, "()"), "ralph/")
+	name := strings.TrimPrefix(strings.Trim(text, "()"), parallelBranches)
 	if at := slices.IndexFunc(trees, func(tree *Workspace) bool { return tree.RunName() == name }); at >= 0 {
 		return trees[at], "", nil
 	}

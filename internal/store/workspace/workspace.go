@@ -69,7 +69,7 @@ func Open(root string) (*Workspace, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if p := readParallel(w.Repo, filepath.Base(w.Repo.Top)); p != nil && p.Top() == w.Repo.Top {
+	if p := parallelIn(w.Repo); p != nil {
 		w.Parallel, w.State = p, parallelState(w.Repo, p.Name)
 	} else if _, err := os.Stat(w.State); err != nil {
 		w.State = filepath.Join(w.Repo.GitDir, "ralph")

@@ -25,7 +25,7 @@ func (r *Repo) Duplicate(dir string, most int64, skip func(path string) bool) (t
 		return nil, err
 	}
 	for _, path := range ignored {
-		if path = strings.TrimSuffix(path, "/"); !skip(path) && exceeds(r.abs(path), most) {
+		if path = strings.TrimSuffix(path, "/"); !skip(path) && Exceeds(r.abs(path), most) {
 			tooBig = append(tooBig, path)
 		}
 	}
@@ -39,7 +39,8 @@ func (r *Repo) Duplicate(dir string, most int64, skip func(path string) bool) (t
 	return tooBig, clone.git("read-tree", "HEAD").run()
 }
 
-func exceeds(path string, most int64) bool {
+// Exceeds reports whether a file or a folder holds more than most bytes.
+func Exceeds(path string, most int64) bool {
 	_ = filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error {
 		if err == nil {
 			most -= info.Size()

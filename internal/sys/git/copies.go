@@ -2,10 +2,10 @@ package git
 
 import (
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
@@ -17,28 +17,52 @@ type copied struct {
 	Tracked bool
 }
 
-// copyInto copies the files that match the globs and that pick accepts. It
-// returns those that git now sees as changes in the other tree.
-func (r *Repo) copyInto(tree *Repo, globs []string, pick func(string) bool) (map[string]copied, error) {
-	paths, err := r.matching(globs)
-	if paths = filter(paths, pick); err != nil || len(paths) == 0 {
+// fill gives a new worktree all that its commit lacks. It returns the files
+// that git then sees as changes there.
+func (r *Repo) fill(tree *Repo, globs []string, furnish Furnisher) (map[string]copied, error) {
+	if err := r.fillSubmodules(tree); err != nil {
 		return nil, err
 	}
-	for _, path := range paths {
-		if err := r.copyTo(tree, path); err != nil {
-			return nil, err
-		}
+	count, err := r.copyInto(tree, globs, everything)
+	changed := false
+	if err == nil && furnish != nil {
+		changed, err = furnish(tree, globs)
+	}
+	if err != nil || count == 0 && !changed {
+		return nil, err
 	}
 	tracked, err := tree.git("ls-files", "-z").records()
 	if err != nil {
 		return nil, err
 	}
-	changed, err := tree.Uncommitted()
+	paths, err := tree.Uncommitted()
 	copies, isTracked := map[string]copied{}, newPathSet(tracked)
-	for _, path := range filter(changed, newPathSet(paths).has) {
+	for _, path := range paths {
 		copies[path] = copied{tree.contentOf(path), isTracked[path]}
 	}
 	return copies, err
+}
+
+// fillScratch copies only what is missing: a check may need an uncommitted
+// file, but must see the commit's own version of any other.
+func (r *Repo) fillScratch(scratch *Repo, globs []string) error {
+	if err := r.fillSubmodules(scratch); err != nil {
+		return err
+	}
+	_, err := r.copyInto(scratch, globs, func(path string) bool { return !exists(scratch.abs(path)) })
+	return err
+}
+
+// copyInto copies the files that match the globs and that pick accepts.
+func (r *Repo) copyInto(tree *Repo, globs []string, pick func(string) bool) (count int, err error) {
+	paths, err := r.matching(globs)
+	for _, path := range filter(paths, pick) {
+		if err := r.copyTo(tree, path); err != nil {
+			return count, err
+		}
+		count++
+	}
+	return count, err
 }
 
 func (r *Repo) contentOf(path string) string {
@@ -47,7 +71,7 @@ func (r *Repo) contentOf(path string) string {
 	return mode + " " + r.objects.id("blob", data)
 }
 
-// matching lists the files that match the globs, outside any other worktree.
+// matching lists the files that match the globs and are not ignored, outside any other worktree.
 func (r *Repo) matching(globs []string) ([]string, error) {
 	set, err := r.Globs(globs)
 	if err != nil || len(set) == 0 {
@@ -57,7 +81,7 @@ func (r *Repo) matching(globs []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	walker, err := r.newWalker(set)
+	walker, err := r.newWalker(nil)
 	if err != nil {
 		return nil, err
 	}
@@ -91,17 +115,7 @@ func copyFile(from, to string) error {
 	if err != nil {
 		return err
 	}
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, info.Mode().Perm())
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close())
+	return files.Clone(from, to, info.Mode().Perm())
 }
 
 // isCopy reports whether a path of this worktree is a copy and no work of its

@@ -56,6 +56,10 @@ func (r *Repo) dropBranchLock(commit string) error {
 }
 
 func (r *Repo) advance(f forward, resumed bool) error {
+	return locked(r.GitDir, "forward", func() error { return r.advanceLocked(f, resumed) })
+}
+
+func (r *Repo) advanceLocked(f forward, resumed bool) error {
 	changes, err := r.changes(f.From, f.To)
 	if err != nil || f.From == f.To {
 		return err
@@ -72,6 +76,9 @@ func (r *Repo) advance(f forward, resumed bool) error {
 			return &OverlapError{f.Branch, f.Worktree, overlap}
 		}
 		if err := r.pendingForward().write(f); err != nil {
+			return err
+		}
+		if err := r.followSubmodules(changes); err != nil {
 			return err
 		}
 		return x.checkOut(changes)

@@ -29,7 +29,7 @@ func takeStep(r *Repo, step, base string) (err error) {
 	work := Work{Base: base, Changed: []string{"old", "new"}}
 	switch step {
 	case "add":
-		_, err = r.AddWorktree(tree, "ralph/item", []string{"notes"})
+		_, err = r.AddWorktree(tree, "ralph/item", []string{"notes"}, nil)
 	case "merge":
 		_, err = r.Merge(tree, nil)
 	case "remove":

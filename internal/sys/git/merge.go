@@ -34,7 +34,7 @@ func (r *Repo) workIn(w Worktree) (work worktreeWork, err error) {
 	if work.head, err = r.Head(); err != nil {
 		return work, err
 	}
-	if !w.present() {
+	if !w.Present() {
 		work.tip, err = r.Resolve(branchRefs + w.Branch)
 	} else if work.tree, err = r.openWorktree(w.Path); err == nil {
 		if work.tip, err = work.tree.Head(); err == nil {
@@ -68,16 +68,19 @@ func (r *Repo) Unmerged(path string) (loose []string, commits int, err error) {
 // scratchSuffix names the scratch worktree, beside the one being merged.
 const scratchSuffix = ".merge"
 
+// A Check judges a merge in its scratch worktree, which is not yet furnished.
+type Check func(scratch *Repo, copyGlobs []string) error
+
 // Merge brings the commits of the worktree at path into this checkout. They are
 // replayed on HEAD in a scratch worktree, with their messages and authors.
-// If check is not nil it gets the workspace there, and its error ends the merge.
+// If check is not nil it gets that worktree, and its error ends the merge.
 // Then the checkout is fast-forwarded, keeping the user's uncommitted work.
 // In the files that match the shared globs, only edits of one line conflict.
 //
 // It fails with an *UncommittedError, a *ConflictError or an *OverlapError, and
 // then has changed nothing. The worktree is kept either way. Until it is
 // removed, repeating a merge that succeeded gives the same result.
-func (r *Repo) Merge(path string, check func(workspace string) error, shared ...string) (merged Merged, err error) {
+func (r *Repo) Merge(path string, check Check, shared ...string) (merged Merged, err error) {
 	err = r.changing(func() (err error) {
 		for range 3 {
 			if merged, err = r.merge(path, check, shared); !errors.Is(err, errHeadMoved) {
@@ -91,7 +94,7 @@ func (r *Repo) Merge(path string, check func(workspace string) error, shared ...
 
 var errHeadMoved = errors.New("HEAD kept moving during the merge: try again when it is at rest")
 
-func (r *Repo) merge(path string, check func(string) error, shared []string) (Merged, error) {
+func (r *Repo) merge(path string, check Check, shared []string) (Merged, error) {
 	w, err := r.findWorktree(path)
 	if err != nil {
 		return Merged{}, err
@@ -104,6 +107,9 @@ func (r *Repo) merge(path string, check func(string) error, shared []string) (Me
 		return Merged{}, &UncommittedError{w.Branch, w.Path, work.loose}
 	case len(work.commits) == 0:
 		return r.describe(work.merged)
+	}
+	if err := cmp.Or(r.keepSubmoduleCommits(work), r.refuseLostSubmodules(w, work)); err != nil {
+		return Merged{}, err
 	}
 	record := mergeRecord{Tip: work.tip, From: work.head}
 	if record.To, err = r.prepare(w, work, check, shared); err != nil {
@@ -125,7 +131,7 @@ func (r *Repo) describe(record mergeRecord) (Merged, error) {
 }
 
 // prepare returns the checked commit that the checkout is to move to.
-func (r *Repo) prepare(w Worktree, work worktreeWork, check func(string) error, shared []string) (result string, err error) {
+func (r *Repo) prepare(w Worktree, work worktreeWork, check Check, shared []string) (result string, err error) {
 	replay, err := r.newReplay(w, work, shared)
 	if err != nil {
 		return "", err
@@ -133,12 +139,12 @@ func (r *Repo) prepare(w Worktree, work worktreeWork, check func(string) error, 
 	if result, err = replay.withoutCheckout(); err != nil || result != "" && check == nil {
 		return result, err
 	}
-	path := w.Path + scratchSuffix
-	if err := r.claimFolder(path); err != nil {
+	folder, err := r.claimEmpty(w.Path + scratchSuffix)
+	if err != nil {
 		return "", err
 	}
-	defer func() { err = errors.Join(err, r.discardFolder(path)) }()
-	scratch, err := r.checkOutAt(path, cmp.Or(result, work.head))
+	defer func() { err = errors.Join(err, folder.discard()) }()
+	scratch, err := r.checkOutAt(folder.path, cmp.Or(result, work.head))
 	if err != nil {
 		return "", fmt.Errorf("making a scratch worktree: %w", err)
 	}
@@ -150,9 +156,23 @@ func (r *Repo) prepare(w Worktree, work worktreeWork, check func(string) error, 
 	if check == nil {
 		return result, nil
 	}
-	// The checks may need a copied file, but must see the merge's own version of any other.
-	if _, err := r.copyInto(scratch, w.origin.Copy, func(path string) bool { return !exists(scratch.abs(path)) }); err != nil {
+	if err := r.fillScratch(scratch, w.origin.Copy); err != nil {
 		return "", err
 	}
-	return result, check(scratch.Workspace())
+	return result, check(scratch, w.origin.Copy)
+}
+
+// Mergeable reports whether the worktree at path has commits, and nothing
+// else, and they would merge with no conflict.
+func (r *Repo) Mergeable(path string, shared ...string) bool {
+	w, err := r.findWorktree(path)
+	if err != nil || !w.Present() {
+		return false
+	}
+	work, err := r.workIn(w)
+	if err != nil || len(work.loose) > 0 || len(work.commits) == 0 || r.refuseLostSubmodules(w, work) != nil {
+		return false
+	}
+	_, err = r.prepare(w, work, nil, shared)
+	return err == nil
 }

@@ -31,8 +31,8 @@ func TestSharedFilesMergeLineByLine(t *testing.T) {
 			equal(t, failure[*ConflictError](t, err).Paths, []string{"list"})
 
 			var got string
-			_, err = r.Merge(second.Top, func(dir string) error {
-				got = sh(t, dir, `git diff --quiet HEAD; cat list; echo .`)
+			_, err = r.Merge(second.Top, func(scratch *Repo, _ []string) error {
+				got = sh(t, scratch.Workspace(), `git diff --quiet HEAD; cat list; echo .`)
 				return nil
 			}, "list")
 			if conflict, ok := errors.AsType[*ConflictError](err); ok {

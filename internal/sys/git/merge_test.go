@@ -13,7 +13,7 @@ import (
 func item(t testing.TB, r *Repo, name, script string, copyGlobs ...string) *Repo {
 	t.Helper()
 	check(t, r.Exclude(".trees/"))
-	tree := must(r.AddWorktree(r.abs(".trees/"+name), "ralph/"+name, copyGlobs))(t)
+	tree := must(r.AddWorktree(r.abs(".trees/"+name), "ralph/"+name, copyGlobs, nil))(t)
 	sh(t, tree.Workspace(), script)
 	return tree
 }
@@ -41,9 +41,9 @@ Because.'; echo bb >b; commit 'Mend b'`)
 		first := must(r.Merge(a.Top, nil))(t)
 		equal(t, first, Merged{must(a.Head())(t), []string{r.Prefix + "a é*"}})
 		checks := 0
-		gate := func(dir string) error {
+		gate := func(scratch *Repo, _ []string) error {
 			checks++
-			sh(t, dir, `test -f 'a é*'; grep bb b; test ! -e loose`)
+			sh(t, scratch.Workspace(), `test -f 'a é*'; grep bb b; test ! -e loose`)
 			return nil
 		}
 		second := must(r.Merge(b.Top, gate))(t)
@@ -57,7 +57,7 @@ Because.'; echo bb >b; commit 'Mend b'`)
 		for _, tree := range []*Repo{a, b, a} {
 			equal(t, must(r.RemoveWorktree(tree.Top, RemoveOptions{}))(t), false)
 		}
-		equal(t, sh(t, r.Top, `git branch --list 'ralph/*'; ls .trees; git worktree list | grep .trees || true`), "")
+		equal(t, sh(t, r.Top, `git branch --list 'ralph/*'; test ! -e .trees; git worktree list | grep .trees || true`), "")
 	})
 }
 
@@ -100,12 +100,12 @@ func TestTheCheckDecidesAndSeesTheLatestHead(t *testing.T) {
 	r := newRepo(t, layouts["plain"])
 	tree := item(t, r, "a", `echo a >a; commit a`)
 	red := errors.New("red")
-	if _, err := r.Merge(tree.Top, func(string) error { return red }); !errors.Is(err, red) || exists(r.abs("a")) {
+	if _, err := r.Merge(tree.Top, func(*Repo, []string) error { return red }); !errors.Is(err, red) || exists(r.abs("a")) {
 		t.Fatalf("a failed check gave %v", err)
 	}
 	var seen []string
-	must(r.Merge(tree.Top, func(dir string) error {
-		seen = append(seen, sh(t, dir, `echo *`))
+	must(r.Merge(tree.Top, func(scratch *Repo, _ []string) error {
+		seen = append(seen, sh(t, scratch.Workspace(), `echo *`))
 		sh(t, r.Top, `test -f mine || { echo x >mine; commit mine; }`)
 		return nil
 	}))(t)
@@ -124,9 +124,12 @@ func TestABranchWithMergesIsMerged(t *testing.T) {
 
 func TestCopiesAreNeverMerged(t *testing.T) {
 	for _, script := range []string{`echo a >a; echo more >>notes; git add a; git commit -qm a`, `echo a >a; commit a; echo more >>notes; commit b`} {
-		r := newRepo(t, `echo .env >.gitignore; echo old >old; commit first; echo key >.env; echo n >notes; echo dirty >old; echo x >other`)
+		r := newRepo(t, `echo old >old; commit first; echo key >.env; echo n >notes; echo dirty >old; echo x >other`)
 		tree := item(t, r, "a", `test ! -e other; grep dirty old; grep key .env; `+script, ".env", "notes", "old", ".trees/**")
-		merged := must(r.Merge(tree.Top, func(dir string) error { sh(t, dir, `grep key .env; grep old old`); return nil }))(t)
+		merged := must(r.Merge(tree.Top, func(scratch *Repo, _ []string) error {
+			sh(t, scratch.Workspace(), `grep key .env; grep old old`)
+			return nil
+		}))(t)
 		equal(t, merged.Paths, []string{"a"})
 		equal(t, sh(t, r.Top, `cat notes old`), "n\ndirty")
 		sh(t, tree.Top, `echo edited >old`)
@@ -167,14 +170,14 @@ func TestAddWorktreeCanBeRepeated(t *testing.T) {
 	item(t, r, "a", `test -f a; test -z "$(git status -s)"`)
 
 	half := r.abs(".trees/half")
-	check(t, r.making(half).write(half))
+	check(t, r.noteOn(claimNotes, half).write(half))
 	sh(t, r.Top, `git worktree add -q --detach --no-checkout --lock .trees/half; touch .git/worktrees/half/index.lock .git/refs/heads/ralph/half.lock`)
 	item(t, r, "half", `test -f old`)
 	list := must(r.Worktrees())(t)
 	equal(t, []string{list[0].GitDir, list[1].Branch}, []string{tree.GitDir, "ralph/half"})
 
 	sh(t, r.Top, `git worktree add -q mine`)
-	_, addErr := r.AddWorktree(r.abs("mine"), "ralph/mine", nil)
+	_, addErr := r.AddWorktree(r.abs("mine"), "ralph/mine", nil, nil)
 	_, removeErr := r.RemoveWorktree(r.abs("mine"), RemoveOptions{Force: true})
 	if addErr == nil || !errors.Is(removeErr, errNoWorktree) || !exists(r.abs("mine/old")) {
 		t.Fatalf("the user's worktree was not spared: %v, %v", addErr, removeErr)
@@ -192,7 +195,7 @@ func TestRemovalIsRefusedOrSavesFirst(t *testing.T) {
 	equal(t, failure[*UncommittedError](t, err).Paths, []string{"loose"})
 	options.Force = true
 	equal(t, must(r.RemoveWorktree(tree.Top, options))(t), true)
-	equal(t, sh(t, r.Top, `ls .trees; git show refs/ralph/removed/a:loose; git log -1 --format=%s refs/ralph/removed/a~2`), "loose\na")
+	equal(t, sh(t, r.Top, `test ! -e .trees; git show refs/ralph/removed/a:loose; git log -1 --format=%s refs/ralph/removed/a~2`), "loose\na")
 }
 
 // runItems takes n items through their whole life at once.
@@ -203,7 +206,7 @@ func runItems(t testing.TB, r *Repo, round, n int) {
 	for i := range n {
 		items.Go(func() {
 			name := fmt.Sprintf("item-%d-%d", round, i)
-			tree, err := r.AddWorktree(filepath.Join(dir, name), "ralph/"+name, nil)
+			tree, err := r.AddWorktree(filepath.Join(dir, name), "ralph/"+name, nil, nil)
 			if errs[i] = err; err != nil {
 				return
 			}

@@ -22,8 +22,8 @@ func (r *Repo) inTheWay(changes []change) ([]string, error) {
 	theirs := newPathSet(uncommitted, edited)
 	leaving := newPathSet(pathsOf(filter(changes, func(c change) bool { return !c.to.exists() })))
 	return pathsOf(filter(changes, func(c change) bool {
-		needsRoom := c.to.exists() && (isAddition(c) || c.from.mode == modeSubmodule)
-		return !movesSubmodule(c) && (theirs.covers(c.path) || needsRoom && r.occupied(c.path, leaving))
+		needsRoom := c.to.exists() && (isAddition(c) || c.from.mode == modeSubmodule) && !movesSubmodule(c)
+		return theirs.covers(c.path) || needsRoom && r.occupied(c.path, leaving)
 	})), err
 }
 

@@ -18,44 +18,37 @@ type RemoveOptions struct {
 // *UncommittedError or an *UnmergedError. Ignored files go unsaved.
 func (r *Repo) RemoveWorktree(path string, options RemoveOptions) (saved bool, err error) {
 	w, err := r.findWorktree(path)
-	if errors.Is(err, errNoWorktree) && (!exists(path) || r.making(realPath(path)).exists()) {
-		return false, r.discardFolder(realPath(path))
+	if path = RealPath(path); errors.Is(err, errNoWorktree) && (!exists(path) || r.claimed(path)) {
+		return false, r.discardFolder(path)
 	}
 	if err != nil {
 		return false, err
 	}
-	if !r.making(w.Path).exists() {
+	if !w.origin.Leaving && !r.claimed(w.Path) {
+		if !w.Present() && r.movedTo(w) != "" {
+			return false, fmt.Errorf("the worktree %s has lost touch with the repository; run `git worktree repair`", r.movedTo(w))
+		}
 		if saved, err = r.secure(w, options); err != nil {
 			return false, err
 		}
 	}
-	if err := r.making(w.Path).write(w.Path); err != nil {
+	w.origin.Leaving = true
+	if err := originOf(w.GitDir).write(w.origin); err != nil {
 		return saved, err
 	}
-	if err := r.deleteBranch(w); err != nil {
+	folder, err := r.claimFolder(w.Path)
+	if err != nil {
 		return saved, err
 	}
-	return saved, errors.Join(r.discardFolder(w.Path+scratchSuffix), r.discardFolder(w.Path))
-}
-
-// discardFolder wipes a folder that is marked as ralph's, and no other.
-func (r *Repo) discardFolder(path string) error {
-	if !r.making(path).exists() {
-		return nil
-	}
-	if err := r.wipeWorktree(path); err != nil {
-		return err
-	}
-	r.making(path).remove()
-	return nil
+	return saved, errors.Join(r.discardFolder(w.Path+scratchSuffix), folder.discard())
 }
 
 // deleteBranch spares a branch that the user has checked out here.
-func (r *Repo) deleteBranch(w Worktree) error {
-	if current, err := r.Branch(); err != nil || current == w.Branch {
+func (r *Repo) deleteBranch(branch string) error {
+	if current, err := r.Branch(); err != nil || current == branch {
 		return err
 	}
-	return locked(r.CommonDir, "worktrees", r.git("update-ref", "-d", branchRefs+w.Branch).run)
+	return locked(r.CommonDir, "worktrees", r.git("update-ref", "-d", branchRefs+branch).run)
 }
 
 // secure refuses to lose a worktree's work, or else saves it.
@@ -70,6 +63,9 @@ func (r *Repo) secure(w Worktree, options RemoveOptions) (saved bool, err error)
 		return false, &UncommittedError{w.Branch, w.Path, work.loose}
 	case len(work.commits) > 0:
 		return false, &UnmergedError{w.Branch, w.Path, len(work.commits)}
+	}
+	if err := r.keepSubmoduleCommits(work); err != nil {
+		return false, err
 	}
 	branch, err := r.Resolve(branchRefs + w.Branch)
 	if err != nil {

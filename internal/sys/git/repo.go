@@ -121,6 +121,6 @@ func (r *Repo) Relative(path string) string {
 	if !filepath.IsAbs(path) {
 		return path
 	}
-	relative, _ := filepath.Rel(r.Workspace(), realPath(path))
+	relative, _ := filepath.Rel(r.Workspace(), RealPath(path))
 	return relative
 }

@@ -3,7 +3,6 @@ package git
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,6 +33,8 @@ type origin struct {
 	Copies map[string]copied
 	// Merges holds the last merge known to have happened, then the last one begun.
 	Merges []mergeRecord
+	// Leaving says that its work is safe, and that its removal has begun.
+	Leaving bool `json:",omitempty"`
 }
 
 func originOf(gitDir string) note[origin] { return noteIn[origin](gitDir, "origin") }
@@ -48,11 +49,9 @@ func (r *Repo) Worktrees() ([]Worktree, error) {
 	var list []Worktree
 	for _, e := range entries {
 		w := Worktree{GitDir: filepath.Join(root, e.Name())}
-		link, err := os.ReadFile(filepath.Join(w.GitDir, "gitdir"))
-		if err != nil || len(link) == 0 {
+		if w.Path = folderOf(w.GitDir); w.Path == "" {
 			continue
 		}
-		w.Path = files.From(w.GitDir, filepath.Dir(strings.TrimSpace(string(link))))
 		if w.origin, _, err = originOf(w.GitDir).read(); err != nil {
 			return nil, err
 		}
@@ -75,7 +74,7 @@ func (r *Repo) innerWorktrees() (pathSet, error) {
 }
 
 func (r *Repo) findWorktree(path string) (Worktree, error) {
-	path = realPath(path)
+	path = RealPath(path)
 	list, err := r.Worktrees()
 	if err != nil {
 		return Worktree{}, err
@@ -87,92 +86,75 @@ func (r *Repo) findWorktree(path string) (Worktree, error) {
 	return list[at], nil
 }
 
-// realPath spells a path as git does, whether or not it exists.
-func realPath(path string) string {
+// RealPath spells a path as git does, whether or not it exists.
+func RealPath(path string) string {
 	path, _ = filepath.Abs(path)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
+	return filepath.Join(RealPath(filepath.Dir(path)), filepath.Base(path))
 }
 
-func (w Worktree) present() bool { return exists(filepath.Join(w.Path, ".git")) }
+// Present reports whether the folder is there, and is this repository's.
+func (w Worktree) Present() bool { return GitDirOf(w.Path) == w.GitDir }
 
-// AddWorktree makes a worktree at path, on a new branch from HEAD, and copies
-// into it the files that match the copy globs, ignored or not. The Repo that it
-// returns has the same Prefix. Repeated, it returns the worktree as it stands;
-// if the folder has been deleted, it is made again from the branch.
-func (r *Repo) AddWorktree(path, branch string, copyGlobs []string) (*Repo, error) {
+// GitDirOf returns the git directory that the linked worktree at top names, or "".
+func GitDirOf(top string) string {
+	link, _ := os.ReadFile(filepath.Join(top, ".git"))
+	dir, ok := strings.CutPrefix(strings.TrimSpace(string(link)), "gitdir: ")
+	if !ok {
+		return ""
+	}
+	return RealPath(files.From(top, dir))
+}
+
+// WorktreeOn returns the worktree that AddWorktree made for a branch.
+func (r *Repo) WorktreeOn(branch string) (w Worktree, found bool) {
+	list, _ := r.Worktrees()
+	if at := slices.IndexFunc(list, func(w Worktree) bool { return w.Branch == branch }); at >= 0 {
+		return list[at], true
+	}
+	return Worktree{}, false
+}
+
+// WorktreeBranch returns the branch that AddWorktree made this tree for, or "".
+func (r *Repo) WorktreeBranch() string {
+	o, _, _ := originOf(r.GitDir).read()
+	return o.Branch
+}
+
+// A Furnisher gives a new worktree what git does not, such as the ignored files
+// that match its copy globs. It reports whether it may have changed any others.
+type Furnisher func(tree *Repo, copyGlobs []string) (changed bool, err error)
+
+// AddWorktree makes a worktree at path, on a new branch from HEAD, with its
+// submodules and the uncommitted files that match the copy globs. The Repo that
+// it returns has the same Prefix. Repeated, it returns the worktree as it
+// stands; if the folder has been deleted, it is made again from the branch.
+func (r *Repo) AddWorktree(path, branch string, copyGlobs []string, furnish Furnisher) (*Repo, error) {
 	w, err := r.findWorktree(path)
 	switch {
-	case err == nil && w.present() && !r.making(w.Path).exists():
+	case err == nil && w.Present() && !r.claimed(w.Path):
 		return r.openWorktree(w.Path)
 	case err != nil && !errors.Is(err, errNoWorktree):
 		return nil, err
+	case err != nil:
+		w = Worktree{Path: RealPath(path), origin: origin{Branch: branch, Copy: copyGlobs}}
 	}
-	if r.git("check-ref-format", branchRefs+branch).run() != nil {
-		return nil, fmt.Errorf("%q cannot be the name of a branch", branch)
-	}
-	if w.Branch == "" {
-		w = Worktree{Path: realPath(path), origin: origin{Branch: branch, Copy: copyGlobs}}
-	}
-	if err := r.claimFolder(w.Path); err != nil {
+	folder, err := r.claimEmpty(w.Path)
+	if err != nil {
 		return nil, err
 	}
-	tree, err := r.buildWorktree(w)
+	w.origin.Leaving = false
+	tree, err := r.buildWorktree(w, furnish)
 	if err != nil {
-		return nil, fmt.Errorf("making the worktree %s: %w", w.Path, err)
+		return nil, errors.Join(fmt.Errorf("making the worktree %s: %w", w.Path, err), folder.discard(), r.dropUnusedBranch(w.origin.Branch))
 	}
-	r.making(w.Path).remove()
+	folder.keep()
 	return tree, nil
 }
 
-// making marks a folder as ralph's to wipe: it is being made or removed.
-func (r *Repo) making(path string) note[string] {
-	return noteIn[string](r.CommonDir, "making-"+r.objects.id("blob", []byte(path)))
-}
-
-func (r *Repo) claimFolder(path string) error {
-	if entries, _ := os.ReadDir(path); len(entries) > 0 && !r.making(path).exists() {
-		return fmt.Errorf("cannot make a worktree at %s: the folder is not empty", path)
-	}
-	if err := r.making(path).write(path); err != nil {
-		return err
-	}
-	return r.wipeWorktree(path)
-}
-
-// wipeWorktree does not ask git, which cannot remove what it left half made.
-func (r *Repo) wipeWorktree(path string) error {
-	if err := RemoveTree(path); err != nil {
-		return err
-	}
-	return locked(r.CommonDir, "worktrees", func() error {
-		list, err := r.Worktrees()
-		for _, w := range list {
-			if w.Path == path {
-				err = errors.Join(err, os.RemoveAll(w.GitDir))
-			}
-		}
-		return err
-	})
-}
-
-// RemoveTree is [os.RemoveAll] that also removes read-only folders, such as a module cache.
-func RemoveTree(path string) error {
-	if os.RemoveAll(path) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(path, func(dir string, e fs.DirEntry, err error) error {
-		if err == nil && e.IsDir() {
-			return os.Chmod(dir, 0o700)
-		}
-		return err
-	})
-	return os.RemoveAll(path)
-}
-
-func (r *Repo) buildWorktree(w Worktree) (*Repo, error) {
+func (r *Repo) buildWorktree(w Worktree, furnish Furnisher) (*Repo, error) {
 	head, err := r.Head()
 	if err != nil {
 		return nil, err
@@ -195,7 +177,7 @@ func (r *Repo) buildWorktree(w Worktree) (*Repo, error) {
 	if err := tree.git("symbolic-ref", "HEAD", ref).run(); err != nil {
 		return nil, err
 	}
-	if w.origin.Copies, err = r.copyInto(tree, w.origin.Copy, everything); err != nil {
+	if w.origin.Copies, err = r.fill(tree, w.origin.Copy, furnish); err != nil {
 		return nil, err
 	}
 	return tree, originOf(tree.GitDir).write(w.origin)
@@ -210,7 +192,33 @@ func (r *Repo) createBranch(ref, commit string) error {
 	return r.git("update-ref", "-m", "ralph: new worktree", ref, commit, "").run()
 }
 
-// checkOutAt makes a worktree with a detached HEAD.
+// dropUnusedBranch deletes the branch of a worktree that came to nothing.
+func (r *Repo) dropUnusedBranch(branch string) error {
+	tip, err := r.Resolve(branchRefs + branch)
+	if err != nil || tip == "" || !r.contains("HEAD", tip) {
+		return err
+	}
+	return r.deleteBranch(branch)
+}
+
+// RenameWorktreeBranch gives the branch of the worktree at path another name.
+func (r *Repo) RenameWorktreeBranch(path, branch string) error {
+	w, err := r.findWorktree(path)
+	if err != nil || w.Branch == branch {
+		return err
+	}
+	tip, err := r.Resolve(branchRefs + w.Branch)
+	if err == nil && tip != "" {
+		err = locked(r.CommonDir, "worktrees", r.git("branch", "-M", w.Branch, branch).run)
+	}
+	if err != nil {
+		return err
+	}
+	w.origin.Branch = branch
+	return originOf(w.GitDir).write(w.origin)
+}
+
+// checkOutAt makes a worktree with a detached HEAD, in a folder that is claimed.
 func (r *Repo) checkOutAt(path, commit string) (tree *Repo, err error) {
 	if commit == "" {
 		if commit, err = r.commitOf(nil); err != nil {
@@ -218,7 +226,12 @@ func (r *Repo) checkOutAt(path, commit string) (tree *Repo, err error) {
 		}
 	}
 	// Two of these at once trip over each other's half-written files.
-	err = locked(r.CommonDir, "worktrees", r.git("worktree", "add", "-q", "--detach", "--no-checkout", path, commit).run)
+	err = locked(r.CommonDir, "worktrees", func() error {
+		if err := r.makeFolder(path); err != nil {
+			return err
+		}
+		return r.git("worktree", "add", "-q", "--detach", "--no-checkout", path, commit).run()
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -232,10 +245,9 @@ func (r *Repo) checkOutAt(path, commit string) (tree *Repo, err error) {
 }
 
 func (r *Repo) openWorktree(path string) (*Repo, error) {
-	tree, err := Open(path)
-	if err != nil {
-		return nil, err
+	tree := *r
+	if tree.Top, tree.GitDir = path, GitDirOf(path); tree.GitDir == "" {
+		return nil, fmt.Errorf("%s is %w", path, errNoWorktree)
 	}
-	tree.Prefix = r.Prefix
-	return tree, nil
+	return &tree, nil
 }

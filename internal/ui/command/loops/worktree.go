@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/console"
@@ -95,5 +96,5 @@ func attachLoop(c *cli.Context) error {
 		return err
 	}
 	cmdline.Notify(fmt.Sprintf("this shell is in %s, on the branch %s; `exit` leaves it", w.Root, w.Parallel.Branch()))
-	return syscall.Exec(shell, []string{shell}, os.Environ())
+	return syscall.Exec(shell, []string{shell}, workcopy.Environ(w.Root, os.Environ()))
 }

@@ -1,0 +1,94 @@
+package git
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/sys/statcache"
+)
+
+// Ignored lists the untracked paths that git ignores, sorted. A folder ends in
+// a slash, and what is in it may be left out.
+func (r *Repo) Ignored() ([]string, error) {
+	paths, err := r.git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").records()
+	return sortedSet(paths), err
+}
+
+// Seen lists the files at or below a path that git tracks or does not ignore.
+func (r *Repo) Seen(path string) ([]string, error) {
+	return r.git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(literal)"+path).records()
+}
+
+// UntrackedUnder lists the untracked files that match a file in gitignore's
+// syntax. Its patterns count from the top of the tree.
+func (r *Repo) UntrackedUnder(patternFile string) ([]string, error) {
+	return r.git("ls-files", "-z", "--others", "--ignored", "--exclude-from="+patternFile).records()
+}
+
+// HooksDir returns the folder of git's hooks, or "" if it is outside the working tree.
+func (r *Repo) HooksDir() (string, error) {
+	dir, err := r.git("config", "core.hooksPath").withHooks().optionalLine()
+	if !filepath.IsLocal(dir) {
+		return "", err
+	}
+	return filepath.Clean(dir), err
+}
+
+// KeepIgnored excludes those of the paths that the rules here do not ignore, as
+// when a rule is not yet committed.
+func (r *Repo) KeepIgnored(paths []string) error {
+	checker := newIgnoreChecker(r.Top)
+	defer checker.stop()
+	ignored, err := checker.ignored(paths)
+	if err != nil {
+		return err
+	}
+	var exposed []string
+	for _, path := range filter(paths, func(path string) bool { return !ignored[path] }) {
+		// Such a folder may ignore all that is in it by a file of its own.
+		if seen, err := r.git("ls-files", "--others", "--exclude-standard", "--", ":(literal)"+path).output(); err != nil {
+			return err
+		} else if seen != "" {
+			exposed = append(exposed, path)
+		}
+	}
+	return r.ExcludePaths(exposed...)
+}
+
+// ExcludePaths is Exclude for just these paths.
+func (r *Repo) ExcludePaths(paths ...string) error {
+	patterns := make([]string, len(paths))
+	for i, path := range paths {
+		patterns[i] = "/" + patternQuoter.Replace(path)
+	}
+	return r.Exclude(patterns...)
+}
+
+var patternQuoter = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, ` `, `\ `, "\n", "?")
+
+// Edits says how each uncommitted file stood at one moment.
+type Edits map[string]statcache.Stamp
+
+// Edits never sees half of a merge.
+func (r *Repo) Edits() (edits Edits, err error) {
+	err = locked(r.GitDir, "forward", func() error {
+		paths, err := r.Uncommitted()
+		edits = make(Edits, len(paths))
+		for _, path := range paths {
+			edits[path], _ = statcache.Stat(r.abs(path))
+		}
+		return err
+	})
+	return edits, err
+}
+
+// Since lists the files that were written, made or deleted between two moments.
+func (e Edits) Since(before Edits) []string {
+	return filter(sortedSet(slices.Collect(maps.Keys(e)), slices.Collect(maps.Keys(before))), func(path string) bool {
+		now, is := e[path]
+		then, was := before[path]
+		return is != was || now != then
+	})
+}
