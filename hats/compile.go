@@ -12,6 +12,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/vm"
 
 	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/internal/text/phrase"
@@ -41,7 +42,7 @@ func (l *loader) compile(source string, pos yamltree.Position) term {
 	}
 	uses := &usage{loader: l, pos: pos, static: true}
 	ast.Walk(&tree.Node, uses)
-	program, err := expr.Compile(source, dialect...)
+	program, err := l.program(source)
 	if err != nil {
 		l.report(Error, pos, "expression", "%s in %s%s", cause(err), brief(source), nameHint(cause(err)))
 	}
@@ -59,6 +60,16 @@ func (l *loader) compile(source string, pos yamltree.Position) term {
 		}
 		return value, nil
 	}}
+}
+
+// program compiles each source once, since a part repeats its expressions at every use.
+func (l *loader) program(source string) (*vm.Program, error) {
+	if known := l.programs[source]; known != nil {
+		return known, nil
+	}
+	program, err := expr.Compile(source, dialect...)
+	l.programs[source] = program
+	return program, err
 }
 
 // resultKind trusts the library's inference only where it is exact: it takes

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/expr-lang/expr/vm"
+
 	"github.com/ralph/ralph/internal/lang/grammar"
 	"github.com/ralph/ralph/internal/lang/yamltree"
 )
@@ -19,6 +21,7 @@ func Load(sources Sources, options Options) (*Workflow, error) {
 	l := &loader{
 		options:   options,
 		versioned: map[string]bool{},
+		programs:  map[string]*vm.Program{},
 		w:         &Workflow{Sources: sources, tree: &node{Kind: yamltree.Map}, lines: sourceLines{}},
 	}
 	if l.layer() {
@@ -52,6 +55,8 @@ type loader struct {
 	params map[string]any
 	// mentioned holds the topics that expressions ask about.
 	mentioned []*node
+	// programs holds the compiled expressions, by source.
+	programs map[string]*vm.Program
 }
 
 func (l *loader) report(severity Severity, pos yamltree.Position, rule, format string, args ...any) {

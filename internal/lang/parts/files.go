@@ -42,7 +42,7 @@ func (x *expander) mapping(verb string, written *node, name string, use *yamltre
 		x.abandon(written, verb, "cannot %s %s: %v", verb, written.Text, err)
 		return nil
 	}
-	root, fault := yamltree.ParseMapping(name, text)
+	root, fault := x.parse(name, text)
 	if fault != nil {
 		fault.Pos.Use = use
 		x.abandon(&node{Pos: fault.Pos}, "yaml", "%s", fault.Message)
@@ -53,6 +53,18 @@ func (x *expander) mapping(verb string, written *node, name string, use *yamltre
 	}
 	root.Visit(func(n *node) { n.Pos.Use = use })
 	return root
+}
+
+// parse gives a tree of its own to each use of a file, and reads its YAML once.
+func (x *expander) parse(name, text string) (*node, *yamltree.Error) {
+	if x.parsed[name] == nil {
+		root, fault := yamltree.ParseMapping(name, text)
+		if fault != nil {
+			return nil, fault
+		}
+		x.parsed[name] = root
+	}
+	return x.parsed[name].Clone(), nil
 }
 
 func namesFile(n *node) bool { return len(n.Entries) == 1 && n.Get("file") != nil }

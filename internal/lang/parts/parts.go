@@ -22,7 +22,7 @@ type Files interface {
 // Expand conforms a workflow file and makes it flat, in place. Strict is for a
 // version 1 file. If whole is false, hats are missing, and a fault says why.
 func Expand(root *node, strict bool, files Files) (faults []grammar.Fault, whole bool) {
-	x := &expander{files: files, strict: strict, whole: true}
+	x := &expander{files: files, strict: strict, whole: true, parsed: map[string]*node{}}
 	top := &scope{expander: x}
 	top.resolve(root, grammar.File)
 	x.conform(root, grammar.File, "")
@@ -60,6 +60,8 @@ type expander struct {
 	whole  bool
 	// made counts the values and bytes that parts have added.
 	made int
+	// parsed holds the untouched tree of each file, by name.
+	parsed map[string]*node
 }
 
 func (x *expander) errorAt(pos yamltree.Position, rule, format string, args ...any) {
