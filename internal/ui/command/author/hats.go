@@ -103,6 +103,7 @@ func listHats(c *cli.Context) error {
 	return cmdline.PrintJSONArray(c.App.Writer, rows)
 }
 
+// PrintHats prints a workflow's hats as a table.
 func PrintHats(out io.Writer, workflow *hats.Workflow) error {
 	if len(workflow.Hats) == 0 {
 		_, err := fmt.Fprintln(out, "No hats: one agent works in a plain loop.")

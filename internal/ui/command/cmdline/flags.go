@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
+// Toggle is a flag that takes no value.
 func Toggle(name, usage string, aliases ...string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: usage, Aliases: aliases, DisableDefaultText: true}
 }
@@ -26,6 +27,7 @@ func CountFlag(name, usage string, aliases ...string) cli.Flag {
 	}}
 }
 
+// CommaList splits "a, b" into its items, and drops the empty ones.
 func CommaList(text string) []string {
 	list := []string{}
 	for item := range strings.SplitSeq(text, ",") {
@@ -51,10 +53,12 @@ func FormatFlag(choices ...string) cli.Flag {
 	}
 }
 
+// LoopIDFlag is `--loop-id`, which selects a run.
 func LoopIDFlag() cli.Flag {
 	return &cli.StringFlag{Name: "loop-id", Usage: "act on the run `ID`, not on the live or the latest one"}
 }
 
+// BackendFlag is `--backend`, which names an agent CLI.
 func BackendFlag(usage string) cli.Flag {
 	return &cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Usage: usage}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
+// PrintJSON prints a value, indented.
 func PrintJSON[T any](w io.Writer, value T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
@@ -39,8 +40,10 @@ func PrintTable(w io.Writer, rows [][]string) error {
 	return table.Flush()
 }
 
+// WantsJSON reports whether `--format json` was given.
 func WantsJSON(c *cli.Context) bool { return c.String("format") == "json" }
 
+// PrintPlain prints text with any terminal escapes taken out.
 func PrintPlain(c *cli.Context, text string) error {
 	_, err := io.WriteString(c.App.Writer, plain.Text(text))
 	return err
@@ -85,6 +88,7 @@ func PrintPatch(c *cli.Context, patch string) error {
 // Notify tells the user something on the side, leaving stdout to the command's result.
 func Notify(text string) { fmt.Fprintln(os.Stderr, "ralph:", plain.Text(text)) }
 
+// Warn is Notify for a warning.
 func Warn(text string) { Notify("warning: " + text) }
 
 // WarnTool is a helper's warning. It has no prefix, since it is read as the helper's output.

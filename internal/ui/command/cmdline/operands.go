@@ -22,6 +22,7 @@ func CheckOperandCount(c *cli.Context) error {
 	return nil
 }
 
+// OperandsError says which operands the command takes.
 func OperandsError(c *cli.Context) error {
 	return fmt.Errorf("%s takes %s", c.Command.HelpName, c.Command.ArgsUsage)
 }
@@ -34,6 +35,7 @@ func NoArguments(c *cli.Context) error {
 	return nil
 }
 
+// ParseIteration reads an iteration's number, written as 3 or #3.
 func ParseIteration(word string) (int, error) {
 	n, err := strconv.Atoi(strings.TrimPrefix(word, "#"))
 	if err != nil || n < 0 {

@@ -25,4 +25,5 @@ func InterruptibleTool(ctx context.Context) (context.Context, context.CancelFunc
 	return signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 }
 
+// ExitInterrupted is the status after Ctrl-C.
 var ExitInterrupted = ExitStatus(eventloop.Interrupted.ExitCode())

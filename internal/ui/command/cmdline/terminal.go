@@ -11,10 +11,13 @@ import (
 	"golang.org/x/term"
 )
 
+// IsTerminal reports whether a file is a terminal.
 func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
+// OnTerminal reports whether both standard input and output are terminals.
 func OnTerminal() bool { return IsTerminal(os.Stdin) && IsTerminal(os.Stdout) }
 
+// DumbTerminal reports whether the terminal cannot move its cursor.
 func DumbTerminal() bool { return os.Getenv("TERM") == "" || os.Getenv("TERM") == "dumb" }
 
 // WantsColor is for a terminal. NO_COLOR beats the flag.

@@ -25,6 +25,7 @@ func LogsCommand() *cli.Command {
 	}
 }
 
+// LogFlags are the flags that ShowLogs reads, with the command's own.
 func LogFlags(more ...cli.Flag) []cli.Flag {
 	return append([]cli.Flag{
 		cmdline.Toggle("follow", "go on, from turn to turn, until the run ends", "f"),
@@ -53,6 +54,7 @@ func logsAction(c *cli.Context) error {
 	return ShowLogs(c, c.String("loop-id"), choose, !c.Bool("all"))
 }
 
+// ShowLogs prints the logs of the chosen jobs of a run.
 func ShowLogs(c *cli.Context, id string, choose console.JobChoice, withPrompts bool) error {
 	run, err := cmdline.Caller(c).Find(id)
 	if err != nil {
