@@ -66,7 +66,7 @@ func TestEventsGoAllOrNone(t *testing.T) {
 	wave := emission("note", "a", "b")
 	wave.Wave = true
 	receipt := testkit.Must(p.Emit(wave))
-	equal(t, run.Inbox().Messages()[1].Injected.Event.Wave, eventloop.Wave{WaveID: receipt.Wave, WaveIndex: 1, WaveTotal: 2})
+	equal(t, run.Inbox().Messages()[1].Injected.Wave, eventloop.Wave{WaveID: receipt.Wave, WaveIndex: 1, WaveTotal: 2})
 	p.Job.WaveWorker = true
 	refused(t, errOf(p.Emit(wave)), "cannot start a wave")
 }

@@ -46,7 +46,7 @@ func operations(t *testing.T) map[string]operation {
 		return err
 	}
 	return map[string]operation{
-		"IsAgent":       {false, func(c ops.Caller, _ ops.Run) error { c.IsAgent(); return nil }},
+		"IsAgent":       {false, func(c ops.Caller, _ ops.Run) error { _ = c.IsAgent(); return nil }},
 		"Project":       {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Project()) }},
 		"Find":          {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Find("")) }},
 		"Runs":          {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Runs(true)) }},

@@ -19,7 +19,7 @@ func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals h
 	if ending.Reason.Final() {
 		headline = strings.ToUpper(string(ending.Reason[:1])) + string(ending.Reason[1:])
 	}
-	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, phrase.Duration(status.Runtime), totals.Summary())
+	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, phrase.Duration(status.Runtime), totals.CostAndTokens())
 	if report != "" {
 		used += "\nReport: " + report + " (and .html)"
 	}

@@ -74,7 +74,7 @@ func (p *LogPrinter) advance(s *source, ended bool) {
 		p.err = cmp.Or(p.err, s.tails[log.Path].read(ended))
 	}
 	if ended {
-		p.remark(s.Job, "--- "+s.Job.Summary())
+		p.remark(s.Job, "--- "+s.Summary())
 	}
 }
 

@@ -23,7 +23,7 @@ func Status(s history.Status, now time.Time) string {
 	line("State", s.Headline())
 	line("Why", excerpt(s.Detail, mostLines))
 	line("Iterations", fmt.Sprintf("%d of at most %d, in %s", s.Iterations, s.MaxIterations, phrase.Duration(s.Runtime.Duration())))
-	line("Cost", s.Totals.Summary())
+	line("Cost", s.CostAndTokens())
 	line("Items", s.Items.String())
 	line("Budgets", describeBudgets(s.Budgets))
 	for _, a := range s.Active {

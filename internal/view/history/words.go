@@ -19,8 +19,8 @@ func Named(hat, item string) string {
 	return fmt.Sprintf("%s [%s]", hat, plain.Line(item, itemWidth))
 }
 
-// Summary gives a cost, and the tokens if any were counted.
-func (t Totals) Summary() string {
+// CostAndTokens gives a cost, and the tokens if any were counted.
+func (t Totals) CostAndTokens() string {
 	if t.Tokens() == 0 {
 		return t.Cost()
 	}

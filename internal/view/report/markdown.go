@@ -51,7 +51,7 @@ func (p *page) heading(r *Report) {
 	p.line("- Prompt: %s", escape(r.Prompt))
 	p.line("- Started: %s", moment(r.Started))
 	p.line("- Iterations: %d, in %s", r.Iterations, seconds(r.Runtime))
-	p.line("- Cost: %s", r.Totals.Summary())
+	p.line("- Cost: %s", r.CostAndTokens())
 	if len(r.Tasks) > 0 {
 		p.line("- Tasks: %s", r.tallied())
 	}
