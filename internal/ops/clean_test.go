@@ -11,7 +11,7 @@ func TestCleanKeepsWhatIsWanted(t *testing.T) {
 	p := newProject(t)
 	p.completed()
 	rewound := p.asking()
-	testkit.Must(rewound.Rewind(t.Context(), 0, func(*ops.RewindPlan) error { return nil }))
+	testkit.Must(rewound.Rewind(t.Context(), 0, func(*ops.RewindProposal) error { return nil }))
 	p.asking()
 	p.completed()
 	clean := func(how ops.Cleaning, left int, want ...ops.KeepReason) {

@@ -17,7 +17,7 @@ type Merge struct {
 	Queued bool
 	// Err says why it failed, and needs review.
 	Err error
-	parallel.Result
+	parallel.Merged
 }
 
 // Merge brings a parallel run's commits into the checkout, if its gates pass
@@ -41,7 +41,7 @@ func (c Caller) Merge(ctx context.Context, id string, force bool, merged func(Me
 		return nil
 	}
 	if err == nil {
-		merged(Merge{Parallel: *w.Parallel, Result: result})
+		merged(Merge{Parallel: *w.Parallel, Merged: result})
 	}
 	if checkout, openErr := w.Checkout(); openErr == nil {
 		mergeQueued(ctx, checkout, merged)
@@ -63,7 +63,7 @@ func (c Caller) MergeQueued(ctx context.Context, merged func(Merge)) error {
 }
 
 func mergeQueued(ctx context.Context, checkout *workspace.Workspace, merged func(Merge)) {
-	parallel.MergeQueued(ctx, checkout, func(w *workspace.Workspace, result parallel.Result, err error) {
-		merged(Merge{Parallel: *w.Parallel, Err: err, Result: result})
+	parallel.MergeQueued(ctx, checkout, func(w *workspace.Workspace, result parallel.Merged, err error) {
+		merged(Merge{Parallel: *w.Parallel, Err: err, Merged: result})
 	})
 }

@@ -77,7 +77,7 @@ func operations(t *testing.T) map[string]operation {
 		"Resume":            {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Resume(ctx)) }},
 		"Stop":              {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Stop(ctx, true)) }},
 		"Rewind": {true, func(_ ops.Caller, r ops.Run) error {
-			return errOf(r.Rewind(ctx, 0, func(*ops.RewindPlan) error { return errDeclined }))
+			return errOf(r.Rewind(ctx, 0, func(*ops.RewindProposal) error { return errDeclined }))
 		}},
 		"Merge":       {true, func(c ops.Caller, r ops.Run) error { return c.Merge(ctx, r.ID, true, nil) }},
 		"MergeQueued": {true, func(c ops.Caller, _ ops.Run) error { return c.MergeQueued(ctx, nil) }},

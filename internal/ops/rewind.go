@@ -8,21 +8,21 @@ import (
 	"github.com/ralph/ralph/internal/view/report"
 )
 
-// A RewindPlan says what a rewind would do.
-type RewindPlan = rewind.Plan
+// A RewindProposal says what a rewind would do.
+type RewindProposal = rewind.Proposal
 
 // Rewound is what a rewind did, and where it has kept what it took away.
 type Rewound struct {
-	Plan *RewindPlan
-	rewind.Result
+	Proposal *RewindProposal
+	rewind.Saved
 	// Next is the command that goes on from there.
 	Next string
 }
 
 // Rewind puts the files, the branch and the run back to the end of an iteration.
-// It first shows the plan to confirm, whose error leaves all as it was. Once
+// It first shows the proposal to confirm, whose error leaves all as it was. Once
 // anything is returned the rewind is whole, even if its report was not saved.
-func (r Run) Rewind(ctx context.Context, iteration int, confirm func(*RewindPlan) error) (*Rewound, error) {
+func (r Run) Rewind(ctx context.Context, iteration int, confirm func(*RewindProposal) error) (*Rewound, error) {
 	if err := r.permit("rewind a run"); err != nil {
 		return nil, err
 	}
@@ -31,19 +31,19 @@ func (r Run) Rewind(ctx context.Context, iteration int, confirm func(*RewindPlan
 		return nil, err
 	}
 	defer lock.Release()
-	plan, err := rewind.Prepare(r.Workspace, r.Run, iteration)
+	proposal, err := rewind.Prepare(r.Workspace, r.Run, iteration)
 	if err != nil {
 		return nil, err
 	}
-	if err := confirm(plan); err != nil {
+	if err := confirm(proposal); err != nil {
 		return nil, err
 	}
-	result, err := plan.Apply()
+	result, err := proposal.Apply()
 	if err != nil {
 		return nil, err
 	}
 	next, err := r.saveReport()
-	return &Rewound{plan, result, next}, err
+	return &Rewound{proposal, result, next}, err
 }
 
 // saveReport does what every ending does. The caller holds the lock.

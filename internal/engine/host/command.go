@@ -36,7 +36,7 @@ func (h *Host) command(c eventloop.RunCommand) (runner.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context) runner.Report {
+	return func(ctx context.Context) runner.RecordFunc {
 		var stdout head
 		spec.Stdout = &stdout
 		result := proc.Run(ctx, spec)

@@ -13,7 +13,7 @@ import (
 
 func (h *Host) gates(work eventloop.RunGates) runner.Task {
 	dir := h.dir(work.Worktree)
-	return func(ctx context.Context) runner.Report {
+	return func(ctx context.Context) runner.RecordFunc {
 		record, err := h.runGates(ctx, work.Job, dir, work.Gates)
 		return func() (journal.Record, error) {
 			return record, errors.Join(err, h.resnapshot(work.Worktree, &record))

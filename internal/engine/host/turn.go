@@ -39,7 +39,7 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context) runner.Report {
+	return func(ctx context.Context) runner.RecordFunc {
 		began := time.Now()
 		result, fault := backend.Run(ctx, request, func(r stream.Record) { h.activity(turn, r) })
 		events, malformed := box.Collect()

@@ -28,7 +28,7 @@ func (h *Host) makerFor(worktree string, job eventloop.Job) func() (workcopy.Mak
 func (h *Host) openWorktree(work eventloop.OpenWorktree) runner.Task {
 	newMaker := h.makerFor(work.From, work.Job)
 	earlier, closer := h.heirloom(work.Scope)
-	return func(ctx context.Context) runner.Report {
+	return func(ctx context.Context) runner.RecordFunc {
 		var f eventloop.Finished
 		maker, err := newMaker()
 		if err == nil && closer != nil && h.inherit(maker.From, earlier, work) {
@@ -68,7 +68,7 @@ var errGates = errors.New("the gates did not pass")
 
 func (h *Host) mergeWorktree(work eventloop.MergeWorktree) runner.Task {
 	newMaker := h.makerFor(work.Into, work.Job)
-	return func(ctx context.Context) runner.Report {
+	return func(ctx context.Context) runner.RecordFunc {
 		record, merged, fault := h.merge(ctx, newMaker, work)
 		return func() (journal.Record, error) {
 			err := h.resnapshot(work.Into, &record)

@@ -18,11 +18,11 @@ import (
 // ErrQueued says that a run is live in the checkout, so the merge waits for it to end.
 var ErrQueued = errors.New("a run is working in the checkout")
 
-// A Result is what a merge did.
-type Result struct {
+// Merged is what a merge did.
+type Merged struct {
 	// Paths lists what changed in the checkout.
 	Paths []string
-	// Removal is the worktree's, and Kept says why there was none.
+	// Removal is set if the worktree was removed. Otherwise Kept says why not.
 	Removal
 	Kept error
 }
@@ -30,24 +30,24 @@ type Result struct {
 // Merge brings a parallel run's commits into its checkout, if the run's gates
 // pass on the result, and removes the worktree. On a failure the checkout is as
 // it was, and the run needs review.
-func Merge(ctx context.Context, w *workspace.Workspace) (Result, error) {
+func Merge(ctx context.Context, w *workspace.Workspace) (Merged, error) {
 	checkout, err := w.Checkout()
 	if err != nil {
-		return Result{}, err
+		return Merged{}, err
 	}
 	if err := refuseLive(w); err != nil {
-		return Result{}, err
+		return Merged{}, err
 	}
 	if w.Parallel.Onto, err = checkout.Repo.Branch(); err != nil {
-		return Result{}, err
+		return Merged{}, err
 	}
-	// Whoever frees the checkout looks at the queue next, so join it first.
+	// Join the queue before trying the lock: whoever frees the checkout looks there next.
 	if err := w.SetMerge(workspace.Queued, ""); err != nil {
-		return Result{}, err
+		return Merged{}, err
 	}
 	lock, err := lockCheckout(ctx, checkout)
 	if err != nil {
-		return Result{}, err
+		return Merged{}, err
 	}
 	defer lock.Release()
 	return mergeInto(ctx, checkout, w)
@@ -55,7 +55,7 @@ func Merge(ctx context.Context, w *workspace.Workspace) (Result, error) {
 
 // MergeQueued merges what waited for the checkout, unless that is busy again.
 // Call it after releasing the checkout's lock.
-func MergeQueued(ctx context.Context, checkout *workspace.Workspace, report func(*workspace.Workspace, Result, error)) {
+func MergeQueued(ctx context.Context, checkout *workspace.Workspace, report func(*workspace.Workspace, Merged, error)) {
 	FinishRemovals(checkout)
 	tried := map[string]bool{}
 	next := func() *workspace.Workspace {
@@ -72,7 +72,7 @@ func MergeQueued(ctx context.Context, checkout *workspace.Workspace, report func
 		if err != nil {
 			return
 		}
-		// The queue may have moved while the lock was another's.
+		// The queue may have changed while another process held the lock.
 		if w := next(); w != nil {
 			tried[w.RunName()] = true
 			result, err := mergeUnasked(ctx, w)
@@ -97,18 +97,19 @@ func byStart(a, b *workspace.Workspace) int {
 	return first.Compare(second)
 }
 
-// mergeUnasked merges only onto the branch that the user last meant.
-func mergeUnasked(ctx context.Context, w *workspace.Workspace) (Result, error) {
+// mergeUnasked is a merge that nobody is watching. It refuses if the checkout
+// has since moved to another branch than the one that the run was meant for.
+func mergeUnasked(ctx context.Context, w *workspace.Workspace) (Merged, error) {
 	checkout, err := w.Checkout()
 	if err != nil {
-		return Result{}, err
+		return Merged{}, err
 	}
 	branch, err := checkout.Repo.Branch()
 	if err == nil && branch != w.Parallel.Onto {
 		err = fmt.Errorf("%s is meant for %q, but the checkout is now on %q", w.Parallel.Branch(), w.Parallel.Onto, branch)
 	}
 	if err != nil {
-		return Result{}, errors.Join(err, w.SetMerge(workspace.NeedsReview, err.Error()))
+		return Merged{}, errors.Join(err, w.SetMerge(workspace.NeedsReview, err.Error()))
 	}
 	return mergeInto(ctx, checkout, w)
 }
@@ -122,7 +123,7 @@ func lockCheckout(ctx context.Context, checkout *workspace.Workspace) (*workspac
 }
 
 // mergeInto needs the checkout's lock.
-func mergeInto(ctx context.Context, checkout, w *workspace.Workspace) (result Result, err error) {
+func mergeInto(ctx context.Context, checkout, w *workspace.Workspace) (result Merged, err error) {
 	release, err := occupy(ctx, w)
 	if err != nil {
 		return result, err

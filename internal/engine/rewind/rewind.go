@@ -17,8 +17,8 @@ import (
 	"github.com/ralph/ralph/internal/sys/proc"
 )
 
-// A Result says where a rewind has kept what it took away.
-type Result struct {
+// Saved says where a rewind has kept what it took away.
+type Saved struct {
 	// Ref holds every file as it was, and Head is the commit that was checked out.
 	Ref, Head string
 	// WorktreeRefs hold the work in items' worktrees.
@@ -28,11 +28,11 @@ type Result struct {
 	git.Restored
 }
 
-// Apply carries the plan out.
-func (p *Plan) Apply() (Result, error) {
+// Apply carries out the rewind.
+func (p *Proposal) Apply() (Saved, error) {
 	earlier, _ := os.ReadDir(filepath.Join(p.run.Dir, "rewinds"))
 	number := strconv.Itoa(len(earlier) + 1)
-	r := &rewinder{Plan: p, Result: Result{Ref: p.run.Refs() + "/rewind-" + number, Dir: filepath.Join(p.run.Dir, "rewinds", number)}}
+	r := &rewinder{Proposal: p, Saved: Saved{Ref: p.run.Refs() + "/rewind-" + number, Dir: filepath.Join(p.run.Dir, "rewinds", number)}}
 	for _, step := range []func() error{
 		r.begin, r.keepNotes, r.rewindCheckout, r.rewindWorktrees, r.restoreNotes,
 		func() error { return job.RewindLedgers(p.run.Dir, p.lastJob) },
@@ -42,15 +42,15 @@ func (p *Plan) Apply() (Result, error) {
 			if unfinished := p.run.Rewinding(); unfinished != nil {
 				err = fmt.Errorf("%w\n%w", err, unfinished)
 			}
-			return r.Result, err
+			return r.Saved, err
 		}
 	}
-	return r.Result, nil
+	return r.Saved, nil
 }
 
 type rewinder struct {
-	*Plan
-	Result
+	*Proposal
+	Saved
 }
 
 func (r *rewinder) begin() error {

@@ -23,11 +23,11 @@ type Host interface {
 }
 
 // A Task does a job, and returns promptly once ctx ends.
-type Task func(ctx context.Context) Report
+type Task func(ctx context.Context) RecordFunc
 
-// A Report returns the record of a job that has ended. An error means that ralph
+// A RecordFunc returns the record of a job that has ended. An error means that ralph
 // failed, and not the job: the run stops, and the job is done again on resume.
-type Report func() (journal.Record, error)
+type RecordFunc func() (journal.Record, error)
 
 // A Journal stores a record durably.
 type Journal interface {
@@ -69,7 +69,7 @@ type Runner struct {
 
 type endedJob struct {
 	job    int
-	record Report
+	record RecordFunc
 }
 
 const (

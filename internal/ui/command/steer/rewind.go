@@ -39,8 +39,8 @@ func rewindAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	rewound, err := run.Rewind(c.Context, iteration, func(plan *ops.RewindPlan) error {
-		err := cmdline.PrintPlain(c, describeRewind(run, plan))
+	rewound, err := run.Rewind(c.Context, iteration, func(proposal *ops.RewindProposal) error {
+		err := cmdline.PrintPlain(c, describeRewind(run, proposal))
 		if err == nil && !c.Bool("yes") && !cmdline.Agreed("Rewind?") {
 			err = errors.New("nothing was changed; add --yes to rewind")
 		}
@@ -52,7 +52,7 @@ func rewindAction(c *cli.Context) error {
 	return errors.Join(err, cmdline.PrintPlain(c, describeRecovery(rewound)))
 }
 
-func describeRewind(run ops.Run, p *ops.RewindPlan) string {
+func describeRewind(run ops.Run, p *ops.RewindProposal) string {
 	const mostPaths, width = 8, 100
 	lines := []string{fmt.Sprintf("Rewinding %s to the end of iteration %d (%s):", run.ID, p.Iteration, p.Hat)}
 	if p.Iteration == 0 {
@@ -82,7 +82,7 @@ func describeRewind(run ops.Run, p *ops.RewindPlan) string {
 
 func describeRecovery(r *ops.Rewound) string {
 	lines := []string{"\nRewound. Every file as it was, your own edits included, is on " + r.Ref + ". To get back"}
-	if r.Head != "" && !r.Plan.OtherBranch {
+	if r.Head != "" && !r.Proposal.OtherBranch {
 		lines = append(lines, "  the later commits:  git branch before-rewind-"+git.ShortHash(r.Head)+" "+r.Head)
 	}
 	lines = append(lines, "  a file:             git restore --source="+r.Ref+" -- PATH")

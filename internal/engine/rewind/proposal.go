@@ -18,8 +18,8 @@ import (
 	"github.com/ralph/ralph/internal/sys/git"
 )
 
-// A Plan says what a rewind would do.
-type Plan struct {
+// A Proposal says what a rewind would do.
+type Proposal struct {
 	Iteration int
 	// Hat took that turn. It is "" for iteration 0, which is the start.
 	Hat string
@@ -48,11 +48,11 @@ type Plan struct {
 }
 
 // Prepare works out the rewind to the end of an iteration. It changes nothing.
-func Prepare(w *workspace.Workspace, run workspace.Run, iteration int) (*Plan, error) {
+func Prepare(w *workspace.Workspace, run workspace.Run, iteration int) (*Proposal, error) {
 	if unfinished := run.Rewinding(); unfinished != nil && unfinished.Iteration != iteration {
 		return nil, unfinished
 	}
-	p := &Plan{Iteration: iteration, workspace: w, run: run, snapshots: map[string]string{}, notes: map[string]string{}}
+	p := &Proposal{Iteration: iteration, workspace: w, run: run, snapshots: map[string]string{}, notes: map[string]string{}}
 	var player journal.Player
 	if _, err := player.Replay(run.Journal(), p.add); err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func Prepare(w *workspace.Workspace, run workspace.Run, iteration int) (*Plan, e
 	return p, p.compare()
 }
 
-func (p *Plan) add(step journal.Step) {
+func (p *Proposal) add(step journal.Step) {
 	if p.last > 0 {
 		p.addLater(step)
 		return
@@ -88,7 +88,7 @@ func (p *Plan) add(step journal.Step) {
 	}
 }
 
-func (p *Plan) trackWorktree(step journal.Step) {
+func (p *Proposal) trackWorktree(step journal.Step) {
 	if step.Finished.Interrupted || step.Finished.Failure != "" {
 		return
 	}
@@ -100,7 +100,7 @@ func (p *Plan) trackWorktree(step journal.Step) {
 	}
 }
 
-func (p *Plan) addLater(step journal.Step) {
+func (p *Proposal) addLater(step journal.Step) {
 	for name := range step.Notes {
 		if _, known := p.notes[name]; !known {
 			p.notes[name] = ""
@@ -117,7 +117,7 @@ func (p *Plan) addLater(step journal.Step) {
 	}
 }
 
-func (p *Plan) compare() error {
+func (p *Proposal) compare() error {
 	repo := p.workspace.Repo
 	then, err := repo.LoadSnapshot(p.snapshots[""])
 	if err != nil {
