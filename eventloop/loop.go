@@ -11,7 +11,8 @@ import (
 
 // A Loop is the state of one run.
 type Loop struct {
-	workflow *hats.Workflow
+	workflow  *hats.Workflow
+	listeners listeners
 	// static is the environment of expressions that use only params.
 	static   *hats.Env
 	evaluate Evaluator
@@ -135,7 +136,7 @@ func (l *Loop) endingNow() *Ending {
 }
 
 func (l *Loop) use(w *hats.Workflow) {
-	l.workflow, l.static = w, &hats.Env{Params: map[string]any{}}
+	l.workflow, l.listeners, l.static = w, listenersOf(w), &hats.Env{Params: map[string]any{}}
 	for _, p := range w.Params {
 		l.static.Params[p.Name] = p.Value
 	}

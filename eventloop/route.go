@@ -53,7 +53,7 @@ func (l *Loop) closes(s *scope, topic string) bool {
 // first in the file among equals. Guards see the pending events as published.
 func (l *Loop) taker(s *scope, e Event, pending []Event) (hat string, fault error) {
 	for rank := 0; rank <= catchAllRank(e.Topic); rank++ {
-		for _, h := range l.workflow.Hats {
+		for _, h := range l.listeners.at(rank, e.Topic) {
 			if triggerRank(h, e.Topic) != rank {
 				continue
 			}

@@ -25,6 +25,7 @@ func hatsValidateCommand() *cli.Command {
 }
 
 func validateHats(c *cli.Context) error {
+	defer cmdline.CollectLess()()
 	if c.Args().Present() {
 		return fmt.Errorf("name the workflow with -H, as in: ralph hats validate -H %s", c.Args().First())
 	}

@@ -31,6 +31,7 @@ func PreflightCommand() *cli.Command {
 }
 
 func preflightAction(c *cli.Context) error {
+	defer cmdline.CollectLess()()
 	report, err := runChecks(c, c.StringSlice("check"), c.Bool("strict"))
 	if err == nil && c.Bool("rehearse") {
 		err = rehearse(c, report)

@@ -3,7 +3,6 @@ package views
 
 import (
 	"errors"
-	"runtime/debug"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -50,7 +49,6 @@ func loadStatus(c *cli.Context) (history.Status, error) {
 	if err != nil {
 		return history.Status{}, err
 	}
-	// A replay keeps almost nothing, and collecting so small a heap would take a third of its time.
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	defer cmdline.CollectLess()()
 	return run.Status(time.Now())
 }
