@@ -1,0 +1,69 @@
+package source
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/text/lazy"
+)
+
+// A Language is a way to read a file.
+type Language int
+
+// The languages. Braces stands for C and its like. In Other, every usual way to
+// write a comment or a string is taken for one.
+const (
+	Other Language = iota
+	Go
+	Python
+	JavaScript
+	TypeScript
+	Rust
+	Braces
+)
+
+var extensions = [...]string{
+	Go:         ".go",
+	Python:     ".py .pyi .pyw",
+	JavaScript: ".js .jsx .mjs .cjs",
+	TypeScript: ".ts .tsx .mts .cts",
+	Rust:       ".rs",
+	Braces:     ".c .h .cc .cpp .cxx .hpp .java .kt .kts .scala .cs .swift .dart",
+}
+
+// LanguageOf goes by a file's extension.
+func LanguageOf(name string) Language {
+	for language, list := range extensions {
+		if slices.Contains(strings.Fields(list), strings.ToLower(path.Ext(name))) {
+			return Language(language)
+		}
+	}
+	return Other
+}
+
+// IsScript reports JavaScript, with types or without.
+func (l Language) IsScript() bool { return l == JavaScript || l == TypeScript }
+
+const (
+	slashComment = `//[^\n]*|/\*(?s:.*?)\*/`
+	quoted       = `"(?:\\(?s:\r?.)|[^"\\\n])*"|'(?:\\(?s:\r?.)|[^'\\\n])*'`
+	tripleQuoted = `"""(?s:\\.|.)*?"""|'''(?s:\\.|.)*?'''`
+)
+
+// A syntax matches a comment or a string at the start of a text.
+type syntax struct{ comment, text pattern }
+
+func newSyntax(comment, text string) syntax {
+	return syntax{lazy.Compile(`^(?:` + comment + `)`), lazy.Compile(`^(?:` + text + `)`)}
+}
+
+var syntaxes = [...]syntax{
+	Other:      newSyntax(`(?:#|--\s|;;|%\s)[^\n]*|<!--(?s:.*?)-->|`+slashComment, tripleQuoted+`|`+quoted),
+	Go:         newSyntax(slashComment, quoted+"|`[^`]*`"),
+	Python:     newSyntax(`#[^\n]*`, `(?i:[rbuft]{0,2})(?:`+tripleQuoted+`|`+quoted+`)`),
+	JavaScript: newSyntax(slashComment+`|#![^\n]*`, quoted),
+	TypeScript: newSyntax(slashComment+`|#![^\n]*`, quoted),
+	Rust:       newSyntax(`//[^\n]*`, `[bc]?"(?s:\\.|[^"\\])*"|b?'(?:\\.[^'\n]*|[^'\\\n])'`),
+	Braces:     newSyntax(slashComment, tripleQuoted+`|`+quoted),
+}
