@@ -45,6 +45,7 @@ func operations(t *testing.T) map[string]operation {
 		}
 		return err
 	}
+	renamed := ops.TestChange{Names: []string{"test_adds"}, Why: "It is renamed"}
 	return map[string]operation{
 		"IsAgent":       {false, func(c ops.Caller, _ ops.Run) error { _ = c.IsAgent(); return nil }},
 		"Project":       {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Project()) }},
@@ -58,6 +59,7 @@ func operations(t *testing.T) map[string]operation {
 		"Start":         {false, func(c ops.Caller, _ ops.Run) error { return start(c, ops.Request{Prompt: "Build"}) }},
 		"Detach":        {false, func(c ops.Caller, _ ops.Run) error { return detach(c, ops.Request{Prompt: "Build"}) }},
 		"Emit":          {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Emit(emission("built", ""))) }},
+		"DeclareTests":  {false, func(c ops.Caller, _ ops.Run) error { return c.DeclareTests(renamed) }},
 		"Live":          {false, func(_ ops.Caller, r ops.Run) error { r.Live(); return nil }},
 		"Status":        {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Status(time.Now())) }},
 		"Report":        {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Report(time.Now())) }},
@@ -79,14 +81,15 @@ func operations(t *testing.T) map[string]operation {
 		"Rewind": {true, func(_ ops.Caller, r ops.Run) error {
 			return errOf(r.Rewind(ctx, 0, func(*ops.RewindProposal) error { return errDeclined }))
 		}},
-		"Merge":       {true, func(c ops.Caller, r ops.Run) error { return c.Merge(ctx, r.ID, true, nil) }},
-		"MergeQueued": {true, func(c ops.Caller, _ ops.Run) error { return c.MergeQueued(ctx, nil) }},
-		"Discard":     {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Discard(ctx, r.ID, true)) }},
-		"Prune":       {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Prune(ctx, true)) }},
-		"Clean":       {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Clean(ctx, ops.Cleaning{})) }},
-		"Attach":      {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Attach(r.ID)) }},
-		"Attend":      {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Attend("")) }},
-		"Interviewer": {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Interviewer(ops.Config{}, nil, nil)) }},
+		"ApproveTests": {true, func(c ops.Caller, _ ops.Run) error { return c.ApproveTests(renamed) }},
+		"Merge":        {true, func(c ops.Caller, r ops.Run) error { return c.Merge(ctx, r.ID, true, nil) }},
+		"MergeQueued":  {true, func(c ops.Caller, _ ops.Run) error { return c.MergeQueued(ctx, nil) }},
+		"Discard":      {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Discard(ctx, r.ID, true)) }},
+		"Prune":        {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Prune(ctx, true)) }},
+		"Clean":        {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Clean(ctx, ops.Cleaning{})) }},
+		"Attach":       {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Attach(r.ID)) }},
+		"Attend":       {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Attend("")) }},
+		"Interviewer":  {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Interviewer(ops.Config{}, nil, nil)) }},
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/jobenv"
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/plain"
@@ -23,19 +24,42 @@ type Verdict struct {
 	Interrupted bool
 }
 
-// Run runs gates in dir, and stops at the first that fails. Their logs are
-// those of the job, which is zero for gates that are no step of the run.
-func Run(ctx context.Context, env *jobenv.Env, job eventloop.Job, dir string, gates []hats.Gate) (v Verdict, _ error) {
+// A Site is where gates run, and for what.
+type Site struct {
+	Env *jobenv.Env
+	Dir string
+	// Job names their logs. It is zero for gates that are no step of the run.
+	Job eventloop.Job
+	// Context is for `ralph prove`.
+	Context job.Context
+}
+
+// Against returns the site of gates that are no step of the run, and judge what is new since a commit.
+func Against(env *jobenv.Env, dir, base string) Site {
+	return Site{Env: env, Dir: dir, Context: job.Context{
+		RunID: env.Run.ID, RunDir: env.Run.Dir, RunBase: base, RunHead: base, ScopeBase: base, ScopeHead: base,
+	}}
+}
+
+// Run runs gates, and stops at the first that fails.
+func (s Site) Run(ctx context.Context, gates []hats.Gate) (v Verdict, _ error) {
 	for i, gate := range gates {
-		spec := env.Spec(job, dir)
+		log := s.Env.Run.JobFile(s.Job.ID, fmt.Sprintf("gate-%d", i+1))
+		file := job.Gate(s.Env.Run.JobFile(s.Job.ID, "context"))
+		if err := file.Open(s.Context); err != nil {
+			return Verdict{Ran: v.Ran, Interrupted: true}, err
+		}
+		spec := s.Env.Spec(s.Job, s.Dir)
 		spec.Argv, spec.Timeout, spec.MergeStderr = jobenv.Shell(gate.Command), gate.Timeout, true
-		spec.StdoutLog = env.Run.JobFile(job.ID, fmt.Sprintf("gate-%d", i+1))
+		spec.StdoutLog, spec.Env = log, append(spec.Env, job.GateVar+"="+string(file))
 		result := proc.Run(ctx, spec)
 		if result.Stopped == proc.Cancelled || result.LogErr != nil {
 			v.Interrupted = true
 			return v, result.LogErr
 		}
-		v.Ran = append(v.Ran, journal.Gate{Name: gate.Name, Command: gate.Command, Exit: result.ShellStatus(), Passed: result.OK()})
+		v.Ran = append(v.Ran, journal.Gate{
+			Name: gate.Name, Command: gate.Command, Exit: result.ShellStatus(), Passed: result.OK(), Outcome: file.Outcome(),
+		})
 		if !result.OK() {
 			v.Failure = describeFailure(gate, result)
 			break

@@ -12,18 +12,21 @@ import (
 )
 
 func (h *Host) gates(work eventloop.RunGates) runner.Task {
-	dir := h.dir(work.Worktree)
+	site := h.gateSite(work.Job)
 	return func(ctx context.Context) runner.RecordFunc {
-		record, err := h.runGates(ctx, work.Job, dir, work.Gates)
+		record, err := runGates(ctx, site, work.Gates)
 		return func() (journal.Record, error) {
 			return record, errors.Join(err, h.resnapshot(work.Worktree, &record))
 		}
 	}
 }
 
-// runGates is safe to call from a Task.
-func (h *Host) runGates(ctx context.Context, job eventloop.Job, dir string, list []hats.Gate) (journal.Record, error) {
-	verdict, err := gates.Run(ctx, h.env, job, dir, list)
+func (h *Host) gateSite(j eventloop.Job) gates.Site {
+	return gates.Site{Env: h.env, Dir: h.dir(j.Worktree), Job: j, Context: h.context(j)}
+}
+
+func runGates(ctx context.Context, site gates.Site, list []hats.Gate) (journal.Record, error) {
+	verdict, err := site.Run(ctx, list)
 	record := newRecord(eventloop.Finished{Failure: verdict.Failure, Interrupted: verdict.Interrupted})
 	record.Gates = verdict.Ran
 	return record, err

@@ -33,6 +33,6 @@ func Rehearse(ctx context.Context, w *workspace.Workspace, env *jobenv.Env, work
 		return stream.TurnResult{}, nil, err
 	}
 	result, err := backend.Run(ctx, request, func(stream.Record) {})
-	events, _ := box.Collect() // what is malformed was not emitted
-	return result, events, errors.Join(err, ctx.Err())
+	sent, _ := box.Collect() // what is malformed was not emitted
+	return result, sent.Events, errors.Join(err, ctx.Err())
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/agent/stream"
 	"github.com/ralph/ralph/internal/engine/runner"
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/outbox"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -42,11 +43,13 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 	return func(ctx context.Context) runner.RecordFunc {
 		began := time.Now()
 		result, fault := backend.Run(ctx, request, func(r stream.Record) { h.activity(turn, r) })
-		events, malformed := box.Collect()
-		ended := endedTurn{turn: turn, agent: request.Agent, TurnResult: result, events: events, malformed: malformed, took: time.Since(began)}
+		sent, malformed := box.Collect()
+		ended := endedTurn{turn: turn, agent: request.Agent, TurnResult: result, events: sent.Events, malformed: malformed, took: time.Since(began)}
 		return func() (journal.Record, error) {
+			// A failed try's edits stay in the tree, so what it declared of them stays too.
+			unfiled := job.Declarations(h.context(turn.Job)).Add(sent.Declared...)
 			record, err := h.reportTurn(ended, atExit)
-			return record, errors.Join(fault, err)
+			return record, errors.Join(fault, unfiled, err)
 		}
 	}, nil
 }

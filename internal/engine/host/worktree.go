@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/gates"
 	"github.com/ralph/ralph/internal/engine/runner"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workcopy"
@@ -67,9 +68,9 @@ func (h *Host) inherit(into *git.Repo, earlier string, work eventloop.OpenWorktr
 var errGates = errors.New("the gates did not pass")
 
 func (h *Host) mergeWorktree(work eventloop.MergeWorktree) runner.Task {
-	newMaker := h.makerFor(work.Into, work.Job)
+	newMaker, site := h.makerFor(work.Into, work.Job), h.gateSite(work.Job)
 	return func(ctx context.Context) runner.RecordFunc {
-		record, merged, fault := h.merge(ctx, newMaker, work)
+		record, merged, fault := h.merge(ctx, newMaker, site, work)
 		return func() (journal.Record, error) {
 			err := h.resnapshot(work.Into, &record)
 			if record.Tree != nil && len(merged) > 0 {
@@ -80,12 +81,13 @@ func (h *Host) mergeWorktree(work eventloop.MergeWorktree) runner.Task {
 	}
 }
 
-func (h *Host) merge(ctx context.Context, newMaker func() (workcopy.Maker, error), work eventloop.MergeWorktree) (record journal.Record, paths []string, fault error) {
+func (h *Host) merge(ctx context.Context, newMaker func() (workcopy.Maker, error), site gates.Site, work eventloop.MergeWorktree) (record journal.Record, paths []string, fault error) {
 	record = newRecord(eventloop.Finished{})
 	var check func(dir string) error
 	if len(work.Gates) > 0 {
 		check = func(dir string) error {
-			if record, fault = h.runGates(ctx, work.Job, dir, work.Gates); record.Finished.Interrupted || record.Finished.Failure != "" {
+			site.Dir = dir
+			if record, fault = runGates(ctx, site, work.Gates); record.Finished.Interrupted || record.Finished.Failure != "" {
 				return errGates
 			}
 			return nil

@@ -19,8 +19,8 @@ import (
 
 // perJob are the variables that must not leak in from a run around this one.
 var perJob = []string{
-	outbox.FileVar, outbox.ContractVar, job.ContextVar, job.RootVar, "RALPH_HAT", "RALPH_HAT_TURN", "RALPH_ITERATION",
-	"RALPH_ITEM", "RALPH_SCRATCHPAD", "RALPH_WAVE_WORKER", "RALPH_WAVE_ID", "RALPH_WAVE_INDEX",
+	outbox.FileVar, outbox.ContractVar, job.ContextVar, job.GateVar, job.RootVar, "RALPH_HAT", "RALPH_HAT_TURN",
+	"RALPH_ITERATION", "RALPH_ITEM", "RALPH_SCRATCHPAD", "RALPH_WAVE_WORKER", "RALPH_WAVE_ID", "RALPH_WAVE_INDEX",
 }
 
 // Inherited returns this process's environment, less what belongs to a job around it.

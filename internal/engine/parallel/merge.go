@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/gates"
 	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -151,7 +150,7 @@ func bring(ctx context.Context, checkout, w *workspace.Workspace) (git.Merged, e
 	if err != nil {
 		return git.Merged{}, err
 	}
-	merged, err := makerOf(checkout, past.Loop.Workflow()).Merge(ctx, w.Parallel.Branch(), gateCheck(ctx, w, past))
+	merged, err := makerOf(checkout, past.Loop.Workflow()).Merge(ctx, w.Parallel.Branch(), gateCheck(ctx, checkout, w, past))
 	if _, conflicts := errors.AsType[*git.ConflictError](err); conflicts {
 		err = fmt.Errorf("%w: rebase it there, then merge again", err)
 	}
@@ -159,7 +158,7 @@ func bring(ctx context.Context, checkout, w *workspace.Workspace) (git.Merged, e
 }
 
 // gateCheck runs the gates that the run has frozen. It is nil if there are none.
-func gateCheck(ctx context.Context, w *workspace.Workspace, past *history.Run) func(dir string) error {
+func gateCheck(ctx context.Context, checkout, w *workspace.Workspace, past *history.Run) func(dir string) error {
 	workflow := past.Loop.Workflow()
 	if len(workflow.Backpressure.Gates) == 0 {
 		return nil
@@ -169,7 +168,11 @@ func gateCheck(ctx context.Context, w *workspace.Workspace, past *history.Run) f
 		if err != nil {
 			return err
 		}
-		verdict, err := gates.Run(ctx, env, eventloop.Job{}, dir, workflow.Backpressure.Gates)
+		base, err := checkout.Repo.Head()
+		if err != nil {
+			return err
+		}
+		verdict, err := gates.Against(env, dir, base).Run(ctx, workflow.Backpressure.Gates)
 		if err = errors.Join(err, ctx.Err()); err == nil && verdict.Failure != "" {
 			err = fmt.Errorf("the branch %s is kept in %s, because after a trial merge %s", w.Parallel.Branch(), w.Parallel.Top(), verdict.Failure)
 		}

@@ -76,7 +76,7 @@ func newStage(s Subject, dir string) (st *stage, err error) {
 func (st *stage) gate(ctx context.Context, gate hats.Gate) CheckResult {
 	const notExecutable, notFound = 126, 127
 	r := CheckResult{Name: "gate:" + gate.Name, Label: "Gate", Status: Pass}
-	verdict, err := gates.Run(ctx, st.env, eventloop.Job{}, st.scratch.Root, []hats.Gate{gate})
+	verdict, err := gates.Against(st.env, st.scratch.Root, "HEAD").Run(ctx, []hats.Gate{gate})
 	switch err := errors.Join(err, ctx.Err()); {
 	case err != nil:
 		r.say(Fail, "%v", err)

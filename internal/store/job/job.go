@@ -52,9 +52,13 @@ func FromEnv() (*Context, error) {
 	if path == "" {
 		return nil, nil
 	}
+	return readContext(ContextVar, path)
+}
+
+func readContext(variable, path string) (*Context, error) {
 	raw, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("reading $%s: %w", ContextVar, err)
+		return nil, fmt.Errorf("reading $%s: %w", variable, err)
 	}
 	var c Context
 	if err := json.Unmarshal(raw, &c); err != nil {

@@ -38,8 +38,17 @@ func OpenLedger[T any](run Context, name string) Ledger[T] {
 
 func ledgersDir(runDir string) string { return filepath.Join(runDir, "ledger") }
 
-// Add appends an entry. Several processes may do so at once.
-func (l Ledger[T]) Add(entry T) error {
+// Add appends entries. Several processes may do so at once.
+func (l Ledger[T]) Add(entries ...T) error {
+	for _, entry := range entries {
+		if err := l.add(entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l Ledger[T]) add(entry T) error {
 	raw, err := json.Marshal(LedgerRecord[T]{Job: l.run.Job, Scope: l.run.Scope, Entry: entry})
 	if err != nil {
 		return err

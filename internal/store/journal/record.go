@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/store/job"
 )
 
 // Format is the version of the journals that this program writes.
@@ -113,6 +114,8 @@ type Gate struct {
 	Command string `json:"command"`
 	Exit    int    `json:"exit"`
 	Passed  bool   `json:"passed"`
+	// Outcome is what `ralph prove` filed, if the gate ran it.
+	Outcome *job.Outcome `json:"outcome,omitempty"`
 }
 
 // A Hook is one lifecycle hook that ran.

@@ -1,6 +1,6 @@
-// Package outbox carries events from `ralph emit` to the runner, in a file that
-// belongs to one turn. The file is in the workspace, because agents' sandboxes
-// block sockets and the git directory.
+// Package outbox carries an agent's events and declarations to the runner, in a
+// file that belongs to one turn. The file is in the workspace, because agents'
+// sandboxes block sockets and the git directory.
 package outbox
 
 import (
@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/text/jsonline"
 )
 
@@ -31,11 +32,31 @@ type line struct {
 	Time time.Time `json:"ts"`
 }
 
-// Append adds events in one write, so that concurrent writers do not interleave.
+type declarationLine struct {
+	Declared *job.Declaration `json:"declared"`
+}
+
+// Contents is what a turn put in its outbox.
+type Contents struct {
+	Events   []eventloop.Event
+	Declared []job.Declaration
+}
+
+// Append adds events.
 func Append(path string, events ...eventloop.Event) error {
+	return appendLines(path, events, func(e eventloop.Event) line { return line{e, time.Now().UTC()} })
+}
+
+// Declare adds declarations of changed tests.
+func Declare(path string, list ...job.Declaration) error {
+	return appendLines(path, list, func(d job.Declaration) declarationLine { return declarationLine{&d} })
+}
+
+// appendLines makes one write, so that concurrent writers do not interleave.
+func appendLines[T, L any](path string, values []T, lineOf func(T) L) error {
 	var lines bytes.Buffer
-	for _, e := range events {
-		text, err := jsonline.Marshal(line{e, time.Now().UTC()})
+	for _, value := range values {
+		text, err := jsonline.Marshal(lineOf(value))
 		if err != nil {
 			return err
 		}
@@ -90,10 +111,10 @@ func Open(path, contract string) (*Outbox, error) {
 	return &Outbox{Path: path, file: file}, err
 }
 
-// Collect returns the turn's events and removes the file from the workspace. The
+// Collect returns the turn's contents and removes the file from the workspace. The
 // hard link stays among the turn's logs, because on ext4 each freed inode slows
 // the making of the next file.
-func (o *Outbox) Collect() ([]eventloop.Event, error) {
+func (o *Outbox) Collect() (Contents, error) {
 	defer os.Remove(o.Path)
 	defer o.file.Close()
 	var source io.Reader = o.file
@@ -103,10 +124,10 @@ func (o *Outbox) Collect() ([]eventloop.Event, error) {
 	}
 	raw, err := io.ReadAll(io.LimitReader(source, maxTurn+1))
 	if err != nil {
-		return nil, err
+		return Contents{}, err
 	}
 	if len(raw) > maxTurn {
-		return nil, fmt.Errorf("the turn's events exceed the limit of %d MiB; put long text in a file and name it", maxTurn>>20)
+		return Contents{}, fmt.Errorf("the turn's events exceed the limit of %d MiB; put long text in a file and name it", maxTurn>>20)
 	}
 	return parse(raw)
 }
@@ -121,19 +142,25 @@ func (o *Outbox) recreated() *os.File {
 	return again
 }
 
-func parse(raw []byte) (events []eventloop.Event, err error) {
+func parse(raw []byte) (c Contents, err error) {
 	for text := range bytes.Lines(raw) {
 		if len(bytes.TrimSpace(text)) == 0 {
 			continue
 		}
+		var d declarationLine
+		if json.Unmarshal(text, &d) == nil && d.Declared != nil {
+			// An agent can declare, and never approve.
+			c.Declared = append(c.Declared, job.Declaration{Name: d.Declared.Name, Why: d.Declared.Why})
+			continue
+		}
 		var e eventloop.Event
 		if err := json.Unmarshal(text, &e); err != nil {
-			return nil, fmt.Errorf("event %d in $%s is not JSON (%w); publish with `ralph emit`", len(events)+1, FileVar, err)
+			return Contents{}, fmt.Errorf("event %d in $%s is not JSON (%w); publish with `ralph emit`", len(c.Events)+1, FileVar, err)
 		}
 		if err := Check(e); err != nil {
-			return nil, err
+			return Contents{}, err
 		}
-		events = append(events, e)
+		c.Events = append(c.Events, e)
 	}
-	return events, nil
+	return c, nil
 }

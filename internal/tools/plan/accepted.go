@@ -22,13 +22,14 @@ func recall(path string) (last Accepted, remember func(Accepted) error, err erro
 		return last, func(Accepted) error { return nil }, err
 	}
 	ledger := job.OpenLedger[Accepted](*run, "plans")
+	remember = func(a Accepted) error { return ledger.Add(a) }
 	records, err := ledger.Records()
 	for _, record := range slices.Backward(records) {
 		if record.Entry.Work.Path == path {
-			return record.Entry, ledger.Add, err
+			return record.Entry, remember, err
 		}
 	}
-	return last, ledger.Add, err
+	return last, remember, err
 }
 
 // Accept remembers the work that a run takes on, with the checks it accepted before.

@@ -80,7 +80,10 @@ func newTrial(s Suite, options Options) (*trial, error) {
 	}
 	t := &trial{Options: options, command: strings.TrimSpace(s.Command), junit: s.JUnit}
 	// Agents write the tests, and must not be shown the way to the ledger.
-	t.env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, job.ContextVar+"=") })
+	t.env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return name == job.ContextVar || name == job.GateVar
+	})
 	t.setenv("PWD", t.Dir)
 	t.setenv("NO_COLOR", "1")
 	t.scratch, err = os.MkdirTemp("", "ralph-tests-")

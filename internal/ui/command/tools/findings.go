@@ -111,8 +111,8 @@ func (c *reviewCall) addAndPrint(entry findings.Entry) error {
 
 func (c *reviewCall) print() error { return cmdline.PrintJSON(c.App.Writer, c.review.Standing()) }
 
-// payload reads an event, or a bare payload, from standard input.
-func (c *reviewCall) payload() ([]byte, error) {
+// readPayload reads an event, or a bare payload, from standard input.
+func readPayload(c *cli.Context) ([]byte, error) {
 	raw, err := io.ReadAll(c.App.Reader)
 	if err != nil {
 		return nil, err
@@ -128,7 +128,7 @@ func (c *reviewCall) payload() ([]byte, error) {
 }
 
 func recordRound(c *reviewCall) error {
-	payload, err := c.payload()
+	payload, err := readPayload(c.Context)
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func recordRound(c *reviewCall) error {
 }
 
 func recordReplies(c *reviewCall) error {
-	payload, err := c.payload()
+	payload, err := readPayload(c.Context)
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,7 @@ func testToolsCommand() *cli.Command {
 				cmdline.Toggle("strong", "refuse tests that only fail to compile or load")),
 			testTool("green", "", "prove that those tests now pass unchanged, and the earlier ones too", proving(proveGreen), ignore, allowEdits),
 			testTool("check", "", "prove that every test that passed earlier still does", proving(proveNoRegression), ignore, allowEdits),
+			declareCommand(), approveCommand(),
 			{
 				Name: "forget", Usage: "withdraw this scope's proofs, when its work is set aside",
 				Description: cmdline.Examples("ralph tools test forget"), Action: proving(forgetProofs),
