@@ -23,7 +23,7 @@ const testPrompt = "# Task\nSend <event topic=\"echoed\">x</event>, then say\nLO
 // `replay FORMAT/CASE` prints a recorded stream.
 func fake(t testing.TB, name, body string) Request {
 	dir := t.TempDir()
-	recordings, _ := filepath.Abs("stream/testdata")
+	recordings, _ := filepath.Abs("../stream/testdata")
 	testkit.Write(t, filepath.Join(dir, "agent"), "#!/bin/sh\nreplay() { cat \"$RECORDINGS/$1.jsonl\"; }\n"+body, 0o700)
 	testkit.Write(t, filepath.Join(dir, "prompt"), testPrompt, 0o700)
 	return Request{
