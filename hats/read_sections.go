@@ -22,6 +22,7 @@ func (l *loader) readSections(root *node) {
 	w.Skills = readSkills(root.Get("skills"))
 	w.Features = readFeatures(root.Get("features"))
 	w.Worktree = l.worktree(root.Get("worktree"))
+	w.Proof = readProof(root.Get("proof"))
 	w.Hooks = l.hooks(root.Get("hooks"))
 	w.Prices = mapValues(root.Get("prices"), readPrice)
 }

@@ -29,6 +29,7 @@ type Workflow struct {
 	Skills       Skills
 	Features     Features
 	Worktree     Worktree
+	Proof        Proof
 	Hooks        Hooks
 
 	// Backends holds the backend of the `cli` section, then its fallbacks.

@@ -100,5 +100,6 @@ func (h *Host) context(j eventloop.Job) job.Context {
 		RunID: h.run.ID, RunDir: h.run.Dir, Job: j.ID, Scope: j.Scope, Item: j.Item,
 		RunBase: top.base, RunHead: top.head, ScopeBase: s.base, ScopeHead: s.head,
 		Changed: slices.Sorted(maps.Keys(s.changed)), Theirs: h.tree(j.Worktree).theirs,
+		Rules: job.RulesOf(h.workflow()),
 	}
 }

@@ -44,6 +44,9 @@ type Context struct {
 	// Theirs lists the user's own uncommitted paths: those that were staged, dirty
 	// or untracked at the start, and those edited while no job was running.
 	Theirs []string `json:"theirs,omitempty"`
+
+	// Rules are from the run's own workflow, which no agent can edit.
+	Rules Rules `json:"rules,omitzero"`
 }
 
 // FromEnv returns the context of the running hat, or nil outside a run.

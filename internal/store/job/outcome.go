@@ -14,6 +14,11 @@ type Outcome struct {
 	Review       string    `json:"review,omitempty"`
 	// Undone says that the files are again as the scope found them.
 	Undone bool `json:"undone,omitempty"`
+
+	// These come with the evidence of a proof.
+	TestChanges  []TestChange  `json:"test_changes,omitzero"`
+	Survivors    []Survivor    `json:"survivors,omitzero"`
+	Requirements []Requirement `json:"requirements,omitzero"`
 }
 
 // Evidence is one check that ralph ran.
@@ -26,6 +31,8 @@ type Evidence struct {
 	Tree string `json:"tree,omitempty"`
 	// Holds reports that the check showed what it had to: for "red", failure.
 	Holds bool `json:"holds"`
+	// Level is what a check of the kind [ProofKind] showed.
+	Level Level `json:"level,omitempty"`
 	// Weak marks a lesser proof, such as tests that fail to compile.
 	Weak   bool     `json:"weak,omitempty"`
 	Tests  []string `json:"tests,omitempty"`

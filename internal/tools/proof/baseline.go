@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -36,7 +37,7 @@ func (a *attempt) takeBaseline(ctx context.Context) error {
 		return listErr
 	}
 	// With no tests yet, it does not matter that nothing can run them.
-	if hasTests := slices.ContainsFunc(files, namedAsTest); hasTests && err != nil {
+	if hasTests := slices.ContainsFunc(files, testfile.NamedAsTest); hasTests && err != nil {
 		return err
 	} else if hasTests && a.report.Unexplained() || a.report.TimedOut {
 		a.ranProperly()

@@ -9,7 +9,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/charset"
-	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
 // files lists what differs between two trees, relative to the workspace.
@@ -17,7 +17,7 @@ func (p Prover) files(from, to string) ([]string, error) {
 	paths, err := p.Repo.ChangedPaths(from, to)
 	var files []string
 	for _, path := range paths {
-		if file, inside := strings.CutPrefix(path, p.Repo.Prefix); inside && !generated().MatchString(file) {
+		if file, inside := strings.CutPrefix(path, p.Repo.Prefix); inside && !testfile.IsGenerated(file) {
 			files = append(files, file)
 		}
 	}
@@ -55,13 +55,13 @@ func (a *attempt) changes(since string) ([]change, error) {
 	files, err := a.files(since, a.tree)
 	var changes []change
 	for _, file := range files {
-		role := roleOf(file)
-		c := change{file: file, steers: role == settings || role == manifest}
+		role := testfile.RoleOf(file)
+		c := change{file: file, steers: role == testfile.Settings || role == testfile.Manifest}
 		switch {
 		case a.isCommand(file):
 			c = change{file, a.earlier(since, file), a.current(file), true}
-		case role != codeFile:
-			c.old, c.new = guarded(file, a.earlier(since, file)), guarded(file, a.current(file))
+		case role != testfile.Code:
+			c.old, c.new = testfile.Guarded(file, a.earlier(since, file)), testfile.Guarded(file, a.current(file))
 		}
 		// New tests do no harm. New settings may.
 		if c.old != c.new && (c.old != "" || c.steers) {
@@ -73,7 +73,7 @@ func (a *attempt) changes(since string) ([]change, error) {
 
 // isCommand reports a script that the test command names.
 func (a *attempt) isCommand(file string) bool {
-	return !namedAsTest(file) && slices.ContainsFunc(strings.Fields(a.suite.Command), func(word string) bool { return path.Clean(word) == file })
+	return !testfile.NamedAsTest(file) && slices.ContainsFunc(strings.Fields(a.suite.Command), func(word string) bool { return path.Clean(word) == file })
 }
 
 // altered lists the test files and settings that differ at all from a tree.
@@ -99,13 +99,10 @@ func (a *attempt) changedFiles(since string, keep func(change) bool) ([]string, 
 	return files, err
 }
 
-// incidental matches the lines that adding a test may disturb.
-var incidental = lazy.Compile(`^(import|from|use) |\brequire\(|^(//|#)( |$)|^$`)
-
 // onlyGains reports whether the lines of before are all in after, in order.
 func onlyGains(before, after string) bool {
-	rest := substance(after)
-	for _, line := range substance(before) {
+	rest := testfile.Substance(after)
+	for _, line := range testfile.Substance(before) {
 		at := slices.Index(rest, line)
 		if at < 0 {
 			return false
@@ -113,14 +110,4 @@ func onlyGains(before, after string) bool {
 		rest = rest[at+1:]
 	}
 	return true
-}
-
-func substance(text string) []string {
-	var lines []string
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); !incidental().MatchString(line) {
-			lines = append(lines, strings.TrimSuffix(strings.Join(strings.Fields(line), ""), ","))
-		}
-	}
-	return lines
 }

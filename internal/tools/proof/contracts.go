@@ -15,6 +15,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -52,7 +53,7 @@ func (p Prover) Covers(c Contracts) (Verdict, error) {
 		declared, err := a.declarations()
 		floor := a.past.floor()
 		for _, name := range c.Names {
-			ran := floor.Tree == a.tree && slices.ContainsFunc(floor.Results.Tests, func(t testreport.Test) bool { return answers(t, name) })
+			ran := floor.Tree == a.tree && slices.ContainsFunc(floor.Results.Tests, func(t testreport.Test) bool { return t.Answers(name) })
 			if !ran && !declared.has(name) {
 				a.refuse(Unproved, "no test file declares a test named "+name)
 			}
@@ -143,13 +144,13 @@ func (r *contractReader) take(fields map[string]*yaml.Node, name string, line in
 	switch {
 	case !expects && (!hasInput || !strings.HasPrefix(strings.ToLower(name), "test")):
 		return false
-	case key(name) == "":
+	case testfile.Key(name) == "":
 		problem = "a contract has no name"
 	case !expects:
 		problem = name + " needs expected_output or expected_error"
 	case !hasInput:
 		problem = name + " needs an input"
-	case slices.ContainsFunc(r.Names, func(other string) bool { return key(other) == key(name) }):
+	case slices.ContainsFunc(r.Names, func(other string) bool { return testfile.Key(other) == testfile.Key(name) }):
 		problem = name + " is the name of an earlier contract"
 	default:
 		r.Names = append(r.Names, name)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -46,7 +47,7 @@ func (a *attempt) copyTree(to string) error {
 		return err
 	}
 	folders := map[string]bool{".": true, a.Repo.Prefix: true}
-	for _, file := range slices.DeleteFunc(paths, generated().MatchString) {
+	for _, file := range slices.DeleteFunc(paths, testfile.IsGenerated) {
 		folders[path.Dir(file)] = true
 		if err := copyFile(filepath.Join(a.Repo.Top, file), filepath.Join(to, file)); err != nil {
 			return err
@@ -87,14 +88,14 @@ func copyFile(from, to string) error {
 // mix gives a file in the copy the content that its role calls for.
 func (a *attempt) mix(dir, file, code, tests string) error {
 	source := code
-	switch role := roleOf(file); {
-	case role == manifest:
+	switch role := testfile.RoleOf(file); {
+	case role == testfile.Manifest:
 		return nil
-	case role == inlineTests:
-		body, _ := splitRust(a.earlier(code, file))
-		_, inline := splitRust(a.earlier(tests, file))
+	case role == testfile.InlineTests:
+		body, _ := testfile.SplitRust(a.earlier(code, file))
+		_, inline := testfile.SplitRust(a.earlier(tests, file))
 		return put(dir, file, []byte(strings.TrimRight(body+"\n"+inline, "\n")+"\n"), body+inline != "")
-	case role != codeFile, a.isCommand(file):
+	case role != testfile.Code, a.isCommand(file):
 		source = tests
 	}
 	if source == a.tree {

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/dev/testkit"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -41,7 +42,7 @@ func TestOnlyTheRunnersPartOfAManifestIsGuarded(t *testing.T) {
 		{"Makefile", "test:\n\tHELD\nbuild:\n\tFREE\n"},
 		{"src/a.rs", "#[cfg(test)]\nmod t {\n const S: &str = \"}\"; // }\n fn HELD() {}\n}\nfn FREE() {}\n"},
 	} {
-		if got := guarded(c.file, c.text); strings.Contains(got, "FREE") || !strings.Contains(got, "HELD") {
+		if got := testfile.Guarded(c.file, c.text); strings.Contains(got, "FREE") || !strings.Contains(got, "HELD") {
 			t.Errorf("%s: guarded %q", c.file, got)
 		}
 	}

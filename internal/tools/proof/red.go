@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -43,7 +44,7 @@ func (p Prover) Red(ctx context.Context, names []string, strong bool) (Verdict, 
 func (a *attempt) runWithoutCode(ctx context.Context, names []string) (code string, err error) {
 	earlier := a.past.lastRed(func(e entry) bool {
 		return slices.ContainsFunc(e.Names, func(old string) bool {
-			return slices.ContainsFunc(names, func(name string) bool { return key(name) == key(old) })
+			return slices.ContainsFunc(names, func(name string) bool { return testfile.Key(name) == testfile.Key(old) })
 		})
 	})
 	if earlier < 0 || a.past.records[earlier].Entry.Code == a.tree {
@@ -93,7 +94,7 @@ func (a *attempt) resultsOf(name string) testreport.Results {
 	before := statuses(a.past.floor().Results)
 	var found testreport.Results
 	for _, t := range a.report.Tests {
-		if answers(t, name) && (t.Status != testreport.Skipped || before[t.ID()] != testreport.Skipped) {
+		if t.Answers(name) && (t.Status != testreport.Skipped || before[t.ID()] != testreport.Skipped) {
 			found.Tests = append(found.Tests, t)
 		}
 	}

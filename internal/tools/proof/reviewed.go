@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -36,7 +37,7 @@ func (a *attempt) mustHaveTests(floor entry) error {
 		return nil
 	}
 	files, err := a.files("", a.tree)
-	if err == nil && !slices.ContainsFunc(files, namedAsTest) {
+	if err == nil && !slices.ContainsFunc(files, testfile.NamedAsTest) {
 		return testreport.ErrNoRunner
 	}
 	return err

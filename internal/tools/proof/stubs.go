@@ -7,6 +7,7 @@ import (
 
 	"github.com/ralph/ralph/internal/text/source"
 	"github.com/ralph/ralph/internal/tools/stubs"
+	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
 // Stubs looks for marks of unfinished work in the lines added since base. With
@@ -23,7 +24,7 @@ func (p Prover) Stubs(base string, exclude []string) (Verdict, error) {
 	return p.prove("stubs", func(a *attempt) error {
 		files, err := a.files(base, a.tree)
 		files = slices.DeleteFunc(files, func(file string) bool {
-			return roleOf(file) == testFile || roleOf(file) == settings || stubs.Exempt(file) || exempt.Match(p.Repo.Prefix+file)
+			return testfile.RoleOf(file) == testfile.Test || testfile.RoleOf(file) == testfile.Settings || stubs.Exempt(file) || exempt.Match(p.Repo.Prefix+file)
 		})
 		a.refuse(Unproved, p.newStubs(base, files)...)
 		a.evidence.Detail = fmt.Sprintf("none added (files changed: %d)", len(files))

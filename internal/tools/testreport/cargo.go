@@ -1,7 +1,7 @@
 package testreport
 
 import (
-	"os"
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -24,11 +24,21 @@ func prepareCargo(t *trial) error {
 	t.setenv("CARGO_TERM_COLOR", "never")
 	t.setenv("CARGO_TERM_QUIET", "false")
 	// Cargo trusts file times, so two copies of a tree must not share a build.
-	if t.Copy || !project(t.Dir).has("target") && os.Getenv("CARGO_TARGET_DIR") == "" {
-		t.setenv("CARGO_TARGET_DIR", filepath.Join(t.scratch, "target"))
+	if t.Copy || !project(t.Dir).has("target") && t.getenv("CARGO_TARGET_DIR") == "" {
+		t.setenv("CARGO_TARGET_DIR", filepath.Join(cmp.Or(t.BuildDir, t.scratch), "target"))
 	}
 	t.leaveNo("Cargo.lock")
 	return nil
+}
+
+// rustCrash matches the panics that no assertion makes. An assertion's own may say anything.
+var rustCrash = lazy.Compile("(?m)^(called `(Option|Result)::|index out of bounds|attempt to |not (yet )?implemented|internal error: entered|(range|byte|slice) .*index|Error: )")
+
+func crashedInRust(output, name string) bool {
+	_, printed, found := strings.Cut(output, "\n---- "+name+" stdout ----\n")
+	printed, _, _ = strings.Cut(printed, "\n---- ")
+	printed, _, _ = strings.Cut(printed, "\nfailures:\n")
+	return !found || rustCrash().MatchString(printed)
 }
 
 func readCargo(t *trial) (Results, error) {
@@ -40,7 +50,10 @@ func readCargo(t *trial) (Results, error) {
 		} else if m := cargoDocs().FindStringSubmatch(line); m != nil {
 			group = m[1] + " docs"
 		} else if m := cargoResult().FindStringSubmatch(line); m != nil && listing {
-			results.Tests = append(results.Tests, Test{Group: group, Path: strings.Split(m[1], "::"), Status: cargoStatuses[m[2]]})
+			status := cargoStatuses[m[2]]
+			results.Tests = append(results.Tests, Test{
+				Group: group, Path: strings.Split(m[1], "::"), Status: status, Asserted: status == Failed && !crashedInRust(t.output, m[1]),
+			})
 		}
 		switch {
 		case strings.HasPrefix(line, "running "):

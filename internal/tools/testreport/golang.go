@@ -2,7 +2,6 @@ package testreport
 
 import (
 	"encoding/json"
-	"os"
 	"strings"
 
 	"github.com/ralph/ralph/internal/text/lazy"
@@ -19,7 +18,7 @@ func prepareGo(t *trial) error {
 	const flags = "-json -count=1"
 	// Tests inherit GOFLAGS, so it is only for a wrapper that hides the call.
 	if !t.insert(goCall, flags) {
-		t.setenv("GOFLAGS", os.Getenv("GOFLAGS")+" "+flags)
+		t.setenv("GOFLAGS", t.getenv("GOFLAGS")+" "+flags)
 	}
 	return nil
 }
@@ -53,6 +52,16 @@ func readGo(t *trial) (Results, error) {
 
 var goStatuses = map[string]TestStatus{"pass": Passed, "fail": Failed, "skip": Skipped}
 
+// crashed takes back the assertion of a test that panicked, and of those around and in it.
+func (r *goReader) crashed(e goEvent) {
+	top, _, _ := strings.Cut(e.Test, "/")
+	for i, t := range r.Tests {
+		if t.Group == e.Package && t.Path[0] == top {
+			r.Tests[i].Asserted = false
+		}
+	}
+}
+
 func (r *goReader) take(e goEvent) {
 	key := [2]string{e.Package, e.Test}
 	switch status, output := goStatuses[e.Action], r.running[key]; {
@@ -63,7 +72,7 @@ func (r *goReader) take(e goEvent) {
 	case output == nil:
 		r.shown.WriteString(e.Output)
 	case status != "":
-		r.Tests = append(r.Tests, Test{Group: e.Package, Path: strings.Split(e.Test, "/"), Status: status})
+		r.Tests = append(r.Tests, Test{Group: e.Package, Path: strings.Split(e.Test, "/"), Status: status, Asserted: status == Failed})
 		delete(r.running, key)
 		if status != Passed {
 			r.shown.WriteString(output.String())
@@ -73,6 +82,7 @@ func (r *goReader) take(e goEvent) {
 		}
 		// A panic ends the package: the tests after it never start.
 		if status == Failed && goPanic().MatchString(output.String()) {
+			r.crashed(e)
 			r.Broken = append(r.Broken, e.Package)
 		}
 	case !strings.HasPrefix(e.Output, "=== "):

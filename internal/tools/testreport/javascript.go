@@ -55,7 +55,8 @@ func readJest(t *trial) (Results, error) {
 			explained = explained || status == Failed
 			results.Tests = append(results.Tests, Test{
 				Group: group, Path: append(a.AncestorTitles, a.Title), Status: status,
-				Errored: slices.ContainsFunc(a.FailureMessages, loadError().MatchString),
+				Errored:  slices.ContainsFunc(a.FailureMessages, loadError().MatchString),
+				Asserted: slices.ContainsFunc(a.FailureMessages, assertion().MatchString),
 			})
 		}
 		if file.Status == "failed" && !explained {
@@ -72,7 +73,8 @@ const nodeReporter = `export default async function* (events) {
     if (!["test:start", "test:pass", "test:fail"].includes(type)) continue;
     const {name, nesting, file, skip, todo, details} = data;
     yield JSON.stringify({type, name, nesting, file, skipped: Boolean(skip || todo),
-      suite: details?.type === "suite", message: String(details?.error?.message ?? "")}) + "\n";
+      suite: details?.type === "suite", asserted: details?.error?.cause?.code === "ERR_ASSERTION",
+      message: String(details?.error?.message ?? "")}) + "\n";
   }
 }
 `
@@ -82,21 +84,21 @@ func prepareNode(t *trial) error {
 	reporter := filepath.Join(t.scratch, "reporter.mjs")
 	options := "--test-reporter=" + strconv.Quote(reporter) + " --test-reporter-destination=" + strconv.Quote(t.reportPath())
 	// Once there are two reporters, node wants a destination for each.
-	own := os.Getenv("NODE_OPTIONS") + t.command + project(t.Dir).scriptOf(t.command)
+	own := t.getenv("NODE_OPTIONS") + t.command + project(t.Dir).scriptOf(t.command)
 	if !strings.Contains(own, "--test-reporter") {
 		options += " --test-reporter=spec"
 	}
 	if !strings.Contains(own, "--test-reporter-destination") {
 		options += " --test-reporter-destination=stdout"
 	}
-	t.setenv("NODE_OPTIONS", options+" "+os.Getenv("NODE_OPTIONS"))
+	t.setenv("NODE_OPTIONS", options+" "+t.getenv("NODE_OPTIONS"))
 	return os.WriteFile(reporter, []byte(nodeReporter), 0o600)
 }
 
 type nodeEvent struct {
 	Type, Name, File, Message string
 	Nesting                   int
-	Skipped, Suite            bool
+	Skipped, Suite, Asserted  bool
 }
 
 func readNode(t *trial) (Results, error) {
@@ -109,6 +111,7 @@ func readNode(t *trial) (Results, error) {
 		}
 		open = append(open[:min(e.Nesting, len(open))], e.Name)
 		test := Test{Group: t.relative(e.File), Path: slices.Clone(open), Status: e.status(), Errored: loadError().MatchString(e.Message)}
+		test.Asserted = e.Asserted
 		// A file that cannot load, or that holds no test, is reported as a test itself.
 		isFile := e.Nesting == 0 && t.relative(e.Name) == test.Group
 		switch {

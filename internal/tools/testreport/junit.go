@@ -98,7 +98,18 @@ type junitCase struct {
 
 type junitNote struct {
 	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr"`
 }
+
+// isAssertion is for a failure. Some tools, pytest among them, also call it that when the code throws.
+func (n junitNote) isAssertion() bool {
+	return assertion().MatchString(n.Type) || assertion().MatchString(n.Message) || !thrown().MatchString(n.Type) && !thrown().MatchString(n.Message)
+}
+
+var (
+	assertion = lazy.Compile(`^([\w.]*(Assertion|ComparisonFail)\w*|assert |Failed: |Error: (expect|assert)\b|Error: Snapshot|Error: promise re)`)
+	thrown    = lazy.Compile(`^([\w.]*(Error|Exception|Exit)|\w+(\.\w+)+)(:|$)`)
+)
 
 func parseJUnit(text string) (Results, error) {
 	var results Results
@@ -130,6 +141,7 @@ func (s junitSuite) addTo(results *Results) {
 			test.Status, test.Errored = Failed, strings.HasPrefix(c.Error.Message, "failed on setup")
 		case c.Failure != nil:
 			test.Status, test.Errored = Failed, loadError().MatchString(c.Failure.Message)
+			test.Asserted = c.Failure.isAssertion()
 		case c.Skipped != nil, c.Status == "notrun", c.Status == "disabled":
 			test.Status = Skipped
 		}

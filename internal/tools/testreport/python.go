@@ -14,7 +14,7 @@ func preparePython(t *trial) {
 	t.setenv("COVERAGE_FILE", filepath.Join(t.scratch, "coverage"))
 	if t.Copy {
 		// An editable install would otherwise import from the original tree.
-		paths := append([]string{t.Dir, filepath.Join(t.Dir, "src")}, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
+		paths := append([]string{t.Dir, filepath.Join(t.Dir, "src")}, filepath.SplitList(t.getenv("PYTHONPATH"))...)
 		t.setenv("PYTHONPATH", strings.Join(paths, string(os.PathListSeparator)))
 	}
 }
@@ -22,7 +22,7 @@ func preparePython(t *trial) {
 func preparePytest(t *trial) error {
 	preparePython(t)
 	t.setenv("PYTEST_ADDOPTS", strings.Join([]string{
-		os.Getenv("PYTEST_ADDOPTS"), "--continue-on-collection-errors --maxfail=0",
+		t.getenv("PYTEST_ADDOPTS"), "--continue-on-collection-errors --maxfail=0",
 		quote("--junitxml=" + t.reportPath()), "-o", quote("cache_dir=" + filepath.Join(t.scratch, "cache")),
 	}, " "))
 	return nil
@@ -65,7 +65,7 @@ func readUnittest(t *trial) (Results, error) {
 			results.Broken = append(results.Broken, name)
 		default:
 			errored := m[1] == "ERROR" && failedToLoad(details, name, group)
-			results.Tests = append(results.Tests, Test{Group: group, Path: []string{name}, Status: unittestStatus(m[1]), Errored: errored})
+			results.Tests = append(results.Tests, Test{Group: group, Path: []string{name}, Status: unittestStatus(m[1]), Errored: errored, Asserted: m[1] == "FAIL"})
 		}
 	}
 	return results, nil

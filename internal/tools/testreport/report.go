@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
 // TestStatus is how a test ended.
@@ -34,11 +36,30 @@ type Test struct {
 	Status TestStatus `json:"status"`
 	// Errored marks a failure that came before any assertion, such as a bad import.
 	Errored bool `json:"errored,omitempty"`
+	// Asserted marks a failure of an assertion, and not a crash on the way to one.
+	Asserted bool `json:"-"`
 }
 
 // ID names the test the same way in every run and every copy of the tree.
 func (t Test) ID() string {
 	return strings.TrimPrefix(t.Group+"::"+strings.Join(t.Path, "/"), "::")
+}
+
+// Answers reports whether t has the name, or is a case of a test that has it.
+// A name may span the blocks around a test: "parse" and "empty" give parse_empty.
+func (t Test) Answers(name string) bool {
+	want := testfile.Key(name)
+	for from := range t.Path {
+		joined := ""
+		for _, part := range t.Path[from:] {
+			bare, _, _ := strings.Cut(part, "[")
+			if want != "" && (joined+testfile.Key(part) == want || joined+testfile.Key(bare) == want) {
+				return true
+			}
+			joined += testfile.Key(part)
+		}
+	}
+	return t.ID() == name
 }
 
 // Everything stands in Results.Broken when no one group is to blame.

@@ -31,6 +31,12 @@ type Options struct {
 	// Copy marks Dir as a scratch copy, which must borrow no code and no build
 	// from the original.
 	Copy bool
+	// Only, in a copy, asks for the tests of these files. Others may run too.
+	Only []string
+	// BuildDir keeps what is compiled from one run in a copy to the next.
+	BuildDir string
+	// Env is nil for this process's. Wrapper goes before the shell's argv.
+	Env, Wrapper []string
 }
 
 // A trial is one run of a suite. Reports and caches go to its scratch folder.
@@ -42,6 +48,8 @@ type trial struct {
 	staleReports    map[string]time.Time
 	// litter lists files that the run may leave in the tree.
 	litter []string
+	// hidden lists test files to put back.
+	hidden []string
 }
 
 // Run runs a resolved suite. Tests that fail are in the report, not an error.
@@ -57,6 +65,11 @@ func (s Suite) Run(ctx context.Context, options Options) (report Report, err err
 	defer t.cleanUp()
 	if err := tool.prepare(t); err != nil {
 		return report, err
+	}
+	if t.Copy && len(t.Only) > 0 {
+		if err := tool.narrow(t); err != nil {
+			return report, err
+		}
 	}
 	if report.Exit, report.TimedOut, err = t.execute(ctx); err != nil {
 		return report, err
@@ -79,8 +92,11 @@ func newTrial(s Suite, options Options) (*trial, error) {
 		return nil, err
 	}
 	t := &trial{Options: options, command: strings.TrimSpace(s.Command), junit: s.JUnit}
+	if t.Env == nil {
+		t.Env = os.Environ()
+	}
 	// Agents write the tests, and must not be shown the way to the ledger.
-	t.env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+	t.env = slices.DeleteFunc(slices.Clone(t.Env), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
 		return name == job.ContextVar || name == job.GateVar
 	})
@@ -94,7 +110,7 @@ func (t *trial) execute(ctx context.Context) (exit int, timedOut bool, err error
 	// The stored log is capped, so a test that prints for ever fills nothing up.
 	log := filepath.Join(t.scratch, "output")
 	result := proc.Run(ctx, proc.Spec{
-		Argv: []string{"/bin/sh", "-c", t.command}, Dir: t.Dir, Env: t.env,
+		Argv: slices.Concat(t.Wrapper, []string{"/bin/sh", "-c", t.command}), Dir: t.Dir, Env: t.env,
 		StdoutLog: log, MergeStderr: true, Timeout: t.Timeout,
 	})
 	if err := errors.Join(result.StartErr, result.LogErr, context.Cause(ctx)); err != nil {
@@ -106,12 +122,24 @@ func (t *trial) execute(ctx context.Context) (exit int, timedOut bool, err error
 }
 
 func (t *trial) cleanUp() {
+	for _, file := range t.hidden {
+		_ = os.Rename(hiddenName(file), file)
+	}
 	for _, path := range append(t.litter, t.scratch) {
 		_ = os.RemoveAll(path)
 	}
 }
 
 func (t *trial) setenv(name, value string) { t.env = append(t.env, name+"="+value) }
+
+func (t *trial) getenv(name string) string {
+	for _, pair := range slices.Backward(t.env) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
 
 // insert puts flags after each call of the runner, and reports whether it found one.
 func (t *trial) insert(call func() *regexp.Regexp, flags string) bool {

@@ -22,24 +22,25 @@ type Suite struct {
 	JUnit string `json:"junit,omitempty"`
 }
 
-// A runner is one test tool: prepare makes it report test by test, and read
-// takes in what it reported.
+// A runner is one test tool: prepare makes it report test by test, narrow
+// keeps it to the chosen files, and read takes in what it reported.
 type runner struct {
 	name    string
 	call    func() *regexp.Regexp
 	prepare func(*trial) error
+	narrow  func(*trial) error
 	read    func(*trial) (Results, error)
 }
 
 var runners = []runner{
-	{"junit", lazy.Compile(`\b` + junitVar + `\b`), prepareJUnit, readJUnit},
-	{"go", goCall, prepareGo, readGo},
-	{"cargo", cargoCall, prepareCargo, readCargo},
-	{"pytest", lazy.Compile(`\bpytest\b`), preparePytest, readPytest},
-	{"unittest", unittestCall, prepareUnittest, readUnittest},
-	{"vitest", lazy.Compile(`\bvitest\b`), prepareVitest, readJest},
-	{"jest", lazy.Compile(`\bjest\b|\breact-scripts +test\b`), prepareJest, readJest},
-	{"node", lazy.Compile(`\b(node|tsx)\b.* --test\b`), prepareNode, readNode},
+	{"junit", lazy.Compile(`\b` + junitVar + `\b`), prepareJUnit, hideOthers, readJUnit},
+	{"go", goCall, prepareGo, narrowGo, readGo},
+	{"cargo", cargoCall, prepareCargo, narrowCargo, readCargo},
+	{"pytest", lazy.Compile(`\bpytest\b`), preparePytest, hideOthers, readPytest},
+	{"unittest", unittestCall, prepareUnittest, hideOthers, readUnittest},
+	{"vitest", lazy.Compile(`\bvitest\b`), prepareVitest, hideOthers, readJest},
+	{"jest", lazy.Compile(`\bjest\b|\breact-scripts +test\b`), prepareJest, hideOthers, readJest},
+	{"node", lazy.Compile(`\b(node|tsx)\b.* --test\b`), prepareNode, hideOthers, readNode},
 }
 
 // Runners lists the values of Suite.Runner.

@@ -1,4 +1,6 @@
-package proof
+// Package testfile reads a project's files for the part that they play in
+// testing: which are tests, which steer the runner, and what tests they hold.
+package testfile
 
 import (
 	"path"
@@ -9,42 +11,53 @@ import (
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
-// A role is the part that a file plays in testing.
-type role int
+// A Role is the part that a file plays in testing.
+type Role int
 
+// The roles.
 const (
-	codeFile    role = iota
-	testFile         // tests, and their data
-	inlineTests      // code that may hold tests as well
-	settings         // all of it steers the runner
-	manifest         // needed to build, and a part of it may steer the runner
+	Code        Role = iota
+	Test             // tests, and their data
+	InlineTests      // code that may hold tests as well
+	Settings         // all of it steers the runner
+	Manifest         // needed to build, and a part of it may steer the runner
 )
 
 var (
 	testName     = lazy.Compile(`(^|/)(test_[^/]*\.(py|c|cc|cpp|rb|sh|lua)|tests?\.(py|rs|[cm]?[jt]s)|[^/]*(_test|[._]spec|\.test|-test)\.(go|py|rs|rb|exs|dart|c|cc|cpp|sh|lua|[cm]?[jt]sx?)|[^/]*Tests?\.(java|kt|cs|php|swift|scala))$`)
 	testFolder   = lazy.Compile(`(^|/)(tests?|__tests__|__snapshots__|__mocks__|testdata)/`)
+	testByFolder = lazy.Compile(`(^|/)(__tests__/.*|test/[^/]*)\.[cm]?[jt]sx?$|(^|/)tests/[^/]*\.rs$`)
 	settingsName = lazy.Compile(`^(conftest\.py|\.?pytest\.(ini|toml)|(jest|vitest)\.(config|setup|workspace)\.\w+)$`)
 	manifestName = lazy.Compile(`^(go\.(mod|sum|work)|Cargo\.(toml|lock)|package\.json|tsconfig\.json|pyproject\.toml|setup\.cfg|tox\.ini|(GNUm|M|m)akefile|pom\.xml|build\.gradle(\.kts)?)$`)
-	// generated matches what tools leave behind in a project that ignores nothing.
-	generated = lazy.Compile(`(^|/)(__pycache__|\.pytest_cache|node_modules|\.?venv|\.ralph)/|^target/`)
-	proseName = lazy.Compile(`(?i)\.(md|mdx|markdown|rst|txt|adoc)$`)
+	generated    = lazy.Compile(`(^|/)(__pycache__|\.pytest_cache|node_modules|\.?venv|\.ralph)/|^target/`)
+	proseName    = lazy.Compile(`(?i)\.(md|mdx|markdown|rst|txt|adoc)$`)
 )
 
-func namedAsTest(file string) bool { return testName().MatchString(file) }
-func isProse(file string) bool     { return proseName().MatchString(file) }
+// NamedAsTest reports a file that runners take for tests by its name.
+func NamedAsTest(file string) bool { return testName().MatchString(file) }
 
-func roleOf(file string) role {
+// IsCollected adds the files that Jest and node take for tests by their folder.
+func IsCollected(file string) bool { return NamedAsTest(file) || testByFolder().MatchString(file) }
+
+// IsProse reports a file that is written for people.
+func IsProse(file string) bool { return proseName().MatchString(file) }
+
+// IsGenerated reports what tools leave behind in a project that ignores nothing.
+func IsGenerated(file string) bool { return generated().MatchString(file) }
+
+// RoleOf goes by the path alone.
+func RoleOf(file string) Role {
 	switch name := path.Base(file); {
 	case settingsName().MatchString(name), strings.HasSuffix(file, ".cargo/config.toml"):
-		return settings
-	case namedAsTest(file), testFolder().MatchString(file):
-		return testFile
+		return Settings
+	case NamedAsTest(file), testFolder().MatchString(file):
+		return Test
 	case manifestName().MatchString(name):
-		return manifest
+		return Manifest
 	case path.Ext(file) == ".rs":
-		return inlineTests
+		return InlineTests
 	}
-	return codeFile
+	return Code
 }
 
 var (
@@ -52,15 +65,15 @@ var (
 	testRecipe    = lazy.Compile(`(?m)^test\s*:.*\n(?:\t.*\n)*`)
 )
 
-// guarded returns the part of a file's text that a proof rests on.
-func guarded(file, text string) string {
-	switch role := roleOf(file); {
-	case role == codeFile:
+// Guarded returns the part of a file's text that a proof rests on.
+func Guarded(file, text string) string {
+	switch role := RoleOf(file); {
+	case role == Code:
 		return ""
-	case role == inlineTests:
-		_, tests := splitRust(text)
+	case role == InlineTests:
+		_, tests := SplitRust(text)
 		return tests
-	case role != manifest:
+	case role != Manifest:
 		return text
 	case path.Base(file) == "package.json":
 		var parts []string
@@ -78,9 +91,9 @@ var (
 	rustNoise    = lazy.Compile(`(?s)r#+".*?"#+|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|//[^\n]*|/\*.*?\*/`)
 )
 
-// splitRust parts the items that are marked as tests from the rest. Lines of
+// SplitRust parts the items that are marked as tests from the rest. Lines of
 // tests stay in code as blank ones, so that the others keep their numbers.
-func splitRust(text string) (code, tests string) {
+func SplitRust(text string) (code, tests string) {
 	bare := strings.Split(rustNoise().ReplaceAllStringFunc(text, func(noise string) string {
 		return strings.Repeat("\n", strings.Count(noise, "\n"))
 	}), "\n")

@@ -1,0 +1,67 @@
+package git
+
+import (
+	"cmp"
+	"path"
+	"strings"
+)
+
+// A Graft is a file to put in a tree: the one in the tree From, which may lack
+// it, or else Text. Path counts from the workspace.
+type Graft struct {
+	Path, From string
+	Text       []byte
+}
+
+// TreeOf returns the tree of a commit or a tree; "" is the empty one.
+func (r *Repo) TreeOf(treeish string) (string, error) { return r.Graft(treeish) }
+
+// Graft stores a tree that is another with some files replaced, added or removed.
+func (r *Repo) Graft(onto string, grafts ...Graft) (tree string, err error) {
+	if len(grafts) == 0 {
+		return r.git("rev-parse", "--verify", "--end-of-options", r.orEmpty(onto)+"^{tree}").line()
+	}
+	sources := map[string]map[string]entry{}
+	var changes []change
+	for _, g := range grafts {
+		c := change{path: path.Join(r.Prefix, g.Path), to: entry{mode: modeFile}}
+		if g.Text == nil && sources[g.From] == nil {
+			sources[g.From], err = r.entries(g.From)
+		}
+		if g.Text == nil {
+			c.to = sources[g.From][c.path]
+		} else {
+			c.to.id, err = r.objects.put("blob", g.Text)
+		}
+		if err != nil {
+			return "", err
+		}
+		changes = append(changes, c)
+	}
+	err = r.withIndex(func(x scratchIndex) error {
+		if err = cmp.Or(x.git("read-tree", r.orEmpty(onto)).run(), x.set(changes)); err == nil {
+			tree, err = x.git("write-tree").line()
+		}
+		return err
+	})
+	return tree, err
+}
+
+// Untracked lists the files and whole folders that git does not track, ignored or not.
+func (s *Scratch) Untracked() ([]string, error) {
+	return s.git("ls-files", "-z", "--others", "--directory").records()
+}
+
+// Switch puts the files of another tree in the scratch worktree, and removes
+// all that is untracked but the paths to keep. Submodules stay as they are.
+func (s *Scratch) Switch(tree string, keep []string) error {
+	if err := s.git("read-tree", "--reset", "-u", "--no-recurse-submodules", s.orEmpty(tree)).run(); err != nil {
+		return err
+	}
+	args := []string{"clean", "-qffdx"}
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `)
+	for _, path := range keep {
+		args = append(args, "--exclude=/"+literal.Replace(path))
+	}
+	return s.git(args...).run()
+}

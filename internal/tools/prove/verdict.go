@@ -1,0 +1,68 @@
+package prove
+
+import "github.com/ralph/ralph/internal/store/job"
+
+// A Verdict is the result of a proof. None of its lists is nil.
+type Verdict struct {
+	Holds bool      `json:"holds"`
+	Level job.Level `json:"level"`
+	job.Outcome
+	// Reason says why the level is not proved.
+	Reason string `json:"reason"`
+	// Base and Head are commits or trees. The base of a first commit is "".
+	Base    string `json:"base"`
+	Head    string `json:"head"`
+	Command string `json:"command"`
+
+	Problems []Problem `json:"problems"`
+	// Output is the end of what the tests printed, in the first run that was refused.
+	Output string `json:"output,omitempty"`
+	// AwaitingApproval says that only declared changes are in the way.
+	AwaitingApproval bool     `json:"awaiting_approval"`
+	Approver         Approver `json:"approver"`
+
+	NewTests      []string `json:"new_tests"`
+	Skipped       []string `json:"skipped"`
+	Vanished      []string `json:"vanished"`
+	Flaky         []string `json:"flaky"`
+	FailingBefore []string `json:"failing_before"`
+	// Uncommitted lists the files of the checkout that the head lacks.
+	Uncommitted []string `json:"uncommitted"`
+
+	// Untestable says that there was no way to run the tests. Reason says why.
+	Untestable bool `json:"untestable"`
+}
+
+// An Approver is who decides on a declared change.
+type Approver string
+
+// The approvers.
+const (
+	Reviewer Approver = "reviewer"
+	Person   Approver = "person"
+)
+
+// A Problem is one reason why a proof does not hold.
+type Problem struct {
+	Kind    ProblemKind `json:"kind"`
+	Test    string      `json:"test,omitempty"`
+	File    string      `json:"file,omitempty"`
+	Message string      `json:"message"`
+	// Cure is the way through.
+	Cure string `json:"cure"`
+}
+
+// A ProblemKind lets a program tell problems apart.
+type ProblemKind string
+
+// The kinds.
+const (
+	Fails       ProblemKind = "fails"
+	NoResults   ProblemKind = "no_results"
+	FailsAlone  ProblemKind = "fails_alone"
+	AllSkipped  ProblemKind = "all_skipped"
+	Undeclared  ProblemKind = "undeclared"
+	Unapproved  ProblemKind = "unapproved"
+	HeldOut     ProblemKind = "held_out"
+	Uncommitted ProblemKind = "uncommitted"
+)
