@@ -68,7 +68,10 @@ func Params(t *testing.T, dir string) testscript.Params {
 			if name == "corpus" {
 				return os.Getenv(sharedVar) != "", nil
 			}
-			if name == "pytest" {
+			if name == "pip" {
+				return os.Getenv("RALPH_TEST_ALL") != "" || exec.Command("python3", "-c", "import pip, pytest, setuptools, wheel").Run() == nil, nil
+			}
+			if slices.Contains([]string{"pytest", "vitest", "jest", "npm", "pnpm"}, name) {
 				_, err := exec.LookPath(name)
 				return err == nil || os.Getenv("RALPH_TEST_ALL") != "", nil
 			}

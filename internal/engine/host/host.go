@@ -6,6 +6,7 @@
 package host
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/runner"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
 
@@ -33,6 +35,8 @@ type Host struct {
 	turns map[hatItem]int
 	notes *notebook
 
+	// copyCheck is made for the first worktree of a session, and the others wait for it.
+	copyCheck func(context.Context, workcopy.Maker) error
 	attempts  attempts
 	leftovers []leftover
 	// removals are those under way, each with the notices that it will give.

@@ -43,9 +43,9 @@ func (h *Host) Observe(step journal.Step) {
 func (h *Host) observeEffect(effect eventloop.Effect) {
 	switch e := effect.(type) {
 	case eventloop.StartTurn:
-		h.tree(e.Worktree).jobs[e.ID] = &occupant{Job: e.Job, writes: e.Writes}
+		h.tree(e.Worktree).enter(e.Job, e.Writes)
 	case eventloop.RunCommand:
-		h.tree(e.Worktree).jobs[e.ID] = &occupant{Job: e.Job, writes: e.Writes}
+		h.tree(e.Worktree).enter(e.Job, e.Writes)
 		h.scopes[e.Scope].tries.begin(e)
 	case eventloop.Published:
 		if s := h.scopes[e.Scope]; s != nil {

@@ -20,6 +20,8 @@ type tree struct {
 	theirs       []string
 	// jobs are the turns and commands that are working in the tree.
 	jobs map[int]*occupant
+	// begun counts all that ever were.
+	begun int
 
 	repo        *git.Repo
 	snapshotter *git.Snapshotter
@@ -40,6 +42,11 @@ func (h *Host) tree(name string) *tree {
 		h.trees[name] = &tree{name: name, jobs: map[int]*occupant{}}
 	}
 	return h.trees[name]
+}
+
+func (t *tree) enter(job eventloop.Job, writes []string) {
+	t.jobs[job.ID] = &occupant{Job: job, writes: writes}
+	t.begun++
 }
 
 func (t *tree) close() {

@@ -40,15 +40,19 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	lookout := h.lookoutFor(turn)
 	return func(ctx context.Context) runner.RecordFunc {
+		lookout.begin(h.workspace)
 		began := time.Now()
 		result, fault := backend.Run(ctx, request, func(r stream.Record) { h.activity(turn, r) })
 		sent, malformed := box.Collect()
 		ended := endedTurn{turn: turn, agent: request.Agent, TurnResult: result, events: sent.Events, malformed: malformed, took: time.Since(began)}
+		lookout.end()
 		return func() (journal.Record, error) {
 			// A failed try's edits stay in the tree, so what it declared of them stays too.
 			unfiled := job.Declarations(h.context(turn.Job)).Add(sent.Declared...)
 			record, err := h.reportTurn(ended, atExit)
+			record.Notices = append(record.Notices, h.trespasses(lookout, request.StdoutLog)...)
 			return record, errors.Join(fault, unfiled, err)
 		}
 	}, nil

@@ -3,13 +3,17 @@ package host
 import (
 	"context"
 	"errors"
+	"fmt"
+	"sync"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/copycheck"
 	"github.com/ralph/ralph/internal/engine/gates"
 	"github.com/ralph/ralph/internal/engine/runner"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // makerFor returns what makes copies of a tree, for a job. Call that from a Task.
@@ -27,30 +31,57 @@ func (h *Host) makerFor(worktree string, job eventloop.Job) func() (workcopy.Mak
 }
 
 func (h *Host) openWorktree(work eventloop.OpenWorktree) runner.Task {
-	newMaker := h.makerFor(work.From, work.Job)
+	newMaker, check := h.makerFor(work.From, work.Job), h.checkOfCopies(work)
 	earlier, closer := h.heirloom(work.Scope)
 	return func(ctx context.Context) runner.RecordFunc {
 		var f eventloop.Finished
 		maker, err := newMaker()
-		if err == nil && closer != nil && h.inherit(maker.From, earlier, work) {
-			f.Events = []eventloop.Event{*closer}
-		} else if err == nil {
-			_, err = maker.Open(ctx, h.run.ItemFolder(work.Worktree), h.run.ItemBranch(work.Worktree), work.Copy)
-		}
-		return func() (journal.Record, error) {
-			switch {
-			case err != nil && ctx.Err() != nil:
-				return newRecord(eventloop.Finished{Interrupted: true}), nil
-			case err != nil:
-				return newRecord(eventloop.Finished{Failure: "its worktree could not be made: " + err.Error()}), nil
+		if err == nil {
+			if fault := check(ctx, maker); fault != nil && ctx.Err() == nil {
+				return func() (journal.Record, error) { return newRecord(eventloop.Finished{Interrupted: true}), fault }
 			}
-			record := newRecord(f)
-			if len(f.Events) > 0 {
-				record.Notices = []string{"item " + work.Item + " was done, and only its merge failed, so that work is merged again"}
+			if closer != nil && h.inherit(maker.From, earlier, work) {
+				f.Events = []eventloop.Event{*closer}
+			} else if ctx.Err() == nil {
+				_, err = maker.Open(ctx, h.run.ItemFolder(work.Worktree), h.run.ItemBranch(work.Worktree), work.Copy)
 			}
-			return record, h.resnapshot(work.Worktree, &record)
 		}
+		if f.Interrupted = ctx.Err() != nil; err != nil && !f.Interrupted {
+			f.Failure = "its worktree could not be made: " + err.Error()
+		}
+		return func() (journal.Record, error) { return h.reportOpening(work, f) }
 	}
+}
+
+func (h *Host) reportOpening(work eventloop.OpenWorktree, f eventloop.Finished) (journal.Record, error) {
+	record := newRecord(f)
+	if f.Interrupted || f.Failure != "" {
+		return record, nil
+	}
+	if len(f.Events) > 0 {
+		record.Notices = []string{"item " + work.Item + " was done, and only its merge failed, so that work is merged again"}
+	}
+	return record, h.resnapshot(work.Worktree, &record)
+}
+
+// checkOfCopies returns the check that a copy can work, which is made once in a session.
+func (h *Host) checkOfCopies(work eventloop.OpenWorktree) func(context.Context, workcopy.Maker) error {
+	if h.copyCheck != nil {
+		return h.copyCheck
+	}
+	trial := copycheck.Trial{Globs: work.Copy, Gates: h.workflow().Backpressure.Gates, Env: h.env, Job: work.Job, Busy: len(h.tree(work.From).jobs) > 0}
+	var once sync.Once
+	var err error
+	h.copyCheck = func(ctx context.Context, maker workcopy.Maker) error {
+		once.Do(func() {
+			trial.Maker = maker
+			if err = trial.Run(ctx); err != nil {
+				err = fmt.Errorf("%w\nA run keeps the settings that it began with; `ralph run --continue -c ralph.yml` reads them again", err)
+			}
+		})
+		return err
+	}
+	return h.copyCheck
 }
 
 // inherit gives a scope the worktree of an earlier one, if its work can be merged now.
@@ -63,9 +94,6 @@ func (h *Host) inherit(into *git.Repo, earlier string, work eventloop.OpenWorktr
 	}
 	return found && into.Mergeable(tree.Path, work.Shared...) && into.RenameWorktreeBranch(tree.Path, branch) == nil
 }
-
-// errGates ends a merge whose gates failed or were interrupted.
-var errGates = errors.New("the gates did not pass")
 
 func (h *Host) mergeWorktree(work eventloop.MergeWorktree) runner.Task {
 	newMaker, site := h.makerFor(work.Into, work.Job), h.gateSite(work.Job)
@@ -83,12 +111,13 @@ func (h *Host) mergeWorktree(work eventloop.MergeWorktree) runner.Task {
 
 func (h *Host) merge(ctx context.Context, newMaker func() (workcopy.Maker, error), site gates.Site, work eventloop.MergeWorktree) (record journal.Record, paths []string, fault error) {
 	record = newRecord(eventloop.Finished{})
+	branch := h.run.ItemBranch(work.Worktree)
 	var check func(dir string) error
 	if len(work.Gates) > 0 {
 		check = func(dir string) error {
 			site.Dir = dir
 			if record, fault = runGates(ctx, site, work.Gates); record.Finished.Interrupted || record.Finished.Failure != "" {
-				return errGates
+				return fmt.Errorf("it is not merged, and stays on the branch %s, because %s", branch, record.Finished.Failure)
 			}
 			return nil
 		}
@@ -96,15 +125,15 @@ func (h *Host) merge(ctx context.Context, newMaker func() (workcopy.Maker, error
 	var merged git.Merged
 	maker, err := newMaker()
 	if err == nil {
-		merged, err = maker.Merge(ctx, h.run.ItemBranch(work.Worktree), check, work.Shared...)
+		merged, err = maker.Merge(ctx, branch, check, work.Shared...)
 	}
-	switch f := record.Finished; {
-	case err != nil && ctx.Err() != nil:
+	if f := record.Finished; err != nil && (f.Interrupted || ctx.Err() != nil) {
 		f.Interrupted, f.Failure = true, ""
-	case errors.Is(err, errGates) && !f.Interrupted:
-		f.Failure = "it is not merged, and stays on the branch " + h.run.ItemBranch(work.Worktree) + ", because " + f.Failure
-	case err != nil && !f.Interrupted:
+	} else if err != nil {
 		f.Failure = err.Error()
+	}
+	if lists := workcopy.DependencyLists(merged.Paths); len(lists) > 0 {
+		record.Notices = append(record.Notices, "item "+work.Item+" changed "+phrase.Paths(lists)+"; what it installed is not in the checkout")
 	}
 	return record, merged.Paths, fault
 }

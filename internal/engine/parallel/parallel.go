@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/copycheck"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
@@ -44,15 +46,35 @@ func Create(ctx context.Context, w *workspace.Workspace, workflow *hats.Workflow
 	if err := errors.Join(err, w.HideRuntimeFiles()); err != nil {
 		return nil, err
 	}
+	maker, globs := makerOf(w, workflow), needs(w.Root, workflow, objective)
+	if err := checkCopy(ctx, w, workflow, copycheck.Trial{Maker: maker, Globs: globs}); err != nil {
+		return nil, fmt.Errorf("%w\nThe checkout is busy, so this run needs a copy; with --exclusive it waits", err)
+	}
 	p, err := claimName(w, onto)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := makerOf(w, workflow).Open(ctx, p.Name, p.Branch(), needs(w.Root, workflow, objective))
+	tree, err := maker.Open(ctx, p.Name, p.Branch(), globs)
 	if err != nil {
 		return nil, errors.Join(err, w.UnclaimParallel(p))
 	}
 	return workspace.Open(tree.Workspace())
+}
+
+// checkCopy comes before there is a run, so its logs go to a temporary folder.
+func checkCopy(ctx context.Context, w *workspace.Workspace, workflow *hats.Workflow, trial copycheck.Trial) error {
+	dir, err := os.MkdirTemp("", "ralph-check-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	run := workspace.Run{ID: "check", Dir: dir}
+	trial.Env, err = jobenv.New(w, run, workflow)
+	if err := errors.Join(err, os.MkdirAll(filepath.Dir(run.JobFile(0, "gate")), 0o700)); err != nil {
+		return err
+	}
+	trial.Gates, trial.Busy = workflow.Backpressure.Gates, true
+	return trial.Run(ctx)
 }
 
 func makerOf(checkout *workspace.Workspace, workflow *hats.Workflow) workcopy.Maker {

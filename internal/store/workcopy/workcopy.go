@@ -97,7 +97,10 @@ func (m Maker) Merge(ctx context.Context, branch string, check func(dir string) 
 		if err := m.prepare(ctx, scratch, globs); err != nil {
 			return err
 		}
-		return check(scratch.Workspace())
+		if err := check(scratch.Workspace()); err != nil {
+			return fmt.Errorf("%w%s", err, m.dependencyHint(scratch))
+		}
+		return nil
 	}, shared...)
 }
 

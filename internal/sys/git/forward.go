@@ -86,12 +86,15 @@ func (r *Repo) advanceLocked(f forward, resumed bool) error {
 	if err != nil {
 		return err
 	}
-	if err := r.moveHead(f.From, f.To, "ralph: merge "+f.Branch); err != nil {
+	if err := r.moveHead(f.From, f.To, mergeReason+f.Branch); err != nil {
 		return err
 	}
 	r.pendingForward().remove()
 	return nil
 }
+
+// mergeReason begins the line that a merge leaves in the reflog.
+const mergeReason = "ralph: merge "
 
 // moveHead moves the current branch, provided that it is still at from.
 func (r *Repo) moveHead(from, to, reason string) error {

@@ -1,12 +1,8 @@
 package git
 
 import (
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // Ignored lists the untracked paths that git ignores, sorted. A folder ends in
@@ -67,28 +63,3 @@ func (r *Repo) ExcludePaths(paths ...string) error {
 }
 
 var patternQuoter = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, ` `, `\ `, "\n", "?")
-
-// Edits says how each uncommitted file stood at one moment.
-type Edits map[string]statcache.Stamp
-
-// Edits never sees half of a merge.
-func (r *Repo) Edits() (edits Edits, err error) {
-	err = locked(r.GitDir, "forward", func() error {
-		paths, err := r.Uncommitted()
-		edits = make(Edits, len(paths))
-		for _, path := range paths {
-			edits[path], _ = statcache.Stat(r.abs(path))
-		}
-		return err
-	})
-	return edits, err
-}
-
-// Since lists the files that were written, made or deleted between two moments.
-func (e Edits) Since(before Edits) []string {
-	return filter(sortedSet(slices.Collect(maps.Keys(e)), slices.Collect(maps.Keys(before))), func(path string) bool {
-		now, is := e[path]
-		then, was := before[path]
-		return is != was || now != then
-	})
-}
