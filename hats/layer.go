@@ -30,7 +30,7 @@ func (l *loader) layer() bool {
 	for _, o := range l.w.Sources.Overrides {
 		l.override(o)
 	}
-	if (len(l.w.Sources.Overrides) > 0 || l.w.tree.Get("tune") != nil) && !l.found.hasErrors() {
+	if (len(l.w.Sources.Overrides) > 0 || len(l.tunes) > 0) && !l.found.hasErrors() {
 		l.checkWhole()
 	}
 	l.applyDefaultLimits()
@@ -62,11 +62,15 @@ func (l *loader) addFile(f File) bool {
 		l.w.Version, l.names = root.Get("version").Int(), namesOf(f, root)
 	}
 	if f.Role == RoleHats && root.Get("hats") != nil {
-		l.warnOfDroppedKeys()
+		l.warnOfDroppedKeys(root.Get("hats"))
 		l.w.tree.Delete("hats")
 	}
 	if f.Role == RoleHats && root.Get("events") != nil {
 		l.w.tree.Delete("events")
+	}
+	if tunes := root.Get("tune"); tunes != nil {
+		l.tunes = append(l.tunes, tunes)
+		root.Delete("tune")
 	}
 	l.w.tree.Merge(root)
 	return true

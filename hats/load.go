@@ -51,7 +51,9 @@ type loader struct {
 	// versioned tells, by name, the files that follow the rules of version 1.
 	versioned map[string]bool
 	// names are those by which `tune` knows the workflow.
-	names  []string
+	names []string
+	// tunes holds the `tune` of each file, in the order of their layers.
+	tunes  []*node
 	params map[string]any
 	// mentioned holds the topics that expressions ask about.
 	mentioned []*node

@@ -74,6 +74,45 @@ func TestAFrozenStockPartBeatsTheInstalledOne(t *testing.T) {
 	}
 }
 
+const nightly = "{version: 1, name: nightly, hats: {builder: {triggers: [task.start], publishes: [LOOP_COMPLETE], instructions: Build.}}}"
+
+func loadLayers(t *testing.T, user, project string, workflow hats.File) *hats.Workflow {
+	t.Helper()
+	workflow.Role = hats.RoleHats
+	w, err := hats.Load(hats.Sources{Files: []hats.File{
+		{Role: hats.RoleUser, Name: "config.yml", Text: user}, {Role: hats.RoleProject, Name: "ralph.yml", Text: project}, workflow,
+	}}, hats.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+func TestTheProjectsTuneBeatsTheUsers(t *testing.T) {
+	const user = "tune: {w: {builder: {backend: {type: codex, model: gpt, args: [--oss]}, timeout: 7}}}"
+	workflow := hats.File{Name: "hats/w.yml", Text: nightly}
+	want := loadLayers(t, "{}", "tune: {w: {builder: {backend: claude, timeout: 7}}}", workflow)
+	for _, name := range []string{"w", "Nightly", "builtin:nightly", "w.yml", "hats/w.yml"} {
+		got := loadLayers(t, user, fmt.Sprintf("tune: {%q: {builder: {backend: claude}}}", name), workflow)
+		if diff := cmp.Diff(want, got, sameMeaning); diff != "" {
+			t.Errorf("as %s:\n%s", name, diff)
+		}
+	}
+}
+
+func TestADroppedHatIsPointedToATuneThatLoads(t *testing.T) {
+	for _, test := range []struct{ id, text, want string }{
+		{"builder", nightly, "tune.nightly.builder"},
+		{"planner", nightly, "tune.WORKFLOW.planner"},
+		{"builder", strings.Replace(nightly, "name: nightly, ", "", 1), "tune.WORKFLOW.builder"},
+	} {
+		w := loadLayers(t, "{}", "hats: {"+test.id+": {backend: codex}}", hats.File{Text: test.text})
+		if len(w.Warnings) != 1 || !strings.HasSuffix(w.Warnings[0].Message, test.want) {
+			t.Errorf("want %s, got %v", test.want, w.Warnings)
+		}
+	}
+}
+
 func TestPartsThatMultiplyAreRefused(t *testing.T) {
 	for name, hatsOf := range map[string]string{
 		"hats": `{this_a: {use: p%[1]d}, this_b: {use: p%[1]d}}`,
