@@ -1,9 +1,11 @@
 package hats
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -54,7 +56,7 @@ func readStock(name string) (string, error) {
 		return string(text), nil
 	}
 	all, _ := fs.Glob(workflows.Files(), "*/*") // the pattern is sound
-	if nearest := phrase.Nearest(name, all); nearest != "" {
+	if nearest := cmp.Or(phrase.Nearest(name, all), phrase.Nearest(path.Join("parts", path.Base(name)), all)); nearest != "" {
 		return "", fmt.Errorf("there is no such stock file; did you mean %s%s?", parts.Builtin, strings.TrimSuffix(nearest, ".yml"))
 	}
 	return "", errors.New("there is no such stock file; `ralph workflows parts` lists the parts")

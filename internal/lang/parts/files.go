@@ -69,30 +69,39 @@ func (x *expander) parse(name, text string) (*node, *yamltree.Error) {
 
 func namesFile(n *node) bool { return len(n.Entries) == 1 && n.Get("file") != nil }
 
-// fileText gives the text that {file: PATH} stands for, or nil if there is none.
+// fileText gives the text that {file: PATH} stands for, or nil for a path that
+// is an empty input. After a fault a word stands in, so that its key is not
+// reported missing as well.
 func (s *scope) fileText(n *node) *node {
 	written := s.resolve(n.Get("file"), &grammar.Shape{Kind: grammar.String})
 	if written == nil {
 		return nil
 	}
+	if read := s.readText(written); read != nil {
+		read.Pos.Use = n.Pos.Use
+		return read
+	}
+	return yamltree.String("unread", n.Pos)
+}
+
+// readText gives nil after saying why it cannot read a file.
+func (x *expander) readText(written *node) *node {
 	if written.Kind != yamltree.Scalar || strings.Contains(written.Text, template.Open) {
-		s.abandon(written, "file", "file must be one path, with no ${{ }}, since it is read before the run")
+		x.abandon(written, "file", "file must be one path, with no ${{ }}, since it is read before the run")
 		return nil
 	}
 	name := fileName(written)
-	text, err := s.files.Read(name)
-	if err != nil {
-		s.abandon(written, "file", "cannot read %s: %v", written.Text, err)
-		return nil
+	text, err := x.files.Read(name)
+	read := yamltree.String(text, yamltree.Position{File: name, Line: 1, Column: 1})
+	switch {
+	case err != nil:
+		x.abandon(written, "file", "cannot read %s: %v", written.Text, err)
+	case strings.TrimSpace(text) == "":
+		x.abandon(written, "file", "%s is empty; write its text, or remove the key", name)
+	case x.afford(read, written):
+		return read
 	}
-	read := yamltree.String(text, yamltree.Position{File: name, Line: 1, Column: 1, Use: n.Pos.Use})
-	if strings.TrimSpace(text) == "" {
-		s.abandon(written, "file", "%s is empty; write its text, or remove the key", name)
-		return nil
-	} else if !s.afford(read, written) {
-		return nil
-	}
-	return read
+	return nil
 }
 
 // importHat gives a hat the keys of the file that it imports.

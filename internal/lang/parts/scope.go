@@ -78,8 +78,8 @@ func (s *scope) copyOf(value, n *node) *node {
 
 var (
 	thisAtStart = lazy.Compile(`(^|,\s*)this($|[._,])`)
-	thisName    = lazy.Compile(`^this[._][\w.*-]*$`)
-	oneInput    = lazy.Compile(`^inputs\.(\w+)$`)
+	thisName    = lazy.Compile(`^this[._][\pL\pM\pN_.*-]*$`)
+	inputName   = lazy.Compile(`^[\pL_][\pL\p{Nd}_]*$`)
 )
 
 // names puts the key in place of `this`, in text that holds topics or ids. A
@@ -103,8 +103,8 @@ func (s *scope) valueOf(n *node, piece template.Piece) *node {
 	if source == "this" {
 		return yamltree.String(s.use.Key, n.Pos)
 	}
-	if match := oneInput().FindStringSubmatch(source); match != nil {
-		return s.input(n, match[1])
+	if name, ok := strings.CutPrefix(source, "inputs."); ok && inputName().MatchString(name) {
+		return s.input(n, name)
 	}
 	return nil
 }

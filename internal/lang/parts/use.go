@@ -40,6 +40,10 @@ func (s *scope) usePart(made flat, id, entry *node, from link) []*node {
 // open reads a part, with its inputs put in. It gives nil after saying why it cannot.
 func (s *scope) open(id, entry *node) (*scope, *node) {
 	written := entry.Get("use")
+	if written.Text == "" || strings.HasSuffix(written.Text, "/") {
+		s.abandon(written, "use", "use must name a part's file, or builtin:parts/NAME")
+		return nil, nil
+	}
 	name := PartName(fileName(written))
 	if at := slices.Index(s.within, name); at >= 0 {
 		s.abandon(written, "use", "a part cannot use itself: %s uses %s", strings.Join(s.within[at:], " uses "), name)
@@ -62,6 +66,8 @@ func (s *scope) open(id, entry *node) (*scope, *node) {
 
 func (x *expander) isPart(root, written *node) bool {
 	switch version := root.Get("version"); {
+	case root.Get("event_loop") != nil && strings.HasPrefix(written.Text, Builtin):
+		x.abandon(written, "use", "%s is a whole workflow, for -H; `ralph workflows parts` lists the parts", written.Text)
 	case root.Get("event_loop") != nil:
 		x.abandon(written, "use", "%s has an event_loop, so it is a whole workflow; pass it with -H, or move its hats to a part", written.Text)
 	case version != nil && version.Text != "1":
@@ -89,6 +95,8 @@ func (s *scope) bind(declared, entry *node) bool {
 	s.conform(declared.Clone(), shape, "inputs")
 	for name, input := range declared.All() {
 		switch value := defaultOf(input); {
+		case !inputName().MatchString(name.Text):
+			s.abandon(name, "input", "an expression could not read the input %q; name it with letters, digits and _", name.Text)
 		case given.Get(name.Text) != nil:
 		case value == nil:
 			s.abandon(part, "input", "%s needs the input %q%s; give it under `with`", part.Text, name.Text, described(input))

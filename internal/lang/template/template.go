@@ -4,7 +4,10 @@ package template
 import "strings"
 
 // The marks around an expression. A $ before Open makes it plain text.
-const Open, Close = "${{", "}}"
+const (
+	Open  = "${{"
+	Close = "}}"
+)
 
 // A Piece is a stretch of plain text, or one expression.
 type Piece struct {
