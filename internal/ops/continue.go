@@ -51,7 +51,9 @@ func (c Caller) resumption(s *session.Session, r Request, o Observer) (journal.R
 		return record, nil
 	}
 	frozen := *s.Player.Setup.Sources
-	workflow, err := config.Amend(frozen, c.ConfigRequest(r.Config, o.Chose))
+	changes := c.ConfigRequest(r.Config, o.Chose)
+	changes.Root = s.Workspace.Home()
+	workflow, err := config.Amend(frozen, changes)
 	if err != nil {
 		return record, err
 	}

@@ -16,6 +16,9 @@ import (
 type Request struct {
 	// Dir is the folder that relative paths start from; "" is the current one.
 	Dir string
+	// Root, if set, is the folder that the names in a run's sources start from.
+	// A run may be continued from another Dir.
+	Root string
 	// Home is the user's home folder, which may hold their own settings.
 	Home string
 	// Default, if set, is the project's file when Configs names none.
@@ -55,7 +58,7 @@ func Amend(frozen hats.Sources, r Request) (*hats.Workflow, error) {
 		return nil, err
 	}
 	return hats.Load(sources, hats.Options{
-		Import:           r.read,
+		Import:           Request{Dir: cmp.Or(r.Root, r.Dir)}.read,
 		Backends:         hats.BuiltinBackends(),
 		AllowUnsetParams: r.AllowUnsetParams,
 	})

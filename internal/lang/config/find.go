@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -130,7 +131,16 @@ func (r Request) file(role hats.Role, source, name string) (hats.File, error) {
 	if err != nil {
 		return hats.File{}, fmt.Errorf("%s: %w", source, err)
 	}
-	return hats.File{Role: role, Name: name, Text: text}, nil
+	return hats.File{Role: role, Name: r.fromRoot(name), Text: text}, nil
+}
+
+// fromRoot gives the name that a file has in the sources.
+func (r Request) fromRoot(name string) string {
+	if r.Root == "" || r.Root == r.Dir || filepath.IsAbs(name) {
+		return name
+	}
+	relative, _ := filepath.Rel(r.Root, r.path(name)) // without one, the whole path serves
+	return cmp.Or(relative, r.path(name))
 }
 
 func (r Request) read(name string) (string, error) {
