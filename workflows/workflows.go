@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -31,9 +32,9 @@ func Parts() []string { return names("parts/*") }
 
 func names(pattern string) (all []string) {
 	paths, _ := fs.Glob(files, pattern+extension) // the patterns are sound
-	for _, path := range paths {
-		if !strings.HasSuffix(path, casesExtension) {
-			all = append(all, strings.TrimSuffix(path, extension))
+	for _, name := range paths {
+		if !strings.HasSuffix(name, casesExtension) {
+			all = append(all, strings.TrimSuffix(name, extension))
 		}
 	}
 	slices.Sort(all)
@@ -56,7 +57,7 @@ func read(name, extension string) (string, error) {
 	}
 	text, err := files.ReadFile(name + extension)
 	if err != nil {
-		return "", fmt.Errorf("the stock part %s has no cases of its own; those of its workflow cover it", name)
+		return "", fmt.Errorf("the stock part %s has no cases of its own; it goes with the workflow %s", name, path.Dir(name))
 	}
 	return string(text), nil
 }

@@ -3,11 +3,12 @@ package author
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/lang/parts"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/workflows"
@@ -17,6 +18,15 @@ type partRow struct {
 	Name string `json:"name"`
 	parts.Interface
 	Params []paramRow `json:"params,omitempty"`
+	text   string
+}
+
+// example gives "" for a part that only its own workflow uses.
+func (r partRow) example() string {
+	if _, example, found := strings.Cut(r.text, "\nexample:"); found {
+		return "Example:" + example
+	}
+	return ""
 }
 
 func describePart(name string) (row partRow, err error) {
@@ -24,7 +34,7 @@ func describePart(name string) (row partRow, err error) {
 	if err != nil {
 		return row, err
 	}
-	row.Name = name
+	row.Name, row.text = name, text
 	row.Interface, err = parts.Describe(name, text)
 	return row, err
 }
@@ -44,17 +54,33 @@ func listParts(c *cli.Context) error {
 	return cmdline.PrintListing(c, rows, "", []string{"NAME", "DESCRIPTION"}, func(r partRow) []string { return []string{r.Name, r.Description} })
 }
 
-// showPart takes the part's example, loaded.
-func showPart(c *cli.Context, name string, example *hats.Workflow) error {
+// showPart shows a part or a prompt, by the name that a stock file knows it by.
+func showPart(c *cli.Context, name string) error {
+	if prompt, err := fs.ReadFile(workflows.Files(), name); err == nil {
+		return cmdline.PrintPlain(c, string(prompt))
+	}
 	row, err := describePart(name)
 	if err != nil {
 		return err
 	}
-	row.Params = describeWorkflow(name, example).Params
+	if c.String("format") == "yaml" {
+		return cmdline.PrintPlain(c, row.text)
+	}
+	if row.example() != "" {
+		example, err := config.LoadStock(name)
+		if err != nil {
+			return err
+		}
+		row.Params = describeWorkflow(name, example).Params
+	}
 	if cmdline.WantsJSON(c) {
 		return cmdline.PrintJSON(c.App.Writer, row)
 	}
-	fmt.Fprintf(c.App.Writer, "builtin:%s\n%s\n\n", name, strings.TrimSpace(row.Description))
+	return printPart(c, row)
+}
+
+func printPart(c *cli.Context, row partRow) error {
+	fmt.Fprintf(c.App.Writer, "builtin:%s\n%s\n\n", row.Name, strings.TrimSpace(row.Description))
 	var inputs []paramRow
 	for _, input := range row.Inputs {
 		inputs = append(inputs, paramRow(input))
@@ -68,8 +94,7 @@ func showPart(c *cli.Context, name string, example *hats.Workflow) error {
 			return err
 		}
 	}
-	_, text, _ := strings.Cut(example.Sources.Files[0].Text, "\nexample:")
-	return cmdline.PrintPlain(c, "Example:"+text)
+	return cmdline.PrintPlain(c, row.example())
 }
 
 func valuesTable(heading string, values []paramRow) [][]string {

@@ -36,7 +36,7 @@ func WorkflowsCommand() *cli.Command {
 				Flags: []cli.Flag{cmdline.FormatFlag("table", "json")}, Action: listParts,
 			},
 			{
-				Name: "show", Usage: "show one, with its parameters and hats, or a part", ArgsUsage: "NAME",
+				Name: "show", Usage: "show one, with its parameters and hats, or a part or prompt", ArgsUsage: "NAME",
 				Description: cmdline.Examples("ralph workflows show greenfield", "ralph workflows show greenfield --format yaml", "ralph workflows show parts/review"),
 				Flags:       []cli.Flag{cmdline.FormatFlag("table", "json", "yaml")}, Action: showWorkflow,
 			},
@@ -100,6 +100,9 @@ func showWorkflow(c *cli.Context) error {
 	if err := cmdline.CheckOperandCount(c); err != nil {
 		return err
 	}
+	if strings.Contains(stockName(c), "/") {
+		return showPart(c, strings.TrimSuffix(stockName(c), ".yml"))
+	}
 	w, err := config.LoadStock(stockName(c))
 	if err != nil {
 		return err
@@ -108,8 +111,6 @@ func showWorkflow(c *cli.Context) error {
 	switch {
 	case c.String("format") == "yaml":
 		return cmdline.PrintPlain(c, w.Sources.Files[0].Text)
-	case strings.Contains(row.Name, "/"):
-		return showPart(c, row.Name, w)
 	case cmdline.WantsJSON(c):
 		for _, h := range w.Hats {
 			row.Hats = append(row.Hats, describeHat(h))
@@ -132,11 +133,11 @@ func copyWorkflow(c *cli.Context) error {
 	if extension := strings.ToLower(filepath.Ext(path)); extension != ".yml" && extension != ".yaml" {
 		path = filepath.Join(path, name+".yml")
 	}
-	copies, err := config.CopyStock(name, path)
+	tests, err := workflows.ReadCases(name)
 	if err != nil {
 		return err
 	}
-	tests, err := workflows.ReadCases(name)
+	copies, err := config.CopyStock(name, path)
 	if err != nil {
 		return err
 	}
