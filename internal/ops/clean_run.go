@@ -85,6 +85,9 @@ func (c *candidate) findUnique() error {
 			c.unique = append(c.unique, ref.Name)
 		}
 	}
+	if !c.live && host.HoldsLostWork(c.workspace, c.Run) {
+		c.unique = append(c.unique, c.Refs()+"/snapshots")
+	}
 	worktrees, listErr := c.workspace.ItemWorktrees(c.Run)
 	for _, w := range worktrees {
 		c.unique = append(c.unique, w.Branch)

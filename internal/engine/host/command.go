@@ -51,6 +51,7 @@ func (h *Host) command(c eventloop.RunCommand) (runner.Task, error) {
 func (h *Host) commandSpec(c eventloop.RunCommand) (proc.Spec, error) {
 	spec := h.env.Spec(c.Job, h.dir(c.Worktree))
 	spec.Argv, spec.Stdin, spec.Timeout = c.Argv, []byte(c.Stdin), h.workflow().Hat(c.Hat).Timeout
+	spec.Witness = h.witness
 	if c.Shell != "" {
 		spec.Argv = jobenv.Shell(c.Shell)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/glob"
+	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -49,6 +50,13 @@ func (h *Host) guardTree(record *journal.Record, job eventloop.Job, when moment)
 	if violation != nil && err == nil {
 		changed = slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return slices.Contains(violation.Paths, path) })
 		err = h.enforce(t, record, job, violation)
+	}
+	if err == nil {
+		// An undo has taken a snapshot of its own.
+		t.last.Changed = changed
+		var back []string
+		back, err = h.rescue(t, record, t.jobs[job.ID], before)
+		changed = except(changed, back)
 	}
 	t.attribute(record, changed)
 	return t.jobs[job.ID].changed, err
@@ -102,7 +110,7 @@ func (t *tree) attribute(record *journal.Record, changed []string) {
 	if len(changed) == 0 || record.Tree == nil {
 		return
 	}
-	record.Tree.Changed = map[string][]string{}
+	record.Tree.Changed = map[string]charset.Names{}
 	for _, o := range t.jobs {
 		paths := changed
 		if allowed, err := t.repo.Globs(o.writes); o.writes != nil && err == nil && len(t.jobs) > 1 {

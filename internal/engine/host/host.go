@@ -19,6 +19,7 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/proc"
 )
 
 // A Host serves one run.
@@ -42,6 +43,9 @@ type Host struct {
 	// removals are those under way, each with the notices that it will give.
 	removals []chan []string
 
+	witness   *proc.Witness
+	aftermath aftermath
+
 	env       *jobenv.Env
 	contracts map[string]string
 	edits     map[string]bool
@@ -61,6 +65,7 @@ func New(w *workspace.Workspace, run workspace.Run, player *journal.Player, acti
 		turns:     map[hatItem]int{},
 		attempts:  attempts{},
 		notes:     newNotebook(w, run),
+		aftermath: aftermath{Testimony: proc.ReadTestimony(run.Dir)},
 		contracts: map[string]string{},
 		edits:     map[string]bool{},
 	}
@@ -68,6 +73,7 @@ func New(w *workspace.Workspace, run workspace.Run, player *journal.Player, acti
 
 // Close ends the host's own helper processes.
 func (h *Host) Close() {
+	h.witness.Dismiss()
 	h.AwaitRemovals()
 	for _, t := range h.trees {
 		t.close()
@@ -98,6 +104,7 @@ func (h *Host) Begin(work eventloop.Work) (runner.Task, error) {
 
 // Survey notes what the user changed while nothing was running.
 func (h *Host) Survey(record *journal.Record) error {
+	h.callWitness(record)
 	record.Notices = append(record.Notices, h.configEdits()...)
 	if record.Setup != nil && h.workspace.Repo == nil && confines(h.workflow()) {
 		record.Notices = append(record.Notices, "outside git, `writes` and `protect` are not checked; `git init` turns them on")
@@ -107,6 +114,9 @@ func (h *Host) Survey(record *journal.Record) error {
 
 // Recover reports what can be found of a job that was killed with ralph.
 func (h *Host) Recover(killed journal.Running) (journal.Record, error) {
+	checkout := h.tree("")
+	checkout.cutoff = new(h.aftermath.cutoff(h.player.At))
+	defer func() { checkout.cutoff = nil }()
 	record := newRecord(eventloop.Finished{Interrupted: true})
 	switch work := killed.Work.(type) {
 	case eventloop.StartTurn:

@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/git"
 )
 
 // scopeFacts is what a workflow's helpers need to know of one scope.
@@ -16,7 +17,9 @@ type scopeFacts struct {
 	// base and head are the snapshot and HEAD as the scope found them.
 	base, head string
 	changed    map[string]bool
-	tries      commandTries
+	// meanwhile lists the times since base in which the user changed the tree.
+	meanwhile []git.Span
+	tries     commandTries
 }
 
 // Observe folds a step, live or replayed, into what the host knows.
@@ -44,6 +47,7 @@ func (h *Host) observeEffect(effect eventloop.Effect) {
 	switch e := effect.(type) {
 	case eventloop.StartTurn:
 		h.tree(e.Worktree).enter(e.Job, e.Writes)
+		h.tree(e.Worktree).jobs[e.ID].agent = true
 	case eventloop.RunCommand:
 		h.tree(e.Worktree).enter(e.Job, e.Writes)
 		h.scopes[e.Scope].tries.begin(e)
@@ -72,15 +76,27 @@ func (h *Host) observeTree(snapshot journal.Tree) {
 			}
 		}
 	}
-	t.commit, t.head = snapshot.Commit, snapshot.Head
 	if snapshot.Theirs != nil {
-		t.theirs = snapshot.Theirs
+		h.observeTheirs(t, snapshot)
+	}
+	t.commit, t.head = snapshot.Commit, snapshot.Head
+	for _, path := range snapshot.PutBack {
+		t.putBack[path] = true
 	}
 	for scope, paths := range snapshot.Changed {
 		for name, s := range h.scopes {
 			if s.worktree == snapshot.Worktree && strings.HasPrefix(scope+"/", name+"/") {
 				s.add(paths)
 			}
+		}
+	}
+}
+
+func (h *Host) observeTheirs(t *tree, snapshot journal.Tree) {
+	t.theirs, t.own = snapshot.Theirs, snapshot.Commit
+	for _, s := range h.scopes {
+		if s.worktree == t.name && t.commit != "" {
+			s.meanwhile = append(s.meanwhile, git.Span{From: t.commit, To: snapshot.Commit})
 		}
 	}
 }
@@ -99,6 +115,7 @@ func (h *Host) context(j eventloop.Job) job.Context {
 	return job.Context{
 		RunID: h.run.ID, RunDir: h.run.Dir, Job: j.ID, Scope: j.Scope, Item: j.Item,
 		RunBase: top.base, RunHead: top.head, ScopeBase: s.base, ScopeHead: s.head,
+		Repeats: s.tries.earlier(), RunMeanwhile: top.meanwhile, ScopeMeanwhile: s.meanwhile,
 		Changed: slices.Sorted(maps.Keys(s.changed)), Theirs: h.tree(j.Worktree).theirs,
 		Rules: job.RulesOf(h.workflow()),
 	}

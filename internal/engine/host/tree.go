@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // A tree is one working tree: the user's checkout, or an item's worktree.
@@ -17,7 +18,15 @@ type tree struct {
 	name string
 	// commit and head are those of the last snapshot in the journal.
 	commit, head string
-	theirs       []string
+	// theirs lists the user's uncommitted paths, and own is the snapshot in which
+	// they last left them. Those in putBack have been wiped once.
+	theirs  []string
+	own     string
+	putBack map[string]bool
+	// cutoff is set while a killed job is being recovered.
+	cutoff *git.Cutoff
+	// large holds the large files that the user has been told of.
+	large map[string]bool
 	// jobs are the turns and commands that are working in the tree.
 	jobs map[int]*occupant
 	// begun counts all that ever were.
@@ -33,13 +42,14 @@ type tree struct {
 
 type occupant struct {
 	eventloop.Job
+	agent   bool
 	writes  []string
 	changed []string
 }
 
 func (h *Host) tree(name string) *tree {
 	if h.trees[name] == nil {
-		h.trees[name] = &tree{name: name, jobs: map[int]*occupant{}}
+		h.trees[name] = &tree{name: name, jobs: map[int]*occupant{}, putBack: map[string]bool{}, large: map[string]bool{}}
 	}
 	return h.trees[name]
 }
@@ -87,16 +97,39 @@ func (h *Host) inGit() (bool, error) {
 
 // snapshot records the tree as it is now, and returns it as it was before.
 func (h *Host) snapshot(t *tree, record *journal.Record) (before git.Snapshot, err error) {
+	return h.snapshotBy(t, record, func() (err error) {
+		if t.cutoff != nil {
+			return h.snapshotAsLeft(t, record)
+		}
+		t.last, err = t.snapshotter.Take()
+		return err
+	})
+}
+
+func (h *Host) snapshotBy(t *tree, record *journal.Record, take func() error) (before git.Snapshot, err error) {
 	if err = h.watch(t); err == nil {
 		before = t.last
-		t.last, err = t.snapshotter.Take()
+		err = take()
 	}
 	if err != nil {
 		t.close()
 		return before, fmt.Errorf("cannot take a snapshot of %s: %w", h.dir(t.name), err)
 	}
 	record.Tree = &journal.Tree{Worktree: t.name, Commit: t.last.Commit, Head: t.last.Head}
+	t.nameLarge(record)
 	return before, nil
+}
+
+func (t *tree) nameLarge(record *journal.Record) {
+	fresh := slices.DeleteFunc(slices.Clone(t.last.Large), func(path string) bool { return t.large[path] })
+	for _, path := range fresh {
+		t.large[path] = true
+	}
+	if len(fresh) > 0 {
+		record.Notices = append(record.Notices, fmt.Sprintf(
+			"too large for snapshots (over %d MiB), so an agent's versions cannot be brought back: %s; ignore or commit such files",
+			git.LargeFile>>20, phrase.Paths(fresh)))
+	}
 }
 
 // watch prepares a tree for snapshots, going on from the last one in the journal.
@@ -122,7 +155,7 @@ func (h *Host) watch(t *tree) (err error) {
 	if t.name != "" {
 		ref += "-" + path.Base(t.name)
 	}
-	t.snapshotter, err = t.repo.NewSnapshotter(git.SnapshotOptions{Ref: ref, Previous: t.last.Commit, Protect: protect})
+	t.snapshotter, err = t.repo.NewSnapshotter(git.SnapshotOptions{Ref: ref, Previous: t.last.Commit, Protect: protect, Vault: h.run.Vault()})
 	return err
 }
 
@@ -132,26 +165,6 @@ func (t *tree) hasSnapshot() bool {
 	}
 	found, err := t.repo.Resolve(t.commit)
 	return found != "" || err != nil
-}
-
-// surveyTree records whatever changed while no job was running as the user's own work.
-func (h *Host) surveyTree(record *journal.Record) error {
-	t := h.tree("")
-	if found, err := h.inGit(); !found || err != nil {
-		t.listing = listing(h.workspace.Root)
-		return err
-	}
-	before, err := h.snapshot(t, record)
-	if err != nil || t.last.Commit == before.Commit {
-		return err
-	}
-	uncommitted, err := t.repo.Uncommitted()
-	record.Tree.Theirs = slices.DeleteFunc(append([]string{}, uncommitted...), func(path string) bool {
-		_, wasTheirs := slices.BinarySearch(t.theirs, path)
-		_, edited := slices.BinarySearch(t.last.Changed, path)
-		return t.commit != "" && !wasTheirs && !edited
-	})
-	return err
 }
 
 // resnapshot keeps what gates or a merge did from being blamed on the next turn.

@@ -77,6 +77,7 @@ func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, err error) 
 		return r, err
 	}
 	r.Dir, r.RecordDir = h.dir(turn.Worktree), h.workspace.ProcessDir()
+	r.Witness = h.witness
 	r.Timeout, r.IdleTimeout = w.Hat(turn.Hat).Timeout, w.Loop.IdleTimeout
 	r.PromptFile, r.StderrLog = h.run.JobFile(turn.ID, "prompt"), h.run.JobFile(turn.ID, "stderr")
 	r.StdoutLog = h.run.OutputFile(turn.ID, r.Format())

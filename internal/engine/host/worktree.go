@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -102,7 +103,7 @@ func (h *Host) mergeWorktree(work eventloop.MergeWorktree) runner.Task {
 		return func() (journal.Record, error) {
 			err := h.resnapshot(work.Into, &record)
 			if record.Tree != nil && len(merged) > 0 {
-				record.Tree.Changed = map[string][]string{outerScope(work.Scope): merged}
+				record.Tree.Changed = map[string]charset.Names{outerScope(work.Scope): merged}
 			}
 			return record, errors.Join(fault, err)
 		}

@@ -66,8 +66,12 @@ func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, obser
 	s.report = report.NewCollector(report.SavedLength)
 	s.host = host.New(w, run, &s.Player, observer.Activity)
 	s.hooks = hooks.New(w, run, &s.Player)
-	if err := errors.Join(endSurvivors(w, observer), w.HideRuntimeFiles()); err != nil {
+	survivors, err := endSurvivors(w, observer)
+	if err := errors.Join(err, w.HideRuntimeFiles()); err != nil {
 		return nil, err
+	}
+	if survivors {
+		s.host.FoundSurvivors()
 	}
 	if err := w.Sweep(); err != nil {
 		observer.Notice("what a killed ralph left could not all be removed: " + err.Error())
@@ -82,12 +86,12 @@ func Open(w *workspace.Workspace, lock *workspace.Lock, run workspace.Run, obser
 	return s, nil
 }
 
-func endSurvivors(w *workspace.Workspace, observer Observer) error {
+func endSurvivors(w *workspace.Workspace, observer Observer) (found bool, _ error) {
 	ended, err := proc.EndSurvivors(w.ProcessDir())
 	if ended > 0 {
 		observer.Notice(fmt.Sprintf("ended what outlived a killed ralph (processes: %d)", ended))
 	}
-	return err
+	return ended > 0, err
 }
 
 func (s *Session) replay() error {

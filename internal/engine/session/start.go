@@ -13,7 +13,7 @@ import (
 // Create opens a new run, named name-DATE-TIME, on a clean slate.
 func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow *hats.Workflow, observer Observer) (*Session, error) {
 	// A survivor of the last run could still be writing to its scratchpad.
-	if err := endSurvivors(w, observer); err != nil {
+	if _, err := endSurvivors(w, observer); err != nil {
 		return nil, err
 	}
 	if last, err := w.Latest(); err == nil {

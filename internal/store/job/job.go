@@ -6,7 +6,11 @@ package job
 import (
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"os"
+
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/charset"
 )
 
 // ContextVar names the file that holds the Context. Agents are not given it.
@@ -26,6 +30,8 @@ type Context struct {
 	// was interrupted is started again under a new number, once the records
 	// of the old one are withdrawn.
 	Job int `json:"job"`
+	// Repeats lists those earlier numbers.
+	Repeats []int `json:"repeats,omitempty"`
 	// Scope is "" at the top. Below it, it is unique in the run and begins
 	// with the name of the scope around it and a slash.
 	Scope string `json:"scope"`
@@ -40,13 +46,27 @@ type Context struct {
 	ScopeHead string `json:"scope_head,omitempty"`
 	// Changed lists what the turns and commands of this scope, and of those
 	// within it, have changed in this tree.
-	Changed []string `json:"changed,omitempty"`
+	Changed charset.Names `json:"changed,omitempty"`
 	// Theirs lists the user's own uncommitted paths: those that were staged, dirty
 	// or untracked at the start, and those edited while no job was running.
-	Theirs []string `json:"theirs,omitempty"`
+	Theirs charset.Names `json:"theirs,omitempty"`
+	// RunMeanwhile and ScopeMeanwhile list the times since the two bases in which
+	// the user changed the tree.
+	RunMeanwhile   []git.Span `json:"run_meanwhile,omitempty"`
+	ScopeMeanwhile []git.Span `json:"scope_meanwhile,omitempty"`
 
 	// Rules are from the run's own workflow, which no agent can edit.
 	Rules Rules `json:"rules,omitzero"`
+}
+
+// Capture takes a snapshot that later jobs can rely on, since a ref of the run keeps it.
+func (c Context) Capture(repo *git.Repo) (git.Snapshot, error) {
+	if c.RunID == "" {
+		return repo.Capture("")
+	}
+	// A scope runs one job at a time, so each ref has one writer.
+	ref := fmt.Sprintf("refs/ralph/%s/snapshots-checked-%08x", c.RunID, crc32.ChecksumIEEE([]byte(c.Scope)))
+	return repo.CaptureOn(ref, c.RunBase)
 }
 
 // FromEnv returns the context of the running hat, or nil outside a run.

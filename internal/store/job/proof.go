@@ -37,12 +37,12 @@ func RulesOf(w *hats.Workflow) Rules {
 // A TestChange is a test, or a setting of the tests, that the work does not
 // pass as it was.
 type TestChange struct {
-	Name string     `json:"name"`
-	File string     `json:"file"`
-	Kind ChangeKind `json:"kind"`
-	Old  string     `json:"old"`
-	New  string     `json:"new"`
-	Why  string     `json:"why"`
+	Name   string       `json:"name"`
+	File   string       `json:"file"`
+	Kind   ChangeKind   `json:"kind"`
+	Old    string       `json:"old"`
+	New    string       `json:"new"`
+	Why    string       `json:"why"`
 	Status ChangeStatus `json:"status"`
 	By     string       `json:"by,omitempty"`
 	// Digest stands for the change as it is now. An approval holds for that alone.

@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/charset"
 )
 
 // Format is the version of the journals that this program writes.
@@ -136,7 +137,10 @@ type Tree struct {
 	Commit   string `json:"commit"`
 	Head     string `json:"head,omitempty"`
 	// Changed lists, by scope, what jobs changed since the snapshot before.
-	Changed map[string][]string `json:"changed,omitempty"`
-	// Theirs, when not nil, lists the user's own uncommitted paths.
-	Theirs []string `json:"theirs,omitzero"`
+	Changed map[string]charset.Names `json:"changed,omitempty"`
+	// Theirs, when not nil, says that the user made the changes since that
+	// snapshot, and lists all their uncommitted paths.
+	Theirs charset.Names `json:"theirs,omitzero"`
+	// PutBack lists those of them that the job wiped, and ralph restored.
+	PutBack charset.Names `json:"put_back,omitempty"`
 }

@@ -148,6 +148,9 @@ func (r Run) EventsFile() string { return ".ralph/events-" + r.stamp() + ".jsonl
 // Refs returns the folder of the run's private git refs.
 func (r Run) Refs() string { return "refs/ralph/" + r.ID }
 
+// Vault returns the folder of the run's copies of files that stay out of git.
+func (r Run) Vault() string { return filepath.Join(r.Dir, "vault") }
+
 // JobFile returns the path of one of a job's files, such as "prompt" or "stderr".
 func (r Run) JobFile(job int, kind string) string {
 	return filepath.Join(r.Dir, "jobs", fmt.Sprintf("%04d.%s", job, kind))

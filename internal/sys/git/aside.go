@@ -12,6 +12,8 @@ type Aside struct {
 	Ref string
 	// Paths lists the files that were put back.
 	Paths []string
+	// Tangled lists those that keep some of the attempt, because the user changed the same lines.
+	Tangled []string
 	// Commit undoes the part of the work that had been committed, if any had.
 	Commit string
 }
@@ -47,27 +49,27 @@ func (r *Repo) pendingAside() note[string] { return noteIn[string](r.GitDir, "as
 
 // saveAttempt leaves the ref on the whole attempt when an interrupted call has
 // saved it already: what is on disk now is only the rest.
-func (r *Repo) saveAttempt(now Snapshot, ref string, alsoKeep ...string) error {
+func (r *Repo) saveAttempt(now Snapshot, ref string) error {
 	pending, _, err := r.pendingAside().read()
 	if err != nil {
 		return err
 	}
 	const message = "ralph: an attempt that was set aside"
 	if pending == ref {
-		return r.saveAll(now, ref+"-resumed", message, alsoKeep...)
+		return r.saveAll(now, ref+"-resumed", message)
 	}
-	if err := r.saveAll(now, ref, message, alsoKeep...); err != nil {
+	if err := r.saveAll(now, ref, message); err != nil {
 		return err
 	}
 	return r.pendingAside().write(ref)
 }
 
 func (r *Repo) setAsideSince(w Work, pick func(string) bool, ref, message string) (result Aside, err error) {
-	then, now, err := r.since(w.Base)
+	then, now, err := r.since(w)
 	if err != nil {
 		return result, err
 	}
-	reverts, err := r.changes(now.Head, then.Head)
+	reverts, err := r.changes(now.Head, then.headTree)
 	if err != nil {
 		return result, err
 	}
@@ -78,12 +80,13 @@ func (r *Repo) setAsideSince(w Work, pick func(string) bool, ref, message string
 	reverts = picked(reverts, func(path string) bool { return pick(path) || slices.Contains(stranded, path) })
 	// A submodule's HEAD is not moved, so the commit that names it must stand.
 	reverts = filter(reverts, func(c change) bool { return !movesSubmodule(c) })
-	if len(reverts) > 0 || slices.ContainsFunc(now.Changed, pick) {
+	result.Tangled = filter(then.tangled, pick)
+	if len(reverts)+len(result.Tangled) > 0 || slices.ContainsFunc(now.Changed, pick) {
 		if err := r.saveAttempt(now, ref); err != nil {
 			return result, err
 		}
 	}
-	if result.Paths, result.Restored, err = r.restore(then, now, pick); err != nil {
+	if result.Paths, result.Restored, err = r.restore(then.Snapshot, now, pick); err != nil {
 		return result, err
 	}
 	if len(reverts) > 0 {
@@ -129,16 +132,14 @@ func (r *Repo) setAsideUncommitted(pick func(string) bool, ref string) (Aside, e
 	if err != nil {
 		return Aside{}, err
 	}
-	changes, tree, err := r.uncommittedChanges(now.Head, pick)
+	changes, _, err := r.uncommittedChanges(now.Head, pick)
 	if err != nil || len(changes) == 0 {
 		return Aside{}, err
 	}
-	// Unlike the snapshot, this tree has the largest files too.
-	whole, err := r.objects.putCommit(tree, "ralph")
-	if err != nil {
+	if now, err = r.withLargeFiles(now, pick); err != nil {
 		return Aside{}, err
 	}
-	if err := r.saveAttempt(now, ref, whole); err != nil {
+	if err := r.saveAttempt(now, ref); err != nil {
 		return Aside{}, err
 	}
 	for i, c := range changes {

@@ -17,6 +17,10 @@ type CommitOptions struct {
 	Add []string
 	// AllowEmpty makes a commit even if there is nothing to put in it.
 	AllowEmpty bool
+	// Job names the caller, and Repeats its earlier tries. If one of those made
+	// this commit there is no second, whatever has changed since.
+	Job     int
+	Repeats []int
 }
 
 // A CommitStatus says what Commit found to do.
@@ -44,6 +48,7 @@ type CommitResult struct {
 // before it has recorded the success.
 type commitIntent struct {
 	Base, Message, Parent string
+	Job                   int
 	// Commit is set once all is done.
 	Commit string
 }
@@ -73,9 +78,9 @@ func (r *Repo) commit(options CommitOptions, pick func(string) bool) (result Com
 	if err != nil {
 		return result, err
 	}
-	earlier, err := r.recognise(options, head)
-	if err != nil {
-		return result, err
+	earlier, repeated, err := r.recognise(options, head)
+	if err != nil || repeated {
+		return earlier, err
 	}
 	paths, nested, err := r.pending(pick)
 	if err != nil {
@@ -96,7 +101,7 @@ func (r *Repo) commit(options CommitOptions, pick func(string) bool) (result Com
 				return err
 			}
 		}
-		result, err = x.commitNoted(commitIntent{Base: options.Base, Message: options.Message, Parent: head})
+		result, err = x.commitNoted(commitIntent{Base: options.Base, Message: options.Message, Parent: head, Job: options.Job})
 		return err
 	})
 	result.Nested = nested
@@ -109,7 +114,10 @@ func (x scratchIndex) commitNoted(intent commitIntent) (CommitResult, error) {
 		return CommitResult{}, err
 	}
 	if err := rejection(x.commit(intent.Message).withHooks().output()); err != nil {
-		r.lastCommit().remove()
+		// A git that was ended in its last hook has made the commit.
+		if head, _ := r.Head(); head == intent.Parent {
+			r.lastCommit().remove()
+		}
 		return CommitResult{}, err
 	}
 	head, err := r.Head()
@@ -151,21 +159,31 @@ func (r *Repo) finishCommit(intent commitIntent, commit string) (CommitResult, e
 	return CommitResult{Status: Committed, Commit: commit, Paths: paths}, err
 }
 
-// recognise returns the result of this same call, if it has made HEAD already.
-func (r *Repo) recognise(options CommitOptions, head string) (CommitResult, error) {
+// recognise returns the result of this same call, if it has made its commit
+// already, and whether that was in an earlier try of this job.
+func (r *Repo) recognise(options CommitOptions, head string) (_ CommitResult, repeated bool, _ error) {
 	intent, found, err := r.lastCommit().read()
 	if !found || intent.Base != options.Base || intent.Message != options.Message {
-		return CommitResult{}, err
+		return CommitResult{}, false, err
 	}
+	repeated = slices.Contains(options.Repeats, intent.Job)
 	// By hand, a second commit with the same message is not a repeat.
-	if intent.Commit != "" && (intent.Commit != head || options.Base == "") {
-		return CommitResult{}, nil
+	if intent.Commit != "" && !repeated && (intent.Commit != head || options.Base == "") {
+		return CommitResult{}, false, nil
 	}
 	made, err := r.Log(head, intent.Parent)
-	if err != nil || len(made) != 1 || made[0].firstParent() != intent.Parent {
-		return CommitResult{}, err
+	if err != nil || len(made) == 0 || !intent.madeAs(made[0]) {
+		return CommitResult{}, false, err
 	}
-	return r.finishCommit(intent, head)
+	result, err := r.finishCommit(intent, made[0].Hash)
+	return result, repeated, err
+}
+
+// madeAs tells the intended commit from one that the user made after a KILL.
+// A hook may have added to its subject.
+func (intent commitIntent) madeAs(c Commit) bool {
+	subject, _, _ := strings.Cut(intent.Message, "\n")
+	return c.Hash == intent.Commit || intent.Commit == "" && c.firstParent() == intent.Parent && strings.Contains(c.Subject, strings.TrimSpace(subject))
 }
 
 // withoutTheirs drops the user's paths that the work has left as it found
@@ -180,11 +198,11 @@ func (r *Repo) withoutTheirs(options CommitOptions, paths []string) ([]string, e
 	if len(ours) == len(paths) {
 		return ours, nil
 	}
-	now, err := r.Capture(options.Base)
+	then, now, err := r.since(options.Work)
 	if err != nil {
 		return nil, err
 	}
-	differs, isOurs := withParents(slices.Values(now.Changed)), newPathSet(ours)
+	differs, isOurs := withParents(slices.Values(slices.Concat(now.Changed, then.tangled))), newPathSet(ours)
 	if mixed := filter(paths, func(path string) bool { return !isOurs[path] && differs[path] }); len(mixed) > 0 {
 		return nil, &MixedError{mixed}
 	}

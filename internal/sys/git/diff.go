@@ -32,15 +32,15 @@ func (r *Repo) DiffWork(w Work) (Diff, error) {
 	if err != nil {
 		return Diff{}, err
 	}
-	changes, err := r.workChanges(w.Base, pick)
+	changes, err := r.workChanges(w, pick)
 	if err != nil {
 		return Diff{}, err
 	}
 	return r.diff(changes)
 }
 
-func (r *Repo) workChanges(base string, pick func(string) bool) ([]change, error) {
-	if base == "" {
+func (r *Repo) workChanges(w Work, pick func(string) bool) ([]change, error) {
+	if w.Base == "" {
 		head, err := r.Head()
 		if err != nil {
 			return nil, err
@@ -48,7 +48,7 @@ func (r *Repo) workChanges(base string, pick func(string) bool) ([]change, error
 		changes, _, err := r.uncommittedChanges(head, pick)
 		return changes, err
 	}
-	then, now, err := r.since(base)
+	then, now, err := r.since(w)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (r *Repo) workChanges(base string, pick func(string) bool) ([]change, error
 	// has been committed is part of the work all the same.
 	changes = picked(changes, pick)
 	then.Head = now.Head
-	ignored, err := r.untrackedAndIgnored(then, pathsOf(changes))
+	ignored, err := r.untrackedAndIgnored(then.Snapshot, pathsOf(changes))
 	return picked(changes, func(path string) bool { return !ignored[path] }), err
 }
 

@@ -72,5 +72,5 @@ func (r *Repo) Undo(v *Violation, ref string) (Restored, error) {
 	if err := r.save(ref, v.after.Tree, "ralph: changes that were not allowed", v.after.Commit); err != nil {
 		return Restored{}, err
 	}
-	return r.undo(v.changes, v.hidden)
+	return r.undo(v.after, v.changes, v.hidden)
 }

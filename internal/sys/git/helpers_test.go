@@ -72,7 +72,7 @@ func equal[T any](t testing.TB, got, want T) {
 
 func snapshotter(t testing.TB, r *Repo, protect ...string) *Snapshotter {
 	t.Helper()
-	s := must(r.NewSnapshotter(SnapshotOptions{Ref: "refs/ralph/run/snapshots", Protect: protect}))(t)
+	s := must(r.NewSnapshotter(SnapshotOptions{Ref: "refs/ralph/run/snapshots", Protect: protect, Vault: t.TempDir()}))(t)
 	t.Cleanup(s.Close)
 	return s
 }

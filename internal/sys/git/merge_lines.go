@@ -31,15 +31,9 @@ func (r *Repo) mergeLines(path string, c conflict) (settled bool, err error) {
 	if !strings.HasPrefix(c.ours.mode, "100") || c.theirs.mode != c.ours.mode {
 		return false, nil
 	}
-	base, err := r.lines(c.base)
-	ours, oursErr := r.hunks(c.base, c.ours)
-	theirs, theirsErr := r.hunks(c.base, c.theirs)
-	if err := cmp.Or(err, oursErr, theirsErr); err != nil {
+	text, settled, err := r.joinEdits(c)
+	if !settled || err != nil {
 		return false, err
-	}
-	text, settled := applyHunks(base, slices.Concat(ours, theirs))
-	if !settled {
-		return false, nil
 	}
 	id, err := r.git("hash-object", "-w", "--stdin").withInput(text).line()
 	if err != nil {
@@ -49,6 +43,17 @@ func (r *Repo) mergeLines(path string, c conflict) (settled bool, err error) {
 		return false, err
 	}
 	return true, r.git("checkout-index", "--force", "--index", "--", path).run()
+}
+
+func (r *Repo) joinEdits(c conflict) (text string, apart bool, err error) {
+	base, err := r.lines(c.base)
+	ours, oursErr := r.hunks(c.base, c.ours)
+	theirs, theirsErr := r.hunks(c.base, c.theirs)
+	if err := cmp.Or(err, oursErr, theirsErr); err != nil {
+		return "", false, err
+	}
+	text, apart = applyHunks(base, slices.Concat(ours, theirs))
+	return text, apart, nil
 }
 
 // A hunk puts text in the place of the lines from start up to end.

@@ -78,6 +78,9 @@ func (r *Repo) secure(w Worktree, options RemoveOptions) (saved bool, err error)
 		return true, r.setRef(options.Ref, work.tip)
 	}
 	now, err := work.tree.Capture("")
+	if err == nil {
+		now, err = work.tree.withLargeFiles(now, everything)
+	}
 	if err != nil {
 		return false, err
 	}

@@ -27,12 +27,13 @@ type Restored struct {
 type restorer struct {
 	repo    *Repo
 	objects *objectReader
+	target  Snapshot
 	Restored
 }
 
-// undo puts each path back to its earlier entry, and moves the hidden ones away.
-func (r *Repo) undo(changes []change, hidden []string) (Restored, error) {
-	u := restorer{repo: r, objects: r.objectReader()}
+// undo puts each path back to its entry in target, and moves the hidden ones away.
+func (r *Repo) undo(target Snapshot, changes []change, hidden []string) (Restored, error) {
+	u := restorer{repo: r, objects: r.objectReader(), target: target}
 	defer u.objects.stop()
 	var errs []error
 	for _, path := range hidden {
@@ -82,11 +83,11 @@ func (r *Repo) prune(dir string) {
 }
 
 func (u *restorer) write(c change) error {
-	data, err := u.objects.read(c.from.id)
+	data, kept, err := u.repo.content(u.objects, u.target, c.from)
 	if err != nil {
 		return err
 	}
-	if isPlaceholder(data) {
+	if !kept {
 		u.Left = append(u.Left, c.path)
 		return nil
 	}
@@ -162,7 +163,7 @@ func (r *Repo) restore(target, now Snapshot, pick func(path string) bool) ([]str
 		return nil, Restored{}, err
 	}
 	changes, hidden := picked(changes, pick), filter(now.Hidden, pick)
-	restored, err := r.undo(changes, hidden)
+	restored, err := r.undo(target, changes, hidden)
 	return sortedSet(pathsOf(changes), hidden), restored, err
 }
 

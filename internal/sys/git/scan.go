@@ -38,6 +38,14 @@ type scanner struct {
 	index   statcache.Stamp
 	tracked map[string]entry
 	forced  []string
+
+	// earlierVault is that of the snapshot that the scanner began from, if any.
+	earlierVault string
+	vault        *vault
+	salt         func() string
+	// large lists the large files that the last scan read.
+	large   []string
+	largeMu sync.Mutex
 }
 
 type scanned struct {
@@ -46,14 +54,18 @@ type scanned struct {
 	// entry is what the tree holds, and found is what the disk does.
 	entry, found entry
 	round        int
+	// private says that git ignores it, or did when it was met.
+	private bool
 }
 
-func (r *Repo) newScanner(previous string) (*scanner, error) {
+func (r *Repo) newScanner(previous Snapshot, v *vault) (*scanner, error) {
 	s := &scanner{repo: r, tree: newTree(), files: map[string]*scanned{}, shared: statcache.Open(filepath.Join(r.GitDir, "ralph-stat-cache"))}
-	if previous == "" {
+	s.vault, s.salt = v, sync.OnceValue(r.salt)
+	s.earlierVault = previous.vault
+	if previous.Tree == "" {
 		return s, nil
 	}
-	entries, err := r.entries(previous)
+	entries, err := r.entries(previous.Tree)
 	for path, e := range entries {
 		s.files[path] = &scanned{path: path, entry: e, found: e}
 		s.tree.set(path, e)
@@ -76,8 +88,11 @@ func (s *scanner) readIndex(rulesChanged bool) (err error) {
 	return err
 }
 
+func (s *scanner) isNew(path string) bool { return s.files[path] == nil && !s.tracked[path].exists() }
+
 // scan brings the tree up to date, and returns how it changed.
 func (s *scanner) scan(found *listing) ([]change, error) {
+	s.large = nil
 	if err := s.examineAll(s.candidates(found)); err != nil {
 		return nil, err
 	}
@@ -119,6 +134,9 @@ func (s *scanner) candidates(found *listing) []*scanned {
 	for _, path := range found.files {
 		add(path)
 	}
+	for _, path := range found.private {
+		s.files[path].private = true
+	}
 	ignored := newPathSet(found.ignored)
 	unlisted := append([]string{}, s.forced...)
 	for path, file := range s.files {
@@ -129,6 +147,7 @@ func (s *scanner) candidates(found *listing) []*scanned {
 	for _, path := range unlisted {
 		if ignored.covers(path) && s.repo.reachable(path) {
 			add(path)
+			s.files[path].private = true
 		}
 	}
 	return list
@@ -163,24 +182,53 @@ func (s *scanner) examine(top int, file *scanned, began time.Time) error {
 		return nil
 	}
 	file.stamp = now.Trusted(began)
-	stored := func(id string) bool { return id == file.entry.id || id == s.tracked[file.path].id }
-	if known, ok := s.shared.Get(file.path, now); ok && (stored(known.ID) || s.repo.objects.touch(known.ID)) {
-		file.found = entry{known.Mode, known.ID}
-		return nil
+	if now.Size > LargeFile && (now.Size > largestFile || !s.tracked[file.path].exists()) {
+		s.largeMu.Lock()
+		s.large = append(s.large, file.path)
+		s.largeMu.Unlock()
+	}
+	if known, ok := s.shared.Get(file.path, now); ok {
+		if done, err := s.enter(file, entry{known.Mode, known.ID}, now.Size, nil); done || err != nil {
+			return err
+		}
 	}
 	mode, data := readFile(s.repo.abs(file.path), now)
 	if file.found = (entry{}); mode == "" {
 		return nil
 	}
-	file.found = entry{mode, s.repo.objects.id("blob", data)}
-	if !isPlaceholder(data) {
-		s.shared.Put(file.path, file.stamp, statcache.Blob{Mode: mode, ID: file.found.id})
+	if isPlaceholder(data) {
+		file.found.mode = mode
+		file.found.id, err = s.repo.objects.put("blob", data)
+		return err
 	}
-	if stored(file.found.id) {
-		return nil
-	}
-	_, err = s.repo.objects.put("blob", data)
+	content := entry{mode, s.repo.objects.id("blob", data)}
+	s.shared.Put(file.path, file.stamp, statcache.Blob{Mode: mode, ID: content.id})
+	_, err = s.enter(file, content, now.Size, data)
 	return err
+}
+
+// enter gives a file its entry, and stores what that needs. With nil for data
+// it may not be done: the file must be read.
+func (s *scanner) enter(file *scanned, content entry, size int64, data []byte) (done bool, err error) {
+	objects := s.repo.objects
+	file.found = content
+	if name := s.standInFor(file, content.id, size); name != "" {
+		if file.found.id, err = objects.put("blob", standIn(name)); err != nil || !s.vault.wants(file.found.id, size) {
+			return true, err
+		}
+		if data == nil {
+			return false, nil
+		}
+		return true, s.vault.keep(file.found.id, data)
+	}
+	if content.id == file.entry.id || content.id == s.tracked[file.path].id || objects.touch(content.id) {
+		return true, nil
+	}
+	if data == nil {
+		return false, nil
+	}
+	_, err = objects.put("blob", data)
+	return true, err
 }
 
 // readFile returns a file as a snapshot holds it. The mode is "" for what git

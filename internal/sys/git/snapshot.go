@@ -2,6 +2,7 @@ package git
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -19,15 +20,24 @@ type Snapshot struct {
 	// Hidden is the part of Changed that is not in Tree: new files and whole
 	// folders that are ignored only by rules that are just as new.
 	Hidden []string `json:"hidden,omitempty"`
+	// Large lists the files just read whose size keeps them out of git.
+	Large []string `json:"-"`
 
 	// rules is a tree of the ignore rules in force.
 	rules string
+	// vault leads from the common git directory to the copies that its stand-ins name.
+	vault string
 }
 
 const snapshotSubject = "ralph snapshot"
 
 func (s Snapshot) message() string {
-	return fmt.Sprintf("%s\n\nhead=%s\nbranch=%s\nrules=%s", snapshotSubject, s.Head, s.Branch, s.rules)
+	return fmt.Sprintf("%s\n\nhead=%s\nbranch=%s\nrules=%s\nvault=%s", snapshotSubject, s.Head, s.Branch, s.rules, s.vault)
+}
+
+// Touches reports whether any change is at or below one of the paths.
+func (s Snapshot) Touches(paths []string) bool {
+	return len(s.Changed) > 0 && slices.ContainsFunc(s.Changed, newPathSet(paths).covers)
 }
 
 // LoadSnapshot reads a snapshot back from its commit, without Changed and Hidden.
@@ -47,7 +57,7 @@ func (r *Repo) LoadSnapshot(commit string) (Snapshot, error) {
 	}
 	return Snapshot{
 		Commit: commit, Tree: strings.Fields(header)[1],
-		Head: fields["head"], Branch: fields["branch"], rules: fields["rules"],
+		Head: fields["head"], Branch: fields["branch"], rules: fields["rules"], vault: fields["vault"],
 	}, nil
 }
 
@@ -59,5 +69,21 @@ func (r *Repo) Capture(previous string) (Snapshot, error) {
 		return Snapshot{}, err
 	}
 	defer snapshotter.Close()
+	return snapshotter.Take()
+}
+
+// CaptureOn is Capture("") for a tree that is needed later, and so goes on a ref.
+// What git ignored at the snapshot base stays out of git. Both may be "".
+func (r *Repo) CaptureOn(ref, base string) (Snapshot, error) {
+	snapshotter, err := r.NewSnapshotter(SnapshotOptions{Ref: ref})
+	if err != nil {
+		return Snapshot{}, err
+	}
+	defer snapshotter.Close()
+	if base != "" {
+		// If the user has pruned the run's refs, today's rules are all that there is.
+		then, _ := r.LoadSnapshot(base)
+		snapshotter.last.rules = then.rules
+	}
 	return snapshotter.Take()
 }

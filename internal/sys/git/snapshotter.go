@@ -19,8 +19,11 @@ type SnapshotOptions struct {
 	Ref string
 	// Previous is the commit of the snapshot to go on from, if any.
 	Previous string
-	// Protect holds globs whose files are stored even when git ignores them.
+	// Protect holds globs whose files are watched even when git ignores them.
 	Protect []string
+	// Vault is a folder for copies of the files that stay out of git. Without
+	// one, changes to those are seen but cannot be undone.
+	Vault string
 }
 
 // A Snapshotter takes snapshots of one working tree. It uses no index and
@@ -33,6 +36,7 @@ type Snapshotter struct {
 	protect glob.Set
 	walker  *walker
 	scanner *scanner
+	vault   *vault
 	last    Snapshot
 	// tip is the commit on the ref.
 	tip         string
@@ -46,6 +50,9 @@ func (r *Repo) NewSnapshotter(options SnapshotOptions) (s *Snapshotter, err erro
 		repo: r, ref: options.Ref,
 		heads: batch{call: r.git("cat-file", "--batch-check=%(objectname)")},
 		refs:  batch{call: r.git("update-ref", "--stdin")},
+	}
+	if options.Vault != "" {
+		s.vault = &vault{dir: options.Vault}
 	}
 	if s.protect, err = r.Globs(options.Protect); err != nil {
 		return nil, err
@@ -77,24 +84,39 @@ func (s *Snapshotter) Close() {
 
 // Take records the tree as it is now. If nothing at all has changed, the
 // commit is that of the snapshot before.
-func (s *Snapshotter) Take() (Snapshot, error) {
+func (s *Snapshotter) Take() (Snapshot, error) { return s.advance(false) }
+
+// TakeTheirs is Take for a tree whose changes are the user's. It keeps a copy of large files too.
+func (s *Snapshotter) TakeTheirs() (Snapshot, error) { return s.advance(true) }
+
+func (s *Snapshotter) advance(theirs bool) (Snapshot, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.vault != nil {
+		s.vault.takesLarge = theirs
+	}
 	next, err := s.take()
 	if err != nil {
-		// The scanner may be ahead of the last snapshot, and would miss those changes.
-		s.scanner, s.walker.rules, s.walker.folders, s.headFile = nil, nil, nil, statcache.Stamp{}
+		s.forget()
 		return Snapshot{}, fmt.Errorf("taking a snapshot of %s: %w", s.repo.Top, err)
 	}
 	s.last = next
 	return next, nil
 }
 
+// forget is for a scanner that is ahead of the last snapshot, and would miss those changes.
+func (s *Snapshotter) forget() {
+	s.scanner, s.walker.rules, s.walker.folders, s.headFile = nil, nil, nil, statcache.Stamp{}
+}
+
 func (s *Snapshotter) take() (next Snapshot, err error) {
 	if s.scanner == nil {
-		if s.scanner, err = s.repo.newScanner(s.last.Tree); err != nil {
+		if s.scanner, err = s.repo.newScanner(s.last, s.vault); err != nil {
 			return next, err
 		}
+	}
+	if next.vault = s.last.vault; s.vault != nil {
+		next.vault, _ = filepath.Rel(s.repo.CommonDir, s.vault.dir)
 	}
 	if err := s.readHead(&next); err != nil {
 		return next, err
@@ -102,14 +124,20 @@ func (s *Snapshotter) take() (next Snapshot, err error) {
 	if err := s.readTree(&next); err != nil {
 		return next, err
 	}
-	if next.Commit, err = s.commit(next); err != nil || s.ref == "" || next.Commit == s.tip {
-		return next, err
+	err = s.store(&next)
+	return next, err
+}
+
+// store gives a snapshot its commit, and moves the ref there.
+func (s *Snapshotter) store(next *Snapshot) (err error) {
+	if next.Commit, err = s.commit(*next); err != nil || s.ref == "" || next.Commit == s.tip {
+		return err
 	}
 	if _, err := s.refs.askLines(fmt.Sprintf("start\nupdate %s %s\ncommit\n", s.ref, next.Commit), 2); err != nil {
-		return next, err
+		return err
 	}
 	s.tip = next.Commit
-	return next, nil
+	return nil
 }
 
 func (s *Snapshotter) readHead(next *Snapshot) (err error) {
@@ -143,10 +171,19 @@ func (s *Snapshotter) readTree(next *Snapshot) error {
 	if err := s.scanner.readIndex(rulesChanged); err != nil {
 		return err
 	}
+	if next.rules != s.last.rules {
+		// An agent that overwrites .gitignore must not bring the user's secrets into git.
+		uncovered, err := s.repo.ignoredUnder(s.last.rules, filter(found.files, s.scanner.isNew))
+		if err != nil {
+			return err
+		}
+		found.private = slices.AppendSeq(found.private, maps.Keys(uncovered))
+	}
 	changes, err := s.scanner.scan(found)
 	if err != nil {
 		return err
 	}
+	next.Large = sortedSet(s.scanner.large)
 	if next.Tree, err = s.scanner.tree.write(s.repo.objects); err != nil || s.last.Commit == "" {
 		return err
 	}
@@ -192,7 +229,7 @@ func (s *Snapshotter) commit(next Snapshot) (string, error) {
 	if next.Head != s.last.Head {
 		parents = append(parents, next.Head)
 	}
-	if next.rules != s.last.rules {
+	if next.rules != s.last.rules || s.last.Commit == "" {
 		rules, err := s.repo.objects.putCommit(next.rules, "ralph ignore rules")
 		if err != nil {
 			return "", err

@@ -155,6 +155,29 @@ func (r *Repo) writeTree(entries map[string]entry) (string, error) {
 	return t.write(r.objects)
 }
 
+// edited returns the tree of a commit or tree in which each path has the entry
+// that it changes to. Of a file and a folder with one name, the folder stays.
+func (r *Repo) edited(treeish string, changes []change) (string, error) {
+	if len(changes) == 0 {
+		return treeish, nil
+	}
+	entries, err := r.entries(treeish)
+	if err != nil {
+		return "", err
+	}
+	for _, c := range changes {
+		if entries[c.path] = c.to; !c.to.exists() {
+			delete(entries, c.path)
+		}
+	}
+	for path := range entries {
+		for dir := parent(path); dir != ""; dir = parent(dir) {
+			delete(entries, dir)
+		}
+	}
+	return r.writeTree(entries)
+}
+
 // commitOf stores a private commit of these entries.
 func (r *Repo) commitOf(entries map[string]entry, parents ...string) (string, error) {
 	tree, err := r.writeTree(entries)

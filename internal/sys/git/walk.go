@@ -29,9 +29,9 @@ type walker struct {
 type folder struct {
 	stamp statcache.Stamp
 	// verdicts says whether each child is ignored.
-	verdicts                map[child]bool
-	files, folders, ignored []string
-	hasRules, unreadable    bool
+	verdicts                         map[child]bool
+	files, folders, ignored, private []string
+	hasRules, unreadable             bool
 }
 
 type child struct {
@@ -41,7 +41,8 @@ type child struct {
 
 // A listing is the result of one walk.
 type listing struct {
-	files []string
+	// private is the part of files that git ignores.
+	files, private []string
 	// ignored and unreadable are the paths where the walk stopped.
 	ignored, unreadable []string
 	rules               ignoreRules
@@ -109,7 +110,7 @@ func (w *walk) visit(dir string, ignored bool) error {
 
 func (w *walk) record(dir string, f *folder, ignored bool) {
 	w.visited[dir] = f
-	w.files = append(w.files, f.files...)
+	w.files, w.private = append(w.files, f.files...), append(w.private, f.private...)
 	w.ignored = append(w.ignored, f.ignored...)
 	if f.unreadable {
 		w.unreadable = append(w.unreadable, dir)
@@ -168,8 +169,10 @@ func (w *walk) place(f *folder, c child, inIgnored bool) {
 	switch wanted := !f.verdicts[c]; {
 	case c.isDir && (wanted || w.also.Names(c.path) || inIgnored && len(w.also) > 0):
 		f.folders = append(f.folders, c.path)
-	case !c.isDir && (wanted || w.also.Match(c.path)):
+	case !c.isDir && wanted:
 		f.files = append(f.files, c.path)
+	case !c.isDir && w.also.Match(c.path):
+		f.files, f.private = append(f.files, c.path), append(f.private, c.path)
 	default:
 		f.ignored = append(f.ignored, c.path)
 	}

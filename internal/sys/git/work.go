@@ -16,6 +16,8 @@ type Work struct {
 	All     bool
 	// Theirs lists the user's own uncommitted paths.
 	Theirs []string
+	// Meanwhile lists the times since Base in which the user changed the tree.
+	Meanwhile []Span
 	// Except holds globs to leave out.
 	Except []string
 }
@@ -77,10 +79,10 @@ func (r *Repo) uncommittedChanges(head string, pick func(string) bool) ([]change
 	return changes, tree, err
 }
 
-// since returns the snapshot base, and a new one that follows from it.
-func (r *Repo) since(base string) (then, now Snapshot, err error) {
-	if then, err = r.LoadSnapshot(base); err == nil {
-		now, err = r.Capture(base)
+// since returns the start of the work, and a new snapshot that follows from it.
+func (r *Repo) since(w Work) (then start, now Snapshot, err error) {
+	if then, err = r.startOf(w); err == nil {
+		now, err = r.Capture(then.Commit)
 	}
 	return then, now, err
 }

@@ -36,6 +36,7 @@ func command(spec Spec, mark string) (*exec.Cmd, error) {
 		Dir:  dir,
 		// Some programs trust PWD over their real directory.
 		Env:         append(env, "PWD="+dir, lineageVar+"="+lineageWith(mark)),
+		ExtraFiles:  spec.Witness.extraFiles(),
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}, nil
 }

@@ -65,6 +65,8 @@ type Spec struct {
 	// RecordDir is where the child is recorded while it runs, for
 	// EndSurvivors. It is created if need be.
 	RecordDir string
+	// Witness, if set, waits for the child should this program be killed.
+	Witness *Witness
 }
 
 // Stop says why Run stopped a child. Trust it over the exit code: some

@@ -70,7 +70,7 @@ func (p Prover) prove(kind string, steps func(*attempt) error) (Verdict, error) 
 	if err != nil {
 		return Verdict{}, err
 	}
-	now, err := p.Repo.Capture("")
+	now, err := p.Run.Capture(p.Repo)
 	if err != nil {
 		return Verdict{}, err
 	}

@@ -65,7 +65,7 @@ func (c Checks) runCommands(ctx context.Context, p Prover, r *Verification) erro
 		if command = strings.TrimSpace(command); command == "" {
 			continue
 		}
-		now, err := p.Repo.Capture("")
+		now, err := p.Run.Capture(p.Repo)
 		if err != nil {
 			return err
 		}

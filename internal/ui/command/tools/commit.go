@@ -52,6 +52,9 @@ func (c gitCall) commit(options git.CommitOptions) (commitReport, error) {
 	if err := c.needRunHat(); err != nil {
 		return commitReport{}, err
 	}
+	if c.run != nil {
+		options.Job, options.Repeats = c.run.Job, c.run.Repeats
+	}
 	result, err := c.repo.Commit(options)
 	if err != nil {
 		return commitReport{}, err

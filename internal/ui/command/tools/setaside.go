@@ -58,7 +58,7 @@ func setAside(c gitCall) (gitReport, error) {
 	if err != nil {
 		return nil, err
 	}
-	undone := len(c.globs("keep")) == 0 && len(aside.Left) == 0
+	undone := len(c.globs("keep")) == 0 && len(aside.Left)+len(aside.Tangled) == 0
 	return asideReport{
 		Outcome: job.Outcome{Summary: withReason(c.String("reason"), summarizeAside(aside)), Undone: undone}, Restored: aside.Restored,
 		Ref: aside.Ref, Files: append([]string{}, aside.Paths...), Revert: aside.Commit,
@@ -90,6 +90,9 @@ func summarizeAside(aside git.Aside) string {
 	}
 	if aside.MovedTo != "" {
 		summary += "; what git could not hold is in " + aside.MovedTo
+	}
+	if len(aside.Tangled) > 0 {
+		summary += "; left with your changes, which cannot be parted from the attempt's: " + strings.Join(aside.Tangled, ", ")
 	}
 	if len(aside.Left) > 0 {
 		summary += "; too large or unreadable to put back: " + strings.Join(aside.Left, ", ")

@@ -1,0 +1,150 @@
+package git
+
+import (
+	"bytes"
+	"crypto/rand"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/ralph/ralph/internal/sys/files"
+)
+
+// Two kinds of file stay out of git's objects: one that git ignores, which may
+// be a secret, and a large one that git does not track. A snapshot holds a
+// stand-in, which changes when the file does. Its id names the file's copy.
+const (
+	// LargeFile is the size above which an untracked file is large.
+	LargeFile = 8 << 20
+	// LargeCopies is the room that a vault gives to large files.
+	LargeCopies = 256 << 20
+
+	standInPrefix = "ralph keeps this file out of git: it is ignored, or large and untracked.\n"
+)
+
+func standIn(name string) []byte { return []byte(standInPrefix + name + "\n") }
+
+func standInName(data []byte) (name string, is bool) {
+	rest, is := bytes.CutPrefix(data, []byte(standInPrefix))
+	if !is {
+		return "", false
+	}
+	return strings.TrimSpace(string(rest)), true
+}
+
+// standInFor returns the name that stands for a file's content, or "" if git may
+// have it. The same content keeps the form that it has, or it would seem changed.
+func (s *scanner) standInFor(file *scanned, id string, size int64) string {
+	has := func(name string) bool { return file.entry.id == s.repo.objects.id("blob", standIn(name)) }
+	tracked := s.tracked[file.path].exists()
+	switch {
+	case id == file.entry.id:
+		return ""
+	case size > LargeFile && has(id):
+		return id
+	case !tracked && (file.private || s.wasPrivate(file.entry)) || file.entry.exists() && has(s.secretName(id)):
+		return s.secretName(id)
+	case size > LargeFile && !tracked:
+		return id
+	}
+	return ""
+}
+
+// secretName salts a blob's id, by which a short secret could be guessed.
+func (s *scanner) secretName(id string) string {
+	return s.repo.objects.id("secret", []byte(s.salt()+id))
+}
+
+// wasPrivate reports that an entry stands for an ignored file, which no other
+// small one with a copy does. It stays out of git though its rule has gone.
+func (s *scanner) wasPrivate(e entry) bool {
+	if !e.exists() || s.earlierVault == "" {
+		return false
+	}
+	info, err := os.Stat(filepath.Join(s.repo.CommonDir, s.earlierVault, e.id))
+	return err == nil && info.Size() <= LargeFile
+}
+
+// salt is made once for a repository. Where it cannot be stored, as in an
+// agent's sandbox, ignored files only seem to have changed.
+func (r *Repo) salt() string {
+	kept, salt := noteIn[string](r.CommonDir, "salt"), rand.Text()
+	if old, found, _ := kept.read(); found {
+		return old
+	}
+	_ = locked(r.CommonDir, "salt", func() error {
+		if old, found, _ := kept.read(); found {
+			salt = old
+			return nil
+		}
+		return kept.write(salt)
+	})
+	return salt
+}
+
+// A vault is a folder of the copies that stand-ins name. A nil one keeps nothing.
+type vault struct {
+	mu  sync.Mutex
+	dir string
+	// takesLarge is set while the files are the user's. An agent may rewrite a
+	// database in every turn.
+	takesLarge bool
+}
+
+func (v *vault) wants(name string, size int64) bool {
+	return v != nil && (size <= LargeFile || v.takesLarge) && !exists(filepath.Join(v.dir, name))
+}
+
+func (v *vault) keep(name string, data []byte) error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if len(data) > LargeFile && v.largeBytes()+int64(len(data)) > LargeCopies {
+		return nil
+	}
+	if err := os.MkdirAll(v.dir, 0o700); err != nil {
+		return err
+	}
+	return files.Replace(filepath.Join(v.dir, name), data, 0o600)
+}
+
+func (v *vault) largeBytes() (total int64) {
+	copies, _ := os.ReadDir(v.dir)
+	for _, c := range copies {
+		if info, err := c.Info(); err == nil && info.Size() > LargeFile {
+			total += info.Size()
+		}
+	}
+	return total
+}
+
+// content returns a file of a snapshot, unless no copy of it was kept.
+func (r *Repo) content(objects *objectReader, of Snapshot, e entry) (data []byte, kept bool, err error) {
+	if data, err = objects.read(e.id); err != nil || isPlaceholder(data) {
+		return nil, false, err
+	}
+	name, is := standInName(data)
+	if !is {
+		return data, true, nil
+	}
+	if data, err := os.ReadFile(filepath.Join(r.CommonDir, of.vault, e.id)); err == nil && of.vault != "" {
+		return data, true, nil
+	}
+	// A large file is named by its blob, which git has if it was committed since.
+	blob, err := r.git("cat-file", "blob", name).output()
+	return []byte(blob), err == nil, nil
+}
+
+// withLargeFiles puts the content of a snapshot's large uncommitted files in its
+// tree, for a caller that is about to delete them.
+func (r *Repo) withLargeFiles(now Snapshot, pick func(string) bool) (Snapshot, error) {
+	if len(now.Large) == 0 {
+		return now, nil
+	}
+	large := newPathSet(now.Large)
+	changes, _, err := r.uncommittedChanges(now.Head, func(path string) bool { return large[path] && pick(path) })
+	if err == nil {
+		now.Tree, err = r.edited(now.Tree, changes)
+	}
+	return now, err
+}
