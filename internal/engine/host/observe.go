@@ -115,7 +115,7 @@ func (h *Host) context(j eventloop.Job) job.Context {
 	return job.Context{
 		RunID: h.run.ID, RunDir: h.run.Dir, Job: j.ID, Scope: j.Scope, Item: j.Item,
 		RunBase: top.base, RunHead: top.head, ScopeBase: s.base, ScopeHead: s.head,
-		Repeats: s.tries.earlier(), RunMeanwhile: top.meanwhile, ScopeMeanwhile: s.meanwhile,
+		Repeats: s.tries.earlier(), Meanwhile: s.meanwhile,
 		Changed: slices.Sorted(maps.Keys(s.changed)), Theirs: h.tree(j.Worktree).theirs,
 		Rules: job.RulesOf(h.workflow()),
 	}

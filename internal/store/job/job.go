@@ -50,10 +50,8 @@ type Context struct {
 	// Theirs lists the user's own uncommitted paths: those that were staged, dirty
 	// or untracked at the start, and those edited while no job was running.
 	Theirs charset.Names `json:"theirs,omitempty"`
-	// RunMeanwhile and ScopeMeanwhile list the times since the two bases in which
-	// the user changed the tree.
-	RunMeanwhile   []git.Span `json:"run_meanwhile,omitempty"`
-	ScopeMeanwhile []git.Span `json:"scope_meanwhile,omitempty"`
+	// Meanwhile lists the times since ScopeBase in which the user changed the tree.
+	Meanwhile []git.Span `json:"meanwhile,omitempty"`
 
 	// Rules are from the run's own workflow, which no agent can edit.
 	Rules Rules `json:"rules,omitzero"`

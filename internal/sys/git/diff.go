@@ -32,15 +32,15 @@ func (r *Repo) DiffWork(w Work) (Diff, error) {
 	if err != nil {
 		return Diff{}, err
 	}
-	changes, err := r.workChanges(w, pick)
+	changes, err := r.workChanges(w.Base, pick)
 	if err != nil {
 		return Diff{}, err
 	}
 	return r.diff(changes)
 }
 
-func (r *Repo) workChanges(w Work, pick func(string) bool) ([]change, error) {
-	if w.Base == "" {
+func (r *Repo) workChanges(base string, pick func(string) bool) ([]change, error) {
+	if base == "" {
 		head, err := r.Head()
 		if err != nil {
 			return nil, err
@@ -48,7 +48,8 @@ func (r *Repo) workChanges(w Work, pick func(string) bool) ([]change, error) {
 		changes, _, err := r.uncommittedChanges(head, pick)
 		return changes, err
 	}
-	then, now, err := r.since(w)
+	// What the user changed meanwhile in the work's files is for its reviewers to see.
+	then, now, err := r.since(Work{Base: base})
 	if err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func diffWork(c gitCall) (gitReport, error) {
 		return nil, fmt.Errorf("unknown --since %q: %s", since, phrase.Hint(since, []string{"scope", "run"}))
 	case since == "run" && c.run != nil && c.run.Scope != "":
 		// Changed knows nothing of the other scopes.
-		work.Base, work.Meanwhile, work.All = c.run.RunBase, c.run.RunMeanwhile, true
+		work.Base, work.All = c.run.RunBase, true
 	}
 	if file != "" {
 		work.Except = append(work.Except, glob.Quote(c.repo.Relative(file)))

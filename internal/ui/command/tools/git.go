@@ -98,7 +98,7 @@ func (c gitCall) work(except []string) git.Work {
 	if c.run == nil {
 		return git.Work{Except: except}
 	}
-	return git.Work{Base: c.run.ScopeBase, Changed: c.run.Changed, Theirs: c.run.Theirs, Meanwhile: c.run.ScopeMeanwhile, Except: except}
+	return git.Work{Base: c.run.ScopeBase, Changed: c.run.Changed, Theirs: c.run.Theirs, Meanwhile: c.run.Meanwhile, Except: except}
 }
 
 // needRunHat guards the user's files: an agent is not told which they are.
