@@ -83,4 +83,21 @@ type Requirement struct {
 	ID    string   `json:"id"`
 	Text  string   `json:"text"`
 	Tests []string `json:"tests"`
+	Match Match    `json:"match"`
 }
+
+// A Match says how a requirement's tests were found.
+type Match string
+
+// The matches, from the surest.
+const (
+	// Named is a test with the name that a contract gives.
+	Named Match = "named"
+	// Cited is a test whose name, comments or strings hold the requirement's id.
+	Cited Match = "cited"
+	// ByWords is a guess, from the words of a test's name.
+	ByWords Match = "words"
+	// ByStory is a test that cites only the story that the requirement is part of.
+	ByStory Match = "story"
+	NoMatch Match = "none"
+)

@@ -1,0 +1,47 @@
+package mutate
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+)
+
+// Unreached returns the changed code that run does not enter. While that runs
+// the tests in dir, each function there reports when it is called.
+func (c Code) Unreached(dir string, run func() error) (Code, error) {
+	units := slices.DeleteFunc(slices.Clone(c.units), func(u *unit) bool { return !u.needsTest() })
+	if len(units) == 0 {
+		return Code{}, nil
+	}
+	marks, err := os.MkdirTemp("", "ralph-reach-")
+	if err != nil {
+		return Code{}, err
+	}
+	defer os.RemoveAll(marks)
+	var probes []edit
+	for i, u := range units {
+		probes = append(probes, u.probe(filepath.Join(marks, strconv.Itoa(i)), i)...)
+	}
+	err = whileEdited(dir, probes, run)
+	var unreached Code
+	for i, u := range units {
+		if _, missing := os.Stat(filepath.Join(marks, strconv.Itoa(i))); missing != nil {
+			unreached.units = append(unreached.units, u)
+		}
+	}
+	return unreached, err
+}
+
+// Without returns the code that is not also in other.
+func (c Code) Without(other Code) Code {
+	return Code{slices.DeleteFunc(slices.Clone(c.units), func(u *unit) bool { return slices.Contains(other.units, u) })}
+}
+
+// Places names each function, with its file and line.
+func (c Code) Places() (places []string) {
+	for _, u := range c.units {
+		places = append(places, u.String())
+	}
+	return places
+}
