@@ -100,6 +100,7 @@ skills:
   dirs: [d]
   overrides:
     s: {enabled: false, auto_inject: true, hats: [h], backends: [b], tags: [t]}
+proof: {command: make test, task_command: make quick, runner: go, junit: out.xml, timeout: 5, mutants: 2, mutant_seconds: 9, test_changes: ask}
 worktree: {dir: .worktrees, copy: [dev.db], setup: make deps, check: false}
 features: {parallel: false, auto_merge: true, preflight: {enabled: true, strict: true, skip: [git]}}
 hooks:
