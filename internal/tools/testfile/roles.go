@@ -4,6 +4,7 @@ package testfile
 
 import (
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -88,12 +89,16 @@ func Guarded(file, text string) string {
 
 var (
 	rustTestMark = lazy.Compile(`^\s*#\[(cfg\((all\()?test\b|(\w+::)?test\b)`)
-	rustNoise    = lazy.Compile(`(?s)r#+".*?"#+|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|//[^\n]*|/\*.*?\*/`)
+	// An item at the top level means the same anywhere in its file.
+	rustTopMark = lazy.Compile(`^#\[(cfg\((all\()?test\b|(\w+::)?test\b)`)
+	rustNoise   = lazy.Compile(`(?s)r#+".*?"#+|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|//[^\n]*|/\*.*?\*/`)
 )
 
 // SplitRust parts the items that are marked as tests from the rest. Lines of
 // tests stay in code as blank ones, so that the others keep their numbers.
-func SplitRust(text string) (code, tests string) {
+func SplitRust(text string) (code, tests string) { return splitRust(text, rustTestMark()) }
+
+func splitRust(text string, mark *regexp.Regexp) (code, tests string) {
 	bare := strings.Split(rustNoise().ReplaceAllStringFunc(text, func(noise string) string {
 		return strings.Repeat("\n", strings.Count(noise, "\n"))
 	}), "\n")
@@ -101,7 +106,7 @@ func SplitRust(text string) (code, tests string) {
 	var found strings.Builder
 	inside, depth := false, 0
 	for i, line := range bare {
-		if inside = inside || rustTestMark().MatchString(line); !inside {
+		if inside = inside || mark.MatchString(line); !inside {
 			continue
 		}
 		found.WriteString(lines[i] + "\n")

@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/author"
 	"github.com/ralph/ralph/internal/ui/command/check"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/internal/ui/command/judge"
 	"github.com/ralph/ralph/internal/ui/command/loops"
 	"github.com/ralph/ralph/internal/ui/command/run"
 	"github.com/ralph/ralph/internal/ui/command/setup"
@@ -47,6 +48,7 @@ func NewApp(version string) *cli.App {
 			setup.DemoCommand(),
 			setup.InitCommand(),
 			setup.PlanCommand(),
+			judge.ProveCommand(),
 			check.PreflightCommand(),
 			author.WorkflowsCommand(),
 			check.DoctorCommand(),

@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/proof"
+	"github.com/ralph/ralph/internal/tools/prove"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -45,6 +46,11 @@ func setAside(c gitCall) (gitReport, error) {
 	}
 	if c.Bool("forget-tests") {
 		if err := forgetTests(); err != nil {
+			return nil, err
+		}
+	}
+	if c.run != nil {
+		if err := prove.Forget(*c.run); err != nil {
 			return nil, err
 		}
 	}

@@ -1,0 +1,132 @@
+package prove
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/tools/testfile"
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+// audit reads a file whose old form could not be run, and has every change in
+// it declared but those to imports, names and layout, and new tests.
+func (t *trial) audit(s *span, f *file) {
+	const why = "cannot be run in its old form, and has changed"
+	if f.side == testfile.Steering || !testfile.IsSource(f.path) {
+		if (f.was || f.side == testfile.Steering) && !slices.Equal(substance(f.oldPart()), substance(f.newPart())) {
+			t.demand(fileClaim(f, "is changed, and the base's tests do not load without that"))
+		}
+		return
+	}
+	claimed := false
+	for _, unit := range f.oldOutline().Tests {
+		was := place{f.path, unit}
+		if now := s.follow(was); (now.Text == "" || now.Body() != was.Body()) && !t.ignores(testreport.Test{Path: []string{unit.Name}}) {
+			t.demand(s.claimAt(was, why))
+			claimed = true
+		}
+	}
+	// A claim shows what changed around its test too.
+	if !claimed && s.surroundingsChanged(f) {
+		t.demand(fileClaim(f, why))
+	}
+}
+
+func substance(text string) []string { return testfile.Substance(testfile.WithoutImports(text)) }
+
+// surroundingsChanged reports that the helpers and tables of a file may no longer mean the same.
+func (s *span) surroundingsChanged(f *file) bool {
+	if !f.was {
+		return testfile.Patches(f.path, f.newPart())
+	}
+	old, now := f.oldOutline().Rest, f.newOutline().Rest
+	var everywhere []string
+	for _, other := range s.judges(testfile.Tests, testfile.Support) {
+		if other == f || !other.was || !f.is {
+			everywhere = append(everywhere, substance(other.newOutline().Rest)...)
+		}
+	}
+	lost := filter(substance(old), func(line string) bool { return !slices.Contains(everywhere, line) && !isFrame(line) })
+	shadows := slices.ContainsFunc(lacking(testfile.Defines(now), testfile.Defines(old)), func(name string) bool { return testfile.Mentions(f.oldPart(), name) })
+	borrows := slices.ContainsFunc(s.judges(testfile.Support), func(helper *file) bool {
+		stem := testfile.Stem(helper.path)
+		return !helper.was && testfile.Mentions(f.new, stem) && !testfile.Mentions(f.old, stem)
+	})
+	return len(lost) > 0 || shadows || borrows || testfile.Patches(f.path, f.newPart()) && !testfile.Patches(f.path, f.oldPart())
+}
+
+// isFrame reports a line, without its spaces, that only names a group of tests.
+func isFrame(line string) bool {
+	return strings.HasPrefix(line, "describe(") || strings.HasPrefix(line, "classTest") || strings.HasPrefix(line, "mod") && strings.ContainsAny(line, "{;") && !strings.Contains(line, "=")
+}
+
+// testClaim is the claim for a test of the base.
+func (s *span) testClaim(test testreport.Test, why string) claim {
+	was := s.start.find(test)
+	if was.Name == "" {
+		was.Name, _, _ = strings.Cut(strings.Join(test.Path, " "), "[")
+	}
+	c := s.claimAt(was, why)
+	c.test = test
+	if was.Text == "" && s.heirs[test.ID()] == "" {
+		c.Kind = job.Removed
+	}
+	return c
+}
+
+// claimAt shows a test then and now, with whatever else changed that it rests on.
+func (s *span) claimAt(was place, why string) claim {
+	now := s.follow(was)
+	c := claim{
+		TestChange: job.TestChange{Name: was.Name, File: was.file, Kind: job.Edited, Old: was.Text, New: now.Text},
+		message:    was.Name + inFile(was.file) + " " + why, mend: "make it pass as it was",
+	}
+	switch {
+	case was.Text != "" && now.Text == "":
+		c.Kind = job.Removed
+		return c
+	case now.file != was.file && now.file != "":
+		c.Kind = job.Moved
+	}
+	if own := s.file(cmp.Or(now.file, was.file)); own != nil {
+		c.show("elsewhere in "+own.path, testfile.WithoutImports(s.start.outline(was.file).Rest), testfile.WithoutImports(own.newOutline().Rest))
+	}
+	if c.Old == c.New {
+		for _, f := range filter(s.judges(testfile.Steering, testfile.Support), func(f *file) bool { return !s.taken[f] }) {
+			c.show(f.path, f.oldPart(), f.newPart())
+			c.Kind, c.others = job.Settings, append(c.others, f.path)
+		}
+	}
+	return c
+}
+
+// show adds the lines that differ between two texts.
+func (c *claim) show(title, old, now string) {
+	if lost, gained := difference(lines(old), lines(now)); lost+gained != "" {
+		c.Old += "\n[" + title + "]\n" + lost + "\n"
+		c.New += "\n[" + title + "]\n" + gained + "\n"
+	}
+}
+
+func fileClaim(f *file, why string) claim {
+	c := claim{
+		TestChange: job.TestChange{Name: f.path, File: f.path, Kind: job.Edited, Old: f.oldPart(), New: f.newPart()},
+		message:    f.path + " " + why, mend: "put it back",
+	}
+	switch {
+	case f.side == testfile.Steering:
+		c.Kind = job.Settings
+	case !f.is:
+		c.Kind = job.Removed
+	}
+	return c
+}
+
+func inFile(file string) string {
+	if file == "" {
+		return ""
+	}
+	return " (" + file + ")"
+}

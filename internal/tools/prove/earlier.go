@@ -1,0 +1,82 @@
+package prove
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/git"
+)
+
+// A step is the work of a scope as it was last proved. With no Head, the work
+// of that scope and of those within it is gone.
+type step struct {
+	Base string `json:"base,omitempty"`
+	Head string `json:"head,omitempty"`
+	// Files are those that it changed.
+	Files []string `json:"files,omitempty"`
+}
+
+func steps(run job.Context) job.Ledger[step] { return job.OpenLedger[step](run, "proved") }
+
+// Forget withdraws a scope's proofs, when its work is taken out of the tree.
+func Forget(run job.Context) error { return steps(run).Add(step{}) }
+
+func (t *trial) remember(v Verdict) error {
+	if t.Run == nil || !v.Holds || t.Base != "" {
+		return nil
+	}
+	return steps(*t.Run).Add(step{Base: t.work.from, Head: t.work.to, Files: pathsOf(t.work.files)})
+}
+
+// checkEarlierTasks holds the head to the tests that were proved since the base.
+func (t *trial) checkEarlierTasks() error {
+	tree, err := t.provedTree()
+	if err != nil || tree == t.work.from || tree == t.work.to {
+		return err
+	}
+	s, err := t.newSpan(tree, t.work.to)
+	if err != nil || !slices.ContainsFunc(s.judges(), mayAffectOldTests) {
+		return err
+	}
+	if err := t.runBase(s); err != nil {
+		return err
+	}
+	s.heirs = s.heirsIn(t.after)
+	return t.holdToOldTests(s)
+}
+
+// provedTree is the base with the work of each earlier proof that counts here.
+func (t *trial) provedTree() (string, error) {
+	if t.Run == nil || t.Base != "" {
+		return t.work.from, nil
+	}
+	records, err := steps(*t.Run).Records()
+	if err != nil {
+		return "", err
+	}
+	var standing []job.LedgerRecord[step]
+	for _, r := range records {
+		standing = slices.DeleteFunc(standing, func(old job.LedgerRecord[step]) bool {
+			return old.Scope == r.Scope || r.Entry.Head == "" && within(old.Scope, r.Scope)
+		})
+		standing = append(standing, r)
+	}
+	var grafts []git.Graft
+	for _, r := range filter(standing, t.answersFor) {
+		for _, file := range r.Entry.Files {
+			grafts = append(grafts, git.Graft{Path: file, From: r.Entry.Head})
+		}
+	}
+	return t.Repo.Graft(t.work.from, grafts...)
+}
+
+// answersFor leaves a task free to rewrite its own new tests. At the top,
+// where one task may follow another, no work is.
+func (t *trial) answersFor(r job.LedgerRecord[step]) bool {
+	return t.Whole || t.Run.Scope == "" || r.Scope != t.Run.Scope && within(r.Scope, t.Run.Scope)
+}
+
+func within(scope, outer string) bool {
+	return outer == "" || scope == outer || strings.HasPrefix(scope, outer+"/")
+}

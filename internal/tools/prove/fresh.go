@@ -1,0 +1,197 @@
+package prove
+
+import (
+	"path"
+	"slices"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/tools/testfile"
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+// newTests lists the head's tests that the base lacks under any name.
+func (t *trial) newTests() []testreport.Test {
+	ancestors := t.work.ancestors()
+	return filter(t.after.Tests, func(test testreport.Test) bool {
+		_, known := ancestors[test.ID()]
+		return !known && (!t.work.before.IsBroken(test.Group) || !t.work.wasWritten(test))
+	})
+}
+
+// freshTests lists those that pass, and are new, edited or declared.
+func (t *trial) freshTests() []testreport.Test {
+	fresh := t.newTests()
+	for id, old := range t.work.ancestors() {
+		test := t.after.test(id)
+		now := t.work.end.find(test)
+		declared := slices.ContainsFunc(t.verdict.TestChanges, func(c job.TestChange) bool { return c.File == now.file && c.Name == now.Name })
+		if declared || t.work.file(now.file) != nil && now.Body() != t.work.start.find(old).Body() {
+			fresh = append(fresh, test)
+		}
+	}
+	slices.SortFunc(fresh, func(a, b testreport.Test) int { return byID(a, b.ID()) })
+	return filter(fresh, t.after.passed)
+}
+
+// checkNewTestsRun refuses a change whose new tests are all skipped, or never run.
+func (t *trial) checkNewTestsRun() error {
+	v := &t.verdict
+	for _, test := range t.after.With(testreport.Skipped) {
+		v.Skipped = append(v.Skipped, test.ID())
+	}
+	idle := t.unrun()
+	for _, p := range idle {
+		v.Skipped = append(v.Skipped, p.file+"::"+p.Name)
+	}
+	added := innermost(t.newTests())
+	for _, test := range added {
+		v.NewTests = append(v.NewTests, test.ID())
+		if p := t.work.end.find(test); p.Name != "" {
+			idle = append(idle, p)
+		} else {
+			idle = append(idle, place{p.file, testfile.Unit{Name: test.ID()}})
+		}
+	}
+	if slices.ContainsFunc(added, func(test testreport.Test) bool { return test.Status != testreport.Skipped }) {
+		return nil
+	}
+	first := len(v.Problems)
+	for _, p := range idle {
+		t.demand(claim{
+			TestChange: job.TestChange{Name: p.Name, File: p.file, Kind: job.Edited, New: p.Text},
+			message:    "no new test runs: " + p.Name + inFile(p.file) + " is skipped, or left out by the runner", mend: "let it run",
+		})
+	}
+	t.rename(first, AllSkipped)
+	return nil
+}
+
+// rename gives the undeclared problems from an index on a more telling kind.
+func (t *trial) rename(first int, kind ProblemKind) {
+	for i, p := range t.verdict.Problems[first:] {
+		if p.Kind == Undeclared {
+			t.verdict.Problems[first+i].Kind = kind
+		}
+	}
+}
+
+// unrun lists the tests that the change wrote and that have no result, in the languages of those that have.
+func (t *trial) unrun() (idle []place) {
+	old := map[string]bool{}
+	for _, f := range t.work.judges(testfile.Tests) {
+		for _, unit := range f.oldOutline().Tests {
+			old[unit.Name], old[unit.Body()] = true, true
+		}
+	}
+	for _, f := range filter(t.work.judges(testfile.Tests), t.runnerReads) {
+		for _, unit := range f.newOutline().Tests {
+			ran := func(test testreport.Test) bool { return test.Answers(unit.Name) }
+			if !old[unit.Name] && !old[unit.Body()] && !slices.ContainsFunc(t.after.Tests, ran) {
+				idle = append(idle, place{f.path, unit})
+			}
+		}
+	}
+	return idle
+}
+
+func (t *trial) runnerReads(f *file) bool {
+	return len(t.after.Tests) > 0 && path.Ext(t.work.end.find(t.after.Tests[0]).file) == path.Ext(f.path)
+}
+
+// checkAlone runs each file's new tests without the other test files.
+func (t *trial) checkAlone() error {
+	added := filter(t.newTests(), t.after.passed)
+	patchers := filter(t.work.judges(testfile.Tests), func(f *file) bool {
+		return testfile.Patches(f.path, f.newPart()) && !testfile.Patches(f.path, f.oldPart())
+	})
+	meddlers := filter(t.work.judges(testfile.Tests), func(f *file) bool { return testfile.MayMeddle(f.path, f.newPart()) })
+	for _, f := range t.work.judges(testfile.Tests) {
+		another := func(other *file) bool { return other != f }
+		own := filter(added, func(test testreport.Test) bool { return t.work.end.find(test).file == f.path })
+		if len(own) == 0 || len(t.work.end.testFiles) == 1 || f.oldPart() != "" && !slices.ContainsFunc(meddlers, another) {
+			continue
+		}
+		if err := t.runAlone(f, own, filter(patchers, another)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runAlone also takes out the files that patch, which a Go package would compile in.
+func (t *trial) runAlone(f *file, own []testreport.Test, patchers []*file) error {
+	tree, err := t.work.withOld(patchers)
+	if err != nil {
+		return err
+	}
+	e := experiment{about: f.path + " alone", tree: tree, suite: t.after.suite, only: []string{f.path}}
+	alone, err := t.lab.run(e)
+	if err == nil && len(t.stuckIn(alone)) > 0 && tree != t.work.to {
+		e.tree = t.work.to // it needs their helpers
+		alone, err = t.lab.run(e)
+	}
+	if err == nil {
+		alone, err = t.settle(alone, t.work.end, among(own))
+	}
+	// A command that names its files cannot be narrowed, which is no fault of the test's.
+	failing := filter(own, func(test testreport.Test) bool {
+		return alone.test(test.ID()).Status == testreport.Failed || slices.Contains(alone.Broken, test.Group)
+	})
+	if err != nil || len(failing) == 0 {
+		return err
+	}
+	c, first := fileClaim(f, "passes only beside other test files: alone, "+failing[0].ID()+" fails"), len(t.verdict.Problems)
+	c.mend = "make it pass alone, on the code as it is"
+	t.demand(c)
+	if t.rename(first, FailsAlone); t.refused() {
+		t.quote(alone)
+	}
+	return nil
+}
+
+func among(tests []testreport.Test) func(testreport.Test) bool {
+	return func(test testreport.Test) bool {
+		return slices.ContainsFunc(tests, func(other testreport.Test) bool { return other.ID() == test.ID() })
+	}
+}
+
+// checkNewSettings runs the fresh tests under the base's settings. They may need
+// a new fixture, and fail to start without it. They may not need it to be right.
+func (t *trial) checkNewSettings() error {
+	changed := filter(t.work.judges(testfile.Steering), func(f *file) bool { return !t.work.taken[f] })
+	fresh := t.freshTests()
+	if len(changed) == 0 || len(fresh) == 0 {
+		return nil
+	}
+	tree, err := t.work.withOld(changed)
+	if err != nil {
+		return err
+	}
+	only := filter(t.work.end.filesWith(fresh), func(file string) bool { return file != "" })
+	plain, err := t.lab.run(experiment{about: "the new tests under the base's settings", tree: tree, suite: t.after.suite, only: only})
+	if err == nil {
+		plain, err = t.settle(plain, t.work.end, func(test testreport.Test) bool { return test.Asserted && among(fresh)(test) })
+	}
+	needy := filter(fresh, func(test testreport.Test) bool { return !plain.passed(test) })
+	if err != nil || len(needy) == 0 {
+		return err
+	}
+	if wrong := filter(needy, func(test testreport.Test) bool { return plain.test(test.ID()).Asserted }); len(wrong) > 0 {
+		needy = wrong
+	} else {
+		changed = filter(changed, t.forges)
+	}
+	for _, f := range changed {
+		t.demand(fileClaim(f, "is changed, and "+needy[0].ID()+" passes only because of that"))
+	}
+	if t.refused() {
+		t.quote(plain)
+	}
+	return nil
+}
+
+// forges reports settings that have begun to replace code or results. A project's first may have aliases.
+func (t *trial) forges(f *file) bool {
+	_, gained := difference(lines(f.oldPart()), lines(f.newPart()))
+	return testfile.Patches(f.path, f.newPart()) && !testfile.Patches(f.path, f.oldPart()) || !t.work.before.empty() && testfile.Redirects(gained)
+}

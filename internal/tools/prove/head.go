@@ -1,0 +1,171 @@
+package prove
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/tools/testfile"
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+// checkHead runs the tests of both sides, and refuses what fails only at the head.
+func (t *trial) checkHead() (err error) {
+	if err = t.runBase(t.work); err != nil {
+		return err
+	}
+	if t.after, err = t.runHead(); err != nil {
+		return err
+	}
+	t.verdict.Command = t.after.suite.Command
+	t.work.heirs = t.work.heirsIn(t.after)
+	if reason := t.whyUntestable(); reason != "" {
+		t.giveUp(reason)
+		t.quote(t.after)
+		return nil
+	}
+	if t.after, err = t.settle(t.after, t.work.end, t.blames()); err != nil {
+		return err
+	}
+	t.work.heirs = t.work.heirsIn(t.after)
+	if t.judgeHead(); t.refused() {
+		t.quote(t.after)
+	}
+	return nil
+}
+
+func (t *trial) runBase(s *span) error {
+	if !s.start.hasTests() && t.wishedSuite(t.rules.Proof).Command == "" && !s.start.has("Cargo.toml") {
+		return nil
+	}
+	suite, err := t.lab.detect(s.from, t.wishedSuite(t.rules.Proof))
+	if err != nil {
+		return err
+	}
+	if s.before, err = t.lab.run(experiment{about: "the base's tests", tree: s.from, suite: suite}); err != nil {
+		return err
+	}
+	s.before, err = t.settle(s.before, s.start, func(test testreport.Test) bool { return !s.before.remembered && !t.ignores(test) })
+	return err
+}
+
+// runHead keeps to the base's command for as long as that finds tests that pass.
+func (t *trial) runHead() (run, error) {
+	wished := t.wishedSuite(t.rules.Proof)
+	if wished.Command == "" && t.work.before.empty() {
+		own, _ := loadRules(t.configAt(t.work.to)) // a mistake there leaves it to detection
+		wished = t.wishedSuite(own.Proof)
+	}
+	own, err := t.lab.detect(t.work.to, wished)
+	if err != nil {
+		return run{}, err
+	}
+	e := experiment{about: "the head's tests", tree: t.work.to, suite: t.work.before.suite}
+	if !t.work.before.empty() && e.suite != own {
+		if r, err := t.lab.run(e); err != nil || r.passes() && len(r.Broken) == 0 || own.Command == "" {
+			return r, err
+		}
+	}
+	e.suite = own
+	return t.lab.run(e)
+}
+
+// whyUntestable tells a project whose tests cannot be run from a change that broke them.
+func (t *trial) whyUntestable() string {
+	before, after := t.work.before, t.after
+	asserted := slices.ContainsFunc(filter(after.With(testreport.Failed), t.blames()), func(test testreport.Test) bool { return test.Asserted })
+	switch {
+	case after.passes(), before.passes(), asserted, after.empty() && !before.empty():
+		return ""
+	case after.NoRunner != "", after.Exit == 126, after.Exit == 127:
+		return after.trouble()
+	case !t.work.end.hasTests() && after.empty():
+		return "the project has no tests"
+	case t.work.start.hasTests():
+		return fmt.Sprintf("no test passes in a clean copy, at the base or at the head: %s. %s",
+			cmp.Or(after.trouble(), after.Counts()), "If they need more than git holds, set worktree.copy or worktree.setup"+t.leftOut())
+	}
+	return ""
+}
+
+// blames returns the test for a failure at the head that is the change's doing.
+func (t *trial) blames() func(testreport.Test) bool {
+	ancestors := t.work.ancestors()
+	return func(test testreport.Test) bool {
+		old, known := ancestors[test.ID()]
+		failedBefore := old.Status == testreport.Failed || !known && t.work.before.IsBroken(test.Group) && t.work.wasWritten(test)
+		return !failedBefore && !t.ignores(test)
+	}
+}
+
+func (t *trial) ignores(test testreport.Test) bool {
+	return slices.ContainsFunc(t.Ignore, test.Answers)
+}
+
+func (t *trial) judgeHead() {
+	v, before, after := &t.verdict, t.work.before, t.after
+	if after.empty() && t.work.end.hasTests() || after.Unexplained() && !before.Unexplained() && !after.empty() {
+		t.refuse(Problem{Kind: NoResults, Message: after.trouble(), Cure: t.cureForSilence()})
+		return
+	}
+	blames, ancestors := t.blames(), t.work.ancestors()
+	for _, test := range innermost(after.With(testreport.Failed)) {
+		if !blames(test) {
+			v.FailingBefore = append(v.FailingBefore, test.ID())
+			continue
+		}
+		p := Problem{Kind: Fails, Test: test.ID(), File: t.work.end.find(test).file, Message: test.ID() + " fails", Cure: "make it pass" + t.leftOut()}
+		if ancestors[test.ID()].Status == testreport.Passed {
+			p.Message += ", and passed at the base"
+			p.Cure = "mend the code; if the test is out of date, update it and declare that" + t.leftOut()
+		}
+		t.refuse(p)
+	}
+	for _, group := range after.Broken {
+		if before.IsBroken(group) {
+			v.FailingBefore = append(v.FailingBefore, group)
+			continue
+		}
+		t.refuse(Problem{Kind: Fails, Test: group, Message: groupName(group) + " does not compile, load or run to its end", Cure: "mend what the output names" + t.leftOut()})
+	}
+}
+
+func groupName(group string) string {
+	if group == testreport.Everything {
+		return "the project"
+	}
+	return group
+}
+
+func (t *trial) cureForSilence() string {
+	if t.after.TimedOut {
+		return "end what hangs, or raise proof.timeout"
+	}
+	return fmt.Sprintf("make `%s` run the tests and succeed in a fresh clone%s", cmp.Or(t.after.suite.Command, t.work.before.suite.Command), t.leftOut())
+}
+
+// innermost leaves out a test that only sums up its subtests.
+func innermost(tests []testreport.Test) []testreport.Test {
+	outer := map[string]bool{}
+	for _, test := range tests {
+		for depth := 1; depth < len(test.Path); depth++ {
+			outer[testreport.Test{Group: test.Group, Path: test.Path[:depth]}.ID()] = true
+		}
+	}
+	return filter(tests, func(test testreport.Test) bool { return !outer[test.ID()] })
+}
+
+// leftOut names what the checkout has and the clean copy lacks, if that could be the cause.
+func (t *trial) leftOut() (hint string) {
+	needed := func(file string) bool {
+		return !testfile.IsGenerated(file+"/") && (testfile.IsSource(file) || strings.Contains(t.after.Output, testfile.Stem(file)))
+	}
+	if loose := filter(t.verdict.Uncommitted, needed); len(loose) > 0 {
+		hint = ". Not committed, and so not in the clean copy: " + listed(loose)
+	}
+	if ignored := filter(t.inWorkspace(t.lab.ignored()), needed); len(ignored) > 0 {
+		hint += ". Git ignores " + listed(ignored) + ", so the clean copy lacks it: if it is needed, commit it or name it in worktree.copy"
+	}
+	return hint
+}

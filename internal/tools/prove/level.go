@@ -1,0 +1,136 @@
+package prove
+
+import (
+	"context"
+	"os/exec"
+	"slices"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/tools/testfile"
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+// A witness is a test that passes at the head, and not on the base's code.
+type witness struct {
+	testreport.Test
+	file string
+	// asserted says that it failed an assertion there. Anything new fails by not loading.
+	asserted bool
+}
+
+// checkNovelty looks for something that the base's code fails, and sets the level.
+func (t *trial) checkNovelty() error {
+	witnesses, err := t.findWitnesses()
+	if err != nil {
+		return err
+	}
+	verified, err := t.verifyFailsAtBase()
+	if err != nil {
+		return err
+	}
+	return t.weigh(witnesses, verified)
+}
+
+// weigh sets the level, and the reason for any but proved.
+func (t *trial) weigh(witnesses []witness, verified bool) error {
+	v := &t.verdict
+	switch {
+	case len(t.work.files) == 0:
+		v.Level, v.Reason = job.Unproved, "nothing has changed since the base"
+	case len(witnesses) > 0 || verified:
+		v.Level = job.Proved
+	case !t.after.passes():
+		v.Level, v.Reason = job.Unproved, "no test passes"
+	case len(v.NewTests) > 0:
+		v.Level, v.Reason = job.Preserved, "nothing broke, but the new tests pass on the base's code too"
+	default:
+		v.Level, v.Reason = job.Preserved, "nothing broke, and no test shows anything new"
+	}
+	return nil
+}
+
+func (t *trial) findWitnesses() ([]witness, error) {
+	s, fresh := t.work, t.freshTests()
+	witnesses := slices.Clone(s.mended)
+	only := filter(slices.Concat(s.end.filesWith(fresh), pathsOf(s.judges(testfile.Tests))), s.end.has)
+	if len(s.product()) == 0 {
+		return nil, nil
+	}
+	slices.Sort(only)
+	if only = slices.Compact(only); len(only) > 0 || len(s.judges(testfile.Support)) > 0 {
+		tree, err := s.withNewTests()
+		if err != nil {
+			return nil, err
+		}
+		red, err := t.lab.run(experiment{about: "the head's tests on the base's code", tree: tree, suite: t.after.suite, only: t.narrowed(only)})
+		if err != nil {
+			return nil, err
+		}
+		witnesses = append(witnesses, t.failingIn(red, fresh)...)
+	}
+	return filter(witnesses, func(w witness) bool { return !slices.Contains(t.verdict.Flaky, w.ID()) }), nil
+}
+
+// narrowed asks for all the tests if old data has changed, since any may read it.
+func (t *trial) narrowed(only []string) []string {
+	if slices.ContainsFunc(t.work.judges(testfile.Support), func(f *file) bool { return f.was && !testfile.IsSource(f.path) }) {
+		return nil
+	}
+	return only
+}
+
+func (t *trial) failingIn(red run, fresh []testreport.Test) (witnesses []witness) {
+	isFresh, ancestors := among(fresh), t.work.ancestors()
+	for _, test := range innermost(t.after.With(testreport.Passed)) {
+		there := red.test(test.ID())
+		// An old test may fail there for a new row in its table or its data.
+		if there.Asserted && ancestors[test.ID()].Status != testreport.Failed || there.Status != testreport.Passed && there.Status != testreport.Skipped && isFresh(test) {
+			witnesses = append(witnesses, witness{test, t.work.end.find(test).file, there.Asserted})
+		}
+	}
+	return witnesses
+}
+
+// verifyFailsAtBase reports whether one of the caller's commands does.
+func (t *trial) verifyFailsAtBase() (bool, error) {
+	commands := filter(t.Verify, func(command string) bool { return len(lines(command)) > 0 })
+	if len(commands) == 0 || len(t.work.files) == 0 {
+		return false, nil
+	}
+	// With the head's tests, or a command that names a new one would fail for want of it.
+	tree := t.work.from
+	if len(t.work.product()) > 0 {
+		var err error
+		if tree, err = t.work.withNewTests(); err != nil {
+			return false, err
+		}
+	}
+	for _, command := range commands {
+		// One that fails in any copy shows nothing.
+		before, err := t.passesOn(tree, command)
+		if err != nil {
+			return false, err
+		} else if before {
+			continue
+		}
+		if after, err := t.passesOn(t.work.to, command); err != nil || after {
+			return after, err
+		}
+	}
+	return false, nil
+}
+
+func (t *trial) passesOn(tree, command string) (bool, error) {
+	dir, err := t.lab.checkOut(tree)
+	if err != nil {
+		return false, err
+	}
+	shell, err := exec.LookPath("bash") // most plans' commands were written for it
+	if err != nil {
+		shell = "/bin/sh"
+	}
+	env := append(environ(dir), "PWD="+dir, job.ContextVar+"=", job.GateVar+"=")
+	result := proc.Run(t.ctx, proc.Spec{Argv: []string{shell, "-c", command}, Dir: dir, Env: env, Timeout: t.rules.Proof.Timeout, MergeStderr: true})
+	return result.OK(), context.Cause(t.ctx)
+}

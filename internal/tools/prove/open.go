@@ -1,0 +1,130 @@
+package prove
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/tools/testfile"
+)
+
+// open settles what is compared, and by which rules.
+func (t *trial) open() (err error) {
+	v := &t.verdict
+	tip, err := t.findHead()
+	if err != nil {
+		return err
+	}
+	since, err := t.findBase(tip)
+	if err != nil {
+		return err
+	}
+	from, to, err := t.sides()
+	if err != nil {
+		return err
+	}
+	if t.rules, err = t.readRules(from, to); err != nil {
+		return err
+	}
+	if t.rules.Proof.TestChanges == "ask" {
+		v.Approver = Person
+	}
+	t.lab = newLab(t)
+	if t.work, err = t.newSpan(from, to); err != nil {
+		return err
+	}
+	return t.gatherDeclarations(tip, since)
+}
+
+// findHead returns the last commit of the work, which is "" before the first.
+func (t *trial) findHead() (tip string, err error) {
+	if t.Head == Worktree || t.Head == "" && t.Run != nil {
+		now, err := t.Repo.Capture("")
+		t.verdict.Head = now.Commit
+		return now.Head, err
+	}
+	if tip, err = t.Repo.Resolve(cmp.Or(t.Head, "HEAD")); err == nil && tip == "" && t.Head != "" && t.Head != "HEAD" {
+		err = fmt.Errorf("--head %s names no commit of this repository; for the files on disk, give --head %s", t.Head, Worktree)
+	}
+	t.verdict.Head = tip
+	return tip, err
+}
+
+// findBase returns the last commit before the work.
+func (t *trial) findBase(tip string) (since string, err error) {
+	switch {
+	case t.Base != "":
+		if since, err = t.Repo.Resolve(t.Base); err == nil && since == "" {
+			err = fmt.Errorf("--base %s names no commit of this repository; a shallow clone needs `git fetch --unshallow`", t.Base)
+		}
+	case t.Run != nil:
+		snapshot, commit := t.Run.ScopeBase, t.Run.ScopeHead
+		if t.Whole {
+			snapshot, commit = t.Run.RunBase, t.Run.RunHead
+		}
+		if since = commit; t.verdict.Head != tip {
+			t.verdict.Base = snapshot
+			return since, nil
+		}
+	case tip != "":
+		if since, err = t.Repo.ForkPoint(tip); err == nil && since == "" {
+			err = errors.New("found no default branch that shares history with this one: give --base REF, or in a shallow clone `git fetch --unshallow`")
+		}
+	}
+	t.verdict.Base = since
+	return since, err
+}
+
+// sides returns the two trees. In a run both have the user's own uncommitted
+// files, so that the work may use them and is not blamed for them.
+func (t *trial) sides() (from, to string, err error) {
+	var theirs []git.Graft
+	if t.Run != nil && len(t.Run.Theirs) > 0 {
+		now, err := t.Repo.Capture("")
+		if err != nil {
+			return "", "", err
+		}
+		for _, file := range t.inWorkspace(t.Run.Theirs) {
+			if !slices.Contains(t.Run.Changed, t.Repo.Prefix+file) {
+				theirs = append(theirs, git.Graft{Path: file, From: now.Tree})
+			}
+		}
+	}
+	from, fromErr := t.Repo.Graft(t.verdict.Base, theirs...)
+	to, toErr := t.Repo.Graft(t.verdict.Head, theirs...)
+	return from, to, cmp.Or(fromErr, toErr)
+}
+
+// inWorkspace takes paths from the top of the repository, and returns those
+// that could be part of a change, from the workspace.
+func (t *trial) inWorkspace(paths []string) (files []string) {
+	for _, path := range paths {
+		if file, inside := strings.CutPrefix(path, t.Repo.Prefix); inside && !testfile.IsGenerated(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// checkCommitted refuses to judge commits when the work is not in them.
+func (t *trial) checkCommitted() error {
+	if head, err := t.Repo.Head(); err != nil || head != t.verdict.Head {
+		return err
+	}
+	paths, err := t.Repo.Uncommitted()
+	if t.Run != nil {
+		paths = filter(paths, func(path string) bool { return slices.Contains(t.Run.Changed, path) })
+	}
+	t.verdict.Uncommitted = t.inWorkspace(paths)
+	loose := filter(t.verdict.Uncommitted, testfile.IsSource)
+	if len(loose) > 0 && (t.Run != nil || len(t.work.files) == 0) {
+		t.refuse(Problem{
+			Kind: Uncommitted, File: loose[0], Message: "the work is not committed: " + listed(loose),
+			Cure: "commit it, or prove the files on disk with --head " + Worktree,
+		})
+	}
+	return err
+}

@@ -1,0 +1,77 @@
+package prove
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+const retries = 2
+
+// settle tries the failures that matter again. Their files go first, which is
+// quick; but only a pass in the same experiment counts, since a test that another
+// one breaks is not flaky.
+func (t *trial) settle(r run, where *shelf, matters func(testreport.Test) bool) (run, error) {
+	for range retries {
+		suspects := filter(r.With(testreport.Failed), matters)
+		if len(suspects) == 0 || r.TimedOut {
+			break
+		}
+		again, err := t.tryAgain(r.experiment, where, suspects)
+		if err != nil {
+			return r, err
+		}
+		if recovered := filter(suspects, again.passed); len(recovered) > 0 {
+			r = r.mendedBy(again, recovered)
+			t.lab.keep(r)
+		}
+	}
+	t.verdict.Flaky = append(t.verdict.Flaky, r.Flaky...)
+	return r, nil
+}
+
+func (t *trial) tryAgain(whole experiment, where *shelf, suspects []testreport.Test) (run, error) {
+	whole.about = "what failed again"
+	if part := whole; whole.only == nil {
+		if part.only = where.filesWith(suspects); part.only != nil && !slices.Contains(part.only, "") {
+			quick, err := t.lab.repeat(part)
+			if err != nil || !slices.ContainsFunc(suspects, func(s testreport.Test) bool { return quick.test(s.ID()).Status != testreport.Failed }) {
+				return quick, err
+			}
+		}
+	}
+	return t.lab.repeat(whole)
+}
+
+func (r run) passed(test testreport.Test) bool { return r.test(test.ID()).Status == testreport.Passed }
+
+// mendedBy takes from a second run the tests that recovered, and the groups that their crash had cut short.
+func (r run) mendedBy(again run, recovered []testreport.Test) run {
+	r.Tests = slices.Clone(r.Tests)
+	for _, test := range recovered {
+		at, _ := slices.BinarySearchFunc(r.Tests, test.ID(), byID)
+		r.Tests[at], r.Flaky = again.test(test.ID()), append(r.Flaky, test.ID())
+	}
+	for _, test := range again.Tests {
+		if at, found := slices.BinarySearchFunc(r.Tests, test.ID(), byID); !found && r.IsBroken(test.Group) {
+			r.Tests = slices.Insert(r.Tests, at, test)
+		}
+	}
+	r.Broken = filter(r.Broken, again.IsBroken)
+	if len(r.Broken)+len(r.With(testreport.Failed)) == 0 {
+		r.Exit = 0
+	}
+	return r
+}
+
+func byID(test testreport.Test, id string) int { return strings.Compare(test.ID(), id) }
+
+// filesWith lists the files of some tests, with "" for any that it cannot find.
+func (s *shelf) filesWith(tests []testreport.Test) (files []string) {
+	for _, test := range tests {
+		files = append(files, s.find(test).file)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}

@@ -1,0 +1,131 @@
+package prove
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+var configNames = []string{"ralph.yml", "ralph.yaml", ".ralph/ralph.yml", ".ralph/ralph.yaml"}
+
+// readRules takes a run's own, or else those of the base.
+func (t *trial) readRules(base, head string) (job.Rules, error) {
+	if t.Run != nil && t.Run.Rules.Proof != (hats.Proof{}) {
+		return t.Run.Rules, nil
+	}
+	config := t.configAt(base)
+	if config.Name == "" && t.configAt(head).Name == "" {
+		config = firstOnDisk(t.Repo.Workspace(), configNames...) // one that is kept out of git
+	}
+	return loadRules(config)
+}
+
+func (t *trial) configAt(tree string) hats.File {
+	for _, name := range configNames {
+		if raw, err := t.Repo.FileAt(tree, name); err == nil {
+			return hats.File{Name: name, Text: files.Decode(raw)}
+		}
+	}
+	return hats.File{}
+}
+
+func firstOnDisk(dir string, names ...string) hats.File {
+	for _, name := range names {
+		if text, err := files.Read(filepath.Join(dir, name), yamltree.MaxBytes); err == nil {
+			return hats.File{Name: name, Text: text}
+		}
+	}
+	return hats.File{}
+}
+
+// loadRules reads only the sections that it needs, so that a mistake in a hat stops no proof.
+func loadRules(project hats.File) (job.Rules, error) {
+	home, _ := os.UserHomeDir()
+	user := firstOnDisk(home, ".ralph/config.yml", ".ralph/config.yaml")
+	user.Role, project.Role = hats.RoleUser, hats.RoleProject
+	var sources hats.Sources
+	for _, f := range filter([]hats.File{user, project}, func(f hats.File) bool { return f.Name != "" }) {
+		f.Text = sections(f.Text, "version", "proof", "worktree", "cli")
+		sources.Files = append(sources.Files, f)
+	}
+	w, err := hats.Load(sources, hats.Options{AllowUnsetParams: true})
+	if err != nil {
+		return job.Rules{}, fmt.Errorf("the proof's settings come from the base, so mend them there, or give a later --base:\n%w", err)
+	}
+	return job.RulesOf(w), nil
+}
+
+// sections returns some keys of a YAML file, in a form that layout and comments
+// do not change. A text that is no mapping comes back whole.
+func sections(text string, keys ...string) string {
+	var all map[string]any
+	if yaml.Unmarshal([]byte(text), &all) != nil {
+		return text
+	}
+	kept := map[string]any{}
+	for _, key := range keys {
+		if all[key] != nil {
+			kept[key] = all[key]
+		}
+	}
+	raw, _ := yaml.Marshal(kept) // it was read as YAML
+	return string(raw)
+}
+
+// wishedSuite is what the flags and the settings ask for. The rest is detected.
+func (t *trial) wishedSuite(p hats.Proof) testreport.Suite {
+	if t.Run != nil && t.Run.Scope != "" && !t.Whole {
+		p.Command = cmp.Or(p.TaskCommand, p.Command)
+	}
+	if t.Suite.Command != "" && t.Suite.Command != p.Command {
+		return t.Suite
+	}
+	return testreport.Suite{Command: strings.TrimSpace(p.Command), Runner: cmp.Or(t.Suite.Runner, p.Runner), JUnit: cmp.Or(t.Suite.JUnit, p.JUnit)}
+}
+
+// checkTerms has a change declare what it does to the gates and the spec. In a
+// run the engine guards those.
+func (t *trial) checkTerms() error {
+	if t.Run != nil {
+		return nil
+	}
+	before, after := t.configAt(t.work.from), t.configAt(t.work.to)
+	old, now := sections(before.Text, "proof", "backpressure"), sections(after.Text, "proof", "backpressure")
+	if before.Name != "" && old != now {
+		t.demand(claim{
+			TestChange: job.TestChange{Name: before.Name, File: before.Name, Kind: job.Settings, Old: old, New: now},
+			message:    before.Name + " changes the gates or the settings of the proof", mend: "put them back",
+		})
+	}
+	if spec := t.work.file(filepath.ToSlash(filepath.Clean(t.Repo.Relative(t.Spec)))); spec != nil && reworded(spec.old, spec.new) {
+		old, now := difference(lines(spec.old), lines(spec.new))
+		t.demand(claim{
+			TestChange: job.TestChange{Name: spec.path, File: spec.path, Kind: job.Settings, Old: old, New: now},
+			message:    "the spec " + spec.path + " was reworded", mend: "put it back",
+		})
+	}
+	return nil
+}
+
+var checkbox = lazy.Compile(`\[[ xX~-]\]`)
+
+// reworded lets a spec gain words, have its boxes ticked and its lines wrapped.
+func reworded(old, now string) bool {
+	squeeze := func(text string) string {
+		return strings.Join(strings.Fields(checkbox().ReplaceAllString(text, "")), " ")
+	}
+	now = squeeze(now)
+	return slices.ContainsFunc(lines(old), func(line string) bool { return !strings.Contains(now, squeeze(line)) })
+}

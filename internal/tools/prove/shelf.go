@@ -1,0 +1,158 @@
+package prove
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/tools/testfile"
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+// A shelf reads the files of one tree, each once, and finds the text of its tests.
+type shelf struct {
+	repo *git.Repo
+	tree string
+	// paths is sorted.
+	paths     []string
+	testFiles []string
+	texts     map[string]string
+	outlines  map[string]testfile.Outline
+	groups    map[string][]string
+}
+
+func (t *trial) newShelf(tree string) (*shelf, error) {
+	paths, err := t.Repo.ChangedPaths("", tree)
+	s := &shelf{
+		repo: t.Repo, tree: tree, paths: t.inWorkspace(paths),
+		texts: map[string]string{}, outlines: map[string]testfile.Outline{}, groups: map[string][]string{},
+	}
+	slices.Sort(s.paths)
+	s.testFiles = filter(s.paths, func(file string) bool {
+		side := testfile.SideOf(file)
+		return side == testfile.Tests || side == testfile.Support && testfile.IsSource(file)
+	})
+	return s, err
+}
+
+func (s *shelf) has(file string) bool {
+	_, found := slices.BinarySearch(s.paths, file)
+	return found
+}
+
+// text is "" for a file that is not there, or is a submodule.
+func (s *shelf) text(file string) string {
+	text, known := s.texts[file]
+	if !known && s.has(file) {
+		raw, _ := s.repo.FileAt(s.tree, file)
+		text = comparableText(raw)
+		s.texts[file] = text
+	}
+	return text
+}
+
+func (s *shelf) outline(file string) testfile.Outline {
+	if _, known := s.outlines[file]; !known {
+		s.outlines[file] = outline(file, s.text(file))
+	}
+	return s.outlines[file]
+}
+
+// steering joins the runner's settings at the top of the project.
+func (s *shelf) steering() (text string) {
+	for _, file := range s.paths {
+		if !strings.Contains(file, "/") && testfile.SideOf(file) == testfile.Steering {
+			text += testfile.TestPart(file, s.text(file))
+		}
+	}
+	return text
+}
+
+func (s *shelf) hasTests() bool {
+	return slices.ContainsFunc(s.testFiles, func(file string) bool { return testfile.IsCollected(file) || len(s.outline(file).Tests) > 0 })
+}
+
+// A place is where a test is written. Either field may be unknown.
+type place struct {
+	file string
+	testfile.Unit
+}
+
+func (s *shelf) find(test testreport.Test) place {
+	files := s.filesOf(test.Group)
+	inRust := len(files) > 0 && path.Ext(files[0]) == ".rs"
+	for _, file := range files {
+		if inRust && !inModule(file, test) {
+			continue
+		}
+		if unit, found := unitOf(s.outline(file), test); found {
+			return place{file, unit}
+		}
+	}
+	if len(files) == 1 {
+		return place{file: files[0]}
+	}
+	return place{}
+}
+
+// unitOf prefers the innermost name: a block may be called what another test is.
+func unitOf(o testfile.Outline, test testreport.Test) (testfile.Unit, bool) {
+	for _, part := range slices.Backward(test.Path) {
+		bare, _, _ := strings.Cut(part, "[")
+		for _, name := range []string{part, strings.TrimSuffix(bare, "()")} {
+			if text := o.Named(name); text != "" {
+				return testfile.Unit{Name: name, Text: text}, true
+			}
+		}
+	}
+	return testfile.Unit{}, false
+}
+
+// inModule tells apart the Rust files whose tests share a name.
+func inModule(file string, test testreport.Test) bool {
+	stem := testfile.Stem(file)
+	if stem == "mod" {
+		stem = path.Base(path.Dir(file))
+	}
+	_, root, _ := strings.Cut(test.Group, " ")
+	return slices.Contains(test.Path, stem) || strings.HasSuffix(file, root) && len(test.Path) <= 2
+}
+
+// filesOf lists the files that a runner's group may stand for. Of a group that
+// it cannot place, any may.
+func (s *shelf) filesOf(group string) []string {
+	if _, known := s.groups[group]; !known {
+		if s.groups[group] = filter(s.testFiles, func(file string) bool { return s.inGroup(file, group) }); len(s.groups[group]) == 0 {
+			s.groups[group] = filter(s.testFiles, func(file string) bool { return !namedByRunners().MatchString(file) })
+		}
+	}
+	return s.groups[group]
+}
+
+var (
+	namedByRunners = lazy.Compile(`\.(go|rs)$`)
+	goModule       = lazy.Compile(`(?m)^module\s+"?([^\s"]+)`)
+)
+
+// inGroup knows a group that is a file, a Go package, a Rust target or a dotted class.
+func (s *shelf) inGroup(file, group string) bool {
+	switch path.Ext(file) {
+	case ".go":
+		if module := goModule().FindStringSubmatch(s.text("go.mod")); module != nil && strings.HasPrefix(group+"/", module[1]+"/") {
+			return group == path.Join(module[1], path.Dir(file))
+		}
+		return strings.HasSuffix(group, "/"+path.Dir(file))
+	case ".rs":
+		_, root, _ := strings.Cut(group, " ")
+		return strings.HasSuffix(root, ".rs") && strings.Contains("/"+file, "/"+path.Dir(root)+"/")
+	}
+	dotted := "." + strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", ".")
+	for class := "." + group; class != ""; class = class[:strings.LastIndexByte(class, '.')] {
+		if strings.HasSuffix(dotted, class) || strings.HasSuffix(class, dotted) {
+			return true
+		}
+	}
+	return file == group
+}

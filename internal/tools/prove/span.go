@@ -1,0 +1,175 @@
+package prove
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/charset"
+	"github.com/ralph/ralph/internal/tools/testfile"
+)
+
+// A span is a change from one tree to another.
+type span struct {
+	repo     *git.Repo
+	from, to string
+	files    []*file
+	// start and end are those trees, for finding a test's file.
+	start, end *shelf
+	// before is how the tests of the first ended.
+	before run
+	// heirs maps a test of before to what it has become, by ID.
+	heirs map[string]string
+	// taken holds the test files and settings that could not be kept in their old form.
+	taken map[*file]bool
+	// mended lists the tests that failed before, and now pass as they were.
+	mended []witness
+}
+
+// A file is one that differs between the two trees.
+type file struct {
+	path     string
+	side     testfile.Side
+	old, new string
+	// was and is say whether each tree has it.
+	was, is bool
+}
+
+func (t *trial) newSpan(from, to string) (*span, error) {
+	s := &span{repo: t.Repo, from: from, to: to, taken: map[*file]bool{}}
+	excluded, err := t.Repo.Globs(t.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	if s.start, err = t.newShelf(from); err != nil {
+		return nil, err
+	}
+	if s.end, err = t.newShelf(to); err != nil {
+		return nil, err
+	}
+	paths, err := t.Repo.ChangedPaths(from, to)
+	for _, name := range t.inWorkspace(slices.DeleteFunc(paths, excluded.Match)) {
+		s.files = append(s.files, &file{
+			path: name, side: t.sideOf(name, s.start),
+			old: s.start.text(name), new: s.end.text(name), was: s.start.has(name), is: s.end.has(name),
+		})
+	}
+	return s, err
+}
+
+// sideOf also knows the scripts that the test command or the runner's settings name.
+func (t *trial) sideOf(name string, base *shelf) testfile.Side {
+	side := testfile.SideOf(name)
+	if side == testfile.Tests || side == testfile.Steering {
+		return side
+	}
+	stem := strings.ToLower(testfile.Stem(name))
+	isScript := path.Ext(name) == ".sh" && testfile.Mentions(t.wishedSuite(t.rules.Proof).Command, name)
+	if isScript || (strings.Contains(stem, "test") || strings.Contains(stem, "setup")) && strings.Contains(t.wishedSuite(t.rules.Proof).Command+base.steering(), name) {
+		return testfile.Steering
+	}
+	return side
+}
+
+func (s *span) file(path string) *file {
+	if at := slices.IndexFunc(s.files, func(f *file) bool { return f.path == path }); at >= 0 {
+		return s.files[at]
+	}
+	return nil
+}
+
+// judges lists the files in which something that judges the code has changed.
+func (s *span) judges(sides ...testfile.Side) []*file {
+	return filter(s.files, func(f *file) bool {
+		return f.side != testfile.Product && (len(sides) == 0 || slices.Contains(sides, f.side)) && (!f.shared() || f.oldPart() != f.newPart())
+	})
+}
+
+// product lists the files in which the code or its dependencies have changed.
+func (s *span) product() []*file {
+	return filter(s.files, func(f *file) bool {
+		if f.shared() {
+			return !slices.Equal(lines(testfile.Splice(f.path, f.old, "")), lines(testfile.Splice(f.path, f.new, "")))
+		}
+		return f.side == testfile.Product
+	})
+}
+
+func (f *file) shared() bool    { return testfile.IsShared(f.path) }
+func (f *file) oldPart() string { return testfile.TestPart(f.path, f.old) }
+func (f *file) newPart() string { return testfile.TestPart(f.path, f.new) }
+
+func (f *file) oldOutline() testfile.Outline { return outline(f.path, f.old) }
+func (f *file) newOutline() testfile.Outline { return outline(f.path, f.new) }
+
+func outline(file, text string) testfile.Outline {
+	text = testfile.TestPart(file, text)
+	if !testfile.IsSource(file) {
+		return testfile.Outline{Rest: text}
+	}
+	return testfile.OutlineOf(file, text)
+}
+
+// withOld returns the head, with what these files did for the tests at the base.
+func (s *span) withOld(reverted []*file) (string, error) {
+	var grafts []git.Graft
+	for _, f := range reverted {
+		switch {
+		case f.shared() && f.is:
+			grafts = append(grafts, git.Graft{Path: f.path, Text: []byte(testfile.Splice(f.path, f.new, f.old))})
+		case !f.shared() || f.side == testfile.Steering:
+			grafts = append(grafts, git.Graft{Path: f.path, From: s.from})
+		}
+	}
+	return s.repo.Graft(s.to, grafts...)
+}
+
+// withNewTests returns the base's code, with the head's tests, settings and dependencies.
+func (s *span) withNewTests() (string, error) {
+	var grafts []git.Graft
+	for _, f := range s.files {
+		switch {
+		case f.side == testfile.Product:
+		case !f.shared() || f.side == testfile.Steering:
+			grafts = append(grafts, git.Graft{Path: f.path, From: s.to})
+		case f.was && f.is:
+			grafts = append(grafts, git.Graft{Path: f.path, Text: []byte(testfile.Splice(f.path, f.old, f.new))})
+		}
+	}
+	return s.repo.Graft(s.from, grafts...)
+}
+
+func pathsOf(list []*file) (paths []string) {
+	for _, f := range list {
+		paths = append(paths, f.path)
+	}
+	return paths
+}
+
+// comparableText keeps stray bytes, or a change from one to another would go unseen.
+func comparableText(raw []byte) string { return files.WithLF(charset.Verbatim(raw)) }
+
+// lines leaves out the blank ones.
+func lines(text string) []string {
+	return filter(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) != "" })
+}
+
+// difference returns the lines that only the one has, and those that only the other has.
+func difference(old, now []string) (lost, gained string) {
+	return strings.Join(lacking(old, now), "\n"), strings.Join(lacking(now, old), "\n")
+}
+
+// lacking returns the lines of which others has too few, whatever their layout.
+func lacking(lines, others []string) []string {
+	key := func(line string) string { return strings.TrimSuffix(strings.Join(strings.Fields(line), ""), ",") }
+	count := map[string]int{}
+	for _, line := range others {
+		count[key(line)]++
+	}
+	return filter(lines, func(line string) bool {
+		count[key(line)]--
+		return count[key(line)] < 0
+	})
+}
