@@ -14,7 +14,7 @@ type Input interface {
 // These are all the inputs.
 var _ = []Input{
 	Started{}, Resumed{}, Finished{}, Tick{}, Confirm{},
-	Answer{}, Guidance{}, Injected{}, Pause{}, RetryNow{}, Stop{},
+	Answer{}, Guidance{}, Amended{}, Injected{}, Pause{}, RetryNow{}, Stop{},
 }
 
 // Started begins the run.

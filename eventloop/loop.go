@@ -84,7 +84,7 @@ func (l *Loop) Step(now time.Time, in Input) ([]Effect, error) {
 }
 
 // admit refuses an input that does not fit the run's state. An ended run still
-// takes guidance, answers and events, and acts on them when it is resumed.
+// takes guidance, amendments, answers and events, and acts on them when it is resumed.
 func (l *Loop) admit(in Input) error {
 	if l.ending != nil && l.ending.Reason.Final() {
 		return fmt.Errorf("the run is %s", l.ending.Reason)

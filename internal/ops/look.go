@@ -12,13 +12,13 @@ import (
 )
 
 // Status says what the run is doing, or how it ended.
-func (r Run) Status(now time.Time) (history.Status, error) {
-	story := &history.Story{Keep: 64}
-	past, err := r.load(story.Add)
+func (r Run) Status(now time.Time) (report.Status, error) {
+	collector := report.NewCollector(64)
+	past, err := r.load(collector.Add)
 	if err != nil {
-		return history.Status{}, err
+		return report.Status{}, err
 	}
-	return past.Status(story, now), nil
+	return collector.Status(past, now), nil
 }
 
 // Report says what the run did, and how far each task is proved.

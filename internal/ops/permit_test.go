@@ -74,6 +74,7 @@ func operations(t *testing.T) map[string]operation {
 		"Detach, continued": {true, func(c ops.Caller, r ops.Run) error { return detach(c, continued(r)) }},
 		"Steer":             {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Steer("Use oak")) }},
 		"Answer":            {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Answer(ops.Reply{Words: []string{"redo"}})) }},
+		"Amend":             {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Amend(ctx, ops.Amendment{Prompt: "more"})) }},
 		"Retry":             {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Retry(ctx)) }},
 		"Pause":             {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Pause(ctx)) }},
 		"Resume":            {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Resume(ctx)) }},

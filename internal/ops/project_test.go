@@ -22,6 +22,7 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/report"
 )
 
 // TestMain also plays a detached child.
@@ -151,7 +152,7 @@ func (p project) occupy() *workspace.Lock {
 	return testkit.Must(testkit.Must(p.Project()).Lock(p.t.Context(), false))
 }
 
-func status(run ops.Run) history.Status { return testkit.Must(run.Status(time.Now())) }
+func status(run ops.Run) history.Status { return testkit.Must(run.Status(time.Now())).Status }
 
 // await follows a live run until it is in a state.
 func await(t *testing.T, run ops.Run, want history.State) {
@@ -205,6 +206,6 @@ func (o *observer) Merged(m ops.Merge)                        { o.see("merged", 
 
 func (o *observer) Diverted(*workspace.BusyError, *workspace.Workspace) { o.see("diverted") }
 
-func (o *observer) Ending(_ *eventloop.Loop, e eventloop.Ending, _ history.Totals, _ string) {
+func (o *observer) Ending(_ *eventloop.Loop, e eventloop.Ending, _ history.Totals, _ report.Closing) {
 	o.see("ending", string(e.Reason))
 }

@@ -83,6 +83,8 @@ func (c *converter) convert(s journal.Step) {
 		c.addReply(s.Answer.Question, draftReply{Response: s.Answer.Text})
 	case s.Answer != nil:
 		c.addReply(s.Answer.Question, draftReply{Choice: s.Answer.Choice, Text: s.Answer.Text})
+	case s.Amended != nil && s.Amended.Guidance != "":
+		c.add(guidance, s.Amended.Guidance)
 	case s.Guidance != nil:
 		c.add(guidance, s.Guidance.Text)
 	case s.Injected != nil:

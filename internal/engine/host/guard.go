@@ -42,7 +42,9 @@ func (h *Host) guardTree(record *journal.Record, job eventloop.Job, when moment)
 		return nil, err
 	}
 	changed, own := splitOwnOutput(t.repo.Top, t.last.Changed)
-	limits := git.Limits{Protect: t.protect}
+	amended := h.amendment(t)
+	changed, own = except(changed, amended), append(own, amended...)
+	limits := git.Limits{Protect: t.protected(amended)}
 	if when == atExit {
 		limits.Writes = t.writable(own, h.notesIn(t))
 	}
@@ -55,7 +57,7 @@ func (h *Host) guardTree(record *journal.Record, job eventloop.Job, when moment)
 		// An undo has taken a snapshot of its own.
 		t.last.Changed = changed
 		var back []string
-		back, err = h.rescue(t, record, t.jobs[job.ID], before)
+		back, err = h.rescue(t, record, t.jobs[job.ID], before, amended)
 		changed = except(changed, back)
 	}
 	t.attribute(record, changed)

@@ -33,8 +33,9 @@ type Host struct {
 	trees  map[string]*tree
 	scopes map[string]*scopeFacts
 	// turns counts each hat's finished turns, by item.
-	turns map[hatItem]int
-	notes *notebook
+	turns   map[hatItem]int
+	notes   *notebook
+	prompts prompts
 
 	// copyCheck is made for the first worktree of a session, and the others wait for it.
 	copyCheck func(context.Context, workcopy.Maker) error
@@ -109,7 +110,9 @@ func (h *Host) Survey(record *journal.Record) error {
 	if record.Setup != nil && h.workspace.Repo == nil && confines(h.workflow()) {
 		record.Notices = append(record.Notices, "outside git, `writes` and `protect` are not checked; `git init` turns them on")
 	}
-	return errors.Join(h.surveyTree(record), h.notes.survey(record, h.sharedNotes()))
+	err := errors.Join(h.surveyTree(record), h.notes.survey(record, h.sharedNotes()))
+	record.Notices = append(record.Notices, h.specEdit()...)
+	return err
 }
 
 // Recover reports what can be found of a job that was killed with ralph.
@@ -135,7 +138,7 @@ func (h *Host) settle(record *journal.Record, job eventloop.Job, when moment) (c
 	if err != nil {
 		return nil, err
 	}
-	changed, err = h.guardTree(record, job, when)
+	changed, err = h.guardTerms(record, job, when)
 	record.Finished.Changed = noted || len(changed) > 0
 	record.Notices = append(record.Notices, h.configEdits()...)
 	record.Finished.OpenTasks = h.openTasks()

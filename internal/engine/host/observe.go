@@ -41,6 +41,7 @@ func (h *Host) Observe(step journal.Step) {
 		h.observeEffect(effect)
 	}
 	h.observeAttempts(step)
+	h.observePrompt(step)
 }
 
 func (h *Host) observeEffect(effect eventloop.Effect) {

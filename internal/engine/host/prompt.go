@@ -13,6 +13,7 @@ import (
 // since the agent may be able to mend it.
 func (h *Host) Prompt(turn eventloop.StartTurn, backendName string) string {
 	w := h.workflow()
+	turn.Events, turn.Notes = h.prompts.renew(turn.Events), h.prompts.renew(turn.Notes)
 	// Preflight reports a skill that cannot be read, so the error is dropped here.
 	known, _ := skills.Load(h.workspace.Home(), w.Skills)
 	parts := prompt.Parts{Workflow: w, Run: h.player.Loop.Run(), Turn: turn, Tasks: h.openTasks(), Skills: known.Prompt(turn.Hat, backendName)}

@@ -70,7 +70,7 @@ func (h *Host) keepTheirs(t *tree) (ref string, err error) {
 }
 
 // loss finds what the changes up to the last snapshot destroyed of the user's work.
-func (t *tree) loss(before git.Snapshot) (own git.Snapshot, _ git.Loss, err error) {
+func (t *tree) loss(before git.Snapshot, amended ...string) (own git.Snapshot, _ git.Loss, err error) {
 	if len(t.theirs) == 0 || !t.last.Touches(t.theirs) {
 		return own, git.Loss{}, nil
 	}
@@ -80,15 +80,15 @@ func (t *tree) loss(before git.Snapshot) (own git.Snapshot, _ git.Loss, err erro
 	if own, err = t.repo.LoadSnapshot(t.own); err != nil {
 		return own, git.Loss{}, err
 	}
-	loss, err := t.repo.Lost(own, before, t.last, t.theirs)
+	loss, err := t.repo.Lost(own, before, t.last, except(t.theirs, amended))
 	return own, loss, err
 }
 
 // rescue saves and names the user's work that a job has destroyed, and returns
 // the paths that it put back. That is done once for a path, and only after an
 // agent: the second time, or by the workflow's own command, it is meant.
-func (h *Host) rescue(t *tree, record *journal.Record, job *occupant, before git.Snapshot) (back []string, err error) {
-	own, loss, err := t.loss(before)
+func (h *Host) rescue(t *tree, record *journal.Record, job *occupant, before git.Snapshot, amended []string) (back []string, err error) {
+	own, loss, err := t.loss(before, amended...)
 	if err != nil || len(loss.Paths()) == 0 {
 		return nil, err
 	}

@@ -31,6 +31,8 @@ type tree struct {
 	jobs map[int]*occupant
 	// begun counts all that ever were.
 	begun int
+	// terms is nil unless an agent is among them.
+	terms *heldTerms
 
 	repo        *git.Repo
 	snapshotter *git.Snapshotter

@@ -32,6 +32,9 @@ func AgentFor(w *hats.Workflow, hat string, b eventloop.Backend, root string) (b
 }
 
 func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
+	if err := h.holdTerms(turn.Job); err != nil {
+		return nil, err
+	}
 	request, err := h.request(turn)
 	if err != nil {
 		return nil, err

@@ -112,6 +112,9 @@ func (p *Proposal) addLater(step journal.Step) {
 	if step.Finished != nil {
 		p.CostUSD += step.Finished.CostUSD
 	}
+	if step.Amended != nil {
+		p.Guidance = append(p.Guidance, step.Amended.Guidance)
+	}
 	if step.Guidance != nil {
 		p.Guidance = append(p.Guidance, step.Guidance.Text)
 	}

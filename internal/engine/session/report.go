@@ -8,14 +8,15 @@ import (
 	"github.com/ralph/ralph/internal/view/report"
 )
 
-// saveReport returns where the report is, or "". Failing to save it does not
-// change how the run ended.
-func (s *Session) saveReport() string {
+// saveReport returns what the ending says of the work. Failing to save the report
+// does not change how the run ended.
+func (s *Session) saveReport() report.Closing {
 	w, past := s.Workspace, &history.Run{Run: s.Run, Player: s.Player, Totals: s.totals}
-	if err := s.report.Report(past, w.Repo, time.Now()).Save(w, s.Run); err != nil {
+	r := s.report.Report(past, w.Repo, time.Now())
+	if err := r.Save(w, s.Run); err != nil {
 		s.observer.Notice("the report could not be saved: " + err.Error())
-		return ""
+		return report.Closing{Verdict: r.Verdict}
 	}
 	markdown, _ := report.Files(w, s.Run)
-	return strings.TrimPrefix(markdown, w.Home()+"/")
+	return report.Closing{Verdict: r.Verdict, File: strings.TrimPrefix(markdown, w.Home()+"/")}
 }

@@ -31,8 +31,8 @@ type Observer interface {
 	Step(journal.Step)
 	// Activity is what an agent is doing.
 	Activity(eventloop.StartTurn, stream.Record)
-	// Ending comes last. Report is the saved report's Markdown file, or "".
-	Ending(loop *eventloop.Loop, ending eventloop.Ending, totals history.Totals, report string)
+	// Ending comes last.
+	Ending(loop *eventloop.Loop, ending eventloop.Ending, totals history.Totals, closing report.Closing)
 }
 
 // A Session is an open run.
@@ -55,6 +55,7 @@ type Session struct {
 	report   *report.Collector
 	taken    map[string]bool
 	waiting  []journal.Message
+	legacy   legacy
 }
 
 // Open ends whatever a killed ralph left running, and replays the run.
@@ -191,9 +192,9 @@ func (s *Session) Drive(ctx context.Context, opening journal.Record, attended bo
 		ending = eventloop.Ending{Reason: eventloop.Failed, Detail: err.Error()}
 	}
 	s.passOnGuidance(ending)
-	saved := s.saveReport()
+	closing := s.saveReport()
 	s.notify(s.host.AwaitRemovals())
-	s.observer.Ending(s.Player.Loop, ending, s.totals, saved)
+	s.observer.Ending(s.Player.Loop, ending, s.totals, closing)
 	return ending, s.hooks.Err()
 }
 

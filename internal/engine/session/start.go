@@ -16,7 +16,9 @@ func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow 
 	if _, err := endSurvivors(w, observer); err != nil {
 		return nil, err
 	}
+	var left legacy
 	if last, err := w.Latest(); err == nil {
+		left = legacyOf(w, last)
 		notices, err := host.ArchiveScratchpads(w, workflow, last)
 		if err != nil {
 			return nil, err
@@ -29,7 +31,11 @@ func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow 
 	if err != nil {
 		return nil, err
 	}
-	return Open(w, lock, run, observer)
+	s, err := Open(w, lock, run, observer)
+	if err == nil {
+		s.legacy = left
+	}
+	return s, err
 }
 
 // Opening returns a new run's first record, with any guidance that was waiting for one.
@@ -41,7 +47,7 @@ func (s *Session) Opening(started eventloop.Started, setup *journal.Setup) journ
 		}
 	}
 	started.Run.ID = s.Run.ID
-	return journal.Record{Input: journal.Input{Started: &started}, Setup: setup}
+	return journal.Record{Input: journal.Input{Started: &started}, Setup: setup, Refused: s.legacy.refused, Notices: s.legacy.notices}
 }
 
 // dropWaiting removes the messages that waited, now that the journal has them.

@@ -38,9 +38,19 @@ func (r Request) discover(project bool) ([]hats.File, error) {
 	if project && r.Default != "" {
 		add(hats.RoleProject, DefaultVar, r.Default)
 	} else if project {
-		add(hats.RoleProject, "the configuration", r.firstYAML("ralph", filepath.Join(stateDir, "ralph")))
+		add(hats.RoleProject, "the configuration", r.firstYAML(projectStems...))
 	}
 	return files, errors.Join(errs...)
+}
+
+var projectStems = []string{"ralph", stateDir + "/ralph"}
+
+// ProjectNames lists the files in which a project's configuration is looked for.
+func ProjectNames() (names []string) {
+	for _, stem := range projectStems {
+		names = append(names, stem+".yml", stem+".yaml")
+	}
+	return names
 }
 
 // firstYAML returns the first file that exists with one of the stems, or "".

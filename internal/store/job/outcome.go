@@ -33,6 +33,10 @@ type Evidence struct {
 	Holds bool `json:"holds"`
 	// Level is what a check of the kind [ProofKind] showed.
 	Level Level `json:"level,omitempty"`
+	// Expected is [Preserved] where the plan said that the work adds no behaviour.
+	Expected Level `json:"expected,omitempty"`
+	// Whole marks a proof of the whole run's work that was made within an item.
+	Whole bool `json:"whole,omitempty"`
 	// Weak marks a lesser proof, such as tests that fail to compile.
 	Weak   bool     `json:"weak,omitempty"`
 	Tests  []string `json:"tests,omitempty"`

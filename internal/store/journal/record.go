@@ -32,6 +32,10 @@ type Record struct {
 	Gates   []Gate `json:"gates,omitempty"`
 	Hook    *Hook  `json:"hook,omitempty"`
 	Tree    *Tree  `json:"tree,omitempty"`
+	// Terms lists what a turn did to the spec, the criteria or the configuration.
+	Terms []TermChange `json:"terms,omitempty"`
+	// Refused goes with Started.
+	Refused *Refusal `json:"refused,omitempty"`
 	// Notes maps each scratchpad or task file that changed to its new content's
 	// hash, or to "" if it is gone.
 	Notes   map[string]string `json:"notes,omitempty"`
@@ -44,6 +48,7 @@ type Input struct {
 	Resumed  *eventloop.Resumed  `json:"resumed,omitempty"`
 	Finished *eventloop.Finished `json:"finished,omitempty"`
 	Guidance *eventloop.Guidance `json:"guidance,omitempty"`
+	Amended  *eventloop.Amended  `json:"amended,omitempty"`
 	Answer   *eventloop.Answer   `json:"answer,omitempty"`
 	Injected *eventloop.Injected `json:"injected,omitempty"`
 	Stop     *eventloop.Stop     `json:"stop,omitempty"`
@@ -63,6 +68,8 @@ func (in Input) Unwrap() eventloop.Input {
 		return *in.Finished
 	case in.Guidance != nil:
 		return *in.Guidance
+	case in.Amended != nil:
+		return *in.Amended
 	case in.Answer != nil:
 		return *in.Answer
 	case in.Injected != nil:

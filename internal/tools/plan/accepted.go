@@ -7,6 +7,8 @@ import (
 	"github.com/ralph/ralph/internal/sys/git"
 )
 
+const plansLedger = "plans"
+
 // LastAccepted returns the plan at path as the run last opened it, or with no
 // Work. Outside a run nothing is remembered.
 func LastAccepted(path string) (Accepted, error) {
@@ -21,7 +23,7 @@ func recall(path string) (last Accepted, remember func(Accepted) error, err erro
 	if err != nil || run == nil {
 		return last, func(Accepted) error { return nil }, err
 	}
-	ledger := job.OpenLedger[Accepted](*run, "plans")
+	ledger := job.OpenLedger[Accepted](*run, plansLedger)
 	remember = func(a Accepted) error { return ledger.Add(a) }
 	records, err := ledger.Records()
 	for _, record := range slices.Backward(records) {

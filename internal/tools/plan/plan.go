@@ -124,6 +124,10 @@ func parse(paths []string) (*Plan, error) {
 		}
 		sources = append(sources, s)
 	}
+	return parseSources(sources)
+}
+
+func parseSources(sources []*source) (*Plan, error) {
 	switch first := sources[0]; {
 	case isTaskFile(filepath.Base(first.path)):
 		return parseTaskFiles(sources), nil

@@ -31,7 +31,11 @@ func readSource(path string) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &source{path: path, raw: raw, text: withoutLoneCR(charset.Decode(raw))}, nil
+	return newSource(path, raw), nil
+}
+
+func newSource(path string, raw []byte) *source {
+	return &source{path: path, raw: raw, text: withoutLoneCR(charset.Decode(raw))}
 }
 
 // withoutLoneCR mends the line ends of an old Mac, and moves no offset.

@@ -62,6 +62,7 @@ func NewApp(version string) *cli.App {
 			views.EventsCommand(),
 			loops.Command(),
 			steer.AnswerCommand(),
+			steer.AmendCommand(),
 			steer.RetryCommand(),
 			run.TUICommand(),
 			steer.StopCommand(),

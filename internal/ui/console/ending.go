@@ -8,23 +8,25 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/report"
 )
 
-// Ending prints why a run ended, what it used, where its report is if one was
+// Ending prints why a run ended, its verdict, what it used, where its report is if one was
 // saved, and the next command to type.
-func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals history.Totals, report string) {
+func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals history.Totals, closing report.Closing) {
 	status := loop.Status()
 	headline := "Stopped (" + string(ending.Reason) + ")"
 	if ending.Reason.Final() {
 		headline = strings.ToUpper(string(ending.Reason[:1])) + string(ending.Reason[1:])
 	}
 	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, phrase.Duration(status.Runtime), totals.CostAndTokens())
-	if report != "" {
-		used += "\nReport: " + report + " (and .html)"
+	if closing.File != "" {
+		used += "\nReport: " + closing.File + " (and .html)"
 	}
 	const mostLines = 60
-	c.print(fmt.Sprintf("\n%s: %s\n%s", headline, excerpt(ending.Detail, mostLines), used))
+	c.print(fmt.Sprintf("\n%s: %s\n%s%s", headline, excerpt(ending.Detail, mostLines), describeVerdict(closing.Verdict, ending), used))
 	if p := c.Parallel; p != nil {
 		c.print(fmt.Sprintf("Branch: %s, in %s", p.Branch(), p.Top()))
 	}
@@ -32,6 +34,32 @@ func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals h
 	if c.Parallel == nil || !ending.Reason.Final() {
 		c.print("Next: " + history.NextCommand(loop, ending))
 	}
+}
+
+// describeVerdict gives the mark only to a run that completed: of any other, the ending says enough.
+func describeVerdict(v report.Verdict, ending eventloop.Ending) (text string) {
+	if ending.Reason == eventloop.Completed {
+		text = "Verdict: " + plain.Line(v.Sentence(), changeWidth) + "\n"
+	}
+	list := func(title string, lines []string) {
+		if len(lines) > 0 {
+			text += title + ":\n  " + strings.Join(listed(lines), "\n  ") + "\n"
+		}
+	}
+	list("Changed tests", v.TestLines())
+	list("Changed spec or configuration", v.TermLines())
+	return text
+}
+
+const changeWidth = 240
+
+// listed keeps a list short, and each entry to one line. The report has it whole.
+func listed(lines []string) (short []string) {
+	const most = 10
+	for _, line := range phrase.Few(lines, most) {
+		short = append(short, plain.Line(line, changeWidth))
+	}
+	return short
 }
 
 // endingStart begins what a run prints at its ending. All else in a log is timed or indented.

@@ -54,6 +54,11 @@ func Retried(run ops.Run, r ops.Receipt) string {
 	return "Any wait for a provider is lifted." + untilContinued(run, r)
 }
 
+// Amended says what came of an amendment.
+func Amended(run ops.Run, r ops.Receipt) string {
+	return "The spec is amended, from the next turn on." + untilContinued(run, r)
+}
+
 func untilContinued(run ops.Run, r ops.Receipt) string {
 	if r.To == ops.ToLiveRun {
 		return ""

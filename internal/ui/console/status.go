@@ -8,10 +8,11 @@ import (
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/report"
 )
 
 // Status lays a run's status out as labelled lines, leaving out the empty ones.
-func Status(s history.Status, now time.Time) string {
+func Status(s report.Status, now time.Time) string {
 	const labelWidth, mostLines = 12, 12
 	var text strings.Builder
 	line := func(label, value string) {
@@ -22,6 +23,10 @@ func Status(s history.Status, now time.Time) string {
 	line("Run", s.ID)
 	line("State", s.Headline())
 	line("Why", excerpt(s.Detail, mostLines))
+	if s.State == history.Completed {
+		line("Verdict", plain.Line(s.Sentence(), changeWidth))
+	}
+	line("Changed", strings.Join(append(listed(s.TestLines()), listed(s.TermLines())...), "\n"))
 	line("Iterations", fmt.Sprintf("%d of at most %d, in %s", s.Iterations, s.MaxIterations, phrase.Duration(s.Runtime.Duration())))
 	line("Cost", s.CostAndTokens())
 	line("Items", s.Items.String())

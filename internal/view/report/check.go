@@ -20,6 +20,10 @@ type Check struct {
 	Times int `json:"times"`
 
 	seq int
+	// gated reports that a gate made it, on the events of Hat.
+	gated bool
+	// mended marks a failure whose cause is gone, though nothing repeated this very check.
+	mended bool
 }
 
 // The kinds of evidence that no helper reports.
@@ -34,12 +38,32 @@ func (c Check) judges() bool { return c.Kind != "baseline" && c.Kind != "red" }
 // proves is like judges, but also leaves out checks that read the code and never run it.
 func (c Check) proves() bool { return c.judges() && c.Kind != "contracts" && c.Kind != "stubs" }
 
-func (c Check) repeats(other Check) bool { return c.Kind == other.Kind && c.Command == other.Command }
+// repeats keeps apart two proofs that hold but were asked for by different hats, as their levels may differ.
+func (c Check) repeats(other Check) bool {
+	apart := c.isProof() && c.Holds && other.Holds && (c.Hat != other.Hat || c.gated != other.gated)
+	return c.Kind == other.Kind && c.Command == other.Command && !apart
+}
+
+// mend acts on a command whose checks all held. That answers a failure in work that
+// was set aside since, and one of the same hat's unless it looked at the same files
+// with another command.
+func (d *dossier) mend(step journal.Step, passed []job.Evidence, changed int) {
+	if !slices.ContainsFunc(passed, func(e job.Evidence) bool { return Check{Evidence: e}.proves() }) ||
+		slices.ContainsFunc(passed, func(e job.Evidence) bool { return !e.Holds }) {
+		return
+	}
+	for i, c := range d.checks {
+		again := c.seq < changed || slices.ContainsFunc(passed, func(e job.Evidence) bool { return e.Command == c.Command })
+		if !c.Holds && (c.seq < d.undone || c.Hat == step.Ended.Work.Info().Hat && !c.gated && again) {
+			d.checks[i].mended = true
+		}
+	}
+}
 
 func (d *dossier) addCheck(step journal.Step, e job.Evidence) {
 	// Commands that differ each time must not fill the memory of a long run.
 	const most = 100
-	check := Check{Evidence: e, Hat: step.Ended.Work.Info().Hat, Job: step.Finished.Job, Times: 1, seq: step.Seq}
+	check := Check{Evidence: e, Hat: step.Ended.Work.Info().Hat, Job: step.Finished.Job, Times: 1, seq: step.Seq, gated: len(step.Gates) > 0}
 	if at := slices.IndexFunc(d.checks, func(c Check) bool { return c.repeats(check) && c.Holds == check.Holds }); at >= 0 {
 		check.Times += d.checks[at].Times
 		d.checks = slices.Delete(d.checks, at, at+1)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
 	"slices"
@@ -18,6 +19,8 @@ type Collector struct {
 	// dossiers has one for each item, and under nil that of the top scope.
 	dossiers map[*history.Item]*dossier
 	findings map[string][]job.Finding
+	// reviewed gives the item in which each review was held.
+	reviewed map[string]*history.Item
 	usage    map[string]*HatUsage
 	routes   map[route]int
 
@@ -26,6 +29,18 @@ type Collector struct {
 	firstHead string
 	// makers gives the item that a helper said it made a commit for.
 	makers map[string]*history.Item
+
+	// firstTree and lastTree are snapshots of the checkout.
+	firstTree, lastTree string
+	// changed is the last record that found files changed, by whomever.
+	changed int
+	// origins goes by a test's name. provedHead is HEAD at the top scope's last proof that held.
+	origins    map[string]origin
+	provedHead string
+
+	termChanges   []journal.TermChange
+	refusedBefore *journal.Refusal
+	assumed       []Assumption
 }
 
 // A route is a way that an event went. From is "" for the engine, and to for no hat.
@@ -35,6 +50,9 @@ type route struct{ from, topic, to string }
 type dossier struct {
 	checks []Check
 	spans  []span
+	proof  *proof
+	// written holds the code that its jobs changed in the checkout.
+	written map[string]bool
 	// edited is the last record in which an agent was found to have changed code.
 	edited int
 	// undone is the last record in which all of its changes were taken back.
@@ -50,6 +68,8 @@ func NewCollector(keep int) *Collector {
 		story:    history.Story{Keep: keep},
 		dossiers: map[*history.Item]*dossier{},
 		findings: map[string][]job.Finding{},
+		reviewed: map[string]*history.Item{},
+		origins:  map[string]origin{},
 		usage:    map[string]*HatUsage{},
 		routes:   map[route]int{},
 		heads:    map[string]string{},
@@ -66,6 +86,8 @@ func (c *Collector) Add(step journal.Step) {
 		c.noteJob(step, committed)
 	}
 	c.story.Add(step)
+	c.noteTerms(step)
+	c.refusedBefore = cmp.Or(step.Refused, c.refusedBefore)
 	for _, effect := range step.Effects {
 		if e, ok := effect.(eventloop.Published); ok {
 			c.routes[route{e.Source, e.Topic, e.Triggered}]++
@@ -89,6 +111,15 @@ func (c *Collector) noteTree(step journal.Step) (moved span) {
 	for scope, paths := range tree.Changed {
 		d := c.dossier(c.story.ItemOf(scope))
 		d.touched, d.touchedCode = true, d.touchedCode || slices.ContainsFunc(paths, isCode)
+		if tree.Worktree == "" {
+			d.addWritten(paths)
+		}
+	}
+	if len(tree.Changed) > 0 || tree.Theirs != nil {
+		c.changed = step.Seq
+	}
+	if tree.Worktree == "" {
+		c.firstTree, c.lastTree = cmp.Or(c.firstTree, tree.Commit), tree.Commit
 	}
 	before, seen := c.heads[tree.Worktree]
 	c.heads[tree.Worktree] = tree.Head
@@ -99,6 +130,15 @@ func (c *Collector) noteTree(step journal.Step) (moved span) {
 		return span{}
 	}
 	return span{before, tree.Head}
+}
+
+func (d *dossier) addWritten(paths []string) {
+	if d.written == nil {
+		d.written = map[string]bool{}
+	}
+	for _, path := range paths {
+		d.written[path] = isCode(path)
+	}
 }
 
 // isCode leaves out Markdown, so that writing a review or a progress note does
@@ -128,6 +168,7 @@ func (c *Collector) noteJob(step journal.Step, committed span) {
 		if d.touchedCode || step.Tree == nil && step.Finished.Changed && len(c.heads) == 0 {
 			d.edited = step.Seq
 		}
+		c.noteAssumptions(step, work)
 	case eventloop.RunCommand:
 		c.noteCommand(step, work, item, d.touched || committed != span{})
 	case eventloop.MergeWorktree:
@@ -135,6 +176,9 @@ func (c *Collector) noteJob(step journal.Step, committed span) {
 	}
 	for _, gate := range step.Gates {
 		d.addCheck(step, job.Evidence{Kind: kindGate, Command: strings.TrimSpace(gate.Command), Exit: gate.Exit, Holds: gate.Passed, Detail: gate.Name})
+		if gate.Outcome != nil {
+			c.noteEvidence(step, item, *gate.Outcome)
+		}
 	}
 	d.addSpan(committed)
 	d.touched, d.touchedCode = false, false
@@ -163,7 +207,7 @@ func (c *Collector) noteCommand(step journal.Step, command eventloop.RunCommand,
 		d.undone = step.Seq
 	}
 	if outcome.OpenFindings != nil {
-		c.findings[outcome.Review] = outcome.OpenFindings
+		c.findings[outcome.Review], c.reviewed[outcome.Review] = outcome.OpenFindings, item
 	}
 	if _, claimed := c.makers[outcome.Commit]; !claimed && item != nil && isHash(outcome.Commit) {
 		c.makers[outcome.Commit] = item
@@ -174,7 +218,7 @@ func (c *Collector) noteCommand(step journal.Step, command eventloop.RunCommand,
 		text := strings.TrimSpace(command.Shell + strings.Join(command.Argv, " "))
 		evidence = []job.Evidence{{Kind: kindCommand, Command: text, Exit: f.Exit, Holds: f.Exit == 0 && f.Failure == ""}}
 	}
-	for _, e := range evidence {
-		d.addCheck(step, e)
-	}
+	outcome.Evidence = evidence
+	d.mend(step, evidence, c.changed)
+	c.noteEvidence(step, item, outcome)
 }

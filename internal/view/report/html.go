@@ -25,7 +25,7 @@ var (
 func (r *Report) WriteHTML(w io.Writer) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"text": abridge, "line": plain.Line, "payload": indented, "join": strings.Join, "named": history.Named,
-		"seconds": seconds, "moment": moment, "clock": clock, "hash": git.ShortHash,
+		"seconds": seconds, "moment": moment, "clock": clock, "hash": git.ShortHash, "standing": standing, "fileOf": fileOf,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err

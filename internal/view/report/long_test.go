@@ -84,8 +84,8 @@ func BenchmarkTenThousandTurns(b *testing.B) {
 	w, run := storeLongRun(b, 10_000)
 	b.Run("status", func(b *testing.B) {
 		for b.Loop() {
-			story := &history.Story{Keep: 64}
-			testkit.Must(history.Load(w, run, story.Add)).Status(story, time.Now())
+			collector := NewCollector(64)
+			collector.Status(testkit.Must(history.Load(w, run, collector.Add)), time.Now())
 		}
 	})
 	for name, keep := range map[string]int{"saved report": SavedLength, "whole report": 0} {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -14,6 +16,7 @@ import (
 func (r *Report) WriteMarkdown(w io.Writer) error {
 	var p page
 	p.heading(r)
+	p.front(r)
 	p.section("The run as a whole")
 	p.task(r.Overall, "")
 	if len(r.Tasks) > 0 {
@@ -22,8 +25,6 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	for _, t := range r.Tasks {
 		p.task(t, "")
 	}
-	p.openMatters(r)
-	p.answers("Assumptions made under --auto", r.Assumptions)
 	p.answers("Questions answered", r.Answers)
 	p.usage(r.Hats)
 	p.events(r)
@@ -33,6 +34,9 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	return err
 }
 
+// promptWidth keeps a long spec from filling the first screen.
+const promptWidth = 200
+
 type page struct{ strings.Builder }
 
 func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
@@ -41,6 +45,10 @@ func (p *page) section(title string) { p.line("\n## %s\n", title) }
 
 func (p *page) heading(r *Report) {
 	p.line("# Run %s\n", escape(r.ID))
+	p.line("- Verdict: **%s**%s%s", r.Mark, bracketed(string(r.Level)), after(": ", escape(r.Note)))
+	if len(r.TestChanges) > 0 {
+		p.line("- Changed tests: **%d**, listed below", len(r.TestChanges))
+	}
 	first, rest, _ := strings.Cut(abridge(r.Detail), "\n")
 	p.line("- State: **%s**%s", escape(r.Headline()), after(": ", escape(first)))
 	for line := range strings.Lines(rest) {
@@ -48,17 +56,20 @@ func (p *page) heading(r *Report) {
 			p.line("  - %s", leading().ReplaceAllString(line, `$1\$2`))
 		}
 	}
-	p.line("- Prompt: %s", escape(r.Prompt))
+	p.line("- Prompt: %s", escape(plain.Line(r.Prompt, promptWidth)))
 	p.line("- Started: %s", moment(r.Started))
 	p.line("- Iterations: %d, in %s", r.Iterations, seconds(r.Runtime))
 	p.line("- Cost: %s", r.CostAndTokens())
 	if len(r.Tasks) > 0 {
 		p.line("- Tasks: %s", r.tallied())
 	}
+	if none := r.Nothing(); none != "" {
+		p.line("- %s", none)
+	}
 }
 
 func (p *page) task(t Task, indent string) {
-	p.line("%s- **%s**%s%s%s", indent, t.Mark, after(" ", escape(t.Key)), after(": ", escape(t.Title)), after(" — ", escape(t.Note)))
+	p.line("%s- **%s**%s%s%s%s", indent, t.Mark, bracketed(string(t.Level)), after(" ", escape(t.Key)), after(": ", escape(t.Title)), after(" — ", escape(t.Note)))
 	indent += "  "
 	for _, c := range t.Commits {
 		p.line("%s- commit %s%s", indent, code(git.ShortHash(c.Hash)), after(" ", escape(c.Subject)))
@@ -105,12 +116,14 @@ func (p *page) usage(hats []HatUsage) {
 
 func (p *page) events(r *Report) {
 	p.section("Events")
+	p.line("<details><summary>%s</summary>\n", phrase.Count(len(r.Events), "event"))
 	if r.EventsLeftOut > 0 {
 		p.line("The first %d are left out here; `ralph report` lists them all.\n", r.EventsLeftOut)
 	}
 	for _, e := range r.Events {
 		p.line("- %s #%d %s: %s%s", clock(e.Time), e.Iteration, escape(history.Named(e.Hat, e.Item)), code(e.Topic), after(" ", escape(e.Payload.Text())))
 	}
+	p.line("\n</details>")
 }
 
 // after returns text with something before it, or nothing for no text.

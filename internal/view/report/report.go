@@ -19,10 +19,16 @@ import (
 // A Report is a run, for review. Its JSON is what `ralph report` prints.
 type Report struct {
 	history.Status
+	Verdict
 	Prompt string `json:"prompt"`
 	// Overall is the work of the top scope, such as the gates at completion.
 	Overall Task   `json:"overall"`
 	Tasks   []Task `json:"tasks"`
+
+	Requirements []Requirement  `json:"requirements"`
+	Survivors    []job.Survivor `json:"survivors"`
+	// Assumed holds what agents say they assumed, and Assumptions the answers that --auto gave.
+	Assumed []Assumption `json:"agent_assumptions"`
 
 	Findings    []Finding  `json:"open_findings"`
 	Answers     []Answer   `json:"answers"`
@@ -38,6 +44,8 @@ type Report struct {
 	workflow   *hats.Workflow
 	routes     map[route]int
 	lastCommit git.Commit
+	// proved reports that a proof ran the tests, with whatever result.
+	proved bool
 }
 
 // A Finding is one that no later review closed.
@@ -92,8 +100,10 @@ func (c *Collector) Report(run *history.Run, repo *git.Repo, now time.Time) *Rep
 		// The usual next command is `ralph report`, which the reader has just used.
 		r.Next = "ralph loops diff " + r.ID
 	}
-	j := judge{Collector: c, status: run.Core(), log: c.readLog(repo)}
+	j := c.judge(run, repo)
 	r.Overall, r.lastCommit = j.overall(), j.log.last()
+	r.Verdict, r.proved = c.verdict(r.Overall), slices.ContainsFunc(c.proofs(), func(p *proof) bool { return p.evidence.Command != "" })
+	r.Requirements, r.Survivors, r.Assumed = j.requirements(), c.survivors(), append([]Assumption{}, c.assumed...)
 	r.Tasks, r.Overall.Tasks = append([]Task{}, r.Overall.Tasks...), nil
 	return r
 }

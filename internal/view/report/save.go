@@ -52,6 +52,8 @@ func (r *Report) writeSummary(out io.Writer, scratchpad string) error {
 	var p page
 	p.line("# Loop Summary\n\n**Status:** %s%s", escape(r.Headline()), after(": ", escape(r.Detail)))
 	p.line("**Iterations:** %d\n**Duration:** %s\n**Cost:** %s", r.Iterations, seconds(r.Runtime), r.CostAndTokens())
+	p.line("**Verdict:** %s", escape(r.Sentence()))
+	p.list("Changed tests", r.TestLines())
 	p.section("Tasks")
 	for _, t := range r.Tasks {
 		p.line("- **%s** %s%s", t.Mark, escape(t.Key), after(": ", escape(t.Title)))

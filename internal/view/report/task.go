@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
@@ -17,6 +18,8 @@ type Task struct {
 	Key   string `json:"key,omitempty"`
 	Title string `json:"title,omitempty"`
 	Mark  Mark   `json:"status"`
+	// Level is what its proof showed, if it had one.
+	Level job.Level `json:"level,omitempty"`
 	// Note gives the reason for the mark.
 	Note    string       `json:"note,omitempty"`
 	Commits []git.Commit `json:"commits"`
@@ -26,31 +29,28 @@ type Task struct {
 	// edited is the last record in which an agent changed its code, and
 	// editedOutside the last in which that was in none of its Tasks.
 	edited, editedOutside int
+	// critical is such a finding that is open, of it or of work within it.
+	critical *Finding
 }
-
-// A Mark is the verdict on a task.
-type Mark string
-
-// The marks.
-const (
-	Verified   Mark = "verified"
-	Unverified Mark = "unverified"
-	Failed     Mark = "failed"
-	Blocked    Mark = "blocked"
-)
 
 // A judge turns dossiers into tasks.
 type judge struct {
 	*Collector
 	status eventloop.Status
 	log    commitLog
+	open   []Finding
+}
+
+func (c *Collector) judge(run *history.Run, repo *git.Repo) judge {
+	return judge{c, run.Core(), c.readLog(repo), c.openFindings()}
 }
 
 func (j judge) overall() Task {
 	t := j.gather(nil, j.story.Items)
 	switch ending := j.status.Ending; {
 	case ending != nil && ending.Reason == eventloop.Completed:
-		t.Mark, t.Note = t.proof()
+		t.mark()
+		j.afterRefusal(&t)
 	case ending != nil && ending.Reason == eventloop.Cancelled:
 		t.Mark, t.Note = Unverified, "it was cancelled"
 	case ending != nil && slices.Contains(failures, ending.Reason):
@@ -73,7 +73,7 @@ func (j judge) task(it *history.Item) Task {
 		// The work was undone, so its edits and checks say nothing of the present code.
 		t = Task{Key: t.Key, Title: t.Title, Mark: Unverified, Note: "its changes were set aside", Commits: t.Commits, Checks: []Check{}}
 	case it.Outcome == history.OK:
-		t.Mark, t.Note = t.proof()
+		t.mark()
 	case it.Outcome == history.Failed:
 		t.Mark, t.Note = Failed, it.Reason
 	case it.Outcome == history.Blocked:
@@ -93,6 +93,7 @@ func (j judge) task(it *history.Item) Task {
 func (j judge) gather(it *history.Item, items []*history.Item) Task {
 	d := j.dossier(it)
 	t := Task{Commits: append([]git.Commit{}, j.commitsOf(it)...), Checks: append([]Check{}, d.checks...), edited: d.edited, editedOutside: d.edited}
+	t.critical = j.criticalIn(it)
 	inner := make([]Task, len(items))
 	// A list is one of tasks at the top, and below it if agents wrote code in it.
 	wrote, listed := map[string]bool{}, map[string]bool{}
@@ -104,7 +105,7 @@ func (j judge) gather(it *history.Item, items []*history.Item) Task {
 		listed[item.Hat] = it == nil || wrote[item.Hat]
 	}
 	for i, part := range inner {
-		t.edited = max(t.edited, part.edited)
+		t.edited, t.critical = max(t.edited, part.edited), cmp.Or(t.critical, part.critical)
 		if listed[items[i].Hat] {
 			t.Tasks = append(t.Tasks, part)
 		} else {
@@ -115,46 +116,19 @@ func (j judge) gather(it *history.Item, items []*history.Item) Task {
 	return t
 }
 
+// criticalIn gives the top scope those of every review, wherever it was held.
+func (j judge) criticalIn(it *history.Item) *Finding {
+	for _, f := range j.open {
+		if strings.EqualFold(f.Severity, critical) && (it == nil || j.reviewed[f.Review] == it) {
+			return &f
+		}
+	}
+	return nil
+}
+
 func (t *Task) absorb(part Task) {
 	t.Commits, t.Checks, t.Tasks = append(t.Commits, part.Commits...), append(t.Checks, part.Checks...), append(t.Tasks, part.Tasks...)
 	t.editedOutside = max(t.editedOutside, part.editedOutside)
-}
-
-// proof marks work that ended well, by the checks that saw its last code.
-func (t Task) proof() (Mark, string) {
-	var latest []Check
-	for _, c := range t.Checks {
-		if c.judges() && c.seq > t.edited {
-			latest = append(slices.DeleteFunc(latest, c.repeats), c)
-		}
-	}
-	proved := slices.ContainsFunc(latest, Check.proves)
-	failing := slices.IndexFunc(latest, func(c Check) bool { return !c.Holds })
-	switch {
-	case failing >= 0:
-		return Unverified, "it ended although a check had failed: " + plain.Line(cmp.Or(latest[failing].Command, latest[failing].Kind), titleWidth)
-	case proved && slices.ContainsFunc(t.Tasks, func(part Task) bool { return part.Mark == Failed || part.Mark == Blocked }):
-		return Unverified, "its checks pass, but not all of its tasks were done"
-	case proved:
-		return Verified, ""
-	case len(t.Tasks) > 0:
-		return t.proofByParts()
-	case slices.ContainsFunc(t.Checks, Check.proves):
-		return Unverified, changedSince
-	}
-	return Unverified, "ralph ran no check of the finished work"
-}
-
-const changedSince = "an agent changed files after the last check"
-
-func (t Task) proofByParts() (Mark, string) {
-	switch {
-	case slices.ContainsFunc(t.Tasks, func(part Task) bool { return part.Mark != Verified }):
-		return Unverified, "no check covers the whole, and some of its tasks have no proof"
-	case t.editedOutside == t.edited && t.edited > 0:
-		return Unverified, changedSince
-	}
-	return Verified, "by the checks of each task"
 }
 
 const titleWidth = 120

@@ -44,6 +44,9 @@ func (c Check) Result() string {
 	if !c.Holds {
 		text = fmt.Sprintf("exit %d, does not hold", c.Exit)
 	}
+	if c.Holds {
+		text += bracketed(string(c.Level))
+	}
 	if c.Weak {
 		text += " weakly"
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/console"
 	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/report"
 )
 
 // StatusCommand is `ralph status`.
@@ -44,10 +45,10 @@ func statusAction(c *cli.Context) error {
 	return cmdline.PrintPlain(c, console.Status(status, time.Now()))
 }
 
-func loadStatus(c *cli.Context) (history.Status, error) {
+func loadStatus(c *cli.Context) (report.Status, error) {
 	run, err := cmdline.FindRun(c)
 	if err != nil {
-		return history.Status{}, err
+		return report.Status{}, err
 	}
 	defer cmdline.CollectLess()()
 	return run.Status(time.Now())

@@ -1,0 +1,161 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+// A proof is what the latest one in a scope listed.
+type proof struct {
+	job.Outcome
+	evidence job.Evidence
+	seq      int
+}
+
+// An origin is where a test was first proved: in an item, or else in the commits of a span.
+type origin struct {
+	item *history.Item
+	span span
+}
+
+// A Requirement is one of the spec's, with the commits that brought its tests.
+type Requirement struct {
+	job.Requirement
+	Commits []git.Commit `json:"commits"`
+}
+
+// noteEvidence files what one job showed.
+func (c *Collector) noteEvidence(step journal.Step, item *history.Item, outcome job.Outcome) {
+	d := c.dossier(item)
+	for _, e := range outcome.Evidence {
+		if !slices.Contains([]job.Level{job.Proved, job.Preserved, job.Unproved}, e.Level) {
+			e.Level = ""
+		}
+		if (Check{Evidence: e}).isProof() {
+			if (item == nil || e.Whole) && c.onlyPreserves() {
+				e.Expected = job.Preserved
+			}
+			d.proof = &proof{outcome, e, step.Seq}
+			c.noteOrigins(step, item, d.proof)
+		}
+		d.addCheck(step, e)
+		if e.Whole && item != nil {
+			c.dossier(nil).addCheck(step, e)
+		}
+	}
+}
+
+// onlyPreserves reports that the plan said of every task that it adds no behaviour.
+func (c *Collector) onlyPreserves() (found bool) {
+	for item, d := range c.dossiers {
+		if item != nil && d.hasProof() && !d.proof.evidence.Whole {
+			if found = true; d.proof.evidence.Expected != job.Preserved {
+				return false
+			}
+		}
+	}
+	return found
+}
+
+func (d *dossier) hasProof() bool { return d.proof != nil && d.proof.seq > d.undone }
+
+func (c *Collector) noteOrigins(step journal.Step, item *history.Item, p *proof) {
+	if !p.evidence.Holds {
+		return
+	}
+	from := origin{item: item}
+	if item == nil {
+		from.span = span{cmp.Or(c.provedHead, c.firstHead), c.heads[step.Ended.Work.Info().Worktree]}
+		c.provedHead = from.span.to
+	}
+	tests := slices.Clone(p.evidence.Tests)
+	for _, r := range p.Requirements {
+		// The whole also lists old tests, which none of this run's commits brought.
+		if item != nil && !p.evidence.Whole {
+			tests = append(tests, r.Tests...)
+		}
+	}
+	for _, test := range tests {
+		if _, known := c.origins[test]; !known {
+			c.origins[test] = from
+		}
+	}
+}
+
+// proofs returns those of the work that was not set aside, oldest first.
+func (c *Collector) proofs() (all []*proof) {
+	for d := range maps.Values(c.dossiers) {
+		if d.hasProof() {
+			all = append(all, d.proof)
+		}
+	}
+	slices.SortFunc(all, func(a, b *proof) int { return cmp.Compare(a.seq, b.seq) })
+	return all
+}
+
+func (c *Collector) testChanges() []job.TestChange {
+	all := []job.TestChange{}
+	for _, p := range c.proofs() {
+		for _, change := range p.TestChanges {
+			all = append(slices.DeleteFunc(all, func(o job.TestChange) bool { return o.Name == change.Name && o.File == change.File }), change)
+		}
+	}
+	return all
+}
+
+func (c *Collector) survivors() []job.Survivor {
+	all := []job.Survivor{}
+	for _, p := range c.proofs() {
+		for _, s := range p.Survivors {
+			// Later tasks move lines, so a line's number does not tell one from another.
+			all = append(slices.DeleteFunc(all, func(o job.Survivor) bool { o.Line = s.Line; return o == s }), s)
+		}
+	}
+	return all
+}
+
+// requirements goes by the last proof that listed any.
+func (j judge) requirements() []Requirement {
+	all := []Requirement{}
+	for _, p := range slices.Backward(j.proofs()) {
+		for _, r := range p.Requirements {
+			all = append(all, Requirement{r, j.commitsBringing(r.Tests)})
+		}
+		if len(all) > 0 {
+			break
+		}
+	}
+	return all
+}
+
+func (j judge) commitsBringing(tests []string) []git.Commit {
+	commits := []git.Commit{}
+	for _, test := range tests {
+		var found []git.Commit
+		if from := j.origins[test]; from.item != nil {
+			found = j.commitsOf(from.item)
+		} else if from.span.from != from.span.to {
+			found = j.log.within(from.span)
+		}
+		for _, c := range found {
+			if !slices.ContainsFunc(commits, func(o git.Commit) bool { return o.Hash == c.Hash }) {
+				commits = append(commits, c)
+			}
+		}
+	}
+	return commits
+}
+
+func (c *Collector) noteTerms(step journal.Step) {
+	for _, change := range step.Terms {
+		c.termChanges = append(slices.DeleteFunc(c.termChanges, func(o journal.TermChange) bool {
+			return o.File == change.File && o.Status == change.Status
+		}), change)
+	}
+}
