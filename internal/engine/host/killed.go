@@ -59,7 +59,7 @@ func (h *Host) snapshotAsLeft(t *tree, record *journal.Record) (err error) {
 	}
 	notice := "cannot tell who changed " + phrase.Paths(doubts.Left) + " after ralph was killed; taken for yours"
 	if t.holdsTheirs(doubts.Left) {
-		ref, err := h.keepTheirs(t)
+		ref, err := h.keepTheirs(t, doubts.Left)
 		if err != nil {
 			return err
 		}

@@ -60,13 +60,13 @@ func (h *Host) stagedRef() string { return h.run.Refs() + "/snapshots-staged" }
 
 // keepTheirs saves the user's work as they last left it. The ref is not among
 // the run's, so that it outlives them.
-func (h *Host) keepTheirs(t *tree) (ref string, err error) {
+func (h *Host) keepTheirs(t *tree, gone []string) (ref string, err error) {
 	own, err := t.repo.LoadSnapshot(t.own)
 	if err != nil {
 		return "", err
 	}
 	ref = "refs/ralph/yours/" + git.ShortHash(t.own)
-	return ref, t.repo.KeepOwn(own, ref, h.stagedRef())
+	return ref, t.repo.KeepOwn(own, gone, ref, h.stagedRef())
 }
 
 // loss finds what the changes up to the last snapshot destroyed of the user's work.
@@ -92,12 +92,12 @@ func (h *Host) rescue(t *tree, record *journal.Record, job *occupant, before git
 	if err != nil || len(loss.Paths()) == 0 {
 		return nil, err
 	}
-	ref, err := h.keepTheirs(t)
-	if err != nil {
-		return nil, err
-	}
 	if job.agent && len(t.jobs) == 1 {
 		back = slices.DeleteFunc(slices.Clone(loss.Wiped), func(path string) bool { return t.putBack[path] })
+	}
+	ref, err := h.keepTheirs(t, except(loss.Paths(), back))
+	if err != nil {
+		return nil, err
 	}
 	restored, err := t.repo.PutBack(own, loss, back)
 	if err != nil {

@@ -54,5 +54,9 @@ func (r *Repo) saveAll(now Snapshot, ref, message string, alsoKeep ...string) er
 	if err != nil {
 		return err
 	}
-	return r.save(ref, now.Tree, message, append([]string{index, now.Commit}, alsoKeep...)...)
+	tree, err := r.restorable(now)
+	if err != nil {
+		return err
+	}
+	return r.save(ref, tree, message, append([]string{index, now.Commit}, alsoKeep...)...)
 }

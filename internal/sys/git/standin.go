@@ -5,6 +5,8 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -133,6 +135,48 @@ func (r *Repo) content(objects *objectReader, of Snapshot, e entry) (data []byte
 	// A large file is named by its blob, which git has if it was committed since.
 	blob, err := r.git("cat-file", "blob", name).output()
 	return []byte(blob), err == nil, nil
+}
+
+// restorable returns a snapshot's tree with no stand-in, which `git restore`
+// would write over the real file. Each gives way to its content if git has that,
+// or if it is a large file that is needed. The rest are left out.
+func (r *Repo) restorable(s Snapshot, needed ...string) (string, error) {
+	records, err := r.git("ls-tree", "-r", "-l", "-z", s.Tree).records()
+	if err != nil {
+		return "", err
+	}
+	objects := r.objectReader()
+	defer objects.stop()
+	size := strconv.Itoa(len(standIn(r.orEmpty(""))))
+	var changes []change
+	for _, record := range records {
+		about, path, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(about); fields[3] == size {
+			text, err := objects.read(fields[2])
+			if err != nil {
+				return "", err
+			}
+			if name, is := standInName(text); is {
+				changes = append(changes, change{path, entry{fields[0], fields[2]}, entry{fields[0], name}})
+			}
+		}
+	}
+	for i, c := range changes {
+		if slices.Contains(needed, c.path) {
+			r.storeLarge(s, c)
+		}
+		if r.git("cat-file", "-e", c.to.id).run() != nil {
+			changes[i].to = entry{}
+		}
+	}
+	return r.edited(s.Tree, changes)
+}
+
+// storeLarge gives git a copy from the vault, unless its name is a secret's.
+func (r *Repo) storeLarge(s Snapshot, c change) {
+	if data, err := os.ReadFile(filepath.Join(r.CommonDir, s.vault, c.from.id)); err == nil && r.objects.id("blob", data) == c.to.id {
+		_, _ = r.objects.put("blob", data) // If that fails, the file is left out.
+	}
 }
 
 // withLargeFiles puts the content of a snapshot's large uncommitted files in its

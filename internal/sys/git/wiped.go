@@ -106,11 +106,13 @@ func (r *Repo) KeepStaged(ref, head string) error {
 }
 
 // KeepOwn puts the user's files on a ref under refs/ralph/. The commit's first
-// parent is what KeepStaged put on stagedRef, or else their HEAD.
-func (r *Repo) KeepOwn(own Snapshot, ref, stagedRef string) error {
-	staged, err := r.Resolve(stagedRef)
-	if err != nil {
+// parent is what KeepStaged put on stagedRef, or else their HEAD. Of large files it
+// holds those that are gone.
+func (r *Repo) KeepOwn(own Snapshot, gone []string, ref, stagedRef string) error {
+	staged, stagedErr := r.Resolve(stagedRef)
+	tree, err := r.restorable(own, gone...)
+	if err := cmp.Or(stagedErr, err); err != nil {
 		return err
 	}
-	return r.save(ref, own.Tree, "ralph: your uncommitted work", staged, own.Head)
+	return r.save(ref, tree, "ralph: your uncommitted work", staged, own.Head)
 }

@@ -260,6 +260,16 @@ func TestALargeFileIsNeverLost(t *testing.T) {
 		p.Contains(p.Sh("cp dev.db ../latest; ralph rewind 1 --yes; cmp dev.db ../latest"), "dev.db")
 		p.Sh("ralph rewind 0 --yes; cmp dev.db ../original; cmp .git/ralph-moved-*/dev.db ../latest")
 	})
+	t.Run("a rewind taken back", func(t *testing.T) {
+		p := newTask(t, "edit s/1/agent/; ralph emit more")
+		p.Exits(2, database+"ralph run -p work --max-iterations 1")
+		p.Sh("ralph rewind 0 --yes; git restore --source $(git for-each-ref --format='%(refname)' 'refs/ralph/*/rewind-1') .")
+		p.prints("cmp dev.db ../original; cat .env app", "KEY=hunter2 agent 2 3")
+	})
+	t.Run("wiped twice", func(t *testing.T) {
+		p := newTask(t, wipe+"ralph emit more", wipe+"ralph emit built")
+		p.Sh(database + "ralph run -p work; ralph clean --all; git restore --source " + yours + " dev.db; cmp dev.db ../original")
+	})
 	t.Run("committed", func(t *testing.T) {
 		p := newTask(t, database+"git add dev.db; git commit -qm data; ralph emit more", touch)
 		p.Exits(2, "ralph run -p work --max-iterations 2")
