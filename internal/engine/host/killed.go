@@ -35,7 +35,7 @@ func (a aftermath) cutoff(lastSeen time.Time) git.Cutoff {
 	switch {
 	case !a.Gone.IsZero():
 		return git.Cutoff{Sure: killed, Files: a.Gone, Commits: a.Gone}
-	case a.survivors || !a.Killed.IsZero():
+	case a.survivors || !a.Called || !a.Killed.IsZero():
 		// The user has had time to commit, and a commit of theirs must never be undone.
 		return git.Cutoff{Sure: killed, Files: time.Now(), Commits: killed}
 	}

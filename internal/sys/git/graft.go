@@ -55,12 +55,13 @@ func (s *Scratch) Untracked() ([]string, error) {
 // Switch puts the files of another tree in the scratch worktree, and removes
 // all that is untracked but the paths to keep. Submodules stay as they are.
 func (s *Scratch) Switch(tree string, keep []string) error {
-	if err := s.git("read-tree", "--reset", "-u", "--no-recurse-submodules", s.orEmpty(tree)).run(); err != nil {
+	large, err := s.folder.repo.checkOutSnapshot(s.Repo, tree)
+	if err != nil {
 		return err
 	}
 	args := []string{"clean", "-qffdx"}
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `)
-	for _, path := range keep {
+	for _, path := range append(large, keep...) {
 		args = append(args, "--exclude=/"+literal.Replace(path))
 	}
 	return s.git(args...).run()

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -24,7 +25,8 @@ func (r *Repo) AddScratch(path, rev string, copyGlobs []string) (*Scratch, error
 		return nil, err
 	}
 	if s.Repo, err = r.checkOutAt(s.folder.path, commit); err == nil {
-		err = r.fillScratch(s.Repo, copyGlobs)
+		_, err = r.checkOutSnapshot(s.Repo, commit)
+		err = cmp.Or(err, r.fillScratch(s.Repo, copyGlobs))
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("making a scratch worktree: %w", err), s.Close())

@@ -3,6 +3,7 @@ package git
 import (
 	"bytes"
 	"crypto/rand"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -137,29 +138,59 @@ func (r *Repo) content(objects *objectReader, of Snapshot, e entry) (data []byte
 	return []byte(blob), err == nil, nil
 }
 
-// restorable returns a snapshot's tree with no stand-in, which `git restore`
-// would write over the real file. Each gives way to its content if git has that,
-// or if it is a large file that is needed. The rest are left out.
-func (r *Repo) restorable(s Snapshot, needed ...string) (string, error) {
-	records, err := r.git("ls-tree", "-r", "-l", "-z", s.Tree).records()
-	if err != nil {
-		return "", err
-	}
+// standIns lists those of a commit or tree, each as a change to the blob that it names.
+func (r *Repo) standIns(treeish string) (changes []change, _ error) {
+	records, err := r.git("ls-tree", "-r", "-l", "-z", r.orEmpty(treeish)).records()
 	objects := r.objectReader()
 	defer objects.stop()
 	size := strconv.Itoa(len(standIn(r.orEmpty(""))))
-	var changes []change
 	for _, record := range records {
 		about, path, _ := strings.Cut(record, "\t")
 		if fields := strings.Fields(about); fields[3] == size {
 			text, err := objects.read(fields[2])
 			if err != nil {
-				return "", err
+				return nil, err
 			}
 			if name, is := standInName(text); is {
 				changes = append(changes, change{path, entry{fields[0], fields[2]}, entry{fields[0], name}})
 			}
 		}
+	}
+	return changes, err
+}
+
+// checkOutSnapshot puts a tree in a scratch worktree, without stand-ins. Large files come as
+// they are here, and are returned. Ignored ones are left to whoever furnishes it.
+func (r *Repo) checkOutSnapshot(scratch *Repo, treeish string) (large []string, _ error) {
+	changes, err := r.standIns(treeish)
+	if err != nil {
+		return nil, err
+	}
+	for i := range changes {
+		changes[i].to = entry{}
+	}
+	tree, err := r.edited(r.orEmpty(treeish), changes)
+	if err != nil {
+		return nil, err
+	}
+	err = scratch.git("read-tree", "--reset", "-u", "--no-recurse-submodules", tree).run()
+	for _, c := range changes {
+		if info, absent := os.Lstat(r.abs(c.path)); absent == nil && info.Size() > LargeFile {
+			to := scratch.abs(c.path)
+			err = errors.Join(err, os.RemoveAll(to), os.MkdirAll(filepath.Dir(to), 0o777), files.Clone(r.abs(c.path), to, info.Mode()))
+			large = append(large, c.path)
+		}
+	}
+	return large, err
+}
+
+// restorable returns a snapshot's tree with no stand-in, which `git restore`
+// would write over the real file. Each gives way to its content if git has that,
+// or if it is a large file that is needed. The rest are left out.
+func (r *Repo) restorable(s Snapshot, needed ...string) (string, error) {
+	changes, err := r.standIns(s.Tree)
+	if err != nil {
+		return "", err
 	}
 	for i, c := range changes {
 		if slices.Contains(needed, c.path) {

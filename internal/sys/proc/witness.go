@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // A Witness outlives this program if it is killed, to note when that was, and
@@ -19,6 +21,7 @@ type Witness struct {
 
 const (
 	witnessScript = `read x; : >"$1"; read x <&3; : >"$2"`
+	calledFile    = "witness"
 	killedFile    = "killed"
 	goneFile      = "gone"
 	// witnessFD is above the numbers that shell scripts use for themselves.
@@ -37,7 +40,7 @@ func StartWitness(dir string) (*Witness, error) {
 		Path: "/bin/sh", Args: []string{"sh", "-c", witnessScript, "ralph-witness", killed, gone}, Dir: "/", Env: []string{},
 		Stdin: first, ExtraFiles: []*os.File{second}, SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}}
-	err := errors.Join(firstErr, secondErr)
+	err := errors.Join(firstErr, secondErr, os.WriteFile(filepath.Join(dir, calledFile), nil, 0o600))
 	if err == nil {
 		err = w.cmd.Start()
 	}
@@ -68,11 +71,20 @@ func (w *Witness) extraFiles() []*os.File {
 
 // Testimony is what a Witness saw, by the clock that stamps files. What it has
 // not seen, because that has not happened or it was killed too, is zero.
-type Testimony struct{ Killed, Gone time.Time }
+type Testimony struct {
+	// Called is false if there was no witness.
+	Called       bool
+	Killed, Gone time.Time
+}
 
-// ReadTestimony returns what the last witness wrote in dir.
+// ReadTestimony returns what the last witness wrote in dir. In a copy of the
+// folder there is none, because copying gives every inode a new date.
 func ReadTestimony(dir string) Testimony {
-	return Testimony{modified(filepath.Join(dir, killedFile)), modified(filepath.Join(dir, goneFile))}
+	called, err := statcache.Stat(filepath.Join(dir, calledFile))
+	if err != nil || called.Changed != called.Modified {
+		return Testimony{}
+	}
+	return Testimony{true, modified(filepath.Join(dir, killedFile)), modified(filepath.Join(dir, goneFile))}
 }
 
 func modified(path string) time.Time {

@@ -127,6 +127,14 @@ func TestAKillWithNoWitnessNamesItsGuesses(t *testing.T) {
 	p.prints(committed, "late")
 }
 
+func TestACopyOfAKilledRunKeepsTheTurnsWork(t *testing.T) {
+	p := newTask(t, "echo x >early; linger", "ralph emit built")
+	p.kill()
+	p.release()
+	p.Contains(p.Sh("cp -pR . ../copy; cd ../copy; ralph run --continue"), "cannot tell who changed early after")
+	p.prints("cd ../copy; "+committed, "early")
+}
+
 func TestASetAsideKeepsWhatWasEditedDuringAStop(t *testing.T) {
 	for name, c := range map[string]struct{ user, want, said string }{
 		"another line":  {"edit s/3/mine/", "1 2 mine M app", "neither committed nor set aside: app"},
