@@ -50,6 +50,8 @@ func (u *unit) isBinary(i int) bool {
 	switch {
 	case !before.EndsValue() || spaced != (t.End() < after.At) || after.Is(")", ",", ">"):
 		return false
+	case t.Is("*") && before.Is("]"):
+		return spaced || u.Language != source.Go
 	case t.Is("<", ">"):
 		return spaced || u.Language == source.Python || u.Language == source.Go
 	}
@@ -59,7 +61,7 @@ func (u *unit) isBinary(i int) bool {
 // condition negates the test of an if, unless its operator is mutated to that effect.
 func (u *unit) condition(l line) []mutant {
 	at := slices.IndexFunc(u.Code[l.first:min(l.first+3, l.last)], func(t source.Token) bool { return t.Is("if", "elif") })
-	if at < 0 {
+	if at < 0 || at > 0 && u.Language == source.Python {
 		return nil
 	}
 	first, last, format := l.first+at+1, u.Closer(l.first+at+1), "(!%s)"

@@ -14,7 +14,7 @@ type Test struct {
 	// Changed marks one that the work added or edited. Only those are matched by id
 	// or by words: an older test's FR-001 is that of an older spec.
 	Changed bool
-	// Notes holds the comments and strings in the test, and just above it.
+	// Notes is from [NotesIn].
 	Notes string
 }
 

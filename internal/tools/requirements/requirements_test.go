@@ -99,3 +99,12 @@ func TestSpecsThatPeopleWrote(t *testing.T) {
 		}
 	}
 }
+
+func TestNotesBelongToOneTest(t *testing.T) {
+	notes := NotesIn("test_a.py", "# FR-1\n\n# FR-2\n@mark.req('FR-3')\ndef test_a():\n    '''FR-4'''\n    fr5 = 1  # FR-6\n# FR-7\ndef test_b():\n    pass\n")
+	for name, want := range map[string]string{"test_a": "fr 2 fr 6 fr 3 fr 4", "test_b": "fr 7"} {
+		if got := strings.Join(atoms(notes[name]), " "); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
