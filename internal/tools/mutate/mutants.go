@@ -58,7 +58,7 @@ func (u *unit) mutants() []mutant {
 	for _, l := range u.added {
 		if u.isMutable(l) {
 			byLine = append(byLine, append(u.operators(l), u.condition(l)...))
-			returns, statements = append(returns, u.emptyReturn(l)...), append(statements, u.omission(l)...)
+			returns, statements = append(returns, u.emptyReturn(l)...), slices.Concat(statements, u.omission(l), u.emptyConstant(l))
 		}
 	}
 	slices.Reverse(returns) // the last is that of the usual case

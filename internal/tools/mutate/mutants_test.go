@@ -30,6 +30,7 @@ func TestMutantsOfAddedLines(t *testing.T) {
 			"export const f = (a: Array<number>) => undefined\nexport const f = (a: Array<number>) => `${a + 1}` !== /a+b/.source"},
 		{"a.rs", "", "fn f(a: Vec<u8>) -> bool {\n    a.is_empty() || g(|| a)\n}\n#[cfg(test)]\nmod tests {\n    fn t() { assert!(1 + 1 == 2) }\n}",
 			"return Default::default()\na.is_empty() && g(|| a)"},
+		{"a.py", "", "__all__ = ['STATES']\nSTATES = (\n    'a',\n)", "STATES = None"},
 		{"A.java", "", "class A {\n  int f(List<X> a) {\n    return b - c;\n  }\n}", "return b + c;"},
 	} {
 		if got := shown(source.Change{File: c.file, Old: c.old, New: c.new}); got != c.want {

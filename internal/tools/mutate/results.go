@@ -44,6 +44,20 @@ func (u *unit) emptyReturn(l line) []mutant {
 	return []mutant{{u.insert(u.Code[l.first].At, u.earlyReturn()+"; "), shown}}
 }
 
+var constant = lazy.Compile(`^(export )?(const )?[A-Z][A-Z\d_]+(: [^=]+)? = [\[({"']`)
+
+// emptyConstant takes away the value of a script's table or text.
+func (u *unit) emptyConstant(l line) []mutant {
+	if u.function != nil || u.Language != source.Python && !u.Language.IsScript() || !constant().MatchString(u.Between(l.first, l.last)) {
+		return nil
+	}
+	value := u.Find(l.first, "=") + 1
+	if value == 0 {
+		return nil
+	}
+	return []mutant{{u.replace(value, u.Closer(value), u.undefined()), u.replace(value, u.Closer(value), u.nothing())}}
+}
+
 var isConstant = lazy.Compile(`^(?i:true|false|null|none)$`)
 
 // earlyReturn is hidden in an if, so that no compiler finds dead code after it.
@@ -61,7 +75,7 @@ func (u *unit) undefined() string {
 	if u.Language == source.TypeScript {
 		return "(undefined as never)"
 	}
-	return "undefined"
+	return u.nothing()
 }
 
 // nothing is the emptiest result that a function can have.

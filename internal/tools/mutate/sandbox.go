@@ -29,9 +29,6 @@ const toolchains = `.rustup .pyenv .nvm .volta .asdf .rbenv .sdkman .tool-versio
 	.local/share/pnpm .config/mise .cache/uv .cache/pypoetry .cache/node .cache/ms-playwright .m2/repository .m2/wrapper
 	.gradle/caches .gradle/wrapper .nuget/packages Library/Python Library/Caches/pypoetry`
 
-// cargoHome is what to take from CARGO_HOME.
-const cargoHome = `bin registry git config config.toml`
-
 const offline = `GOPROXY=off CARGO_NET_OFFLINE=true npm_config_offline=true npm_config_update_notifier=false UV_OFFLINE=1 UV_NO_SYNC=1 PIP_NO_INDEX=1`
 
 // confine fills an empty home, and returns the environment for mutants.
@@ -41,8 +38,9 @@ func confine(ctx context.Context, home, dir string, environ []string) ([]string,
 		// Python would take a mutant of the same size and second for the file that it has cached.
 		[]string{"HOME=" + home, "RALPH_WORKSPACE_ROOT=" + dir, "PYTHONDONTWRITEBYTECODE=1"})
 	own := os.Getenv("HOME")
-	cargo := cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(own, ".cargo"))
-	return env, errors.Join(link(own, home, toolchains), link(cargo, filepath.Join(home, ".cargo"), cargoHome), removeEnvFiles(dir))
+	// Cargo would build every dependency again if it found them by another path.
+	env = append(env, "CARGO_HOME="+cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(own, ".cargo")))
+	return env, errors.Join(link(own, home, toolchains), removeEnvFiles(dir))
 }
 
 func link(from, to, names string) (err error) {

@@ -30,12 +30,12 @@ type Trial struct {
 // A Result counts the mutants that count: those that a new test's assertion
 // noticed, and those that every test passed. Others did not compile, crashed or hung.
 type Result struct {
-	Noticed   int            `json:"noticed"`
-	Survivors []job.Survivor `json:"survivors"`
+	Noticed   int
+	Survivors []job.Survivor
 	// Trouble says why no mutant counts, if none does.
-	Trouble string `json:"trouble,omitempty"`
+	Trouble string
 	// Cut says that time ran out.
-	Cut bool `json:"cut,omitempty"`
+	Cut bool
 }
 
 // HasMutants reports whether any can be made.
@@ -75,9 +75,13 @@ func (r *running) control(ctx context.Context) (err error) {
 	r.sound, err = r.test(ctx, time.Until(r.Deadline))
 	r.patience = 2*time.Since(start) + 3*time.Second
 	switch {
+	case err != nil, slices.ContainsFunc(r.sound.With(testreport.Passed), r.isNew) && !r.sound.TimedOut:
 	case r.sound.TimedOut:
 		r.Trouble, r.Cut = outOfTime, true
-	case !slices.ContainsFunc(r.sound.With(testreport.Passed), r.isNew):
+	case len(r.Files) > 0: // a command that names its files cannot be narrowed
+		r.Files = nil
+		return r.control(ctx)
+	default:
 		r.Trouble = "the new tests do not pass where mutants run: offline, with no env files, secrets or HOME of yours, and under cli.wrapper if it is set " +
 			"(proof.command can set variables for them)"
 	}

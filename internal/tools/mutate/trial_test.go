@@ -105,11 +105,10 @@ func TestOnlyANewTestsAssertionNotices(t *testing.T) {
 
 func TestMutantsGetToolsButNoSecrets(t *testing.T) {
 	home, seen := t.TempDir(), filepath.Join(t.TempDir(), "seen")
-	for _, name := range []string{".ssh/key", ".npmrc", ".cargo/credentials.toml", ".cargo/registry/crate", ".rustup/toolchain"} {
+	for _, name := range []string{".ssh/key", ".npmrc", ".m2/settings.xml", ".m2/repository/jar", ".rustup/toolchain"} {
 		testkit.Write(t, filepath.Join(home, name), "", 0o600)
 	}
 	t.Setenv("HOME", home)
-	t.Setenv("CARGO_HOME", "")
 	trial, code := scripted(t, `sound || { env; find -L . "$HOME" -type f; } >`+seen+"; pass")
 	for _, name := range []string{".env", "api/.env.local", ".env.example", "testdata/.env"} {
 		testkit.Write(t, filepath.Join(trial.Dir, name), "", 0o600)
@@ -118,12 +117,12 @@ func TestMutantsGetToolsButNoSecrets(t *testing.T) {
 	trial.Wrapper = []string{"env", "WRAPPED=yes"}
 	testkit.Must(trial.Run(t.Context(), code))
 	got := testkit.Read(t, seen)
-	for _, text := range []string{"WRAPPED=yes", "LC_ALL=C", "GOPROXY=off", "registry/crate", ".rustup/toolchain", "./.env.example", "./testdata/.env"} {
+	for _, text := range []string{"WRAPPED=yes", "LC_ALL=C", "GOPROXY=off", "repository/jar", ".rustup/toolchain", "./.env.example", "./testdata/.env"} {
 		if !strings.Contains(got, text) {
 			t.Errorf("a mutant lacks %s", text)
 		}
 	}
-	for _, text := range []string{"hush", "HOME=" + home, ".ssh", ".npmrc", "credentials", "./.env\n", ".env.local"} {
+	for _, text := range []string{"hush", "HOME=" + home + "\n", ".ssh", ".npmrc", "settings.xml", "./.env\n", ".env.local"} {
 		if strings.Contains(got, text) {
 			t.Errorf("a mutant has %s", text)
 		}
@@ -132,7 +131,7 @@ func TestMutantsGetToolsButNoSecrets(t *testing.T) {
 	if _, err := os.Stat(own[:strings.IndexByte(own, '\n')]); err == nil {
 		t.Error("the mutants' home is still there")
 	}
-	testkit.Read(t, filepath.Join(home, ".cargo/registry/crate"))
+	testkit.Read(t, filepath.Join(home, ".m2/repository/jar"))
 }
 
 func TestAMutantThatHangsIsEndedAndCountsForNothing(t *testing.T) {
