@@ -101,3 +101,18 @@ const (
 	ByStory Match = "story"
 	NoMatch Match = "none"
 )
+
+// Phrase introduces the tests that were found in this way.
+func (m Match) Phrase() string {
+	switch m {
+	case Named:
+		return "by name"
+	case Cited:
+		return "cited by"
+	case ByWords:
+		return "guessed from words in common"
+	case ByStory:
+		return "only its story is cited, by"
+	}
+	return "no test found"
+}

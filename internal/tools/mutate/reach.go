@@ -7,13 +7,13 @@ import (
 	"strconv"
 )
 
+// NeedsTests reports whether there is any code that a test should enter.
+func (c Code) NeedsTests() bool { return slices.ContainsFunc(c.units, (*unit).needsTest) }
+
 // Unreached returns the changed code that run does not enter. While that runs
 // the tests in dir, each function there reports when it is called.
 func (c Code) Unreached(dir string, run func() error) (Code, error) {
 	units := slices.DeleteFunc(slices.Clone(c.units), func(u *unit) bool { return !u.needsTest() })
-	if len(units) == 0 {
-		return Code{}, nil
-	}
 	marks, err := os.MkdirTemp("", "ralph-reach-")
 	if err != nil {
 		return Code{}, err

@@ -29,11 +29,12 @@ func (t *trial) checkNovelty() error {
 	if err != nil {
 		return err
 	}
-	return t.weigh(witnesses, verified)
+	t.weigh(witnesses, verified)
+	return t.scrutinize(witnesses)
 }
 
 // weigh sets the level, and the reason for any but proved.
-func (t *trial) weigh(witnesses []witness, verified bool) error {
+func (t *trial) weigh(witnesses []witness, verified bool) {
 	v := &t.verdict
 	switch {
 	case len(t.work.files) == 0:
@@ -47,7 +48,6 @@ func (t *trial) weigh(witnesses []witness, verified bool) error {
 	default:
 		v.Level, v.Reason = job.Preserved, "nothing broke, and no test shows anything new"
 	}
-	return nil
 }
 
 func (t *trial) findWitnesses() ([]witness, error) {

@@ -34,12 +34,17 @@ func Prove(ctx context.Context, r Request) (Verdict, error) {
 		t.giveUp("this is no git repository, so there is nothing to compare: `git init` makes one")
 		return t.conclude(), nil
 	}
+	wanted, err := t.readSpec()
+	if err != nil {
+		return Verdict{}, err
+	}
 	if err := t.open(); err != nil {
 		return Verdict{}, err
 	}
 	if err := errors.Join(t.check(), t.lab.close()); err != nil {
 		return Verdict{}, err
 	}
+	t.listRequirements(wanted)
 	verdict := t.conclude()
 	return verdict, t.remember(verdict)
 }
@@ -49,6 +54,7 @@ func (t *trial) check() error {
 	for _, step := range []func() error{
 		t.checkCommitted,
 		t.checkTerms,
+		t.checkStubs,
 		t.checkHead,
 		t.checkOldTests,
 		t.checkEarlierTasks,

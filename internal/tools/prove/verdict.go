@@ -13,6 +13,8 @@ type Verdict struct {
 	Base    string `json:"base"`
 	Head    string `json:"head"`
 	Command string `json:"command"`
+	// Spec is the document that Requirements come from.
+	Spec string `json:"spec,omitempty"`
 
 	Problems []Problem `json:"problems"`
 	// Output is the end of what the tests printed, in the first run that was refused.
@@ -63,6 +65,7 @@ const (
 	AllSkipped  ProblemKind = "all_skipped"
 	Undeclared  ProblemKind = "undeclared"
 	Unapproved  ProblemKind = "unapproved"
+	Stub        ProblemKind = "stub"
 	HeldOut     ProblemKind = "held_out"
 	Uncommitted ProblemKind = "uncommitted"
 )

@@ -31,10 +31,8 @@ func describe(v prove.Verdict, s style) string {
 	}
 	text += section(s, "Problems", v.Problems, func(p prove.Problem) string { return s.item(p.Message) + s.detail("To go on: "+p.Cure) })
 	text += section(s, "Changed tests", v.TestChanges, func(c job.TestChange) string { return describeChange(c, s) })
-	text += section(s, "Requirements", v.Requirements, func(r job.Requirement) string {
-		return s.item(r.ID+" "+r.Text) + s.detail(cmp.Or(strings.Join(phrase.Few(r.Tests, 5), ", "), "no test found"))
-	})
-	text += section(s, "Wrong code that no test noticed", v.Survivors, func(m job.Survivor) string {
+	text += describeRequirements(v, s)
+	text += section(s, "Wrong code that no new test noticed", v.Survivors, func(m job.Survivor) string {
 		return s.item(fmt.Sprintf("%s:%d", m.File, m.Line)) + s.block(marked("- ", m.Original)+marked("+ ", m.Mutant))
 	})
 	for _, list := range []struct {
@@ -60,6 +58,15 @@ func section[T any](s style, heading string, items []T, describe func(T) string)
 		text += describe(item)
 	}
 	return text
+}
+
+func describeRequirements(v prove.Verdict, s style) string {
+	if v.Spec != "" && len(v.Requirements) == 0 {
+		return s.heading("Requirements") + s.item(v.Spec+" lists none: give each a bullet, a number or an id such as FR-1")
+	}
+	return section(s, "Requirements", v.Requirements, func(r job.Requirement) string {
+		return s.item(r.ID+" "+r.Text) + s.detail(strings.TrimSuffix(r.Match.Phrase()+": "+strings.Join(phrase.Few(r.Tests, 5), ", "), ": "))
+	})
 }
 
 func describeChange(c job.TestChange, s style) string {

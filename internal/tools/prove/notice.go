@@ -1,0 +1,209 @@
+package prove
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/source"
+	"github.com/ralph/ralph/internal/tools/mutate"
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+// A scrutiny asks whether the tests reach the changed code, and notice when it is wrong.
+type scrutiny struct {
+	*trial
+	witnesses []witness
+	// only holds the files of the new tests.
+	only     []string
+	deadline time.Time
+	doubts
+	// cut says that more time might have given another answer.
+	cut bool
+}
+
+// doubts are what a scrutiny finds.
+type doubts struct {
+	// Reason, if set, is why the tests show too little.
+	Reason    string
+	Survivors []job.Survivor
+}
+
+// scrutinize lowers a level that the tests have not earned. It refuses nothing.
+func (t *trial) scrutinize(witnesses []witness) error {
+	v, rules := &t.verdict, t.rules.Proof
+	if v.Level == job.Unproved || v.Level == job.Preserved && rules.Mutants == 0 {
+		return nil
+	}
+	s := &scrutiny{trial: t, witnesses: witnesses, only: t.filesOfNew(witnesses), deadline: time.Now().Add(rules.MutantTime)}
+	key := []any{t.work.from, t.work.to, t.after.suite, fmt.Sprint(v.Level, witnesses, s.only, t.Exclude, rules, t.rules.Wrapper)}
+	if !t.lab.cache.get(&s.doubts, key...) {
+		if err := s.examine(mutate.Read(t.work.code())); err != nil {
+			return err
+		}
+		if !s.cut {
+			t.lab.cache.put(s.doubts, key...)
+		}
+	}
+	if v.Survivors = s.Survivors; s.Reason != "" {
+		v.Level, v.Reason = job.Unproved, s.Reason
+	}
+	return nil
+}
+
+// code lists the changes to the product.
+func (s *span) code() (changes []source.Change) {
+	for _, f := range s.product() {
+		changes = append(changes, source.Change{File: f.path, Old: f.old, New: f.new})
+	}
+	return changes
+}
+
+// filesOfNew is nil, which stands for all, if the file of a test is unknown.
+func (t *trial) filesOfNew(witnesses []witness) []string {
+	tests := t.freshTests()
+	for _, w := range witnesses {
+		tests = append(tests, w.Test)
+	}
+	if only := t.work.end.filesWith(tests); !slices.Contains(only, "") {
+		return only
+	}
+	return nil
+}
+
+func (s *scrutiny) examine(code mutate.Code) error {
+	reached, err := s.checkReach(code)
+	if err != nil || len(s.witnesses) == 0 {
+		return err
+	}
+	reason, err := s.checkMutants(reached)
+	s.Reason = cmp.Or(s.Reason, reason)
+	return err
+}
+
+// checkReach tries the new tests first, which are quick. It returns the code that is worth their mutants.
+func (s *scrutiny) checkReach(code mutate.Code) (mutate.Code, error) {
+	left, reached := code, code
+	if len(s.only) > 0 {
+		missed, report, err := s.probe(code, s.only)
+		if err != nil {
+			return code, err
+		}
+		if left = missed; s.ranWell(report) {
+			reached = code.Without(missed)
+		}
+	}
+	left, report, err := s.probe(left, nil)
+	switch places := listed(left.Places()); {
+	case places == "":
+	case s.ranWell(report):
+		s.Reason, reached = "no test reaches "+places, reached.Without(left)
+	case s.verdict.Level == job.Preserved: // it claims no more than that the tests pass
+		s.cut = report.TimedOut
+	case report.TimedOut:
+		s.Reason, s.cut = "no test was seen to reach "+places+" before time ran out: test it, or raise proof.mutant_seconds", true
+	default:
+		s.Reason = "no test was seen to reach " + places + ", since the tests do not run on code with probes in it: set proof.command to one that runs no linter"
+	}
+	return reached, err
+}
+
+func (s *scrutiny) ranWell(r testreport.Report) bool {
+	return !r.TimedOut && len(r.With(testreport.Passed)) > 0 && !slices.ContainsFunc(r.Broken, func(group string) bool { return !s.after.IsBroken(group) })
+}
+
+// probe runs where the other tests ran: the code is not wrong, and may need its secrets.
+func (s *scrutiny) probe(code mutate.Code, only []string) (unreached mutate.Code, report testreport.Report, err error) {
+	if !code.NeedsTests() {
+		return unreached, report, nil
+	}
+	dir, suite, err := s.atHead()
+	if err != nil {
+		return unreached, report, err
+	}
+	s.announce("seeing which code the tests reach")
+	options := testreport.Options{Dir: dir, Copy: true, Only: only, BuildDir: s.lab.buildDir(suite), Env: environ(dir)}
+	unreached, err = code.Unreached(dir, func() (err error) {
+		options.Timeout = max(time.Until(s.deadline), time.Millisecond)
+		report, err = suite.Run(s.ctx, options)
+		return err
+	})
+	return unreached, report, err
+}
+
+func (s *scrutiny) atHead() (dir string, suite testreport.Suite, err error) {
+	if dir, err = s.lab.checkOut(s.work.to); err == nil {
+		suite, err = s.after.suite.Resolve(dir)
+	}
+	return dir, suite, err
+}
+
+func (s *scrutiny) announce(doing string) {
+	if s.Progress != nil {
+		s.Progress(doing)
+	}
+}
+
+// checkMutants says why the new tests have not shown that they notice wrong code.
+func (s *scrutiny) checkMutants(code mutate.Code) (reason string, err error) {
+	result := mutate.Result{Trouble: "no mutant can be made of the new code"}
+	if s.rules.Proof.Mutants == 0 {
+		result.Trouble = "mutants are off"
+	} else if code.HasMutants() {
+		if result, err = s.tryMutants(code); err != nil {
+			return "", err
+		}
+	}
+	s.Survivors, s.cut = result.Survivors, s.cut || result.Cut && result.Noticed == 0
+	switch {
+	case result.Noticed > 0:
+	case len(result.Survivors) > 0:
+		return "the new tests noticed none of the wrong versions of the new code: assert what it returns or does", nil
+	case slices.ContainsFunc(s.witnesses, s.asserts):
+	default:
+		return "no new test fails an assertion on the base's code, and " + result.Trouble, nil
+	}
+	return "", nil
+}
+
+// asserts takes the word of a test's text only from a user who has turned mutants off.
+func (s *scrutiny) asserts(w witness) bool {
+	return w.asserted || s.rules.Proof.Mutants == 0 && mutate.Asserts(w.file, s.work.end.find(w.Test).Text)
+}
+
+func (s *scrutiny) tryMutants(code mutate.Code) (result mutate.Result, err error) {
+	maker := s.lab.maker
+	maker.NoSecrets = true
+	scratch, err := maker.Throwaway(s.ctx, s.work.to)
+	if err != nil {
+		return result, err
+	}
+	defer func() { err = errors.Join(err, scratch.Close()) }()
+	dir := scratch.Workspace()
+	trial := mutate.Trial{Dir: dir, Environ: environ(dir), Wrapper: s.wrapper(), Files: s.only, Most: s.rules.Proof.Mutants, Deadline: s.deadline}
+	if trial.Suite, err = s.after.suite.Resolve(dir); err != nil {
+		return result, err
+	}
+	if s.lab.build != nil {
+		trial.BuildDir = s.lab.build.dir
+	}
+	for _, w := range s.witnesses {
+		trial.Tests = append(trial.Tests, w.ID())
+	}
+	s.announce("running the new tests on mutants")
+	return trial.Run(s.ctx, code)
+}
+
+// wrapper takes a relative program from the checkout, as for an agent.
+func (s *scrutiny) wrapper() []string {
+	argv := slices.Clone(s.rules.Wrapper)
+	if len(argv) > 0 && strings.Contains(argv[0], "/") {
+		argv[0] = files.From(s.Repo.Workspace(), argv[0])
+	}
+	return argv
+}
