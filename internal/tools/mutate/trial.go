@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -56,6 +57,7 @@ func (t Trial) Run(ctx context.Context, code Code) (Result, error) {
 		return r.Result, err
 	}
 	err = r.tryAll(ctx, code.mutants())
+	slices.SortStableFunc(r.Survivors, func(a, b job.Survivor) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	return r.Result, err
 }
 
