@@ -26,6 +26,8 @@ func (f *File) Functions() []Function {
 		return f.scan(f.scriptFunction)
 	case Rust:
 		return f.scan(f.rustFunction)
+	case Shell:
+		return f.scan(f.shellFunction)
 	}
 	return nil
 }
@@ -49,4 +51,17 @@ func (f *File) Body(fn Function) []Token {
 		return f.Code[fn.Open+1 : fn.Last]
 	}
 	return f.Code[fn.Open+1 : fn.Last+1]
+}
+
+func (f *File) shellFunction(i int) (Function, bool) {
+	open := i + 1
+	if f.Token(open).Is("(") && f.Token(open+1).Is(")") {
+		open += 2
+	} else if !f.Token(i - 1).Is("function") {
+		return Function{}, false
+	}
+	if f.Code[i].Kind != Word || !f.Token(open).Is("{") {
+		return Function{}, false
+	}
+	return Function{Name: f.Code[i].Text, First: i, Open: open, Last: f.Closer(open)}, true
 }

@@ -20,6 +20,7 @@ const (
 	JavaScript
 	TypeScript
 	Rust
+	Shell
 	Braces
 )
 
@@ -29,6 +30,7 @@ var extensions = [...]string{
 	JavaScript: ".js .jsx .mjs .cjs",
 	TypeScript: ".ts .tsx .mts .cts",
 	Rust:       ".rs",
+	Shell:      ".sh .bash .bats",
 	Braces:     ".c .h .cc .cpp .cxx .hpp .java .kt .kts .scala .cs .swift .dart",
 }
 
@@ -65,5 +67,6 @@ var syntaxes = [...]syntax{
 	JavaScript: newSyntax(slashComment+`|#![^\n]*`, quoted),
 	TypeScript: newSyntax(slashComment+`|#![^\n]*`, quoted),
 	Rust:       newSyntax(`//[^\n]*`, `[bc]?"(?s:\\.|[^"\\])*"|b?'(?:\\.[^'\n]*|[^'\\\n])'`),
+	Shell:      newSyntax(`#[^\n]*`, quoted),
 	Braces:     newSyntax(slashComment, tripleQuoted+`|`+quoted),
 }

@@ -69,6 +69,8 @@ func (l Language) comment(text string, previous Token) int {
 		return nestedComment(text)
 	case l == Other && previous.Is(":") && strings.HasPrefix(text, "//"): // a URL
 		return 0
+	case l == Shell && previous.Is("$", "{", "#") && !strings.HasPrefix(text, "# "): // $# and ${#name}
+		return 0
 	}
 	return syntaxes[l].comment.length(text)
 }

@@ -16,6 +16,7 @@ func TestFunctions(t *testing.T) {
 		{"a.js", "exports.f = function () { a / b / c }\nconst g = s => /[/}]/.test(`${{}}}`);", "f: a / b / c | g: /[/}]/ . test ( `${{}}}` )"},
 		{"a.ts", "type F = () => { a: 1 }\ninterface I { f(): void; g: () => {} }\nfunction f<T>(cb: () => {}): Promise<{ a: T }> { x }", "f: x"},
 		{"a.ts", "abstract class A {\n  abstract f(): void\n  cb: () => void\n  g(): { a: 1 } { x }\n}\nconst h = <T>(a: T): T => a", "g: x | h: a"},
+		{"a.sh", "f() { a $#; } # }\nfunction g {\n case b in c) d ;; esac\n}", "f: a $ # ; | g: case b in c ) d ; ; esac"},
 		{"a.rs", "trait T { fn f(); }\nfn g<'a>(c: [u8; 2]) -> u8 where T: U { '}' /* /* } */ } */ }\n#[test]\nfn t() { x }", "g u8: '}'"},
 	} {
 		f := Parse(c.file, c.text)
@@ -37,7 +38,7 @@ func TestAnyTextIsReadWithItsPlacesRight(t *testing.T) {
 	pieces := strings.Split("def |fn |func |class |type |async |package a;|f|(|)|{|}|[|]|<|>|:|;|=|=>|->|@|#|#[test]|/|/*|*/|\"|'|`|${|r#\"|\\|\n|  |é|\xff", "|")
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")
-		for _, name := range []string{"a", "a.go", "a.py", "a.js", "a.ts", "a.rs", "a.c"} {
+		for _, name := range []string{"a", "a.go", "a.py", "a.js", "a.ts", "a.rs", "a.sh", "a.c"} {
 			f := Parse(name, text)
 			for _, token := range slices.Concat(f.Code, f.Comments) {
 				if text[token.At:token.End()] != token.Text || token.Line != 1+strings.Count(text[:token.At], "\n") {

@@ -53,6 +53,9 @@ func interleave(lists [][]mutant) (all []mutant) {
 
 // mutants begins with the crudest, which any test that asserts something notices.
 func (u *unit) mutants() []mutant {
+	if u.Language == source.Shell { // where a symbol is as often a word, a glob or a redirection
+		return u.emptyBody()
+	}
 	var byLine [][]mutant
 	var returns, statements []mutant
 	for _, l := range u.added {

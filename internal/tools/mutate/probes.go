@@ -32,6 +32,8 @@ func (u *unit) probe(mark string, n int) []edit {
 	switch {
 	case u.Language == source.Go:
 		return []edit{u.insert(u.Code[1].End(), fmt.Sprintf(goImports, n)), u.atEntry(fill(goProbe)), u.insert(len(u.Text), fmt.Sprintf(goVariable, n))}
+	case u.Language == source.Shell:
+		return []edit{u.atEntry(": >" + strconv.Quote(mark))}
 	case u.Language == source.Rust:
 		return []edit{u.atEntry(fill(rustProbe))}
 	case u.Language == source.Python && u.function != nil:

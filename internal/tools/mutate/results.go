@@ -65,6 +65,8 @@ func (u *unit) earlyReturn() string {
 	switch {
 	case u.Language == source.Python:
 		return "return None"
+	case u.Language == source.Shell:
+		return "return 0"
 	case u.Language.IsScript():
 		return "if (Math.PI) return " + u.undefined()
 	}
@@ -84,6 +86,8 @@ func (u *unit) nothing() string {
 	switch u.Language {
 	case source.Python:
 		return "None"
+	case source.Shell:
+		return "0"
 	case source.Go:
 		for _, result := range u.function.Results {
 			values = append(values, goZero(result))

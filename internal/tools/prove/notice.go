@@ -43,7 +43,7 @@ func (t *trial) scrutinize(witnesses []witness) error {
 	s := &scrutiny{trial: t, witnesses: witnesses, only: t.filesOfNew(witnesses), deadline: time.Now().Add(rules.MutantTime)}
 	key := []any{t.work.from, t.work.to, t.after.suite, fmt.Sprint(v.Level, witnesses, s.only, t.Exclude, rules, t.rules.Wrapper)}
 	if !t.lab.cache.get(&s.doubts, key...) {
-		if err := s.examine(mutate.Read(t.work.code())); err != nil {
+		if err := s.examine(mutate.Read(filter(t.work.code(), t.isTestable))); err != nil {
 			return err
 		}
 		if !s.cut {
@@ -62,6 +62,12 @@ func (s *span) code() (changes []source.Change) {
 		changes = append(changes, source.Change{File: f.path, Old: f.old, New: f.new})
 	}
 	return changes
+}
+
+// isTestable takes a shell script for one of the project's tools, unless its tests are in shell too.
+func (t *trial) isTestable(c source.Change) bool {
+	isShell := func(file string) bool { return source.LanguageOf(file) == source.Shell }
+	return !isShell(c.File) || len(t.after.Tests) > 0 && isShell(t.work.end.find(t.after.Tests[0]).file)
 }
 
 // filesOfNew is nil, which stands for all, if the file of a test is unknown.
