@@ -1,7 +1,9 @@
 package ops
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"reflect"
 
 	"github.com/ralph/ralph/eventloop"
@@ -9,6 +11,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/session"
 	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -68,7 +71,23 @@ func (c Caller) resumption(s *session.Session, r Request, o Observer) (journal.R
 		}
 		resumed.Objective = &objective
 	}
-	return record, vet(s.Workspace, workflow, r, o.Warned)
+	if err := vet(s.Workspace, workflow, r, o.Warned); err != nil {
+		return record, err
+	}
+	if err := mayChooseBranch(s.Workspace); err != nil && r.Branch != "" {
+		return record, err
+	}
+	if err := s.Resume(&record, r.Branch); err != nil {
+		return record, fmt.Errorf("%w\nThen: ralph run --continue%s", err, cmp.Or(selecting(r.Continue.Run), workspace.Selector(s.Run.ID)))
+	}
+	return record, nil
+}
+
+func selecting(id string) string {
+	if id == "" {
+		return ""
+	}
+	return " --loop-id " + id
 }
 
 // isOver reports that a run has an ending which nothing resumes.

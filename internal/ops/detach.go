@@ -54,7 +54,7 @@ func (c Caller) Detach(ctx context.Context, r Request, watched bool, streams Str
 		return nil, err
 	}
 	run, err := w.Select(child.Address.Run)
-	return &Process{child, &Run{run, w, c}}, err
+	return &Process{child, &Run{Run: run, Workspace: w, caller: c}}, err
 }
 
 // A Child is this process, if [Caller.Detach] started it. It is the writer for

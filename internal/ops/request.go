@@ -21,6 +21,9 @@ type Request struct {
 	// neither, the workflow says.
 	Prompt     string `json:"prompt,omitempty"`
 	PromptFile string `json:"prompt_file,omitempty"`
+	// Branch is the one to work on. It is made at HEAD if there is none of that
+	// name. With Continue, the run moves there.
+	Branch string `json:"branch,omitempty"`
 	// Auto takes each question's automatic answer.
 	Auto *bool `json:"auto,omitempty"`
 	// Wait stays until a question is answered.

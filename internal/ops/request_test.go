@@ -21,7 +21,7 @@ const fullRequest = `{
 	"params": ["colour=bleu pâle"],
 	"backend_args": ["--model", "small"],
 	"prompt": "Paint <it>\r\n\"now\"",
-	"prompt_file": "docs/spec.md",
+	"branch": "feat", "prompt_file": "docs/spec.md",
 	"auto": false,
 	"wait": true,
 	"output": "quiet",

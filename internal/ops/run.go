@@ -12,6 +12,8 @@ type Run struct {
 	// Workspace is the one that it was started in.
 	Workspace *workspace.Workspace
 	caller    Caller
+	// named says that the caller asked for this run, and not for whichever is the latest.
+	named bool
 }
 
 // Find returns the run whose id holds the text, or with none the live or the
@@ -27,7 +29,7 @@ func (c Caller) Find(id string) (Run, error) {
 
 func (c Caller) findIn(project *workspace.Workspace, id string) (Run, error) {
 	w, run, err := project.FindRun(id)
-	return Run{run, w, c}, err
+	return Run{run, w, c, id != ""}, err
 }
 
 // findTo finds a run for an action that needs permission.

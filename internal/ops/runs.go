@@ -13,8 +13,9 @@ type Listed struct {
 	// ID is the run's, or the worktree's name.
 	ID string
 	// State is a [history.State], a [workspace.MergeState], Orphan or Unreadable.
-	State   string
-	Prompt  string
+	State  string
+	Prompt string
+	history.Subject
 	Updated time.Time
 	// Err says why the journal cannot be read.
 	Err error
@@ -55,12 +56,13 @@ func (c Caller) Runs(all bool) (list []Listed, _ error) {
 }
 
 func listRun(w *workspace.Workspace, run workspace.Run) Listed {
-	past, err := history.Load(w, run, nil)
+	var subject history.Subject
+	past, err := history.Load(w, run, subject.Add)
 	if err != nil {
 		return Listed{ID: run.ID, State: Unreadable, Err: err}
 	}
 	return Listed{
-		ID: run.ID, State: string(past.State()), Prompt: past.Loop.Run().Prompt, Updated: past.At,
+		ID: run.ID, State: string(past.State()), Prompt: past.Loop.Run().Prompt, Subject: subject, Updated: past.At,
 		HoldsCheckout: past.Live && w.Parallel == nil && past.Loop.Status().Ending == nil,
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/hooks"
 	"github.com/ralph/ralph/internal/engine/parallel"
 	"github.com/ralph/ralph/internal/engine/session"
+	"github.com/ralph/ralph/internal/engine/stand"
 	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -24,32 +25,57 @@ func (c Caller) Start(ctx context.Context, r Request, o Observer) (*Session, err
 	if r.Continue != nil {
 		return c.continueRun(ctx, r, o)
 	}
+	if r.Branch != "" {
+		return c.newRunOn(ctx, r, o)
+	}
 	return c.newRun(ctx, r, o)
 }
 
 func (c Caller) newRun(ctx context.Context, r Request, o Observer) (*Session, error) {
-	w, workflow, err := c.load(r, o.Chose)
+	run, err := c.prepare(r, o)
 	if err != nil {
 		return nil, err
 	}
-	started, err := r.started(w, workflow)
-	if err != nil {
+	var lock *workspace.Lock
+	if run.workspace, lock, err = takeTree(ctx, run.workspace, run.workflow, run.started.Run, r, o); err != nil {
 		return nil, err
 	}
-	if err := vet(w, workflow, r, o.Warned); err != nil {
-		return nil, err
-	}
-	w, lock, err := takeTree(ctx, w, workflow, started.Run, r, o)
-	if err != nil {
-		return nil, err
-	}
-	opened, err := session.Create(w, lock, w.RunName(), workflow, o)
+	session, err := c.open(run, lock, r, o)
 	if err != nil {
 		lock.Release()
+	}
+	return session, err
+}
+
+// A preparedRun is read and checked, and has left no trace yet.
+type preparedRun struct {
+	workspace *workspace.Workspace
+	workflow  *hats.Workflow
+	started   eventloop.Started
+}
+
+func (c Caller) prepare(r Request, o Observer) (run preparedRun, err error) {
+	if run.workspace, run.workflow, err = c.load(r, o.Chose); err != nil {
+		return run, err
+	}
+	if run.started, err = r.started(run.workspace, run.workflow); err != nil {
+		return run, err
+	}
+	return run, vet(run.workspace, run.workflow, r, o.Warned)
+}
+
+func (c Caller) open(run preparedRun, lock *workspace.Lock, r Request, o Observer) (*Session, error) {
+	w, workflow := run.workspace, run.workflow
+	if err := stand.Obstacle(w.Repo, workflow); err != nil {
+		return nil, err
+	}
+	mentionLastRun(w, workflow, run.started.Run, r, o)
+	opened, err := session.Create(w, lock, w.RunName(), workflow, o)
+	if err != nil {
 		return nil, err
 	}
 	setup := &journal.Setup{Sources: &workflow.Sources, Flags: r.flagsOver(journal.Flags{}), Version: c.Version}
-	return c.session(opened, lock, opened.Opening(started, setup), o), nil
+	return c.session(opened, lock, opened.Opening(run.started, setup), o), nil
 }
 
 func (c Caller) load(r Request, chose func(string)) (*workspace.Workspace, *hats.Workflow, error) {

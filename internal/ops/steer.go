@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -14,7 +15,8 @@ import (
 	"github.com/ralph/ralph/internal/view/history"
 )
 
-// Steer gives guidance for every later prompt. If the run is over, the next one gets it.
+// Steer gives guidance for every later prompt. If the run is over, the next one
+// gets it, unless this one was found by name.
 func (r Run) Steer(text string) (Receipt, error) {
 	if err := r.permit("steer a run"); err != nil {
 		return Receipt{}, err
@@ -30,7 +32,7 @@ func (r Run) Steer(text string) (Receipt, error) {
 // inject sends events from outside a turn.
 func (c Caller) inject(e Emission, events []eventloop.Event) (Receipt, error) {
 	run, err := c.findTo("steer a run", e.Run)
-	if errors.Is(err, workspace.ErrNoRun) {
+	if errors.Is(err, workspace.ErrNoRun) && e.Run == "" {
 		return c.keep(e, events)
 	} else if err != nil {
 		return Receipt{}, err
@@ -46,9 +48,16 @@ func (r Run) deliver(e Emission, events []eventloop.Event) (Receipt, error) {
 	case err != nil && !notBegun:
 		return Receipt{}, err
 	case notBegun && !past.Live, isOver(past.Loop):
+		if r.named {
+			return Receipt{}, fmt.Errorf("the run %s is over, so nothing was sent; guidance that names no run waits for the next one", r.ID)
+		}
 		return r.caller.keep(e, events)
 	}
-	return receiptFrom(past), post(r.Inbox(), past.Loop, events)
+	send := r.Inbox().Send
+	if r.named {
+		send = r.Inbox().SendNamed
+	}
+	return receiptFrom(past), post(send, past.Loop, events)
 }
 
 // keep holds guidance for the next run, and any other event in a file.
@@ -58,7 +67,7 @@ func (c Caller) keep(e Emission, events []eventloop.Event) (Receipt, error) {
 		return Receipt{}, err
 	}
 	if e.Topic == eventloop.TopicGuidance {
-		return Receipt{To: ToNextRun}, post(w.NextInbox(), nil, events)
+		return Receipt{To: ToNextRun}, post(w.NextInbox().Send, nil, events)
 	}
 	file := cmp.Or(e.File, w.Path(workspace.DefaultEvents))
 	return Receipt{To: ToFile, File: file}, errors.Join(w.HideRuntimeFiles(), outbox.Append(files.From(c.Dir, file), events...))
@@ -66,7 +75,7 @@ func (c Caller) keep(e Emission, events []eventloop.Event) (Receipt, error) {
 
 // post sends all or none. A copy of the run, if there is one, says now and not
 // in its log that it would refuse.
-func post(box journal.Inbox, replica *eventloop.Loop, events []eventloop.Event) (err error) {
+func post(send func(journal.Input) error, replica *eventloop.Loop, events []eventloop.Event) (err error) {
 	inputs := make([]journal.Input, len(events))
 	for i, e := range events {
 		if inputs[i], err = inputFor(e); err == nil && replica != nil {
@@ -77,7 +86,7 @@ func post(box journal.Inbox, replica *eventloop.Loop, events []eventloop.Event) 
 		}
 	}
 	for _, in := range inputs {
-		if err := box.Send(in); err != nil {
+		if err := send(in); err != nil {
 			return err
 		}
 	}

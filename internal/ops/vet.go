@@ -7,6 +7,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/check/checker"
 	"github.com/ralph/ralph/internal/engine/preflight"
+	"github.com/ralph/ralph/internal/engine/stand"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
 
@@ -41,6 +42,12 @@ func vet(w *workspace.Workspace, workflow *hats.Workflow, r Request, warn func(W
 			diagnose(result.Diagnostics)
 		case result.Status == preflight.Warn:
 			warn(Warning{Message: result.Message})
+		}
+	}
+	if !slices.Contains(names, "git") {
+		warning, err := stand.Settings(w.Repo, workflow)
+		if failures = append(failures, err); warning != "" {
+			warn(Warning{Message: warning})
 		}
 	}
 	return errors.Join(failures...)

@@ -43,7 +43,7 @@ func (h *Host) command(c eventloop.RunCommand) (runner.Task, error) {
 		return func() (journal.Record, error) {
 			record := newRecord(h.commandOutcome(c, result, stdout.Bytes()))
 			_, err := h.settle(&record, c.Job, atExit)
-			return record, errors.Join(result.LogErr, err)
+			return record, errors.Join(job.Halted(h.run.Dir, c.ID), result.LogErr, err)
 		}
 	}, nil
 }

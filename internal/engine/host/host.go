@@ -46,6 +46,8 @@ type Host struct {
 
 	witness   *proc.Witness
 	aftermath aftermath
+	// astray is why the work that is about to begin may not.
+	astray error
 
 	env       *jobenv.Env
 	contracts map[string]string
@@ -88,6 +90,9 @@ func (h *Host) Begin(work eventloop.Work) (runner.Task, error) {
 	if err := h.prepareEnvironment(); err != nil {
 		return nil, err
 	}
+	if err := h.standBefore(work); err != nil {
+		return nil, err
+	}
 	switch w := work.(type) {
 	case eventloop.StartTurn:
 		return h.turn(w)
@@ -109,6 +114,9 @@ func (h *Host) Survey(record *journal.Record) error {
 	record.Notices = append(record.Notices, h.configEdits()...)
 	if record.Setup != nil && h.workspace.Repo == nil && confines(h.workflow()) {
 		record.Notices = append(record.Notices, "outside git, `writes` and `protect` are not checked; `git init` turns them on")
+	}
+	if !h.standIdle(record) {
+		return nil
 	}
 	err := errors.Join(h.surveyTree(record), h.notes.survey(record, h.sharedNotes()))
 	record.Notices = append(record.Notices, h.specEdit()...)
@@ -134,6 +142,13 @@ func (h *Host) Recover(killed journal.Running) (journal.Record, error) {
 // settle fills in what a turn or a command did to the user's files, and returns
 // the paths that it changed.
 func (h *Host) settle(record *journal.Record, job eventloop.Job, when moment) (changed []string, err error) {
+	if when == atExit {
+		if astray := h.standAfter(record, job); astray != nil {
+			// What differs may be another branch's files, which are not to be undone.
+			changed, err = h.settle(record, job, afterKill)
+			return changed, errors.Join(astray, err)
+		}
+	}
 	noted, err := h.notes.afterJob(record, h.sharedNotes(), h.scratchpadOf(job))
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/stand"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/phrase"
@@ -18,6 +19,7 @@ type tree struct {
 	name string
 	// commit and head are those of the last snapshot in the journal.
 	commit, head string
+	keeper       stand.Keeper
 	// theirs lists the user's uncommitted paths, and own is the snapshot in which
 	// they last left them. Those in putBack have been wiped once.
 	theirs  []string

@@ -62,7 +62,7 @@ func (h *Host) reportOpening(work eventloop.OpenWorktree, f eventloop.Finished) 
 	if len(f.Events) > 0 {
 		record.Notices = []string{"item " + work.Item + " was done, and only its merge failed, so that work is merged again"}
 	}
-	return record, h.resnapshot(work.Worktree, &record)
+	return record, errors.Join(h.standAfter(&record, work.Job), h.resnapshot(work.Worktree, &record))
 }
 
 // checkOfCopies returns the check that a copy can work, which is made once in a session.
@@ -101,7 +101,7 @@ func (h *Host) mergeWorktree(work eventloop.MergeWorktree) runner.Task {
 	return func(ctx context.Context) runner.RecordFunc {
 		record, merged, fault := h.merge(ctx, newMaker, site, work)
 		return func() (journal.Record, error) {
-			err := h.resnapshot(work.Into, &record)
+			err := errors.Join(h.standAfter(&record, work.Job), h.resnapshot(work.Into, &record))
 			if record.Tree != nil && len(merged) > 0 {
 				record.Tree.Changed = map[string]charset.Names{outerScope(work.Scope): merged}
 			}
@@ -127,6 +127,9 @@ func (h *Host) merge(ctx context.Context, newMaker func() (workcopy.Maker, error
 	maker, err := newMaker()
 	if err == nil {
 		merged, err = maker.Merge(ctx, branch, check, work.Shared...)
+	}
+	if trouble, ok := errors.AsType[*git.TroubleError](err); ok {
+		return record, nil, trouble
 	}
 	if f := record.Finished; err != nil && (f.Interrupted || ctx.Err() != nil) {
 		f.Interrupted, f.Failure = true, ""

@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/skills"
+	"github.com/ralph/ralph/internal/engine/stand"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/outbox"
 	"github.com/ralph/ralph/internal/store/workcopy"
@@ -45,7 +46,11 @@ func New(w *workspace.Workspace, run workspace.Run, workflow *hats.Workflow) (*E
 	if err != nil {
 		return nil, err
 	}
-	return &Env{Run: run, processes: w.ProcessDir(), variables: append(Inherited(),
+	inherited := Inherited()
+	if w.Repo != nil && stand.AgentsCommit(workflow) {
+		inherited = append(inherited, w.Repo.StandInIdentity()...)
+	}
+	return &Env{Run: run, processes: w.ProcessDir(), variables: append(inherited,
 		"PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"RALPH_BIN="+self,
 		"RALPH_LOOP_ID="+run.ID,

@@ -1,6 +1,7 @@
 package preflight
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ralph/ralph/internal/agent/skills"
+	"github.com/ralph/ralph/internal/engine/stand"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/proc"
 )
@@ -21,6 +23,13 @@ func checkGit(s Subject, r *CheckResult) {
 	if repo == nil {
 		r.say(Warn, "this is not a git repository, so there are no snapshots, and `writes` and `protect` are not checked; run `git init`")
 		return
+	}
+	warning, err := stand.Settings(repo, s.Workflow)
+	if err := errors.Join(stand.Obstacle(repo, s.Workflow), err); err != nil {
+		r.say(Fail, "%v", err)
+	}
+	if warning != "" {
+		r.say(Warn, "%s", warning)
 	}
 	paths, err := repo.Uncommitted()
 	if err != nil {

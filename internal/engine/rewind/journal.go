@@ -42,7 +42,7 @@ func (r *rewinder) cutJournal() error {
 		return err
 	}
 	defer events.Close()
-	c := cutter{events: events}
+	c := cutter{events: events, stand: r.stand}
 	if err := c.cut(next, r.last, r.Iteration); err != nil {
 		return err
 	}
@@ -53,6 +53,7 @@ type cutter struct {
 	player journal.Player
 	log    history.EventLog
 	events *history.EventFile
+	stand  *journal.Stand
 }
 
 // cut ends a journal after a record, and adds the records that a stop at that
@@ -67,8 +68,12 @@ func (c *cutter) cut(file string, last, iteration int) error {
 		return err
 	}
 	defer out.Close()
-	for _, input := range closing(c.player.Loop.Status(), iteration) {
-		record := journal.Record{Seq: c.player.Seq + 1, At: c.player.At, Input: input}
+	inputs := closing(c.player.Loop.Status(), iteration)
+	if len(inputs) == 0 && c.stand != nil && !c.player.Loop.Status().Ending.Reason.Final() {
+		inputs = []journal.Input{{}}
+	}
+	for _, input := range inputs {
+		record := journal.Record{Seq: c.player.Seq + 1, At: c.player.At, Input: input, Stand: c.stand}
 		if err := errors.Join(c.play(record), out.Write(record)); err != nil {
 			return err
 		}

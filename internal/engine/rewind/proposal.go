@@ -36,6 +36,8 @@ type Proposal struct {
 
 	workspace *workspace.Workspace
 	run       workspace.Run
+	// stand is the last that the run had. It stays if the branch is not moved back.
+	stand *journal.Stand
 	// last is the last record to keep, and lastJob the highest job that had ended by it.
 	last, lastJob int
 	// snapshots holds each tree's last snapshot by then.
@@ -115,6 +117,9 @@ func (p *Proposal) addLater(step journal.Step) {
 	if step.Amended != nil {
 		p.Guidance = append(p.Guidance, step.Amended.Guidance)
 	}
+	if step.Stand != nil && step.Stand.Worktree == "" {
+		p.stand = step.Stand
+	}
 	if step.Guidance != nil {
 		p.Guidance = append(p.Guidance, step.Guidance.Text)
 	}
@@ -131,6 +136,11 @@ func (p *Proposal) compare() error {
 		return err
 	}
 	p.Paths, p.OtherBranch = now.Changed, now.Branch != then.Branch
+	if p.OtherBranch && p.stand != nil && p.stand.Branch == now.Branch {
+		p.stand = &journal.Stand{Repository: repo.Top, Branch: now.Branch, Commit: now.Head}
+	} else {
+		p.stand = nil
+	}
 	if !p.OtherBranch {
 		p.Commits, err = repo.Log(now.Head, then.Head)
 	}

@@ -65,6 +65,8 @@ type Runner struct {
 	working   int
 	sideTasks sideTasks
 	interrupt <-chan struct{}
+	// interrupted is not nil once the run's context has ended.
+	interrupted func() error
 }
 
 type endedJob struct {
@@ -96,7 +98,7 @@ func (r *Runner) Run(ctx context.Context, opening journal.Record) (eventloop.End
 	}
 	poll := time.NewTicker(pollInterval)
 	defer poll.Stop()
-	r.interrupt = ctx.Done()
+	r.interrupt, r.interrupted = ctx.Done(), ctx.Err
 	for {
 		status := r.Player.Loop.Status()
 		if status.Ending != nil {
@@ -213,7 +215,11 @@ func (r *Runner) feedFinished(job int, record journal.Record, fault error) error
 		if record.Finished.Failure == "" {
 			record.Finished.Interrupted = true
 		}
-		if err := r.stop(eventloop.Failed, fault.Error(), true); err != nil {
+		reason := eventloop.Failed
+		if r.interrupted() != nil {
+			reason = eventloop.Interrupted
+		}
+		if err := r.stop(reason, fault.Error(), true); err != nil {
 			return err
 		}
 	}

@@ -155,6 +155,11 @@ func (s *Session) restoreState() error {
 	return errors.Join(s.journal.Restore(), s.host.RestoreFiles())
 }
 
+// Resume puts the checkout back on the run's branch, or moves the run to the one given.
+func (s *Session) Resume(opening *journal.Record, branch string) error {
+	return s.host.Resume(opening, branch)
+}
+
 // Close closes the run's files.
 func (s *Session) Close() {
 	s.host.Close()
@@ -190,6 +195,9 @@ func (s *Session) Drive(ctx context.Context, opening journal.Record, attended bo
 		return ending, err
 	} else if err != nil {
 		ending = eventloop.Ending{Reason: eventloop.Failed, Detail: err.Error()}
+		if ctx.Err() != nil {
+			ending.Reason = eventloop.Interrupted
+		}
 	}
 	s.passOnGuidance(ending)
 	closing := s.saveReport()
@@ -201,6 +209,6 @@ func (s *Session) Drive(ctx context.Context, opening journal.Record, attended bo
 // passOnGuidance keeps what arrived just too late for a run that is over.
 func (s *Session) passOnGuidance(ending eventloop.Ending) {
 	if box := s.Run.Inbox(); ending.Reason.Final() && len(box.Messages()) > 0 && box.MoveTo(s.Workspace.NextInbox()) == nil {
-		s.observer.Notice("a message arrived after the last turn; if it is guidance, the next run will get it")
+		s.observer.Notice("a message arrived after the last turn; if it is guidance that named no run, the next run will get it")
 	}
 }

@@ -7,6 +7,8 @@ type Outcome struct {
 	// Summary is one line for a person.
 	Summary  string     `json:"summary,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"`
+	// SpecPath names what the run works on, where its prompt is not that file.
+	SpecPath string `json:"spec_path,omitempty"`
 	// Commit is the hash of a commit that the helper made.
 	Commit string `json:"commit,omitempty"`
 	// OpenFindings, when present, replaces the list last given for Review.

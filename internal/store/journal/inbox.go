@@ -25,7 +25,15 @@ type Message struct {
 }
 
 // Send stores a message durably.
-func (box Inbox) Send(in Input) error {
+func (box Inbox) Send(in Input) error { return box.send(in, "") }
+
+// namedSuffix ends the name of a message whose sender named the run.
+const namedSuffix = "-named"
+
+// SendNamed is Send for a message that no other run may be given.
+func (box Inbox) SendNamed(in Input) error { return box.send(in, namedSuffix) }
+
+func (box Inbox) send(in Input, suffix string) error {
 	raw, err := json.Marshal(in)
 	if err != nil {
 		return err
@@ -33,7 +41,7 @@ func (box Inbox) Send(in Input) error {
 	if err := os.MkdirAll(string(box), 0o700); err != nil {
 		return err
 	}
-	name := fmt.Sprintf("%020d-%d.json", time.Now().UnixNano(), os.Getpid())
+	name := fmt.Sprintf("%020d-%d%s.json", time.Now().UnixNano(), os.Getpid(), suffix)
 	return files.Replace(filepath.Join(string(box), name), raw, 0o600)
 }
 
@@ -58,12 +66,18 @@ func (box Inbox) Messages() []Message {
 // Remove discards a message, once the journal has it.
 func (box Inbox) Remove(m Message) error { return os.Remove(filepath.Join(string(box), m.Name)) }
 
-// MoveTo hands every waiting message to another inbox.
+// Named reports a message that SendNamed sent.
+func (m Message) Named() bool { return strings.HasSuffix(m.Name, namedSuffix+".json") }
+
+// MoveTo hands every waiting message to another inbox, but for the named ones.
 func (box Inbox) MoveTo(other Inbox) error {
 	if err := os.MkdirAll(string(other), 0o700); err != nil {
 		return err
 	}
 	for _, m := range box.Messages() {
+		if m.Named() {
+			continue
+		}
 		if err := os.Rename(filepath.Join(string(box), m.Name), filepath.Join(string(other), m.Name)); err != nil {
 			return err
 		}

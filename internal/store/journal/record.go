@@ -32,6 +32,7 @@ type Record struct {
 	Gates   []Gate `json:"gates,omitempty"`
 	Hook    *Hook  `json:"hook,omitempty"`
 	Tree    *Tree  `json:"tree,omitempty"`
+	Stand   *Stand `json:"stand,omitempty"`
 	// Terms lists what a turn did to the spec, the criteria or the configuration.
 	Terms []TermChange `json:"terms,omitempty"`
 	// Refused goes with Started.
@@ -135,6 +136,21 @@ type Hook struct {
 	Waived bool `json:"waived,omitempty"`
 	// Metadata is what it left for later hooks.
 	Metadata json.RawMessage `json:"metadata,omitempty"`
+}
+
+// A Stand is where a run belongs in one working tree. It is recorded when it changes.
+type Stand struct {
+	// Worktree is as in [Tree], and Repository is that tree's top. With none,
+	// the run began in the middle of a merge or rebase, and stands nowhere yet.
+	Worktree   string `json:"worktree,omitempty"`
+	Repository string `json:"repository"`
+	// Branch is "" on a detached HEAD, and Commit before the first commit.
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// Made lists the commits that have become the run's own since the last stand.
+	Made []string `json:"made,omitempty"`
+	// Unfinished says that the workflow is in the middle of a merge or rebase.
+	Unfinished bool `json:"unfinished,omitempty"`
 }
 
 // A Tree is a snapshot of a working tree. Paths are relative to its top.

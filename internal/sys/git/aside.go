@@ -117,7 +117,7 @@ func (r *Repo) commitChanges(head string, changes []change, message string) (str
 		if err := cmp.Or(x.load(head), x.set(changes)); err != nil {
 			return err
 		}
-		return rejection(x.commit(message).output())
+		return r.blame(rejection(x.commit(message).output()))
 	})
 	if err != nil {
 		return "", err

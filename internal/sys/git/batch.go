@@ -49,6 +49,7 @@ func (b *batch) start() (err error) {
 }
 
 func (b *batch) exchange(request string, read func(*bufio.Reader) error) error {
+	defer watch(b.cmd)()
 	// A long request fills both pipes unless it is written while the answer is
 	// read. A failed write shows as a failed read.
 	go func(in io.Writer) { _, _ = io.WriteString(in, request) }(b.in)
@@ -81,6 +82,7 @@ func (b *batch) close() error {
 	if b.cmd == nil {
 		return nil
 	}
+	defer watch(b.cmd)()
 	b.in.Close()
 	_, _ = io.Copy(io.Discard, b.out)
 	err := b.cmd.Wait()

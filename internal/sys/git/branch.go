@@ -2,7 +2,6 @@ package git
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,18 +11,23 @@ import (
 // OnDefaultBranch reports that HEAD is on main, master or what origin has as its own.
 func (r *Repo) OnDefaultBranch() (bool, error) {
 	branch, err := r.Branch()
-	if err != nil || branch == "" {
-		return false, err
+	return err == nil && r.IsDefault(branch), err
+}
+
+// IsDefault reports the same of any branch.
+func (r *Repo) IsDefault(branch string) bool {
+	if branch == "" || branch == "main" || branch == "master" {
+		return branch != ""
 	}
-	origin, err := r.git("symbolic-ref", "-q", "refs/remotes/origin/HEAD").optionalLine()
-	return slices.Contains([]string{"main", "master", strings.TrimPrefix(origin, "refs/remotes/origin/")}, branch), err
+	origin, _ := r.git("symbolic-ref", "-q", "refs/remotes/origin/HEAD").line()
+	return origin == "refs/remotes/origin/"+branch
 }
 
 // StartBranch moves HEAD to a branch at the same commit, which it makes if need
 // be. No file changes, so a branch with commits that HEAD lacks is refused.
 func (r *Repo) StartBranch(name string) error {
-	if strings.HasPrefix(name, "-") || r.git("check-ref-format", branchRefs+name).run() != nil {
-		return fmt.Errorf("%q cannot be the name of a branch", name)
+	if err := r.checkBranchName(name); err != nil {
+		return err
 	}
 	return r.changing(func() error {
 		tip, err := r.Resolve(branchRefs + name)

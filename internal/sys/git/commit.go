@@ -118,7 +118,7 @@ func (x scratchIndex) commitNoted(intent commitIntent) (CommitResult, error) {
 		if head, _ := r.Head(); head == intent.Parent {
 			r.lastCommit().remove()
 		}
-		return CommitResult{}, err
+		return CommitResult{}, r.blame(err)
 	}
 	head, err := r.Head()
 	if err != nil {
@@ -133,11 +133,7 @@ var ralphIdentity = []string{
 
 // commit is under the user's name, or ralph's if git knows of none.
 func (x scratchIndex) commit(message string) call {
-	commit := x.git("commit", "-q", "--allow-empty", "--cleanup=whitespace", "--file=-").withInput(message)
-	if x.git("var", "GIT_AUTHOR_IDENT").run() != nil || x.git("var", "GIT_COMMITTER_IDENT").run() != nil {
-		return commit.withEnv(ralphIdentity...)
-	}
-	return commit
+	return x.repo.identified(x.git("commit", "-q", "--allow-empty", "--cleanup=whitespace", "--file=-").withInput(message))
 }
 
 func rejection(stdout string, err error) error {

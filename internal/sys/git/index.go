@@ -77,9 +77,10 @@ func (x scratchIndex) set(changes []change) error {
 // caller is inside changing.
 func (r *Repo) editIndex(edit func(scratchIndex) error) error {
 	lock := r.indexFile() + ".lock"
-	patience := backoff.WithMaxRetries(backoff.NewConstantBackOff(50*time.Millisecond), 60)
-	if err := backoff.Retry(func() error { return takeIndexLock(lock) }, patience); err != nil {
-		return fmt.Errorf("cannot lock the index; if no git is running, delete %s: %w", lock, err)
+	if err := backoff.Retry(func() error { return takeIndexLock(lock) }, lockPatience()); errors.Is(err, os.ErrExist) {
+		return staleLock(lock)
+	} else if err != nil {
+		return fmt.Errorf("cannot lock the index: %w", err)
 	}
 	defer os.Remove(lock)
 	return r.withIndex(func(x scratchIndex) error {
@@ -93,11 +94,12 @@ func (r *Repo) editIndex(edit func(scratchIndex) error) error {
 	})
 }
 
+const lockOwner = "held-by-ralph"
+
 // takeIndexLock makes the lock a symlink where it can. Git respects that as it
 // does its own, and ralph can tell one that it left when killed from the user's.
 func takeIndexLock(lock string) error {
-	const owner = "held-by-ralph"
-	if target, _ := os.Readlink(lock); target == owner || os.Symlink(owner, lock) == nil {
+	if target, _ := os.Readlink(lock); target == lockOwner || os.Symlink(lockOwner, lock) == nil {
 		return nil
 	}
 	file, err := os.OpenFile(lock, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)

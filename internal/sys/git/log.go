@@ -11,6 +11,8 @@ type Commit struct {
 	Subject string `json:"subject"`
 
 	parents []string
+	// authorship is the author and the author's date.
+	authorship string
 }
 
 // Log lists the commits that tip has and the others lack, oldest first. Any of
@@ -19,7 +21,7 @@ func (r *Repo) Log(tip string, others ...string) ([]Commit, error) {
 	if tip == "" || slices.Contains(others, tip) {
 		return nil, nil
 	}
-	args := []string{"rev-list", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%P%n%s%x00", "--end-of-options", tip}
+	args := []string{"rev-list", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%P%n%at %ae%n%s%x00", "--end-of-options", tip}
 	for _, other := range others {
 		if other != "" {
 			args = append(args, "^"+other)
@@ -28,8 +30,8 @@ func (r *Repo) Log(tip string, others ...string) ([]Commit, error) {
 	out, err := r.git(append(args, "--")...).output()
 	var commits []Commit
 	for record := range strings.SplitSeq(out, "\x00\n") {
-		if lines := strings.SplitN(record, "\n", 3); len(lines) == 3 {
-			commits = append(commits, Commit{strings.TrimPrefix(lines[0], "commit "), lines[2], strings.Fields(lines[1])})
+		if lines := strings.SplitN(record, "\n", 4); len(lines) == 4 {
+			commits = append(commits, Commit{strings.TrimPrefix(lines[0], "commit "), lines[3], strings.Fields(lines[1]), lines[2]})
 		}
 	}
 	return commits, err

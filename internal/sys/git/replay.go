@@ -1,7 +1,9 @@
 package git
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/glob"
@@ -206,5 +208,9 @@ func (r *Repo) commitLike(model, tree, message string, parents []string) (string
 			commit.args = append(commit.args, "--gpg-sign")
 		}
 	}
-	return commit.withInput(message).line()
+	made, err := commit.withInput(message).line()
+	if failure, ok := errors.AsType[*CommandError](err); ok && slices.Contains(commit.args, "--gpg-sign") {
+		return "", cannotSign(failure)
+	}
+	return made, err
 }

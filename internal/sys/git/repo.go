@@ -3,8 +3,8 @@
 //
 // Paths are relative to the top of the working tree, with slashes. Globs are
 // relative to the folder that was opened. No call can be cancelled, because git
-// stopped half way is worse than git waited for; and each call may be repeated
-// after ralph was killed in the middle of it.
+// stopped half way is worse than git waited for, short of [Hurry]; and each call
+// may be repeated after ralph was killed in the middle of it.
 package git
 
 import (

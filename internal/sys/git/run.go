@@ -99,7 +99,11 @@ func (c call) output() (string, error) {
 		// A hook may leave a process behind that holds the pipes open.
 		cmd.WaitDelay = 2 * time.Second
 	}
-	err := cmd.Run()
+	err := cmd.Start()
+	if err == nil {
+		defer watch(cmd)()
+		err = cmd.Wait()
+	}
 	if errors.Is(err, exec.ErrWaitDelay) {
 		err = nil
 	}

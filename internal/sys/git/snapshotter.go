@@ -133,11 +133,19 @@ func (s *Snapshotter) store(next *Snapshot) (err error) {
 	if next.Commit, err = s.commit(*next); err != nil || s.ref == "" || next.Commit == s.tip {
 		return err
 	}
-	if _, err := s.refs.askLines(fmt.Sprintf("start\nupdate %s %s\ncommit\n", s.ref, next.Commit), 2); err != nil {
+	if err := s.moveRef(next.Commit); err != nil {
 		return err
 	}
 	s.tip = next.Commit
 	return nil
+}
+
+func (s *Snapshotter) moveRef(commit string) error {
+	if !answersEachTransaction() {
+		return s.repo.setRef(s.ref, commit)
+	}
+	_, err := s.refs.askLines(fmt.Sprintf("start\nupdate %s %s\ncommit\n", s.ref, commit), 2)
+	return err
 }
 
 func (s *Snapshotter) readHead(next *Snapshot) (err error) {

@@ -61,7 +61,7 @@ func locked(gitDir, name string, do func() error) error {
 // or index, once any fast-forward that was cut short has been finished.
 func (r *Repo) changing(do func() error) error {
 	return locked(r.GitDir, "checkout", func() error {
-		if err := r.refuseUnfinished(); err != nil {
+		if err := r.Unfinished(); err != nil {
 			return err
 		}
 		if err := r.resumeForward(); err != nil {
@@ -69,18 +69,6 @@ func (r *Repo) changing(do func() error) error {
 		}
 		return do()
 	})
-}
-
-func (r *Repo) refuseUnfinished() error {
-	for _, operation := range [][2]string{
-		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"},
-		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
-	} {
-		if exists(filepath.Join(r.GitDir, operation[0])) {
-			return fmt.Errorf("a %s is under way in %s: finish it, or run `git %[1]s --abort`", operation[1], r.Top)
-		}
-	}
-	return nil
 }
 
 func exists(path string) bool {

@@ -21,6 +21,8 @@ func Status(s report.Status, now time.Time) string {
 		}
 	}
 	line("Run", s.ID)
+	line("Spec", s.Spec)
+	line("Branch", s.Branch)
 	line("State", s.Headline())
 	line("Why", excerpt(s.Detail, mostLines))
 	if s.State == history.Completed {

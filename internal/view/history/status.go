@@ -22,6 +22,8 @@ type Status struct {
 	Started  time.Time `json:"started_at"`
 	Updated  time.Time `json:"updated_at"`
 
+	Subject
+
 	Iterations    int     `json:"iterations"`
 	MaxIterations int     `json:"max_iterations"`
 	Runtime       Seconds `json:"runtime_seconds"`
@@ -75,7 +77,7 @@ type OpenQuestion struct {
 func (r *Run) Status(story *Story, now time.Time) Status {
 	core := r.Core()
 	s := Status{
-		ID: r.ID, State: r.State(), Live: r.Live, Started: story.Began, Updated: r.At,
+		ID: r.ID, State: r.State(), Subject: story.Subject, Live: r.Live, Started: story.Began, Updated: r.At,
 		Iterations: core.Iterations, MaxIterations: r.Loop.Workflow().Loop.MaxIterations, Runtime: SecondsOf(core.Runtime),
 		Totals: r.Totals, Budgets: budgets(r.Loop), Items: story.Progress(),
 		Active: []Active{}, Questions: openQuestions(core.Questions),

@@ -16,6 +16,7 @@ type Story struct {
 	// the newest stay, and fewer than twice as many, besides any that are open.
 	Keep int
 
+	Subject   Subject
 	Began     time.Time
 	Jobs      []*Job
 	Events    []Event
@@ -58,6 +59,7 @@ func (s *Story) Add(step journal.Step) {
 		s.running, s.latest = map[int]*Job{}, map[string]*Job{}
 		s.scopes, s.listed = map[string]*Item{}, map[itemName]*Item{}
 	}
+	s.Subject.Add(step)
 	if step.RetryNow != nil {
 		s.wait = nil
 	}

@@ -56,6 +56,12 @@ func (p *page) heading(r *Report) {
 			p.line("  - %s", leading().ReplaceAllString(line, `$1\$2`))
 		}
 	}
+	if r.Spec != "" {
+		p.line("- Spec: %s", code(r.Spec))
+	}
+	if r.Branch != "" {
+		p.line("- Branch: %s", code(r.Branch))
+	}
 	p.line("- Prompt: %s", escape(plain.Line(r.Prompt, promptWidth)))
 	p.line("- Started: %s", moment(r.Started))
 	p.line("- Iterations: %d, in %s", r.Iterations, seconds(r.Runtime))

@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/sys/git"
 )
 
 // Interruptible ends a context on the signals that ask a program to go. It
@@ -17,7 +18,12 @@ func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 		signals = append(signals, syscall.SIGHUP)
 	}
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	return signal.NotifyContext(ctx, signals...)
+	ctx, stop := signal.NotifyContext(ctx, signals...)
+	calm := context.AfterFunc(ctx, git.Hurry)
+	return ctx, func() {
+		calm()
+		stop()
+	}
 }
 
 // InterruptibleTool is the same for a helper, which ends on a hangup or a closed pipe.

@@ -40,6 +40,7 @@ type loopRow struct {
 	Location string `json:"location"`
 	Prompt   string `json:"prompt"`
 	Age      string `json:"age,omitempty"`
+	Spec     string `json:"spec,omitempty"`
 	Branch   string `json:"branch,omitempty"`
 	// Merge says why a merge failed.
 	Merge string `json:"merge,omitempty"`
@@ -60,9 +61,9 @@ func listLoops(c *cli.Context) error {
 	if len(rows) == 0 {
 		return cmdline.PrintPlain(c, "No loops found.\n")
 	}
-	table := [][]string{{"ID", "STATUS", "LOCATION", "AGE", "PROMPT"}}
+	table := [][]string{{"ID", "STATUS", "LOCATION", "AGE", "BRANCH", "SPEC", "PROMPT"}}
 	for _, row := range rows {
-		table = append(table, []string{row.ID, row.Status, row.Location, row.Age, row.Prompt})
+		table = append(table, []string{row.ID, row.Status, row.Location, row.Age, cmp.Or(row.Branch, "-"), cmp.Or(row.Spec, "-"), row.Prompt})
 	}
 	return cmdline.PrintTable(c.App.Writer, table)
 }
@@ -70,6 +71,7 @@ func listLoops(c *cli.Context) error {
 func rowOf(run ops.Listed) loopRow {
 	const promptWidth = 60
 	row := loopRow{ID: run.ID, Status: run.State, Location: "(in-place)", Prompt: plain.Line(run.Prompt, promptWidth)}
+	row.Spec, row.Branch = run.Spec, run.Branch
 	if run.Err != nil {
 		row.Prompt = run.Err.Error()
 	}

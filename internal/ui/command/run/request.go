@@ -20,7 +20,7 @@ func requestOf(c *cli.Context) (r ops.Request, err error) {
 		return r, err
 	}
 	r = ops.Request{
-		Config: cmdline.Config(c), Prompt: c.String("prompt"), PromptFile: c.String("prompt-file"),
+		Config: cmdline.Config(c), Prompt: c.String("prompt"), PromptFile: c.String("prompt-file"), Branch: c.String("branch"),
 		Auto: ifGiven(c, "auto"), Wait: ifGiven(c, "wait"), Output: outputOf(c),
 		Step: c.Bool("step"), Exclusive: c.Bool("exclusive"), SkipPreflight: c.Bool("skip-preflight"),
 	}
@@ -30,6 +30,19 @@ func requestOf(c *cli.Context) (r ops.Request, err error) {
 		r.Continue.Grants, err = parseGrants(c.StringSlice("grant"))
 	}
 	return r, err
+}
+
+// oneFile is the value of -P, which a second one must not replace in silence.
+type oneFile struct{ name string }
+
+func (f *oneFile) String() string { return f.name }
+
+func (f *oneFile) Set(name string) error {
+	if f.name != "" && f.name != name {
+		return fmt.Errorf("a run works on one file, and has %s already; start a run for each", f.name)
+	}
+	f.name = name
+	return nil
 }
 
 func ifGiven(c *cli.Context, flag string) *bool {
@@ -84,6 +97,9 @@ func checkRunFlags(c *cli.Context) error {
 	}
 	if c.IsSet("prompt") && c.String("prompt") == "" {
 		return errors.New("the prompt is empty; say with -p what is to be done")
+	}
+	if c.IsSet("branch") && c.String("branch") == "" {
+		return errors.New("--branch needs the name of a branch")
 	}
 	if c.IsSet("prompt-file") && c.String("prompt-file") == "" {
 		return errors.New("-P needs the name of a file")

@@ -20,7 +20,8 @@ func Command() *cli.Command {
 			"ralph run --continue --grant editor=1"),
 		Flags: cmdline.WorkflowFlags(
 			&cli.StringFlag{Name: "prompt", Aliases: []string{"p"}, Usage: "work on this `TEXT`"},
-			&cli.StringFlag{Name: "prompt-file", Aliases: []string{"P"}, Usage: "work on the text of `FILE`"},
+			&cli.GenericFlag{Name: "prompt-file", Aliases: []string{"P"}, Value: new(oneFile), Usage: "work on the text of `FILE`"},
+			&cli.StringFlag{Name: "branch", Usage: "work on the branch `NAME`, which is made if need be"},
 			cmdline.BackendFlag("use the agent CLI `NAME` for hats that name none"),
 			&cli.StringFlag{Name: "max-iterations", Usage: "start at most `N` agent turns in the whole run"},
 			&cli.StringFlag{Name: "max-runtime", Usage: "start no turn after `SECONDS` of work"},

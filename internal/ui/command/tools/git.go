@@ -64,7 +64,18 @@ func callGitTool(c *cli.Context, run *job.Context, action func(gitCall) (gitRepo
 	if err != nil {
 		return nil, err
 	}
-	return action(call)
+	report, err := action(call)
+	return report, haltOnTrouble(err)
+}
+
+// haltOnTrouble stops the run if an error is git's own trouble, which a
+// workflow would otherwise hand to an agent. It returns the error.
+func haltOnTrouble(err error) error {
+	trouble, ok := errors.AsType[*git.TroubleError](err)
+	if run, _ := job.FromEnv(); ok && run != nil {
+		return errors.Join(err, run.Halt(trouble))
+	}
+	return err
 }
 
 func openGitCall(c *cli.Context, run *job.Context) (gitCall, error) {

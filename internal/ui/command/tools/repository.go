@@ -52,5 +52,5 @@ func ensureFirstCommit(dir string) (*git.Repo, error) {
 		return repo, err
 	}
 	_, err = repo.Commit(git.CommitOptions{Work: git.Work{Except: []string{".ralph"}}, Message: "chore: first commit", AllowEmpty: true})
-	return repo, err
+	return repo, haltOnTrouble(err)
 }

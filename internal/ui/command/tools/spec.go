@@ -93,5 +93,5 @@ func findSpec(c *cli.Context, roots plan.SpecRoots, current string) error {
 	return cmdline.PrintJSON(c.App.Writer, struct {
 		job.Outcome
 		plan.Spec
-	}{job.Outcome{Summary: "the spec is " + s.Dir}, s})
+	}{job.Outcome{Summary: "the spec is " + s.Dir, SpecPath: s.Dir}, s})
 }

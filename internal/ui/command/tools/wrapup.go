@@ -40,7 +40,7 @@ func wrapUpAction(c *cli.Context) error {
 	outcome, err := commitPapers(c, place)
 	if err != nil {
 		// The work is done and the papers are in the tree, so this stops no run.
-		outcome.Summary = fmt.Sprintf("it and %s are left uncommitted: %s", c.String("log"), describeGitFailure(err).Summary)
+		outcome.Summary = fmt.Sprintf("it and %s are left uncommitted: %s", c.String("log"), describeGitFailure(haltOnTrouble(err)).Summary)
 	}
 	outcome.Summary = fmt.Sprintf("archived the plan as %s; %s", place, outcome.Summary)
 	return cmdline.PrintJSON(c.App.Writer, struct {

@@ -1,0 +1,123 @@
+package git
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Position is where HEAD is. Branch is "" when HEAD is detached, and Commit
+// before the branch's first commit.
+type Position struct{ Branch, Commit string }
+
+func (p Position) String() string {
+	if p.Branch == "" {
+		return "a detached HEAD"
+	}
+	return "the branch " + p.Branch
+}
+
+// Position is asked around every job, so it starts git only for a ref that is not a plain file.
+func (r *Repo) Position() (p Position, err error) {
+	head := firstLine(filepath.Join(r.GitDir, "HEAD"))
+	if branch, attached := strings.CutPrefix(head, "ref: "+branchRefs); attached {
+		p.Branch, head = branch, firstLine(filepath.Join(r.CommonDir, branchRefs, branch))
+	}
+	if len(head) == len(r.orEmpty("")) && !strings.HasPrefix(head, "ref:") {
+		return Position{p.Branch, head}, nil
+	}
+	if p.Branch, err = r.Branch(); err == nil {
+		p.Commit, err = r.Head()
+	}
+	return p, err
+}
+
+func firstLine(path string) string {
+	text, _ := os.ReadFile(path)
+	line, _, _ := strings.Cut(string(text), "\n")
+	return line
+}
+
+// Tip returns a branch's commit, or "" if there is no such branch.
+func (r *Repo) Tip(branch string) (string, error) { return r.Resolve(branchRefs + branch) }
+
+// Contains reports whether commit is in the history of tip.
+func (r *Repo) Contains(tip, commit string) bool { return r.contains(tip, commit) }
+
+// SwitchTo checks out a branch, or with none the commit. Uncommitted changes
+// come along, and it fails sooner than overwrite one, or an ignored file.
+func (r *Repo) SwitchTo(p Position) error {
+	target := []string{"--", p.Branch}
+	if p.Branch == "" {
+		target = []string{"--detach", p.Commit}
+	}
+	return r.changing(func() error {
+		return r.git(append([]string{"switch", "-q", "--no-overwrite-ignore"}, target...)...).run()
+	})
+}
+
+// EnterBranch checks out a branch of this repository or of a remote, or else
+// makes it at HEAD. Leave takes that back, as long as nothing else has changed.
+func (r *Repo) EnterBranch(name string) (leave func() error, err error) {
+	if err := r.checkBranchName(name); err != nil {
+		return nil, err
+	}
+	from, err := r.Position()
+	if err != nil || from.Branch == name {
+		return func() error { return nil }, err
+	}
+	tip, err := r.Tip(name)
+	remote, remoteErr := r.Refs("refs/remotes/*/" + name)
+	if err := cmp.Or(err, remoteErr); err != nil {
+		return nil, err
+	}
+	if tip != "" || len(remote) > 0 {
+		return func() error { return r.SwitchTo(from) }, r.SwitchTo(Position{Branch: name})
+	}
+	return func() error {
+		if from.Commit == "" {
+			return r.StartBranch(from.Branch)
+		}
+		return errors.Join(r.SwitchTo(from), r.git("branch", "-q", "-d", name).run())
+	}, r.StartBranch(name)
+}
+
+func (r *Repo) checkBranchName(name string) error {
+	if strings.HasPrefix(name, "-") || name == "HEAD" || r.git("check-ref-format", branchRefs+name).run() != nil {
+		return fmt.Errorf("%q cannot be the name of a branch", name)
+	}
+	return nil
+}
+
+// Arrival returns the commit at which HEAD last changed branch, or "" if the reflog does not say.
+func (r *Repo) Arrival() string { return r.lastInReflog("HEAD", "checkout: moving from ") }
+
+// Renamed reports that one branch is another under a new name.
+func (r *Repo) Renamed(from, to string) bool {
+	return to != "" && r.lastInReflog(branchRefs+to, "renamed "+branchRefs+from+" to ") != ""
+}
+
+func (r *Repo) lastInReflog(ref, words string) string {
+	commit, _ := r.git("log", "-g", "-1", "--no-show-signature", "--format=%H", "-F", "--grep-reflog="+words, ref, "--").line()
+	return commit
+}
+
+// Stranded reports a commit that no branch, tag or remote has.
+func (r *Repo) Stranded(commit string) bool {
+	alone, err := r.git("rev-list", "-1", commit, "--not", "--branches", "--tags", "--remotes").line()
+	return alone != "" || err != nil
+}
+
+// Regain moves HEAD forward to a commit that a reset took it back from. It
+// fails with an *OverlapError if a file in the way has been edited since.
+func (r *Repo) Regain(at Position, commit string) error {
+	return r.changing(func() error {
+		if head, err := r.Head(); err != nil || head == commit {
+			return err
+		}
+		return r.advance(forward{Branch: at.Branch, Worktree: r.Top, From: at.Commit, To: commit}, true)
+	})
+}
