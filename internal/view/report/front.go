@@ -13,9 +13,11 @@ import (
 type Row struct {
 	ID, Text string
 	// Mark is a task's, with its level.
-	Mark    Mark
-	Level   job.Level
-	Tests   []string
+	Mark  Mark
+	Level job.Level
+	Tests []string
+	// Caveat says why the tests may not stand for a requirement.
+	Caveat  string
 	Commits []git.Commit
 }
 
@@ -23,16 +25,30 @@ type Row struct {
 func (r *Report) Rows() (rows []Row) {
 	const mostTests = 6
 	for _, q := range r.Requirements {
-		rows = append(rows, Row{ID: q.ID, Text: q.Text, Tests: phrase.Few(q.Tests, mostTests), Commits: q.Commits})
+		rows = append(rows, Row{ID: q.ID, Text: q.Text, Tests: phrase.Few(q.Tests, mostTests), Caveat: caveat(q.Match), Commits: q.Commits})
 	}
 	if len(rows) > 0 {
 		return rows
 	}
 	for _, t := range r.Tasks {
 		best, _ := bestProof(t.Checks)
-		rows = append(rows, Row{t.Key, t.Title, t.Mark, t.Level, phrase.Few(best.Tests, mostTests), t.Commits})
+		rows = append(rows, Row{ID: t.Key, Text: t.Title, Mark: t.Mark, Level: t.Level, Tests: phrase.Few(best.Tests, mostTests), Commits: t.Commits})
 	}
 	return rows
+}
+
+func caveat(match job.Match) string {
+	return map[job.Match]string{job.ByWords: "a guess from the names", job.ByStory: "for its story as a whole"}[match]
+}
+
+// Untested counts the requirements for which no test was found.
+func (r *Report) Untested() (n int) {
+	for _, q := range r.Requirements {
+		if len(q.Tests) == 0 {
+			n++
+		}
+	}
+	return n
 }
 
 // Nothing names the doubts that a reader would look for, and that this run does not raise.
@@ -117,7 +133,7 @@ func (p *page) rows(r *Report) {
 			tests = []string{"**none**"}
 		}
 		what := strings.TrimSpace(escape(row.ID+" "+row.Text) + after(": ", string(row.Mark)) + bracketed(string(row.Level)))
-		p.line("| %s | %s | %s |", what, strings.Join(tests, ", "), strings.Join(commits, " "))
+		p.line("| %s | %s | %s |", what, strings.Join(tests, ", ")+bracketed(row.Caveat), strings.Join(commits, " "))
 	}
 }
 

@@ -49,6 +49,9 @@ func (p *page) heading(r *Report) {
 	if len(r.TestChanges) > 0 {
 		p.line("- Changed tests: **%d**, listed below", len(r.TestChanges))
 	}
+	if n := r.Untested(); n > 0 {
+		p.line("- Requirements with no test found: **%d** of %d", n, len(r.Requirements))
+	}
 	first, rest, _ := strings.Cut(abridge(r.Detail), "\n")
 	p.line("- State: **%s**%s", escape(r.Headline()), after(": ", escape(first)))
 	for line := range strings.Lines(rest) {
