@@ -51,6 +51,10 @@ func (h *Host) snapshotAsLeft(t *tree, record *journal.Record) (err error) {
 	if t.last, doubts, err = t.snapshotter.TakeAsOf(*t.cutoff); err != nil {
 		return err
 	}
+	if record.Tree != nil {
+		// This follows an undo. The job's first snapshot has said all that there is.
+		return nil
+	}
 	if taken, _ := splitOwnOutput(t.repo.Top, doubts.Taken); len(taken) > 0 {
 		record.Notices = append(record.Notices, "cannot tell who changed "+phrase.Paths(taken)+" after ralph was killed; taken for the interrupted work's")
 	}
