@@ -50,6 +50,10 @@ func (u *user) act(n int) {
 		{"echo N >>fixes; git commit -qm 'user N' fixes", "git show HEAD:fixes | grep -qx N; grep -qx N fixes"},
 		{"git switch -qc side-N; echo N >side; git add side; git commit -qm 'side N' side; git switch -q -", "git show side-N:side; test ! -e side"},
 	}
+	// A KILL in the midst of a merge leaves the index locked until the run continues.
+	if _, err := os.Lstat(u.Dir + "/.git/index.lock"); err == nil {
+		actions = actions[:2]
+	}
 	action := actions[u.random.IntN(len(actions))]
 	numbered := strings.NewReplacer("N", strconv.Itoa(n))
 	u.Sh(numbered.Replace(action.do))
