@@ -7,7 +7,7 @@ defaults:
 cases:
   - name: the first cause is the right one
     expect:
-      trace: [debug.start, cause.proposed, cause.confirmed, fix.made, fix.verified, DEBUG_COMPLETE]
+      trace: [debug.start, cause.proposed, cause.confirmed, fix.made, proof.passed, fix.verified, DEBUG_COMPLETE]
 
   - name: any later hat may refute the cause
     replies:
@@ -15,7 +15,7 @@ cases:
       fixer: [cause.refuted, fix.made]
       verifier: [cause.refuted, fix.rejected, fix.verified]
     expect:
-      trace: [..., fix.made, cause.refuted, cause.proposed, ..., fix.rejected, fix.made, fix.verified, DEBUG_COMPLETE]
+      trace: [..., fix.made, proof.passed, cause.refuted, cause.proposed, ..., fix.rejected, fix.made, proof.passed, fix.verified, DEBUG_COMPLETE]
 
   - name: nothing is fixed without a confirmed cause
     params: {max_hypotheses: 2}
@@ -32,3 +32,17 @@ cases:
       trace: [..., fix.verified, finish.failed, fix.made, ...]
       exit: 2
       hat: finish
+
+  - name: changed tests need approval, and what is refused goes back
+    steps:
+      - proof: &declared {exit: 4, output: {test_changes: []}}
+      - proof_judge: proof.approved
+      - proof: *declared
+      - proof_judge: {fail: crashed, times: 5}
+      - proof_owner: proof.allowed
+      - proof: &asked {exit: 5, output: {test_changes: []}}
+      - proof_owner: proof.refused
+      - proof: *declared
+      - proof_judge: proof.refused
+      - proof: {exit: 1}
+    expect: {trace: [..., proof.refused, ..., fix.made, ..., proof.failed, ..., fix.made, ...]}

@@ -31,21 +31,31 @@ hats:
   fixer:
     name: Fixer
     description: Writes a regression test and the fix
-    triggers: [cause.confirmed, fix.rejected, finish.failed]
+    triggers: [cause.confirmed, fix.rejected, finish.failed, proof.failed, proof.refused]
     publishes: [fix.made, cause.refuted]
     instructions:
       - {file: builtin:debug/fixer.md}
+      - {file: builtin:prompts/declare.md}
       - {file: builtin:prompts/commit-by-name.md}
       - |
         Give the cause in the commit's message. End with `fix.made`: the commit and the test. If removing
         the cause leaves the bug, take back your edits and emit `cause.refuted` instead.
 
+  proof:
+    use: builtin:parts/prove
+    triggers: [fix.made]
+    with: {whole: true, committed: true, exclude: ["${{ run.scratchpad }}"]}
+
   verifier:
     name: Verifier
     description: Shows that the bug is gone, and that the test would catch it
-    triggers: [fix.made]
+    triggers: [proof.passed]
     publishes: [fix.verified, fix.rejected, cause.refuted]
     writes: []
-    instructions: {file: builtin:debug/verifier.md}
+    instructions:
+      - {file: builtin:debug/verifier.md}
+      - |
+        Your event is ralph's proof of the work. The fixer's report: ${{ latest("fix.made") }}
+      - {file: builtin:prompts/survivors.md}
 
   finish: {use: builtin:parts/finish, triggers: [fix.verified], topics: {LOOP_COMPLETE: DEBUG_COMPLETE}}

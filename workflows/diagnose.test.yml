@@ -12,7 +12,7 @@ defaults:
     causes.ranked: {hypotheses: [{cause: Rounding, test: a}, {cause: Parsing, test: b}, {cause: Locale, test: c}]}
     probe.written: {test: test_rounds}
     probe.red: {evidence: [{tests: [test_rounds]}]}
-    tests.green: {summary: green}
+    proof.passed: {summary: proved}
     fix.history: F1 Hides the symptom
     fix.opinion: {verdict: approve, findings: [], summary: Fine.}
     fix.undecided: *rejected
@@ -77,13 +77,13 @@ cases:
 
   - name: each gate sends the fixer back, until its cap
     params: {max_fix_iterations: 3}
-    steps: [stub_gate: gate.refused, test_gate: gate.refused, report_gate: gate.refused]
+    steps: [test_gate: gate.refused, proof: {exit: 1}, report_gate: gate.refused]
     expect: {ending: max_activations, hat: fixer, never: [commit]}
 
   - name: at the review's cap the fix is committed, unapproved
     replies: {fix_verdict: [fix.undecided, fix.rejected], summary: {fix.reported: *rejected}}
     expect:
-      trace: [..., fix.replied, stubs.none, ..., fix_round.exhausted, fix.reported, fix.committed, LOOP_COMPLETE]
+      trace: [..., fix.replied, tests.green, proof.passed, ..., fix_round.exhausted, fix.reported, fix.committed, LOOP_COMPLETE]
       shown: {fix_reviewer: F1 Hides the symptom}
       detail: "UNRESOLVED: Review not approved (open: F1). See .planning/diagnosis/unresolved.md"
 
@@ -103,3 +103,22 @@ cases:
     set: *lint
     replies: {/gates: {fail: unused import}}
     expect: {ending: max_activations, hat: project_gate}
+
+  - name: changed tests need approval, and what is refused goes back
+    steps:
+      - proof: &declared {exit: 4, output: {test_changes: []}}
+      - proof_judge: proof.approved
+      - proof: *declared
+      - proof_judge: {fail: crashed, times: 3}
+      - proof_owner: proof.allowed
+      - proof: &asked {exit: 5, output: {test_changes: []}}
+      - proof_owner: proof.refused
+      - proof: *declared
+      - proof_judge: proof.refused
+      - proof: {exit: 1}
+    expect: {trace: [..., proof.refused, ..., fix.written, ..., proof.failed, ..., fix.written, ...]}
+
+  - name: on_unresolved=stop commits no fix with a CRITICAL finding open
+    params: {on_unresolved: stop}
+    replies: {fix_verdict: fix.rejected, summary: {exit: 1, output: {summary: F1 is open}}}
+    expect: {exit: 1, detail: F1 is open, never: [commit], shown: {summary: --stop-at-critical=true}}

@@ -8,6 +8,7 @@ description: Find the cause of a problem by testing rival hypotheses, then make 
 params:
   context: {default: [], description: "Files that bear on the problem, such as logs"}
   max_review_iterations: {default: 2, description: Review rounds for the fix}
+  on_unresolved: {default: continue, choices: [continue, stop], description: Whether to commit a fix with a CRITICAL finding open}
   reviewers:
     default: []
     names: backends
@@ -60,11 +61,10 @@ hats:
   verify_the_fix:
     triggers: [fix.written, fix.replied]
     steps:
-      gate:
-        use: builtin:parts/check
-        with: {tests: green}
-        ids: {this_stub_gate: stub_gate, this_test_gate: test_gate}
-        topics: {this.no_stubs: stubs.none, this.green: tests.green}
+      test_gate:
+        description: Sees the confirming tests pass, as they are and as they were proved red
+        run: {command: ralph tools test green --named-only, ok: tests.green, fail: gate.refused}
+      proof: {use: builtin:parts/prove, with: {whole: true}}
       report_gate:
         run: {command: ralph tools need .planning/diagnosis/fix-report.md, ok: gates.passed, fail: gate.refused}
       fix_diff:
@@ -78,7 +78,7 @@ hats:
         with:
           # What is mended for the project's own gates is reviewed too.
           rounds: ${{ params.max_review_iterations + times("finish.failed") }}
-          instructions: {file: builtin:diagnose/fix_reviewer.md}
+          instructions: [{file: builtin:diagnose/fix_reviewer.md}, {file: builtin:prompts/survivors.md}]
           fix: {file: builtin:diagnose/fix_triage.md}
           folder: .planning/diagnosis/reviews
         ids: {this_fixer: fix_triage}

@@ -21,7 +21,7 @@ hats:
     name: Planner
     description: Turns the spec into tasks that can be checked
     triggers: [work.start, phase.next, replan]
-    publishes: [plan.ready, scaffold.done]
+    publishes: [plan.ready, scaffold.done, plan.preserves]
     instructions:
       - |
         Plan the work. A builder will take one task a turn, knowing only what you write in the
@@ -30,18 +30,20 @@ hats:
       - |
         Write no features. If an empty project needs a skeleton before any check can run, make the
         least one, commit it, and emit `scaffold.done`.
+      - {file: builtin:prompts/preserves.md}
       - {file: builtin:greenfield/phases.md}
 
   builder:
     name: Builder
     description: Builds, tests and commits one task
-    triggers: [plan.ready, work.resume, ceremony.failed]
+    triggers: [plan.ready, work.resume, ceremony.failed, proof.failed, proof.refused, whole.failed, whole.refused]
     publishes: [build.done, tests.passing]
     default_publishes: build.done
     instructions:
       - {file: builtin:greenfield/one-piece.md}
       - {file: builtin:greenfield/build.md}
       - When they pass you may emit `tests.passing`.
+      - {file: builtin:prompts/declare.md}
       - {file: builtin:prompts/commit-by-name.md}
       - {file: builtin:greenfield/log.md}
       - |
@@ -49,18 +51,25 @@ hats:
         in the scratchpad, and add no DONE line.
         Always end with `build.done`: the task, its commit, and anything that still fails.
 
+  proof: {use: builtin:greenfield/prove, triggers: [build.done]}
+
   # No default: a reviewer that says nothing is asked again.
   reviewer:
     name: Reviewer
     description: Checks the task and chooses what comes next
-    triggers: [build.done]
+    triggers: [proof.passed]
     publishes: [work.resume, replan, plan.ready, phase.next, spec.met]
     writes: []
     instructions:
       - |
         Find out whether the builder's work does what the spec asks. Its report only tells you where to
         look: judge by what you run and read, never by the report's wording or form.
+      - |
+        Your event is ralph's proof of the work. The builder's report: ${{ latest("build.done") }}
+      - {file: builtin:prompts/survivors.md}
       - {file: builtin:greenfield/review.md}
       - {file: builtin:greenfield/verdict.md}
 
-  ceremony: {use: builtin:greenfield/ceremony, triggers: [spec.met]}
+  whole: {use: builtin:greenfield/prove, triggers: [spec.met], with: {whole: true}}
+
+  ceremony: {use: builtin:greenfield/ceremony, triggers: [whole.passed]}

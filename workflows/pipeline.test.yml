@@ -41,16 +41,16 @@ defaults:
     plan.capped: *rejected
     sections.written: {sections: [*parser]}
     tests.red: {summary: red, evidence: [{command: go test ./...}]}
-    red.refused: {summary: red does not hold, problems: [test_adds passes without the code]}
+    red.refused: {summary: "red does not hold: test_adds passes without the code", problems: [test_adds passes without the code]}
     gate.refused: *refusal
-    tests.green: {summary: green}
+    gates.passed: {summary: proved}
     section.history: F1 Loses data
     section.opinion: *approval
     section.fixed: *no_replies
     section.replied: *rejected
     commit.refused: *hook
     work.uncommitted: *hook
-    final.green: {summary: "regression: 3 passed"}
+    whole.passed: {summary: proved}
     final.committed: {status: committed, commit: 0123456789abcdef}
     final.opinion: *approval
     final.undecided: *rejected
@@ -62,7 +62,7 @@ defaults:
 cases:
   - name: a clean run proves red before any code
     expect:
-      trace: [..., analyst, planner, ..., plan.approved, ..., tests.written, tests.red, code.written, stubs.none, tests.green,
+      trace: [..., analyst, planner, ..., plan.approved, ..., tests.written, tests.red, code.written, tests.green,
               gates.passed, ..., section.approved, section.committed, ..., final.approved, ..., LOOP_COMPLETE]
       turns: 8
       shown:
@@ -170,8 +170,8 @@ cases:
     expect: {shown: {prove_red: --command make check}}
 
   - name: each gate sends the builder back
-    steps: [stub_gate: gate.refused, test_gate: gate.refused, contract_gate: gate.refused]
-    expect: {turns: 11}
+    steps: [read_contracts: red.refused, test_gate: gate.refused, proof: {exit: 1}]
+    expect: {turns: 10}
 
   - name: at the cap a person looks at the output and adds ten turns
     params: {max_tdd_iterations: 1}
@@ -198,7 +198,7 @@ cases:
 
   - name: --auto adds ten turns once, to a builder that changes nothing
     auto: true
-    replies: {builder: {emit: [code.written], changed: false}, test_gate: {gate.refused: *refusal, changed: false}, stub_gate: {changed: false}, unfinished: {exit: 1}}
+    replies: {builder: {emit: [code.written], changed: false}, test_gate: {gate.refused: *refusal, changed: false}, unfinished: {exit: 1}}
     expect: {exit: 1, hat: unfinished, turns: 35, never: [final.panel]}
 
   - name: --auto gives up on a test writer too
@@ -223,7 +223,7 @@ cases:
   - name: the gates run again after each fix, and at the cap the section goes on unapproved
     replies: {section_verdict: section.rejected}
     expect:
-      trace: [..., section.replied, stubs.none, ..., section_reviewer.exhausted, section.unresolved, section.committed, ...]
+      trace: [..., section.replied, tests.green, gates.passed, ..., section_reviewer.exhausted, section.unresolved, section.committed, ...]
       never: [section.approved]
       shown: {section_reviewer: F1 Loses data}
 
@@ -249,7 +249,7 @@ cases:
   # ---- Final review
 
   - name: final fixes pass the gates and are committed
-    steps: [final_verdict: final.rejected, final_stub_gate: final.refused, final_test_gate: final.refused]
+    steps: [final_verdict: final.rejected, whole: {exit: 1}]
     expect: {shown: {final_commit: "fix: address final review findings (iteration 1)", final_fixes: final 0123456789}}
 
   - name: a refused final commit stops the run until it is continued
@@ -262,13 +262,13 @@ cases:
 
   # ---- The project's own gates
 
-  - name: what is mended for a gate is checked, committed and reviewed, even after the last round
+  - name: what is mended for a gate is committed, proved and reviewed, even after the last round
     params: {max_review_iterations: 1}
     set: &lint {backpressure.gates: [make lint]}
     replies: {gate_fixer: gate.mended}
-    steps: [/gates: {fail: unused import}, mend_stub_gate: mend.refused, mend_test_gate: mend.refused]
+    steps: [/gates: {fail: unused import}]
     expect:
-      trace: [..., finish.failed, ..., mend.green, work.committed, ..., final.approved, ..., LOOP_COMPLETE]
+      trace: [..., finish.failed, ..., gate.mended, work.committed, ..., whole.passed, ..., final.approved, ..., LOOP_COMPLETE]
 
   - name: a gate that is never mended stops the run with its output
     auto: true
@@ -285,3 +285,68 @@ cases:
     set: *lint
     steps: [/gates: {fail: unused import}, gate_fixer: gate.mended, mend_commit: work.uncommitted, unfinished: {exit: 1}]
     expect: {exit: 1}
+
+  - name: a task's changed tests need approval, and what is refused goes back
+    steps:
+      - proof: &declared {exit: 4, output: {test_changes: []}}
+      - proof_judge: proof.approved
+      - proof: *declared
+      - proof_judge: {fail: crashed, times: 3}
+      - proof_owner: proof.allowed
+      - proof: &asked {exit: 5, output: {test_changes: []}}
+      - proof_owner: proof.refused
+      - proof: *declared
+      - proof_judge: proof.refused
+      - proof: {exit: 1}
+    expect: {trace: [..., proof.refused, ..., code.written, ..., proof.failed, ..., code.written, ...]}
+
+  - name: so it is in the proof of the whole
+    steps:
+      - whole: *declared
+      - whole_judge: whole.approved
+      - whole: *declared
+      - whole_judge: {fail: crashed, times: 3}
+      - whole_owner: whole.allowed
+      - whole: *asked
+      - whole_owner: whole.refused
+      - whole: *declared
+      - whole_judge: whole.refused
+      - whole: {exit: 1}
+    expect: {trace: [..., whole.refused, ..., final.fixed, ..., whole.failed, ..., final.fixed, ...]}
+
+  # ---- Kinds of section
+
+  - name: a section that adds no behaviour needs no contract, and is committed as what it is
+    payloads: {sections.written: {sections: [{<<: *parser, kind: docs}]}}
+    steps: [contracts_check: {exit: 3}, read_contracts: contracts.none, section_verdict: section.rejected]
+    expect:
+      never: [test_writer]
+      shown:
+        contracts_check: --optional=.planning/sections/section-01-parser.md
+        proof: --preserves=true
+        commit: "docs(section-01): parser"
+
+  # ---- on_unresolved=stop
+
+  - name: a section's open CRITICAL finding stops the run before the next section
+    params: {on_unresolved: stop}
+    payloads: {<<: *three_sections, section.stopped: {summary: the attempt is on a ref}}
+    replies:
+      section_verdict: section.rejected
+      section_leftovers: &critical {exit: 1, output: {summary: F1 is open}}
+      unfinished: {exit: 1}
+    expect:
+      exit: 1
+      never: [commit, section.start@03-colours]
+      shown: {section_leftovers: --stop-at-critical=true, halt: F1 is open, unfinished: the attempt is on a ref}
+
+  - name: so does the plan's
+    params: {on_unresolved: stop}
+    auto: true
+    replies: {plan_verdict: plan.rejected, plan_settled: *critical}
+    expect: {exit: 1, detail: F1 is open, never: [splitter], shown: {plan_settled: --stop-at-critical=true}}
+
+  - name: and the final review's
+    params: {on_unresolved: stop}
+    replies: {final_verdict: final.rejected, summary: *critical}
+    expect: {exit: 1, detail: F1 is open, shown: {summary: --stop-at-critical=true}}

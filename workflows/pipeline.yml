@@ -14,6 +14,10 @@ params:
   max_review_iterations: {default: 3, description: "Review rounds for the plan, and again for the finished work"}
   max_section_review_iterations: {default: 2, description: Review rounds for each section}
   max_tdd_iterations: {default: 20, description: "Turns for each section's builder, and for its test writer"}
+  on_unresolved:
+    default: continue
+    choices: [continue, stop]
+    description: What to do when a review's rounds are used up with a CRITICAL finding open
   pause_after:
     default: []
     choices: [plan, review]
@@ -78,6 +82,7 @@ hats:
           start: section.start
           ok: [section.done]
           failed: [section.skipped]
+          abort: [section.stopped]
           done: sections.done
       all_built: {use: builtin:pipeline/all-built}
 

@@ -18,7 +18,7 @@ defaults:
     check.failed: {summary: TestAdd fails}
     review.given: {verdict: APPROVED, summary: good}
     review.rejected: {summary: not approved, history: F1 overflow}
-    tidy.kept: {summary: 3 passed}
+    tidy_check.passed: {summary: 3 passed}
     tidy.undone: {summary: undone}
     story.stuck: {summary: it is on a ref}
   replies:
@@ -29,7 +29,7 @@ cases:
     expect:
       trace: [..., executor@US-1, save_reply, diff, check, reviewers, critic, ..., deslop, recheck, ..., story.passed@US-1, ..., critic@final, ..., LOOP_COMPLETE]
       never: [security, executor@final]
-      shown: {check: make test, diff: iteration-0/diff.patch, critic: iteration-0/diff.patch}
+      shown: {check: make test, check@final: --whole=true, diff: iteration-0/diff.patch, critic: iteration-0/diff.patch}
       turns: 4
 
   - name: a draft goes back until it is sound
@@ -51,8 +51,8 @@ cases:
     params: {deslop: false, tests: false, commit: true, critic: codex}
     installed: [codex]
     expect:
-      never: [deslop, baseline]
-      shown: {critic: codex, branch: ralph/sums, commit: "feat: US-1 - Add"}
+      never: [deslop]
+      shown: {check: --no-tests=true, critic: codex, branch: ralph/sums, commit: "feat: US-1 - Add"}
 
   - name: a security reviewer sits beside the critic
     payloads: {prd.accepted: {<<: *plan, security_relevant: true}}
@@ -75,7 +75,7 @@ cases:
     payloads: {prd.accepted: *three}
     steps:
       - diff: {exit: 1, output: the diff is empty}
-      - check: check.failed
+      - check: {exit: 1}
       - pass: {exit: 1, output: a hook failed}
       - settle: {exit: 1, output: {summary: 2 tasks left}}
       - /resume
@@ -115,7 +115,7 @@ cases:
     steps:
       - executor@US-1: {fail: crashed, times: 3}
       - begin@B: {exit: 1}
-      - check@C: check.failed
+      - check@C: {exit: 1}
       - log@C: {exit: 1}
       - recheck@D: {exit: 1}
       - undo@D: {exit: 1}
@@ -140,3 +140,36 @@ cases:
       exit: 1
       trace: [..., executor@final, ..., story.stuck@final, final.done, objection.failed]
       shown: {objection: "the final review is left: it is on a ref"}
+
+  - name: a task's changed tests need approval, and what is refused goes back
+    params: {max_attempts: 4}
+    steps:
+      - check: &declared {exit: 4, output: {test_changes: []}}
+      - check_judge: check.approved
+      - check: *declared
+      - check_judge: {fail: crashed, times: 3}
+      - check_owner: check.allowed
+      - check: &asked {exit: 5, output: {test_changes: []}}
+      - check_owner: check.refused
+      - check: *declared
+      - check_judge: check.refused
+      - check: {exit: 1}
+    expect: {trace: [..., check.refused, ..., story.built, ..., check.failed, ..., story.built, ...]}
+
+  - name: tidying whose changes to tests are refused is undone
+    payloads: {prd.accepted: *three}
+    steps:
+      - recheck: *declared
+      - tidy_check_judge: tidy_check.approved
+      - recheck: *declared
+      - tidy_check_judge: {fail: crashed, times: 3}
+      - tidy_check_owner: tidy_check.allowed
+      - recheck: *asked
+      - tidy_check_owner: tidy_check.refused
+      - recheck: *declared
+      - tidy_check_judge: tidy_check.refused
+    expect: {trace: [..., tidy_check.refused, tidy.undone, ...]}
+
+  - name: so is tidying that loses a test
+    steps: [recheck: {output: {vanished: [TestAdd]}}]
+    expect: {trace: [..., tidy_check.passed, tidy.undone, ...]}

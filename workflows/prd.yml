@@ -30,7 +30,6 @@ hats:
   the_run:
     triggers: [prd.found]
     steps:
-      baseline: {use: builtin:parts/quiet-baseline, when: params.tests}
       read:
         description: Takes the open stories, and freezes them for this pass
         run: {command: [ralph, tools, plan, open, *prd], ok: prd.accepted}
@@ -46,7 +45,7 @@ hats:
         with:
           tasks: latest("prd.accepted").tasks
           faults:
-            [save_reply.failed, diff.failed, check.failed, review.rejected, verdict.failed,
+            [save_reply.failed, diff.failed, check.failed, check.refused, review.rejected, verdict.failed,
              log_tidying.failed, pass.failed, log_pass.failed, log_complete.failed, commit.failed]
           give_up: [begin.exhausted, begin.failed, log.failed, executor.failed, undo.failed]
           keep: [.omni, *progress]
@@ -70,7 +69,7 @@ hats:
         when: item.whole != true || times("attempt.begun") > 1
         publishes: [story.built, story.blocked]
         writes: *all_but_the_prd
-        instructions: {file: builtin:prd/executor.md}
+        instructions: [{file: builtin:prd/executor.md}, {file: builtin:prompts/declare.md}]
       save_reply:
         description: Keeps the executor's own account
         run:
@@ -85,7 +84,9 @@ hats:
              '--allow-empty=${{ item.whole == true || latest("story.built").already_met == true }}',
              --exclude, .omni, --exclude, *progress, --exclude, *prd]
           ok: diff.ready
-      check: {use: builtin:parts/verify}
+      check:
+        use: builtin:parts/prove
+        with: {whole: "${{ item.whole == true }}", spec: *prd, exclude: &papers [.omni, *progress, *prd]}
       review: {use: builtin:prd/review}
       tidying:
         when: params.deslop
@@ -94,7 +95,7 @@ hats:
             use: builtin:parts/tidy
             ids: {this_agent: deslop, this_check: recheck, this_undo: undo}
             tune: {deslop: {name: Deslop}}
-            with: {instructions: {file: builtin:prd/deslop.md}, writes: *all_but_the_prd}
+            with: {instructions: {file: builtin:prd/deslop.md}, writes: *all_but_the_prd, exclude: *papers}
           log_tidying: {use: builtin:prd/log, with: {step: deslop, note: "${{ event.payload.results[0].payload.summary }}"}}
       pass:
         description: Sets passes
@@ -113,6 +114,6 @@ hats:
     use: builtin:prd/log
     triggers: [attempt.failed]
     with:
-      step: '${{ event.payload.topic == "check.failed" ? "regression_warn" : "rejected" }}'
+      step: '${{ event.payload.topic startsWith "check." ? "regression_warn" : "rejected" }}'
       note: "${{ item.id }}: ${{ event.payload.summary }}"
       verdict: REJECTED

@@ -23,8 +23,8 @@ defaults:
 cases:
   - name: a task takes each step in turn
     expect:
-      trace: [work.start, baseline, choose, tasks, begin, implementer, check, submit, diff, reviewer, report, accept,
-              cleanup, cleaner, recheck, cleanup.kept, begin_sync, syncer, finish, commit, leave, task.done, settle, LOOP_COMPLETE]
+      trace: [work.start, choose, tasks, begin, implementer, check, submit, diff, reviewer, report, accept,
+              cleanup, cleaner, recheck, cleanup_keep, cleanup.kept, begin_sync, syncer, finish, commit, leave, task.done, whole, settle, LOOP_COMPLETE]
       shown: {commit: "Ralph iteration 1: T1 - Add", report: "review_status: PASSED", finish: Use sh}
 
   - name: the options, and a task's own agent
@@ -32,8 +32,8 @@ cases:
     installed: [codex]
     payloads: {tasks.chosen: {<<: *plan, tasks: [{<<: *task, agent: codex}]}}
     expect:
-      never: [commit, baseline]
-      shown: {implementer: codex}
+      never: [commit]
+      shown: {implementer: codex, check: --no-tests=true}
 
   - name: a pass with a major issue is no pass
     steps:
@@ -128,4 +128,53 @@ cases:
     step: true
     steps:
       - /resume: {step: true}
-    expect: {ending: step, hat: choose}
+    expect: {ending: step, hat: begin}
+
+  - name: a task's changed tests need approval, and what is refused goes back
+    params: {max_attempts: 4}
+    steps:
+      - check: &declared {exit: 4, output: {test_changes: []}}
+      - check_judge: check.approved
+      - check: *declared
+      - check_judge: {fail: crashed, times: 3}
+      - check_owner: check.allowed
+      - check: &asked {exit: 5, output: {test_changes: []}}
+      - check_owner: check.refused
+      - check: *declared
+      - check_judge: check.refused
+      - check: {exit: 1}
+    expect: {trace: [..., check.refused, ..., task.built, ..., check.failed, ..., task.built, ...]}
+
+  - name: in the proof of the whole, a refusal stops the run
+    steps:
+      - whole: *declared
+      - whole_judge: whole.approved
+      - whole: *declared
+      - whole_judge: {fail: crashed, times: 3}
+      - whole_owner: whole.allowed
+      - whole: *asked
+      - whole_owner: whole.refused
+      - objection: {exit: 1}
+      - /resume
+      - whole: *declared
+      - whole_judge: {whole.refused: It hides a bug}
+      - objection: {exit: 1}
+    expect: {exit: 1, shown: {objection: It hides a bug}}
+
+  - name: tidying whose changes to tests are refused is undone
+    payloads: {tasks.chosen: *four}
+    steps:
+      - recheck: *declared
+      - cleanup_check_judge: cleanup_check.approved
+      - recheck: *declared
+      - cleanup_check_judge: {fail: crashed, times: 3}
+      - cleanup_check_owner: cleanup_check.allowed
+      - recheck: *asked
+      - cleanup_check_owner: cleanup_check.refused
+      - recheck: *declared
+      - cleanup_check_judge: cleanup_check.refused
+    expect: {trace: [..., cleanup_check.refused, cleanup.undone, ...]}
+
+  - name: so is tidying that loses a test
+    steps: [recheck: {output: {vanished: [TestAdd]}}]
+    expect: {trace: [..., cleanup_check.passed, cleanup.undone, ...]}

@@ -42,7 +42,6 @@ hats:
             [ralph, tools, spec, find, --in, docs/specs, --in, specs, --in, .kiro/specs,
              '--file=${{ run.prompt_path != "" ? run.prompt_path : run.prompt[:200] }}', --, "${{ params.spec }}"]
           ok: spec.found
-      baseline: {use: builtin:parts/quiet-baseline, when: params.tests}
       choose:
         use: builtin:parts/open-tasks
         topics: {this.opened: tasks.chosen}
@@ -55,15 +54,26 @@ hats:
         ids: {this: tasks, this_fault: fault, this_aside: escalate}
         topics: {this.passed: task.done, this.faulted: attempt.failed}
         with:
-          faults: [check.failed, submit.failed, diff.failed, review.rejected, commit.failed]
+          faults: [check.failed, check.refused, submit.failed, diff.failed, review.rejected, commit.failed]
           give_up:
             [retry.exhausted, implementer.failed, fixer.failed, reviewer.failed, undo.failed,
              begin.failed, report.failed, accept.failed, retry.failed, begin_sync.failed, finish.failed]
           keep: [*review, *state]
           failed: [task.escalated]
+      whole:
+        use: builtin:parts/prove
+        with: {whole: true, exclude: &papers [*plan, *state, '${{ latest("spec.found").dir }}/tasks/*--review.md']}
       settle:
         description: Completes the run, or names the tasks that are left
-        run: {command: [ralph, tools, plan, settle, *plan, --track=complete, --track-left=failed], ok: LOOP_COMPLETE}
+        run:
+          command: [ralph, tools, plan, settle, *plan, --track=complete, --track-left=failed]
+          stdin: ${{ latest("tasks.done") }}
+          ok: LOOP_COMPLETE
+
+  objection:
+    description: Stops the run if the proof of the whole meets a refusal
+    triggers: [whole.refused]
+    run: [ralph, tools, stop, "The tests may not change so. ${{ event.payload }}"]
 
   one_task:
     triggers: [task.start]
@@ -73,8 +83,9 @@ hats:
         <<: *builder
         name: Implementer
         description: Builds one task
-        instructions: [{file: builtin:spec-loop/implementer.md}, {file: builtin:spec-loop/task.md}]
-      check: {use: builtin:parts/verify}
+        instructions:
+          [{file: builtin:spec-loop/implementer.md}, {file: builtin:prompts/declare.md}, {file: builtin:spec-loop/task.md}]
+      check: {use: builtin:parts/prove, with: {exclude: *papers}}
       submit:
         use: builtin:spec-loop/track
         with: {step: review, status: implemented, date: implemented_date, retries: '${{ times("retry.done") }}'}
@@ -91,7 +102,7 @@ hats:
         use: builtin:parts/tidy
         ids: {this_agent: cleaner, this_check: recheck, this_undo: undo}
         tune: {cleaner: {name: Cleaner}}
-        with: {instructions: {file: builtin:spec-loop/cleaner.md}, writes: *all_but_the_tasks}
+        with: {instructions: {file: builtin:spec-loop/cleaner.md}, writes: *all_but_the_tasks, exclude: *papers}
       sync: {use: builtin:spec-loop/finish, with: {report: *review}}
 
   fixing:
@@ -106,7 +117,7 @@ hats:
         <<: *builder
         name: Fixer
         description: Mends what the checks or the review found
-        instructions: [{file: builtin:spec-loop/fixer.md}, {file: builtin:spec-loop/task.md}]
+        instructions: [{file: builtin:spec-loop/fixer.md}, {file: builtin:prompts/declare.md}, {file: builtin:spec-loop/task.md}]
 
   escalating:
     triggers: [task.stuck]

@@ -19,7 +19,7 @@ defaults:
 cases:
   - name: an existing plan is run at once
     expect:
-      trace: [work.start, branch, baseline, list, ready, commit_spec_progress, commit_spec, accept, tasks,
+      trace: [work.start, branch, list, ready, commit_spec_progress, commit_spec, accept, tasks,
               executor, verify, tick, finish_progress, finish, hand_over, task.done,
               tick_parents, wrap_up_progress, wrap_up, settle, regression, LOOP_COMPLETE]
       shown: {branch: feat/sums, verify: make test, finish: "feat: add", wrap_up_progress: Use sh}
@@ -73,20 +73,17 @@ cases:
       - /resume
     expect:
       trace: [..., document.faulty, synthesizer.failed, work.resume, document.written, inspect_plan, document.sound, spec.ready, ...]
-      never: [approve, baseline]
+      never: [approve]
 
-  - name: a spec that was not found is looked for again, and tests that cannot run are left out
+  - name: a spec that was not found is looked for again
     steps:
       - find: {exit: 1}
       - /resume
-      - baseline: {exit: 1}
-    expect:
-      shown: {regression: --tests=false}
 
   - name: a manual step, a failed Verify and a refused commit each bring a retry
     steps:
       - executor: {task.built: {summary: nearly, manual: [click it]}}
-      - verify: verify.failed
+      - verify: {exit: 1}
       - finish: {exit: 1, output: a hook failed}
     expect: {turns: 4}
 
@@ -113,9 +110,7 @@ cases:
       tasks.ready: {tasks: [{<<: *task, checkpoint: true, commit: "", no_commit: true}, {<<: *task, key: "2", verify_runnable: false}]}
     steps:
       - qa@1: qa.passed
-      - verify@2: verify.absent
       - qa@2: qa.rejected
-      - verify@2: verify.absent
       - qa@2: qa.passed
     expect:
       never: [executor@1]
@@ -123,11 +118,10 @@ cases:
 
   - name: a blocker, a failing executor, silent QA and a conflict are all left
     payloads:
-      tasks.ready: {tasks: [*task, {<<: *task, key: "2"}, {<<: *task, key: "3"}, {<<: *parallel, key: "4"}]}
+      tasks.ready: {tasks: [*task, {<<: *task, key: "2"}, {<<: *task, key: "3", verify_runnable: false}, {<<: *parallel, key: "4"}]}
     steps:
       - executor@1: task.blocked
       - executor@2: {fail: crashed, times: 3}
-      - verify@3: verify.absent
       - qa@3: {times: 3}
       - /merge: {fail: it conflicts}
       - tick_parents: {exit: 1}
@@ -145,9 +139,39 @@ cases:
   - name: the checks run once, at the end
     params: {checks: [make lint]}
     expect:
-      shown: {regression: [make lint, --tests=true]}
+      shown: {regression: [make lint, --no-tests=false]}
 
   - name: a lost test keeps the run from completing
     steps:
       - regression: {exit: 1, output: {summary: TestAdd fails}}
     expect: {exit: 1, detail: TestAdd fails}
+
+  - name: a task's changed tests need approval, and what is refused goes back
+    steps:
+      - verify: &declared {exit: 4, output: {test_changes: []}}
+      - verify_judge: verify.approved
+      - verify: *declared
+      - verify_judge: {fail: crashed, times: 3}
+      - verify_owner: verify.allowed
+      - verify: &asked {exit: 5, output: {test_changes: []}}
+      - verify_owner: verify.refused
+      - verify: *declared
+      - verify_judge: verify.refused
+      - verify: {exit: 1}
+    expect: {trace: [..., verify.refused, ..., task.built, ..., verify.failed, ..., task.built, ...]}
+
+  - name: in the proof of the whole, a refusal stops the run
+    steps:
+      - regression: *declared
+      - regression_judge: regression.approved
+      - regression: *declared
+      - regression_judge: {fail: crashed, times: 3}
+      - regression_owner: regression.allowed
+      - regression: *asked
+      - regression_owner: regression.refused
+      - objection: {exit: 1}
+      - /resume
+      - regression: *declared
+      - regression_judge: {regression.refused: It hides a bug}
+      - objection: {exit: 1}
+    expect: {exit: 1, shown: {objection: It hides a bug}}

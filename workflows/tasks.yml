@@ -41,8 +41,7 @@ hats:
   the_run:
     triggers: [branch.ready]
     steps:
-      baseline: {use: builtin:parts/quiet-baseline, when: params.tests}
-      documents: {use: builtin:tasks/documents, triggers: [baseline.failed]}
+      documents: {use: builtin:tasks/documents}
       commit_spec:
         use: builtin:tasks/commit
         with:
@@ -56,7 +55,8 @@ hats:
         ids: {this: tasks, this_fault: fault, this_aside: set_aside}
         topics: {this.passed: task.done, this.faulted: attempt.failed}
         with:
-          faults: [task.unfinished, verify.failed, qa.rejected, tick.failed, finish_progress.failed, finish.failed]
+          faults: [task.unfinished, verify.failed, verify.refused, qa.rejected,
+                   tick.failed, finish_progress.failed, finish.failed]
           give_up: [executor.exhausted, executor.failed, qa.failed]
           # A checkpoint stands for all that comes before it.
           after: 'item.checkpoint ? map(event.payload.tasks[:index], .key) : item.depends_on'
@@ -80,12 +80,17 @@ hats:
         description: Names the tasks that are left, if any are
         run: {command: [ralph, tools, plan, settle, *plan], stdin: '${{ latest("tasks.done") }}'}
       regression:
-        use: builtin:parts/verify
-        with: {command: "", tests: '${{ times("baseline.taken") > 0 }}'}
+        use: builtin:parts/prove
+        with: {whole: true, exclude: [*plan, *progress], spec: '${{ latest("spec.found").dir }}/requirements.md'}
         topics: {this.passed: LOOP_COMPLETE}
 
+  objection:
+    description: Stops the run, since a change to the tests was not approved
+    triggers: [regression.refused]
+    run: [ralph, tools, stop, "A change to the tests was refused. ${{ event.payload }}"]
+
   # One task. It is done when its executor has signalled, has left no step to a
-  # person, its Verify has passed, and its box is ticked and committed.
+  # person, its Verify and its proof have passed, and its box is ticked and committed.
 
   executor:
     name: Executor
@@ -97,7 +102,7 @@ hats:
     max_activations: ${{ params.max_retries + 1 }}
     # Only ralph ticks a box, and no task rewrites a Verify command.
     writes: ["**", '!${{ latest("spec.found").plan }}', '!${{ latest("spec.found").dir }}/.progress.md']
-    instructions: {file: builtin:tasks/executor.md}
+    instructions: [{file: builtin:tasks/executor.md}, {file: builtin:prompts/declare.md}]
 
   one_task:
     triggers: [task.built]

@@ -11,7 +11,8 @@ hats:
       summary:
         run:
           command: [ralph, tools, findings, report, fix,
-                    --summary, .planning/diagnosis/review-summary.md, --unresolved, .planning/diagnosis/unresolved.md]
+                    --summary, .planning/diagnosis/review-summary.md, --unresolved, .planning/diagnosis/unresolved.md,
+                    '--stop-at-critical=${{ params.on_unresolved == "stop" }}']
           ok: fix.reported
       commit:
         run:
@@ -25,7 +26,7 @@ hats:
             ${{ let review = latest("fix.reported");
                 (review.approved ? "" : "UNRESOLVED: ") + "Review " + review.summary +
                 ". See .planning/diagnosis/" + (review.approved ? "fix-report.md" : "unresolved.md") }}
-            ${{ latest("tests.green").summary }}
+            ${{ latest("proof.passed").summary }}
             ${{ event.payload.summary }}
 
   project_gate:

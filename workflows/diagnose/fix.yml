@@ -5,7 +5,7 @@ inputs:
   writes: {description: What the fixer may change}
 
 outcomes:
-  fix.written: The fix and its report are written. Send what a check refuses back as gate.refused.
+  fix.written: The fix and its report are written. What is refused comes back as gate.refused, or from `proof`.
 
 params:
   max_fix_iterations: {default: 10, description: Turns for the fixer}
@@ -19,18 +19,18 @@ hats:
   prove_red:
     triggers: [test.judged]
     run:
-      command: [ralph, tools, test, red, --strong, '${{ latest("tests.confirming") }}',
+      command: [ralph, tools, test, red, --named-only, --strong, '${{ latest("tests.confirming") }}',
                 --command, '${{ latest("runner.given") ?? params.test_command }}', --junit, "${{ params.junit }}"]
       ok: tests.red
       fail: test.disputed
 
   fixer:
-    triggers: [tests.red, gate.refused]
+    triggers: [tests.red, gate.refused, proof.failed, proof.refused]
     publishes: [fix.written, test.disputed]
     max_activations: ${{ params.max_fix_iterations }}
     announce: {file: builtin:prompts/why.md}
     writes: ${{ inputs.writes }}
-    instructions: [{file: builtin:diagnose/fixer.md}, {file: builtin:prompts/code.md}]
+    instructions: [{file: builtin:diagnose/fixer.md}, {file: builtin:prompts/code.md}, {file: builtin:prompts/declare.md}]
 
   test_judge:
     triggers: [test.disputed]

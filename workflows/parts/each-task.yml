@@ -83,10 +83,12 @@ example:
       triggers: [work.start]
       steps:
         read: {use: builtin:parts/open-tasks, with: {plan: tasks.md}}
-        task: {use: builtin:parts/each-task, with: {faults: [check.failed], give_up: [builder.exhausted, builder.failed]}}
+        task:
+          use: builtin:parts/each-task
+          with: {faults: [check.failed], give_up: [builder.exhausted, builder.failed]}
         settle: {run: {command: ralph tools plan settle tasks.md, ok: LOOP_COMPLETE}}
     one_task:
       triggers: [task.start, task.faulted]
       steps:
         builder: {publishes: [task.built, task.blocked], max_activations: 2, instructions: "${{ item.text }}"}
-        check: {use: builtin:parts/verify, topics: {this.passed: task.passed}}
+        check: {run: {command: make test, ok: task.passed}}

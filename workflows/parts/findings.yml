@@ -64,7 +64,7 @@ hats:
     announce: {file: builtin:prompts/why.md}
     writes: ["**", "!.planning"]
     instructions: ${{ inputs.fix }}
-    extra_instructions: [{file: builtin:prompts/triage.md}, {file: builtin:prompts/code.md}]
+    extra_instructions: [{file: builtin:prompts/triage.md}, {file: builtin:prompts/code.md}, {file: builtin:prompts/declare.md}]
 
   this_replies:
     triggers: [this.revised]

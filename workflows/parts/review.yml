@@ -12,6 +12,7 @@ inputs:
     description: Where the diff and the reviews are written
     default: '.planning/reviews/${{ this }}${{ key == "" ? "" : "-" + key }}'
   source: {description: What the reviewer is called there, default: reviewer}
+  strict: {description: "Whether a CRITICAL finding that outlasts the rounds gives this_leftovers.failed", default: false}
   exclude: {description: A glob of files that are not part of the work. Nor is the prompt's file, default: .planning}
 
 outcomes:
@@ -50,9 +51,10 @@ hats:
 
   this_leftovers:
     triggers: [this_reviewer.exhausted]
-    announce: The review rounds are used up. Going on without approval; see ${{ inputs.folder }}/unresolved.md.
+    announce: The review rounds are used up. See ${{ inputs.folder }}/unresolved.md.
     run:
-      command: [ralph, tools, findings, report, "${{ inputs.name }}", --unresolved, "${{ inputs.folder }}/unresolved.md"]
+      command: [ralph, tools, findings, report, "${{ inputs.name }}", --unresolved, "${{ inputs.folder }}/unresolved.md",
+                "--stop-at-critical=${{ inputs.strict }}"]
       ok: this.unresolved
 
 example:

@@ -1,7 +1,7 @@
 cases:
   - name: tidying that passes the checks is kept
     expect:
-      trace: [..., tidy.start@api tidy, tidy.made, tidy.kept, tidy.done@api, ...]
+      trace: [..., tidy.start@api tidy, tidy.made, tidy_check.passed, tidy.kept, tidy.done@api, ...]
       shown: {tidy_agent: Remove the dead code of api}
 
   - name: tidying that breaks a check is undone
@@ -23,3 +23,22 @@ cases:
     expect:
       trace: [..., tidy_undo.failed@api, ...]
       never: [tidy.done]
+
+  - name: tidying whose changes to tests are refused is undone
+    steps:
+      - tidy_check: &declared {exit: 4, output: {test_changes: []}}
+      - tidy_check_judge: tidy_check.approved
+      - tidy_check: *declared
+      - tidy_check_judge: {fail: crashed, times: 5}
+      - tidy_check_owner: tidy_check.allowed
+      - tidy_check: &asked {exit: 5, output: {test_changes: []}}
+      - tidy_check_owner: tidy_check.refused
+    expect: {trace: [..., tidy_check.refused, tidy.undone, ...]}
+
+  - name: whoever refuses them
+    steps: [tidy_check: *declared, tidy_check_judge: tidy_check.refused]
+    expect: {trace: [..., tidy_check.refused, tidy.undone, ...]}
+
+  - name: tidying that loses a test is undone, though nothing broke
+    steps: [tidy_check: {output: {vanished: [test_adds]}}]
+    expect: {trace: [..., tidy_check.passed, tidy.undone, ...]}

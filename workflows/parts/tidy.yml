@@ -1,9 +1,10 @@
 version: 1
-description: An agent tidies a task's finished work. If the checks then fail, the tidying alone is undone.
+description: An agent tidies a task's finished work. If the proof then fails or a test is gone, the tidying alone is undone.
 
 inputs:
   instructions: {description: What to tidy}
   writes: {default: null, description: The files that the agent may change}
+  exclude: {default: [.planning], description: As for parts/prove}
 
 outcomes:
   this.done: The tidying is kept or undone. The payload's `results[0].payload.summary` says which.
@@ -28,11 +29,19 @@ hats:
         publishes: [this.made]
         writes: ${{ inputs.writes }}
         instructions: ${{ inputs.instructions }}
-      this_check: {use: builtin:parts/verify, topics: {this.passed: this.kept}}
+      this_check:
+        use: builtin:parts/prove
+        with: {preserves: true, exclude: "${{ inputs.exclude }}"}
+
+  this_keep:
+    description: Keeps the tidying, unless it has cost a test
+    triggers: [this_check.passed]
+    when: type(event.payload) != "map" || len(event.payload.vanished ?? []) == 0
+    publish: this.kept
 
   this_undo:
     description: Goes back to the code as it was before the tidying
-    triggers: [this_check.failed, this_agent.failed]
+    triggers: [this_check.passed, this_check.failed, this_check.refused, this_agent.failed]
     run: {command: [ralph, tools, set-aside, --reason, the tidying was undone], ok: this.undone}
 
 example:

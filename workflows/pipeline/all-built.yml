@@ -10,7 +10,8 @@ hats:
     publish:
       topic: work.left
       payload: |
-        ${{ event.payload.results | filter(!.ok) | map(.key + " is not built: " + .reason) | join("\n") }}
+        ${{ event.payload.results | filter(!.ok)
+          | map(.key + " is not built: " + (.topic == "section.stopped" ? .payload.summary : .reason)) | join("\n") }}
         Continuing starts those sections afresh.
 
   catch_up:
@@ -42,5 +43,5 @@ hats:
       stdin: |
         ${{ trim(latest("work.left")) }}
         ${{ (times("work.committed") > 0 ? [] : latest("sections.done").results)
-          | filter(.payload?.status == "uncommitted") | map(.key + " is not committed") | join("\n") }}
+          | filter(.ok && .payload?.status == "uncommitted") | map(.key + " is not committed") | join("\n") }}
     resume_event: sections.ready

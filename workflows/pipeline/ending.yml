@@ -18,5 +18,5 @@ hats:
                 len(left) == 0 ? "Every review approved." : "UNRESOLVED: the work went on with these reviews open. " +
                 "See each unresolved.md under .planning/reviews.\n- " + join(map(left, .summary), "\n- ") }}
             Review ${{ latest("final.reported").summary }}. See .planning/reviews/final/review-summary.md.
-            ${{ latest("final.green").summary }}
+            ${{ latest("whole.passed").summary }}
             ${{ event.payload.commits | map(.commit[:10] + " " + .subject) | join("\n") }}

@@ -1,5 +1,5 @@
 version: 1
-description: A panel reviews the finished work. Each round starts from work that is green and committed.
+description: A panel reviews the finished work. Each round starts from work that is proved and committed.
 
 inputs:
   rounds: {description: How many reviews}
@@ -13,7 +13,7 @@ hats:
   before_each_round:
     triggers: [final.replied]
     steps:
-      final: {use: builtin:parts/check}
+      whole: {use: builtin:parts/prove, with: {whole: true}}
 
       final_commit:
         run:
@@ -41,15 +41,15 @@ hats:
     announce: "Phase 6 of 6: final review, round ${{ times('final.panel') + 1 }}."
     with:
       rounds: ${{ inputs.rounds }}
-      instructions: {file: builtin:pipeline/final_reviewer.md}
+      instructions: [{file: builtin:pipeline/final_reviewer.md}, {file: builtin:prompts/survivors.md}]
       fix: [{file: builtin:pipeline/final_fixer.md}, {file: builtin:prompts/fixer.md}]
     topics: {this.revised: final.fixed}
     tune:
-      final_fixer: {triggers: [final.rejected, final.refused], max_activations: "${{ inputs.turns }}"}
+      final_fixer: {triggers: [final.rejected, whole.failed, whole.refused], max_activations: "${{ inputs.turns }}"}
 
   summary:
     triggers: [final.approved, final_round.exhausted]
     run:
       command: [ralph, tools, findings, report, final, --summary, .planning/reviews/final/review-summary.md,
-                --unresolved, .planning/reviews/final/unresolved.md]
+                --unresolved, .planning/reviews/final/unresolved.md, '--stop-at-critical=${{ params.on_unresolved == "stop" }}']
       ok: final.reported

@@ -1,27 +1,24 @@
 version: 1
-description: Has an agent mend what one of the project's own gates refuses, then checks and commits that.
+description: Has an agent mend what one of the project's own gates refuses, and commits that.
 
 outcomes:
-  work.committed: What was mended is committed, and goes to the final review.
+  work.committed: What was mended is committed, and goes to the proof and the final review.
   work.uncommitted: It could not be committed.
   work.left: The gate cannot be mended here. The payload tells the user why.
 
 events:
-  gate.mended: {description: The project's gate passes now. ralph checks and commits your change.}
+  gate.mended: {description: The project's gate passes now. ralph commits and proves your change.}
   gate.beyond: {description: "This work did not cause the failure, or cannot cure it. Say what the user must do."}
 
 hats:
   mending:
     steps:
       gate_fixer:
-        triggers: [mend.refused]
         publishes: [gate.mended, gate.beyond]
         max_activations: 3
         writes: ["**", "!.planning"]
         instructions: {file: builtin:pipeline/gate_fixer.md}
-        extra_instructions: [{file: builtin:prompts/code.md}]
-
-      mend: {use: builtin:parts/check}
+        extra_instructions: [{file: builtin:prompts/code.md}, {file: builtin:prompts/declare.md}]
 
       mend_commit:
         run:

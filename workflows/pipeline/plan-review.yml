@@ -34,7 +34,7 @@ hats:
     triggers: [plan_round.exhausted]
     steps:
       plan_leftovers:
-        run: {command: &report ralph tools findings report plan --unresolved .planning/reviews/unresolved.md, ok: plan.capped}
+        run: {command: ralph tools findings report plan --unresolved .planning/reviews/unresolved.md, ok: plan.capped}
       plan_cap:
         ask:
           question: |
@@ -48,4 +48,7 @@ hats:
 
   plan_settled:
     triggers: [plan.approved, plan.proceed]
-    run: {command: *report, ok: plan.settled}
+    run:
+      command: [ralph, tools, findings, report, plan, --unresolved, .planning/reviews/unresolved.md,
+                '--stop-at-critical=${{ params.on_unresolved == "stop" }}']
+      ok: plan.settled

@@ -1,5 +1,5 @@
 version: 1
-description: "One section: tests, red, code, gates, review, commit. A section that cannot be built is set aside."
+description: "One section: tests, red, code, proof, review, commit. A section that cannot be built is set aside."
 
 inputs:
   turns: {description: "Turns for the builder, and for the test writer"}
@@ -8,6 +8,7 @@ inputs:
 outcomes:
   section.done: It is built. The payload's status is complete or uncommitted.
   section.skipped: It was given up, and its attempt is on a ref.
+  section.stopped: Likewise, for an open CRITICAL finding, and no further section may start.
 
 hats:
   building:
@@ -18,6 +19,7 @@ hats:
         use: builtin:parts/test-first
         with:
           task: .planning/sections/section-${{ item.id }}.md
+          preserves: ${{ (item.kind ?? "behaviour") != "behaviour" }}
           title: section ${{ item.id }}
           turns: ${{ inputs.turns }}
           fallback: ${{ latest("plan.written").test_command ?? "" }}
@@ -25,12 +27,13 @@ hats:
 
       section:
         use: builtin:parts/review
-        announce: ${{ latest("tests.green").summary }}
+        announce: ${{ event.payload.summary }}
         with:
           rounds: ${{ inputs.rounds }}
           folder: .planning/reviews/sections/section-${{ item.id }}
           source: coordinator
-          instructions: {file: builtin:pipeline/section_reviewer.md}
+          strict: ${{ params.on_unresolved == "stop" }}
+          instructions: [{file: builtin:pipeline/section_reviewer.md}, {file: builtin:prompts/survivors.md}]
           fix:
             - The review of the work for .planning/sections/section-${{ item.id }}.md is in your event.
             - {file: builtin:prompts/fixer.md}
@@ -40,7 +43,9 @@ hats:
         use: builtin:parts/commit
         triggers: [section.unresolved]
         with:
-          message: "feat(section-${{ item.id[:2] }}): ${{ item.id[3:] }}"
+          message: >-
+            ${{ {refactor: "refactor", removal: "refactor", docs: "docs"}[item.kind ?? ""] ?? "feat"
+            }}(section-${{ item.id[:2] }}): ${{ item.id[3:] }}
           title: Section ${{ item.id }}
         ids: {this_left: leave_uncommitted}
         topics: {this.committed: section.committed, this.left: section.done}
@@ -67,9 +72,8 @@ hats:
     triggers: [tdd.show]
     ask:
       question: |
-        ${{ let seen = latest(latest("test_writer.exhausted") == nil ? "gate.refused" : "red.refused");
-            type(seen) == "map" ? join(seen.problems ?? [], "\n") + "\n" + (seen.output ?? "")
-            : seen ?? "No test has failed a gate." }}
+        ${{ (latest("test_writer.exhausted") == nil ? [latest("gate.refused"), latest("proof.failed")] : [latest("red.refused")])
+          | map(type(#) == "map" ? (.summary ?? "") + "\n" + (.output ?? "") : # ?? "") | join("\n") }}
       choices: {tdd.more: *more, tdd.skip: *skip}
       auto: tdd.more
 
@@ -84,3 +88,10 @@ hats:
       fail_section:
         announce: {file: builtin:prompts/why.md}
         publish: section.skipped
+
+  halt:
+    description: Sets aside a section whose review leaves a CRITICAL finding open, if on_unresolved says stop
+    triggers: [section_leftovers.failed]
+    run:
+      command: [ralph, tools, set-aside, --forget-tests, --keep, .planning, "--reason=${{ event.payload.summary }}"]
+      ok: section.stopped

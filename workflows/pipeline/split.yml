@@ -20,6 +20,7 @@ events:
             required: [id, scope, depends_on]
             properties:
               id: {type: string, pattern: "^[0-9]{2}(-[a-z0-9]+)+$", description: "NN-kebab-name, as in 01-parser"}
+              kind: {enum: [behaviour, refactor, removal, docs], description: behaviour if left out}
               scope: {type: string, pattern: "^[^|\\n]+$", description: one sentence}
               depends_on: {type: array, items: {type: string}, description: ids of earlier sections}
 
@@ -46,6 +47,9 @@ hats:
     triggers: [sections.written]
     run:
       command: [ralph, tools, contracts, --validate,
-                '${{ map(event.payload.sections, ".planning/sections/section-" + .id + ".md") }}']
+                '${{ map(event.payload.sections, ".planning/sections/section-" + .id + ".md") }}',
+                '${{ event.payload.sections | filter((.kind ?? "behaviour") != "behaviour")
+                  | map("--optional=.planning/sections/section-" + .id + ".md") }}']
       ok: sections.valid
+      exits: {3: sections.valid}
       fail: sections.refused

@@ -59,6 +59,7 @@ hats:
       - {file: builtin:prd/critic.md}
       - ${{ parent.text }}
       - {file: builtin:prompts/evidence.md}
+      - {file: builtin:prompts/survivors.md}
       - {file: builtin:prd/reviewing.md}
 
   verdict:

@@ -38,6 +38,7 @@ hats:
         instructions:
           - {file: builtin:spec-loop/reviewer.md}
           - {file: builtin:prompts/evidence.md}
+          - {file: builtin:prompts/survivors.md}
           - {file: builtin:spec-loop/task.md}
       report:
         description: Writes the review beside the task

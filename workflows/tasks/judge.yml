@@ -1,11 +1,12 @@
 version: 1
-description: Judges an attempt at a task by its Verify command, and by QA at a checkpoint or where there is no command.
+description: Judges an attempt by its Verify command and the proof, and by QA at a checkpoint or where there is no command.
 
 outcomes:
   qa.passed: QA saw that the task is done.
-  verify.passed: The Verify command passed, and the task is no checkpoint.
+  verify.passed: The Verify command and the proof passed, and the task is no checkpoint.
   task.unfinished: The executor left steps for a person.
-  verify.failed: The Verify command failed.
+  verify.failed: One of them failed.
+  verify.refused: A change to the tests was not approved.
   qa.rejected: QA found a fault.
   qa.failed: QA gave no answer.
 
@@ -27,20 +28,20 @@ hats:
       payload: 'it leaves steps for a person: ${{ join(event.payload.manual, "; ") }}'
 
   verify:
-    description: Runs the task's Verify command, as it was when the plan was accepted
+    use: builtin:parts/prove
     # A checkpoint begins here.
     triggers: [task.built, task.start]
-    run:
-      command:
-        [ralph, tools, verify, "--timeout=${{ params.verify_timeout }}", --, "${{ item.verify_runnable ? item.verify : nil }}"]
-      ok: verify.passed
-      exits: {3: verify.absent}
+    with:
+      preserves: ${{ item.preserves == true || item.checkpoint }}
+      timeout: ${{ params.verify_timeout }}
+      checks: []
+      exclude: ['${{ latest("spec.found").plan }}', '${{ latest("spec.found").dir }}/.progress.md']
 
   qa:
     name: QA engineer
     description: Judges a checkpoint, or a task that has no command to run
-    triggers: [verify.passed, verify.absent]
-    when: item.checkpoint || event.topic == "verify.absent"
+    triggers: [verify.passed]
+    when: item.checkpoint || !item.verify_runnable
     publishes: [qa.passed, qa.rejected]
     writes: []
-    instructions: {file: builtin:tasks/qa.md}
+    instructions: [{file: builtin:tasks/qa.md}, {file: builtin:prompts/survivors.md}]

@@ -37,7 +37,7 @@ type Site struct {
 // Against returns the site of gates that are no step of the run, and judge what is new since a commit.
 func Against(env *jobenv.Env, dir, base string) Site {
 	return Site{Env: env, Dir: dir, Context: job.Context{
-		RunID: env.Run.ID, RunDir: env.Run.Dir, RunBase: base, RunHead: base, ScopeBase: base, ScopeHead: base,
+		RunID: env.Run.ID, RunDir: env.Run.Dir, RunBase: base, RunHead: base, ScopeBase: base, ScopeHead: base, Rules: env.Rules,
 	}}
 }
 

@@ -35,6 +35,7 @@ func Inherited() []string {
 // An Env is what all the jobs of one run share. It is safe for concurrent use.
 type Env struct {
 	Run       workspace.Run
+	Rules     job.Rules
 	processes string
 	variables []string
 }
@@ -50,7 +51,7 @@ func New(w *workspace.Workspace, run workspace.Run, workflow *hats.Workflow) (*E
 	if w.Repo != nil && stand.AgentsCommit(workflow) {
 		inherited = append(inherited, w.Repo.StandInIdentity()...)
 	}
-	return &Env{Run: run, processes: w.ProcessDir(), variables: append(inherited,
+	return &Env{Run: run, Rules: job.RulesOf(workflow), processes: w.ProcessDir(), variables: append(inherited,
 		"PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"RALPH_BIN="+self,
 		"RALPH_LOOP_ID="+run.ID,

@@ -14,6 +14,7 @@ const (
 	commitField     = "commit"
 	dependsField    = "depends"
 	filesField      = "files"
+	kindField       = "kind"
 	verifyField     = "verify"
 	otherField      = "other"
 )
@@ -26,19 +27,21 @@ var fieldsByLabel = map[string]string{
 	"depends": dependsField, "depends on": dependsField, "dependencies": dependsField, "dependency": dependsField, "blocked by": dependsField,
 	"file": filesField, "files": filesField, "file(s)": filesField, "files to create": filesField, "files to modify": filesField,
 	"verify": verifyField, "verification": verifyField, "verify command": verifyField,
-	"do": "do",
+	"kind": kindField,
+	"do":   "do",
 }
 
 var (
 	// label takes `**Name**: value`, `**Name:** value`, `_Name: value_` and `Name: value`.
-	label      = lazy.Compile(`^([*_]{0,2})([\pL][\pL ()_-]*?)[*_]{0,2}(?:\s*\([^)]*\))?[*_]{0,2}\s*(?:[:：]([*_]{1,2}(?:\s|$))?\s*(.*)|$)`)
-	codeSpan   = lazy.Compile("```(.+?)```|``(.+?)``|`((?:\\\\`[^`]*\\\\`|[^`])+)`")
-	nothing    = lazy.Compile("(?i)^[`_*(]*(?:none|n/a|no commit|skip|[-–—])[`_*).]*(?:$|\\s*[(,;]|\\s+[-–—]|\\s+(?:needed|required))")
-	boxPrefix  = lazy.Compile(`^\[[ xX~-]\]\s*`)
-	lastAside  = lazy.Compile(`\s*\([^()]*\)$`)
-	ifNeeded   = lazy.Compile(`(?i)(?:^|\s+)\((?:only |as |if )[^()]*\)$`)
-	gloss      = lazy.Compile("(`)(?::|\\s+[-–—])\\s.*$|\\s+[–—]\\s.*$")
-	pathInText = lazy.Compile(`^[^\s*]*(?:/|\.\w)\S*$`)
+	label          = lazy.Compile(`^([*_]{0,2})([\pL][\pL ()_-]*?)[*_]{0,2}(?:\s*\([^)]*\))?[*_]{0,2}\s*(?:[:：]([*_]{1,2}(?:\s|$))?\s*(.*)|$)`)
+	codeSpan       = lazy.Compile("```(.+?)```|``(.+?)``|`((?:\\\\`[^`]*\\\\`|[^`])+)`")
+	nothing        = lazy.Compile("(?i)^[`_*(]*(?:none|n/a|no commit|skip|[-–—])[`_*).]*(?:$|\\s*[(,;]|\\s+[-–—]|\\s+(?:needed|required))")
+	preservingKind = lazy.Compile(`(?i)^\W*(?:refactor(?:ing)?|removal|docs|documentation)\b`)
+	boxPrefix      = lazy.Compile(`^\[[ xX~-]\]\s*`)
+	lastAside      = lazy.Compile(`\s*\([^()]*\)$`)
+	ifNeeded       = lazy.Compile(`(?i)(?:^|\s+)\((?:only |as |if )[^()]*\)$`)
+	gloss          = lazy.Compile("(`)(?::|\\s+[-–—])\\s.*$|\\s+[–—]\\s.*$")
+	pathInText     = lazy.Compile(`^[^\s*]*(?:/|\.\w)\S*$`)
 )
 
 // A field is a labelled value, and the lines below that continue it.
@@ -147,10 +150,14 @@ func (t *Task) applyFields(fields map[string][]field) {
 	if commit := allItems(fields[commitField]); len(commit) > 0 {
 		t.Commit, t.NoCommit = readCommit(commit[0])
 	}
+	t.Preserves = slices.ContainsFunc(allItems(fields[kindField]), preserves)
 	if agent := allItems(fields[agentField]); len(agent) > 0 {
 		t.Agent = strings.Trim(agent[0], "`")
 	}
 }
+
+// preserves reports a kind of work that adds no behaviour.
+func preserves(kind string) bool { return preservingKind().MatchString(kind) }
 
 func spansOf(text string) []string {
 	var spans []string

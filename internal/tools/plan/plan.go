@@ -75,13 +75,15 @@ type Task struct {
 	Files          []string `json:"files"`
 	Commit         string   `json:"commit"`
 	// NoCommit tells `Commit: None` from a task that gives no message.
-	NoCommit bool     `json:"no_commit"`
-	Phase    string   `json:"phase"`
-	Priority *float64 `json:"priority"`
-	Agent    string   `json:"agent"`
-	Text     string   `json:"text"`
-	File     string   `json:"file"`
-	Line     int      `json:"line"`
+	NoCommit bool `json:"no_commit"`
+	// Preserves reports that the task's kind adds no behaviour.
+	Preserves bool     `json:"preserves"`
+	Phase     string   `json:"phase"`
+	Priority  *float64 `json:"priority"`
+	Agent     string   `json:"agent"`
+	Text      string   `json:"text"`
+	File      string   `json:"file"`
+	Line      int      `json:"line"`
 
 	parent   *Task
 	children []*Task

@@ -155,3 +155,19 @@ func TestFiles(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestKindSaysWhetherATaskAddsBehaviour(t *testing.T) {
+	for kind, want := range map[string]bool{
+		"refactor": true, "Refactoring": true, "´docs´ only": true, "removal": true, "behaviour": false, "docstring parser": false, "": false,
+	} {
+		for name, text := range map[string]string{
+			"tasks.md":    "- [ ] 1. Tidy\n  - **Kind**: " + kind + "\n",
+			"prd.json":    `{"stories": [{"title": "Tidy", "kind": "` + kind + `"}]}`,
+			"TASK-001.md": "---\nkind: " + kind + "\n---\n# Tidy\n",
+		} {
+			if got := read(t, write(t, name, text)).Tasks[0].Preserves; got != want {
+				t.Errorf("in %s, the kind %q gives %t", name, kind, got)
+			}
+		}
+	}
+}

@@ -116,6 +116,7 @@ func storyTask(story object, s *source, index int) *Task {
 		DependsOn:  splitNames(story.list("dependson", "dependencies", "blockedby", "depends")),
 		Acceptance: story.list("acceptancecriteria", "acceptance", "criteria"),
 		Files:      story.list("files"),
+		Preserves:  preserves(story.text("kind")),
 		Phase:      story.text("phase"),
 		Priority:   readPriority(story.text("priority")),
 		Agent:      story.text("agent"),

@@ -63,6 +63,7 @@ func parseTaskFile(s *source) *Task {
 	t.Parallel = strings.EqualFold(matter.Text("parallel"), "true")
 	t.DependsOn = splitNames(slices.Concat(matter.List("dependencies"), matter.List("depends_on"), matter.List("depends-on"), matter.List("dependson"), matter.List("blocked_by")))
 	t.Phase, t.Priority, t.Agent = matter.Text("phase"), readPriority(matter.Text("priority")), matter.Text("agent")
+	t.Preserves = t.Preserves || preserves(matter.Text("kind"))
 	if files := matter.List("files"); len(files) > 0 {
 		t.Files = files
 	}

@@ -21,18 +21,24 @@ import (
 
 // Contracts holds the test names of a file's data contracts, and what is wrong with them.
 type Contracts struct {
-	Names    []string
+	Names []string
+	// Guards are those of the names whose tests pass before the work as well as after it.
+	Guards   []string
 	Problems []string
 }
 
 // ReadContracts reads the YAML blocks of Markdown files, or whole YAML files.
-// A file without a contract is a problem.
-func ReadContracts(paths ...string) Contracts {
+// Each needs a contract that is no guard, unless it is among the optional ones.
+func ReadContracts(paths, optional []string) Contracts {
 	var all Contracts
 	for _, path := range paths {
 		r := contractReader{path: path}
 		r.readFile()
-		all.Names, all.Problems = append(all.Names, r.Names...), append(all.Problems, r.Problems...)
+		if !slices.Contains(optional, path) {
+			r.needNewBehaviour()
+		}
+		all.Names, all.Guards = append(all.Names, r.Names...), append(all.Guards, r.Guards...)
+		all.Problems = append(all.Problems, r.Problems...)
 	}
 	return all
 }
@@ -77,8 +83,15 @@ func (r *contractReader) readFile() {
 	default:
 		r.readMarkdown([]byte(source))
 	}
-	if len(r.Names)+len(r.Problems) == 0 {
+}
+
+func (r *contractReader) needNewBehaviour() {
+	switch {
+	case len(r.Problems) > 0:
+	case len(r.Names) == 0:
 		r.Problems = []string{r.path + " has no contract: add a yaml block with a test's name, input, and expected_output or expected_error"}
+	case len(r.Names) == len(r.Guards):
+		r.Problems = []string{r.path + " has only guards: add a contract that fails until the work is done, or say that it adds no behaviour"}
 	}
 }
 
@@ -154,8 +167,13 @@ func (r *contractReader) take(fields map[string]*yaml.Node, name string, line in
 		problem = name + " is the name of an earlier contract"
 	default:
 		r.Names = append(r.Names, name)
+		if isTrue(fields["guard"]) {
+			r.Guards = append(r.Guards, name)
+		}
 		return true
 	}
 	r.Problems = append(r.Problems, fmt.Sprintf("%s:%d: %s", r.path, line, problem))
 	return true
 }
+
+func isTrue(node *yaml.Node) (value bool) { return node != nil && node.Decode(&value) == nil && value }

@@ -1,8 +1,10 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -15,9 +17,14 @@ func (p Prover) Green(ctx context.Context, allowEdits bool) (Verdict, error) {
 	return p.prove(kindGreen, func(a *attempt) error {
 		at := a.past.lastRed(func(entry) bool { return true })
 		switch {
+		case at < 0 && a.Preserves:
+			a.evidence.Kind, a.evidence.Detail = "contracts", "there are none"
+			return nil
 		case at < 0:
 			a.refuse(Unproved, "no test has been proved red: run `ralph tools test red` before the code is written")
 			return nil
+		case a.NamedOnly:
+			return a.greenAlone(ctx, a.past.records[at].Entry, a.past.wentGreen(at))
 		case a.past.wentGreen(at):
 			a.evidence.Kind = kindRegression
 			return a.check(ctx, allowEdits)
@@ -54,6 +61,44 @@ func (a *attempt) green(ctx context.Context, red entry) error {
 		return err
 	}
 	return a.record(entry{Suite: a.suite, Names: red.Names, Results: a.report.Results})
+}
+
+// greenAlone lets any file change. The named tests must pass as they are, and as they were proved red.
+func (a *attempt) greenAlone(ctx context.Context, red entry, passedOnce bool) error {
+	a.evidence.Tests, a.evidence.Detail = red.Names, listed(red.Names)+" passed"
+	a.Suite = cmp.Or(a.Suite, red.Suite)
+	if err := a.chooseSuite(); err != nil {
+		return err
+	}
+	if err := a.runTests(ctx); err != nil || !a.ranProperly() {
+		return err
+	}
+	for _, name := range red.Names {
+		a.mustPass(name)
+	}
+	if err := a.replayRed(ctx, red, passedOnce); err != nil {
+		return err
+	}
+	return a.record(entry{Suite: a.suite, Names: red.Names, Results: a.report.Results})
+}
+
+// replayRed runs the named tests as they were proved red. Once they have passed,
+// a later fix may rename what they call, so only a failed assertion counts.
+func (a *attempt) replayRed(ctx context.Context, red entry, passedOnce bool) error {
+	changed, err := a.altered(red.Tree)
+	if err != nil || len(changed) == 0 || !a.holds() {
+		return err
+	}
+	old, err := a.runMixed(ctx, a.tree, red.Tree)
+	for _, name := range red.Names {
+		found := slices.DeleteFunc(slices.Clone(old.Tests), func(t testreport.Test) bool { return !t.Answers(name) })
+		failed := slices.ContainsFunc(found, func(t testreport.Test) bool { return t.Status == testreport.Failed && !(passedOnce && t.Errored) })
+		if failed || len(found) == 0 && !passedOnce {
+			a.refuse(TestsChanged, fmt.Sprintf("%s fails as it was written before %s changed: mend the code, or have a wrong test rewritten and proved red again", name, listed(changed)))
+			a.report.Output = old.Output
+		}
+	}
+	return err
 }
 
 func (a *attempt) keepSuite(proved testreport.Suite) {

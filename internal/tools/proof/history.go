@@ -60,6 +60,12 @@ func (p Prover) history() (history, error) {
 // that is being taken out of the tree. The baseline stays.
 func (p Prover) Forget() error { return p.ledger().Add(entry{Kind: kindForget}) }
 
+// UsedSuite returns the way in which the earlier proofs ran the tests, which may be none.
+func (p Prover) UsedSuite() (testreport.Suite, error) {
+	past, err := p.history()
+	return past.suite(), err
+}
+
 func within(scope, outer string) bool {
 	return outer == "" || scope == outer || strings.HasPrefix(scope, outer+"/")
 }

@@ -26,6 +26,10 @@ type Prover struct {
 	Fallback string
 	// Ignore names tests that may fail or vanish: flaky or retired ones.
 	Ignore []string
+	// NamedOnly has red and green judge the named tests alone, where `ralph prove` judges the earlier ones.
+	NamedOnly bool
+	// Preserves says that the work adds no behaviour, so it may have no red proof.
+	Preserves bool
 }
 
 // A Fault says why a proof does not hold.

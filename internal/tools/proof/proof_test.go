@@ -84,7 +84,7 @@ func TestInlineRustTests(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := Prover{Repo: repo, Run: job.Context{RunDir: t.TempDir()}}
-	red := func() (Verdict, error) { return p.Red(t.Context(), []string{"test_counts"}, true) }
+	red := func() (Verdict, error) { return p.Red(t.Context(), []string{"test_counts"}, nil, true) }
 	green := func() (Verdict, error) { return p.Green(t.Context(), false) }
 	for i, step := range []struct {
 		result, want string

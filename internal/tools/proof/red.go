@@ -4,17 +4,19 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
 // Red proves that the named tests do not pass without the code. Tests that do
-// not compile or load give a weaker proof, which strong refuses.
+// not compile or load give a weaker proof, which strong refuses. Those of the
+// names that are guards must pass instead.
 //
 // If some of the tests were proved red before, their code may be in the tree by
 // now. They are then run against the code of that earlier proof.
-func (p Prover) Red(ctx context.Context, names []string, strong bool) (Verdict, error) {
+func (p Prover) Red(ctx context.Context, names, guards []string, strong bool) (Verdict, error) {
 	return p.prove(kindRed, func(a *attempt) error {
 		a.evidence.Tests = names
 		if err := a.chooseSuite(); err != nil {
@@ -24,14 +26,14 @@ func (p Prover) Red(ctx context.Context, names []string, strong bool) (Verdict, 
 		if err != nil || !a.ranProperly() {
 			return err
 		}
-		if err := a.judgeRed(names, strong); err != nil {
+		if err := a.judgeRed(names, guards, strong); err != nil {
 			return err
 		}
 		floor := a.past.floor()
-		if code == a.tree {
-			a.refuse(Unproved, a.lost(floor.Results, a.report.Results, names, true)...)
-		} else {
+		if code != a.tree {
 			a.evidence.Detail += ", on the code of tree " + code
+		} else if !a.NamedOnly {
+			a.refuse(Unproved, a.lost(floor.Results, a.report.Results, names, true)...)
 		}
 		if a.verdict.Edited, err = a.rewritten(floor.Tree); err != nil {
 			return err
@@ -56,7 +58,7 @@ func (a *attempt) runWithoutCode(ctx context.Context, names []string) (code stri
 	return code, err
 }
 
-func (a *attempt) judgeRed(names []string, strong bool) error {
+func (a *attempt) judgeRed(names, guards []string, strong bool) error {
 	declared, err := a.declarations()
 	if err != nil {
 		return err
@@ -70,6 +72,8 @@ func (a *attempt) judgeRed(names []string, strong bool) error {
 			weak = append(weak, name)
 		case len(found.Tests) == 0:
 			a.refuse(Unproved, name+" did not run: write a test of that name where the runner finds it")
+		case slices.Contains(guards, name):
+			a.judgeGuard(name, found)
 		case len(found.With(testreport.Skipped)) > 0:
 			a.refuse(Unproved, name+" is skipped: it must run, and fail")
 		case len(failed) == 0:
@@ -78,7 +82,7 @@ func (a *attempt) judgeRed(names []string, strong bool) error {
 			weak = append(weak, name)
 		}
 	}
-	a.evidence.Weak, a.evidence.Detail = len(weak) > 0, listed(names)+" failed"
+	a.evidence.Weak, a.evidence.Detail = len(weak) > 0, describeRed(names, guards)
 	if a.evidence.Weak {
 		a.evidence.Detail = fmt.Sprintf("weak proof, as %s did not compile, load or start", listed(weak))
 	}
@@ -86,6 +90,23 @@ func (a *attempt) judgeRed(names []string, strong bool) error {
 		a.refuse(Unproved, listed(weak)+" did not compile, load or start: each must run, and fail by its own check")
 	}
 	return nil
+}
+
+func (a *attempt) judgeGuard(name string, found testreport.Results) {
+	if len(found.With(testreport.Passed)) < len(found.Tests) {
+		a.refuse(Unproved, name+" is a guard, and does not pass without the code: it must test what works already")
+	}
+}
+
+func describeRed(names, guards []string) string {
+	var parts []string
+	if failed := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(guards, name) }); len(failed) > 0 {
+		parts = append(parts, listed(failed)+" failed")
+	}
+	if len(guards) > 0 {
+		parts = append(parts, listed(guards)+" passed, as a guard must")
+	}
+	return strings.Join(parts, "; ")
 }
 
 // resultsOf returns the results that answer to a name, less any that were

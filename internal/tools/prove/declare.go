@@ -125,7 +125,7 @@ func (t *trial) howToDeclare(c claim) (how string) {
 
 func (t *trial) howToApprove(c claim) string {
 	if t.Run != nil {
-		return "a " + string(t.verdict.Approver) + " must approve it"
+		return "a " + string(t.verdict.Approver) + " must approve it; a person can, with `ralph tools test approve " + shellWord(c.Name) + "`"
 	}
 	return "proof.test_changes is ask, so a person must pass --allow " + shellWord(c.Name)
 }

@@ -70,7 +70,7 @@ func readFile(path string) ([]Requirement, error) {
 		return nil, err
 	}
 	var contracts []Requirement
-	for _, name := range proof.ReadContracts(path).Names {
+	for _, name := range proof.ReadContracts([]string{path}, nil).Names {
 		contracts = append(contracts, Requirement{ID: name, Text: "A contract: " + strings.Join(atoms(name, "test"), " "), test: name})
 	}
 	stated, listed := readMarkdown(text)

@@ -52,14 +52,28 @@ func proveAction(c *cli.Context) error {
 	} else if err != nil {
 		return err
 	}
+	if gate := job.GateFromEnv(); gate != "" {
+		return answerGate(c, gate, verdict)
+	}
 	if err := printVerdict(c, verdict, request.Run != nil); err != nil || verdict.Holds {
 		return err
 	}
 	return cmdline.ExitStatus(verdict.ExitStatus())
 }
 
+// answerGate lets a run with no way to test go on, as unverified. What it prints is for an agent to read.
+func answerGate(c *cli.Context, gate job.Gate, v prove.Verdict) error {
+	if err := errors.Join(gate.File(v.Outcome), printVerdict(c, v, false)); err != nil || v.Holds || v.Untestable {
+		return err
+	}
+	return cmdline.ExitStatus(v.ExitStatus())
+}
+
 func requestOf(c *cli.Context) (prove.Request, error) {
 	run, runErr := job.FromEnv()
+	if gate := job.GateFromEnv(); gate != "" {
+		run, runErr = gate.Context()
+	}
 	repo, err := git.Open(".")
 	if errors.Is(err, git.ErrNotRepository) {
 		repo, err = nil, nil

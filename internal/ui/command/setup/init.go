@@ -52,24 +52,32 @@ func initAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	tests := testreport.Detect(".")
-	if err := cmdline.WriteNew(c, append([]hats.File{{Name: initialConfig, Text: configFor(name, tests)}}, workflow...)); err != nil {
+	tests, unreadable := testreport.Suite{}.Resolve(".")
+	readable := unreadable == nil
+	if err := cmdline.WriteNew(c, append([]hats.File{{Name: initialConfig, Text: configFor(name, tests.Command, readable)}}, workflow...)); err != nil {
 		return err
 	}
 	if _, err := os.Stat("ralph.yml"); err == nil {
 		cmdline.Notify("ralph.yml is read in place of " + initialConfig + ", unless -c names the latter")
 	}
-	gate := "No test command was found. Add a gate to " + initialConfig + ", so that ralph can check the work itself."
-	if tests != "" {
-		gate = "A run completes only if `" + tests + "` passes."
-	}
-	return cmdline.PrintPlain(c, gate+"\nNext: write requirements.md, then ralph run -H "+initialHats+" -P requirements.md\n")
+	return cmdline.PrintPlain(c, describeGates(tests.Command, readable)+"\nNext: write requirements.md, then ralph run -H "+initialHats+" -P requirements.md\n")
 }
 
-func configFor(backendName, tests string) string {
-	command, gates := "", "  gates:\n    - name: tests\n      command: "+strconv.Quote(tests)+"\n"
-	if tests == "" {
-		gates = "  gates: []\n  # gates:\n  #   - name: tests\n  #     command: make test\n"
+func describeGates(tests string, readable bool) string {
+	switch {
+	case readable:
+		return "A run completes only if `ralph prove` holds. It runs your tests with `" + tests + "`."
+	case tests != "":
+		return "A run completes only if `" + tests + "` passes. ralph cannot read its results, so work stays unverified until " +
+			initialConfig + " has proof.runner or proof.junit."
+	}
+	return "No test command was found. Work stays unverified until there are tests, or " + initialConfig + " has proof.command."
+}
+
+func configFor(backendName, tests string, readable bool) string {
+	command, gates := "", "  gates:\n    - name: proof\n      command: ralph prove\n"
+	if tests != "" && !readable {
+		gates += "    - name: tests\n      command: " + strconv.Quote(tests) + "\n"
 	}
 	if backendName == backend.Custom {
 		command = "  command: ./agent.sh # your agent\n"
@@ -81,6 +89,12 @@ cli:
 # event_loop:
 #   max_iterations: 100
 #   max_cost_usd: 20
+
+# The proof detects how to run the tests, unless it is told.
+# proof:
+#   command: make test
+#   task_command: make test-fast   # for a slow suite: what to run after each task
+#   test_changes: ask              # you, and not a reviewer, approve each changed test
 
 # ralph runs each gate itself, and refuses completion while one fails.
 backpressure:

@@ -51,16 +51,14 @@ func approveSeen(c *cli.Context, run job.Context) error {
 	if err != nil {
 		return err
 	}
-	var seen struct {
-		TestChanges []struct{ Name, Why, Status, Digest string } `json:"test_changes"`
-	}
+	var seen job.Outcome
 	if err := json.Unmarshal(payload, &seen); err != nil {
 		return errors.New("standard input is not a proof: give what `ralph prove --format json` printed")
 	}
 	var approvals []job.Declaration
 	var names []string
 	for _, change := range seen.TestChanges {
-		if change.Status == "declared" && change.Digest != "" {
+		if change.Status == job.Declared && change.Digest != "" {
 			approvals = append(approvals, job.Declaration{Name: change.Name, Why: change.Why, By: by, Digest: change.Digest})
 			names = append(names, change.Name)
 		}

@@ -1,8 +1,11 @@
 package tools
 
 import (
+	"cmp"
+
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/tools/proof"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -13,12 +16,18 @@ func contractsCommand() *cli.Command {
 		Usage:       "check that each data contract in a file has its test",
 		ArgsUsage:   "FILE...",
 		Description: cmdline.Examples("ralph tools contracts parser.md", "ralph tools contracts --validate parser.md lexer.md"),
-		Flags:       []cli.Flag{cmdline.Toggle("validate", "check only the form of the contracts")},
+		Flags: []cli.Flag{
+			cmdline.Toggle("validate", "check only the form of the contracts"),
+			&cli.StringSliceFlag{Name: "optional", Usage: "let `FILE`, one of those given, have only guards or no contract; exit 3 if none has any"},
+		},
 		Action: func(c *cli.Context) error {
 			if c.NArg() == 0 {
 				return cmdline.OperandsError(c)
 			}
-			contracts := proof.ReadContracts(c.Args().Slice()...)
+			contracts := proof.ReadContracts(c.Args().Slice(), c.StringSlice("optional"))
+			if len(contracts.Names)+len(contracts.Problems) == 0 {
+				return cmp.Or(cmdline.PrintJSON(c.App.Writer, job.Outcome{Summary: "there is no contract"}), error(exitNothingFound))
+			}
 			if c.Bool("validate") {
 				return printVerdict(c, contracts.Verdict())
 			}

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/tools/findings"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
@@ -68,6 +70,7 @@ func findingsCommand() *cli.Command {
 			Flags: []cli.Flag{
 				&cli.StringFlag{Name: "summary", Usage: "write rounds, counts, fixes and leftovers to `FILE`"},
 				&cli.StringFlag{Name: "unresolved", Usage: "write what is open to `FILE`; with nothing open there is no such file"},
+				cmdline.Toggle("stop-at-critical", "exit 1 if a CRITICAL finding is open"),
 			},
 		}},
 	}
@@ -250,5 +253,12 @@ func reportReview(c *reviewCall) error {
 	if err := errors.Join(summaryErr, listErr); err != nil {
 		return err
 	}
-	return c.print()
+	standing := c.review.Standing()
+	critical := slices.IndexFunc(standing.OpenFindings, func(f job.Finding) bool { return f.Severity == findings.Critical })
+	if critical < 0 || !c.Bool("stop-at-critical") {
+		return c.print()
+	}
+	finding := standing.OpenFindings[critical]
+	standing.Summary = fmt.Sprintf("the review %s leaves a CRITICAL finding open, %s: %s", c.review.Name, finding.ID, finding.Text)
+	return cmp.Or(cmdline.PrintJSON(c.App.Writer, standing), error(exitNeedsWork))
 }

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -21,6 +22,8 @@ var faultStatuses = map[proof.Fault]cmdline.ExitStatus{proof.Unproved: 1, proof.
 func testToolsCommand() *cli.Command {
 	ignore := &cli.StringSliceFlag{Name: "ignore", Usage: "let the earlier test `NAME` fail or vanish"}
 	allowEdits := cmdline.Toggle("allow-edits", "let tests that went green be edited, if they also pass as they were")
+	namedOnly := cmdline.Toggle("named-only", "judge the named tests alone, and leave the earlier ones to ralph prove")
+	preserves := cmdline.Toggle("preserves", "the work adds no behaviour, so it needs no test but guards")
 	return &cli.Command{
 		Name:        "test",
 		Usage:       "run the project's tests, and prove them red and then green",
@@ -29,13 +32,13 @@ func testToolsCommand() *cli.Command {
 			testTool("detect", "", "print the test command and its runner", detectSuite),
 			testTool("run", "", "run the tests and print each result", runSuite),
 			testTool("baseline", "", "record how the tests stand before any work", proving(proveBaseline)),
-			testTool("red", "[NAME...]", "prove that new tests fail without the code", proving(proveRed), ignore,
+			testTool("red", "[NAME...]", "prove that new tests fail without the code", proving(proveRed), ignore, namedOnly, preserves,
 				&cli.StringSliceFlag{Name: "contracts", Usage: "take names from the data contracts in `FILE`"},
 				&cli.StringFlag{Name: "fallback", Usage: "run `COMMAND` if no test command is known or detected"},
 				cmdline.Toggle("strong", "refuse tests that only fail to compile or load")),
-			testTool("green", "", "prove that those tests now pass unchanged, and the earlier ones too", proving(proveGreen), ignore, allowEdits),
+			testTool("green", "", "prove that those tests now pass unchanged, and the earlier ones too", proving(proveGreen), ignore, namedOnly, preserves, allowEdits),
 			testTool("check", "", "prove that every test that passed earlier still does", proving(proveNoRegression), ignore, allowEdits),
-			declareCommand(), approveCommand(),
+			proveStepCommand(), declareCommand(), approveCommand(),
 			{
 				Name: "forget", Usage: "withdraw this scope's proofs, when its work is set aside",
 				Description: cmdline.Examples("ralph tools test forget"), Action: proving(forgetProofs),
@@ -69,6 +72,18 @@ func testTool(name, operands, usage string, action cli.ActionFunc, flags ...cli.
 
 func suiteOf(c *cli.Context) testreport.Suite {
 	return testreport.Suite{Command: strings.TrimSpace(c.String("command")), Runner: c.String("runner"), JUnit: c.String("junit")}
+}
+
+// suiteIn adds what a run's `proof` section says. A task's own tests take its quicker command.
+func suiteIn(c *cli.Context, run job.Context) testreport.Suite {
+	suite, settings := suiteOf(c), run.Rules.Proof
+	if suite.Command == "" {
+		suite = testreport.Suite{Command: settings.Command, Runner: cmp.Or(suite.Runner, settings.Runner), JUnit: cmp.Or(suite.JUnit, settings.JUnit)}
+	}
+	if c.Bool("named-only") && run.Scope != "" {
+		suite.Command = cmp.Or(settings.TaskCommand, suite.Command)
+	}
+	return suite
 }
 
 // resolveSuite answers for the command if there is no runner.
@@ -121,7 +136,10 @@ func proving(prove func(*cli.Context, proof.Prover) (proof.Verdict, error)) cli.
 		if err != nil {
 			return err
 		}
-		verdict, err := prove(c, proof.Prover{Repo: repo, Run: run, Suite: suiteOf(c), Timeout: c.Duration("timeout"), Ignore: c.StringSlice("ignore")})
+		verdict, err := prove(c, proof.Prover{
+			Repo: repo, Run: run, Suite: suiteIn(c, run), Timeout: c.Duration("timeout"),
+			Ignore: c.StringSlice("ignore"), NamedOnly: c.Bool("named-only"), Preserves: c.Bool("preserves"),
+		})
 		if err != nil {
 			return err
 		}
@@ -148,16 +166,23 @@ func proveBaseline(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
 }
 
 func proveRed(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
-	contracts := proof.ReadContracts(c.StringSlice("contracts")...)
+	contracts := proof.ReadContracts(c.StringSlice("contracts"), guardedFiles(c))
 	names := slices.Concat(c.Args().Slice(), contracts.Names)
 	switch {
 	case len(contracts.Problems) > 0:
 		return contracts.Verdict(), nil
-	case len(names) == 0:
+	case len(names) == 0 && !c.Bool("preserves"):
 		return proof.Verdict{}, errors.New("name the new tests, or give --contracts FILE")
 	}
 	p.Fallback = strings.TrimSpace(c.String("fallback"))
-	return p.Red(c.Context, names, c.Bool("strong"))
+	return p.Red(c.Context, names, contracts.Guards, c.Bool("strong"))
+}
+
+func guardedFiles(c *cli.Context) []string {
+	if c.Bool("preserves") {
+		return c.StringSlice("contracts")
+	}
+	return nil
 }
 
 func proveGreen(c *cli.Context, p proof.Prover) (proof.Verdict, error) {

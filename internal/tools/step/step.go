@@ -1,0 +1,109 @@
+// Package step makes the proof one step of a workflow. Before it, it sees to
+// what only the checkout can show: that the work is committed, and that a
+// task's own commands pass there.
+package step
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/tools/proof"
+	"github.com/ralph/ralph/internal/tools/prove"
+	"github.com/ralph/ralph/internal/tools/testfile"
+	"github.com/ralph/ralph/internal/tools/testreport"
+)
+
+// A Step is a proof in a run. Its Repo is nil outside git.
+type Step struct {
+	prove.Request
+	// Checks are shell commands that must pass in the checkout, as Verify's must.
+	Checks  []string
+	Timeout time.Duration
+	// Committed refuses work that the scope has left uncommitted.
+	Committed bool
+	// Preserves says that the plan expects no new behaviour.
+	Preserves bool
+	// NoTests leaves out the project's tests, and so the proof.
+	NoTests bool
+}
+
+// Take gives the verdict, whose evidence says what the plan expected.
+func (s Step) Take(ctx context.Context) (prove.Verdict, error) {
+	v, err := s.judge(ctx)
+	if v.Holds && len(v.FailingBefore) > 0 {
+		v.Summary += "; failing before the work: " + strings.Join(phrase.Few(v.FailingBefore, 5), ", ")
+	}
+	for i := range v.Evidence {
+		if e := &v.Evidence[i]; e.Kind == job.ProofKind {
+			e.Whole = s.Whole
+			if s.Preserves {
+				e.Expected = job.Preserved
+			}
+		}
+	}
+	return v, err
+}
+
+func (s Step) judge(ctx context.Context) (prove.Verdict, error) {
+	if s.Repo == nil || s.Run.ScopeBase == "" {
+		return prove.Prove(ctx, s.Request)
+	}
+	if loose, err := s.uncommitted(); err != nil {
+		return prove.Verdict{}, err
+	} else if len(loose) > 0 {
+		return prove.Refusal(prove.Problem{
+			Kind: prove.Uncommitted, File: loose[0], Message: "the work is not committed: " + phrase.Paths(loose),
+			Cure: "commit these files by name, or remove or ignore those that are no part of the work",
+		}), nil
+	}
+	checked, err := proof.Checks{Commands: slices.Concat(s.Verify, s.Checks), Timeout: s.Timeout}.Run(ctx, s.prover())
+	if err != nil || checked.Status == proof.Failed {
+		v := prove.Refusal(prove.Problem{Kind: prove.Fails, Message: checked.Summary, Cure: "mend the cause, which its output shows"})
+		v.Summary, v.Evidence, v.Output = checked.Summary, checked.Evidence, checked.Output
+		return v, err
+	}
+	v, err := s.prove(ctx)
+	v.Evidence = append(checked.Evidence, v.Evidence...)
+	return v, err
+}
+
+func (s Step) prover() proof.Prover { return proof.Prover{Repo: s.Repo, Run: *s.Run} }
+
+// uncommitted leaves out a file that the user has changed too: committing it would take their work.
+func (s Step) uncommitted() ([]string, error) {
+	if !s.Committed {
+		return nil, nil
+	}
+	papers, err := s.Repo.Globs(s.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	paths, err := s.Repo.Uncommitted()
+	return slices.DeleteFunc(paths, func(path string) bool {
+		return !slices.Contains(s.Run.Changed, path) || slices.Contains(s.Run.Theirs, path) || papers.Match(path) || testfile.IsGenerated(path)
+	}), err
+}
+
+func (s Step) prove(ctx context.Context) (prove.Verdict, error) {
+	if s.NoTests {
+		return prove.Untried("the workflow was told to leave out the project's tests"), nil
+	}
+	// A task need not have a scope of its own.
+	if p := s.Run.Rules.Proof; p.TaskCommand != "" && !s.Whole {
+		s.Suite = testreport.Suite{Command: p.TaskCommand, Runner: p.Runner, JUnit: cmp.Or(s.Suite.JUnit, p.JUnit)}
+	}
+	v, err := prove.Prove(ctx, s.Request)
+	if err != nil || !v.Untestable || s.Suite.Command != "" {
+		return v, err
+	}
+	// A person or a plan may have named a command to `ralph tools test` that nothing detects.
+	if s.Suite, err = s.prover().UsedSuite(); err != nil || s.Suite == (testreport.Suite{}) || s.Suite.Command == v.Command {
+		return v, err
+	}
+	return prove.Prove(ctx, s.Request)
+}
