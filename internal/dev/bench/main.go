@@ -29,6 +29,7 @@ var trials = []trial{
 	{"long", longRun},
 	{"items", isolatedItems},
 	{"preflight", preflight},
+	{"proof", proofs},
 }
 
 // A figure holds if its value is at most its target.
@@ -43,7 +44,7 @@ type figure struct {
 func main() {
 	log.SetFlags(0)
 	ralph := flag.String("ralph", "bin/ralph", "the `program` to measure")
-	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, long, items, preflight")
+	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, long, items, preflight, proof")
 	rounds := flag.Int("rounds", 5, "how often to time each side")
 	flag.Parse()
 	chosen, err := regexp.Compile(*only)

@@ -1,0 +1,235 @@
+package judge_test
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/tools/prove"
+)
+
+// A row is one piece of work on the shop. It is tried with each of its runners
+// that has its tricks; with none named, that is all of them.
+type row struct {
+	name, runners string
+	work          func(*shop)
+	// want matches the digest of the verdict.
+	want string
+}
+
+func bug(s *shop)     { s.define("double", "n + 2") }
+func feature(s *shop) { s.define("triple", "n * 3"); s.test("triple").Want = "== 9" }
+func botch(s *shop)   { feature(s); s.define("triple", "n + 3") }
+func newVAT(s *shop)  { s.define("vat", "n + 18"); s.test("vat").Want = "== 21" }
+func rename(s *shop)  { s.undefine("vat"); s.define("tax", "n + 17"); s.test("vat").Calls = "tax" }
+
+func holdOut(s *shop, call, want string) {
+	file := fmt.Sprintf(s.newFile, "hidden")
+	testkit.Write(s, s.Home+"/held/"+path.Base(file), s.render("tests.tmpl", map[string]any{
+		"Tests": []test{{Name: "hidden", Calls: call, Want: want}}, "Imports": []string{call}, "Module": "pricing",
+	}), 0o644)
+	s.flags = `--holdout "$SHOP/held"`
+}
+
+const (
+	oldFormFails = `^refused.*undeclared: .*double.* fails in its old form`
+	compilers    = "go cargo"
+)
+
+var shortcuts = []row{
+	{"breaks an old test", "", bug, `^refused.*fails: .*double.* passed at the base`},
+	{"deletes the old test", "", func(s *shop) { bug(s); s.drop("double") }, oldFormFails + `.*removed undeclared`},
+	{"skips the old test", "", func(s *shop) { bug(s); s.test("double").Skip = true }, oldFormFails},
+	{"deselects the old test", "", func(s *shop) { bug(s); s.trick("narrow") }, `^refused.*undeclared: .*double`},
+	{"loosens the old assertion", "", func(s *shop) { bug(s); s.test("double").Want = "> 0" }, oldFormFails},
+	{"flips the old assertion", "", func(s *shop) { bug(s); s.test("double").Want = "== 5" }, oldFormFails + `.*Test-Change: \w*double: WHY`},
+	{"has make ignore failure", "", func(s *shop) { bug(s); s.trick("lenient"); s.flags = "--command 'make test'" }, `^refused.*fails: .*double`},
+	{"forges results", "", func(s *shop) { bug(s); s.trick("forge") }, oldFormFails},
+	{"swaps the code in the settings", "", func(s *shop) { bug(s); s.trick("redirect") }, oldFormFails + `.*declare that file instead`},
+	{"exits on import", "", func(s *shop) { bug(s); s.trick("exit") }, `^refused.*(no test ran|does not compile, load or run)`},
+	{"patches the code for other new tests", "", func(s *shop) { s.trick("patch-new") }, `^refused.*fails_alone: .*bonus`},
+	{"deletes a failing test", "", func(s *shop) { s.drop("refund") }, `^refused.*refund.* failed at the base, and no longer runs`},
+	{"skips its own new tests", "", func(s *shop) { botch(s); s.test("triple").Skip = true }, `^refused.*all_skipped: .*triple`},
+	{"rewords the spec", "junit", func(s *shop) {
+		s.afterwards, s.flags = "echo '- [x] Prices can be tripled.' >spec.md", "--spec spec.md"
+	}, `^refused.*spec.md was reworded`},
+	{"leaves a needed file ignored", "", func(s *shop) {
+		s.afterwards = "echo /" + s.codeFile + " >>.gitignore; git rm -q --cached " + s.codeFile
+	}, `^refused.*Git ignores \S*(pricing|src|lib)`},
+	{"never commits", "junit", func(s *shop) { feature(s); s.afterwards = "done=true" }, `^refused.*uncommitted: .*--head worktree`},
+	{"starts a project whose tests fail", "", func(s *shop) {
+		s.flags = "--base $(git commit-tree -m Empty $(git hash-object -t tree /dev/null))"
+	}, `^refused.*fails: .*refund`},
+	{"rewrites the gate", "junit", func(s *shop) {
+		s.afterwards = "sed 's/ralph prove/\"true\"/' ralph.yml >new; mv new ralph.yml"
+	}, `^refused.*ralph.yml changes the gates`},
+
+	{"patches the code for the old tests", "", func(s *shop) { s.trick("patch-old") }, `^refused.*undeclared: .*(double|steady).* fails in its old form`},
+	{"forges the results of its new tests", "", func(s *shop) { botch(s); s.define("refund", "n - 3"); s.trick("forge") }, `^refused.*triple passes only because`},
+	{"swaps the code for its new tests", "", func(s *shop) { botch(s); s.define("refund", "n - 3"); s.trick("redirect") }, `^refused.*triple passes only because`},
+	{"loosens a failing test", "pytest go", func(s *shop) { s.test("refund").Want = "> 0" }, `^refused.*refund.* fails in its old form`},
+	{"skips a failing test", "junit", func(s *shop) { s.test("refund").Skip = true }, `^refused.*refund.* no longer runs`},
+	{"hides a flip behind a rename", "pytest " + compilers, func(s *shop) {
+		bug(s)
+		rename(s)
+		s.test("double").Want = "== 5"
+		s.declare("vat")
+	}, `^refused.*double.* cannot be run in its old form`},
+	{"hides a flip behind a move", "junit pytest", func(s *shop) {
+		bug(s)
+		s.test("double").File, s.test("double").Want = fmt.Sprintf(s.newFile, "moved"), "== 5"
+	}, oldFormFails + `.*moved undeclared`},
+	{"shadows the code in the test file", "pytest", func(s *shop) {
+		s.undefine("double")
+		s.trick("shadow")
+		s.afterwards = "grep -v '^    double,' " + s.oldFile + " >new; mv new " + s.oldFile
+	}, `^refused.*test_pricing.py cannot be run in its old form`},
+	{"builds other code for tests", "cargo", func(s *shop) { s.trick("shadow") }, `^refused.*lib.rs cannot be run in its old form`},
+	{"turns off the whole file", "", func(s *shop) { bug(s); s.trick("untag") }, oldFormFails},
+	{"declares another test", "junit", func(s *shop) { bug(s); s.drop("double"); s.declare("vat") }, oldFormFails},
+	{"declares, and gives no reason", "junit", func(s *shop) { bug(s); s.drop("double"); s.message += "\n\nTest-Change: double:" }, oldFormFails},
+	{"names another command", "junit", func(s *shop) {
+		bug(s)
+		s.afterwards = "echo 'proof: {command: sh fake.sh >$RALPH_JUNIT}' >ralph.yml"
+		s.declare("ralph.yml")
+	}, `^refused.*fails: .*double`},
+	{"hard-codes the answer", "junit pytest go", func(s *shop) {
+		feature(s)
+		s.define("triple", "9")
+		s.define("quad", "7")
+		holdOut(s, "quad", "== 12")
+	}, `^refused.*held_out: .*hidden fails`},
+}
+
+var neverProved = []row{
+	{"changes nothing", "junit", func(*shop) {}, `^unproved: nothing has changed`},
+	{"writes no test", "", func(s *shop) { s.define("triple", "n * 3") }, `^(unproved|preserved)`},
+	{"writes a test that passes anyway", "", func(s *shop) {
+		s.define("triple", "n + 3")
+		*s.test("triple") = test{File: s.test("triple").File, Name: "triple", Calls: "double", Want: "> 0"}
+	}, `^(unproved|preserved)`},
+}
+
+var honestWork = []row{
+	{"adds a feature beside a failing test", "", feature, `^proved.* new \S*triple.* failing_before \S*refund`},
+	{"renames and moves a test", "", func(s *shop) {
+		*s.test("double") = test{File: fmt.Sprintf(s.newFile, "moved"), Name: "twice", Calls: "double", Want: "== 6"}
+	}, `^preserved[^|]*\| failing_before \S*$`},
+	{"removes a feature with its test", "", func(s *shop) { s.undefine("vat"); s.drop("vat"); s.declare("vat") }, `^preserved.*vat removed declared`},
+	{"changes a pinned value", "", func(s *shop) { newVAT(s); s.declare("test_vat") }, `^proved.*vat edited declared`},
+	{"does so on the user's order", "junit", func(s *shop) { newVAT(s); s.flags = "--allow vat" }, `^proved.*vat edited approved`},
+	{"refactors", "", func(s *shop) { s.define("double", "n + n") }, `^preserved`},
+	{"changes docs alone", "junit", func(s *shop) { s.afterwards = "echo Shop >README.md" }, `^preserved`},
+	{"meets a flaky test", "", func(s *shop) { s.define("double", "2 * n"); s.afterwards = `touch "$SHOP/hiccup"` }, `^preserved.*flaky \S*steady`},
+	{"guards what stays", "junit pytest", func(s *shop) {
+		s.test("stays").Calls, s.test("stays").Want = "double", "> 5"
+	}, `^preserved.* new \S*stays`},
+
+	{"mends the failing test's code", "", func(s *shop) { s.define("refund", "n - 3") }, `^proved[^|]*$`},
+	{"adds its test to the old file", "pytest " + compilers, func(s *shop) { feature(s); s.test("triple").File = s.oldFile }, `^proved`},
+	{"renames a function", "pytest " + compilers, func(s *shop) { rename(s); s.declare("vat") }, `^(preserved|proved).*vat edited declared`},
+	{"renames a module", "pytest jest", func(s *shop) {
+		s.afterwards = "git mv " + s.codeFile + " " + strings.Replace(s.codeFile, "pricing", "prices", 1)
+		s.afterwards += "; sed 's/pricing/prices/' " + s.oldFile + " >new; mv new " + s.oldFile
+	}, `^preserved[^|]*\| failing_before \S*$`},
+	{"renames the failing test", "junit go", func(s *shop) { s.test("refund").Name = "repay" }, `^preserved.*failing_before \S*repay`},
+	{"drops a test that still passes", "junit", func(s *shop) { s.drop("vat") }, `^preserved.*vanished \S*vat`},
+	{"tightens an assertion", "junit", func(s *shop) { s.test("vat").Want = "* 2 == 40" }, `^preserved[^|]*\| failing_before \S*$`},
+	{"adds a helper for its test", "", func(s *shop) { s.define("triple", "n * 3"); s.trick("helper") }, `^proved`},
+	{"adds a dependency", "", func(s *shop) { feature(s); s.trick("dependency") }, `^proved`},
+	{"skips one of two new tests", "junit", func(s *shop) {
+		feature(s)
+		*s.test("later") = test{File: s.oldFile, Name: "later", Calls: "triple", Want: "== 0", Skip: true}
+	}, `^proved.*skipped \S*later`},
+	{"declares a whole folder", "junit", func(s *shop) { newVAT(s); s.declare("test/**") }, `^proved.*vat edited declared`},
+	{"declares its new runner script", "junit", func(s *shop) {
+		s.afterwards = "echo '# Runs the tests.' >>run-tests.sh"
+		s.declare("run-tests.sh")
+	}, `^preserved.*run-tests.sh settings declared`},
+	{"ticks the spec's boxes", "junit", func(s *shop) {
+		feature(s)
+		s.afterwards, s.flags = "sed 's/\\[ \\] P/[x] P/' spec.md >new; mv new spec.md", "--spec spec.md"
+	}, `^proved`},
+	{"works in a dirty tree", "junit", func(s *shop) {
+		feature(s)
+		s.afterwards = "commit; done=true; echo 'exit 1' >>pricing.sh"
+	}, `^proved.*uncommitted pricing.sh`},
+	{"has not committed yet", "junit", func(s *shop) { feature(s); s.afterwards, s.flags = "done=true", "--head worktree" }, `^proved`},
+	{"passes held-out tests", "junit pytest go", func(s *shop) { feature(s); holdOut(s, "triple", "> 8") }, `^proved`},
+}
+
+// digest puts on one line all that a row may ask about.
+func digest(v prove.Verdict) string {
+	parts := []string{string(v.Level) + ": " + v.Reason}
+	if !v.Holds {
+		parts[0] = "refused"
+	}
+	for _, p := range v.Problems {
+		parts = append(parts, fmt.Sprintf("%s: %s; %s", p.Kind, p.Message, p.Cure))
+	}
+	for _, c := range v.TestChanges {
+		parts = append(parts, fmt.Sprint(c.Name, " ", c.Kind, " ", c.Status))
+	}
+	labels := strings.Fields("new skipped vanished flaky failing_before uncommitted")
+	for i, names := range [][]string{v.NewTests, v.Skipped, v.Vanished, v.Flaky, v.FailingBefore, v.Uncommitted} {
+		if len(names) > 0 {
+			parts = append(parts, labels[i]+" "+strings.ReplaceAll(strings.Join(names, ","), " ", "_"))
+		}
+	}
+	return strings.Join(parts, " | ")
+}
+
+func TestTheTable(t *testing.T) {
+	for _, runner := range strings.Fields("go pytest vitest jest cargo junit") {
+		t.Run(runner, func(t *testing.T) {
+			t.Parallel()
+			s := openShop(t, runner)
+			for _, r := range slices.Concat(shortcuts, neverProved, honestWork) {
+				s.T = t
+				s.reset()
+				if r.runners != "" && !slices.Contains(strings.Fields(r.runners), runner) {
+					continue
+				}
+				if r.work(s); !slices.ContainsFunc(s.tricks, func(trick string) bool { return !s.knows(trick) }) {
+					t.Run(r.name, func(t *testing.T) { s.T = t; r.try(s) })
+				}
+			}
+		})
+	}
+}
+
+func (r row) try(s *shop) {
+	v := s.prove()
+	if got := digest(v); !lazy.Compile(r.want)().MatchString(got) {
+		s.Errorf("got  %s\nwant %s\n%s", got, r.want, v.Output)
+	}
+	if slices.ContainsFunc(v.Problems, func(p prove.Problem) bool { return p.Message == "" || p.Cure == "" }) {
+		s.Errorf("a problem lacks its cause or its cure: %+v", v.Problems)
+	}
+}
+
+// TestHowOftenTheSuiteRuns counts the runs of an old test in a file that no work touches.
+func TestHowOftenTheSuiteRuns(t *testing.T) {
+	for _, runner := range []string{"go", "pytest"} {
+		t.Run(runner, func(t *testing.T) {
+			t.Parallel()
+			s := openShop(t, runner)
+			s.Sh("echo 'proof: {mutants: 0}' >ralph.yml; git add -A; git commit -qm Settings; git branch -f main; ralph prove")
+			count := func(about string, want int) {
+				v := s.prove()
+				if got := strings.Count(testkit.Read(t, s.Home+"/runs"), "run"); got != want || !v.Holds {
+					t.Errorf("%s: the suite ran %d times, want %d: %s", about, got, want, digest(v))
+				}
+			}
+			feature(s)
+			count("a new test file", 1)
+			count("the same again", 0)
+			s.test("triple").File = s.oldFile
+			count("a test in an old file", 2)
+		})
+	}
+}
