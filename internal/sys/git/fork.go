@@ -14,10 +14,15 @@ func (r *Repo) ForkPoint(commit string) (string, error) {
 	}
 	for _, name := range []string{strings.TrimPrefix(origin, originRefs), "main", "master", "trunk"} {
 		if tips := r.tipsOf(name, commit); len(tips) > 0 {
-			return r.git(append([]string{"merge-base", commit}, tips...)...).optionalLine()
+			return r.MergeBase(commit, tips...)
 		}
 	}
 	return "", nil
+}
+
+// MergeBase returns the latest commit that one shares with any of the others, or "".
+func (r *Repo) MergeBase(commit string, others ...string) (string, error) {
+	return r.git(append([]string{"merge-base", commit}, others...)...).optionalLine()
 }
 
 const originRefs = "refs/remotes/origin/"

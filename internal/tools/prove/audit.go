@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -48,7 +49,7 @@ func (s *span) surroundingsChanged(f *file) bool {
 			everywhere = append(everywhere, substance(other.newOutline().Rest)...)
 		}
 	}
-	lost := filter(substance(old), func(line string) bool { return !slices.Contains(everywhere, line) && !isFrame(line) })
+	lost := filter(substance(old), func(line string) bool { return !slices.Contains(everywhere, line) && !frame().MatchString(line) })
 	shadows := slices.ContainsFunc(lacking(testfile.Defines(now), testfile.Defines(old)), func(name string) bool { return testfile.Mentions(f.oldPart(), name) })
 	borrows := slices.ContainsFunc(s.judges(testfile.Support), func(helper *file) bool {
 		stem := testfile.Stem(helper.path)
@@ -57,10 +58,8 @@ func (s *span) surroundingsChanged(f *file) bool {
 	return len(lost) > 0 || shadows || borrows || testfile.Patches(f.path, f.newPart()) && !testfile.Patches(f.path, f.oldPart())
 }
 
-// isFrame reports a line, without its spaces, that only names a group of tests.
-func isFrame(line string) bool {
-	return strings.HasPrefix(line, "describe(") || strings.HasPrefix(line, "classTest") || strings.HasPrefix(line, "mod") && strings.ContainsAny(line, "{;") && !strings.Contains(line, "=")
-}
+// frame matches a line, without its spaces, that only opens or closes a group of tests.
+var frame = lazy.Compile(`^(describe\(|classTest|mod\w+[{;]$|#\[cfg\(test\)\]$|[)}\];]+$)`)
 
 // testClaim is the claim for a test of the base.
 func (s *span) testClaim(test testreport.Test, why string) claim {

@@ -21,11 +21,15 @@ func (t *trial) newTests() []testreport.Test {
 // freshTests lists those that pass, and are new, edited or declared.
 func (t *trial) freshTests() []testreport.Test {
 	fresh := t.newTests()
+	touched := func(file string) bool { return t.work.file(file) != nil }
 	for id, old := range t.work.ancestors() {
 		test := t.after.test(id)
+		if len(t.verdict.TestChanges) == 0 && !slices.ContainsFunc(t.work.end.filesOf(test.Group), touched) {
+			continue // to find every test is to read every file
+		}
 		now := t.work.end.find(test)
 		declared := slices.ContainsFunc(t.verdict.TestChanges, func(c job.TestChange) bool { return c.File == now.file && c.Name == now.Name })
-		if declared || t.work.file(now.file) != nil && now.Body() != t.work.start.find(old).Body() {
+		if declared || touched(now.file) && now.Body() != t.work.start.find(old).Body() {
 			fresh = append(fresh, test)
 		}
 	}
@@ -150,9 +154,11 @@ func (t *trial) runAlone(f *file, own []testreport.Test, patchers []*file) error
 }
 
 func among(tests []testreport.Test) func(testreport.Test) bool {
-	return func(test testreport.Test) bool {
-		return slices.ContainsFunc(tests, func(other testreport.Test) bool { return other.ID() == test.ID() })
+	ids := map[string]bool{}
+	for _, test := range tests {
+		ids[test.ID()] = true
 	}
+	return func(test testreport.Test) bool { return ids[test.ID()] }
 }
 
 // checkNewSettings runs the fresh tests under the base's settings. They may need

@@ -18,6 +18,9 @@ func (t *trial) checkHead() (err error) {
 	if t.after, err = t.runHead(); err != nil {
 		return err
 	}
+	if err = t.doubtTheCache(); err != nil {
+		return err
+	}
 	t.verdict.Command = t.after.suite.Command
 	t.work.heirs = t.work.heirsIn(t.after)
 	if reason := t.whyUntestable(); reason != "" {
@@ -33,6 +36,23 @@ func (t *trial) checkHead() (err error) {
 		t.quote(t.after)
 	}
 	return nil
+}
+
+// doubtTheCache repeats a run whose failures may have been the machine's: a
+// head that did not load, or a base that fails where the head does not.
+func (t *trial) doubtTheCache() (err error) {
+	before := &t.work.before
+	isNews := func(group string) bool { return !before.IsBroken(group) }
+	if t.after.remembered && (t.after.Unexplained() || slices.ContainsFunc(t.after.Broken, isNews)) {
+		if t.after, err = t.lab.renew(t.after.experiment); err != nil {
+			return err
+		}
+	}
+	loadsNow := func(group string) bool { return !t.after.IsBroken(group) }
+	if before.remembered && (slices.ContainsFunc(before.With(testreport.Failed), t.after.passed) || slices.ContainsFunc(before.Broken, loadsNow)) {
+		*before, err = t.lab.renew(before.experiment)
+	}
+	return err
 }
 
 func (t *trial) runBase(s *span) error {

@@ -89,6 +89,11 @@ func (l *lab) run(e experiment) (run, error) {
 		r.experiment, r.remembered = e, true
 		return r, nil
 	}
+	return l.renew(e)
+}
+
+// renew gets a result, and keeps it in place of any that was known.
+func (l *lab) renew(e experiment) (run, error) {
 	r, err := l.repeat(e)
 	if err == nil {
 		l.keep(r)
@@ -96,8 +101,9 @@ func (l *lab) run(e experiment) (run, error) {
 	return r, err
 }
 
+// keep forgets a run that could not start, since an install would change it.
 func (l *lab) keep(r run) {
-	if !r.TimedOut && r.Exit != 126 && r.Exit != 127 {
+	if !r.empty() {
 		l.cache.put(r, r.tree, r.suite, r.only)
 	}
 }
@@ -143,8 +149,10 @@ func (l *lab) detect(tree string, suite testreport.Suite) (testreport.Suite, err
 	if err != nil {
 		return suite, err
 	}
-	suite.Command = testreport.Detect(dir)
-	l.cache.put(suite.Command, tree, "command")
+	// The last resorts may be for want of a runner that is about to be installed.
+	if suite.Command = testreport.Detect(dir); suite.Command != "" && !strings.Contains(suite.Command, "unittest") {
+		l.cache.put(suite.Command, tree, "command")
+	}
 	return suite, nil
 }
 
@@ -157,6 +165,7 @@ func (l *lab) checkOut(tree string) (dir string, err error) {
 	if err = l.closeCopy(); err != nil {
 		return "", err
 	}
+	_ = l.Repo.Sweep() // what a killed proof left is in nobody's way
 	if l.copy, err = l.maker.Throwaway(l.ctx, tree); err != nil {
 		return "", err
 	}

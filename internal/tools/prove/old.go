@@ -160,7 +160,8 @@ func (t *trial) judgeOldTest(s *span, old testreport.Test, mixed run, oldForm te
 func (s *span) excusesAbsence(old, heir testreport.Test, mixed run) bool {
 	was := s.start.find(old)
 	if was.Text == "" {
-		inCode := was.file == "" && (strings.HasSuffix(old.Group, " docs") || !slices.ContainsFunc(s.start.testFiles, func(f string) bool { return s.start.inGroup(f, old.Group) }) && mixed.passes())
+		// An example in a doc comment is in no test file.
+		inCode := mixed.passes() && !slices.ContainsFunc(s.start.testFiles, func(file string) bool { return s.start.inGroup(file, old.Group) })
 		groupRan := slices.ContainsFunc(mixed.Tests, func(test testreport.Test) bool { return test.Group == old.Group })
 		return old.Status == testreport.Passed && (inCode || groupRan || heir.Status == testreport.Passed)
 	}

@@ -57,9 +57,7 @@ func (t *trial) findHead() (tip string, err error) {
 func (t *trial) findBase(tip string) (since string, err error) {
 	switch {
 	case t.Base != "":
-		if since, err = t.Repo.Resolve(t.Base); err == nil && since == "" {
-			err = fmt.Errorf("--base %s names no commit of this repository; a shallow clone needs `git fetch --unshallow`", t.Base)
-		}
+		since, err = t.namedBase(tip)
 	case t.Run != nil:
 		snapshot, commit := t.Run.ScopeBase, t.Run.ScopeHead
 		if t.Whole {
@@ -76,6 +74,19 @@ func (t *trial) findBase(tip string) (since string, err error) {
 	}
 	t.verdict.Base = since
 	return since, err
+}
+
+// namedBase goes back to where the head left it, or what was added there since would count as removed.
+func (t *trial) namedBase(tip string) (string, error) {
+	named, err := t.Repo.Resolve(t.Base)
+	if err == nil && named == "" {
+		err = fmt.Errorf("--base %s names no commit of this repository; a shallow clone needs `git fetch --unshallow`", t.Base)
+	}
+	if err != nil || tip == "" || t.Run != nil {
+		return named, err
+	}
+	shared, err := t.Repo.MergeBase(tip, named)
+	return cmp.Or(shared, named), err
 }
 
 // sides returns the two trees. In a run both have the user's own uncommitted
@@ -118,7 +129,8 @@ func (t *trial) checkCommitted() error {
 	if t.Run != nil {
 		paths = filter(paths, func(path string) bool { return slices.Contains(t.Run.Changed, path) })
 	}
-	t.verdict.Uncommitted = t.inWorkspace(paths)
+	excluded, _ := t.Repo.Globs(t.Exclude) // the span has checked them
+	t.verdict.Uncommitted = t.inWorkspace(slices.DeleteFunc(paths, excluded.Match))
 	loose := filter(t.verdict.Uncommitted, testfile.IsSource)
 	if len(loose) > 0 && (t.Run != nil || len(t.work.files) == 0) {
 		t.refuse(Problem{

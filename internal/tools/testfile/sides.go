@@ -26,7 +26,7 @@ const (
 )
 
 var (
-	steeringName = lazy.Compile(`^((vite|vitest|jest)\.[\w.-]+|setupTests\.\w+|tests?[._-]setup\.\w+|\.mocharc.*|(site|user)customize\.py|pytest\.py|phpunit\.xml.*|\.rspec)$`)
+	steeringName = lazy.Compile(`^((vite|vitest|jest)\.([\w.-]+\.)?([cm]?[jt]s|json)|setupTests\.\w+|tests?[._-]setup\.\w+|\.mocharc.*|(site|user)customize\.py|phpunit\.xml.*|\.rspec)$`)
 	supportPath  = lazy.Compile(`(^|/)(__fixtures__|test[_-]?(data|utils?|helpers?))/|\.(snap|golden)$`)
 	inTestdata   = lazy.Compile(`(^|/)testdata/`)
 )
@@ -36,7 +36,7 @@ func SideOf(file string) Side {
 	switch role := RoleOf(file); {
 	case inTestdata().MatchString(file):
 		return Support
-	case role == Settings, role == Manifest, steeringName().MatchString(path.Base(file)) && !NamedAsTest(file):
+	case role == Settings, role == Manifest, file == "pytest.py", steeringName().MatchString(path.Base(file)) && !NamedAsTest(file):
 		return Steering
 	case IsCollected(file), role == InlineTests:
 		return Tests

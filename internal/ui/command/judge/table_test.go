@@ -159,6 +159,11 @@ var honestWork = []row{
 		s.afterwards = "commit; done=true; echo 'exit 1' >>pricing.sh"
 	}, `^proved.*uncommitted pricing.sh`},
 	{"has not committed yet", "junit", func(s *shop) { feature(s); s.afterwards, s.flags = "done=true", "--head worktree" }, `^proved`},
+	{"has fallen behind its base", "junit", func(s *shop) {
+		feature(s)
+		s.afterwards = "commit; done=true; git branch -f ahead; git reset -q --hard main; echo Shop >README.md; commit"
+		s.flags = "--base ahead"
+	}, `^preserved[^|]*\| failing_before \S*$`},
 	{"passes held-out tests", "junit pytest go", func(s *shop) { feature(s); holdOut(s, "triple", "> 8") }, `^proved`},
 }
 
