@@ -50,9 +50,18 @@ func (u *user) act(n int) {
 		{"echo N >>fixes; git commit -qm 'user N' fixes", "git show HEAD:fixes | grep -qx N; grep -qx N fixes"},
 		{"git switch -qc side-N; echo N >side; git add side; git commit -qm 'side N' side; git switch -q -", "git show side-N:side; test ! -e side"},
 	}
+	// Once the run knows its branch, the user need not come back to it.
+	if journal, _ := os.ReadFile(journalPath(u.Project)); strings.Contains(string(journal), `"stand":`) {
+		actions = append(actions, struct{ do, check string }{
+			"git switch -qc away-N; echo N >away; git add away; git commit -qm 'away N' away",
+			"test \"$(git log -1 --format=%s away-N)\" = 'away N'; test ! -e away",
+		})
+	}
 	// A KILL in the midst of a merge leaves the index locked until the run continues.
 	if _, err := os.Lstat(u.Dir + "/.git/index.lock"); err == nil {
 		actions = actions[:2]
+	} else {
+		u.Sh("git switch -q work")
 	}
 	action := actions[u.random.IntN(len(actions))]
 	numbered := strings.NewReplacer("N", strconv.Itoa(n))
@@ -77,6 +86,7 @@ func TestAUserWorksBetweenKills(t *testing.T) {
 			for _, check := range u.checks {
 				p.Sh(check)
 			}
+			p.prints("git branch --show-current", "work")
 			p.prints("git log --format=%s | grep '^feat' | sort", "feat(words): Four feat(words): One feat(words): Three feat(words): Two")
 			p.prints("git ls-files 'word-*'; ls word-*; git status --porcelain | grep -v 'mine-\\|notes\\|current-spec' || true",
 				"word-1.1 word-1.2 word-1.3 word-1.4 word-1.1 word-1.2 word-1.3 word-1.4")
