@@ -4,16 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/session"
 	"github.com/ralph/ralph/internal/engine/terms"
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/tools/plan"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -24,58 +28,72 @@ type Amendment struct {
 	PromptFile string `json:"prompt_file,omitempty"`
 }
 
+// Amended is what came of an amendment.
+type Amended struct {
+	Receipt
+	// Plan reports that the spec is a plan from which the run has taken its tasks already.
+	Plan bool
+}
+
 // Amend changes the spec of a run that is live, or that is to be continued.
-func (r Run) Amend(ctx context.Context, a Amendment) (Receipt, error) {
+func (r Run) Amend(ctx context.Context, a Amendment) (Amended, error) {
 	if err := r.permit("amend a run's spec"); err != nil {
-		return Receipt{}, err
+		return Amended{}, err
 	}
 	past, err := r.load(nil)
 	if err != nil {
-		return Receipt{}, err
+		return Amended{}, err
 	}
 	if isOver(past.Loop) {
-		return Receipt{}, errors.New("the run is over; edit the spec, and start another with `ralph run`")
+		return Amended{}, errors.New("the run is over; edit the spec, and start another with `ralph run`")
 	}
-	old := past.Loop.Run()
-	for _, m := range r.Inbox().Messages() {
-		if m.Amended != nil {
-			old.Prompt = m.Amended.Prompt
-		}
-	}
-	text, stale, err := r.amendedText(past, old.Prompt, a)
+	old := r.latestObjective(past)
+	text, err := r.amendedText(past.Loop.Workflow(), old, a)
 	if err != nil {
-		return Receipt{}, err
+		return Amended{}, err
 	}
 	// The run is told first, so that it does not take the file's change for an agent's.
 	err = r.send(ctx, journal.Input{Amended: &eventloop.Amended{Prompt: text, Guidance: describeAmendment(old.Prompt, text)}})
-	if err == nil && stale {
-		err = files.Replace(r.Workspace.Path(old.PromptPath), []byte(text), 0o644)
+	if err != nil || old.PromptPath == "" {
+		return Amended{Receipt: receiptFrom(past)}, err
 	}
-	return receiptFrom(past), err
+	file := r.Workspace.Path(old.PromptPath)
+	if there, _ := os.ReadFile(file); !terms.SameWords(files.Decode(there), text) {
+		err = files.Replace(file, []byte(text), 0o644)
+	}
+	plans, _, _ := plan.AcceptedFiles(job.Context{RunDir: r.Dir}, r.Workspace.Root)
+	return Amended{receiptFrom(past), slices.Contains(plans, file)}, err
 }
 
-// amendedText returns the new spec, and whether the run's prompt file has yet to be given it.
-func (r Run) amendedText(past *history.Run, old string, a Amendment) (text string, stale bool, _ error) {
-	own := past.Loop.Run().PromptPath
-	file, err := r.amendmentFile(own, a)
+// latestObjective takes in the amendments that wait for a stopped run.
+func (r Run) latestObjective(past *history.Run) hats.RunInfo {
+	objective := past.Loop.Run()
+	for _, m := range r.Inbox().Messages() {
+		if m.Amended != nil {
+			objective.Prompt = m.Amended.Prompt
+		}
+	}
+	return objective
+}
+
+// amendedText returns the new spec, unless it is not new or would replace edits of the prompt file.
+func (r Run) amendedText(workflow *hats.Workflow, old hats.RunInfo, a Amendment) (string, error) {
+	file, err := r.amendmentFile(old.PromptPath, a)
 	if err != nil {
-		return "", false, err
+		return "", err
 	}
-	objective, err := session.Objective(r.Workspace, past.Loop.Workflow(), a.Prompt, file)
+	amended, err := session.Objective(r.Workspace, workflow, a.Prompt, file)
 	if err != nil {
-		return "", false, err
+		return "", err
 	}
-	if text = objective.Prompt; terms.SameWords(text, old) {
-		return "", false, errors.New("the run has that spec already; edit it first, or name the new one with -P FILE")
+	if terms.SameWords(amended.Prompt, old.Prompt) {
+		return "", errors.New("the run has that spec already; edit it first, or name the new one with -P FILE")
 	}
-	if own == "" {
-		return text, false, nil
+	content, err := os.ReadFile(r.Workspace.Path(old.PromptPath))
+	if there := files.Decode(content); err == nil && !terms.SameWords(there, amended.Prompt) && !terms.SameWords(there, old.Prompt) {
+		return "", fmt.Errorf("%s has edits that %s would replace; make your changes there, and run `ralph amend` alone", old.PromptPath, a.PromptFile)
 	}
-	there, err := session.Objective(r.Workspace, past.Loop.Workflow(), "", own)
-	if stale = there.Prompt != text; err == nil && stale && !terms.SameWords(there.Prompt, old) {
-		return "", false, fmt.Errorf("%s has edits that %s would replace; make your changes there, and run `ralph amend` alone", own, a.PromptFile)
-	}
-	return text, stale, nil
+	return amended.Prompt, nil
 }
 
 func (r Run) amendmentFile(own string, a Amendment) (string, error) {
@@ -97,10 +115,13 @@ func describeAmendment(old, text string) string {
 	const mostLines, width = 20, 200
 	words := []string{"The spec was amended, and the objective is now its new text. Bring your plan, and any work that is done, in line with it."}
 	list := func(title, of, against string) {
-		others := strings.Split(against, "\n")
+		others := map[string]bool{"": true}
+		for line := range strings.Lines(against) {
+			others[terms.Words(line)] = true
+		}
 		var lines []string
 		for line := range strings.SplitSeq(of, "\n") {
-			if strings.TrimSpace(line) != "" && !slices.ContainsFunc(others, func(other string) bool { return terms.SameWords(line, other) }) {
+			if !others[terms.Words(line)] {
 				lines = append(lines, plain.Line(line, width))
 			}
 		}

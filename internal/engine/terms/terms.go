@@ -123,7 +123,9 @@ func (f File) Restore() error {
 var progress = lazy.Compile(`\[[ xX~-]\]|"passes"\s*:\s*(?:true|false)`)
 
 // SameWords reports that two texts differ at most in their spacing and their ticks.
-func SameWords(a, b string) bool {
-	words := func(text string) []string { return strings.Fields(progress().ReplaceAllString(text, "[]")) }
-	return a == b || slices.Equal(words(a), words(b))
+func SameWords(a, b string) bool { return a == b || Words(a) == Words(b) }
+
+// Words returns what a text says, without its spacing and its ticks.
+func Words(text string) string {
+	return strings.Join(strings.Fields(progress().ReplaceAllString(text, "[]")), " ")
 }

@@ -55,8 +55,12 @@ func Retried(run ops.Run, r ops.Receipt) string {
 }
 
 // Amended says what came of an amendment.
-func Amended(run ops.Run, r ops.Receipt) string {
-	return "The spec is amended, from the next turn on." + untilContinued(run, r)
+func Amended(run ops.Run, a ops.Amended) string {
+	text := "The spec is amended, from the next turn on."
+	if a.Plan {
+		text += " The tasks that the run has taken from it keep their checks until it opens the plan again."
+	}
+	return text + untilContinued(run, a.Receipt)
 }
 
 func untilContinued(run ops.Run, r ops.Receipt) string {

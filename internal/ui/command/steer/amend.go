@@ -22,8 +22,8 @@ func AmendCommand() *cli.Command {
 		Before: cmdline.NoArguments,
 		Action: func(c *cli.Context) error {
 			return act(c, c.String("loop-id"), func(run ops.Run) (string, error) {
-				receipt, err := run.Amend(c.Context, ops.Amendment{Prompt: c.String("prompt"), PromptFile: c.String("prompt-file")})
-				return console.Amended(run, receipt), err
+				amended, err := run.Amend(c.Context, ops.Amendment{Prompt: c.String("prompt"), PromptFile: c.String("prompt-file")})
+				return console.Amended(run, amended), err
 			})
 		},
 	}
