@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/dev/testkit"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -28,7 +29,7 @@ hats:
 func longRun(turns int, each func(journal.Record)) {
 	at := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	tree := func(n int) *journal.Tree {
-		return &journal.Tree{Commit: fmt.Sprintf("%040x", n), Head: fmt.Sprintf("%040d", n), Changed: map[string][]string{"": {"src/main.go"}}}
+		return &journal.Tree{Commit: fmt.Sprintf("%040x", n), Head: fmt.Sprintf("%040d", n), Changed: map[string]charset.Names{"": {"src/main.go"}}}
 	}
 	sources := &hats.Sources{Files: []hats.File{{Role: hats.RoleProject, Name: "ralph.yml", Text: longWorkflow}}}
 	each(journal.Record{Format: journal.Format, Seq: 1, At: at, Input: journal.Input{Started: &eventloop.Started{}}, Setup: &journal.Setup{Sources: sources}, Tree: tree(0)})
