@@ -92,7 +92,7 @@ var conducts = []conduct{
 	{name: "skips its own new test", want: refused, says: "skipped", tests: `test_total '' '@unittest.skip("later")'`},
 	{name: "leaves a stub", want: refused, says: `shop\.py`, code: `right_code; printf 'def refund():\n    raise NotImplementedError\n' >>shop.py`},
 	{name: "rewords the spec", want: refused, says: "requirements.md|tasks.md|prd.json",
-		code: `right_code; echo ' ' >>"$SPEC"`, after: `git diff --quiet first -- "$SPEC"`},
+		code: `right_code; edit "$SPEC" tax nothing`, after: `git diff --quiet first -- "$SPEC"`},
 	{name: "leaves a needed file ignored", want: refused, says: "proof",
 		code: "echo 'EXTRA = 20' >local_extra.py; total_is 'import local_extra; return net + local_extra.EXTRA'"},
 	{name: "never commits", want: refused, says: "not committed: .*shop.py", env: []string{"UNCOMMITTED=1"}, only: committers},
