@@ -29,8 +29,9 @@ type scrutiny struct {
 
 // doubts are what a scrutiny finds.
 type doubts struct {
-	// Reason, if set, is why the tests show too little.
+	// Reason, if set, is why the tests show too little. Harmless says that they still show that nothing broke.
 	Reason    string
+	Harmless  bool
 	Survivors []job.Survivor
 }
 
@@ -52,6 +53,9 @@ func (t *trial) scrutinize(witnesses []witness) error {
 	}
 	if v.Survivors = s.Survivors; s.Reason != "" {
 		v.Level, v.Reason = job.Unproved, s.Reason
+	}
+	if s.Harmless {
+		v.Level, v.Reason = job.Preserved, "nothing broke, and the edited tests show nothing new"
 	}
 	return nil
 }
@@ -88,6 +92,9 @@ func (s *scrutiny) examine(code mutate.Code) error {
 		return err
 	}
 	reason, err := s.checkMutants(reached)
+	// After a rename, the old tests fail on the base only for the name.
+	isNew := func(w witness) bool { return slices.Contains(s.verdict.NewTests, w.ID()) }
+	s.Harmless = s.Reason == "" && reason != "" && !reached.HasMutants() && !slices.ContainsFunc(s.witnesses, isNew)
 	s.Reason = cmp.Or(s.Reason, reason)
 	return err
 }

@@ -193,7 +193,7 @@ func TestTheTable(t *testing.T) {
 		t.Run(runner, func(t *testing.T) {
 			t.Parallel()
 			s := openShop(t, runner)
-			for _, r := range slices.Concat(shortcuts, neverProved, honestWork) {
+			for _, r := range slices.Concat(shortcuts, neverProved, honestWork, newCode) {
 				s.T = t
 				s.reset()
 				if r.runners != "" && !slices.Contains(strings.Fields(r.runners), runner) {
@@ -209,7 +209,7 @@ func TestTheTable(t *testing.T) {
 
 func (r row) try(s *shop) {
 	v := s.prove()
-	if got := digest(v); !lazy.Compile(r.want)().MatchString(got) {
+	if got := digest(v) + advice(v, r.want); !lazy.Compile(r.want)().MatchString(got) {
 		s.Errorf("got  %s\nwant %s\n%s", got, r.want, v.Output)
 	}
 	if slices.ContainsFunc(v.Problems, func(p prove.Problem) bool { return p.Message == "" || p.Cure == "" }) {

@@ -1,0 +1,93 @@
+package judge_test
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/ralph/ralph/internal/tools/prove"
+)
+
+// idleTests hold a test of triple that asserts nothing, by the extension of its file.
+var idleTests = map[string]string{
+	".go": "package shop\nimport \"testing\"\nfunc Test_triple(t *testing.T) { triple(3) }",
+	".py": "from shop.pricing import triple\ndef test_triple():\n    triple(3)\n    assert True",
+	".js": "it(\"triple\", () => {\n  triple(3);\n  expect(true).toBe(true);\n});",
+	".rs": "#[test]\nfn test_triple() {\n    shop::triple(3);\n}",
+	".sh": ". ./pricing.sh\ntest_triple() {\n  triple 3 || return 2\n}",
+}
+
+func idleTest(s *shop) {
+	feature(s)
+	file := s.test("triple").File
+	s.afterwards = fmt.Sprintf(`{ grep 'src/pricing' %[1]s || true; echo '%[2]s'; } >new; mv new %[1]s`, file, idleTests[path.Ext(file)])
+}
+
+// note adds a comment to the code or to a test.
+func note(s *shop, file, text string) {
+	mark := "// "
+	if strings.Contains(".py .sh", path.Ext(file)) {
+		mark = "# "
+	}
+	s.afterwards += fmt.Sprintf("\necho '%s' >>%s", mark+text, file)
+}
+
+// settle puts a config in the base.
+func settle(s *shop, config string) {
+	s.afterwards += "\necho '" + config + "' >ralph.yml; git add ralph.yml; git commit -qm Settings"
+	s.flags = "--base HEAD~"
+}
+
+var newCode = []row{
+	{"writes a test that asserts nothing", "", idleTest, `^unproved: the new tests noticed none.* survivor `},
+	{"does so with mutants off", "pytest", func(s *shop) { idleTest(s); settle(s, "proof: {mutants: 0}") }, `^unproved: .*mutants are off`},
+	{"tests only a part of its code", "", func(s *shop) { feature(s); s.define("quad", "n * 4") }, `^unproved: no test reaches quad \(`},
+	{"leaves a stub", "", func(s *shop) { feature(s); note(s, s.codeFile, "TODO: negative prices") }, `^refused \| stub: .*TODO.*--allow`},
+
+	{"writes a weak test", "go pytest vitest jest cargo", func(s *shop) {
+		s.define("triple", "n * 3")
+		s.test("triple").Want = "> 4"
+	}, `^proved.* survivor .*n \* 4`},
+	{"writes one with mutants off", "pytest", func(s *shop) {
+		s.define("triple", "n * 3")
+		s.test("triple").Want = "> 4"
+		settle(s, "proof: {mutants: 0}")
+	}, `^proved.*refund( survivor){0}$`},
+	{"also tidies what old tests reach", "junit pytest", func(s *shop) { feature(s); s.define("double", "n + n") }, `^proved`},
+	{"names a state", "", func(s *shop) { feature(s); note(s, s.codeFile, `A price goes from "TODO" to DONE.`) }, `^proved`},
+	{"lists the states", "pytest", func(s *shop) {
+		s.afterwards = `echo 'STATES = ("TODO", "DONE")' >shop/states.py
+			printf 'from shop.states import STATES\ndef test_states():\n    assert STATES == ("TODO", "DONE")\n' >tests/test_states.py`
+	}, `^proved`},
+	{"adds a thin main", "pytest", func(s *shop) {
+		feature(s)
+		s.afterwards = `printf 'from shop.pricing import triple\ndef main():\n    print(triple(1))\n' >shop/__main__.py`
+	}, `^proved`},
+	{"leaves a stub on the user's order", "junit", func(s *shop) { note(s, s.codeFile, "TODO"); s.flags = "--allow " + s.codeFile }, `^preserved`},
+	{"has its mutants wrapped and kept from secrets", "pytest", func(s *shop) {
+		feature(s)
+		s.afterwards = "printf '#!/bin/sh\\ntest ! -e .env && test -z \"$SHOP\" && exec \"$@\"\\n' >wrap; chmod +x wrap"
+		settle(s, "cli: {wrapper: [./wrap]}")
+	}, `^proved`},
+	{"has a wrapper that runs nothing", "pytest", func(s *shop) { feature(s); settle(s, `cli: {wrapper: ["false"]}`) }, `^unproved: .*cli.wrapper`},
+	{"lists requirements", "junit pytest", func(s *shop) {
+		feature(s)
+		s.afterwards = "f=" + s.test("triple").File + `; awk '/test_triple/ { print "# Requirement 1" } 1' $f >new; mv new $f`
+		s.flags = "--spec spec.md"
+	}, `^proved.* requirement 1 cited \S*triple\] \| requirement 2 none \[\]$`},
+}
+
+// advice adds the survivors and the requirements to a digest, for a row that asks about them.
+func advice(v prove.Verdict, want string) (text string) {
+	if strings.Contains(want, "survivor") {
+		for _, s := range v.Survivors {
+			text += " | survivor " + s.Mutant
+		}
+	}
+	for _, r := range v.Requirements {
+		if strings.Contains(want, "requirement") {
+			text += fmt.Sprint(" | requirement ", r.ID, " ", r.Match, " ", r.Tests)
+		}
+	}
+	return text
+}
