@@ -28,6 +28,7 @@ var trials = []trial{
 	{"prompt", ownWords},
 	{"long", longRun},
 	{"items", isolatedItems},
+	{"copy", workingCopy},
 	{"preflight", preflight},
 	{"proof", proofs},
 }
@@ -44,7 +45,7 @@ type figure struct {
 func main() {
 	log.SetFlags(0)
 	ralph := flag.String("ralph", "bin/ralph", "the `program` to measure")
-	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, long, items, preflight, proof")
+	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, long, items, copy, preflight, proof")
 	rounds := flag.Int("rounds", 5, "how often to time each side")
 	flag.Parse()
 	chosen, err := regexp.Compile(*only)
