@@ -8,7 +8,7 @@ description: Write a spec's research, requirements, design and tasks.md, then ru
 params:
   max_retries: {default: 5, description: Further attempts at a task before it is set aside}
   concurrency: {default: 3, description: "How many [P] tasks run at once. With 1 there are no worktrees"}
-  copy: {default: [], description: "Globs of uncommitted files that a worktree needs, such as .env"}
+  copy: {default: [], description: "Globs of more uncommitted files that a worktree needs, such as dev.db"}
 
 event_loop:
   prompt: Carry on with the current spec.

@@ -36,6 +36,8 @@ type Host struct {
 	turns   map[hatItem]int
 	notes   *notebook
 	prompts prompts
+	// iteration is the last that was finished.
+	iteration int
 
 	// copyCheck is made for the first worktree of a session, and the others wait for it.
 	copyCheck func(context.Context, workcopy.Maker) error
@@ -87,7 +89,7 @@ func (h *Host) workflow() *hats.Workflow { return h.player.Loop.Workflow() }
 
 // Begin prepares a job.
 func (h *Host) Begin(work eventloop.Work) (runner.Task, error) {
-	if err := h.prepareEnvironment(); err != nil {
+	if err := errors.Join(h.prepareEnvironment(), h.requireWorktreeOf(work)); err != nil {
 		return nil, err
 	}
 	if err := h.standBefore(work); err != nil {

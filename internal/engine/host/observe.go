@@ -36,6 +36,9 @@ func (h *Host) Observe(step journal.Step) {
 	if step.Stand != nil {
 		h.tree(step.Stand.Worktree).keeper.Observe(step.Stand)
 	}
+	if turn, spent := step.SpentTurn(); spent {
+		h.iteration = turn.Iteration
+	}
 	if step.Tree != nil {
 		h.observeTree(*step.Tree)
 	}

@@ -145,6 +145,9 @@ func (h *Host) watch(t *tree) (err error) {
 	t.close()
 	t.repo, t.protect = h.workspace.Repo, protect
 	if t.name != "" {
+		if err := h.requireWorktree(t.name); err != nil {
+			return err
+		}
 		if t.repo, err = git.Open(h.dir(t.name)); err != nil {
 			return err
 		}

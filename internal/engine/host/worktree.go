@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/runner"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workcopy"
+	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/phrase"
@@ -29,6 +30,24 @@ func (h *Host) makerFor(worktree string, job eventloop.Job) func() (workcopy.Mak
 		}
 		return m, err
 	}
+}
+
+// requireWorktreeOf keeps a job out of a worktree whose folder was deleted.
+func (h *Host) requireWorktreeOf(work eventloop.Work) error {
+	switch work.(type) {
+	case eventloop.OpenWorktree, eventloop.MergeWorktree:
+		// These need only the branch.
+		return nil
+	}
+	return h.requireWorktree(work.Info().Worktree)
+}
+
+func (h *Host) requireWorktree(name string) error {
+	if name == "" || git.LinkedDir(h.worktreeDir(name)) != "" {
+		return nil
+	}
+	return fmt.Errorf("the worktree of %s is gone; `ralph rewind %d%s` brings it back as it was after that iteration",
+		h.run.ItemBranch(name), h.iteration, workspace.Selector(h.run.ID))
 }
 
 func (h *Host) openWorktree(work eventloop.OpenWorktree) runner.Task {

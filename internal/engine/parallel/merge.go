@@ -55,7 +55,7 @@ func Merge(ctx context.Context, w *workspace.Workspace) (Merged, error) {
 // MergeQueued merges what waited for the checkout, unless that is busy again.
 // Call it after releasing the checkout's lock.
 func MergeQueued(ctx context.Context, checkout *workspace.Workspace, report func(*workspace.Workspace, Merged, error)) {
-	FinishRemovals(checkout)
+	finishRemovals(checkout)
 	tried := map[string]bool{}
 	next := func() *workspace.Workspace {
 		all := checkout.Parallels()

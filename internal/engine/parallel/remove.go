@@ -99,9 +99,9 @@ func remove(checkout, w *workspace.Workspace, force bool) (removal Removal, err 
 	return removal, nil
 }
 
-// FinishRemovals removes the worktrees of runs whose ralph was killed just
-// after their merge. The caller holds the checkout's lock, as that ralph did.
-func FinishRemovals(checkout *workspace.Workspace) {
+// finishRemovals removes the worktrees of runs whose ralph was killed just
+// after their merge. A live one would still hold the worktree's lock.
+func finishRemovals(checkout *workspace.Workspace) {
 	for _, w := range checkout.Parallels() {
 		if w.Parallel.Merge == workspace.Merged && w.Parallel.Present() && w.Holder() == nil {
 			// One that has gained work since is kept.

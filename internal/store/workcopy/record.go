@@ -26,7 +26,7 @@ func recordFile(gitDir string) string { return filepath.Join(gitDir, "ralph-copy
 
 // recordOf returns the record of the copy at top, or nil if that is no copy.
 func recordOf(top string) *record {
-	if gitDir := git.GitDirOf(top); gitDir != "" {
+	if gitDir := git.LinkedDir(top); gitDir != "" {
 		return readRecord(gitDir)
 	}
 	return nil

@@ -35,7 +35,7 @@ func (w *Workspace) NotePath(r Run, name string) (file string, reachable bool) {
 	}
 	scope, rest, _ := strings.Cut(rest, "/")
 	top := w.ItemWorktree(r, scope)
-	return path.Join(top, rest), git.GitDirOf(top) != ""
+	return path.Join(top, rest), git.LinkedDir(top) != ""
 }
 
 // ItemWorktrees lists the worktrees of a run's isolated items.

@@ -43,7 +43,7 @@ func (r *Repo) movedTo(w Worktree) string {
 		candidates = append(candidates, r.abs(tail), filepath.Join(filepath.Dir(r.Top), tail))
 	}
 	for _, path := range candidates {
-		if filepath.Base(GitDirOf(path)) == filepath.Base(w.GitDir) && !r.anothers(path) {
+		if filepath.Base(LinkedDir(path)) == filepath.Base(w.GitDir) && !r.anothers(path) {
 			return path
 		}
 	}
@@ -60,12 +60,12 @@ func (r *Repo) MovedFrom(dir string) (top string, moved bool) {
 		dir = filepath.Dir(dir)
 	}
 	top = filepath.Dir(r.CommonDir)
-	return top, dir != top && !strings.HasPrefix(GitDirOf(dir), r.CommonDir+"/")
+	return top, dir != top && !strings.HasPrefix(LinkedDir(dir), r.CommonDir+"/")
 }
 
 // anothers reports whether the folder is a working worktree of another repository.
 func (r *Repo) anothers(path string) bool {
-	gitDir := GitDirOf(path)
+	gitDir := LinkedDir(path)
 	return gitDir != "" && !strings.HasPrefix(gitDir, r.CommonDir+"/") && folderOf(gitDir) == path
 }
 

@@ -96,10 +96,10 @@ func RealPath(path string) string {
 }
 
 // Present reports whether the folder is there, and is this repository's.
-func (w Worktree) Present() bool { return GitDirOf(w.Path) == w.GitDir }
+func (w Worktree) Present() bool { return LinkedDir(w.Path) == w.GitDir }
 
-// GitDirOf returns the git directory that the linked worktree at top names, or "".
-func GitDirOf(top string) string {
+// LinkedDir returns the git directory that the linked worktree at top names, or "".
+func LinkedDir(top string) string {
 	link, _ := os.ReadFile(filepath.Join(top, ".git"))
 	dir, ok := strings.CutPrefix(strings.TrimSpace(string(link)), "gitdir: ")
 	if !ok {
@@ -246,7 +246,7 @@ func (r *Repo) checkOutAt(path, commit string) (tree *Repo, err error) {
 
 func (r *Repo) openWorktree(path string) (*Repo, error) {
 	tree := *r
-	if tree.Top, tree.GitDir = path, GitDirOf(path); tree.GitDir == "" {
+	if tree.Top, tree.GitDir = path, LinkedDir(path); tree.GitDir == "" {
 		return nil, fmt.Errorf("%s is %w", path, errNoWorktree)
 	}
 	return &tree, nil
