@@ -69,7 +69,7 @@ func Params(t *testing.T, dir string) testscript.Params {
 				return os.Getenv(sharedVar) != "", nil
 			}
 			if name == "pip" {
-				return os.Getenv("RALPH_TEST_ALL") != "" || exec.Command("python3", "-c", "import pip, pytest, setuptools, wheel").Run() == nil, nil
+				return os.Getenv("RALPH_TEST_ALL") != "" || exec.Command("python3", "-c", "import setuptools, wheel, pip, pytest").Run() == nil, nil
 			}
 			if slices.Contains([]string{"pytest", "vitest", "jest", "npm", "pnpm"}, name) {
 				_, err := exec.LookPath(name)

@@ -10,7 +10,7 @@ import (
 )
 
 func TestAnEditableInstallRunsTheCopysCode(t *testing.T) {
-	if exec.Command(testkit.Need(t, "python3"), "-c", "import pip, setuptools, wheel").Run() != nil && os.Getenv("RALPH_TEST_ALL") == "" {
+	if exec.Command(testkit.Need(t, "python3"), "-c", "import setuptools, wheel, pip").Run() != nil && os.Getenv("RALPH_TEST_ALL") == "" {
 		t.Skip("python3 lacks pip, setuptools or wheel")
 	}
 	// setuptools writes a .pth file for a src folder, and otherwise a finder.
