@@ -165,6 +165,6 @@ func (c *copier) rewrite(source, target string, mode fs.FileMode) (rewritten boo
 	if err != nil {
 		return false, err
 	}
-	_, err = file.WriteString(withSoundShebang(text))
+	_, err = file.WriteString(runnable(text))
 	return true, errors.Join(err, file.Close())
 }

@@ -67,6 +67,14 @@ func mayNameTheCheckout(path string, size int64) bool {
 		slices.Contains([]string{"pyvenv.cfg", "direct_url.json", ".modules.yaml", "go.work"}, name)
 }
 
+// bareActivation is a path that an activate script left unquoted, since it had no space in it then.
+var bareActivation = lazy.Compile(`(?m)^([ \t]*(?:export VIRTUAL_ENV=|VIRTUAL_ENV=|set -gx VIRTUAL_ENV |setenv VIRTUAL_ENV ))(/[^\n"']* [^\n"']*)$`)
+
+// runnable mends what a longer path, or one with a space, would break in a script.
+func runnable(script string) string {
+	return withSoundShebang(bareActivation().ReplaceAllString(script, "$1'$2'"))
+}
+
 var pythonShebang = lazy.Compile(`\A#!(/[^\n]*/bin/(?:python|pypy)[\d.]*)\n`)
 
 // withSoundShebang has the shell start an interpreter whose path the kernel
