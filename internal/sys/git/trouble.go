@@ -83,7 +83,7 @@ func staleLock(lock string) error {
 // HEAD and index are still the original's.
 func (r *Repo) Borrowed() error {
 	original := folderOf(r.GitDir)
-	if r.GitDir == r.CommonDir || original == "" || RealPath(original) == RealPath(r.Top) || GitDirOf(original) == "" {
+	if r.GitDir == r.CommonDir || original == "" || RealPath(original) == RealPath(r.Top) || LinkedDir(original) == "" {
 		return nil
 	}
 	return &TroubleError{
