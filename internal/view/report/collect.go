@@ -38,6 +38,9 @@ type Collector struct {
 	origins    map[string]origin
 	provedHead string
 
+	// required is from the last proof that listed any requirements.
+	required []job.Requirement
+
 	termChanges   []journal.TermChange
 	refusedBefore *journal.Refusal
 	assumed       []Assumption
@@ -50,7 +53,8 @@ type route struct{ from, topic, to string }
 type dossier struct {
 	checks []Check
 	spans  []span
-	proof  *proof
+	// A gate's proof is kept apart, since it is told less than a hat's, and may find less.
+	proof, gateProof *proof
 	// written holds the code that its jobs changed in the checkout.
 	written map[string]bool
 	// edited is the last record in which an agent was found to have changed code.

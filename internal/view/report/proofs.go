@@ -41,8 +41,7 @@ func (c *Collector) noteEvidence(step journal.Step, item *history.Item, outcome 
 			if (item == nil || e.Whole) && c.onlyPreserves() {
 				e.Expected = job.Preserved
 			}
-			d.proof = &proof{outcome, e, step.Seq}
-			c.noteOrigins(step, item, d.proof)
+			c.noteProof(step, item, &proof{outcome, e, step.Seq})
 		}
 		d.addCheck(step, e)
 		if e.Whole && item != nil {
@@ -51,10 +50,22 @@ func (c *Collector) noteEvidence(step journal.Step, item *history.Item, outcome 
 	}
 }
 
+func (c *Collector) noteProof(step journal.Step, item *history.Item, p *proof) {
+	if d := c.dossier(item); len(step.Gates) > 0 {
+		d.gateProof = p
+	} else {
+		d.proof = p
+	}
+	if len(p.Requirements) > 0 {
+		c.required = p.Requirements
+	}
+	c.noteOrigins(step, item, p)
+}
+
 // onlyPreserves reports that the plan said of every task that it adds no behaviour.
 func (c *Collector) onlyPreserves() (found bool) {
 	for item, d := range c.dossiers {
-		if item != nil && d.hasProof() && !d.proof.evidence.Whole {
+		if item != nil && d.stands(d.proof) && !d.proof.evidence.Whole {
 			if found = true; d.proof.evidence.Expected != job.Preserved {
 				return false
 			}
@@ -63,7 +74,7 @@ func (c *Collector) onlyPreserves() (found bool) {
 	return found
 }
 
-func (d *dossier) hasProof() bool { return d.proof != nil && d.proof.seq > d.undone }
+func (d *dossier) stands(p *proof) bool { return p != nil && p.seq > d.undone }
 
 func (c *Collector) noteOrigins(step journal.Step, item *history.Item, p *proof) {
 	if !p.evidence.Holds {
@@ -91,8 +102,10 @@ func (c *Collector) noteOrigins(step journal.Step, item *history.Item, p *proof)
 // proofs returns those of the work that was not set aside, oldest first.
 func (c *Collector) proofs() (all []*proof) {
 	for d := range maps.Values(c.dossiers) {
-		if d.hasProof() {
-			all = append(all, d.proof)
+		for _, p := range []*proof{d.proof, d.gateProof} {
+			if d.stands(p) {
+				all = append(all, p)
+			}
 		}
 	}
 	slices.SortFunc(all, func(a, b *proof) int { return cmp.Compare(a.seq, b.seq) })
@@ -120,16 +133,10 @@ func (c *Collector) survivors() []job.Survivor {
 	return all
 }
 
-// requirements goes by the last proof that listed any.
 func (j judge) requirements() []Requirement {
 	all := []Requirement{}
-	for _, p := range slices.Backward(j.proofs()) {
-		for _, r := range p.Requirements {
-			all = append(all, Requirement{r, j.commitsBringing(r.Tests)})
-		}
-		if len(all) > 0 {
-			break
-		}
+	for _, r := range j.required {
+		all = append(all, Requirement{r, j.commitsBringing(r.Tests)})
 	}
 	return all
 }
