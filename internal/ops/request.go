@@ -87,6 +87,7 @@ func (r Request) flagsOver(kept journal.Flags) journal.Flags {
 	if r.Output != "" {
 		kept.Quiet, kept.Verbose = r.Output == Quiet, r.Output == Verbose
 	}
+	kept.OneBranch = kept.OneBranch || r.Branch != ""
 	return kept
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/agent/stream"
 	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/runner"
+	"github.com/ralph/ralph/internal/engine/stand"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -50,6 +51,8 @@ type Host struct {
 	aftermath aftermath
 	// astray is why the work that is about to begin may not.
 	astray error
+	// leeway is nil until a session's first turn, and if the branch is not the agents' to choose.
+	leeway *stand.Leeway
 
 	env       *jobenv.Env
 	contracts map[string]string

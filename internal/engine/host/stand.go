@@ -22,6 +22,7 @@ func (h *Host) checkStand(name string, mover stand.Mover, shared bool, record *j
 	check := stand.Check{Repo: repo, Mover: mover, Shared: shared, Lenient: stand.Lenient(h.workflow())}
 	if name == "" && h.workspace.Parallel == nil {
 		check.Resume = "ralph run --continue" + workspace.Selector(h.run.ID)
+		check.Leeway = h.leeway
 	}
 	h.recallStand(t, repo)
 	found, err := t.keeper.Check(check)
@@ -87,7 +88,22 @@ func (h *Host) standBefore(work eventloop.Work) error {
 	if repo == nil {
 		return err
 	}
-	return repo.Locked()
+	if _, turn := work.(eventloop.StartTurn); turn && name == "" {
+		err = h.grantLeeway(repo)
+	}
+	return cmp.Or(err, repo.Locked())
+}
+
+// grantLeeway leaves the branch to the agents, unless the user or the workflow has chosen it.
+func (h *Host) grantLeeway(repo *git.Repo) error {
+	if h.leeway != nil || h.player.Setup.Flags.OneBranch || stand.Branches(h.workflow()) {
+		return nil
+	}
+	existing, err := repo.Branches()
+	if err == nil {
+		h.leeway = stand.NewLeeway(existing, h.player.Loop.Run().Prompt, h.workflow())
+	}
+	return err
 }
 
 // standAfter is the check that ends a job. It comes before the job's snapshot,

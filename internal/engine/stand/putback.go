@@ -26,6 +26,10 @@ func (v *visit) holdBranch() (err error) {
 	switch gone := home.Commit == ""; {
 	case v.Mover == Workflow:
 		return nil
+	case v.agentMayLead(home):
+		v.Leeway.left = append(v.Leeway.left, home.Branch)
+		v.notice("the agent has moved to %s, and the run goes on there; `--branch NAME` holds a run to one", v.now)
+		return nil
 	case v.Mover == Script && v.holdsAll(), gone && (v.was.Commit == "" || v.Repo.Renamed(home.Branch, v.now.Branch)):
 		v.notice("the run goes on on %s", v.now)
 		return nil

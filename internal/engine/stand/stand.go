@@ -21,7 +21,8 @@ const (
 	// A Person may do as they like with all but the run's commits. They are put
 	// back, and so is its branch.
 	Person
-	// An Agent may commit and amend. The branch and whatever it drops are put back.
+	// An Agent may commit and amend. Whatever it drops is put back, and so
+	// is the branch, but for its [Leeway].
 	Agent
 	// A Script of the workflow may change branch, if it loses no commit.
 	Script
@@ -56,6 +57,8 @@ type Check struct {
 	Shared bool
 	// Lenient lets a merge or rebase be under way, since that may be the very task.
 	Lenient bool
+	// Leeway is nil where the branch is not an agent's to choose.
+	Leeway *Leeway
 	// Resume is the command that continues the run.
 	Resume string
 }
@@ -104,6 +107,8 @@ type visit struct {
 	// was is where the run stood, and stand where it is to.
 	was, stand journal.Stand
 	now        git.Position
+	// leftBehind says that the run has moved to another branch, and left the old one whole.
+	leftBehind bool
 }
 
 func (v *visit) run() (err error) {
@@ -180,7 +185,7 @@ func (v *visit) compare(commit string) (move git.Move, lost []git.Commit, err er
 		return move, nil, err
 	}
 	dropped := move.Dropped
-	if v.Mover == Person {
+	if v.Mover == Person || v.leftBehind {
 		dropped = v.own(dropped)
 	}
 	lost, err = move.Lost(dropped)

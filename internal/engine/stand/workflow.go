@@ -13,6 +13,7 @@ var (
 	commitCommand = lazy.Compile(`\b(tools|git)\W+commit\b`)
 	commitOrder   = lazy.Compile(`(?m)(^\W*|\. )Commit \b|git commit`)
 	branchHelper  = lazy.Compile(`\btools\W+branch\b`)
+	mergeOrder    = lazy.Compile(`git (merge|rebase|cherry-pick)([^-\w]|$)`)
 	gitCommand    = lazy.Compile(`(^|[\s;&|(])(git|gh)\s`)
 	loneHelper    = lazy.Compile(`\Aralph [^;&|\n]*\s*\z`)
 )
@@ -23,9 +24,11 @@ func Commits(w *hats.Workflow) bool {
 }
 
 // AgentsCommit reports that it tells an agent to.
-func AgentsCommit(w *hats.Workflow) bool {
+func AgentsCommit(w *hats.Workflow) bool { return instructs(w, commitOrder().MatchString) }
+
+func instructs(w *hats.Workflow, match func(string) bool) bool {
 	return hasHat(w, func(h *hats.Hat) bool {
-		return h.Agent != nil && h.Agent.Instructions != nil && commitOrder().MatchString(h.Agent.Instructions.Source)
+		return h.Agent != nil && h.Agent.Instructions != nil && match(h.Agent.Instructions.Source)
 	})
 }
 
@@ -35,8 +38,11 @@ func Branches(w *hats.Workflow) bool { return runs(w, branchHelper().MatchString
 // IsBranching reports that a command is that step.
 func IsBranching(c eventloop.RunCommand) bool { return branchHelper().MatchString(line(c)) }
 
-// Lenient reports a plain loop, whose prompt may be to finish a merge.
-func Lenient(w *hats.Workflow) bool { return len(w.Hats) == 0 }
+// Lenient reports a plain loop, whose prompt may be to finish a merge, or a
+// workflow in which one agent may begin a merge and leave its conflicts to the next.
+func Lenient(w *hats.Workflow) bool {
+	return len(w.Hats) == 0 || instructs(w, mergeOrder().MatchString)
+}
 
 // MoverOf says how far a command's moves of HEAD are the workflow's wish. It
 // cannot be all of them: a person may switch branch while the tests run.

@@ -101,6 +101,8 @@ type Flags struct {
 	Wait    bool `json:"wait,omitempty"`
 	Quiet   bool `json:"quiet,omitempty"`
 	Verbose bool `json:"verbose,omitempty"`
+	// OneBranch says that the user has named the run's branch.
+	OneBranch bool `json:"one_branch,omitempty"`
 }
 
 // Turn holds what is known of an agent's turn beyond what the core needs.

@@ -23,6 +23,15 @@ func (r *Repo) IsDefault(branch string) bool {
 	return origin == "refs/remotes/origin/"+branch
 }
 
+// Branches lists the names of the local ones.
+func (r *Repo) Branches() (names []string, _ error) {
+	refs, err := r.Refs(branchRefs)
+	for _, ref := range refs {
+		names = append(names, strings.TrimPrefix(ref.Name, branchRefs))
+	}
+	return names, err
+}
+
 // StartBranch moves HEAD to a branch at the same commit, which it makes if need
 // be. No file changes, so a branch with commits that HEAD lacks is refused.
 func (r *Repo) StartBranch(name string) error {
