@@ -81,9 +81,13 @@ type Check func(scratch *Repo, copyGlobs []string) error
 // then has changed nothing. The worktree is kept either way. Until it is
 // removed, repeating a merge that succeeded gives the same result.
 func (r *Repo) Merge(path string, check Check, shared ...string) (merged Merged, err error) {
-	err = r.changing(func() (err error) {
+	err = r.changing(func() error {
+		into, err := r.Position()
+		if err != nil {
+			return err
+		}
 		for range 3 {
-			if merged, err = r.merge(path, check, shared); !errors.Is(err, errHeadMoved) {
+			if merged, err = r.merge(path, into, check, shared); !errors.Is(err, errHeadMoved) {
 				break
 			}
 		}
@@ -94,7 +98,7 @@ func (r *Repo) Merge(path string, check Check, shared ...string) (merged Merged,
 
 var errHeadMoved = errors.New("HEAD kept moving during the merge: try again when it is at rest")
 
-func (r *Repo) merge(path string, check Check, shared []string) (Merged, error) {
+func (r *Repo) merge(path string, into Position, check Check, shared []string) (Merged, error) {
 	w, err := r.findWorktree(path)
 	if err != nil {
 		return Merged{}, err
@@ -115,6 +119,9 @@ func (r *Repo) merge(path string, check Check, shared []string) (Merged, error) 
 	if record.To, err = r.prepare(w, work, check, shared); err != nil {
 		return Merged{}, err
 	}
+	if err := r.stillOn(into); err != nil {
+		return Merged{}, err
+	}
 	w.origin.Merges = []mergeRecord{work.merged, record}
 	if err := originOf(w.GitDir).write(w.origin); err != nil {
 		return Merged{}, err
@@ -123,6 +130,18 @@ func (r *Repo) merge(path string, check Check, shared []string) (Merged, error) 
 		return Merged{}, err
 	}
 	return r.describe(record)
+}
+
+// stillOn allows for a person who has switched branch during a long check.
+func (r *Repo) stillOn(was Position) error {
+	now, err := r.Position()
+	if err != nil || now.Branch == was.Branch {
+		return err
+	}
+	return &TroubleError{
+		Cause: fmt.Sprintf("%s moved to %s during a merge into %s, so nothing was merged", r.Top, now, was),
+		Cure:  "switch back, and try again",
+	}
 }
 
 func (r *Repo) describe(record mergeRecord) (Merged, error) {
