@@ -162,6 +162,9 @@ func (h *Host) settle(record *journal.Record, job eventloop.Job, when moment) (c
 	record.Finished.Changed = noted || len(changed) > 0
 	record.Notices = append(record.Notices, h.configEdits()...)
 	record.Finished.OpenTasks = h.openTasks()
+	if job.Worktree != "" && when == atExit && err == nil {
+		err = h.surveyBeside(record, job)
+	}
 	return changed, err
 }
 

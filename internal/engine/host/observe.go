@@ -42,6 +42,9 @@ func (h *Host) Observe(step journal.Step) {
 	if step.Tree != nil {
 		h.observeTree(*step.Tree)
 	}
+	if step.Checkout != nil {
+		h.observeTree(*step.Checkout)
+	}
 	maps.Copy(h.notes.hashes, step.Notes)
 	for _, effect := range step.Effects {
 		h.observeEffect(effect)
@@ -101,6 +104,9 @@ func (h *Host) observeTree(snapshot journal.Tree) {
 
 func (h *Host) observeTheirs(t *tree, snapshot journal.Tree) {
 	t.theirs, t.own = snapshot.Theirs, snapshot.Commit
+	if len(snapshot.Changed) > 0 {
+		return // A merge has changed the tree too.
+	}
 	for _, s := range h.scopes {
 		if s.worktree == t.name && t.commit != "" {
 			s.meanwhile = append(s.meanwhile, git.Span{From: t.commit, To: snapshot.Commit})

@@ -65,13 +65,7 @@ func (h *Host) recallStand(t *tree, repo *git.Repo) {
 
 // standBefore refuses a job in a tree that is astray, or where git could not commit.
 func (h *Host) standBefore(work eventloop.Work) error {
-	name, others := work.Info().Worktree, 0
-	switch w := work.(type) {
-	case eventloop.OpenWorktree:
-		name = w.From
-	case eventloop.MergeWorktree:
-		name = w.Into
-	}
+	name, others := treeOf(work), 0
 	if err := h.astray; err != nil {
 		h.astray = nil
 		return err

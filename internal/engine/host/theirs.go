@@ -24,17 +24,23 @@ func (h *Host) surveyTree(record *journal.Record) error {
 	if err != nil || t.last.Commit == before.Commit {
 		return err
 	}
-	uncommitted, err := t.repo.Uncommitted()
-	if err != nil {
-		return err
-	}
-	record.Tree.Theirs = slices.DeleteFunc(append([]string{}, uncommitted...), func(path string) bool {
-		return t.commit != "" && !has(t.theirs, path) && !has(t.last.Changed, path)
+	err = h.recordTheirs(t, record.Tree, func(path string) bool {
+		return t.commit == "" || has(t.theirs, path) || has(t.last.Changed, path)
 	})
 	if before.Commit != "" {
 		nameTheirs(t, record)
 	}
-	if len(record.Tree.Theirs) == 0 {
+	return err
+}
+
+// recordTheirs notes which of the uncommitted paths are the user's, and saves what they have staged.
+func (h *Host) recordTheirs(t *tree, snapshot *journal.Tree, isTheirs func(path string) bool) error {
+	uncommitted, err := t.repo.Uncommitted()
+	if err != nil {
+		return err
+	}
+	snapshot.Theirs = slices.DeleteFunc(append([]string{}, uncommitted...), func(path string) bool { return !isTheirs(path) })
+	if len(snapshot.Theirs) == 0 {
 		return nil
 	}
 	return t.repo.KeepStaged(h.stagedRef(), t.last.Head)

@@ -51,6 +51,7 @@ func (h *Host) requireWorktree(name string) error {
 }
 
 func (h *Host) openWorktree(work eventloop.OpenWorktree) runner.Task {
+	first := h.copyCheck == nil
 	newMaker, check := h.makerFor(work.From, work.Job), h.checkOfCopies(work)
 	earlier, closer := h.heirloom(work.Scope)
 	return func(ctx context.Context) runner.RecordFunc {
@@ -69,7 +70,13 @@ func (h *Host) openWorktree(work eventloop.OpenWorktree) runner.Task {
 		if f.Interrupted = ctx.Err() != nil; err != nil && !f.Interrupted {
 			f.Failure = "its worktree could not be made: " + err.Error()
 		}
-		return func() (journal.Record, error) { return h.reportOpening(work, f) }
+		return func() (journal.Record, error) {
+			record, err := h.reportOpening(work, f)
+			if first && err == nil {
+				err = h.absorbCheck(&record)
+			}
+			return record, err
+		}
 	}
 }
 
@@ -120,9 +127,16 @@ func (h *Host) mergeWorktree(work eventloop.MergeWorktree) runner.Task {
 	return func(ctx context.Context) runner.RecordFunc {
 		record, merged, fault := h.merge(ctx, newMaker, site, work)
 		return func() (journal.Record, error) {
-			err := errors.Join(h.standAfter(&record, work.Job), h.resnapshot(work.Into, &record))
+			err := h.standAfter(&record, work.Job)
+			// Another branch's files must not become the run's last snapshot.
+			if repo, _ := h.repoAt(h.tree(work.Into)); err == nil || repo != nil && h.tree(work.Into).keeper.Here(repo) {
+				err = errors.Join(err, h.resnapshot(work.Into, &record))
+			}
 			if record.Tree != nil && len(merged) > 0 {
 				record.Tree.Changed = map[string]charset.Names{outerScope(work.Scope): merged}
+			}
+			if record.Tree != nil && work.Into == "" && err == nil {
+				err = h.concede(record.Tree, merged)
 			}
 			return record, errors.Join(fault, err)
 		}

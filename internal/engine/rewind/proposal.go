@@ -81,6 +81,9 @@ func (p *Proposal) add(step journal.Step) {
 	if step.Tree != nil {
 		p.snapshots[step.Tree.Worktree] = step.Tree.Commit
 	}
+	if step.Checkout != nil {
+		p.snapshots[""] = step.Checkout.Commit
+	}
 	if step.Ended != nil {
 		p.lastJob = max(p.lastJob, step.Finished.Job)
 		p.trackWorktree(step)

@@ -32,7 +32,9 @@ type Record struct {
 	Gates   []Gate `json:"gates,omitempty"`
 	Hook    *Hook  `json:"hook,omitempty"`
 	Tree    *Tree  `json:"tree,omitempty"`
-	Stand   *Stand `json:"stand,omitempty"`
+	// Checkout is the checkout as a job in a worktree found it on ending.
+	Checkout *Tree  `json:"checkout,omitempty"`
+	Stand    *Stand `json:"stand,omitempty"`
 	// Terms lists what a turn did to the spec, the criteria or the configuration.
 	Terms []TermChange `json:"terms,omitempty"`
 	// Refused goes with Started.
