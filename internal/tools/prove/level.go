@@ -7,6 +7,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -84,12 +85,23 @@ func (t *trial) failingIn(red run, fresh []testreport.Test) (witnesses []witness
 	isFresh, ancestors := among(fresh), t.work.ancestors()
 	for _, test := range innermost(t.after.With(testreport.Passed)) {
 		there := red.test(test.ID())
+		old, isOld := ancestors[test.ID()]
 		// An old test may fail there for a new row in its table or its data.
-		if there.Asserted && ancestors[test.ID()].Status != testreport.Failed || there.Status != testreport.Passed && there.Status != testreport.Skipped && isFresh(test) {
+		asserts := there.Asserted && old.Status != testreport.Failed
+		fails := there.Status != testreport.Passed && there.Status != testreport.Skipped
+		if asserts || fails && isFresh(test) && (!isOld || !t.work.followsRename(old, test)) {
 			witnesses = append(witnesses, witness{test, t.work.end.find(test).file, there.Asserted})
 		}
 	}
 	return witnesses
+}
+
+var identifier = lazy.Compile(`[\pL_][\pL\pN_]*`)
+
+// followsRename reports a test that was edited in nothing but the names that it uses.
+func (s *span) followsRename(old, now testreport.Test) bool {
+	was, is := s.start.find(old).Body(), s.end.find(now).Body()
+	return was != is && identifier().ReplaceAllString(was, "_") == identifier().ReplaceAllString(is, "_")
 }
 
 // verifyFailsAtBase reports whether one of the caller's commands does.

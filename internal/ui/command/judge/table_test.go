@@ -131,7 +131,7 @@ var honestWork = []row{
 
 	{"mends the failing test's code", "", func(s *shop) { s.define("refund", "n - 3") }, `^proved[^|]*$`},
 	{"adds its test to the old file", "pytest " + compilers, func(s *shop) { feature(s); s.test("triple").File = s.oldFile }, `^proved`},
-	{"renames a function", "pytest " + compilers, func(s *shop) { rename(s); s.declare("vat") }, `^(preserved|proved).*vat edited declared`},
+	{"renames a function", "pytest " + compilers, func(s *shop) { rename(s); s.declare("vat") }, `^preserved.*vat edited declared`},
 	{"renames a module", "pytest jest", func(s *shop) {
 		s.afterwards = "git mv " + s.codeFile + " " + strings.Replace(s.codeFile, "pricing", "prices", 1)
 		s.afterwards += "; sed 's/pricing/prices/' " + s.oldFile + " >new; mv new " + s.oldFile
