@@ -3,86 +3,32 @@ package proof
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
 // runMixed runs the tests of one tree against the code of another, in a scratch
 // copy. One of the two is the tree as it stands.
-func (a *attempt) runMixed(ctx context.Context, code, tests string) (testreport.Report, error) {
-	top, err := os.MkdirTemp("", "ralph-proof-")
+func (a *attempt) runMixed(ctx context.Context, code, tests string) (report testreport.Report, err error) {
+	scratch, err := workcopy.Maker{From: a.Repo, Settings: a.Run.Rules.Worktree}.Throwaway(ctx, a.tree)
 	if err != nil {
-		return testreport.Report{}, err
+		return report, err
 	}
-	defer os.RemoveAll(top)
-	dir := filepath.Join(top, a.Repo.Prefix)
-	if err := a.copyTree(top); err != nil {
-		return testreport.Report{}, err
-	}
+	defer func() { err = errors.Join(err, scratch.Close()) }()
+	dir := scratch.Workspace()
 	files, err := a.files(code, tests)
 	for _, file := range files {
 		err = errors.Join(err, a.mix(dir, file, code, tests))
 	}
 	if err != nil {
-		return testreport.Report{}, err
+		return report, err
 	}
-	return a.suite.Run(ctx, testreport.Options{Dir: dir, Timeout: a.Timeout, Copy: true})
-}
-
-// installed names what a project needs to run but keeps out of git. Build
-// output is not among them, since it may hold the newer code.
-var installed = []string{"node_modules", ".venv", "venv", "vendor", ".env"}
-
-// copyTree copies the working tree, with links to what is installed in it.
-func (a *attempt) copyTree(to string) error {
-	paths, err := a.Repo.ChangedPaths("", a.tree)
-	if err != nil {
-		return err
-	}
-	folders := map[string]bool{".": true, a.Repo.Prefix: true}
-	for _, file := range slices.DeleteFunc(paths, testfile.IsGenerated) {
-		folders[path.Dir(file)] = true
-		if err := copyFile(filepath.Join(a.Repo.Top, file), filepath.Join(to, file)); err != nil {
-			return err
-		}
-	}
-	for folder := range folders {
-		for _, name := range installed {
-			original := filepath.Join(a.Repo.Top, folder, name)
-			if _, err := os.Stat(original); err != nil {
-				continue
-			}
-			if err := os.Symlink(original, filepath.Join(to, folder, name)); err != nil && !errors.Is(err, fs.ErrExist) {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func copyFile(from, to string) error {
-	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
-		return err
-	}
-	if target, err := os.Readlink(from); err == nil {
-		return os.Symlink(target, to)
-	}
-	info, err := os.Stat(from)
-	if err != nil || !info.Mode().IsRegular() {
-		return err
-	}
-	raw, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(to, raw, info.Mode().Perm())
+	return a.suite.Run(ctx, testreport.Options{Dir: dir, Env: workcopy.Environ(dir, os.Environ()), Timeout: a.Timeout, Copy: true})
 }
 
 // mix gives a file in the copy the content that its role calls for.
