@@ -74,7 +74,12 @@ func (s Suite) Run(ctx context.Context, options Options) (report Report, err err
 	if report.Exit, report.TimedOut, err = t.execute(ctx); err != nil {
 		return report, err
 	}
-	if report.Results, err = tool.read(t); err != nil && !report.TimedOut {
+	switch report.Results, err = tool.read(t); {
+	case err == nil, report.TimedOut:
+	case t.Copy && report.Exit != 0:
+		// A runner that crashed leaves half a report. That is a result of the code under trial.
+		report.Results, t.output = Results{Broken: []string{Everything}}, t.output+"\n"+err.Error()
+	default:
 		return report, err
 	}
 	report.tidy()
