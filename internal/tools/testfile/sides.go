@@ -28,7 +28,9 @@ const (
 var (
 	steeringName = lazy.Compile(`^((vite|vitest|jest)\.([\w.-]+\.)?([cm]?[jt]s|json)|setupTests\.\w+|tests?[._-]setup\.\w+|\.mocharc.*|(site|user)customize\.py|phpunit\.xml.*|\.rspec)$`)
 	supportPath  = lazy.Compile(`(^|/)(__fixtures__|test[_-]?(data|utils?|helpers?))/|\.(snap|golden)$`)
-	inTestdata   = lazy.Compile(`(^|/)testdata/`)
+	// Code in a folder of such a name may be the product's.
+	dataPath   = lazy.Compile(`(^|/)(fixtures?|goldens?|expected)/`)
+	inTestdata = lazy.Compile(`(^|/)testdata/`)
 )
 
 // SideOf goes by the path. A file that [IsShared] is on that side only in part.
@@ -40,7 +42,7 @@ func SideOf(file string) Side {
 		return Steering
 	case IsCollected(file), role == InlineTests:
 		return Tests
-	case role == Test, supportPath().MatchString(file):
+	case role == Test, supportPath().MatchString(file), dataPath().MatchString(file) && !IsSource(file):
 		return Support
 	}
 	return Product
