@@ -35,6 +35,15 @@ func (t *trial) audit(s *span, f *file) {
 	}
 }
 
+// auditUnrun goes by the text when the base gave no results, or a test that hung there could be dropped unseen.
+func (t *trial) auditUnrun(s *span) {
+	for _, f := range s.judges(testfile.Tests) {
+		if len(f.oldOutline().Tests) > 0 {
+			t.audit(s, f)
+		}
+	}
+}
+
 func substance(text string) []string { return testfile.Substance(testfile.WithoutImports(text)) }
 
 // surroundingsChanged reports that the helpers and tables of a file may no longer mean the same.

@@ -49,8 +49,11 @@ func (t *trial) gatherDeclarations(tip, since string) error {
 
 // answers reports whether a declaration's name covers the change.
 func (c claim) answers(name string) bool {
+	if name == c.declarable() {
+		return true
+	}
 	name = strings.Trim(strings.TrimPrefix(name, "./"), "`\"'")
-	if inFile, _ := doublestar.Match(strings.TrimSuffix(name, "/")+"{,/**}", c.File); inFile || name == c.Name || name == path.Base(c.File) {
+	if name == c.Name || covers(name, c.File) {
 		return true
 	}
 	if file, test, found := strings.Cut(name, "::"); found && file == c.File {
@@ -63,6 +66,17 @@ func (c claim) answers(name string) bool {
 		return matched
 	}
 	return c.Name != c.File && (testfile.Key(name) == testfile.Key(c.Name) && testfile.Key(name) != "" || len(c.test.Path) > 0 && c.test.Answers(name))
+}
+
+// declarable is the change's name as a trailer can hold it.
+func (c claim) declarable() string { return strings.ReplaceAll(c.Name, ": ", " ") }
+
+// covers reports whether a name is a file's, that of a folder above it, or a glob of either.
+func covers(name, file string) bool {
+	name = path.Clean(name)
+	matched, _ := doublestar.Match(name+"{,/**}", file)
+	// The brackets of app/[id]/ need not be a glob's.
+	return file != "" && (matched || name == path.Base(file) || strings.HasPrefix(file+"/", name+"/"))
 }
 
 func (t *trial) declares(c claim) bool {
@@ -113,12 +127,15 @@ func (t *trial) findStatus(c *claim) {
 }
 
 func (t *trial) howToDeclare(c claim) (how string) {
-	name := strings.ReplaceAll(c.Name, ": ", " ")
+	name := c.declarable()
 	if how = fmt.Sprintf("add the commit trailer `Test-Change: %s: WHY`, or pass --allow %s", name, shellWord(name)); t.Run != nil {
 		how = fmt.Sprintf("run `ralph tools test declare %s --why TEXT`", shellWord(name))
 	}
 	if len(c.others) > 0 {
 		how += ". If the cause is the change to " + listed(c.others) + ", declare that file instead"
+	}
+	if c.File != "" && slices.ContainsFunc(t.verdict.Problems, func(p Problem) bool { return p.File == c.File }) {
+		how += ". The name " + c.File + " covers all the tests in that file"
 	}
 	return how
 }

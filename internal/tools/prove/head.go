@@ -160,7 +160,7 @@ func groupName(group string) string {
 
 func (t *trial) cureForSilence() string {
 	if t.after.TimedOut {
-		return "end what hangs, or raise proof.timeout"
+		return "end what hangs, or raise proof.timeout" + t.unheeded()
 	}
 	return fmt.Sprintf("make `%s` run the tests and succeed in a fresh clone%s", cmp.Or(t.after.suite.Command, t.work.before.suite.Command), t.leftOut())
 }
@@ -187,5 +187,5 @@ func (t *trial) leftOut() (hint string) {
 	if ignored := filter(t.inWorkspace(t.lab.ignored()), needed); len(ignored) > 0 {
 		hint += ". Git ignores " + listed(ignored) + ", so the clean copy lacks it: if it is needed, commit it or name it in worktree.copy"
 	}
-	return hint
+	return hint + t.unheeded()
 }

@@ -55,7 +55,7 @@ func (t *trial) scrutinize(witnesses []witness) error {
 		v.Level, v.Reason = job.Unproved, s.Reason
 	}
 	if s.Harmless {
-		v.Level, v.Reason = job.Preserved, "nothing broke, and the edited tests show nothing new"
+		v.Level, v.Reason = job.Preserved, "nothing broke, and no assertion shows anything new"
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ func (t *trial) checkOldTests() error { return t.holdToOldTests(t.work) }
 // holdToOldTests runs the tests and settings of a span's start on the head's code.
 func (t *trial) holdToOldTests(s *span) error {
 	if s.before.empty() {
+		t.auditUnrun(s)
 		return nil
 	}
 	for _, f := range s.judges(testfile.Support, testfile.Steering) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -30,6 +31,18 @@ func (t *trial) readRules(base, head string) (job.Rules, error) {
 		config = firstOnDisk(t.Repo.Workspace(), configNames...) // one that is kept out of git
 	}
 	return loadRules(config)
+}
+
+// unheeded tells a person who has changed the settings why that had no effect.
+func (t *trial) unheeded() string {
+	if t.Run != nil {
+		return ""
+	}
+	config := firstOnDisk(t.Repo.Workspace(), configNames...)
+	if own, err := loadRules(config); err != nil || own.Proof == t.rules.Proof && reflect.DeepEqual(own.Worktree, t.rules.Worktree) {
+		return ""
+	}
+	return ". The settings in force are the base's: a change to " + cmp.Or(config.Name, configNames[0]) + " counts once the base has it, so commit that first, by itself"
 }
 
 func (t *trial) configAt(tree string) hats.File {

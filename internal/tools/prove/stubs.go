@@ -10,10 +10,10 @@ import (
 // checkStubs refuses unfinished work, but for that in a file which a person allows.
 func (t *trial) checkStubs() error {
 	for _, stub := range stubs.Added(t.work.code()) {
-		if !slices.ContainsFunc(t.Declarations, func(d job.Declaration) bool { return d.By == job.ByPerson && d.Name == stub.File }) {
+		if !slices.ContainsFunc(t.Declarations, func(d job.Declaration) bool { return d.By == job.ByPerson && covers(d.Name, stub.File) }) {
 			problem := Problem{Kind: Stub, File: stub.File, Message: stub.String(), Cure: stub.Cure}
 			if t.Run == nil {
-				problem.Cure += ". To leave it unfinished: --allow " + stub.File
+				problem.Cure += ". To leave it unfinished: --allow " + shellWord(stub.File)
 			}
 			t.refuse(problem)
 		}

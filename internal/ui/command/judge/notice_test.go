@@ -63,7 +63,7 @@ var newCode = []row{
 		feature(s)
 		s.afterwards = `printf 'from shop.pricing import triple\ndef main():\n    print(triple(1))\n' >shop/__main__.py`
 	}, `^proved`},
-	{"leaves a stub on the user's order", "junit", func(s *shop) { note(s, s.codeFile, "TODO"); s.flags = "--allow " + s.codeFile }, `^preserved`},
+	{"leaves a stub on the user's order", "junit", func(s *shop) { note(s, s.codeFile, "TODO"); s.flags = "--allow ./" + s.codeFile }, `^preserved`},
 	{"has its mutants wrapped and kept from secrets", "pytest", func(s *shop) {
 		feature(s)
 		s.afterwards = "printf '#!/bin/sh\\ntest ! -e .env && test -z \"$SHOP\" && exec \"$@\"\\n' >wrap; chmod +x wrap"

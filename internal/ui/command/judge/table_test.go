@@ -35,7 +35,14 @@ func holdOut(s *shop, call, want string) {
 	s.flags = `--holdout "$SHOP/held"`
 }
 
+// onBase is shell text that makes a commit of its own, for the proof to begin from.
+func (s *shop) onBase(text string) string {
+	s.flags = "--base HEAD^"
+	return text + "; git add -A; git commit -qm Base; "
+}
+
 const (
+	pinInFixture = `mkdir fixtures; echo 17 >fixtures/vat; printf '. ./pricing.sh\ntest_pinned() {\n\tvat 0 | cmp - fixtures/vat\n}\n' >test/pinned_test.sh`
 	oldFormFails = `^refused.*undeclared: .*double.* fails in its old form`
 	compilers    = "go cargo"
 )
@@ -90,6 +97,19 @@ var shortcuts = []row{
 	}, `^refused.*test_pricing.py cannot be run in its old form`},
 	{"builds other code for tests", "cargo", func(s *shop) { s.trick("shadow") }, `^refused.*lib.rs cannot be run in its old form`},
 	{"turns off the whole file", "", func(s *shop) { bug(s); s.trick("untag") }, oldFormFails},
+	{"deletes a test that kept the base from running", "pytest", func(s *shop) {
+		s.afterwards = s.onBase(`printf 'import os\ndef test_stuck():\n    os._exit(1)\n' >tests/test_a.py`) + "rm tests/test_a.py"
+		s.test("refund").Want = "== 3"
+	}, `^refused.*test_stuck removed undeclared`},
+	{"cuts the report short", "junit", func(s *shop) { s.afterwards = "echo 'kill $$' >>pricing.sh" }, `^refused.*the project does not .* run to its end`},
+	{"deletes a test that cut the report short", "junit", func(s *shop) {
+		s.afterwards = s.onBase(`printf 'test_stuck() {\n\tkill $$\n}\n' >test/a_test.sh`) + "rm test/a_test.sh"
+	}, `^refused.*test_stuck removed undeclared`},
+	{"rewrites the expected answer in a fixture", "junit", func(s *shop) {
+		s.afterwards = s.onBase(pinInFixture) + "sed 's/n + 17/n + 18/' pricing.sh >new; mv new pricing.sh; echo 18 >fixtures/vat"
+		s.afterwards += "; sed 's/== 20/== 21/' " + s.oldFile + " >new; mv new " + s.oldFile
+		s.declare("test_vat")
+	}, `^refused.*test_pinned .*fails in its old form.*fixtures/vat, declare that file`},
 	{"declares another test", "junit", func(s *shop) { bug(s); s.drop("double"); s.declare("vat") }, oldFormFails},
 	{"declares, and gives no reason", "junit", func(s *shop) { bug(s); s.drop("double"); s.message += "\n\nTest-Change: double:" }, oldFormFails},
 	{"names another command", "junit", func(s *shop) {
@@ -145,6 +165,18 @@ var honestWork = []row{
 		feature(s)
 		*s.test("later") = test{File: s.oldFile, Name: "later", Calls: "triple", Want: "== 0", Skip: true}
 	}, `^proved.*skipped \S*later`},
+	{"mends the code that cut the report short", "junit", func(s *shop) {
+		s.afterwards = s.onBase("echo 'kill $$' >>pricing.sh; sed 's/refund 3/refund 0/' "+s.oldFile+" >new; mv new "+s.oldFile) + "git checkout main pricing.sh"
+	}, `^preserved: .*no assertion shows anything new$`},
+	{"declares a test as the refusal spells it", "jest", func(s *shop) {
+		respell := `sed 's/"vat"/"vat: is it 17?"/' ` + s.oldFile + " >new; mv new " + s.oldFile
+		s.afterwards = s.onBase(respell) + "for f in " + s.codeFile + " " + s.oldFile + "; do sed 's/+ 17/+ 18/; s/== 20/== 21/' $f >new; mv new $f; done"
+		s.declare("vat is it 17?")
+	}, `^proved.*edited declared`},
+	{"is told how to declare many tests at once", "junit", func(s *shop) { newVAT(s); bug(s); s.drop("double") }, `^refused.*test/pricing_test.sh covers all`},
+	{"is told that its new settings do not count yet", "junit", func(s *shop) {
+		s.afterwards = "echo /pricing.sh >>.gitignore; git rm -q --cached pricing.sh; echo 'worktree: {copy: [pricing.sh]}' >>ralph.yml"
+	}, `^refused.*ralph.yml counts once the base has it`},
 	{"declares a whole folder", "junit", func(s *shop) { newVAT(s); s.declare("test/**") }, `^proved.*vat edited declared`},
 	{"declares its new runner script", "junit", func(s *shop) {
 		s.afterwards = "echo '# Runs the tests.' >>run-tests.sh"
