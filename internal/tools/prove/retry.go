@@ -9,16 +9,27 @@ import (
 
 const retries = 2
 
-// settle tries the failures that matter again. Their files go first, which is
-// quick; but only a pass in the same experiment counts, since a test that another
-// one breaks is not flaky.
+// settle tries the failures that matter again. Until they pass alone, their files
+// go first, which is quick; but only a pass in the same experiment counts, since a
+// test that another one breaks is not flaky.
 func (t *trial) settle(r run, where *shelf, matters func(testreport.Test) bool) (run, error) {
+	passedAlone := false
 	for range retries {
 		suspects := filter(r.With(testreport.Failed), matters)
 		if len(suspects) == 0 || r.TimedOut {
 			break
 		}
-		again, err := t.tryAgain(r.experiment, where, suspects)
+		whole := r.experiment
+		whole.about = "what failed again"
+		if !passedAlone {
+			if stillFail, err := t.failAlone(whole, where, suspects); err != nil {
+				return r, err
+			} else if stillFail {
+				continue
+			}
+			passedAlone = true
+		}
+		again, err := t.lab.repeat(whole)
 		if err != nil {
 			return r, err
 		}
@@ -31,17 +42,16 @@ func (t *trial) settle(r run, where *shelf, matters func(testreport.Test) bool) 
 	return r, nil
 }
 
-func (t *trial) tryAgain(whole experiment, where *shelf, suspects []testreport.Test) (run, error) {
-	whole.about = "what failed again"
-	if part := whole; whole.only == nil {
-		if part.only = where.filesWith(suspects); part.only != nil && !slices.Contains(part.only, "") {
-			quick, err := t.lab.repeat(part)
-			if err != nil || !slices.ContainsFunc(suspects, func(s testreport.Test) bool { return quick.test(s.ID()).Status != testreport.Failed }) {
-				return quick, err
-			}
-		}
+// failAlone reports that the suspects all fail when only their files are run.
+func (t *trial) failAlone(e experiment, where *shelf, suspects []testreport.Test) (bool, error) {
+	if e.only != nil {
+		return false, nil
 	}
-	return t.lab.repeat(whole)
+	if e.only = where.filesWith(suspects); e.only == nil || slices.Contains(e.only, "") {
+		return false, nil
+	}
+	quick, err := t.lab.repeat(e)
+	return !slices.ContainsFunc(suspects, func(s testreport.Test) bool { return quick.test(s.ID()).Status != testreport.Failed }), err
 }
 
 func (r run) passed(test testreport.Test) bool { return r.test(test.ID()).Status == testreport.Passed }
