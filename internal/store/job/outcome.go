@@ -21,6 +21,8 @@ type Outcome struct {
 	TestChanges  []TestChange  `json:"test_changes,omitzero"`
 	Survivors    []Survivor    `json:"survivors,omitzero"`
 	Requirements []Requirement `json:"requirements,omitzero"`
+	// Vanished names the old tests that are gone or skipped, though they would still pass.
+	Vanished []string `json:"vanished,omitzero"`
 }
 
 // Evidence is one check that ralph ran.

@@ -138,7 +138,7 @@ func (t *trial) judgeOldTest(s *span, old testreport.Test, mixed run, oldForm te
 	heir := t.after.test(s.heirs[old.ID()])
 	switch {
 	case old.Status == testreport.Skipped, heir.Status == testreport.Failed:
-	case oldForm == testreport.Passed && heir.Status == "":
+	case oldForm == testreport.Passed && heir.Status != testreport.Passed:
 		t.verdict.Vanished = append(t.verdict.Vanished, old.ID())
 	case oldForm == testreport.Passed && old.Status == testreport.Failed && s.wasWritten(heir):
 		s.mended = append(s.mended, witness{heir, s.end.find(heir).file, old.Asserted})

@@ -25,7 +25,6 @@ type Verdict struct {
 
 	NewTests      []string `json:"new_tests"`
 	Skipped       []string `json:"skipped"`
-	Vanished      []string `json:"vanished"`
 	Flaky         []string `json:"flaky"`
 	FailingBefore []string `json:"failing_before"`
 	// Uncommitted lists the files of the checkout that the head lacks.

@@ -60,7 +60,7 @@ func (r *Report) Nothing() string {
 		}
 	}
 	// Without a proof, nothing has looked at the tests.
-	add(r.proved && len(r.TestChanges) == 0, "changed tests")
+	add(r.proved && len(r.TestLines()) == 0, "changed tests")
 	add(len(r.Findings) == 0, "open findings")
 	add(r.proved && len(r.Survivors) == 0, "surviving mutants")
 	add(len(r.Assumptions)+len(r.Assumed) == 0, "stated assumptions")
@@ -73,11 +73,14 @@ func (r *Report) Nothing() string {
 // front writes the first screen, which answers "may I merge this?".
 func (p *page) front(r *Report) {
 	p.rows(r)
-	if len(r.TestChanges) > 0 {
+	if len(r.TestLines()) > 0 {
 		p.section("Changed tests")
 	}
 	for _, c := range r.TestChanges {
 		p.line("- %s%s%s%s", code(c.Name), after(" in ", code(fileOf(c))), bracketed(escape(standing(c))), after(": ", escape(c.Why)))
+	}
+	for _, name := range r.Vanished {
+		p.line("- %s%s", code(name), bracketed(vanishedNote))
 	}
 	p.list("Changed spec or configuration", r.TermLines())
 	p.openMatters(r)

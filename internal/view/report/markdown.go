@@ -46,8 +46,8 @@ func (p *page) section(title string) { p.line("\n## %s\n", title) }
 func (p *page) heading(r *Report) {
 	p.line("# Run %s\n", escape(r.ID))
 	p.line("- Verdict: **%s**%s%s", r.Mark, bracketed(string(r.Level)), after(": ", escape(r.Note)))
-	if len(r.TestChanges) > 0 {
-		p.line("- Changed tests: **%d**, listed below", len(r.TestChanges))
+	if n := len(r.TestLines()); n > 0 {
+		p.line("- Changed tests: **%d**, listed below", n)
 	}
 	if n := r.Untested(); n > 0 {
 		p.line("- Requirements with no test found: **%d** of %d", n, len(r.Requirements))

@@ -122,6 +122,15 @@ func (c *Collector) testChanges() []job.TestChange {
 	return all
 }
 
+func (c *Collector) vanished() []string {
+	all := []string{}
+	for _, p := range c.proofs() {
+		all = append(all, p.Vanished...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 func (c *Collector) survivors() []job.Survivor {
 	all := []job.Survivor{}
 	for _, p := range c.proofs() {

@@ -13,8 +13,10 @@ type Verdict struct {
 	Mark  Mark      `json:"mark"`
 	Level job.Level `json:"level,omitempty"`
 	// Note gives the reason for the mark.
-	Note        string               `json:"mark_note,omitempty"`
-	TestChanges []job.TestChange     `json:"test_changes"`
+	Note        string           `json:"mark_note,omitempty"`
+	TestChanges []job.TestChange `json:"test_changes"`
+	// Vanished names the old tests that the work took out or switched off.
+	Vanished    []string             `json:"vanished"`
 	TermChanges []journal.TermChange `json:"term_changes"`
 }
 
@@ -39,7 +41,7 @@ func (c *Collector) Status(run *history.Run, now time.Time) Status {
 func (c *Collector) verdict(overall Task) Verdict {
 	return Verdict{
 		Mark: overall.Mark, Level: overall.Level, Note: overall.Note,
-		TestChanges: c.testChanges(), TermChanges: append([]journal.TermChange{}, c.termChanges...),
+		TestChanges: c.testChanges(), Vanished: c.vanished(), TermChanges: append([]journal.TermChange{}, c.termChanges...),
 	}
 }
 
@@ -53,8 +55,13 @@ func (v Verdict) TestLines() (lines []string) {
 	for _, c := range v.TestChanges {
 		lines = append(lines, c.Name+bracketed(standing(c))+after(": ", c.Why))
 	}
+	for _, name := range v.Vanished {
+		lines = append(lines, name+bracketed(vanishedNote))
+	}
 	return lines
 }
+
+const vanishedNote = "no longer runs; it would still pass"
 
 func standing(c job.TestChange) string {
 	status := string(c.Status) + after(" by the ", c.By)

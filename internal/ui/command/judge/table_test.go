@@ -158,6 +158,7 @@ var honestWork = []row{
 	}, `^preserved[^|]*\| failing_before \S*$`},
 	{"renames the failing test", "junit go", func(s *shop) { s.test("refund").Name = "repay" }, `^preserved.*failing_before \S*repay`},
 	{"drops a test that still passes", "junit", func(s *shop) { s.drop("vat") }, `^preserved.*vanished \S*vat`},
+	{"skips a test that still passes", "junit", func(s *shop) { s.test("vat").Skip = true }, `^preserved.*vanished \S*vat`},
 	{"tightens an assertion", "junit", func(s *shop) { s.test("vat").Want = "* 2 == 40" }, `^preserved[^|]*\| failing_before \S*$`},
 	{"adds a helper for its test", "", func(s *shop) { s.define("triple", "n * 3"); s.trick("helper") }, `^proved`},
 	{"adds a dependency", "", func(s *shop) { feature(s); s.trick("dependency") }, `^proved`},
