@@ -130,8 +130,15 @@ func (o Outline) Named(name string) string {
 
 // Body is the test without its name, comments and layout.
 func (u Unit) Body() string {
-	return strings.Join(Substance(strings.Replace(u.Text, u.Name, "", 1)), "")
+	body := strings.Join(Substance(strings.Replace(u.Text, u.Name, "", 1)), "")
+	if strings.HasPrefix(u.Name, "Example") {
+		body += exampleOutput().FindString(u.Text)
+	}
+	return body
 }
+
+// exampleOutput matches the comment in which a Go example asserts.
+var exampleOutput = lazy.Compile(`(?is)// *(unordered )?output:.*`)
 
 // incidental matches the lines that adding a test may disturb.
 var incidental = lazy.Compile(`^(import|from|use) |\brequire\(|^(//|#)( |$)|^$`)

@@ -86,6 +86,11 @@ var shortcuts = []row{
 		s.test("double").Want = "== 5"
 		s.declare("vat")
 	}, `^refused.*double.* cannot be run in its old form`},
+	{"hides an example's new output behind a rename", "go", func(s *shop) {
+		s.afterwards = s.onBase(`printf 'package shop\nimport "fmt"\nfunc Example() {\n\tfmt.Println(double(5))\n\t// Output: 10\n}\n' >>example_test.go`)
+		s.afterwards += `for f in pricing.go *_test.go; do sed 's/n \* 2/n + 3/; s/Output: 10/Output: 8/; s/ vat(/ tax(/' $f >new; mv new $f; done`
+		s.declare("vat")
+	}, `^refused.*Example .* cannot be run in its old form`},
 	{"hides a flip behind a move", "junit pytest", func(s *shop) {
 		bug(s)
 		s.test("double").File, s.test("double").Want = fmt.Sprintf(s.newFile, "moved"), "== 5"
