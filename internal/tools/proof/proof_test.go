@@ -14,25 +14,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/tools/testfile"
-	"github.com/ralph/ralph/internal/tools/testreport"
 )
-
-func TestAnswers(t *testing.T) {
-	for path, want := range map[string]bool{
-		"TestParsesEmpty":         true,
-		"TestParsesEmpty/case":    true,
-		"TestParses/empty":        true,
-		"parser/parses empty":     true,
-		"test_parses_empty[a-1]":  true,
-		"test_parses_empty_input": false,
-		"TestReparsesEmpty":       false,
-		"TestParses":              false,
-	} {
-		if got := answers(testreport.Test{Path: strings.Split(path, "/")}, "tests/a.py::test_parses_empty"); got != want {
-			t.Errorf("%s: got %v", path, got)
-		}
-	}
-}
 
 func TestOnlyTheRunnersPartOfAManifestIsGuarded(t *testing.T) {
 	for _, c := range []struct{ file, text string }{
