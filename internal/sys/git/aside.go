@@ -132,7 +132,7 @@ func (r *Repo) setAsideUncommitted(pick func(string) bool, ref string) (Aside, e
 	if err != nil {
 		return Aside{}, err
 	}
-	changes, _, err := r.uncommittedChanges(now.Head, pick)
+	changes, err := r.uncommittedChanges(now.Head, pick)
 	if err != nil || len(changes) == 0 {
 		return Aside{}, err
 	}

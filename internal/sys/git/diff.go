@@ -45,7 +45,7 @@ func (r *Repo) workChanges(base string, pick func(string) bool) ([]change, error
 		if err != nil {
 			return nil, err
 		}
-		changes, _, err := r.uncommittedChanges(head, pick)
+		changes, err := r.uncommittedChanges(head, pick)
 		return changes, err
 	}
 	// What the user changed meanwhile in the work's files is for its reviewers to see.

@@ -217,7 +217,7 @@ func (r *Repo) withLargeFiles(now Snapshot, pick func(string) bool) (Snapshot, e
 		return now, nil
 	}
 	large := newPathSet(now.Large)
-	changes, _, err := r.uncommittedChanges(now.Head, func(path string) bool { return large[path] && pick(path) })
+	changes, err := r.uncommittedChanges(now.Head, func(path string) bool { return large[path] && pick(path) })
 	if err == nil {
 		now.Tree, err = r.edited(now.Tree, changes)
 	}

@@ -65,18 +65,17 @@ func (r *Repo) inspectNested(path string) (submodule, clean bool) {
 }
 
 // uncommittedChanges returns how the picked paths differ from HEAD as git
-// would commit them, and the tree that would result.
-func (r *Repo) uncommittedChanges(head string, pick func(string) bool) ([]change, string, error) {
+// would commit them.
+func (r *Repo) uncommittedChanges(head string, pick func(string) bool) ([]change, error) {
 	paths, _, err := r.pending(pick)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	tree, err := r.treeWith(head, paths)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	changes, err := r.changes(head, tree)
-	return changes, tree, err
+	return r.changes(head, tree)
 }
 
 // since returns the start of the work, and a new snapshot that follows from it.

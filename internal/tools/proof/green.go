@@ -92,7 +92,7 @@ func (a *attempt) replayRed(ctx context.Context, red entry, passedOnce bool) err
 	old, err := a.runMixed(ctx, a.tree, red.Tree)
 	for _, name := range red.Names {
 		found := slices.DeleteFunc(slices.Clone(old.Tests), func(t testreport.Test) bool { return !t.Answers(name) })
-		failed := slices.ContainsFunc(found, func(t testreport.Test) bool { return t.Status == testreport.Failed && !(passedOnce && t.Errored) })
+		failed := slices.ContainsFunc(found, func(t testreport.Test) bool { return t.Status == testreport.Failed && (!passedOnce || !t.Errored) })
 		if failed || len(found) == 0 && !passedOnce {
 			a.refuse(TestsChanged, fmt.Sprintf("%s fails as it was written before %s changed: mend the code, or have a wrong test rewritten and proved red again", name, listed(changed)))
 			a.report.Output = old.Output
