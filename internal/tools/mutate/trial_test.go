@@ -25,7 +25,7 @@ func project(t *testing.T, command, archive string) (Trial, Code) {
 	var changes []source.Change
 	for _, f := range txtar.Parse([]byte(archive)).Files {
 		testkit.Write(t, filepath.Join(trial.Dir, f.Name), string(f.Data), 0o644)
-		if !testfile.NamedAsTest(f.Name) {
+		if !testfile.NamedAsTest(f.Name) && !strings.Contains(command, f.Name) {
 			changes = append(changes, source.Change{File: f.Name, New: string(f.Data)})
 		}
 	}
