@@ -20,7 +20,12 @@ type step struct {
 func steps(run job.Context) job.Ledger[step] { return job.OpenLedger[step](run, "proved") }
 
 // Forget withdraws a scope's proofs, when its work is taken out of the tree.
-func Forget(run job.Context) error { return steps(run).Add(step{}) }
+func Forget(run job.Context) error {
+	if records, err := steps(run).Records(); err != nil || len(records) == 0 {
+		return err
+	}
+	return steps(run).Add(step{})
+}
 
 func (t *trial) remember(v Verdict) error {
 	if t.Run == nil || !v.Holds || t.Base != "" {
