@@ -77,7 +77,7 @@ type Task struct {
 	// NoCommit tells `Commit: None` from a task that gives no message.
 	NoCommit bool `json:"no_commit"`
 	// Preserves reports that the task's kind adds no behaviour.
-	Preserves bool     `json:"preserves"`
+	Preserves bool     `json:"preserves,omitempty"`
 	Phase     string   `json:"phase"`
 	Priority  *float64 `json:"priority"`
 	Agent     string   `json:"agent"`

@@ -37,5 +37,9 @@ func specNamedBy(step journal.Step) string {
 	if _, command := step.Ended.Work.(eventloop.RunCommand); !command || !strings.HasPrefix(output, "{") {
 		return ""
 	}
+	// An opened plan names its own file.
+	if gjson.Get(output, "finished_parents").Exists() {
+		return gjson.Get(output, "path").Str
+	}
 	return gjson.Get(output, "spec_path").Str
 }

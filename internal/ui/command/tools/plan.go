@@ -110,7 +110,7 @@ func openPlan(c *cli.Context, p *plan.Plan) error {
 	return cmdline.PrintJSON(c.App.Writer, struct {
 		job.Outcome
 		*plan.Work
-	}{job.Outcome{Summary: summary, SpecPath: work.Path}, work})
+	}{job.Outcome{Summary: summary}, work})
 }
 
 func markPlan(c *cli.Context) error {
