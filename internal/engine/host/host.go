@@ -17,6 +17,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/runner"
 	"github.com/ralph/ralph/internal/engine/stand"
+	"github.com/ralph/ralph/internal/engine/terms"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -48,6 +49,7 @@ type Host struct {
 	removals []chan []string
 
 	witness   *proc.Witness
+	places    terms.Places
 	aftermath aftermath
 	// astray is why the work that is about to begin may not.
 	astray error

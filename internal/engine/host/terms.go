@@ -34,7 +34,7 @@ func (h *Host) holdTerms(j eventloop.Job) error {
 	names := map[string]journal.TermKind{}
 	name := func(kind journal.TermKind, list ...string) {
 		for _, name := range list {
-			names[terms.Locate(dir, name)] = kind
+			names[h.places.Locate(dir, name)] = kind
 		}
 	}
 	plans, documents, err := plan.AcceptedFiles(job.Context{RunDir: h.run.Dir}, dir)
@@ -43,7 +43,7 @@ func (h *Host) holdTerms(j eventloop.Job) error {
 	name(journal.Spec, h.player.Loop.Run().PromptPath)
 	name(journal.Config, h.configNames()...)
 	for _, note := range append(h.sharedNotes(), "") {
-		delete(names, terms.Locate(dir, note))
+		delete(names, h.places.Locate(dir, note))
 	}
 	t.terms = &heldTerms{files: terms.Hold(dir, names), prompt: h.player.Loop.Run().Prompt}
 	return err
@@ -53,7 +53,7 @@ func (h *Host) holdTerms(j eventloop.Job) error {
 func (h *Host) configNames() []string {
 	names := config.ProjectNames()
 	for _, file := range h.workflow().Sources.Files {
-		if name := terms.Locate(h.workspace.Home(), h.configPath(file.Name)); name != "" && !strings.HasPrefix(file.Name, "builtin:") {
+		if name := h.places.Locate(h.workspace.Home(), h.configPath(file.Name)); name != "" && !strings.HasPrefix(file.Name, "builtin:") {
 			names = append(names, name)
 		}
 	}
@@ -167,7 +167,7 @@ func (h *Host) judgeTerms(t *tree, record *journal.Record, j eventloop.Job) (bre
 }
 
 func (h *Host) isPromptFile(t *tree, f terms.File) bool {
-	return f.Name == terms.Locate(h.dir(t.name), h.player.Loop.Run().PromptPath)
+	return f.Name == h.places.Locate(h.dir(t.name), h.player.Loop.Run().PromptPath)
 }
 
 // declared returns the reason given for a change of configuration. A glob that
@@ -179,7 +179,7 @@ func (h *Host) declared(j eventloop.Job, f terms.File) (why string, found bool) 
 	// What cannot be read declares nothing, and the next proof names the damage.
 	records, _ := job.Declarations(h.context(j)).Records()
 	for _, record := range records {
-		if d := record.Entry; terms.Locate(h.dir(j.Worktree), d.Name) == f.Name || d.Name == h.fromTop(f.Name) {
+		if d := record.Entry; h.places.Locate(h.dir(j.Worktree), d.Name) == f.Name || d.Name == h.fromTop(f.Name) {
 			why, found = d.Why, true
 		}
 	}

@@ -77,7 +77,7 @@ func (h *Host) keepTheirs(t *tree, gone []string) (ref string, err error) {
 
 // loss finds what the changes up to the last snapshot destroyed of the user's work.
 func (t *tree) loss(before git.Snapshot, amended ...string) (own git.Snapshot, _ git.Loss, err error) {
-	if len(t.theirs) == 0 || !t.last.Touches(t.theirs) {
+	if len(t.theirs) == 0 || !t.last.Touches(t.theirs) || t.ownLines.Intact(t.repo, t.own, t.last, t.theirs) {
 		return own, git.Loss{}, nil
 	}
 	if found, err := t.repo.Resolve(t.own); found == "" {

@@ -22,9 +22,10 @@ type tree struct {
 	keeper       stand.Keeper
 	// theirs lists the user's uncommitted paths, and own is the snapshot in which
 	// they last left them. Those in putBack have been wiped once.
-	theirs  []string
-	own     string
-	putBack map[string]bool
+	theirs   []string
+	own      string
+	putBack  map[string]bool
+	ownLines git.OwnLines
 	// cutoff is set while a killed job is being recovered.
 	cutoff *git.Cutoff
 	// large holds the large files that the user has been told of.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/files"
@@ -128,4 +129,17 @@ func SameWords(a, b string) bool { return a == b || Words(a) == Words(b) }
 // Words returns what a text says, without its spacing and its ticks.
 func Words(text string) string {
 	return strings.Join(strings.Fields(progress().ReplaceAllString(text, "[]")), " ")
+}
+
+// Places remembers what [Locate] said, which would otherwise follow the same
+// links at every turn. It is safe for concurrent use.
+type Places struct{ known sync.Map }
+
+// Locate is [Locate], once for each folder and name.
+func (p *Places) Locate(dir, name string) string {
+	place, found := p.known.Load([2]string{dir, name})
+	if !found {
+		place, _ = p.known.LoadOrStore([2]string{dir, name}, Locate(dir, name))
+	}
+	return place.(string)
 }

@@ -3,7 +3,6 @@ package git
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // A Loss is the user's uncommitted work that a job has destroyed.
@@ -58,15 +57,11 @@ func (r *Repo) Lost(own, before, after Snapshot, theirs []string) (loss Loss, er
 }
 
 func (o *objectReader) lineSet(file entry) map[string]bool {
-	lines := map[string]bool{}
-	if file.exists() {
-		data, _ := o.read(file.id)
-		for line := range strings.Lines(string(data)) {
-			lines[strings.Join(strings.Fields(line), "")] = true
-		}
+	if !file.exists() {
+		return nil
 	}
-	delete(lines, "")
-	return lines
+	data, _ := o.read(file.id)
+	return linesOf(string(data))
 }
 
 func (o *objectReader) linesAdded(from, to entry) (added []string) {

@@ -1,0 +1,73 @@
+package git
+
+import (
+	"os"
+	"strings"
+)
+
+// OwnLines remembers the lines of the user's uncommitted files. It spares
+// [Repo.Lost], which lists whole trees, for a job that only added to them.
+type OwnLines struct {
+	own   Snapshot
+	files map[string]ownFile
+}
+
+// An ownFile is a file's lines as the user left it, and as their HEAD has it.
+type ownFile struct{ left, committed map[string]bool }
+
+// Intact reports that each of their paths that a job changed plainly still holds
+// their work. The commit own is the snapshot of the tree as they left it.
+func (o *OwnLines) Intact(r *Repo, own string, after Snapshot, theirs []string) bool {
+	if o.own.Commit != own {
+		snapshot, err := r.LoadSnapshot(own)
+		if err != nil {
+			return false
+		}
+		*o = OwnLines{snapshot, map[string]ownFile{}}
+	}
+	for _, path := range filter(after.Changed, newPathSet(theirs).covers) {
+		if !o.holds(r, path) {
+			return false
+		}
+	}
+	return true
+}
+
+// holds wants every line that the user left, and one that their HEAD lacks: a
+// file that was reset has all the lines of one that they had only shortened.
+func (o *OwnLines) holds(r *Repo, path string) bool {
+	const largest = 1 << 20
+	if info, err := os.Lstat(r.abs(path)); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+		return false
+	}
+	file, known := o.files[path]
+	if !known {
+		// What a commit lacks has no lines.
+		left, _ := r.git("cat-file", "blob", o.own.Tree+":"+path).output()
+		committed, _ := r.git("cat-file", "blob", r.orEmpty(o.own.Head)+":"+path).output()
+		file = ownFile{linesOf(left), linesOf(committed)}
+		o.files[path] = file
+	}
+	text, err := os.ReadFile(r.abs(path))
+	now := linesOf(string(text))
+	return err == nil && len(file.left) > 0 && hasAll(now, file.left) && !hasAll(file.committed, now)
+}
+
+func hasAll(lines, wanted map[string]bool) bool {
+	for line := range wanted {
+		if !lines[line] {
+			return false
+		}
+	}
+	return true
+}
+
+// linesOf gives the lines that are not blank, without their spaces.
+func linesOf(text string) map[string]bool {
+	lines := map[string]bool{}
+	for line := range strings.Lines(text) {
+		lines[strings.Join(strings.Fields(line), "")] = true
+	}
+	delete(lines, "")
+	return lines
+}
