@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ralph/ralph/internal/lang/parts"
 	"github.com/ralph/ralph/internal/sys/files"
 )
 
@@ -13,7 +14,7 @@ import (
 // an agent may have tried to raise its own budget.
 func (h *Host) configEdits() (notices []string) {
 	for _, file := range h.workflow().Sources.Files {
-		if h.edits[file.Name] || strings.HasPrefix(file.Name, "builtin:") {
+		if h.edits[file.Name] || strings.HasPrefix(file.Name, parts.Builtin) {
 			continue
 		}
 		raw, err := os.ReadFile(h.configPath(file.Name))

@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/terms"
 	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/lang/parts"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/glob"
@@ -53,7 +54,7 @@ func (h *Host) holdTerms(j eventloop.Job) error {
 func (h *Host) configNames() []string {
 	names := config.ProjectNames()
 	for _, file := range h.workflow().Sources.Files {
-		if name := h.places.Locate(h.workspace.Home(), h.configPath(file.Name)); name != "" && !strings.HasPrefix(file.Name, "builtin:") {
+		if name := h.places.Locate(h.workspace.Home(), h.configPath(file.Name)); name != "" && !strings.HasPrefix(file.Name, parts.Builtin) {
 			names = append(names, name)
 		}
 	}

@@ -64,12 +64,8 @@ type expander struct {
 	parsed map[string]*node
 }
 
-func (x *expander) errorAt(pos yamltree.Position, rule, format string, args ...any) {
-	x.faults = append(x.faults, grammar.Fault{Pos: pos, Rule: rule, Message: fmt.Sprintf(format, args...)})
-}
-
 func (x *expander) errorf(n *node, rule, format string, args ...any) {
-	x.errorAt(n.Pos, rule, format, args...)
+	x.faults = append(x.faults, grammar.Fault{Pos: n.Pos, Rule: rule, Message: fmt.Sprintf(format, args...)})
 }
 
 // abandon reports a fault that leaves something out of the workflow.

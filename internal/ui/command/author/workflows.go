@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/check/cases"
 	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/lang/parts"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/workflows"
 )
@@ -93,7 +94,7 @@ func listWorkflows(c *cli.Context) error {
 
 // stockName takes the first argument as -H would, with or without its prefix.
 func stockName(c *cli.Context) string {
-	return strings.TrimPrefix(strings.ToLower(c.Args().First()), "builtin:")
+	return strings.TrimPrefix(strings.ToLower(c.Args().First()), parts.Builtin)
 }
 
 func showWorkflow(c *cli.Context) error {
