@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/glob"
 )
@@ -100,7 +101,7 @@ func (c *chooser) readWishes(repo *git.Repo, ignored, globs []string) (err error
 
 func (c *chooser) readIncludeFile(repo *git.Repo) (paths []string, err error) {
 	file := filepath.Join(repo.Top, IncludeFile)
-	if !exists(file) {
+	if !files.Exists(file) {
 		return nil, nil
 	}
 	paths, err = repo.UntrackedUnder(file)
@@ -120,7 +121,7 @@ func (c *chooser) consider(name string, isLeaf bool) {
 		if isLeaf {
 			c.searchIn(name)
 		}
-	case c.wants(name, usual) || exists(c.abs(name+"/pyvenv.cfg")) && c.wants(name, everything):
+	case c.wants(name, usual) || files.Exists(c.abs(name+"/pyvenv.cfg")) && c.wants(name, everything):
 		c.paths = append(c.paths, name)
 	case !isLeaf:
 	case c.AllIgnored && c.wants(name, everything) && !git.Exceeds(c.abs(name), mostIgnored):
@@ -144,7 +145,7 @@ func (m Maker) withholds(name string) bool {
 	return m.NoSecrets && slices.ContainsFunc(secrets, func(pattern string) bool {
 		matched, _ := path.Match(path.Base(pattern), path.Base(name))
 		// A virtual environment may be called .env too.
-		return matched && !exists(m.abs(name+"/pyvenv.cfg"))
+		return matched && !files.Exists(m.abs(name+"/pyvenv.cfg"))
 	})
 }
 

@@ -51,7 +51,7 @@ func (c *copier) sourceOf(name string) string {
 	if err != nil || target == source {
 		return source
 	}
-	if inner, inside := below(c.from, target); inside && exists(filepath.Join(c.to, inner)) {
+	if inner, inside := below(c.from, target); inside && files.Exists(filepath.Join(c.to, inner)) {
 		return source
 	}
 	if _, above := below(target, c.to); above {

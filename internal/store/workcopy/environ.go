@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // SlotVar is a small number for ports and database names: 0 in the checkout,
@@ -50,7 +52,7 @@ func (r *record) relocate(top string, paths []string) []string {
 		all = append(all, move{source, top})
 	}
 	for i, path := range paths {
-		if moved, inside := all.path(path); inside && exists(moved) {
+		if moved, inside := all.path(path); inside && files.Exists(moved) {
 			paths[i] = moved
 		}
 	}
@@ -68,7 +70,7 @@ func (r *record) pythonPath(top string, already []string) (paths []string) {
 
 // topOf returns the top of the working tree that holds dir.
 func topOf(dir string) string {
-	for dir != filepath.Dir(dir) && !exists(filepath.Join(dir, ".git")) {
+	for dir != filepath.Dir(dir) && !files.Exists(filepath.Join(dir, ".git")) {
 		dir = filepath.Dir(dir)
 	}
 	return dir

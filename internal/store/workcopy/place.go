@@ -23,7 +23,7 @@ func (m Maker) Place(name string) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(folder, name)
-	for n := 2; exists(path); n++ {
+	for n := 2; files.Exists(path); n++ {
 		path = filepath.Join(folder, fmt.Sprint(name, "-", n))
 	}
 	return path, nil
@@ -82,7 +82,7 @@ func defaultFolder(top string) string {
 // tools, or be taken for a part of it.
 func inProject(dir string) bool {
 	marks := []string{".git", "go.work", "Cargo.toml", "pnpm-workspace.yaml"}
-	if slices.ContainsFunc(marks, func(name string) bool { return exists(filepath.Join(dir, name)) }) {
+	if slices.ContainsFunc(marks, func(name string) bool { return files.Exists(filepath.Join(dir, name)) }) {
 		return true
 	}
 	return dir != filepath.Dir(dir) && inProject(filepath.Dir(dir))
@@ -97,11 +97,6 @@ func device(path string) int64 {
 func home() string {
 	dir, _ := os.UserHomeDir()
 	return dir
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // below returns path as seen from dir, if it is dir or lies in it.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 )
 
@@ -76,7 +77,7 @@ func TestCopiesFollowAProjectThatIsMovedOrCopied(t *testing.T) {
 				testkit.Must(moved.Merge(t.Context(), "a", nil))
 				testkit.Must(Remove(moved.From, "a", git.RemoveOptions{}))
 				equal(t, sh(t, moved.From.Top, `git log --format=%s; cat loose; git worktree list | wc -l | tr -d ' '`), "work\nfirst\nx\n1")
-				if exists(m.From.Top) {
+				if files.Exists(m.From.Top) {
 					equal(t, sh(t, old, `git log --format=%s main a; git status --short`), "first\n?? loose")
 				}
 			})

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
@@ -35,7 +36,7 @@ func editableFolders(repo *git.Repo, environ []string) (folders []string) {
 }
 
 func isPython(dir string) bool {
-	return exists(filepath.Join(dir, "pyproject.toml")) || exists(filepath.Join(dir, "setup.py"))
+	return files.Exists(filepath.Join(dir, "pyproject.toml")) || files.Exists(filepath.Join(dir, "setup.py"))
 }
 
 // siteFolders asks the Python on PATH where its packages are.

@@ -77,3 +77,9 @@ func AppendLines(path string, text []byte, mode os.FileMode) error {
 	_, err = file.Write(append(bytes.TrimSuffix(text, []byte("\n")), '\n'))
 	return errors.Join(err, file.Close())
 }
+
+// Exists reports whether anything is at a path, be it only a broken link.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

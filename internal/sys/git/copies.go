@@ -49,7 +49,7 @@ func (r *Repo) fillScratch(scratch *Repo, globs []string) error {
 	if err := r.fillSubmodules(scratch); err != nil {
 		return err
 	}
-	_, err := r.copyInto(scratch, globs, func(path string) bool { return !exists(scratch.abs(path)) })
+	_, err := r.copyInto(scratch, globs, func(path string) bool { return !files.Exists(scratch.abs(path)) })
 	return err
 }
 

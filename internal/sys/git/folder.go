@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // A folder claim marks a folder as ralph's to wipe: a worktree that is being
@@ -143,7 +145,7 @@ func (r *Repo) makeFolder(path string) error {
 	if err != nil {
 		return err
 	}
-	if holder := filepath.Dir(path); !exists(holder) {
+	if holder := filepath.Dir(path); !files.Exists(holder) {
 		if err := errors.Join(r.noteOn(holderNotes, holder).write(holder), os.MkdirAll(holder, top.Mode().Perm())); err != nil {
 			return err
 		}
@@ -154,7 +156,7 @@ func (r *Repo) makeFolder(path string) error {
 // removeHolder removes an empty folder of worktrees, unless it is the user's own.
 func (r *Repo) removeHolder(dir string) {
 	if made := r.noteOn(holderNotes, dir); made.exists() || strings.HasPrefix(dir, r.Top+"/") {
-		if os.Remove(dir); !exists(dir) {
+		if os.Remove(dir); !files.Exists(dir) {
 			made.remove()
 		}
 	}
@@ -174,7 +176,7 @@ func (r *Repo) Sweep() (err error) {
 			err = errors.Join(err, removeErr)
 		}
 	}
-	if exists(r.trash()) {
+	if files.Exists(r.trash()) {
 		err = errors.Join(err, locked(r.CommonDir, "worktrees", func() error { return os.RemoveAll(r.trash()) }))
 	}
 	return errors.Join(err, listErr)

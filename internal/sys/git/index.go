@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // A scratchIndex is an index of our own, over the user's working tree.
@@ -87,7 +89,7 @@ func (r *Repo) editIndex(edit func(scratchIndex) error) error {
 		if err := x.copyUsers(); err != nil {
 			return err
 		}
-		if err := edit(x); err != nil || !exists(x.file()) {
+		if err := edit(x); err != nil || !files.Exists(x.file()) {
 			return err
 		}
 		return os.Rename(x.file(), r.indexFile())

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // item makes a worktree and runs a script in it.
@@ -100,7 +102,7 @@ func TestTheCheckDecidesAndSeesTheLatestHead(t *testing.T) {
 	r := newRepo(t, layouts["plain"])
 	tree := item(t, r, "a", `echo a >a; commit a`)
 	red := errors.New("red")
-	if _, err := r.Merge(tree.Top, func(*Repo, []string) error { return red }); !errors.Is(err, red) || exists(r.abs("a")) {
+	if _, err := r.Merge(tree.Top, func(*Repo, []string) error { return red }); !errors.Is(err, red) || files.Exists(r.abs("a")) {
 		t.Fatalf("a failed check gave %v", err)
 	}
 	var seen []string
@@ -179,7 +181,7 @@ func TestAddWorktreeCanBeRepeated(t *testing.T) {
 	sh(t, r.Top, `git worktree add -q mine`)
 	_, addErr := r.AddWorktree(r.abs("mine"), "ralph/mine", nil, nil)
 	_, removeErr := r.RemoveWorktree(r.abs("mine"), RemoveOptions{Force: true})
-	if addErr == nil || !errors.Is(removeErr, errNoWorktree) || !exists(r.abs("mine/old")) {
+	if addErr == nil || !errors.Is(removeErr, errNoWorktree) || !files.Exists(r.abs("mine/old")) {
 		t.Fatalf("the user's worktree was not spared: %v, %v", addErr, removeErr)
 	}
 }

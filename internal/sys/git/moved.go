@@ -56,7 +56,7 @@ func (r *Repo) MovedFrom(dir string) (top string, moved bool) {
 	if filepath.Base(r.CommonDir) != ".git" {
 		return "", false
 	}
-	for dir != filepath.Dir(dir) && !exists(filepath.Join(dir, ".git")) {
+	for dir != filepath.Dir(dir) && !files.Exists(filepath.Join(dir, ".git")) {
 		dir = filepath.Dir(dir)
 	}
 	top = filepath.Dir(r.CommonDir)

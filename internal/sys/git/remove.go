@@ -3,6 +3,8 @@ package git
 import (
 	"errors"
 	"fmt"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // RemoveOptions says how RemoveWorktree treats work that exists nowhere else.
@@ -18,7 +20,7 @@ type RemoveOptions struct {
 // *UncommittedError or an *UnmergedError. Ignored files go unsaved.
 func (r *Repo) RemoveWorktree(path string, options RemoveOptions) (saved bool, err error) {
 	w, err := r.findWorktree(path)
-	if path = RealPath(path); errors.Is(err, errNoWorktree) && (!exists(path) || r.claimed(path)) {
+	if path = RealPath(path); errors.Is(err, errNoWorktree) && (!files.Exists(path) || r.claimed(path)) {
 		return false, r.discardFolder(path)
 	}
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
@@ -143,7 +144,7 @@ func replaceFile(path, mode string, data []byte, old statcache.Stamp) (err error
 }
 
 func (u *restorer) moveAway(path string) (err error) {
-	if !exists(u.repo.abs(path)) || !u.repo.reachable(path) {
+	if !files.Exists(u.repo.abs(path)) || !u.repo.reachable(path) {
 		return nil
 	}
 	if u.MovedTo == "" {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/glob"
 	"github.com/ralph/ralph/internal/sys/statcache"
 )
@@ -225,7 +226,7 @@ func (s *Snapshotter) judgeByOldRules(next *Snapshot, changes []change, ignored 
 // inCache recognises the folders that test runners and linters make, each with
 // a .gitignore of its own. Running the tests is not writing to the project.
 func (r *Repo) inCache(path string) bool {
-	return parent(path) != "" && exists(filepath.Join(r.abs(parent(path)), "CACHEDIR.TAG"))
+	return parent(path) != "" && files.Exists(filepath.Join(r.abs(parent(path)), "CACHEDIR.TAG"))
 }
 
 // commit has HEAD and the rules as further parents, which keeps them from `git gc`.

@@ -96,7 +96,7 @@ type vault struct {
 }
 
 func (v *vault) wants(name string, size int64) bool {
-	return v != nil && (size <= LargeFile || v.takesLarge) && !exists(filepath.Join(v.dir, name))
+	return v != nil && (size <= LargeFile || v.takesLarge) && !files.Exists(filepath.Join(v.dir, name))
 }
 
 func (v *vault) keep(name string, data []byte) error {

@@ -42,7 +42,7 @@ func (n note[T]) write(value T) error {
 	return files.Replace(string(n), raw, 0o600)
 }
 
-func (n note[T]) exists() bool { return exists(string(n)) }
+func (n note[T]) exists() bool { return files.Exists(string(n)) }
 
 func (n note[T]) remove() { os.Remove(string(n)) }
 
@@ -69,9 +69,4 @@ func (r *Repo) changing(do func() error) error {
 		}
 		return do()
 	})
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // Submodules lists the paths of those that are checked out.
@@ -16,7 +18,7 @@ func (r *Repo) Submodules() ([]string, error) {
 
 // gitlinks returns the commit that the index names for each submodule.
 func (r *Repo) gitlinks() (map[string]string, error) {
-	if !exists(r.abs(".gitmodules")) {
+	if !files.Exists(r.abs(".gitmodules")) {
 		return nil, nil
 	}
 	entries, err := r.staged()
@@ -29,7 +31,7 @@ func (r *Repo) gitlinks() (map[string]string, error) {
 	return links, err
 }
 
-func (r *Repo) hasRepository(path string) bool { return exists(r.abs(path + "/.git")) }
+func (r *Repo) hasRepository(path string) bool { return files.Exists(r.abs(path + "/.git")) }
 
 // fillSubmodules clones into a new worktree each submodule that is checked out
 // here. It never uses the network. A clone shares no settings or refs with the

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // A TroubleError is a state of the repository, or of git's settings, that only
@@ -29,7 +31,7 @@ func (r *Repo) Operation() string {
 		{"rebase-apply/applying", "am"}, {"rebase-merge", "rebase"}, {"rebase-apply", "rebase"},
 		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
 	} {
-		if exists(filepath.Join(r.GitDir, operation[0])) {
+		if files.Exists(filepath.Join(r.GitDir, operation[0])) {
 			return operation[1]
 		}
 	}
@@ -46,7 +48,7 @@ func (r *Repo) Unfinished() error {
 	case operation != "":
 		what := strings.Replace(operation, "am", "`git am`", 1)
 		return &TroubleError{Cause: fmt.Sprintf("a %s is under way in %s", what, r.Top), Cure: "finish it, or run `git " + operation + " --abort`"}
-	case exists(filepath.Join(r.GitDir, "BISECT_START")) && !strings.HasPrefix(firstLine(filepath.Join(r.GitDir, "HEAD")), "ref:"):
+	case files.Exists(filepath.Join(r.GitDir, "BISECT_START")) && !strings.HasPrefix(firstLine(filepath.Join(r.GitDir, "HEAD")), "ref:"):
 		return &TroubleError{Cause: "a bisection is under way in " + r.Top, Cure: "end it with `git bisect reset`"}
 	}
 	return nil
@@ -67,7 +69,7 @@ func (r *Repo) Locked() error {
 	}
 	return backoff.Retry(func() error {
 		for _, lock := range locks {
-			if owner, _ := os.Readlink(lock); owner != lockOwner && exists(lock) {
+			if owner, _ := os.Readlink(lock); owner != lockOwner && files.Exists(lock) {
 				return staleLock(lock)
 			}
 		}

@@ -3,6 +3,8 @@ package git
 import (
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // Work is the part of a working tree's changes that a helper acts on. The zero
@@ -43,7 +45,7 @@ func (r *Repo) pending(pick func(string) bool) (paths, nested []string, err erro
 		return nil, nil, err
 	}
 	for _, path := range filter(all, pick) {
-		if !exists(r.abs(path + "/.git")) {
+		if !files.Exists(r.abs(path + "/.git")) {
 			paths = append(paths, path)
 			continue
 		}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // Move moves the files and folders that match into folder, and returns where
@@ -46,13 +48,8 @@ func moveOne(path, folder string) (string, error) {
 	place := filepath.Join(folder, filepath.Base(path))
 	extension := filepath.Ext(place)
 	stem := strings.TrimSuffix(place, extension)
-	for n := 2; exists(place); n++ {
+	for n := 2; files.Exists(place); n++ {
 		place = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
 	return place, os.Rename(filepath.Clean(path), place)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
