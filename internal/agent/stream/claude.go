@@ -26,8 +26,9 @@ func (c *claude) read(t *turn, event gjson.Result) {
 	case "system":
 		c.system(t, event)
 	case "rate_limit_event":
-		c.resetAt = time.Time{}
-		if info := event.Get("rate_limit_info"); info.Get("status").Str == "rejected" {
+		info := event.Get("rate_limit_info")
+		t.quota, c.resetAt = claudeQuota(info), time.Time{}
+		if info.Get("status").Str == "rejected" {
 			c.resetAt = epoch(info.Get("resetsAt"))
 		}
 	case "result":

@@ -62,6 +62,7 @@ type TurnResult struct {
 	// Tags are the <event> tags in all that the agent itself said.
 	Tags  []Tag
 	Usage Usage
+	Quota Quota
 	// Denied names the tools that the CLI refused to run.
 	Denied []string
 	// Failure is nil after a clean turn.

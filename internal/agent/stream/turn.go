@@ -24,6 +24,7 @@ type turn struct {
 	tags    tagScanner
 
 	usage  Usage
+	quota  Quota
 	tools  map[string]string // the names of the calls under way, by id
 	denied []string
 

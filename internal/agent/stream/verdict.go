@@ -35,7 +35,7 @@ func (d *Decoder) Result(exit Exit) TurnResult {
 	}
 	result := TurnResult{
 		Final: strings.TrimSpace(lastBytes(t.final, maxFinal)),
-		Tags:  t.tags.found, Usage: t.usage, Denied: t.denied,
+		Tags:  t.tags.found, Usage: t.usage, Quota: t.quota, Denied: t.denied,
 	}
 	if failure := d.judge(exit, result); failure != nil {
 		result.Failure = failure.settled(exit.At)

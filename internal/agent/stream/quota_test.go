@@ -1,0 +1,31 @@
+package stream
+
+import (
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestClaudeReportsItsQuota(t *testing.T) {
+	const week = 7 * 24 * time.Hour
+	event := func(info string) string { return `{"type":"rate_limit_event","rate_limit_info":{` + info + "}}\n" }
+	both := event(`"status":"allowed","unifiedWindows":{"seven_day":{"utilization":0.5,"resetsAt":200},"five_hour":{"utilization":0,"resetsAt":100}}`)
+	for name, c := range map[string]struct {
+		stdout string
+		want   Quota
+	}{
+		"an API key":       {"", Quota{}},
+		"both windows":     {both, Quota{Windows: []Window{{5 * time.Hour, 0, time.Unix(100, 0)}, {week, 0.5, time.Unix(200, 0)}}}},
+		"the last report":  {both + event(`"unifiedWindows":{"five_hour":{"utilization":0.9}}`), Quota{Windows: []Window{{Length: 5 * time.Hour, Used: 0.9}}}},
+		"an older warning": {event(`"status":"allowed_warning","rateLimitType":"seven_day","utilization":0.8,"resetsAt":200`), Quota{Windows: []Window{{week, 0.8, time.Unix(200, 0)}}}},
+		"no share given":   {event(`"status":"allowed","rateLimitType":"five_hour","resetsAt":100`), Quota{}},
+		"nonsense":         {event(`"unifiedWindows":{"five_hour":{"utilization":1e999},"seven_day":{"utilization":"half"}}`), Quota{}},
+		"extra usage":      {event(`"status":"rejected","isUsingOverage":true`), Quota{Extra: true}},
+	} {
+		got := decode(Claude, "", c.stdout+`{"type":"result","result":"done"}`, Exit{})
+		if diff := cmp.Diff(c.want, got.Quota); diff != "" || got.Failure != nil {
+			t.Errorf("%s: failure %v, %s", name, got.Failure, diff)
+		}
+	}
+}
