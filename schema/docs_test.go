@@ -112,5 +112,8 @@ func typeName(s *grammar.Shape) string {
 	case s.Enum != nil:
 		return "`" + strings.Join(s.Enum, "`, `") + "`"
 	}
+	if s.Kind == grammar.Duration {
+		return "duration"
+	}
 	return strings.TrimPrefix(strings.TrimPrefix(s.Kind.String(), "a "), "an ")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/internal/lang/grammar"
+	"github.com/ralph/ralph/internal/text/duration"
 )
 
 type object = map[string]any
@@ -75,7 +76,7 @@ func fullForm(s *grammar.Shape) object {
 		return object{"type": "boolean"}
 	case grammar.Int:
 		return number("integer", s)
-	case grammar.Number:
+	case grammar.Number, grammar.Duration:
 		return number("number", s)
 	case grammar.Step:
 		return object{"$ref": "#/definitions/hat"}
@@ -108,6 +109,8 @@ func otherForms(s *grammar.Shape) []object {
 		return []object{{"type": "array", "items": describe(&grammar.Shape{Kind: s.Kind, FromFile: s.FromFile})}}
 	case s.Kind == grammar.Int && s.Template:
 		return []object{{"type": "string", "pattern": `\$\{\{`}}
+	case s.Kind == grammar.Duration:
+		return []object{{"type": "string", "pattern": duration.Pattern}}
 	case s.Listable:
 		return []object{{"type": "array", "items": object{"type": []string{"string", "object"}}}}
 	case s.Short != "":
@@ -122,7 +125,7 @@ func partForms(s *grammar.Shape) []object {
 	case s.Kind == grammar.String && s.FromFile:
 		return []object{{"type": "object", "properties": object{"file": object{"type": "string"}}, "maxProperties": 1, "minProperties": 1, "additionalProperties": false}}
 	case !inHat(s):
-	case s.Enum != nil, s.Kind == grammar.Bool, s.Kind == grammar.Number, s.Kind == grammar.Int && !s.Template, s.Kind == grammar.Map:
+	case s.Enum != nil, s.Kind == grammar.Bool, s.Kind == grammar.Number, s.Kind == grammar.Duration, s.Kind == grammar.Int && !s.Template, s.Kind == grammar.Map:
 		return []object{input}
 	}
 	return nil

@@ -175,6 +175,7 @@ x-anchors: 1
 params: {a: 1, b: [x]}
 cli: claude
 max_iterations: 3
+event_loop: {max_runtime_seconds: 1h30m}
 backpressure: [make test]
 core: {scratchpad: notes.md}
 hats:

@@ -17,7 +17,7 @@ var anyHat = []*Shape{
 	key("announce", String, "A line for the person watching, at each activation.").template().fromFile(),
 	key("resume_event", Topic, "Published when a run that this hat's failure stopped is continued, in place of another try."),
 	names("writes", String, "Globs that the hat may change. `[]` is nothing; the default is anything.").template().explicit(),
-	key("timeout", Number, "Seconds that one turn or command may take.").positive().or(7200),
+	key("timeout", Duration, "How long one turn or command may take.").positive().or(7200),
 	ignored("memory", "all hats share `memories`"),
 }
 

@@ -31,7 +31,7 @@ func phases() []string {
 }
 
 func hookTimeout() *Shape {
-	return key("timeout_seconds", Number, "How long a hook may take.").positive()
+	return key("timeout_seconds", Duration, "How long a hook may take.").positive()
 }
 
 func hookOutput() *Shape {

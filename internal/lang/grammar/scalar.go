@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/duration"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -30,7 +31,7 @@ func (c *checker) scalar(n *yamltree.Node, s *Shape, path string) {
 	switch s.Kind {
 	case Bool:
 		c.boolean(n, path)
-	case Int, Number:
+	case Int, Number, Duration:
 		c.number(n, s, path)
 	case Topic, Pattern:
 		c.topic(n, s, path)
@@ -71,9 +72,9 @@ func truth(text string) (value, ok bool) {
 }
 
 func (c *checker) number(n *yamltree.Node, s *Shape, path string) {
-	value, err := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSpace(n.Text), "_", ""), 64)
+	value, ok := s.Kind.number(n.Text)
 	switch {
-	case err != nil || math.IsNaN(value) || s.Kind == Int && value != math.Trunc(value):
+	case !ok:
 		c.reject(n, "%s must be %s, not %s", path, s.Kind, describe(n))
 	case s.Positive && value <= 0:
 		c.reject(n, "%s must be above 0, not %s", path, n.Text)
@@ -84,6 +85,14 @@ func (c *checker) number(n *yamltree.Node, s *Shape, path string) {
 	default:
 		n.Value = value
 	}
+}
+
+func (k Kind) number(text string) (value float64, ok bool) {
+	if k == Duration {
+		return duration.Seconds(text)
+	}
+	value, err := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSpace(text), "_", ""), 64)
+	return value, err == nil && !math.IsNaN(value) && (k != Int || value == math.Trunc(value))
 }
 
 func (c *checker) topic(n *yamltree.Node, s *Shape, path string) {
@@ -127,7 +136,7 @@ func (k Kind) String() string {
 	return [...]string{
 		Anything: "any value", Prose: "text", String: "text", Topic: "a topic", Pattern: "a topic",
 		Expression: "an expression", Command: "text or a list", Bool: "true or false",
-		Int: "a whole number", Number: "a number", List: "a list", Map: "a mapping", Object: "a mapping",
+		Int: "a whole number", Number: "a number", Duration: duration.Forms, List: "a list", Map: "a mapping", Object: "a mapping",
 		HatID: "a hat's id", Step: "a mapping", HatKeys: "a mapping",
 	}[k]
 }

@@ -23,6 +23,7 @@ const (
 	Bool
 	Int
 	Number
+	Duration // seconds, or a time with units; it loads as a Number of seconds
 	List
 	Map    // any keys, each holding an Elem
 	Object // the keys in Fields

@@ -30,7 +30,7 @@ func proveStepCommand() *cli.Command {
 			cmdline.Toggle("committed", "refuse work that is not committed"),
 			cmdline.Toggle("no-tests", "run only the checks, which leaves the work unproved"),
 			&cli.StringFlag{Name: "verify", Usage: "a first check, whose `COMMAND` shows new behaviour if it fails at the base"},
-			&cli.DurationFlag{Name: "timeout", Value: 30 * time.Minute, Usage: "stop each check after `DURATION`"},
+			cmdline.DurationFlag("timeout", "stop each check after `DURATION`", 30*time.Minute),
 			&cli.StringFlag{Name: "command", Usage: "the shell `COMMAND` that runs the tests (default: proof.command, or detected)"},
 			&cli.StringFlag{Name: "junit", Usage: "read the JUnit XML files that match `GLOB`"},
 			&cli.StringSliceFlag{Name: "ignore", Usage: "let the earlier test `NAME` fail or vanish"},

@@ -56,7 +56,7 @@ func testTool(name, operands, usage string, action cli.ActionFunc, flags ...cli.
 			&cli.StringFlag{Name: "command", Usage: "the shell `COMMAND` that runs the tests (default: the one used so far, or detected)"},
 			&cli.StringFlag{Name: "runner", Usage: "the `TOOL` behind the command: " + strings.Join(testreport.Runners(), ", ")},
 			&cli.StringFlag{Name: "junit", Usage: "read the JUnit XML files that match `GLOB`"},
-			&cli.DurationFlag{Name: "timeout", Value: 30 * time.Minute, Usage: "stop the tests after `DURATION`"},
+			cmdline.DurationFlag("timeout", "stop the tests after `DURATION`", 30*time.Minute),
 		),
 		Action: func(c *cli.Context) error {
 			if operands == "" && c.NArg() > 0 {

@@ -19,7 +19,7 @@ func verifyCommand() *cli.Command {
 		Flags: []cli.Flag{
 			cmdline.Toggle("tests", "also prove that the project's tests which passed earlier still do"),
 			&cli.StringSliceFlag{Name: "ignore", Usage: "let the earlier test `NAME` fail or vanish"},
-			&cli.DurationFlag{Name: "timeout", Value: 30 * time.Minute, Usage: "stop each check after `DURATION`"},
+			cmdline.DurationFlag("timeout", "stop each check after `DURATION`", 30*time.Minute),
 		},
 		Action: verifyAction,
 	}
