@@ -1,0 +1,110 @@
+package queue
+
+import (
+	"time"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/store/workspace"
+)
+
+// An Entry is one spec, and what has become of it.
+type Entry struct {
+	// ID also names its working copy, its branch and its run. So all three are
+	// settled before any is made, and none can be made twice.
+	ID    string    `json:"id"`
+	Added time.Time `json:"added_at"`
+	Order
+
+	State State `json:"state"`
+	// Reason explains the state. Next is what a person can type about it, if that
+	// is more than the state implies.
+	Reason string `json:"reason,omitempty"`
+	Next   string `json:"next,omitempty"`
+	// Retry says that a person has asked for another go, which has not yet begun.
+	Retry bool `json:"retry,omitempty"`
+
+	// From is the commit at which its branch begins. It is "" until the entry has begun.
+	From string `json:"from,omitempty"`
+	Run  string `json:"run,omitempty"`
+	// Seen is how long the run's journal was when the state was last worked out from it.
+	Seen    int64   `json:"seen,omitempty"`
+	CostUSD float64 `json:"cost_usd,omitempty"`
+	Proof   *Proof  `json:"proof,omitempty"`
+	// Copy says that it may have a working copy on disk.
+	Copy bool `json:"copy,omitempty"`
+	// Saved is a ref with the files of its removed copy that are in no commit.
+	Saved string `json:"saved,omitempty"`
+	Pull  *Pull  `json:"pull,omitempty"`
+}
+
+// An Order is what a person asked for.
+type Order struct {
+	// Dir is the project's root, from the top of the working tree.
+	Dir string `json:"dir,omitempty"`
+	// Spec names the spec for a person. Frozen finds its files: see [Store.Thaw].
+	Spec   string `json:"spec"`
+	Frozen string `json:"frozen"`
+	// Prompt is a text to work on, and PromptFile else the frozen file that holds it.
+	Prompt     string `json:"prompt,omitempty"`
+	PromptFile string `json:"prompt_file,omitempty"`
+	Settings
+	// Auto takes each question's automatic answer.
+	Auto bool `json:"auto,omitempty"`
+	// Base is the branch or commit to start from.
+	Base string `json:"base"`
+	// After is the entry that must be done first. With Stacked, its branch stands in for Base.
+	After   string `json:"after,omitempty"`
+	Stacked bool   `json:"stacked,omitempty"`
+}
+
+// Settings pick a workflow, as the flags of `ralph run` do.
+type Settings struct {
+	Workflow    string          `json:"workflow,omitempty"`
+	Configs     []string        `json:"configs,omitempty"`
+	Overrides   []hats.Override `json:"overrides,omitempty"`
+	Params      []string        `json:"params,omitempty"`
+	BackendArgs []string        `json:"backend_args,omitempty"`
+}
+
+// A State sums an entry up in one word.
+type State string
+
+// The states. Blocked is never stored, since it follows from the others.
+const (
+	Queued  State = "queued"
+	Running State = "running"
+	Waiting State = "waiting" // for a person's answer
+	Done    State = "done"
+	Failed  State = "failed"
+	Blocked State = "blocked"
+)
+
+// A Proof is what was shown of one commit of an entry's branch.
+type Proof struct {
+	Head string `json:"head"`
+	// Refused says that it found a fault. One that had no tests to run found none.
+	Refused bool      `json:"refused,omitempty"`
+	Level   job.Level `json:"level"`
+	// Summary is one line. Problems each have their cure.
+	Summary  string   `json:"summary"`
+	Problems []string `json:"problems,omitempty"`
+	Flaky    []string `json:"flaky,omitempty"`
+}
+
+// A Pull is an entry's pull request.
+type Pull struct {
+	Number int    `json:"number,omitempty"`
+	URL    string `json:"url,omitempty"`
+	// Head is the last commit that was delivered.
+	Head string `json:"head,omitempty"`
+}
+
+// Begun reports that the entry may have a branch and a run.
+func (e Entry) Begun() bool { return e.From != "" }
+
+// Branch returns the name that its branch has, or will have.
+func (e Entry) Branch() string { return BranchOf(e.ID) }
+
+// BranchOf does the same for an id.
+func BranchOf(id string) string { return (&workspace.Parallel{Name: id}).Branch() }
