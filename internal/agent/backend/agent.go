@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -154,6 +155,10 @@ func defined(name string, d hats.BackendDef) cli {
 	// What prints as a known CLI is most likely that CLI, in a wrapping.
 	if like, ok := builtin(string(c.format)); ok {
 		c.reportsCost, c.stop = like.reportsCost, like.stop
+		// Only the program itself is sure to take the CLI's arguments.
+		if filepath.Base(d.Command) == like.program {
+			c.quota = like.quota
+		}
 	}
 	return c
 }

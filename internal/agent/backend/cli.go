@@ -3,6 +3,7 @@
 package backend
 
 import (
+	"context"
 	"slices"
 	"syscall"
 
@@ -51,6 +52,8 @@ type cli struct {
 
 	// prepare works around whatever needs more than a flag.
 	prepare func(*invocation, Request) error
+	// quota asks for what a turn's stream does not tell.
+	quota func(context.Context, cli, Request) stream.Quota
 	// stop is the first signal, where TERM is not the best.
 	stop syscall.Signal
 
@@ -106,6 +109,7 @@ var builtins = []cli{
 		allowlist:       []string{"--sandbox", "workspace-write", "--skip-git-repo-check"},
 		permissionFlags: []string{"--dangerously-bypass-approvals-and-sandbox", "--yolo", "--sandbox", "-s"},
 		obsoleteFlags:   []string{"--full-auto"},
+		quota:           askCodexForQuota,
 		apiKeys:         []string{"CODEX_API_KEY", "OPENAI_API_KEY"},
 		install:         "npm install -g @openai/codex", login: "codex login",
 	},

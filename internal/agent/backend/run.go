@@ -20,6 +20,8 @@ type Request struct {
 	// Env is the agent's whole environment; of two values the later wins.
 	Env        []string
 	PromptFile string
+	// AskQuota is set if the result's Quota is worth starting another process for.
+	AskQuota bool
 
 	// These are as in proc.Spec. Grace is also how long an agent may stay on
 	// after its final result.
@@ -39,7 +41,7 @@ func Run(ctx context.Context, r Request, report func(stream.Record)) (stream.Tur
 		return stream.TurnResult{Failure: &stream.Failure{Class: stream.Setup, Message: err.Error()}}, nil
 	}
 	defer os.RemoveAll(in.scratch) // which does nothing for ""
-	ctx, stop := context.WithCancelCause(ctx)
+	turn, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	out := &watcher{Decoder: stream.NewDecoder(in.format, in.prompt, report), grace: cmp.Or(r.Grace, proc.DefaultGrace), stop: stop}
 	defer out.rest()
@@ -49,12 +51,15 @@ func Run(ctx context.Context, r Request, report func(stream.Record)) (stream.Tur
 	if in.format == stream.ACP {
 		spec.StdinFile, spec.Talk = "", talk.hold
 	}
-	ended := proc.Run(ctx, spec)
+	ended := proc.Run(turn, spec)
 
 	result := out.Result(r.exit(in, ended))
 	result.Denied = append(result.Denied, talk.refusals()...)
 	if in.lateUsage != nil {
 		result.Usage = result.Usage.Plus(in.lateUsage())
+	}
+	if r.AskQuota && in.quota != nil && ended.StartErr == nil {
+		result.Quota = in.quota(ctx, in.cli, r)
 	}
 	if result.Failure != nil {
 		result.Failure.Message += in.cure(result.Failure)

@@ -48,3 +48,13 @@ func claudeQuota(info gjson.Result) Quota {
 	}
 	return quota
 }
+
+// CodexQuota reads the rateLimits with which `codex app-server` answers.
+func CodexQuota(limits gjson.Result) (quota Quota) {
+	for _, name := range []string{"primary", "secondary"} {
+		window := limits.Get(name)
+		length := time.Duration(window.Get("windowDurationMins").Int()) * time.Minute
+		quota = quota.with(length, window.Get("usedPercent"), 100, window.Get("resetsAt"))
+	}
+	return quota
+}

@@ -39,6 +39,7 @@ type Reply struct {
 	Shell string  // a command for whichever shell tool the CLI offers
 	Fail  Failure // answer with this error instead
 	Stall bool    // never answer
+	Quota *Quota  // to report beside the answer
 }
 
 // Script decides each reply. Calls do not overlap, so it may keep state without
@@ -92,6 +93,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	reply := sideReply(body)
 	if len(tools) > 0 {
 		reply = s.ask(request)
+	}
+	if reply.Quota != nil {
+		reply.Quota.setHeaders(w)
 	}
 	switch {
 	case reply.Stall:
