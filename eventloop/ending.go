@@ -31,12 +31,14 @@ const (
 	MaxCost        Reason = "max_cost"
 	MaxActivations Reason = "max_activations"
 	Stepped        Reason = "step"
+	Deadline       Reason = "until"
+	Reserved       Reason = "reserve"
 
 	Waiting     Reason = "waiting"
 	Interrupted Reason = "interrupted"
 )
 
-// Final reports that a run that ended so cannot be resumed.
+// Final reports that a run that ended so cannot be resumed, only reopened.
 func (r Reason) Final() bool { return r == Completed || r == Cancelled }
 
 // ExitCode returns the status that ralph exits with.
@@ -44,7 +46,7 @@ func (r Reason) ExitCode() int {
 	switch r {
 	case Completed, Cancelled:
 		return 0
-	case MaxIterations, MaxRuntime, MaxCost, MaxActivations, Stepped:
+	case MaxIterations, MaxRuntime, MaxCost, MaxActivations, Stepped, Deadline, Reserved:
 		return 2
 	case Waiting:
 		return 4

@@ -37,6 +37,9 @@ type Resumed struct {
 	Objective *hats.RunInfo `json:"objective,omitempty"`
 	// Grants gives hats more activations.
 	Grants map[string]int `json:"grants,omitempty"`
+	// Reopen, if set, says what to change in the work of a run that is over.
+	// No other input is taken then.
+	Reopen string `json:"reopen,omitempty"`
 	Session
 }
 
@@ -47,6 +50,8 @@ type Session struct {
 	Step bool `json:"step,omitempty"`
 	// Confirm makes a completion wait until the caller confirms it: see [Completing].
 	Confirm bool `json:"confirm,omitempty"`
+	// Until, if set, is the time from which no turn starts.
+	Until time.Time `json:"until,omitzero"`
 }
 
 // Finished says how a job ended.
@@ -86,6 +91,11 @@ type Trouble struct {
 	// Stated reports that the provider gave Until, which is otherwise a guess.
 	Stated bool `json:"stated,omitempty"`
 }
+
+// ClassReserve is the class of [Trouble] for a turn that the caller did not start,
+// because the rest of the backend's quota is the user's. The run waits only if
+// the quota returns before the session's Until.
+const ClassReserve = "reserve"
 
 // Guidance is a person's advice, for every later prompt.
 type Guidance struct {

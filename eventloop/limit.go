@@ -51,8 +51,15 @@ func (l *Loop) limitReached() *Ending {
 		return &Ending{Reason: MaxRuntime, Detail: fmt.Sprintf("the runtime limit of %s is reached", limits.MaxRuntime)}
 	case limits.MaxCostUSD > 0 && m.cost >= limits.MaxCostUSD:
 		return &Ending{Reason: MaxCost, Detail: fmt.Sprintf("$%.4g is spent, and the cost limit is $%.4g", m.cost, limits.MaxCostUSD)}
+	case l.tooLate(l.now):
+		return &Ending{Reason: Deadline, Detail: "the time that --until gave has come"}
 	}
 	return nil
+}
+
+// tooLate reports that no turn may start at a time.
+func (l *Loop) tooLate(t time.Time) bool {
+	return !l.session.Until.IsZero() && !t.Before(l.session.Until)
 }
 
 // mayStart reports whether an activation may start a job. Under --step, only

@@ -86,8 +86,12 @@ func (l *Loop) Step(now time.Time, in Input) ([]Effect, error) {
 // admit refuses an input that does not fit the run's state. An ended run still
 // takes guidance, amendments, answers and events, and acts on them when it is resumed.
 func (l *Loop) admit(in Input) error {
-	if l.ending != nil && l.ending.Reason.Final() {
+	resumed, _ := in.(Resumed)
+	switch over, reopening := l.ending != nil && l.ending.Reason.Final(), resumed.Reopen != ""; {
+	case over && !reopening:
 		return fmt.Errorf("the run is %s", l.ending.Reason)
+	case reopening && !over:
+		return errors.New("only a run that is over can be reopened")
 	}
 	if _, starting := in.(Started); starting != (l.top == nil) {
 		return errors.New("a run starts once, before anything else")

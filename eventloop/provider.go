@@ -40,6 +40,7 @@ func (l *Loop) noteTrouble(b Backend, t Trouble) {
 func (l *Loop) chooseBackend(s *scope, h *hats.Hat) bool {
 	var soonest *Wait
 	var reasons []string
+	reserved := false
 	for _, b := range s.active.brief.backends {
 		o, troubled := l.outages[b.key()]
 		if !troubled || !o.Until.IsZero() && !o.Until.After(l.now) {
@@ -47,19 +48,30 @@ func (l *Loop) chooseBackend(s *scope, h *hats.Hat) bool {
 			return l.cooledDown()
 		}
 		reasons = append(reasons, fmt.Sprintf("%s (%s): %s", b.Name, o.Class, o.Message))
-		if !o.Until.IsZero() && (soonest == nil || o.Until.Before(soonest.Until)) {
+		reserved = reserved || o.Class == ClassReserve
+		if l.worthWaiting(o.Trouble) && (soonest == nil || o.Until.Before(soonest.Until)) {
 			soonest = &Wait{Until: o.Until, Backend: b.Name, Trouble: &o.Trouble}
 		}
 	}
 	switch why := strings.Join(reasons, "\n"); {
-	case h.Agent.FailOnTrouble:
+	case h.Agent.FailOnTrouble && !reserved:
 		l.fail(s, why)
 	case soonest != nil:
 		l.waitFor(soonest)
+	case reserved:
+		l.blocked = &Ending{Reason: Reserved, Detail: h.ID + " may not use " + why}
 	default:
 		l.halt(Ending{Reason: BackendDown, Hat: h.ID, Detail: h.ID + " cannot use " + why})
 	}
 	return false
+}
+
+// worthWaiting is false for a reserve with no Until, or the run would wake hours later, unwanted.
+func (l *Loop) worthWaiting(t Trouble) bool {
+	if t.Class == ClassReserve && (l.session.Until.IsZero() || l.tooLate(t.Until)) {
+		return false
+	}
+	return !t.Until.IsZero()
 }
 
 func (l *Loop) cooledDown() bool {
@@ -71,7 +83,13 @@ func (l *Loop) cooledDown() bool {
 }
 
 func (l *Loop) waitFor(w *Wait) {
-	if l.wait == nil || w.Until.Before(l.wait.Until) {
+	switch {
+	case l.tooLate(w.Until):
+		l.blocked = &Ending{Reason: Deadline, Detail: "the next turn could not start before the time that --until gave"}
+		if w.Trouble != nil {
+			l.blocked.Detail += fmt.Sprintf(", because of %s (%s): %s", w.Backend, w.Trouble.Class, w.Trouble.Message)
+		}
+	case l.wait == nil || w.Until.Before(l.wait.Until):
 		l.wait = w
 	}
 }
@@ -82,10 +100,10 @@ func (RetryNow) apply(l *Loop) error {
 }
 
 // renewPatience restarts provider_patience_secs for each backend on a resume.
-// A backend that was given up is tried again; a wait that is under way stands.
+// A backend that was given up, or reserved, is tried again; a wait that is under way stands.
 func (l *Loop) renewPatience() {
 	for key, o := range l.outages {
-		if o.Until.IsZero() {
+		if o.Until.IsZero() || o.Class == ClassReserve {
 			delete(l.outages, key)
 		} else {
 			o.since = time.Time{}

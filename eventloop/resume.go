@@ -25,6 +25,9 @@ func (in Resumed) apply(l *Loop) error {
 	}
 	l.session, l.ending, l.stop, l.paused, l.stepped = in.Session, nil, nil, nil, false
 	l.renewPatience()
+	if in.Reopen != "" {
+		l.reopen(in.Reopen)
+	}
 	for _, s := range l.top.kept() {
 		l.refresh(s, old, in.Reroute)
 		for _, hat := range slices.Sorted(maps.Keys(in.Grants)) {

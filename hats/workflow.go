@@ -94,7 +94,10 @@ type Loop struct {
 	StartingEvent string
 	// ResumeEvent, if set, is published when a failed run is continued, in
 	// place of another try of whatever failed.
-	ResumeEvent         string
+	ResumeEvent string
+	// ReopenEvent, if set, is published when a completed run is reopened, in
+	// place of StartingEvent.
+	ReopenEvent         string
 	CompletionPromise   string
 	CancellationPromise string
 	RequiredEvents      []string

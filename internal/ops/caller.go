@@ -27,6 +27,8 @@ type Caller struct {
 
 // A Job is the piece of a run's work that a caller is part of.
 type Job struct {
+	// Run is the id of the run that it belongs to.
+	Run string `json:"run,omitempty"`
 	// Root is the folder that it works in.
 	Root string `json:"root,omitempty"`
 	// Outbox and Contract are the files of an agent's turn. A command or a gate has neither.

@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -47,11 +46,15 @@ func (c Caller) resumption(s *session.Session, r Request, o Observer) (journal.R
 	if s.Player.Loop == nil {
 		return journal.Record{}, &history.NotBegunError{ID: s.Run.ID}
 	}
-	resumed := &eventloop.Resumed{Session: r.session(), Auto: r.Auto, Grants: r.Continue.Grants}
 	setup := &journal.Setup{Flags: r.flagsOver(s.Player.Setup.Flags), Version: c.Version}
+	resumed := &eventloop.Resumed{Session: r.session(setup.Flags), Auto: r.Auto, Grants: r.Continue.Grants, Reopen: r.Continue.Reopen}
 	record := journal.Record{Input: journal.Input{Resumed: resumed}, Setup: setup}
-	if isOver(s.Player.Loop) {
+	switch over := isOver(s.Player.Loop); {
+	case over && resumed.Reopen == "":
 		return record, nil
+	case !over && resumed.Reopen != "":
+		return record, fmt.Errorf("the run %s has not completed, so it cannot be reopened. Give it the change with "+
+			"`ralph emit human.guidance --loop-id %[1]s TEXT`, then: ralph run --continue --loop-id %[1]s", s.Run.ID)
 	}
 	frozen := *s.Player.Setup.Sources
 	changes := c.ConfigRequest(r.Config, o.Chose)
@@ -78,16 +81,20 @@ func (c Caller) resumption(s *session.Session, r Request, o Observer) (journal.R
 		return record, err
 	}
 	if err := s.Resume(&record, r.Branch); err != nil {
-		return record, fmt.Errorf("%w\nThen: ralph run --continue%s", err, cmp.Or(selecting(r.Continue.Run), workspace.Selector(s.Run.ID)))
+		return record, fmt.Errorf("%w\nThen: %s", err, r.Continue.command(s.Run.ID))
 	}
 	return record, nil
 }
 
-func selecting(id string) string {
-	if id == "" {
-		return ""
+// command returns what a person would type for the continuation.
+func (c Continuation) command(id string) string {
+	switch {
+	case c.Reopen != "":
+		return "ralph run --reopen " + id + " -p TEXT"
+	case c.Run != "":
+		return "ralph run --continue --loop-id " + c.Run
 	}
-	return " --loop-id " + id
+	return "ralph run --continue" + workspace.Selector(id)
 }
 
 // isOver reports that a run has an ending which nothing resumes.

@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,15 +38,8 @@ func (r Run) Stop(ctx context.Context, now bool) (Stopped, error) {
 	if err := r.send(ctx, journal.Input{Stop: stop}); err != nil || !now && len(status.Running) > 0 {
 		return Stopped{}, err
 	}
-	if err := await(ctx, func() bool { return !r.Live() }); err != nil {
-		return Stopped{}, err
-	}
-	past, err := r.load(nil)
-	if err != nil {
-		return Stopped{}, err
-	}
-	ending := cmp.Or(past.Loop.Status().Ending, &eventloop.Ending{Reason: eventloop.Crashed})
-	return Stopped{ending.Reason, history.NextCommand(past.Loop, *ending)}, nil
+	ended, err := r.awaitEnding(ctx)
+	return Stopped{ended.Reason, ended.Next}, err
 }
 
 // Pause holds back new work, and reports whether it was held back already.

@@ -25,7 +25,7 @@ type Session struct {
 
 func (c Caller) session(opened *session.Session, lock *workspace.Lock, opening journal.Record, o Observer) *Session {
 	return &Session{
-		Run: Run{Run: opened.Run, Workspace: opened.Workspace, caller: c}, Flags: opening.Setup.Flags, Over: isOver(opened.Player.Loop),
+		Run: Run{Run: opened.Run, Workspace: opened.Workspace, caller: c}, Flags: opening.Setup.Flags, Over: isOver(opened.Player.Loop) && opening.Resumed.Reopen == "",
 		opened: opened, lock: lock, opening: opening, observer: o,
 	}
 }

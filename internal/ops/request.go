@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/agent/backend"
@@ -13,8 +14,8 @@ import (
 // A Request asks for a new run, or with Continue for more of an old one. It is
 // one JSON value, so it can be stored, or handed to another process.
 //
-// A run keeps its workflow, prompt, Auto, Wait and Output. To continue it,
-// give only what is to change.
+// A run keeps its workflow, prompt, Auto, Wait, Output and Night. To continue
+// it, give only what is to change.
 type Request struct {
 	Config
 	// Prompt is the text to work on, and PromptFile a file that holds it. With
@@ -29,6 +30,7 @@ type Request struct {
 	// Wait stays until a question is answered.
 	Wait   *bool  `json:"wait,omitempty"`
 	Output Output `json:"output,omitempty"`
+	Night
 	// Step ends the run after one activation.
 	Step bool `json:"step,omitempty"`
 	// Exclusive waits for a busy checkout, and makes no worktree.
@@ -38,12 +40,22 @@ type Request struct {
 	Continue      *Continuation `json:"continue,omitempty"`
 }
 
+// A Night bounds a run that nobody watches.
+type Night struct {
+	// Until is the time from which no turn starts. A run keeps it until it has passed.
+	Until time.Time `json:"until,omitzero"`
+	// Reserve is the share of a subscription's window to leave unused, from 0 to 1.
+	Reserve *float64 `json:"reserve,omitempty"`
+}
+
 // A Continuation names the run to go on with.
 type Continuation struct {
 	// Run is as [Caller.Find] takes it.
 	Run string `json:"run,omitempty"`
 	// Grants gives hats more activations.
 	Grants map[string]int `json:"grants,omitempty"`
+	// Reopen says what to change in the work of a run that has completed.
+	Reopen string `json:"reopen,omitempty"`
 }
 
 // Output says how much of a run is shown.
@@ -63,6 +75,9 @@ func (r Request) check() error {
 	if !slices.Contains([]Output{"", Quiet, Normal, Verbose}, r.Output) {
 		return fmt.Errorf("the output is %s, %s or %s, not %q", Quiet, Normal, Verbose, r.Output)
 	}
+	if r.Reserve != nil && (*r.Reserve < 0 || *r.Reserve >= 1) {
+		return fmt.Errorf("the reserve is a share from 0 up to 1, not %g", *r.Reserve)
+	}
 	if r.Continue != nil {
 		for hat, n := range r.Continue.Grants {
 			if n < 1 {
@@ -75,8 +90,8 @@ func (r Request) check() error {
 
 func (r Request) hasPrompt() bool { return r.Prompt != "" || r.PromptFile != "" }
 
-func (r Request) session() eventloop.Session {
-	return eventloop.Session{Installed: backend.Installed(), Step: r.Step}
+func (r Request) session(flags journal.Flags) eventloop.Session {
+	return eventloop.Session{Installed: backend.Installed(), Step: r.Step, Until: flags.Until}
 }
 
 // flagsOver lays what the request gives over what a run has kept.
@@ -86,6 +101,12 @@ func (r Request) flagsOver(kept journal.Flags) journal.Flags {
 	}
 	if r.Output != "" {
 		kept.Quiet, kept.Verbose = r.Output == Quiet, r.Output == Verbose
+	}
+	if !r.Until.IsZero() || kept.Until.Before(time.Now()) {
+		kept.Until = r.Until
+	}
+	if r.Reserve != nil {
+		kept.Reserve = *r.Reserve
 	}
 	kept.OneBranch = kept.OneBranch || r.Branch != ""
 	return kept

@@ -25,10 +25,11 @@ const fullRequest = `{
 	"auto": false,
 	"wait": true,
 	"output": "quiet",
+	"until": "2030-01-31T06:00:00Z", "reserve": 0.3,
 	"step": true,
 	"exclusive": true,
 	"skip_preflight": true,
-	"continue": {"run": "calm-otter", "grants": {"builder": 2}}
+	"continue": {"run": "calm-otter", "grants": {"builder": 2}, "reopen": "Use oak"}
 }`
 
 func TestRequestIsOneJSONValue(t *testing.T) {

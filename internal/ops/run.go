@@ -47,10 +47,7 @@ func (c Caller) Attend(id string) (Run, error) { return c.findTo("attend a run",
 func (r Run) permit(action string) error { return r.caller.permit(action, r.Workspace) }
 
 // Live reports that a process is driving the run.
-func (r Run) Live() bool {
-	holder := r.Workspace.Holder()
-	return holder != nil && holder.Run == r.ID
-}
+func (r Run) Live() bool { return r.Workspace.IsRunning(r.ID) }
 
 func (r Run) load(visit func(journal.Step)) (*history.Run, error) {
 	return history.Load(r.Workspace, r.Run, visit)

@@ -91,7 +91,7 @@ func (c Caller) load(r Request, chose func(string)) (*workspace.Workspace, *hats
 func (r Request) started(w *workspace.Workspace, workflow *hats.Workflow) (eventloop.Started, error) {
 	objective, err := session.Objective(w, workflow, r.Prompt, r.PromptFile)
 	objective.Auto = r.Auto != nil && *r.Auto
-	started := eventloop.Started{Run: objective, Session: r.session()}
+	started := eventloop.Started{Run: objective, Session: r.session(r.flagsOver(journal.Flags{}))}
 	started.Confirm = hooks.Confirms(workflow)
 	return started, err
 }

@@ -34,6 +34,7 @@ type settings struct {
 	Step       bool              `yaml:"step,omitempty"`
 	Installed  []string          `yaml:"installed,omitempty,flow"`
 	Grant      map[string]int    `yaml:"grant,omitempty"`
+	Reopen     string            `yaml:"reopen,omitempty"`
 }
 
 // A draftReply has the keys that read_reply.go reads.

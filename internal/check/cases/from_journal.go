@@ -44,9 +44,13 @@ func FromJournal(path string) (*Draft, *hats.Workflow, error) {
 }
 
 func hangsOnTime(s journal.Step) bool {
-	return s.Finished != nil && s.Finished.Trouble != nil || slices.ContainsFunc(s.Effects, func(e eventloop.Effect) bool {
+	return s.Finished != nil && s.Finished.Trouble != nil || endsAs(s, eventloop.MaxRuntime)
+}
+
+func endsAs(s journal.Step, reason eventloop.Reason) bool {
+	return slices.ContainsFunc(s.Effects, func(e eventloop.Effect) bool {
 		end, ok := e.(eventloop.End)
-		return ok && end.Reason == eventloop.MaxRuntime
+		return ok && end.Reason == reason
 	})
 }
 
@@ -61,6 +65,10 @@ type converter struct {
 }
 
 func (c *converter) convert(s journal.Step) {
+	// A case has no time of day, so a stop stands in for --until.
+	if s.Finished != nil && endsAs(s, eventloop.Deadline) {
+		c.add(stop, draftStop{Ending: eventloop.Deadline})
+	}
 	switch {
 	case s.Started != nil:
 		c.settings = settingsOf(s.Setup, s.Started.Session)
@@ -72,7 +80,7 @@ func (c *converter) convert(s journal.Step) {
 		c.Guidance = s.Started.Guidance
 	case s.Resumed != nil:
 		again := settingsOf(s.Setup, s.Resumed.Session)
-		again.Auto, again.Grant = s.Resumed.Auto, s.Resumed.Grants
+		again.Auto, again.Grant, again.Reopen = s.Resumed.Auto, s.Resumed.Grants, s.Resumed.Reopen
 		if run := s.Resumed.Objective; run != nil {
 			again.Prompt, again.PromptPath, again.SpecDir = run.Prompt, run.PromptPath, run.SpecDir
 		}

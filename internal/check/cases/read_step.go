@@ -79,6 +79,7 @@ func (r *reader) readInput(who, value *node, before *eventloop.Resumed) eventloo
 
 func (r *reader) readResume(n *node, before eventloop.Resumed) eventloop.Resumed {
 	in := eventloop.Resumed{Workflow: r.load(before.Workflow, n, n), Session: session(n, before.Installed), Grants: map[string]int{}}
+	in.Reopen = n.Get("reopen").Str()
 	if auto := n.Get("auto"); auto != nil {
 		in.Auto = new(auto.Bool())
 	}

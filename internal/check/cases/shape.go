@@ -26,7 +26,8 @@ func object(name, short string, fields ...*shape) *shape {
 var reasons = []eventloop.Reason{
 	eventloop.Completed, eventloop.Cancelled, eventloop.Failed, eventloop.OutOfTries, eventloop.DeadEnd, eventloop.Stalled,
 	eventloop.BackendDown, eventloop.Stopped, eventloop.Crashed, eventloop.MaxIterations, eventloop.MaxRuntime,
-	eventloop.MaxCost, eventloop.MaxActivations, eventloop.Stepped, eventloop.Waiting, eventloop.Interrupted,
+	eventloop.MaxCost, eventloop.MaxActivations, eventloop.Stepped, eventloop.Deadline, eventloop.Reserved,
+	eventloop.Waiting, eventloop.Interrupted,
 }
 
 func reason(name string) *shape {
@@ -100,5 +101,5 @@ var (
 	checkShape = object("", "", jobKeys...)
 
 	stopShape   = object("", "ending", reason("ending"), field("hat", grammar.String), field("now", grammar.Bool))
-	resumeShape = object("", "", append(slices.Clip(sessionKeys), mapOf("grant", "HAT", grammar.Int))...)
+	resumeShape = object("", "", append(slices.Clip(sessionKeys), mapOf("grant", "HAT", grammar.Int), field("reopen", grammar.Prose))...)
 )

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
@@ -40,6 +41,8 @@ type Host struct {
 	prompts prompts
 	// iteration is the last that was finished.
 	iteration int
+	// retried is when a person last asked to try the providers at once.
+	retried time.Time
 
 	// copyCheck is made for the first worktree of a session, and the others wait for it.
 	copyCheck func(context.Context, workcopy.Maker) error
@@ -102,6 +105,9 @@ func (h *Host) Begin(work eventloop.Work) (runner.Task, error) {
 	}
 	switch w := work.(type) {
 	case eventloop.StartTurn:
+		if record, held := h.heldBack(w); held {
+			return done(record), nil
+		}
 		return h.turn(w)
 	case eventloop.RunCommand:
 		return h.command(w)
@@ -113,6 +119,13 @@ func (h *Host) Begin(work eventloop.Work) (runner.Task, error) {
 		return h.mergeWorktree(w), nil
 	}
 	return nil, fmt.Errorf("no way to do %T", work)
+}
+
+// done returns the task of a job that has nothing left to do.
+func done(record journal.Record) runner.Task {
+	return func(context.Context) runner.RecordFunc {
+		return func() (journal.Record, error) { return record, nil }
+	}
 }
 
 // Survey notes what the user changed while nothing was running.

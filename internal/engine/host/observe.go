@@ -33,6 +33,9 @@ func (h *Host) Observe(step journal.Step) {
 			h.turns[hatItem{ended.Hat, ended.Item}]++
 		}
 	}
+	if step.RetryNow != nil {
+		h.retried = step.At
+	}
 	if step.Stand != nil {
 		h.tree(step.Stand.Worktree).keeper.Observe(step.Stand)
 	}

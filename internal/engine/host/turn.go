@@ -55,6 +55,7 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 			// A failed try's edits stay in the tree, so what it declared of them stays too.
 			unfiled := job.Declarations(h.context(turn.Job)).Add(sent.Declared...)
 			record, err := h.reportTurn(ended, atExit)
+			h.shareQuota(ended, &record)
 			record.Notices = append(record.Notices, h.trespasses(lookout, request.StdoutLog)...)
 			return record, errors.Join(fault, unfiled, err)
 		}

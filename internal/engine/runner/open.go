@@ -12,7 +12,7 @@ func (r *Runner) open(opening journal.Record) error {
 		if err := r.closeKilled(); err != nil {
 			return err
 		}
-		if r.Player.Loop.Status().Ending.Reason.Final() {
+		if r.Player.Loop.Status().Ending.Reason.Final() && opening.Resumed.Reopen == "" {
 			return nil
 		}
 		if err := r.takeRequests(); err != nil {

@@ -105,6 +105,10 @@ type Flags struct {
 	Verbose bool `json:"verbose,omitempty"`
 	// OneBranch says that the user has named the run's branch.
 	OneBranch bool `json:"one_branch,omitempty"`
+	// Until is the time from which no turn starts.
+	Until time.Time `json:"until,omitzero"`
+	// Reserve is the share of a subscription's window that is left to the user, from 0 to 1.
+	Reserve float64 `json:"reserve,omitempty"`
 }
 
 // Turn holds what is known of an agent's turn beyond what the core needs.

@@ -90,6 +90,12 @@ func (w *Workspace) Holder() *Holder {
 	return &holder
 }
 
+// IsRunning reports that a process is driving a run in the working tree.
+func (w *Workspace) IsRunning(run string) bool {
+	holder := w.Holder()
+	return holder != nil && holder.Run == run
+}
+
 func (w *Workspace) readHolder() (h Holder) {
 	// A run that is only starting has not written the file yet.
 	raw, _ := os.ReadFile(w.holderFile())

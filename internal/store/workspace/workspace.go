@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/quota"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 )
@@ -99,6 +100,14 @@ func (w *Workspace) HideRuntimeFiles() error {
 
 // ProcessDir is where running children are recorded.
 func (w *Workspace) ProcessDir() string { return filepath.Join(w.State, "processes") }
+
+// Quotas is shared by the runs of all the repository's working trees.
+func (w *Workspace) Quotas() quota.Board {
+	if w.Repo == nil {
+		return quota.Board(filepath.Join(w.State, "quota"))
+	}
+	return quota.Board(filepath.Join(w.Repo.CommonDir, "ralph", "quota"))
+}
 
 // NextInbox holds guidance that was given when no run could take it.
 func (w *Workspace) NextInbox() journal.Inbox { return journal.Inbox(filepath.Join(w.State, "inbox")) }

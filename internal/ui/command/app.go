@@ -55,6 +55,7 @@ func NewApp(version string) *cli.App {
 			author.HatsCommand(),
 			check.TestCommand(),
 			views.StatusCommand(),
+			run.WaitCommand(),
 			views.LogsCommand(),
 			views.ReportCommand(),
 			steer.RewindCommand(),

@@ -17,16 +17,11 @@ import (
 // saved, and the next command to type.
 func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals history.Totals, closing report.Closing) {
 	status := loop.Status()
-	headline := "Stopped (" + string(ending.Reason) + ")"
-	if ending.Reason.Final() {
-		headline = strings.ToUpper(string(ending.Reason[:1])) + string(ending.Reason[1:])
-	}
 	used := fmt.Sprintf("Iterations: %d, time: %s, %s", status.Iterations, phrase.Duration(status.Runtime), totals.CostAndTokens())
 	if closing.File != "" {
 		used += "\nReport: " + closing.File + " (and .html)"
 	}
-	const mostLines = 60
-	c.print(fmt.Sprintf("\n%s: %s\n%s%s", headline, excerpt(ending.Detail, mostLines), describeVerdict(closing.Verdict, ending), used))
+	c.print(fmt.Sprintf("\n%s\n%s%s", Headline(ending), describeVerdict(closing.Verdict, ending), used))
 	if p := c.Parallel; p != nil {
 		c.print(fmt.Sprintf("Branch: %s, in %s", p.Branch(), p.Top()))
 	}
@@ -34,6 +29,16 @@ func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals h
 	if c.Parallel == nil || !ending.Reason.Final() {
 		c.print("Next: " + history.NextCommand(loop, ending))
 	}
+}
+
+// Headline says how a run ended, and why.
+func Headline(ending eventloop.Ending) string {
+	const mostLines = 60
+	how := "Stopped (" + string(ending.Reason) + ")"
+	if ending.Reason.Final() {
+		how = strings.ToUpper(string(ending.Reason[:1])) + string(ending.Reason[1:])
+	}
+	return how + ": " + excerpt(ending.Detail, mostLines)
 }
 
 // describeVerdict gives the mark only to a run that completed: of any other, the ending says enough.

@@ -25,6 +25,8 @@ func nextCommand(loop *eventloop.Loop, open []eventloop.Question, ending eventlo
 		return AnswerCommand(open[0], which) + ", then " + resume
 	case ending.Spent != "":
 		return resume + " --grant " + ending.Spent + "=1" + raisedLimits(loop)
+	case ending.Reason == eventloop.Reserved:
+		return resume + " --reserve 0" + raisedLimits(loop)
 	case ending.Reason == eventloop.Stepped:
 		return resume + " --step" + raisedLimits(loop)
 	}

@@ -20,7 +20,8 @@ func Caller(c *cli.Context) ops.Caller {
 	return ops.Caller{
 		Dir: dir, Root: os.Getenv(workspace.RootVar), Home: home, Config: os.Getenv(config.DefaultVar), Version: c.App.Version,
 		Job: ops.Job{
-			Root: os.Getenv(job.RootVar), Outbox: os.Getenv(outbox.FileVar), Contract: os.Getenv(outbox.ContractVar),
+			Run: os.Getenv("RALPH_LOOP_ID"), Root: os.Getenv(job.RootVar),
+			Outbox: os.Getenv(outbox.FileVar), Contract: os.Getenv(outbox.ContractVar),
 			WaveWorker: os.Getenv("RALPH_WAVE_WORKER") == "1",
 		},
 	}

@@ -11,16 +11,29 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
+// started is what `ralph run --background --format json` prints.
+type started struct {
+	ID  string `json:"id"`
+	Log string `json:"log"`
+}
+
 // runInBackground leaves the run to a child, once it is under way.
 func runInBackground(c *cli.Context, request ops.Request) error {
 	ctx, stop := cmdline.Interruptible(c.Context)
 	defer stop()
-	child, err := cmdline.Caller(c).Detach(ctx, request, false, ownStreams())
+	streams := ownStreams()
+	if cmdline.WantsJSON(c) {
+		streams.Out = os.Stderr
+	}
+	child, err := cmdline.Caller(c).Detach(ctx, request, false, streams)
 	if err != nil {
 		return err
 	}
 	if child.Run == nil {
 		return cmdline.ExitStatus(child.Wait())
+	}
+	if cmdline.WantsJSON(c) {
+		return cmdline.PrintJSON(c.App.Writer, started{child.Run.ID, child.Run.ConsoleLog()})
 	}
 	return cmdline.PrintPlain(c, goesOn(*child.Run)+"  log:   "+child.Run.ConsoleLog()+"\n")
 }

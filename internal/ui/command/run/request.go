@@ -25,9 +25,14 @@ func requestOf(c *cli.Context) (r ops.Request, err error) {
 		Step: c.Bool("step"), Exclusive: c.Bool("exclusive"), SkipPreflight: c.Bool("skip-preflight"),
 	}
 	r.BackendArgs = c.Args().Slice()
+	if r.Night, err = cmdline.Night(c); err != nil {
+		return r, err
+	}
 	if c.Bool("continue") {
 		r.Continue = &ops.Continuation{Run: c.String("loop-id")}
 		r.Continue.Grants, err = parseGrants(c.StringSlice("grant"))
+	} else if c.IsSet("reopen") {
+		r.Continue, r.Prompt = &ops.Continuation{Run: c.String("reopen"), Reopen: r.Prompt}, ""
 	}
 	return r, err
 }
@@ -85,7 +90,10 @@ func parseGrants(assignments []string) (map[string]int, error) {
 }
 
 func checkRunFlags(c *cli.Context) error {
-	for _, pair := range [][2]string{{"prompt", "prompt-file"}, {"quiet", "verbose"}, {"continue", "dry-run"}, {"background", "dry-run"}} {
+	for _, pair := range [][2]string{
+		{"prompt", "prompt-file"}, {"quiet", "verbose"}, {"continue", "dry-run"}, {"background", "dry-run"},
+		{"reopen", "continue"}, {"reopen", "dry-run"},
+	} {
 		if c.IsSet(pair[0]) && c.IsSet(pair[1]) {
 			return fmt.Errorf("give --%s or --%s, not both", pair[0], pair[1])
 		}
@@ -97,6 +105,12 @@ func checkRunFlags(c *cli.Context) error {
 	}
 	if c.IsSet("prompt") && c.String("prompt") == "" {
 		return errors.New("the prompt is empty; say with -p what is to be done")
+	}
+	if c.IsSet("reopen") && strings.TrimSpace(c.String("prompt")) == "" {
+		return errors.New(`--reopen needs the change as text: ralph run --reopen ID -p "what to change"`)
+	}
+	if cmdline.WantsJSON(c) && !c.Bool("background") {
+		return errors.New("--format json goes with --background; for a run that has begun, use `ralph status --format json`")
 	}
 	if c.IsSet("branch") && c.String("branch") == "" {
 		return errors.New("--branch needs the name of a branch")

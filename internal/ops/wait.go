@@ -1,0 +1,37 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+// Ended is how a run's last session ended.
+type Ended struct {
+	eventloop.Ending
+	// Next is the command that follows that ending.
+	Next string
+}
+
+// Wait returns once no process drives the run, or with ctx's error.
+func (r Run) Wait(ctx context.Context) (Ended, error) {
+	if r.caller.Job.Run == r.ID && r.caller.worksIn(r.Workspace) && r.Live() {
+		return Ended{}, errors.New("a run cannot wait for itself; name another, as in `ralph wait ID`")
+	}
+	return r.awaitEnding(ctx)
+}
+
+func (r Run) awaitEnding(ctx context.Context) (Ended, error) {
+	if err := await(ctx, func() bool { return !r.Live() }); err != nil {
+		return Ended{}, err
+	}
+	past, err := r.load(nil)
+	if err != nil {
+		return Ended{}, err
+	}
+	ending := *cmp.Or(past.Loop.Status().Ending, &eventloop.Ending{Reason: eventloop.Crashed, Detail: "ralph was killed"})
+	return Ended{ending, history.NextCommand(past.Loop, ending)}, nil
+}
