@@ -136,7 +136,7 @@ func mergeInto(ctx context.Context, checkout, w *workspace.Workspace) (result Me
 		return result, err
 	}
 	result.Paths = merged.Paths
-	result.Removal, result.Kept = remove(checkout, w, false)
+	result.Removal, result.Kept = remove(checkout, w, git.RemoveOptions{})
 	return result, nil
 }
 

@@ -31,7 +31,7 @@ func Discard(ctx context.Context, w *workspace.Workspace, force bool) (Removal, 
 		return Removal{}, err
 	}
 	defer release()
-	removal, err := remove(checkout, w, force)
+	removal, err := remove(checkout, w, git.RemoveOptions{Force: force})
 	if err != nil || w.Parallel.Closed() {
 		return removal, err
 	}
@@ -72,7 +72,7 @@ func occupy(ctx context.Context, w *workspace.Workspace) (release func(), err er
 }
 
 // remove also takes the worktrees that the run's own items left, the newest first.
-func remove(checkout, w *workspace.Workspace, force bool) (removal Removal, err error) {
+func remove(checkout, w *workspace.Workspace, how git.RemoveOptions) (removal Removal, err error) {
 	branches := []string{w.Parallel.Branch()}
 	for _, run := range w.Runs() {
 		items, err := w.ItemWorktrees(run)
@@ -88,7 +88,7 @@ func remove(checkout, w *workspace.Workspace, force bool) (removal Removal, err 
 		if i > 0 {
 			ref += "-" + git.RefName(path.Base(branch))
 		}
-		saved, err := workcopy.Remove(checkout.Repo, branch, git.RemoveOptions{Force: force, Ref: ref})
+		saved, err := workcopy.Remove(checkout.Repo, branch, git.RemoveOptions{Force: how.Force, Ref: ref, KeepBranch: how.KeepBranch && i == 0})
 		if saved {
 			removal.Saved = append(removal.Saved, ref)
 		}
@@ -105,7 +105,7 @@ func finishRemovals(checkout *workspace.Workspace) {
 	for _, w := range checkout.Parallels() {
 		if w.Parallel.Merge == workspace.Merged && w.Parallel.Present() && w.Holder() == nil {
 			// One that has gained work since is kept.
-			_, _ = remove(checkout, w, false)
+			_, _ = remove(checkout, w, git.RemoveOptions{})
 		}
 	}
 }

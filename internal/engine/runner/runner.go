@@ -50,6 +50,9 @@ type Runner struct {
 	// Underway, if set, is called once the run is past its start: its first hooks
 	// have ended and work has begun, or it is paused or waiting.
 	Underway func()
+	// Veto, if set, is asked just before each turn. If it gives an ending, the turn
+	// does not start, and the run stops once its running jobs have ended.
+	Veto func() *eventloop.Ending
 
 	Inbox journal.Inbox
 	// Taken holds the names of the messages that the journal has already.
@@ -148,7 +151,7 @@ func (r *Runner) feed(record journal.Record) error {
 		r.sideTasks.queue = append(r.sideTasks.queue, r.SideTasks(step)...)
 	}
 	for _, effect := range step.Effects {
-		if work, ok := effect.(eventloop.Work); ok && r.sideTasks.pending() {
+		if work, ok := effect.(eventloop.Work); ok && (r.sideTasks.pending() || r.mayVeto(work)) {
 			r.sideTasks.held = append(r.sideTasks.held, work)
 		} else if ok {
 			r.dispatch(work)

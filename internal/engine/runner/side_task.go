@@ -79,6 +79,11 @@ func (r *Runner) releaseHeld(status eventloop.Status) (bool, error) {
 		return false, nil
 	}
 	work := q.held[0]
+	if r.mayVeto(work) && !status.Stopping {
+		if ending := r.Veto(); ending != nil {
+			return true, r.stop(ending.Reason, ending.Detail, false)
+		}
+	}
 	q.held = slices.Delete(q.held, 0, 1)
 	switch work.(type) {
 	case eventloop.StartTurn, eventloop.RunCommand:
@@ -88,6 +93,11 @@ func (r *Runner) releaseHeld(status eventloop.Status) (bool, error) {
 	}
 	r.dispatch(work)
 	return true, nil
+}
+
+func (r *Runner) mayVeto(work eventloop.Work) bool {
+	_, turn := work.(eventloop.StartTurn)
+	return turn && r.Veto != nil
 }
 
 // finishSideTasks runs the side tasks that are left once the run has ended.

@@ -43,6 +43,8 @@ type Session struct {
 	Player journal.Player
 	// Underway, if set, is called once: when work has begun, or the run stays to wait.
 	Underway func()
+	// Veto is a [runner.Runner]'s.
+	Veto func() *eventloop.Ending
 
 	lock     *workspace.Lock
 	observer Observer
@@ -169,7 +171,7 @@ func (s *Session) Close() {
 
 func (s *Session) runner(attended bool) *runner.Runner {
 	return &runner.Runner{
-		Player: &s.Player, Journal: s.journal, Host: s.host, Observe: s.observe, SideTasks: s.hooks.SideTasks, Underway: s.Underway,
+		Player: &s.Player, Journal: s.journal, Host: s.host, Observe: s.observe, SideTasks: s.hooks.SideTasks, Underway: s.Underway, Veto: s.Veto,
 		Warn:  func(err error) { s.observer.Notice(err.Error()) },
 		Inbox: s.Run.Inbox(), Taken: s.taken, StopFile: s.Workspace.Path(workspace.StopFile), Attended: attended,
 	}

@@ -31,6 +31,9 @@ type Maker struct {
 	// RecordDir is its proc.Spec's.
 	Environ   []string
 	RecordDir string
+	// Supply, if set, adds files of the caller's to a new copy on a branch. Like
+	// those that the globs bring, they are no work of the copy's.
+	Supply func(tree *git.Repo) error
 }
 
 // Open returns the copy on a branch. If there is none it makes one from HEAD,
@@ -45,10 +48,13 @@ func (m Maker) Open(ctx context.Context, name, branch string, globs []string) (*
 		if err == nil {
 			err = brought.keepIgnored()
 		}
+		if err == nil && m.Supply != nil {
+			err = m.Supply(tree)
+		}
 		if err != nil {
 			return false, err
 		}
-		return m.Settings.Setup != "", m.setUp(ctx, tree)
+		return m.Settings.Setup != "" || m.Supply != nil, m.setUp(ctx, tree)
 	})
 }
 

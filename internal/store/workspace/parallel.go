@@ -52,6 +52,9 @@ const (
 	Discarded   MergeState = "discarded"
 )
 
+// Shelved says that the worktree is gone, and that its branch has the work.
+const Shelved MergeState = "shelved"
+
 // Branch returns the name of the worktree's branch.
 func (p *Parallel) Branch() string { return parallelBranches + p.Name }
 
@@ -67,8 +70,10 @@ func (p *Parallel) Present() bool {
 	return p.tree.Path != "" && p.tree.Present()
 }
 
-// Closed reports that the work is merged or discarded.
-func (p *Parallel) Closed() bool { return p.Merge == Merged || p.Merge == Discarded }
+// Closed reports that the work is merged, discarded or shelved.
+func (p *Parallel) Closed() bool {
+	return p.Merge == Merged || p.Merge == Discarded || p.Merge == Shelved
+}
 
 func parallelState(repo *git.Repo, name string) string {
 	return filepath.Join(repo.CommonDir, "ralph", "parallel", name)
@@ -148,6 +153,26 @@ func (w *Workspace) Parallels() (all []*Workspace) {
 		}
 	}
 	return all
+}
+
+// ParallelNamed returns one of those workspaces, or nil.
+func (w *Workspace) ParallelNamed(name string) *Workspace {
+	if p := readParallel(w.Repo, name); p != nil {
+		return w.openParallel(p)
+	}
+	return nil
+}
+
+// ParallelRun finds a parallel run without asking git. Its workspace tells
+// only where its state is, and who holds it.
+func (w *Workspace) ParallelRun(name, id string) (*Workspace, Run) {
+	state := parallelState(w.Repo, name)
+	return &Workspace{State: state}, Run{ID: id, Dir: filepath.Join(state, "runs", id)}
+}
+
+// NameUsed reports that a run's worktree has, or has had, the name.
+func (w *Workspace) NameUsed(name string) bool {
+	return name == Primary || files.Exists(parallelState(w.Repo, name))
 }
 
 func (w *Workspace) openParallel(p *Parallel) *Workspace {
@@ -243,8 +268,11 @@ func (w *Workspace) treeOf(text string) (*Workspace, string, error) {
 	}
 	matches := 0
 	for _, tree := range trees {
-		if found := len(tree.matching(text)); found > 0 {
-			w, matches = tree, matches+found
+		found := tree.matching(text)
+		if len(found) == 1 && found[0].ID == text {
+			return tree, text, nil
+		} else if len(found) > 0 {
+			w, matches = tree, matches+len(found)
 		}
 	}
 	if matches != 1 {

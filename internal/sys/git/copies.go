@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -133,4 +134,34 @@ func (r *Repo) uncommittedWork() ([]string, error) {
 	}
 	paths, err := r.Uncommitted()
 	return filter(paths, func(path string) bool { return !r.isCopy(o, path) }), err
+}
+
+// UncommitCopies takes out of HEAD, by a new commit, the untracked files that this
+// worktree was given and that somebody has committed since. They stay on disk.
+func (r *Repo) UncommitCopies(message string) error {
+	o, _, err := originOf(r.GitDir).read()
+	if err != nil || len(o.Copies) == 0 {
+		return err
+	}
+	return r.changing(func() error {
+		tracked, err := r.git("ls-tree", "-rz", "--name-only", "--full-tree", "HEAD").records()
+		paths := filter(tracked, func(path string) bool { c, given := o.Copies[path]; return given && !c.Tracked })
+		if err != nil || len(paths) == 0 {
+			return err
+		}
+		removals := make([]change, len(paths))
+		for i, path := range paths {
+			removals[i].path = path
+		}
+		err = r.withIndex(func(x scratchIndex) error {
+			if err := cmp.Or(x.load("HEAD"), x.set(removals)); err != nil {
+				return err
+			}
+			return x.commit(message).run()
+		})
+		if err != nil {
+			return err
+		}
+		return r.matchIndex("HEAD", paths)
+	})
 }

@@ -105,7 +105,7 @@ func (c *folderClaim) wipe() error {
 		return err
 	}
 	list = filter(list, func(w Worktree) bool { return w.Path == c.path })
-	for _, w := range filter(list, func(w Worktree) bool { return w.origin.Leaving }) {
+	for _, w := range filter(list, func(w Worktree) bool { return w.origin.Leaving && !w.origin.KeepBranch }) {
 		if err := r.deleteBranch(w.Branch); err != nil {
 			return err
 		}

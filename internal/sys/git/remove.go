@@ -13,6 +13,8 @@ type RemoveOptions struct {
 	Force bool
 	// Ref, under refs/ralph/, is where that work is saved first.
 	Ref string
+	// KeepBranch leaves the branch, so its commits are no such work.
+	KeepBranch bool
 }
 
 // RemoveWorktree deletes a worktree that AddWorktree made, and its branch. It
@@ -34,7 +36,7 @@ func (r *Repo) RemoveWorktree(path string, options RemoveOptions) (saved bool, e
 			return false, err
 		}
 	}
-	w.origin.Leaving = true
+	w.origin.Leaving, w.origin.KeepBranch = true, options.KeepBranch || w.origin.Leaving && w.origin.KeepBranch
 	if err := originOf(w.GitDir).write(w.origin); err != nil {
 		return saved, err
 	}
@@ -59,22 +61,23 @@ func (r *Repo) secure(w Worktree, options RemoveOptions) (saved bool, err error)
 	if err != nil {
 		return false, err
 	}
+	branch, err := r.Resolve(branchRefs + w.Branch)
+	if err != nil {
+		return false, err
+	}
+	onBranch := options.KeepBranch && branch == work.tip
 	switch {
 	case options.Force:
 	case len(work.loose) > 0:
 		return false, &UncommittedError{w.Branch, w.Path, work.loose}
-	case len(work.commits) > 0:
+	case len(work.commits) > 0 && !onBranch:
 		return false, &UnmergedError{w.Branch, w.Path, len(work.commits)}
 	}
 	if err := r.keepSubmoduleCommits(work); err != nil {
 		return false, err
 	}
-	branch, err := r.Resolve(branchRefs + w.Branch)
-	if err != nil {
-		return false, err
-	}
 	switch {
-	case len(work.loose)+len(work.commits) == 0 && branch == work.tip && !work.editedCopy(w):
+	case len(work.loose) == 0 && (len(work.commits) == 0 || onBranch) && branch == work.tip && !work.editedCopy(w):
 		return false, nil
 	case work.tree == nil:
 		return true, r.setRef(options.Ref, work.tip)

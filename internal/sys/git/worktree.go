@@ -35,6 +35,8 @@ type origin struct {
 	Merges []mergeRecord
 	// Leaving says that its work is safe, and that its removal has begun.
 	Leaving bool `json:",omitempty"`
+	// KeepBranch says that the branch is to outlast that removal.
+	KeepBranch bool `json:",omitempty"`
 }
 
 func originOf(gitDir string) note[origin] { return noteIn[origin](gitDir, "origin") }
@@ -145,7 +147,7 @@ func (r *Repo) AddWorktree(path, branch string, copyGlobs []string, furnish Furn
 	if err != nil {
 		return nil, err
 	}
-	w.origin.Leaving = false
+	w.origin.Leaving, w.origin.KeepBranch = false, false
 	tree, err := r.buildWorktree(w, furnish)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("making the worktree %s: %w", w.Path, err), folder.discard(), r.dropUnusedBranch(w.origin.Branch))
@@ -181,6 +183,14 @@ func (r *Repo) buildWorktree(w Worktree, furnish Furnisher) (*Repo, error) {
 		return nil, err
 	}
 	return tree, originOf(tree.GitDir).write(w.origin)
+}
+
+// EnsureBranch makes a branch at a commit, unless there is one of that name.
+func (r *Repo) EnsureBranch(name, commit string) error {
+	if tip, err := r.Tip(name); err != nil || tip != "" {
+		return err
+	}
+	return r.createBranch(branchRefs+name, commit)
 }
 
 func (r *Repo) createBranch(ref, commit string) error {

@@ -25,6 +25,8 @@ type Request struct {
 	// Exclude holds globs of files that are no part of the change.
 	Exclude []string
 
+	// Rules, if not nil, are the settings to go by outside a run, in place of the base's.
+	Rules *job.Rules
 	// Suite overrules the settings.
 	Suite testreport.Suite
 	// Verify holds shell commands that the caller has seen pass. One that fails

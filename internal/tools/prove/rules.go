@@ -26,6 +26,9 @@ func (t *trial) readRules(base, head string) (job.Rules, error) {
 	if t.Run != nil && t.Run.Rules.Proof != (hats.Proof{}) {
 		return t.Run.Rules, nil
 	}
+	if t.Rules != nil {
+		return *t.Rules, nil
+	}
 	config := t.configAt(base)
 	if config.Name == "" && t.configAt(head).Name == "" {
 		config = firstOnDisk(t.Repo.Workspace(), configNames...) // one that is kept out of git
@@ -35,7 +38,7 @@ func (t *trial) readRules(base, head string) (job.Rules, error) {
 
 // unheeded tells a person who has changed the settings why that had no effect.
 func (t *trial) unheeded() string {
-	if t.Run != nil {
+	if t.Run != nil || t.Rules != nil {
 		return ""
 	}
 	config := firstOnDisk(t.Repo.Workspace(), configNames...)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
 
@@ -33,20 +34,30 @@ func nextCommand(loop *eventloop.Loop, open []eventloop.Question, ending eventlo
 	return resume + raisedLimits(loop)
 }
 
-// raisedLimits doubles every limit that is used up, since any of them would
-// stop the run again.
 func raisedLimits(loop *eventloop.Loop) (flags string) {
-	limits, status := loop.Workflow().Loop, loop.Status()
-	if status.Iterations >= limits.MaxIterations {
-		flags += fmt.Sprintf(" --max-iterations %d", max(2*status.Iterations, status.Iterations+10))
-	}
-	if limits.MaxRuntime > 0 && status.Runtime >= limits.MaxRuntime {
-		flags += fmt.Sprintf(" --max-runtime %.0f", math.Ceil(2*status.Runtime.Seconds()))
-	}
-	if limits.MaxCostUSD > 0 && status.CostUSD >= limits.MaxCostUSD {
-		flags += fmt.Sprintf(" --max-cost %g", math.Ceil(200*status.CostUSD)/100)
+	for _, limit := range RaisedLimits(loop) {
+		flags += " " + limit.Origin + " " + limit.Value
 	}
 	return flags
+}
+
+// RaisedLimits doubles every limit that is used up, since any of them would
+// stop the run again.
+func RaisedLimits(loop *eventloop.Loop) (raised []hats.Override) {
+	raise := func(flag, key, value string) {
+		raised = append(raised, hats.Override{Key: "event_loop." + key, Value: value, Origin: flag})
+	}
+	limits, status := loop.Workflow().Loop, loop.Status()
+	if status.Iterations >= limits.MaxIterations {
+		raise("--max-iterations", "max_iterations", fmt.Sprint(max(2*status.Iterations, status.Iterations+10)))
+	}
+	if limits.MaxRuntime > 0 && status.Runtime >= limits.MaxRuntime {
+		raise("--max-runtime", "max_runtime_seconds", fmt.Sprintf("%.0f", math.Ceil(2*status.Runtime.Seconds())))
+	}
+	if limits.MaxCostUSD > 0 && status.CostUSD >= limits.MaxCostUSD {
+		raise("--max-cost", "max_cost_usd", fmt.Sprint(math.Ceil(200*status.CostUSD)/100))
+	}
+	return raised
 }
 
 // AnswerCommand shows how to answer a question. Which is the flag that selects the run.

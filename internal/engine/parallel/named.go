@@ -1,0 +1,128 @@
+package parallel
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/copycheck"
+	"github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/tools/plan"
+)
+
+// A Named worktree has its name and its first commit settled beforehand, and
+// its branch outlasts it.
+type Named struct {
+	Name string
+	// From is where its branch begins.
+	From     string
+	Workflow *hats.Workflow
+	// Objective tells what else the run reads. Spec is written over the branch's files.
+	Objective hats.RunInfo
+	Spec      queue.Spec
+}
+
+// Check refuses if the project's checks pass in the checkout and fail in a copy.
+// It runs nothing in the checkout.
+func (n Named) Check(ctx context.Context, checkout *workspace.Workspace) error {
+	return checkCopy(ctx, checkout, n.Workflow, copycheck.Trial{Maker: makerOf(checkout, n.Workflow), Globs: needs(checkout.Root, n.Workflow, n.Objective)})
+}
+
+// Open returns the worktree's workspace. It makes whatever is not there: for the
+// first time, after a KILL, or after [Shelve].
+func (n Named) Open(ctx context.Context, checkout *workspace.Workspace) (*workspace.Workspace, error) {
+	if _, err := checkout.ClaimParallel(n.Name, ""); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	old := checkout.ParallelNamed(n.Name)
+	if old == nil {
+		// A KILL came between the claim and its record.
+		if err := checkout.UnclaimParallel(&workspace.Parallel{Name: n.Name}); err != nil {
+			return nil, err
+		}
+		return n.Open(ctx, checkout)
+	}
+	branch := old.Parallel.Branch()
+	if err := errors.Join(checkout.HideRuntimeFiles(), checkout.Repo.Sweep(), checkout.Repo.EnsureBranch(branch, n.From)); err != nil {
+		return nil, err
+	}
+	maker := makerOf(checkout, n.Workflow)
+	maker.Supply = func(tree *git.Repo) error { return n.supply(checkout.Root, papersOf(old), tree.Workspace()) }
+	tree, err := maker.Open(ctx, n.Name, branch, nil)
+	if err != nil {
+		return nil, err
+	}
+	w, err := workspace.Open(tree.Workspace())
+	if err == nil && w.Parallel.Closed() {
+		err = w.SetMerge("", "")
+	}
+	return w, err
+}
+
+// supply brings from the checkout only what the branch lacks, since the branch
+// may be ahead of it. Papers come last: they may be the spec, with its ticks.
+func (n Named) supply(checkout, papers, root string) error {
+	for _, file := range n.Spec {
+		mode := os.FileMode(0o644)
+		if file.Executable {
+			mode = 0o755
+		}
+		if err := writeOver(filepath.Join(root, file.Path), file.Data, mode); err != nil {
+			return err
+		}
+	}
+	for _, name := range append(needs(checkout, n.Workflow, n.Objective), beside(checkout, n.Objective)...) {
+		from, to := filepath.Join(checkout, name), filepath.Join(root, name)
+		if info, err := os.Stat(from); err == nil && info.Mode().IsRegular() && !files.Exists(to) {
+			if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), files.Clone(from, to, info.Mode().Perm())); err != nil {
+				return err
+			}
+		}
+	}
+	if !files.Exists(papers) {
+		return nil
+	}
+	return git.CopyTree(papers, root, func(string) bool { return false })
+}
+
+// writeOver follows no link, which might lead out of the copy.
+func writeOver(path string, data []byte, mode os.FileMode) error {
+	if old, err := os.ReadFile(path); err == nil && string(old) == string(data) {
+		return nil
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.RemoveAll(path)); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, mode)
+}
+
+// beside lists the documents that a prompt file names from its own folder. If
+// that is one spec's folder, it lists all that are there.
+func beside(root string, objective hats.RunInfo) (paths []string) {
+	dir := filepath.Dir(objective.PromptPath)
+	if dir == "." {
+		return nil
+	}
+	names := documentsIn(objective.Prompt)
+	if main, _ := plan.Opening(filepath.Join(root, dir)); main != "" {
+		entries, _ := os.ReadDir(filepath.Join(root, dir))
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+	}
+	for _, name := range names {
+		if path := filepath.Join(dir, name); isDocument(name) && filepath.IsLocal(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func isDocument(name string) bool { return strings.EqualFold(filepath.Ext(name), ".md") }

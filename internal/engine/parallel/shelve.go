@@ -1,0 +1,78 @@
+package parallel
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/git"
+)
+
+// Shelve removes a worktree, and keeps its branch and its journal. Files that are
+// in no commit are saved on a ref, and documents that git ignores in [Papers].
+func Shelve(ctx context.Context, w *workspace.Workspace) (Removal, error) {
+	checkout, err := w.Checkout()
+	if err != nil {
+		return Removal{}, err
+	}
+	release, err := occupy(ctx, w)
+	if err != nil {
+		return Removal{}, err
+	}
+	defer release()
+	if w.Parallel.Present() && !w.Parallel.Closed() {
+		if err := keepPapers(checkout, w); err != nil {
+			return Removal{}, err
+		}
+	}
+	if !w.Parallel.Closed() {
+		if err := w.SetMerge(workspace.Shelved, ""); err != nil {
+			return Removal{}, err
+		}
+	}
+	return remove(checkout, w, git.RemoveOptions{Force: true, KeepBranch: true})
+}
+
+// Papers returns the folder of a shelved worktree's plans and notes, or "" if it had none.
+func Papers(w *workspace.Workspace) string {
+	if !files.Exists(papersOf(w)) {
+		return ""
+	}
+	return papersOf(w)
+}
+
+func papersOf(w *workspace.Workspace) string { return filepath.Join(w.State, "papers") }
+
+// keepPapers passes over large folders, which hold dependencies or build output.
+func keepPapers(checkout, w *workspace.Workspace) error {
+	const largeFolder = 4 << 20
+	ignored, err := w.Repo.Ignored()
+	for _, path := range ignored {
+		if top := filepath.Join(w.Repo.Top, path); !git.Exceeds(top, largeFolder) {
+			err = errors.Join(err, filepath.WalkDir(top, func(file string, e fs.DirEntry, err error) error {
+				if err != nil || !e.Type().IsRegular() || !isDocument(file) {
+					return nil //nolint:nilerr // what cannot be read cannot be kept
+				}
+				return keepPaper(checkout, w, file)
+			}))
+		}
+	}
+	return err
+}
+
+func keepPaper(checkout, w *workspace.Workspace, file string) error {
+	name, err := filepath.Rel(w.Root, file)
+	if err != nil || !filepath.IsLocal(name) {
+		return err
+	}
+	text, err := os.ReadFile(file)
+	if original, _ := os.ReadFile(checkout.Path(name)); err != nil || bytes.Equal(text, original) {
+		return err
+	}
+	return writeOver(filepath.Join(papersOf(w), name), text, 0o644)
+}
