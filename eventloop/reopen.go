@@ -5,9 +5,5 @@ package eventloop
 func (l *Loop) reopen(change string) {
 	l.top, l.openTasks = newScope(nil, Place{}), nil
 	l.guide("The work was complete, and this is now asked for as well:\n" + change)
-	first := l.startingEvent()
-	if topic := l.workflow.Loop.ReopenEvent; topic != "" {
-		first = Event{Topic: topic, Payload: PayloadOf(change)}
-	}
-	l.publish(l.top, "", first)
+	l.publish(l.top, "", l.startingEvent())
 }

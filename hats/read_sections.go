@@ -39,7 +39,7 @@ func (l *loader) loop(n *node) Loop {
 		PromptFile:             n.Get("prompt_file").Str(),
 		StartingEvent:          n.Get("starting_event").Str(),
 		ResumeEvent:            n.Get("resume_event").Str(),
-		ReopenEvent:            n.Get("reopen_event").Str(),
+		ReopenWith:             n.Get("reopen_with").Str(),
 		CompletionPromise:      n.Get("completion_promise").Str(),
 		CancellationPromise:    strings.TrimSpace(n.Get("cancellation_promise").Str()),
 		RequiredEvents:         n.Get("required_events").Strings(),

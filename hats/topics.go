@@ -57,7 +57,7 @@ func (w *Workflow) listing(topic string) []*Hat {
 
 // published lists every topic that a hat or the engine can publish.
 func (w *Workflow) published() []string {
-	topics := []string{w.Loop.StartingEvent, w.Loop.ResumeEvent, w.Loop.ReopenEvent, w.Loop.CompletionPromise, w.Loop.CancellationPromise}
+	topics := []string{w.Loop.StartingEvent, w.Loop.ResumeEvent, w.Loop.CompletionPromise, w.Loop.CancellationPromise}
 	for _, h := range w.Hats {
 		topics = append(append(topics, h.Topics()...), h.ResumeEvent, h.ID+".failed", h.ID+".exhausted")
 	}

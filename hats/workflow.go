@@ -95,9 +95,9 @@ type Loop struct {
 	// ResumeEvent, if set, is published when a failed run is continued, in
 	// place of another try of whatever failed.
 	ResumeEvent string
-	// ReopenEvent, if set, is published when a completed run is reopened, in
-	// place of StartingEvent.
-	ReopenEvent         string
+	// ReopenWith, if set, names the workflow that takes over when a completed
+	// run is reopened.
+	ReopenWith          string
 	CompletionPromise   string
 	CancellationPromise string
 	RequiredEvents      []string

@@ -6,6 +6,7 @@ description: Make one change in small tested steps, each checked by a second age
 event_loop:
   starting_event: build.start
   completion_promise: LOOP_COMPLETE
+  reopen_with: builtin:revise
 
 events:
   plan.preserves: {description: The request adds no behaviour. This does not end your turn.}

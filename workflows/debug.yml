@@ -9,6 +9,7 @@ params:
 event_loop:
   starting_event: debug.start
   completion_promise: DEBUG_COMPLETE
+  reopen_with: builtin:revise
 
 hats:
   investigator:

@@ -8,6 +8,7 @@ description: Plan tasks with mechanical criteria, then build and check each in o
 event_loop:
   starting_event: work.start
   completion_promise: LOOP_COMPLETE
+  reopen_with: builtin:revise
 
 hats:
   planner:

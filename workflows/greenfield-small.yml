@@ -6,6 +6,7 @@ description: Plan and build one to three tasks in a single turn, then review the
 event_loop:
   starting_event: work.start
   completion_promise: LOOP_COMPLETE
+  reopen_with: builtin:revise
 
 hats:
   builder:

@@ -10,6 +10,7 @@ description: Plan a spec as tasks, then build and review them one at a time.
 event_loop:
   starting_event: work.start
   completion_promise: LOOP_COMPLETE
+  reopen_with: builtin:revise
 
 # These two wake no hat. They show in `ralph events`, and to the next agent.
 events:

@@ -26,6 +26,7 @@ params:
 event_loop:
   starting_event: work.start
   completion_promise: LOOP_COMPLETE
+  reopen_with: builtin:revise
   # The caps above govern the run. These lie far beyond them.
   default_limits: {max_iterations: 2000, max_runtime_seconds: 604800}
   stall_limit: 40

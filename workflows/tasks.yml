@@ -14,6 +14,7 @@ event_loop:
   prompt: Carry on with the current spec.
   starting_event: work.start
   completion_promise: LOOP_COMPLETE
+  reopen_with: builtin:revise
   resume_event: work.resume
   # The caps of the hats govern.
   default_limits: {max_iterations: 10000, max_runtime_seconds: 604800}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/hooks"
 	"github.com/ralph/ralph/internal/engine/session"
 	"github.com/ralph/ralph/internal/lang/config"
@@ -59,7 +60,7 @@ func (c Caller) resumption(s *session.Session, r Request, o Observer) (journal.R
 	frozen := *s.Player.Setup.Sources
 	changes := c.ConfigRequest(r.Config, o.Chose)
 	changes.Root = s.Workspace.Home()
-	workflow, err := config.Amend(frozen, changes)
+	workflow, err := r.Continue.workflow(s.Player.Loop.Workflow(), changes)
 	if err != nil {
 		return record, err
 	}
@@ -74,6 +75,7 @@ func (c Caller) resumption(s *session.Session, r Request, o Observer) (journal.R
 		}
 		resumed.Objective = &objective
 	}
+	warnOfUnreportedQuotas(workflow, setup.Flags.Reserve, o.Warned)
 	if err := vet(s.Workspace, workflow, r, o.Warned); err != nil {
 		return record, err
 	}
@@ -84,6 +86,13 @@ func (c Caller) resumption(s *session.Session, r Request, o Observer) (journal.R
 		return record, fmt.Errorf("%w\nThen: %s", err, r.Continue.command(s.Run.ID))
 	}
 	return record, nil
+}
+
+func (c Continuation) workflow(frozen *hats.Workflow, changes config.Request) (*hats.Workflow, error) {
+	if c.Reopen != "" {
+		return config.Reopen(frozen, changes)
+	}
+	return config.Amend(frozen.Sources, changes)
 }
 
 // command returns what a person would type for the continuation.

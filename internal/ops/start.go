@@ -61,6 +61,7 @@ func (c Caller) prepare(r Request, o Observer) (run preparedRun, err error) {
 	if run.started, err = r.started(run.workspace, run.workflow); err != nil {
 		return run, err
 	}
+	warnOfUnreportedQuotas(run.workflow, r.flagsOver(journal.Flags{}).Reserve, o.Warned)
 	return run, vet(run.workspace, run.workflow, r, o.Warned)
 }
 

@@ -9,7 +9,7 @@ event_loop:
   prompt: text
   starting_event: start
   resume_event: again
-  reopen_event: again
+  reopen_with: builtin:revise
   completion_promise: end
   cancellation_promise: quit
   required_events: [a]

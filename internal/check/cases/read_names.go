@@ -17,7 +17,7 @@ func parseActor(text string) actor {
 // topicsOf lists the topics and patterns that a run of the workflow can publish.
 func topicsOf(w *hats.Workflow) []string {
 	topics := []string{
-		w.Loop.StartingEvent, w.Loop.ResumeEvent, w.Loop.ReopenEvent, w.Loop.CompletionPromise, w.Loop.CancellationPromise,
+		w.Loop.StartingEvent, w.Loop.ResumeEvent, w.Loop.CompletionPromise, w.Loop.CancellationPromise,
 		eventloop.TopicGuidance, eventloop.TopicQuestion, eventloop.TopicResponse, "wave.worker.failed",
 	}
 	for _, h := range everyHat(w) {

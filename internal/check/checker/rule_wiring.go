@@ -81,8 +81,6 @@ func (c *checker) untaken() {
 			c.warn(ruleUntaken, e.From+" "+e.Topic, pos, c.firstEmitting(e), "no hat takes %s, which %s publishes%s", e.Topic, e.From, hint)
 		} else if e.Topic == c.w.Loop.StartingEvent {
 			c.warn(ruleUntaken, e.Topic, pos, nil, "no hat takes the starting event, %s%s", e.Topic, hint)
-		} else if e.Topic == c.w.Loop.ReopenEvent {
-			c.warn(ruleUntaken, e.Topic, c.w.Locate("event_loop", "reopen_event"), nil, "no hat takes the reopen event, %s%s", e.Topic, hint)
 		} else {
 			c.warn(ruleUntaken, e.Topic, c.w.Locate("event_loop", "resume_event"), nil, "no hat takes the resume event, %s%s", e.Topic, hint)
 		}

@@ -35,6 +35,8 @@ type Host struct {
 
 	trees  map[string]*tree
 	scopes map[string]*scopeFacts
+	// origin is the top scope as the run began. Reopening the run makes a new one.
+	origin *scopeFacts
 	// turns counts each hat's finished turns, by item.
 	turns   map[hatItem]int
 	notes   *notebook
@@ -43,6 +45,8 @@ type Host struct {
 	iteration int
 	// retried is when a person last asked to try the providers at once.
 	retried time.Time
+	// unreported holds the CLIs that this session has said report no quota.
+	unreported map[string]bool
 
 	// copyCheck is made for the first worktree of a session, and the others wait for it.
 	copyCheck func(context.Context, workcopy.Maker) error
@@ -68,19 +72,22 @@ type hatItem struct{ hat, item string }
 
 // New returns the host of a run, whose steps the player takes.
 func New(w *workspace.Workspace, run workspace.Run, player *journal.Player, activity func(eventloop.StartTurn, stream.Record)) *Host {
+	origin := &scopeFacts{}
 	return &Host{
-		workspace: w,
-		run:       run,
-		player:    player,
-		activity:  activity,
-		trees:     map[string]*tree{},
-		scopes:    map[string]*scopeFacts{"": {}},
-		turns:     map[hatItem]int{},
-		attempts:  attempts{},
-		notes:     newNotebook(w, run),
-		aftermath: aftermath{Testimony: proc.ReadTestimony(run.Dir)},
-		contracts: map[string]string{},
-		edits:     map[string]bool{},
+		workspace:  w,
+		run:        run,
+		player:     player,
+		activity:   activity,
+		trees:      map[string]*tree{},
+		scopes:     map[string]*scopeFacts{"": origin},
+		origin:     origin,
+		turns:      map[hatItem]int{},
+		attempts:   attempts{},
+		notes:      newNotebook(w, run),
+		aftermath:  aftermath{Testimony: proc.ReadTestimony(run.Dir)},
+		unreported: map[string]bool{},
+		contracts:  map[string]string{},
+		edits:      map[string]bool{},
 	}
 }
 

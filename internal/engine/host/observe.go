@@ -48,6 +48,9 @@ func (h *Host) Observe(step journal.Step) {
 	if step.Checkout != nil {
 		h.observeTree(*step.Checkout)
 	}
+	if step.Resumed != nil && step.Resumed.Reopen != "" {
+		h.scopes[""] = &scopeFacts{base: h.tree("").commit, head: h.tree("").head}
+	}
 	maps.Copy(h.notes.hashes, step.Notes)
 	for _, effect := range step.Effects {
 		h.observeEffect(effect)
@@ -127,10 +130,10 @@ func (s *scopeFacts) add(paths []string) {
 }
 
 func (h *Host) context(j eventloop.Job) job.Context {
-	top, s := h.scopes[""], h.scopes[j.Scope]
+	s := h.scopes[j.Scope]
 	return job.Context{
 		RunID: h.run.ID, RunDir: h.run.Dir, Job: j.ID, Scope: j.Scope, Item: j.Item,
-		RunBase: top.base, RunHead: top.head, ScopeBase: s.base, ScopeHead: s.head,
+		RunBase: h.origin.base, RunHead: h.origin.head, ScopeBase: s.base, ScopeHead: s.head,
 		Repeats: s.tries.earlier(), Meanwhile: s.meanwhile,
 		Changed: slices.Sorted(maps.Keys(s.changed)), Theirs: h.tree(j.Worktree).theirs,
 		Rules: job.RulesOf(h.workflow()),

@@ -67,6 +67,9 @@ func (h *Host) shareQuota(t endedTurn, record *journal.Record) {
 	}
 	if len(t.Quota.Windows) > 0 {
 		note(board.PostReading(b.Name, quota.Reading{Quota: t.Quota, At: now}))
+	} else if t.Failure == nil && h.player.Setup.Flags.Reserve > 0 && t.agent.ReportsQuota() && !h.unreported[b.Name] {
+		h.unreported[b.Name] = true
+		record.Notices = append(record.Notices, b.Name+" reported no quota, as with an API key, so --reserve does not hold for it")
 	}
 	switch trouble := record.Finished.Trouble; {
 	case trouble != nil && trouble.Class == string(stream.UsageLimit):

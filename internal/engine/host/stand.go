@@ -56,7 +56,7 @@ func (h *Host) recallStand(t *tree, repo *git.Repo) {
 		return
 	}
 	at := &journal.Stand{Repository: repo.Top, Branch: last.Branch, Commit: last.Head}
-	made, _ := repo.Log(last.Head, h.scopes[""].head)
+	made, _ := repo.Log(last.Head, h.origin.head)
 	for _, c := range made {
 		at.Made = append(at.Made, c.Hash)
 	}

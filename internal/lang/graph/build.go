@@ -36,7 +36,7 @@ func New(w *hats.Workflow) *Graph {
 }
 
 func resumeEvents(w *hats.Workflow) []string {
-	topics := []string{w.Loop.ResumeEvent, w.Loop.ReopenEvent}
+	topics := []string{w.Loop.ResumeEvent}
 	for _, h := range w.Hats {
 		topics = append(topics, h.ResumeEvent)
 	}
