@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/expr-lang/expr"
+
+	"github.com/ralph/ralph/internal/lang/prose"
 )
 
 // dialect is expr without the clock, the time zone or the order of Go's maps.
@@ -19,6 +21,10 @@ var dialect = []expr.Option{
 	inKeyOrder("keys", func(key string, _ any) any { return key }),
 	inKeyOrder("values", func(_ string, value any) any { return value }),
 	inKeyOrder("toPairs", func(key string, value any) any { return []any{key, value} }),
+	expr.Function("prose", func(args ...any) (any, error) {
+		value, err := toJSON(reflect.ValueOf(args[0]))
+		return prose.Of(value), err
+	}, new(func(any) string)),
 }
 
 // inKeyOrder replaces a built-in function that makes a list from a map.

@@ -33,6 +33,7 @@ hats:
     instructions:
       - {file: builtin:code-assist/builder.md}
       - {file: builtin:prompts/declare.md}
+      - {file: builtin:prompts/checks.md}
       - {file: builtin:prompts/commit-by-name.md}
       - |
         Leave the box for the critic to tick. End with `step.built`: the step, its commit and what you
@@ -48,9 +49,9 @@ hats:
     writes: []
     instructions:
       - {file: builtin:code-assist/critic.md}
-      - |
-        Your event is ralph's proof of the work. The builder's report: ${{ latest("step.built") }}
       - {file: builtin:prompts/survivors.md}
+      - |
+        Your event is ralph's proof of the work. The builder's report: ${{ prose(latest("step.built")) }}
 
   whole: {use: builtin:parts/prove, triggers: [change.accepted], with: {<<: *proof, whole: true}}
 

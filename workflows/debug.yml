@@ -37,6 +37,7 @@ hats:
     instructions:
       - {file: builtin:debug/fixer.md}
       - {file: builtin:prompts/declare.md}
+      - {file: builtin:prompts/checks.md}
       - {file: builtin:prompts/commit-by-name.md}
       - |
         Give the cause in the commit's message. End with `fix.made`: the commit and the test. If removing
@@ -55,8 +56,8 @@ hats:
     writes: []
     instructions:
       - {file: builtin:debug/verifier.md}
-      - |
-        Your event is ralph's proof of the work. The fixer's report: ${{ latest("fix.made") }}
       - {file: builtin:prompts/survivors.md}
+      - |
+        Your event is ralph's proof of the work. The fixer's report: ${{ prose(latest("fix.made")) }}
 
   finish: {use: builtin:parts/finish, triggers: [fix.verified], topics: {LOOP_COMPLETE: DEBUG_COMPLETE}}

@@ -79,8 +79,11 @@ hats:
         with:
           # What is mended for the project's own gates is reviewed too.
           rounds: ${{ params.max_review_iterations + times("finish.failed") }}
-          instructions: [{file: builtin:diagnose/fix_reviewer.md}, {file: builtin:prompts/survivors.md}]
-          fix: {file: builtin:diagnose/fix_triage.md}
+          instructions:
+            - {file: builtin:diagnose/fix_reviewer.md}
+            - {file: builtin:prompts/survivors.md}
+            - 'ralph''s proof: ${{ prose(latest("proof.passed")) }}'
+          fix: [{file: builtin:diagnose/fix_triage.md}, {file: builtin:prompts/checks.md}]
           folder: .planning/diagnosis/reviews
         ids: {this_fixer: fix_triage}
         tune: {fix_triage: {writes: *code_and_report}}

@@ -36,7 +36,7 @@ hats:
     publishes: [work.resume, replan, plan.ready, phase.next, spec.met]
     instructions:
       - {file: builtin:greenfield/one-piece.md}
-      - Take `proof.passed` as `plan.ready`.
+      - Take `proof.passed` as `plan.ready`. It shows that the last task holds.
       - {file: builtin:greenfield/build.md}
       - |
         Review your diff as a stranger would, and run the checks exactly as written. Their results are the
@@ -44,6 +44,7 @@ hats:
         the command, its output and your diagnosis under "## Reviewer Findings" in the scratchpad, without
         checkboxes, and skip to the end. Otherwise tick the task's box, and update "Deliverables".
       - {file: builtin:prompts/declare.md}
+      - {file: builtin:prompts/checks.md}
       - {file: builtin:prompts/commit-by-name.md}
       - {file: builtin:greenfield/log.md}
       - {file: builtin:greenfield/verdict.md}

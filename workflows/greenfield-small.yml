@@ -28,6 +28,7 @@ hats:
       - "Plan one to three tasks, and leave their boxes for the reviewer to tick. Then, for each task:"
       - {file: builtin:greenfield/build.md}
       - {file: builtin:prompts/declare.md}
+      - {file: builtin:prompts/checks.md}
       - {file: builtin:prompts/commit-by-name.md}
       - {file: builtin:greenfield/log.md}
       - "End with `build.done`: the tasks, their commits, and anything that still fails."
@@ -40,13 +41,11 @@ hats:
     description: Checks the work against the spec
     triggers: [proof.passed]
     publishes: [work.resume, replan, spec.met]
-    writes: []
+    writes: ["${{ run.spec_dir }}/progress.txt"]
     instructions:
       - |
         Find out whether the work does what the spec asks. One agent wrote the plan, the checks and the
         code, so start from the spec, and judge by what you run and read, never by that agent's report.
-      - |
-        Your event is ralph's proof of the work. The builder's report: ${{ latest("build.done") }}
       - {file: builtin:prompts/survivors.md}
       - {file: builtin:greenfield/review.md}
       - |
@@ -54,5 +53,7 @@ hats:
         - `replan`: the plan is wrong or misses part of the spec, or a fault has survived two reworks.
         - `work.resume`: the code is at fault, or a task is unfinished.
         - `spec.met`: you have evidence for every clause.
+      - |
+        Your event is ralph's proof of the work. The builder's report: ${{ prose(latest("build.done")) }}
 
   ceremony: {use: builtin:greenfield/ceremony, triggers: [spec.met]}

@@ -45,6 +45,7 @@ hats:
       - {file: builtin:greenfield/build.md}
       - When they pass you may emit `tests.passing`.
       - {file: builtin:prompts/declare.md}
+      - {file: builtin:prompts/checks.md}
       - {file: builtin:prompts/commit-by-name.md}
       - {file: builtin:greenfield/log.md}
       - |
@@ -60,16 +61,16 @@ hats:
     description: Checks the task and chooses what comes next
     triggers: [proof.passed]
     publishes: [work.resume, replan, plan.ready, phase.next, spec.met]
-    writes: []
+    writes: ["${{ run.spec_dir }}/progress.txt"]
     instructions:
       - |
         Find out whether the builder's work does what the spec asks. Its report only tells you where to
         look: judge by what you run and read, never by the report's wording or form.
-      - |
-        Your event is ralph's proof of the work. The builder's report: ${{ latest("build.done") }}
       - {file: builtin:prompts/survivors.md}
       - {file: builtin:greenfield/review.md}
       - {file: builtin:greenfield/verdict.md}
+      - |
+        Your event is ralph's proof of the work. The builder's report: ${{ prose(latest("build.done")) }}
 
   whole: {use: builtin:greenfield/prove, triggers: [spec.met], with: {whole: true}}
 

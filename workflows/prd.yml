@@ -70,7 +70,11 @@ hats:
         when: item.whole != true || times("attempt.begun") > 1
         publishes: [story.built, story.blocked]
         writes: *all_but_the_prd
-        instructions: [{file: builtin:prd/executor.md}, {file: builtin:prompts/declare.md}]
+        instructions:
+          - {file: builtin:prd/executor.md}
+          - {file: builtin:prompts/declare.md}
+          - {file: builtin:prompts/checks.md}
+          - {file: builtin:prd/story.md}
       save_reply:
         description: Keeps the executor's own account
         run:
@@ -90,7 +94,7 @@ hats:
         with: {whole: "${{ item.whole == true }}", spec: *prd, exclude: &papers [.omni, *progress, *prd]}
       review: {use: builtin:prd/review}
       tidying:
-        when: params.deslop
+        when: params.deslop && latest("diff.ready")?.files != []
         steps:
           tidy:
             use: builtin:parts/tidy

@@ -27,6 +27,12 @@ cases:
               cleanup, cleaner, recheck, cleanup_keep, cleanup.kept, begin_sync, syncer, finish, commit, leave, task.done, whole, settle, LOOP_COMPLETE]
       shown: {commit: "Ralph iteration 1: T1 - Add", report: "review_status: PASSED", finish: Use sh}
 
+  - name: work that changed no file is not cleaned
+    payloads: {task.built: {summary: it was there, already_met: true}, diff.ready: {files: [], file: review.diff}}
+    expect:
+      trace: [..., accept, begin_sync, ...]
+      never: [cleaner]
+
   - name: the options, and a task's own agent
     params: {commit: false, tests: false, from_task: "3"}
     installed: [codex]

@@ -85,7 +85,10 @@ hats:
         name: Implementer
         description: Builds one task
         instructions:
-          [{file: builtin:spec-loop/implementer.md}, {file: builtin:prompts/declare.md}, {file: builtin:spec-loop/task.md}]
+          - {file: builtin:spec-loop/implementer.md}
+          - {file: builtin:prompts/declare.md}
+          - {file: builtin:prompts/checks.md}
+          - {file: builtin:spec-loop/task.md}
       check: {use: builtin:parts/prove, with: {exclude: *papers}}
       submit:
         use: builtin:spec-loop/track
@@ -101,6 +104,7 @@ hats:
       review: {use: builtin:spec-loop/review, with: {report: *review}}
       cleanup:
         use: builtin:parts/tidy
+        when: latest("diff.ready")?.files != []
         ids: {this_agent: cleaner, this_check: recheck, this_undo: undo}
         tune: {cleaner: {name: Cleaner}}
         with: {instructions: {file: builtin:spec-loop/cleaner.md}, writes: *all_but_the_tasks, exclude: *papers}
@@ -118,7 +122,12 @@ hats:
         <<: *builder
         name: Fixer
         description: Mends what the checks or the review found
-        instructions: [{file: builtin:spec-loop/fixer.md}, {file: builtin:prompts/declare.md}, {file: builtin:spec-loop/task.md}]
+        instructions:
+          - {file: builtin:spec-loop/fixer.md}
+          - {file: builtin:prompts/declare.md}
+          - {file: builtin:prompts/checks.md}
+          - {file: builtin:spec-loop/task.md}
+          - 'Why it failed: ${{ prose(latest("attempt.failed").detail) }}'
 
   escalating:
     triggers: [task.stuck]

@@ -103,7 +103,11 @@ hats:
     max_activations: ${{ params.max_retries + 1 }}
     # Only ralph ticks a box, and no task rewrites a Verify command.
     writes: ["**", '!${{ latest("spec.found").plan }}', '!${{ latest("spec.found").dir }}/.progress.md']
-    instructions: [{file: builtin:tasks/executor.md}, {file: builtin:prompts/declare.md}]
+    instructions:
+      - {file: builtin:tasks/executor.md}
+      - {file: builtin:prompts/declare.md}
+      - {file: builtin:prompts/checks.md}
+      - {file: builtin:tasks/task.md}
 
   one_task:
     triggers: [task.built]

@@ -11,7 +11,7 @@ params:
   max_fix_iterations: {default: 10, description: Turns for the fixer}
 
 events:
-  fix.written: {description: The fix and its report are written. ralph now runs its gates.}
+  fix.written: {description: The fix and its report are written. ralph now runs the tests and its proof.}
   test.disputed: {description: "A confirming test is wrong. Say which, and why."}
   test.judged: {description: "The test is mended, or stands. Say which."}
 
@@ -30,7 +30,11 @@ hats:
     max_activations: ${{ params.max_fix_iterations }}
     announce: {file: builtin:prompts/why.md}
     writes: ${{ inputs.writes }}
-    instructions: [{file: builtin:diagnose/fixer.md}, {file: builtin:prompts/code.md}, {file: builtin:prompts/declare.md}]
+    instructions:
+      - {file: builtin:diagnose/fixer.md}
+      - {file: builtin:prompts/code.md}
+      - {file: builtin:prompts/declare.md}
+      - {file: builtin:prompts/checks.md}
 
   test_judge:
     triggers: [test.disputed]

@@ -38,7 +38,7 @@ hats:
         writes: []
         instructions:
           - ${{ inputs.instructions }}
-          - The diff is in ${{ inputs.folder }}/changes.diff.
+          - The diff is in `${{ inputs.folder }}/changes.diff`.
         extra_instructions: [{file: builtin:prompts/review.md}]
 
   this:

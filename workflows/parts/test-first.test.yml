@@ -11,7 +11,7 @@ cases:
     expect:
       trace: [..., tests.written, tests.red, code.written, tests.green, gates.passed, LOOP_COMPLETE]
       shown:
-        test_writer: Write the tests for spec.md.
+        test_writer: The task is `spec.md`.
         prove_red: --contracts spec.md
         builder: go test ./...
         test_gate: test green

@@ -16,7 +16,7 @@ outcomes:
 
 events:
   tests.written: {description: Each contract has a test. ralph now checks that all but the guards fail.}
-  code.written: {description: The code is written. ralph now runs its gates.}
+  code.written: {description: The code is written. ralph now runs the tests and its proof.}
   test.disputed: {description: "A test is wrong. Say which, and what in the task or spec shows it."}
 
 hats:
@@ -35,7 +35,7 @@ hats:
         publishes: [tests.written]
         max_activations: ${{ inputs.turns }}
         writes: ["**", "!.planning", "${{ inputs.task }}"]
-        instructions: [{file: builtin:prompts/test_writer.md}, {file: builtin:prompts/declare.md}]
+        instructions: {file: builtin:prompts/test_writer.md}
 
       prove_red:
         triggers: [runner.named]
@@ -55,7 +55,8 @@ hats:
         max_activations: ${{ inputs.turns }}
         writes: ["**", "!.planning"]
         instructions: {file: builtin:prompts/builder.md}
-        extra_instructions: [{file: builtin:prompts/code.md}, {file: builtin:prompts/declare.md}]
+        extra_instructions:
+          [{file: builtin:prompts/code.md}, {file: builtin:prompts/declare.md}, {file: builtin:prompts/checks.md}]
 
       test_gate:
         description: Sees the contracts' tests pass, as they are and as they were proved red

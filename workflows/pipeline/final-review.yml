@@ -41,8 +41,11 @@ hats:
     announce: "Phase 6 of 6: final review, round ${{ times('final.panel') + 1 }}."
     with:
       rounds: ${{ inputs.rounds }}
-      instructions: [{file: builtin:pipeline/final_reviewer.md}, {file: builtin:prompts/survivors.md}]
-      fix: [{file: builtin:pipeline/final_fixer.md}, {file: builtin:prompts/fixer.md}]
+      instructions:
+        - {file: builtin:pipeline/final_reviewer.md}
+        - {file: builtin:prompts/survivors.md}
+        - 'ralph''s proof: ${{ prose(latest("whole.passed")) }}'
+      fix: [{file: builtin:pipeline/final_fixer.md}, {file: builtin:prompts/fixer.md}, {file: builtin:prompts/checks.md}]
     topics: {this.revised: final.fixed}
     tune:
       final_fixer: {triggers: [final.rejected, whole.failed, whole.refused], max_activations: "${{ inputs.turns }}"}

@@ -18,7 +18,8 @@ hats:
         max_activations: 3
         writes: ["**", "!.planning"]
         instructions: {file: builtin:pipeline/gate_fixer.md}
-        extra_instructions: [{file: builtin:prompts/code.md}, {file: builtin:prompts/declare.md}]
+        extra_instructions:
+          [{file: builtin:prompts/code.md}, {file: builtin:prompts/declare.md}, {file: builtin:prompts/checks.md}]
 
       mend_commit:
         run:

@@ -13,7 +13,9 @@ events:
       properties:
         units: {type: array, minItems: 1, items: {type: string}, description: the name of each planning unit}
   plan.written:
-    description: The plan is written. Each item of the checklist must be true; mend the plan until it is.
+    description: >-
+      The plan is written. Each item of the checklist must be true; mend the plan until it is.
+      The tests of a section that adds no behaviour are the earlier ones.
     schema:
       type: object
       required: [checklist]

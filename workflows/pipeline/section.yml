@@ -33,10 +33,15 @@ hats:
           folder: .planning/reviews/sections/section-${{ item.id }}
           source: coordinator
           strict: ${{ params.on_unresolved == "stop" }}
-          instructions: [{file: builtin:pipeline/section_reviewer.md}, {file: builtin:prompts/survivors.md}]
+          instructions:
+            - {file: builtin:pipeline/section_reviewer.md}
+            - {file: builtin:prompts/survivors.md}
+            - The section is `.planning/sections/section-${{ item.id }}.md`.
+            - 'ralph''s proof: ${{ prose(latest("gates.passed")) }}'
           fix:
-            - The review of the work for .planning/sections/section-${{ item.id }}.md is in your event.
+            - Your event holds the review of the work for `.planning/sections/section-${{ item.id }}.md`.
             - {file: builtin:prompts/fixer.md}
+            - {file: builtin:prompts/checks.md}
         topics: {this.revised: section.fixed}
 
       commit:

@@ -20,8 +20,8 @@ hats:
             title: Final review
             commit: "chore: record the final review"
             text: >-
-              Every story of the PRD passes. Together they must meet the objective, the PRD's goals and these criteria:
-              ${{ toJSON(latest("prd.accepted").acceptance) }}
+              Every story of `${{ latest("prd.found").path }}` passes. Together they must meet the objective and that file's
+              goals${{ let list = prose(latest("prd.accepted").acceptance); list == "" ? "." : ", and these criteria:\n" + list }}
       final:
         description: Has the finished work reviewed as a whole
         for_each:

@@ -11,6 +11,7 @@ params:
 
 events:
   review.given:
+    description: Your review.
     schema:
       type: object
       required: [verdict, summary]
@@ -44,9 +45,9 @@ hats:
     writes: []
     instructions:
       - {file: builtin:prd/security.md}
-      - ${{ parent.text }}
-      - {file: builtin:prompts/evidence.md}
       - {file: builtin:prd/reviewing.md}
+      - {file: builtin:prompts/evidence.md}
+      - &history ${{ latest("review.rejected")?.history ?? "" }}
 
   critic:
     name: Critic
@@ -57,10 +58,10 @@ hats:
     writes: []
     instructions:
       - {file: builtin:prd/critic.md}
-      - ${{ parent.text }}
-      - {file: builtin:prompts/evidence.md}
       - {file: builtin:prompts/survivors.md}
       - {file: builtin:prd/reviewing.md}
+      - {file: builtin:prompts/evidence.md}
+      - *history
 
   verdict:
     description: Approves only if every reviewer did

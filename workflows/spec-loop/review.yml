@@ -14,6 +14,7 @@ outcomes:
 
 events:
   review.given:
+    description: Your review.
     schema:
       type: object
       required: [status, summary, issues]
@@ -37,9 +38,12 @@ hats:
         writes: []
         instructions:
           - {file: builtin:spec-loop/reviewer.md}
-          - {file: builtin:prompts/evidence.md}
           - {file: builtin:prompts/survivors.md}
           - {file: builtin:spec-loop/task.md}
+          - {file: builtin:prompts/evidence.md}
+          - >-
+            ${{ let issues = latest("review.given")?.issues ?? [];
+            len(issues) == 0 ? "" : "Issues of the last review, to look at again:\n" + prose(issues) }}
       report:
         description: Writes the review beside the task
         run:

@@ -44,4 +44,4 @@ hats:
     when: item.checkpoint || !item.verify_runnable
     publishes: [qa.passed, qa.rejected]
     writes: []
-    instructions: [{file: builtin:tasks/qa.md}, {file: builtin:prompts/survivors.md}]
+    instructions: [{file: builtin:tasks/qa.md}, {file: builtin:prompts/survivors.md}, {file: builtin:tasks/task.md}]

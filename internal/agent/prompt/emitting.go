@@ -19,7 +19,14 @@ func (p Parts) emitting() string {
 			text.WriteString("- " + strings.Join(p.describe(topic), " ") + "\n")
 		}
 	}
-	fmt.Fprintf(&text, "If only a person can settle something, run `ralph emit %s \"your question\"` and stop.", eventloop.TopicQuestion)
+	if slices.ContainsFunc(topics, func(t string) bool { return p.Workflow.Topics[t].Schema != nil }) {
+		text.WriteString("JSON that holds an apostrophe goes in a here-document: `ralph emit TOPIC --json --stdin <<'END'`.\n")
+	}
+	occasion := "If only a person can settle something"
+	if p.Run.Auto {
+		occasion = "Nobody is watching, so decide what you can. If no work can go on without a person"
+	}
+	fmt.Fprintf(&text, "%s, run `ralph emit %s \"your question\"` and stop.", occasion, eventloop.TopicQuestion)
 	return text.String()
 }
 
@@ -51,6 +58,17 @@ func gatesOn(w *hats.Workflow, topic string) (commands []string) {
 		}
 	}
 	return commands
+}
+
+// laterGates names the gates that the work will meet on another hat's topic.
+func (p Parts) laterGates() (lines []string) {
+	for _, gate := range p.Workflow.Backpressure.Gates {
+		own := slices.ContainsFunc(p.Turn.Permit.Topics, func(topic string) bool { return hats.MatchAny(gate.On, topic) })
+		if !own {
+			lines = append(lines, "The finished work must pass this gate, which ralph runs: `"+strings.TrimSpace(gate.Command)+"`")
+		}
+	}
+	return lines
 }
 
 func takesWaves(w *hats.Workflow, topic string) bool {

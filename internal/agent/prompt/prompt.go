@@ -16,6 +16,8 @@ type Parts struct {
 	Workflow *hats.Workflow
 	Run      hats.RunInfo
 	Turn     eventloop.StartTurn
+	// InWorktree reports that the whole run works beside the user's checkout.
+	InWorktree bool
 
 	Skills   string
 	Memories string
@@ -44,10 +46,11 @@ func Build(p Parts) string {
 	b.WriteString("You are taking one turn in an unattended loop. You remember nothing of earlier turns: what they left is below and in the files.\n")
 	b.section(p.objectiveTitle(), p.Run.Prompt)
 	b.section("Guardrails", bullets(p.guardrails()))
-	b.section("Your hat: "+p.hat().Name, p.instructions())
-	b.section("Ending your turn", p.emitting())
 	b.section("Tools", p.tools())
 	b.section("Skills", p.Skills)
+	b.section("Ending your turn", p.emitting())
+	// Instructions may name the task, so they come after all that cannot change.
+	b.section("Your hat: "+p.hat().Name, p.instructions())
 	b.section("Memories", strings.TrimPrefix(p.Memories, "# Memories\n"))
 	b.section("Open tasks", bullets(p.Tasks))
 	b.section("Scratchpad", p.Scratchpad.describe())
@@ -91,7 +94,10 @@ func (p Parts) guardrails() []string {
 	if protected := p.Workflow.Backpressure.Protect; len(protected) > 0 {
 		lines = append(slices.Clip(lines), "Protected files, whose changes are undone: "+strings.Join(protected, ", "))
 	}
-	return lines
+	if command := p.Workflow.Proof.Command; command != "" {
+		lines = append(slices.Clip(lines), "The project's tests run with `"+command+"`")
+	}
+	return append(slices.Clip(lines), p.laterGates()...)
 }
 
 func (p Parts) instructions() string {
@@ -99,16 +105,7 @@ func (p Parts) instructions() string {
 	if text == "" {
 		text = p.hat().Description
 	}
-	switch writes := p.Turn.Writes; {
-	case len(writes) > 0:
-		text += "\n\nYou may change only: " + strings.ReplaceAll(strings.Join(writes, ", "), ", !", ", but not ")
-	case writes != nil:
-		text += "\n\nYou may change no file of the project."
-	}
-	if banned := p.hat().Agent.DisallowedTools; len(banned) > 0 {
-		text += "\n\nDo not use these tools: " + strings.Join(banned, ", ")
-	}
-	return text
+	return text + "\n\n" + p.bounds()
 }
 
 func (p Parts) tools() string {
@@ -126,7 +123,7 @@ func (s Scratchpad) describe() string {
 	if s.Path == "" {
 		return ""
 	}
-	text := "Keep what the next turn must know in " + s.Path + "."
+	text := "Keep what the next turn must know in `" + s.Path + "`."
 	switch {
 	case s.Cut:
 		return text + " It ends:\n\n" + s.Text
@@ -134,21 +131,4 @@ func (s Scratchpad) describe() string {
 		return text + " It reads:\n\n" + s.Text
 	}
 	return text + " It is empty."
-}
-
-func (p Parts) events(events []eventloop.Event) string {
-	var list strings.Builder
-	for _, e := range events {
-		list.WriteString("Event: " + e.Topic)
-		if e.WaveID != "" {
-			fmt.Fprintf(&list, " (%d of %d)", e.WaveIndex+1, e.WaveTotal)
-		}
-		if text := e.Payload.Text(); text == p.Run.Prompt {
-			list.WriteString(" - the objective above")
-		} else if text != "" {
-			list.WriteString(" - " + text)
-		}
-		list.WriteString("\n")
-	}
-	return list.String()
 }

@@ -52,9 +52,9 @@ func goCache() string {
 	return filepath.Join(dir, "go-build")
 }
 
-// agentlessPath returns a PATH with the test binary and the machine's tools,
+// AgentlessPath returns a PATH with the test binary and the machine's tools,
 // but none of its agent CLIs: a test must never spend somebody's money.
-func agentlessPath(t *testing.T) string {
+func AgentlessPath(t *testing.T) string {
 	agents := strings.Fields("ralph claude codex gemini opencode copilot qwen pi kiro-cli amp forge roo")
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	for i, dir := range dirs[1:] {

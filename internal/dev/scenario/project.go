@@ -26,7 +26,7 @@ func NewProject(t *testing.T, archive, setup string) *Project {
 	p := &Project{T: t, Home: home, Dir: filepath.Join(home, "my café")}
 	p.Check(err)
 	p.Env = []string{
-		"HOME=" + home, "PATH=" + filepath.Join(home, "bin") + string(os.PathListSeparator) + agentlessPath(t),
+		"HOME=" + home, "PATH=" + filepath.Join(home, "bin") + string(os.PathListSeparator) + AgentlessPath(t),
 		"GORACE=atexit_sleep_ms=0", "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + home,
 	}
 	for _, file := range txtar.Parse([]byte(archive + "-- ../.gitconfig --\n[user]\nname = Test\nemail = test@example.com\n")).Files {

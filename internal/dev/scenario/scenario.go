@@ -51,7 +51,7 @@ func Run(t *testing.T) {
 
 // Params sets up the scenarios in a folder, for a test that adds commands of its own.
 func Params(t *testing.T, dir string) testscript.Params {
-	path := agentlessPath(t)
+	path := AgentlessPath(t)
 	return testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,

@@ -17,6 +17,7 @@ func (h *Host) Prompt(turn eventloop.StartTurn, backendName string) string {
 	// Preflight reports a skill that cannot be read, so the error is dropped here.
 	known, _ := skills.Load(h.workspace.Home(), w.Skills)
 	parts := prompt.Parts{Workflow: w, Run: h.player.Loop.Run(), Turn: turn, Tasks: h.openTasks(), Skills: known.Prompt(turn.Hat, backendName)}
+	parts.InWorktree = h.workspace.Parallel != nil
 	var err error
 	if m := w.Memories; m.Enabled && m.Inject == "auto" {
 		filter := scratchpad.Filter{Types: m.Filter.Types, Tags: m.Filter.Tags, Recent: m.Filter.Recent}

@@ -1,0 +1,45 @@
+package prose_test
+
+import (
+	"testing"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/lang/prose"
+)
+
+func TestOf(t *testing.T) {
+	const evidence = `"evidence": [{"kind": "proof", "exit": 0, "holds": true, "tree": "abc"}]`
+	for name, c := range map[string]struct{ payload, want string }{
+		"nothing":       {`null`, ""},
+		"an empty list": {`[]`, ""},
+		"a user's fields are all kept": {
+			`{"passes": false, "note": "", "log": "a \"b\"\n\tc\n", "tags": ["x", null], "summary": "It ran.", "evidence": "none", "n": 0}`,
+			"It ran.\nevidence: none\nn: 0\nnote: none\npasses: false\nlog:\n  a \"b\"\n  \tc\ntags:\n  - x\n  - none",
+		},
+		"a user's evidence is no check's": {`{"summary": "s", "evidence": [{"kind": "log"}], "base": "b"}`, "s\nbase: b\nevidence:\n  - kind: log"},
+		"a user's item is no task":        {`{"text": "Hello", "language": "fr"}`, "language: fr\ntext: Hello"},
+		"a task":                          {`{"id": "T1", "title": "Add", "text": "T1: Add\nsums", "verify_runnable": false}`, "T1: Add\nsums"},
+		"a task whose text has no title":  {`{"id": "T1", "title": "Add", "text": "sums", "verify_runnable": false}`, "T1 Add\n\nsums"},
+		"a review":                        {`{"summary": "F1 is open", "history": "- F1", "verdicts": {}, "open_findings": []}`, "- F1"},
+		"a refusal is said once": {
+			`{"summary": "green does not hold: A fails", "problems": ["A fails", "B fails"], "fault": "unproved", "output": "x\ny", ` + evidence + `}`,
+			"green does not hold\nproblems:\n  - A fails\n  - B fails\noutput:\n  x\n  y",
+		},
+		"a failed attempt is its cause": {
+			`{"topic": "t", "summary": "no: A fails", "detail": {"summary": "no: A fails", "holds": false, "reason": "A fails",
+				"problems": [{"message": "A fails", "file": "a.go", "cure": "mend it"}], ` + evidence + `}}`,
+			"no\nproblems:\n  - A fails (a.go): mend it",
+		},
+		// The proof of a whole run does not see that one task rewrote another's test.
+		"a proof does not claim that no test changed": {`{"summary": "proved", "test_changes": [], "reason": "", ` + evidence + `}`, "proved"},
+		"a proof says what it did not show": {
+			`{"summary": "unproved", "holds": true, "reason": "no test reaches a.go",
+				"survivors": [{"file": "a.go", "line": 3, "original": "a < b", "mutant": "a <= b"}], ` + evidence + `}`,
+			"unproved\nreason: no test reaches a.go\nsurvivors:\n  - original: a < b\n    file: a.go\n    line: 3\n    mutant: a <= b",
+		},
+	} {
+		if got := prose.Of(eventloop.Payload(c.payload).Value()); got != c.want {
+			t.Errorf("%s:\ngot  %q\nwant %q", name, got, c.want)
+		}
+	}
+}
