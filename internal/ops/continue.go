@@ -17,6 +17,9 @@ import (
 
 func (c Caller) continueRun(ctx context.Context, r Request, o Observer) (*Session, error) {
 	run, err := c.findToContinue(r)
+	if err == nil && r.Continue.Reopen != "" {
+		run, err = unshelve(ctx, run)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/ralph/ralph/internal/engine/detach"
+	"github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
 
@@ -15,6 +16,8 @@ type Order struct {
 	Request Request `json:"request"`
 	// Watched reports that a person is shown the run.
 	Watched bool `json:"watched,omitempty"`
+	// Queue stands in for Request in the process of a queue.
+	Queue *QueueRequest `json:"queue,omitempty"`
 }
 
 // Streams are what a detached process has until its run is under way, so that
@@ -38,11 +41,11 @@ func (c Caller) Detach(ctx context.Context, r Request, watched bool, streams Str
 			return nil, err
 		}
 	}
-	order, err := json.Marshal(Order{c, r, watched})
+	order, err := json.Marshal(Order{Caller: c, Request: r, Watched: watched})
 	if err != nil {
 		return nil, err
 	}
-	child, err := detach.Start(ctx, order, streams)
+	child, err := detach.Start(ctx, []string{"run"}, order, streams)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +58,26 @@ func (c Caller) Detach(ctx context.Context, r Request, watched bool, streams Str
 	}
 	run, err := w.Select(child.Address.Run)
 	return &Process{child, &Run{Run: run, Workspace: w, caller: c}}, err
+}
+
+// DetachQueue is Detach for [Caller.RunQueue]. It returns the path of the queue's
+// log, or with "" the exit status of a process that ended before it was under way.
+func (c Caller) DetachQueue(ctx context.Context, r QueueRequest, streams Streams) (log string, status int, _ error) {
+	checkout, err := c.checkoutTo("run the queue")
+	if err != nil {
+		return "", 0, err
+	}
+	order, err := json.Marshal(Order{Caller: c, Queue: &r})
+	if err != nil {
+		return "", 0, err
+	}
+	child, err := detach.Start(ctx, []string{"queue", "run"}, order, streams)
+	if err != nil {
+		return "", 0, err
+	} else if child.Address == nil {
+		return "", child.Wait(), nil
+	}
+	return queue.Of(checkout).Log(), 0, nil
 }
 
 // A Child is this process, if [Caller.Detach] started it. It is the writer for
@@ -79,4 +102,13 @@ func Detached() (*Child, error) {
 // Leave lets go of the parent, once the run is under way. Output then goes to the run's log.
 func (c *Child) Leave(run Run) error {
 	return c.self.Leave(detach.Address{Root: run.Workspace.Root, Run: run.ID}, run.ConsoleLog())
+}
+
+// LeaveQueue does the same for a queue.
+func (c *Child) LeaveQueue() error {
+	checkout, err := c.Caller.checkout()
+	if err != nil {
+		return err
+	}
+	return c.self.Leave(detach.Address{Root: checkout.Root}, queue.Of(checkout).Log())
 }

@@ -61,10 +61,7 @@ type Leftover struct {
 // run refused to go on, and is as it was, or that a blocking hook failed after
 // the ending.
 func (s *Session) Drive(ctx context.Context, a Attendance) (Outcome, error) {
-	s.opened.Underway = a.Underway
-	ending, err := s.opened.Drive(ctx, s.opening, a.Person || s.Flags.Wait)
-	s.opened.Close()
-	s.lock.Release()
+	ending, err := s.toEnding(ctx, a)
 	outcome := Outcome{Ending: ending}
 	if w := s.Run.Workspace; w.Parallel == nil && ending.Reason != "" {
 		mergeQueued(ctx, w, s.observer.Merged)
@@ -73,6 +70,17 @@ func (s *Session) Drive(ctx context.Context, a Attendance) (Outcome, error) {
 		outcome.Leftover.Err = s.conclude(ctx, ending, outcome.Leftover)
 	}
 	return outcome, err
+}
+
+func (s *Session) toEnding(ctx context.Context, a Attendance) (eventloop.Ending, error) {
+	defer s.close()
+	s.opened.Underway = a.Underway
+	return s.opened.Drive(ctx, s.opening, a.Person || s.Flags.Wait)
+}
+
+func (s *Session) close() {
+	s.opened.Close()
+	s.lock.Release()
 }
 
 // conclude merges a parallel run that has completed, if its workflow says to.

@@ -1,8 +1,13 @@
 package ops
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -29,6 +34,9 @@ func (c Caller) Find(id string) (Run, error) {
 
 func (c Caller) findIn(project *workspace.Workspace, id string) (Run, error) {
 	w, run, err := project.FindRun(id)
+	if errors.Is(err, workspace.ErrNoRun) && files.Exists(string(queue.Of(project))) {
+		err = fmt.Errorf("%w. For an entry of `ralph queue list`, give --loop-id ID", err)
+	}
 	return Run{run, w, c, id != ""}, err
 }
 
@@ -45,6 +53,16 @@ func (c Caller) findTo(action, id string) (Run, error) {
 func (c Caller) Attend(id string) (Run, error) { return c.findTo("attend a run", id) }
 
 func (r Run) permit(action string) error { return r.caller.permit(action, r.Workspace) }
+
+// Queued reports that the run is that of an entry of the queue.
+func (r Run) Queued() bool {
+	checkout, err := r.Workspace.Checkout()
+	if err != nil || r.Workspace.Parallel == nil {
+		return false
+	}
+	q, err := queue.Of(checkout).Read()
+	return err == nil && q.Entry(r.Workspace.RunName()) != nil
+}
 
 // Live reports that a process is driving the run.
 func (r Run) Live() bool { return r.Workspace.IsRunning(r.ID) }

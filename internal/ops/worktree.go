@@ -73,7 +73,9 @@ func (c Caller) worktreeTo(action, id string) (*workspace.Workspace, error) {
 		return nil, err
 	}
 	w, err := worktreeOf(project, id)
-	if err == nil && isGone(w) {
+	if err == nil && isGone(w) && w.Parallel.Merge == workspace.Shelved {
+		err = fmt.Errorf("the worktree of %s is gone, and its work is on its branch: `git merge %s`", w.Parallel.Name, w.Parallel.Branch())
+	} else if err == nil && isGone(w) {
 		err = fmt.Errorf("the run %s is %s already, and its worktree is gone", w.Parallel.Name, w.Parallel.Merge)
 	}
 	return w, err

@@ -43,9 +43,9 @@ type Process struct {
 	life    context.Context
 }
 
-// Start hands a child its order. It returns once the child's run is under way,
+// Start runs a command of this program, and hands it its order. It returns once the child's run is under way,
 // or the child has ended. Until then, the end of ctx interrupts it.
-func Start(ctx context.Context, order json.RawMessage, streams Streams) (*Process, error) {
+func Start(ctx context.Context, command []string, order json.RawMessage, streams Streams) (*Process, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func Start(ctx context.Context, order json.RawMessage, streams Streams) (*Proces
 	}
 	defer ours.Close()
 	cmd := &exec.Cmd{
-		Path: self, Args: []string{self, "run"}, Env: append(os.Environ(), childVar+"=1"),
+		Path: self, Args: append([]string{self}, command...), Env: append(os.Environ(), childVar+"=1"),
 		Stdin: streams.In, Stdout: streams.Out, Stderr: streams.Err,
 		ExtraFiles: []*os.File{theirs}, SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}

@@ -3,6 +3,7 @@ package queue
 import (
 	"time"
 
+	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -17,10 +18,9 @@ type Entry struct {
 	Order
 
 	State State `json:"state"`
-	// Reason explains the state. Next is what a person can type about it, if that
-	// is more than the state implies.
+	// Reason explains the state. Answer is the command that a waiting entry needs.
 	Reason string `json:"reason,omitempty"`
-	Next   string `json:"next,omitempty"`
+	Answer string `json:"answer,omitempty"`
 	// Retry says that a person has asked for another go, which has not yet begun.
 	Retry bool `json:"retry,omitempty"`
 
@@ -28,9 +28,11 @@ type Entry struct {
 	From string `json:"from,omitempty"`
 	Run  string `json:"run,omitempty"`
 	// Seen is how long the run's journal was when the state was last worked out from it.
-	Seen    int64   `json:"seen,omitempty"`
-	CostUSD float64 `json:"cost_usd,omitempty"`
-	Proof   *Proof  `json:"proof,omitempty"`
+	Seen int64 `json:"seen,omitempty"`
+	// Ending is how that run last ended.
+	Ending  eventloop.Reason `json:"ending,omitempty"`
+	CostUSD float64          `json:"cost_usd,omitempty"`
+	Proof   *Proof           `json:"proof,omitempty"`
 	// Copy says that it may have a working copy on disk.
 	Copy bool `json:"copy,omitempty"`
 	// Saved is a ref with the files of its removed copy that are in no commit.
@@ -106,5 +108,13 @@ func (e Entry) Begun() bool { return e.From != "" }
 // Branch returns the name that its branch has, or will have.
 func (e Entry) Branch() string { return BranchOf(e.ID) }
 
-// BranchOf does the same for an id.
+// Onto returns the branch or commit that it builds on.
+func (o Order) Onto() string {
+	if o.Stacked {
+		return BranchOf(o.After)
+	}
+	return o.Base
+}
+
+// BranchOf returns the branch of the entry with an id.
 func BranchOf(id string) string { return (&workspace.Parallel{Name: id}).Branch() }

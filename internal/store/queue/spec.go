@@ -71,3 +71,6 @@ func (s Store) Sweep() error {
 		return err
 	})
 }
+
+// Rescued returns the folder for the spec of an entry that is removed.
+func (s Store) Rescued(e Entry) string { return s.path("removed", e.ID+"-"+e.Frozen[:8]) }

@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/command/judge"
 	"github.com/ralph/ralph/internal/ui/command/loops"
+	"github.com/ralph/ralph/internal/ui/command/queue"
 	"github.com/ralph/ralph/internal/ui/command/run"
 	"github.com/ralph/ralph/internal/ui/command/setup"
 	"github.com/ralph/ralph/internal/ui/command/steer"
@@ -45,6 +46,7 @@ func NewApp(version string) *cli.App {
 		OnUsageError:              usageError,
 		Commands: []*cli.Command{
 			run.Command(),
+			queue.Command(),
 			setup.DemoCommand(),
 			setup.InitCommand(),
 			setup.PlanCommand(),

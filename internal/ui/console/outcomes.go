@@ -67,6 +67,9 @@ func untilContinued(run ops.Run, r ops.Receipt) string {
 	if r.To == ops.ToLiveRun {
 		return ""
 	}
+	if run.Queued() {
+		return " Next: ralph queue run, unless the queue is still running"
+	}
 	return " Next: " + command(run, "run --continue")
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -90,6 +91,15 @@ func Notify(text string) { fmt.Fprintln(os.Stderr, "ralph:", plain.Text(text)) }
 
 // Warn is Notify for a warning.
 func Warn(text string) { Notify("warning: " + text) }
+
+// PrintWarning is Warn for a doubt about a run, which may have a place in a file.
+func PrintWarning(c *cli.Context, w ops.Warning) {
+	if w.Diagnostic == nil {
+		Warn(w.Message)
+		return
+	}
+	fmt.Fprintln(c.App.ErrWriter, plain.Text(w.Diagnostic.String()))
+}
 
 // WarnTool is a helper's warning. It has no prefix, since it is read as the helper's output.
 func WarnTool(c *cli.Context, warning string) {

@@ -10,7 +10,6 @@ import (
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/console"
 )
@@ -46,7 +45,7 @@ func (v *view) Step(step journal.Step) {
 
 func (v *view) Chose(notice string) { cmdline.Notify(notice) }
 
-func (v *view) Warned(w ops.Warning) { printWarning(v.c, w) }
+func (v *view) Warned(w ops.Warning) { cmdline.PrintWarning(v.c, w) }
 
 func (v *view) Waiting(busy *workspace.BusyError) {
 	cmdline.Notify("waiting for the checkout, which is busy with " + busy.Who())
@@ -72,12 +71,4 @@ func (v *view) leftover(left *ops.Leftover) {
 	if err != nil {
 		cmdline.Notify(err.Error())
 	}
-}
-
-func printWarning(c *cli.Context, w ops.Warning) {
-	if w.Diagnostic == nil {
-		cmdline.Warn(w.Message)
-		return
-	}
-	fmt.Fprintln(c.App.ErrWriter, plain.Text(w.Diagnostic.String()))
 }

@@ -22,8 +22,13 @@ func AnswerCommand() *cli.Command {
 }
 
 func answerAction(c *cli.Context) error {
-	return act(c, c.String("loop-id"), func(run ops.Run) (string, error) {
-		receipt, err := run.Answer(ops.Reply{Item: c.String("item"), Words: c.Args().Slice()})
-		return console.Answered(run, receipt), console.WithQuestion(err)
-	})
+	run, err := cmdline.Caller(c).FindAsking(c.String("loop-id"))
+	if err != nil {
+		return err
+	}
+	receipt, err := run.Answer(ops.Reply{Item: c.String("item"), Words: c.Args().Slice()})
+	if err != nil {
+		return console.WithQuestion(err)
+	}
+	return cmdline.PrintPlain(c, console.Answered(run, receipt)+"\n")
 }

@@ -1,0 +1,196 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/journal"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/store/workspace"
+)
+
+// An Observer is shown the queue as it goes, from one goroutine.
+type Observer interface {
+	// Changed says that an entry has a new state.
+	Changed(stored.Entry)
+	// Notice is something that the user should know about an entry, or with no id about the queue.
+	Notice(id, text string)
+}
+
+// A Driver takes a queue as far as it will go. The caller holds the driver's seat.
+type Driver struct {
+	Checkout *workspace.Workspace
+	Jobs     int
+	// Watch stays for entries and answers that are yet to come.
+	Watch bool
+	// Until may be zero.
+	Until time.Time
+	// Order returns what the process that works on an entry is told.
+	Order    func(id string) []byte
+	Observer Observer
+
+	store   stored.Store
+	workers map[string]*worker
+	news    chan news
+	// crashes counts by entry the workers that died.
+	crashes map[string]int
+	shown   map[string]stored.State
+	// halt is why no more is started, once there is a reason. stopped is the stop that was passed on.
+	halt    *eventloop.Ending
+	stopped stored.Stop
+}
+
+const (
+	passInterval = 250 * time.Millisecond
+	mostCrashes  = 3
+)
+
+// Run returns once nothing more can move, with what ended it early if anything
+// did. Ending ctx interrupts the entries. No worker is left running.
+func (d *Driver) Run(ctx context.Context) (*eventloop.Ending, error) {
+	d.store, d.news = stored.Of(d.Checkout), make(chan news)
+	d.workers, d.crashes = map[string]*worker{}, map[string]int{}
+	defer d.dismissAll()
+	tick := time.NewTicker(passInterval)
+	defer tick.Stop()
+	for interrupt := ctx.Done(); ; {
+		if ctx.Err() != nil && interrupt != nil {
+			interrupt, d.halt = nil, &eventloop.Ending{Reason: eventloop.Interrupted, Detail: "ralph was interrupted"}
+			d.passOn(stored.AtOnce, nil)
+		}
+		if more, err := d.pass(); err != nil || !more {
+			return d.halt, err
+		}
+		select {
+		case <-tick.C:
+		case <-interrupt:
+		case n := <-d.news:
+			if err := d.hear(n); err != nil {
+				return d.halt, err
+			}
+		}
+	}
+}
+
+// pass takes the next step for every entry, and reports whether there may be another.
+func (d *Driver) pass() (more bool, _ error) {
+	var q *stored.Queue
+	if err := d.store.Update(func(now *stored.Queue) error {
+		Refresh(d.Checkout, now)
+		q = now
+		return nil
+	}); err != nil {
+		return false, err
+	}
+	d.show(Standing(q.Entries))
+	if q.Stop != "" && d.stopped != stored.AtOnce {
+		d.halt = &eventloop.Ending{Reason: eventloop.Stopped, Detail: "a stop was requested"}
+		d.passOn(q.Stop, q.Entries)
+	}
+	if d.stopped != "" {
+		return len(d.workers) > 0, nil
+	}
+	d.halt = cmp.Or(d.halt, Halt(q, d.Until, time.Now()))
+	if err := d.startWorkers(q.Entries); err != nil {
+		return false, err
+	}
+	elsewhere := slices.ContainsFunc(q.Entries, func(e stored.Entry) bool { return e.State == stored.Running })
+	return len(d.workers) > 0 || d.halt == nil && (d.Watch || elsewhere), nil
+}
+
+func (d *Driver) show(entries []stored.Entry) {
+	now := make(map[string]stored.State, len(entries))
+	for _, e := range entries {
+		if now[e.ID] = e.State; d.shown != nil && d.shown[e.ID] != e.State {
+			d.Observer.Changed(e)
+		}
+	}
+	d.shown = now
+}
+
+// startWorkers also gives one to a done entry whose copy a KILL has left.
+func (d *Driver) startWorkers(entries []stored.Entry) (err error) {
+	var untidy []string
+	for i, e := range entries {
+		switch busy := d.workers[e.ID] != nil; {
+		case busy && e.State == stored.Queued:
+			entries[i].State = stored.Running
+		case !busy && e.State == stored.Done && e.Copy && d.crashes[e.ID] < mostCrashes && !d.store.Worker(e.ID).Taken():
+			untidy = append(untidy, e.ID)
+		}
+	}
+	for _, id := range append(Ready(entries, d.Jobs, d.halt == nil), untidy...) {
+		if d.workers[id], err = startWorker(id, d.Order(id), d.news); err != nil {
+			delete(d.workers, id)
+			return fmt.Errorf("cannot start a process for %s: %w", id, err)
+		}
+	}
+	return nil
+}
+
+// passOn tells the workers of a stop. One that has no run yet reads it in the store.
+func (d *Driver) passOn(stop stored.Stop, entries []stored.Entry) {
+	if d.stopped == stop {
+		return
+	}
+	if d.stopped = stop; stop == stored.AtOnce {
+		for _, w := range d.workers {
+			w.dismiss()
+		}
+		return
+	}
+	message := journal.Input{Stop: &eventloop.Stop{Ending: eventloop.Ending{Reason: eventloop.Interrupted, Detail: stoppedDetail}}}
+	for _, e := range entries {
+		if w, run := d.Checkout.ParallelRun(e.ID, e.Run); d.workers[e.ID] != nil && e.Run != "" && w.IsRunning(e.Run) {
+			if err := run.Inbox().Send(message); err != nil {
+				d.Observer.Notice(e.ID, err.Error())
+			}
+		}
+	}
+}
+
+func (d *Driver) hear(n news) error {
+	if !n.gone {
+		if n.line != "" {
+			d.Observer.Notice(n.id, n.line)
+		}
+		return nil
+	}
+	delete(d.workers, n.id)
+	return d.store.Update(func(q *stored.Queue) error {
+		switch e := q.Entry(n.id); {
+		case e == nil || d.stopped != "":
+		case n.err != nil:
+			if d.crashes[e.ID]++; d.crashes[e.ID] >= mostCrashes && e.State != stored.Done {
+				e.Seen = seenOf(d.Checkout, *e)
+				Fail(e, fmt.Sprintf("its process died %d times, the last with %v", mostCrashes, n.err))
+			}
+		case e.State == stored.Queued && (e.Ending == eventloop.Deadline || e.Ending == eventloop.Reserved):
+			// The next entry would meet the same quota.
+			d.halt = cmp.Or(d.halt, &eventloop.Ending{Reason: e.Ending, Detail: e.Reason})
+		}
+		return nil
+	})
+}
+
+func seenOf(checkout *workspace.Workspace, e stored.Entry) int64 {
+	_, run := checkout.ParallelRun(e.ID, e.Run)
+	return lengthOf(run)
+}
+
+func (d *Driver) dismissAll() {
+	d.passOn(stored.AtOnce, nil)
+	for len(d.workers) > 0 {
+		if n := <-d.news; n.gone {
+			delete(d.workers, n.id)
+		}
+	}
+}
+
+// ErrRunning says that another process is running the queue.
+var ErrRunning = errors.New("the queue is running already; `ralph queue list` shows how far it is, and `ralph queue stop` ends it")

@@ -1,0 +1,75 @@
+package queue
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/tools/prove"
+)
+
+// A Progress is what a run's journal says of it, while no process drives it.
+type Progress struct {
+	// Ending is nil if it was killed.
+	Ending  *eventloop.Ending
+	CostUSD float64
+	// OverBudget says that it has spent its own workflow's limit.
+	OverBudget bool
+	// Question is the oldest that has no answer, and Answer the command to give one.
+	Question, Answer string
+}
+
+// Judge gives an entry the state that its run has come to. A run that completed
+// leaves it queued, until [Proved] has had its say.
+func Judge(e *stored.Entry, p Progress) {
+	ending := *cmp.Or(p.Ending, &eventloop.Ending{Reason: eventloop.Crashed, Detail: "ralph was killed"})
+	e.State, e.Reason, e.Answer = stored.Queued, brief(ending.Detail), ""
+	e.Ending, e.CostUSD, e.Proof = ending.Reason, max(e.CostUSD, p.CostUSD), nil
+	switch ending.Reason {
+	case eventloop.Completed:
+		e.Reason = "its run has completed, and its branch is yet to be proved"
+	case eventloop.Waiting:
+		if e.Reason = "it has its answer"; p.Answer != "" {
+			e.State, e.Reason, e.Answer = stored.Waiting, brief(p.Question), p.Answer
+		}
+	case eventloop.Crashed, eventloop.Interrupted, eventloop.Stepped, eventloop.Deadline, eventloop.Reserved:
+	default:
+		if queues := ending.Reason == eventloop.MaxCost && !p.OverBudget; !queues {
+			Fail(e, fmt.Sprintf("%s (%s)", cmp.Or(ending.Detail, "its run ended"), ending.Reason))
+		}
+	}
+}
+
+// Proved settles an entry by the verdict on its branch. With no tests to run it
+// is done all the same, and its level says how little is known.
+func Proved(e *stored.Entry, v prove.Verdict) {
+	e.Proof = &stored.Proof{Head: v.Head, Refused: !v.Holds && !v.Untestable, Level: v.Level, Summary: brief(v.Summary), Flaky: v.Flaky}
+	for _, problem := range v.Problems {
+		e.Proof.Problems = append(e.Proof.Problems, brief(problem.Message+": "+problem.Cure))
+	}
+	e.State, e.Reason, e.Retry = stored.Done, e.Proof.Summary, false
+	if e.Proof.Refused {
+		Fail(e, v.Summary)
+	}
+}
+
+// Fail stops an entry until a person retries it.
+func Fail(e *stored.Entry, reason string) {
+	e.State, e.Reason, e.Retry = stored.Failed, brief(reason), false
+}
+
+// brief keeps the queue's file small. The run's own logs have the whole text.
+func brief(text string) string {
+	const mostLines, width = 12, 400
+	lines := strings.Split(strings.TrimSpace(plain.Text(text)), "\n")
+	if len(lines) > mostLines {
+		lines = append(lines[:mostLines], "…")
+	}
+	for i, line := range lines {
+		lines[i] = plain.Line(line, width)
+	}
+	return strings.Join(lines, "\n")
+}

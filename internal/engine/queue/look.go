@@ -1,0 +1,76 @@
+package queue
+
+import (
+	"errors"
+	"os"
+
+	"github.com/ralph/ralph/eventloop"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+// Refresh brings each entry up to what has happened to it: a KILL, an answer, or
+// a person's going on with its run by hand. It replays only journals that have changed.
+func Refresh(checkout *workspace.Workspace, q *stored.Queue) {
+	store := stored.Of(checkout)
+	for i := range q.Entries {
+		e := &q.Entries[i]
+		if e.State == stored.Running && store.Worker(e.ID).Taken() {
+			continue
+		}
+		killed := e.State == stored.Running
+		if killed {
+			e.State, e.Reason = stored.Queued, "ralph was killed"
+		}
+		if e.Run == "" {
+			continue
+		}
+		w, run := checkout.ParallelRun(e.ID, e.Run)
+		answered := e.State == stored.Waiting && len(run.Inbox().Messages()) > 0
+		switch length := lengthOf(run); {
+		case length == 0, length == e.Seen && !killed && !answered:
+		case w.IsRunning(run.ID):
+			e.State, e.Reason, e.Copy = stored.Running, "it was continued by hand", true
+		default:
+			Look(checkout, e)
+		}
+	}
+}
+
+func lengthOf(run workspace.Run) int64 {
+	info, err := os.Stat(run.Journal())
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// Look judges an entry by its run's journal.
+func Look(checkout *workspace.Workspace, e *stored.Entry) {
+	w, run := checkout.ParallelRun(e.ID, e.Run)
+	length, retry := lengthOf(run), e.Retry
+	past, err := history.Load(w, run, nil)
+	switch _, notBegun := errors.AsType[*history.NotBegunError](err); {
+	case notBegun:
+		Judge(e, Progress{})
+	case err != nil:
+		Fail(e, err.Error())
+	default:
+		Judge(e, progressOf(past))
+	}
+	if retry && length == e.Seen {
+		// The failure is the one that a person has already seen.
+		e.State, e.Reason, e.Retry = stored.Queued, "", true
+	}
+	e.Seen, e.Copy = length, true
+}
+
+func progressOf(past *history.Run) Progress {
+	status, limit := past.Core(), past.Loop.Workflow().Loop.MaxCostUSD
+	p := Progress{Ending: status.Ending, CostUSD: past.Totals.CostUSD, OverBudget: limit > 0 && status.CostUSD >= limit}
+	if p.Ending != nil && p.Ending.Reason == eventloop.Waiting && len(status.Questions) > 0 {
+		p.Question, p.Answer = status.Questions[0].Text, history.AnswerCommand(status.Questions[0], workspace.Selector(past.ID))
+	}
+	return p
+}

@@ -1,0 +1,157 @@
+// Package queue works through a checkout's queue of specs.
+//
+// Its rules are pure functions of what is stored, in rules.go, edit.go and
+// judge.go. The [Driver] compares what is stored with what is so, and gives each
+// entry that may go on to a process of its own. It keeps nothing else, so it may
+// be killed at any moment.
+package queue
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	stored "github.com/ralph/ralph/internal/store/queue"
+)
+
+// Standing returns the entries as a person is to see them: one that depends on a
+// failure is blocked, and one that waits its turn says for which.
+func Standing(entries []stored.Entry) []stored.Entry {
+	all, byID := slices.Clone(entries), index(entries)
+	for i, e := range all {
+		if e.State != stored.Queued || e.After == "" || e.Begun() {
+			continue
+		}
+		if obstacle := obstacleTo(e, byID); obstacle != "" {
+			all[i].State, all[i].Reason = stored.Blocked, obstacle
+		} else if byID[e.After].State != stored.Done {
+			all[i].Reason = "it comes after " + e.After
+		}
+	}
+	return all
+}
+
+func index(entries []stored.Entry) map[string]*stored.Entry {
+	byID := make(map[string]*stored.Entry, len(entries))
+	for i := range entries {
+		byID[entries[i].ID] = &entries[i]
+	}
+	return byID
+}
+
+// blocker returns the id of the failed or removed entry that another depends on, or "".
+
+func blocker(e stored.Entry, byID map[string]*stored.Entry) string {
+	for range byID {
+		if e.After == "" || e.Begun() {
+			break
+		}
+		before := byID[e.After]
+		if before == nil || before.State == stored.Failed {
+			return e.After
+		}
+		e = *before
+	}
+	return ""
+}
+
+func obstacleTo(e stored.Entry, byID map[string]*stored.Entry) string {
+	switch id := blocker(e, byID); {
+	case id == "":
+		return ""
+	case byID[id] == nil:
+		return "it depends on " + id + ", which was removed"
+	default:
+		return "it depends on " + id + ", which failed"
+	}
+}
+
+// Ready returns the ids of the entries to start now, so that at most jobs run.
+// Those that have begun go first, since they hold a copy and have cost money.
+// Without mayPay, only those go that need no agent any more.
+func Ready(entries []stored.Entry, jobs int, mayPay bool) (ids []string) {
+	byID := index(entries)
+	var begun, fresh []string
+	for _, e := range entries {
+		switch {
+		case e.State == stored.Running:
+			jobs--
+		case !MayStart(e, byID[e.After]), !mayPay && (!e.Ending.Final() || e.Retry):
+		case e.Begun():
+			begun = append(begun, e.ID)
+		default:
+			fresh = append(fresh, e.ID)
+		}
+	}
+	ids = append(begun, fresh...)
+	return ids[:min(len(ids), max(0, jobs))]
+}
+
+// MayStart reports that an entry is queued, and waits for no other. Before is the one that it comes after, or nil.
+func MayStart(e stored.Entry, before *stored.Entry) bool {
+	return e.State == stored.Queued && (e.Begun() || e.After == "" || before != nil && before.State == stored.Done)
+}
+
+// Rounds returns the order of work if every entry took as long as the next, and none failed.
+func Rounds(entries []stored.Entry, jobs int) (rounds [][]string) {
+	entries = slices.Clone(entries)
+	for i, e := range entries {
+		if e.State == stored.Running {
+			entries[i].State = stored.Queued
+		}
+	}
+	byID := index(entries)
+	for ids := Ready(entries, jobs, true); len(ids) > 0; ids = Ready(entries, jobs, true) {
+		for _, id := range ids {
+			byID[id].State = stored.Done
+		}
+		rounds = append(rounds, ids)
+	}
+	return rounds
+}
+
+// Spent returns what counts against the queue's cap.
+func Spent(q *stored.Queue) float64 {
+	spent := q.RemovedUSD
+	for _, e := range q.Entries {
+		spent += e.CostUSD
+	}
+	return spent
+}
+
+// Halt returns why no further turn may start in any entry, or nil. Until may be zero.
+func Halt(q *stored.Queue, until, now time.Time) *eventloop.Ending {
+	// Ten costs of 0.1 add up to a hair less than 1.
+	const hair = 1e-9
+	switch spent := Spent(q); {
+	case q.Stop != "":
+		return &eventloop.Ending{Reason: eventloop.Interrupted, Detail: stoppedDetail}
+	case q.MaxCostUSD > 0 && spent+hair >= q.MaxCostUSD:
+		return &eventloop.Ending{Reason: eventloop.MaxCost, Detail: fmt.Sprintf("the queue has spent $%.4g, and its limit is $%.4g", spent, q.MaxCostUSD)}
+	case !until.IsZero() && !now.Before(until):
+		return &eventloop.Ending{Reason: eventloop.Deadline, Detail: "the time that --until gave has come"}
+	}
+	return nil
+}
+
+const stoppedDetail = "the queue was stopped"
+
+// ExitCode sums up the entries as [Standing] gives them. Halt is what ended the
+// night early, or nil.
+func ExitCode(entries []stored.Entry, halt *eventloop.Ending) int {
+	has := func(states ...stored.State) bool {
+		return slices.ContainsFunc(entries, func(e stored.Entry) bool { return slices.Contains(states, e.State) })
+	}
+	switch {
+	case halt != nil && has(stored.Queued, stored.Running):
+		return halt.Reason.ExitCode()
+	case has(stored.Failed, stored.Blocked):
+		return eventloop.Failed.ExitCode()
+	case has(stored.Waiting):
+		return eventloop.Waiting.ExitCode()
+	case has(stored.Queued, stored.Running):
+		return eventloop.Failed.ExitCode()
+	}
+	return 0
+}

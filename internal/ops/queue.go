@@ -1,0 +1,206 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/ralph/ralph/internal/engine/parallel"
+	"github.com/ralph/ralph/internal/engine/queue"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/store/workspace"
+)
+
+// A Queue is the state of a checkout's queue at one moment.
+type Queue struct {
+	Entries []Entry
+	// SpentUSD counts against MaxCostUSD, which is 0 if there is no cap.
+	SpentUSD, MaxCostUSD float64
+	// Live reports that a process is running it.
+	Live bool
+}
+
+// An Entry is one of a queue's.
+type Entry struct {
+	stored.Entry
+	// Next is what a person would type about it.
+	Next string
+}
+
+// Queue lists the entries, in the order in which they were added. It writes nothing.
+func (c Caller) Queue() (Queue, error) {
+	checkout, err := c.checkout()
+	if err != nil {
+		return Queue{}, err
+	}
+	q, err := readQueue(checkout)
+	if err != nil {
+		return Queue{}, err
+	}
+	return queueOf(q, stored.Of(checkout).Driver().Taken()), nil
+}
+
+func readQueue(checkout *workspace.Workspace) (*stored.Queue, error) {
+	q, err := stored.Of(checkout).Read()
+	if err == nil {
+		queue.Refresh(checkout, q)
+	}
+	return q, err
+}
+
+// editQueue changes the queue as it now is.
+func editQueue(checkout *workspace.Workspace, change func(*stored.Queue) error) error {
+	return stored.Of(checkout).Update(func(q *stored.Queue) error {
+		queue.Refresh(checkout, q)
+		return change(q)
+	})
+}
+
+func queueOf(q *stored.Queue, live bool) Queue {
+	all, standing := Queue{SpentUSD: queue.Spent(q), MaxCostUSD: q.MaxCostUSD, Live: live}, queue.Standing(q.Entries)
+	for _, e := range standing {
+		all.Entries = append(all.Entries, Entry{e, queue.Next(e, standing)})
+	}
+	return all
+}
+
+// A Detail is an entry, and where its files are.
+type Detail struct {
+	Entry
+	// Path leads to its working copy, and Papers to the plans and notes of one
+	// that was removed. Either may be "".
+	Path, Papers string
+}
+
+// QueueEntry finds an entry by its id, its spec, its branch or its run.
+func (c Caller) QueueEntry(name string) (Detail, error) {
+	checkout, err := c.checkout()
+	if err != nil {
+		return Detail{}, err
+	}
+	q, err := readQueue(checkout)
+	if err != nil {
+		return Detail{}, err
+	}
+	standing := queue.Standing(q.Entries)
+	e, err := queue.Find(standing, name)
+	if err != nil {
+		return Detail{}, err
+	}
+	d := Detail{Entry: Entry{e, queue.Next(e, standing)}}
+	if w := copyOf(checkout, e); w != nil && w.Parallel.Present() {
+		d.Path = w.Root
+	} else if w != nil {
+		d.Papers = parallel.Papers(w)
+	}
+	return d, nil
+}
+
+// copyOf returns the workspace that an entry has or had, or nil.
+func copyOf(checkout *workspace.Workspace, e stored.Entry) *workspace.Workspace {
+	if !e.Begun() {
+		return nil
+	}
+	return checkout.ParallelNamed(e.ID)
+}
+
+// projectOf returns the workspace in the checkout that an entry was added in.
+func projectOf(checkout *workspace.Workspace, e stored.Entry) (*workspace.Workspace, error) {
+	if e.Dir == checkout.Repo.Prefix {
+		return checkout, nil
+	}
+	return workspace.Open(filepath.Join(checkout.Repo.Top, e.Dir))
+}
+
+// RetryEntries queues failed entries again: those named, or with none all. Each
+// goes on from where it stopped, with the settings as they now are, and with any
+// limit that it has reached doubled. It returns their ids.
+func (c Caller) RetryEntries(names []string) (ids []string, _ error) {
+	checkout, err := c.checkoutTo("retry an entry of the queue")
+	if err != nil {
+		return nil, err
+	}
+	err = editQueue(checkout, func(q *stored.Queue) (err error) {
+		if ids, err = pickEntries(q, names, stored.Failed); err != nil {
+			return err
+		}
+		for _, id := range ids {
+			err = errors.Join(err, queue.Retry(q, id))
+		}
+		return err
+	})
+	return ids, err
+}
+
+// pickEntries returns the ids of the entries that are named, or with none of those in a state.
+func pickEntries(q *stored.Queue, names []string, state stored.State) (ids []string, _ error) {
+	for _, name := range names {
+		e, err := queue.Find(q.Entries, name)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, e.ID)
+	}
+	for _, e := range q.Entries {
+		if len(names) == 0 && e.State == state {
+			ids = append(ids, e.ID)
+		}
+	}
+	return ids, nil
+}
+
+// ErrQueueIdle says that no process is running the queue.
+var ErrQueueIdle = errors.New("the queue is not running")
+
+// StopQueue ends the queue after its running turns. With now it interrupts them,
+// and returns when the queue has ended.
+func (c Caller) StopQueue(ctx context.Context, now bool) error {
+	checkout, err := c.checkoutTo("stop the queue")
+	if err != nil {
+		return err
+	}
+	store := stored.Of(checkout)
+	if !store.Driver().Taken() {
+		return ErrQueueIdle
+	}
+	if err := store.Update(func(q *stored.Queue) error {
+		if now {
+			q.Stop = stored.AtOnce
+		} else if q.Stop == "" {
+			q.Stop = stored.AfterTurn
+		}
+		return nil
+	}); err != nil || !now {
+		return err
+	}
+	return await(ctx, func() bool { return !store.Driver().Taken() })
+}
+
+// FindAsking is [Caller.Find], but with no id it takes the queue's waiting entry
+// if the working tree's own run asks nothing.
+func (c Caller) FindAsking(id string) (Run, error) {
+	run, err := c.Find(id)
+	if id != "" || run.Workspace == nil || run.Workspace.Parallel != nil {
+		return run, err
+	}
+	if err == nil {
+		if past, err := run.load(nil); err != nil || len(past.Core().Questions) > 0 {
+			return run, nil //nolint:nilerr // the answer reports it
+		}
+	}
+	q, _ := c.Queue()
+	var waiting []Entry
+	for _, e := range q.Entries {
+		if e.State == stored.Waiting {
+			waiting = append(waiting, e)
+		}
+	}
+	switch len(waiting) {
+	case 0:
+		return run, err
+	case 1:
+		return c.Find(waiting[0].Run)
+	}
+	return Run{}, fmt.Errorf("%d entries of the queue wait for an answer; name one, as in `--loop-id %s`", len(waiting), waiting[0].ID)
+}

@@ -1,0 +1,169 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/queue"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/store/workspace"
+)
+
+// A QueueRequest asks for the queue to be worked through.
+type QueueRequest struct {
+	// Jobs is how many entries run at a time. 0 is 1.
+	Jobs int `json:"jobs,omitempty"`
+	// Watch stays for entries and answers that are yet to come.
+	Watch bool `json:"watch,omitempty"`
+	Night
+	// MaxCostUSD caps all the entries together, and 0 lifts the cap. The queue
+	// keeps it until they are all done.
+	MaxCostUSD *float64 `json:"max_cost_usd,omitempty"`
+}
+
+// A QueueObserver is shown the queue as it goes.
+type QueueObserver interface {
+	queue.Observer
+	// Began comes first, once nothing stands in the way.
+	Began(Queue)
+}
+
+// A QueueOutcome is how the queue stands when its process ends.
+type QueueOutcome struct {
+	Queue
+	// Halt is what ended it early, or nil.
+	Halt     *eventloop.Ending
+	ExitCode int
+}
+
+// mostJobs is far more than a machine or a subscription can serve.
+const mostJobs = 64
+
+func (r QueueRequest) check(q *stored.Queue) error {
+	switch limit := r.maxCost(q); {
+	case r.Jobs < 0 || r.Jobs > mostJobs:
+		return fmt.Errorf("--jobs takes a number from 1 to %d, not %d", mostJobs, r.Jobs)
+	case limit < 0 || math.IsNaN(limit) || math.IsInf(limit, 0):
+		return fmt.Errorf("--max-cost takes a number of dollars, not %g", limit)
+	case r.Watch && limit == 0 && r.Until.IsZero():
+		return errors.New("--watch never ends by itself, so it needs --max-cost or --until")
+	}
+	return Request{Night: r.Night}.check()
+}
+
+func (r QueueRequest) maxCost(q *stored.Queue) float64 { return *cmp.Or(r.MaxCostUSD, &q.MaxCostUSD) }
+
+// RunQueue works through the queue, with a process for each entry, until nothing
+// more can move. Ending ctx interrupts it. The same request then goes on, as it
+// does after a KILL.
+func (c Caller) RunQueue(ctx context.Context, r QueueRequest, o QueueObserver) (QueueOutcome, error) {
+	checkout, err := c.checkoutTo("run the queue")
+	if err != nil {
+		return QueueOutcome{}, err
+	}
+	leave, q, err := openQueue(checkout, r)
+	if err != nil {
+		return QueueOutcome{}, err
+	}
+	defer leave()
+	c.forewarn(checkout, q, r, o.Notice)
+	o.Began(queueOf(q, true))
+	driver := queue.Driver{Checkout: checkout, Jobs: max(1, r.Jobs), Watch: r.Watch, Until: r.Until, Observer: o, Order: func(id string) []byte {
+		order, _ := json.Marshal(workOrder{c, id, r}) // it has been checked
+		return order
+	}}
+	halt, err := driver.Run(ctx)
+	if err != nil {
+		return QueueOutcome{}, err
+	}
+	return closeQueue(checkout, halt)
+}
+
+// openQueue takes the driver's seat.
+func openQueue(checkout *workspace.Workspace, r QueueRequest) (leave func(), q *stored.Queue, err error) {
+	store := stored.Of(checkout)
+	if q, err = store.Read(); err != nil {
+		return nil, nil, err
+	}
+	if checkout.Repo == nil {
+		return nil, nil, errors.New("the queue needs a git repository; run it in the project that has the entries")
+	}
+	if err := r.check(q); err != nil {
+		return nil, nil, err
+	}
+	// Under the store's lock, a stop that sees the seat taken comes after this.
+	err = editQueue(checkout, func(now *stored.Queue) (err error) {
+		if leave, err = store.Driver().Take(); errors.Is(err, stored.ErrTaken) {
+			return queue.ErrRunning
+		}
+		q, now.Stop, now.MaxCostUSD = now, "", r.maxCost(now)
+		return err
+	})
+	if err != nil && leave != nil {
+		leave()
+	}
+	return leave, q, err
+}
+
+func closeQueue(checkout *workspace.Workspace, halt *eventloop.Ending) (outcome QueueOutcome, err error) {
+	err = editQueue(checkout, func(q *stored.Queue) error {
+		outcome = QueueOutcome{queueOf(q, false), halt, queue.ExitCode(queue.Standing(q.Entries), halt)}
+		if q.Stop = ""; outcome.ExitCode == 0 {
+			q.MaxCostUSD, q.RemovedUSD = 0, 0
+		}
+		return nil
+	})
+	return outcome, err
+}
+
+// forewarn says at the start, while the user is awake, what the night will not do as they think.
+func (c Caller) forewarn(checkout *workspace.Workspace, q *stored.Queue, r QueueRequest, notice func(id, text string)) {
+	var vetted, said []string
+	for _, e := range q.Entries {
+		if e.State != stored.Queued || e.Ending.Final() {
+			continue
+		}
+		if !e.Begun() && specHasChanged(checkout, e) {
+			notice(e.ID, e.Spec+" has changed since it was added. The entry keeps the old text, unless you add it again.")
+		}
+		key := fmt.Sprint(e.Dir, e.Settings)
+		if slices.Contains(vetted, key) || r.Reserve == nil && r.maxCost(q) == 0 {
+			continue
+		}
+		vetted = append(vetted, key)
+		for _, text := range c.blindSpots(checkout, e, r.Night, r.maxCost(q)) {
+			if !slices.Contains(said, text) {
+				said = append(said, text)
+				notice("", text)
+			}
+		}
+	}
+}
+
+// blindSpots returns the warnings that only the queue's limits give rise to, such as of a backend that reports no cost.
+func (c Caller) blindSpots(checkout *workspace.Workspace, e stored.Entry, night Night, maxCost float64) (spots []string) {
+	project, err := projectOf(checkout, e)
+	if err != nil {
+		return nil
+	}
+	workflow, err := c.workflowFor(project, e.Settings, nil)
+	if err != nil {
+		return nil
+	}
+	warnings := func(r Request) (lines []string) {
+		// The entry's own start reports what fails.
+		_ = vet(project, workflow, r, func(w Warning) { lines = append(lines, strings.Split(w.Message, "\n")...) })
+		return lines
+	}
+	workflow.Loop.MaxCostUSD = 0
+	usual := warnings(Request{SkipPreflight: true})
+	workflow.Loop.MaxCostUSD = maxCost
+	return slices.DeleteFunc(warnings(Request{SkipPreflight: true, Night: night}), func(line string) bool { return slices.Contains(usual, line) })
+}

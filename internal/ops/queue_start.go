@@ -1,0 +1,235 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/engine/parallel"
+	"github.com/ralph/ralph/internal/store/journal"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/report"
+)
+
+// open gives the entry its copy, and opens its run. It returns nil for one that has completed.
+func (w *worker) open(ctx context.Context) (*Session, error) {
+	if tree := copyOf(w.project, w.entry); tree != nil && tree.Parallel.Closed() && tree.Parallel.Merge != workspace.Shelved {
+		return nil, fmt.Errorf("its copy was %s by `ralph loops`; `ralph queue remove %s` takes the entry out", tree.Parallel.Merge, w.Entry)
+	}
+	past, err := w.past()
+	if err != nil {
+		return nil, err
+	} else if past == nil {
+		return w.start(ctx)
+	}
+	if _, err := openCopy(ctx, w.project, w.entry, past.Loop.Workflow(), past.Loop.Run()); err != nil {
+		return nil, err
+	}
+	switch ending := past.Loop.Status().Ending; {
+	case !isOver(past.Loop):
+		return w.resume(ctx, "")
+	case ending.Reason == eventloop.Cancelled:
+		return w.resume(ctx, "The run was cancelled, and a person has asked for another go at its objective.")
+	}
+	return nil, nil
+}
+
+func (w *worker) request() Request {
+	r := Request{Night: w.Request.Night, Wait: new(false), SkipPreflight: true}
+	// An earlier night's reserve does not stand.
+	r.Reserve = cmp.Or(r.Reserve, new(0.0))
+	return r
+}
+
+func (w *worker) start(ctx context.Context) (*Session, error) {
+	workflow, err := w.Caller.workflowFor(w.project, w.entry.Settings, nil)
+	if err != nil {
+		return nil, err
+	}
+	r, o := w.request(), &entryObserver{worker: w}
+	r.Prompt, r.PromptFile, r.Auto = w.entry.Prompt, w.entry.PromptFile, &w.entry.Auto
+	if err := vet(w.project, workflow, r, o.Warned); err != nil {
+		return nil, err
+	}
+	tree, err := w.firstCopy(ctx, workflow)
+	if err != nil {
+		return nil, err
+	}
+	run := preparedRun{workspace: tree, workflow: workflow}
+	if run.started, err = r.started(tree, workflow); err != nil {
+		return nil, err
+	}
+	lock, err := tree.Lock(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	session, err := w.Caller.open(run, lock, r, o)
+	if err != nil {
+		lock.Release()
+	}
+	return session, err
+}
+
+// firstCopy stores where the branch begins before it makes anything.
+func (w *worker) firstCopy(ctx context.Context, workflow *hats.Workflow) (*workspace.Workspace, error) {
+	q, err := w.store.Read()
+	if err != nil {
+		return nil, err
+	}
+	spec, err := w.store.Thaw(w.entry)
+	if err != nil {
+		return nil, err
+	}
+	objective := hats.RunInfo{Prompt: w.entry.Prompt, PromptPath: w.entry.PromptFile}
+	if at := slices.IndexFunc(spec, func(f stored.File) bool { return f.Path == objective.PromptPath }); at >= 0 {
+		objective.Prompt = files.Decode(spec[at].Data)
+	}
+	// What one entry's run has shown of a copy holds for the others.
+	if !slices.ContainsFunc(q.Entries, func(e stored.Entry) bool { return e.Run != "" && e.State != stored.Failed }) {
+		if err := (parallel.Named{Workflow: workflow, Objective: objective}).Check(ctx, w.project); err != nil {
+			return nil, err
+		}
+	}
+	if !w.entry.Begun() {
+		from, err := w.startingPoint(q)
+		if err != nil {
+			return nil, err
+		}
+		if err := w.update(func(e *stored.Entry) { e.From, e.Copy = from, true }); err != nil {
+			return nil, err
+		}
+	}
+	return openCopy(ctx, w.project, w.entry, workflow, objective)
+}
+
+// startingPoint returns the commit at which the entry's branch is to begin.
+func (w *worker) startingPoint(q *stored.Queue) (string, error) {
+	e, repo := w.entry, w.project.Repo
+	if tip, err := repo.Tip(e.Branch()); err != nil {
+		return "", err
+	} else if tip != "" || w.project.NameUsed(e.ID) {
+		return "", fmt.Errorf("something else has taken the branch %s since the entry was added; remove the entry, and add it again", e.Branch())
+	}
+	from, err := repo.Resolve(e.Onto())
+	if parent := q.Entry(e.After); from == "" && e.Stacked && parent != nil && parent.Proof != nil {
+		// Its branch was merged and deleted.
+		from, err = repo.Resolve(parent.Proof.Head)
+	}
+	if err == nil && from == "" {
+		err = fmt.Errorf("its base %s is gone; add it again with another --base", e.Onto())
+	}
+	return from, err
+}
+
+// openCopy makes an entry's copy, unless it is there.
+func openCopy(ctx context.Context, project *workspace.Workspace, e stored.Entry, workflow *hats.Workflow, objective hats.RunInfo) (*workspace.Workspace, error) {
+	spec, err := stored.Of(project).Thaw(e)
+	if err != nil {
+		return nil, err
+	}
+	return parallel.Named{Name: e.ID, From: e.From, Workflow: workflow, Objective: objective, Spec: spec}.Open(ctx, project)
+}
+
+// unshelve brings back the copy of an entry that is done, for a run that is to be reopened.
+func unshelve(ctx context.Context, run Run) (Run, error) {
+	if p := run.Workspace.Parallel; p == nil || p.Merge != workspace.Shelved {
+		return run, nil
+	}
+	project, err := run.Workspace.Checkout()
+	if err != nil {
+		return run, err
+	}
+	q, err := stored.Of(project).Read()
+	past, pastErr := run.load(nil)
+	if err := cmp.Or(err, pastErr); err != nil {
+		return run, err
+	}
+	e := q.Entry(run.Workspace.RunName())
+	if e == nil || e.Proof == nil {
+		return run, nil
+	}
+	// If the branch was merged and deleted, it is made again where it was.
+	e.From = e.Proof.Head
+	if run.Workspace, err = openCopy(ctx, project, *e, past.Loop.Workflow(), past.Loop.Run()); err != nil {
+		return run, err
+	}
+	_, err = stored.Of(project).UpdateEntry(e.ID, func(e *stored.Entry) { e.Copy = true })
+	return run, err
+}
+
+// resume continues the entry's run, or with a complaint reopens it.
+func (w *worker) resume(ctx context.Context, complaint string) (*Session, error) {
+	r := w.request()
+	r.Continue = &Continuation{Run: w.entry.Run, Reopen: complaint}
+	if w.entry.Retry {
+		if err := w.refill(&r); err != nil {
+			return nil, err
+		}
+	}
+	return w.Caller.Start(ctx, r, &entryObserver{worker: w})
+}
+
+// refill gives a run that is retried its files as they now are, and as much again of what it has used up.
+func (w *worker) refill(r *Request) error {
+	past, err := w.past()
+	if err != nil {
+		return err
+	}
+	workflow, err := w.Caller.workflowFor(w.project, w.entry.Settings, nil)
+	if err != nil {
+		return err
+	}
+	r.Workflow, r.Overrides = w.entry.Workflow, history.RaisedLimits(past.Loop)
+	for _, file := range workflow.Sources.Files {
+		if file.Role == hats.RoleProject {
+			r.Configs = []string{file.Name}
+		}
+	}
+	if ending := past.Loop.Status().Ending; ending != nil && ending.Spent != "" {
+		r.Continue.Grants = map[string]int{ending.Spent: 1}
+		for _, budget := range past.Loop.Budgets() {
+			if budget.Hat == ending.Spent {
+				r.Continue.Grants[budget.Hat] = max(1, budget.Used)
+			}
+		}
+	}
+	return nil
+}
+
+// An entryObserver keeps the store up with an entry's run. It shows little, since
+// the run has its logs, and its warnings were given when it was added.
+type entryObserver struct{ *worker }
+
+func (o *entryObserver) Step(step journal.Step) {
+	var err error
+	if step.Turn != nil && step.Finished.CostUSD > 0 {
+		err = o.update(func(e *stored.Entry) { e.CostUSD += step.Finished.CostUSD })
+	} else if step.Resumed != nil {
+		err = o.update(func(e *stored.Entry) { e.Retry = false })
+	}
+	if err != nil {
+		o.tell(err.Error())
+	}
+	for _, effect := range step.Effects {
+		if wait, ok := effect.(eventloop.Wait); ok && wait.Trouble != nil {
+			o.tell(fmt.Sprintf("it waits for %s until %s: %s", wait.Backend, wait.Until.Local().Format("15:04:05"), wait.Trouble.Message))
+		}
+	}
+}
+
+func (o *entryObserver) Notice(text string) { o.tell(text) }
+
+func (*entryObserver) Activity(eventloop.StartTurn, stream.Record)                              {}
+func (*entryObserver) Ending(*eventloop.Loop, eventloop.Ending, history.Totals, report.Closing) {}
+func (*entryObserver) Chose(string)                                                             {}
+func (*entryObserver) Warned(Warning)                                                           {}
+func (*entryObserver) Waiting(*workspace.BusyError)                                             {}
+func (*entryObserver) Diverted(*workspace.BusyError, *workspace.Workspace)                      {}
+func (*entryObserver) Merged(Merge)                                                             {}

@@ -1,0 +1,251 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/conclude"
+	"github.com/ralph/ralph/internal/engine/parallel"
+	"github.com/ralph/ralph/internal/engine/queue"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/tools/prove"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+// A workOrder is all that the process of one entry is told.
+type workOrder struct {
+	Caller  Caller       `json:"caller"`
+	Entry   string       `json:"entry"`
+	Request QueueRequest `json:"request"`
+}
+
+// A worker takes one entry as far as it will go: a copy, a run, a commit, a proof,
+// and the copy's removal. It finds out what is done already, so it may follow a KILL.
+type worker struct {
+	workOrder
+	project *workspace.Workspace
+	store   stored.Store
+	// entry is as it was last stored.
+	entry stored.Entry
+	// tell takes a notice for the user, or "" when the driver has something new to read.
+	tell func(line string)
+}
+
+// WorkOnEntry is the life of a process that [Caller.RunQueue] has started. Its
+// order comes on the lifeline, whose end interrupts it. An entry's failure is no error.
+func WorkOnEntry(ctx context.Context, lifeline io.Reader, tell func(line string)) error {
+	ctx, order, err := queue.Enlist[workOrder](ctx, lifeline)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, git.Hurry)()
+	checkout, err := order.Caller.checkoutTo("run the queue")
+	if err != nil {
+		return err
+	}
+	w := &worker{workOrder: order, project: checkout, store: stored.Of(checkout), tell: tell}
+	leave, err := w.store.Worker(order.Entry).Take()
+	if errors.Is(err, stored.ErrTaken) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer leave()
+	if mine, err := w.claim(); err != nil || !mine {
+		return err
+	}
+	if w.entry.State == stored.Running {
+		if err := w.settle(ctx, w.work(ctx)); err != nil {
+			return err
+		}
+	}
+	if w.entry.State != stored.Done || ctx.Err() != nil {
+		return nil
+	}
+	return w.tidy(ctx)
+}
+
+// claim looks again, since a person may have changed the entry after the driver chose it.
+func (w *worker) claim() (mine bool, err error) {
+	err = w.store.Update(func(q *stored.Queue) error {
+		e := q.Entry(w.Entry)
+		if e == nil {
+			return nil
+		}
+		if mine = e.State == stored.Done || queue.MayStart(*e, q.Entry(e.After)); mine && e.State == stored.Queued {
+			e.State, e.Reason = stored.Running, ""
+		}
+		w.entry = *e
+		return nil
+	})
+	w.tell("")
+	return mine, err
+}
+
+func (w *worker) update(change func(*stored.Entry)) error {
+	entry, err := w.store.UpdateEntry(w.Entry, change)
+	if err == nil {
+		w.entry = entry
+	}
+	return err
+}
+
+// settle leaves the entry in some other state than running.
+func (w *worker) settle(ctx context.Context, fault error) error {
+	defer w.tell("")
+	_, busy := errors.AsType[*workspace.BusyError](fault)
+	return w.update(func(e *stored.Entry) {
+		if e.State != stored.Running {
+			return
+		}
+		if e.State, e.Reason = stored.Queued, "ralph was interrupted"; e.Run != "" {
+			queue.Look(w.project, e)
+		}
+		if fault != nil && ctx.Err() == nil && !busy {
+			queue.Fail(e, fault.Error())
+		}
+	})
+}
+
+func (w *worker) work(ctx context.Context) (err error) {
+	project, err := projectOf(w.project, w.entry)
+	if err != nil {
+		return err
+	}
+	w.project, w.Caller.Dir, w.Caller.Root = project, project.Root, project.Root
+	session, err := w.open(ctx)
+	if err != nil {
+		return err
+	}
+	if session == nil {
+		return w.finish(ctx)
+	}
+	if completed, err := w.drive(ctx, session); err != nil || !completed {
+		return err
+	}
+	return w.finish(ctx)
+}
+
+// past returns the entry's run, or nil if that has not begun.
+func (w *worker) past() (*history.Run, error) {
+	if w.entry.Run == "" {
+		return nil, nil
+	}
+	tree, run := w.project.ParallelRun(w.Entry, w.entry.Run)
+	past, err := history.Load(tree, run, nil)
+	if _, notBegun := errors.AsType[*history.NotBegunError](err); notBegun {
+		return nil, nil
+	}
+	return past, err
+}
+
+// drive reports whether the run completed.
+func (w *worker) drive(ctx context.Context, s *Session) (completed bool, _ error) {
+	if err := w.update(func(e *stored.Entry) { e.Run = s.Run.ID }); err != nil {
+		s.close()
+		return false, err
+	}
+	s.opened.Veto = w.veto
+	ending, err := s.toEnding(ctx, Attendance{})
+	return ending.Reason == eventloop.Completed, err
+}
+
+// veto is asked before each turn, when every finished turn's cost is in the store.
+func (w *worker) veto() *eventloop.Ending {
+	q, err := w.store.Read()
+	if err != nil {
+		return &eventloop.Ending{Reason: eventloop.Failed, Detail: err.Error()}
+	}
+	return queue.Halt(q, time.Time{}, time.Now())
+}
+
+// finish commits and proves the work of a run that has completed. If a person has
+// asked for another go and the work is still refused, the run is reopened to mend it.
+func (w *worker) finish(ctx context.Context) error {
+	verdict, err := w.prove(ctx)
+	if complaint := complaintOf(verdict, err); complaint != "" && w.entry.Retry && ctx.Err() == nil {
+		session, openErr := w.resume(ctx, complaint)
+		if openErr != nil {
+			return openErr
+		}
+		if completed, err := w.drive(ctx, session); err != nil || !completed {
+			return err
+		}
+		verdict, err = w.prove(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return w.update(func(e *stored.Entry) {
+		queue.Look(w.project, e)
+		queue.Proved(e, verdict)
+	})
+}
+
+// prove holds the copy's lock, so that nobody reopens the run meanwhile.
+func (w *worker) prove(ctx context.Context) (prove.Verdict, error) {
+	tree := w.project.ParallelNamed(w.Entry)
+	lock, err := tree.Lock(ctx, false)
+	if err != nil {
+		return prove.Verdict{}, err
+	}
+	defer lock.Release()
+	if err := commitRest(tree.Repo, w.entry); err != nil {
+		return prove.Verdict{}, fmt.Errorf("its work could not be committed: %w", err)
+	}
+	_, run := w.project.ParallelRun(w.Entry, w.entry.Run)
+	return conclude.Prove(ctx, tree, run, w.entry.From)
+}
+
+// commitRest leaves all the work on the entry's branch, and none of the user's untracked files.
+func commitRest(repo *git.Repo, e stored.Entry) error {
+	if at, err := repo.Position(); err != nil {
+		return err
+	} else if at.Branch != e.Branch() {
+		if err := repo.StartBranch(e.Branch()); err != nil {
+			return err
+		}
+	}
+	if err := conclude.Commit(repo, git.Work{}, "Do the work of "+e.Spec); err != nil {
+		return err
+	}
+	return repo.UncommitCopies("Take out files that the project does not track")
+}
+
+// complaintOf words for an agent what stands against its work, or returns "".
+func complaintOf(v prove.Verdict, err error) string {
+	if rejected, ok := errors.AsType[*git.RejectedError](err); ok {
+		return "The work cannot be committed. Mend this:\n" + rejected.Output
+	}
+	if err != nil || v.Holds || v.Untestable {
+		return ""
+	}
+	lines := []string{"The proof of the work does not hold. Mend this:"}
+	for _, problem := range v.Problems {
+		lines = append(lines, "- "+problem.Message+": "+problem.Cure)
+	}
+	return strings.TrimSpace(strings.Join(append(lines, "", v.Output), "\n"))
+}
+
+// tidy removes the copy of an entry that is done. One that will not go is left to `ralph loops prune`.
+func (w *worker) tidy(ctx context.Context) error {
+	var removal parallel.Removal
+	if tree := copyOf(w.project, w.entry); tree != nil {
+		var err error
+		if removal, err = parallel.Shelve(ctx, tree); err != nil {
+			w.tell("its copy could not be removed: " + err.Error())
+		}
+	}
+	return w.update(func(e *stored.Entry) {
+		e.Copy, e.Saved = false, cmp.Or(append(slices.Clone(removal.Saved), e.Saved)...)
+	})
+}

@@ -1,0 +1,62 @@
+package queue
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+)
+
+func addCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "add",
+		Usage:     "check specs, and add them as they now are",
+		ArgsUsage: "SPEC...",
+		Description: cmdline.Examples(
+			"ralph queue add specs/login.md specs/search -H builtin:greenfield",
+			"ralph queue add schema.md api.md ui.md --stack"),
+		HideHelpCommand: true,
+		Flags: cmdline.WorkflowFlags(
+			&cli.StringFlag{Name: "base", Usage: "start from the branch or commit `REF` (default: what is checked out)"},
+			cmdline.Toggle("stack", "build each on the branch of the one before"),
+			&cli.StringFlag{Name: "after", Usage: "start only once the entry `ID` is done"},
+			cmdline.BackendFlag("use the agent CLI `NAME` for hats that name none"),
+			&cli.StringFlag{Name: "max-iterations", Usage: "start at most `N` agent turns for each"},
+			&cli.StringFlag{Name: "max-runtime", Usage: "start no turn of one after `DURATION` of work on it"},
+			&cli.StringFlag{Name: "max-cost", Usage: "start no turn of one once `DOLLARS` are spent on it"},
+			cmdline.Toggle("auto", "take each question's automatic answer"),
+		),
+		Action: addAction,
+	}
+}
+
+func addAction(c *cli.Context) error {
+	added, err := cmdline.Caller(c).AddToQueue(ops.Addition{
+		Config: cmdline.Config(c), Specs: c.Args().Slice(), Auto: c.Bool("auto"),
+		Base: c.String("base"), After: c.String("after"), Stack: c.Bool("stack"),
+	}, warner{c})
+	if err != nil {
+		return err
+	}
+	var text strings.Builder
+	for _, a := range added {
+		switch a.Change {
+		case ops.EntryAdded:
+			fmt.Fprintf(&text, "Added %s: %s, %s.\n", a.ID, a.Spec, origin(a.Entry))
+		case ops.EntryUpdated:
+			fmt.Fprintf(&text, "Updated %s: %s, %s.\n", a.ID, a.Spec, origin(a.Entry))
+		case ops.EntryKnown:
+			fmt.Fprintf(&text, "%s is in the queue already, as %s (%s).\n", a.Spec, a.ID, a.State)
+		}
+	}
+	return cmdline.PrintPlain(c, text.String()+"Next: ralph queue run\n")
+}
+
+type warner struct{ c *cli.Context }
+
+func (warner) Chose(notice string) { cmdline.Notify(notice) }
+
+func (w warner) Warned(warning ops.Warning) { cmdline.PrintWarning(w.c, warning) }

@@ -1,0 +1,95 @@
+package queue
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+)
+
+func removeCommand() *cli.Command {
+	return &cli.Command{
+		Name:            "remove",
+		Usage:           "take entries out, and keep their branches, their runs and all their work",
+		ArgsUsage:       "ID... | --done",
+		Description:     cmdline.Examples("ralph queue remove login", "ralph queue remove --done"),
+		HideHelpCommand: true,
+		Before:          idsOr("done"),
+		Flags:           []cli.Flag{cmdline.Toggle("done", "remove every entry that is done")},
+		Action:          removeAction,
+	}
+}
+
+// idsOr demands operands, or else the flag that stands for them.
+func idsOr(flag string) cli.BeforeFunc {
+	return func(c *cli.Context) error {
+		if c.Args().Present() == c.Bool(flag) {
+			return cmdline.OperandsError(c)
+		}
+		return nil
+	}
+}
+
+func removeAction(c *cli.Context) error {
+	all, err := cmdline.Caller(c).RemoveEntries(c.Context, c.Args().Slice())
+	var text strings.Builder
+	for _, r := range all {
+		text.WriteString("Removed " + r.ID + "." + after("\n  Its branch stays: ", r.Branch) +
+			after("\n  Its files that were in no commit are on ", strings.Join(r.Saved, ", ")) +
+			after("\n  Its notes are in ", r.Papers) + after("\n  Its spec, as it was added, is in ", r.Spec) + "\n")
+	}
+	if len(all) == 0 && err == nil {
+		text.WriteString("No entry is done.\n")
+	}
+	return errors.Join(err, cmdline.PrintPlain(c, text.String()))
+}
+
+func retryCommand() *cli.Command {
+	return &cli.Command{
+		Name:            "retry",
+		Usage:           "queue failed entries again, to go on from where they stopped",
+		ArgsUsage:       "ID... | --failed",
+		Description:     cmdline.Examples("ralph queue retry login", "ralph queue retry --failed"),
+		HideHelpCommand: true,
+		Before:          idsOr("failed"),
+		Flags:           []cli.Flag{cmdline.Toggle("failed", "retry every entry that has failed")},
+		Action:          retryAction,
+	}
+}
+
+func retryAction(c *cli.Context) error {
+	ids, err := cmdline.Caller(c).RetryEntries(c.Args().Slice())
+	if err != nil {
+		return err
+	} else if len(ids) == 0 {
+		return cmdline.PrintPlain(c, "No entry has failed.\n")
+	}
+	return cmdline.PrintPlain(c, fmt.Sprintf("Queued again: %s. Next: ralph queue run, unless the queue is still running\n", strings.Join(ids, ", ")))
+}
+
+func stopCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "stop",
+		Usage:       "stop the queue after its running turns",
+		Description: cmdline.Examples("ralph queue stop", "ralph queue stop --now"),
+		Before:      cmdline.CheckOperandCount,
+		Flags:       []cli.Flag{cmdline.Toggle("now", "interrupt the running work, and wait until the queue has ended")},
+		Action:      stopAction,
+	}
+}
+
+func stopAction(c *cli.Context) error {
+	switch err := cmdline.Caller(c).StopQueue(c.Context, c.Bool("now")); {
+	case errors.Is(err, ops.ErrQueueIdle):
+		return cmdline.PrintPlain(c, "The queue is not running.\n")
+	case err != nil:
+		return err
+	case c.Bool("now"):
+		return cmdline.PrintPlain(c, "The queue has stopped. Next: ralph queue run\n")
+	}
+	return cmdline.PrintPlain(c, "The queue stops after its running turns; --now interrupts them.\n")
+}

@@ -1,0 +1,106 @@
+package queue
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/store/job"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+)
+
+// A row is an entry in JSON.
+type row struct {
+	ID      string       `json:"id"`
+	Spec    string       `json:"spec"`
+	State   stored.State `json:"state"`
+	Branch  string       `json:"branch"`
+	Run     string       `json:"run"`
+	Level   job.Level    `json:"level"`
+	PR      string       `json:"pr"`
+	CostUSD float64      `json:"cost_usd"`
+	Reason  string       `json:"reason"`
+	Base    string       `json:"base"`
+	After   string       `json:"after"`
+	Next    string       `json:"next"`
+}
+
+func rowOf(e ops.Entry) row {
+	r := row{
+		ID: e.ID, Spec: e.Spec, State: e.State, Branch: e.Branch(), Run: e.Run, CostUSD: e.CostUSD, Reason: e.Reason,
+		Base: e.Onto(), After: e.After, Next: e.Next,
+	}
+	if e.Proof != nil {
+		r.Level = e.Proof.Level
+	}
+	if e.Pull != nil {
+		r.PR = e.Pull.URL
+	}
+	return r
+}
+
+func listCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "list",
+		Usage:       "list the entries, in the order in which they were added",
+		Description: cmdline.Examples("ralph queue list --format json"),
+		Before:      cmdline.CheckOperandCount,
+		Flags:       []cli.Flag{formatFlag()},
+		Action:      listAction,
+	}
+}
+
+func listAction(c *cli.Context) error {
+	q, err := cmdline.Caller(c).Queue()
+	if err != nil {
+		return err
+	}
+	rows := make([]row, len(q.Entries))
+	for i, e := range q.Entries {
+		rows[i] = rowOf(e)
+	}
+	err = cmdline.PrintListing(c, rows, emptyQueue, []string{"ID", "STATE", "LEVEL", "COST", "SPEC", "REASON"}, func(r row) []string {
+		return []string{r.ID, string(r.State), cmp.Or(string(r.Level), "-"), dollars(r.CostUSD), r.Spec, cmp.Or(r.PR, firstLine(r.Reason), "-")}
+	})
+	if err != nil || cmdline.WantsJSON(c) || len(rows) == 0 {
+		return err
+	}
+	live := "is not running"
+	if q.Live {
+		live = "is running"
+	}
+	return cmdline.PrintPlain(c, fmt.Sprintf("\nThe queue %s: %s.\n", live, tally(q)))
+}
+
+func showCommand() *cli.Command {
+	return &cli.Command{
+		Name:            "show",
+		Usage:           "say what has become of an entry, and what to type next",
+		ArgsUsage:       "ID",
+		Description:     cmdline.Examples("ralph queue show login"),
+		HideHelpCommand: true,
+		Before:          cmdline.CheckOperandCount,
+		Flags:           []cli.Flag{formatFlag()},
+		Action:          showAction,
+	}
+}
+
+func showAction(c *cli.Context) error {
+	d, err := cmdline.Caller(c).QueueEntry(c.Args().First())
+	if err != nil {
+		return err
+	}
+	if cmdline.WantsJSON(c) {
+		return cmdline.PrintJSON(c.App.Writer, struct {
+			row
+			Path string `json:"path"`
+		}{rowOf(d.Entry), d.Path})
+	}
+	return cmdline.PrintPlain(c, account(d.Entry,
+		fact{"Spec", d.Spec}, fact{"Workflow", strings.Join(strings.Fields(d.Workflow+" "+strings.Join(d.Params, " ")), " ")},
+		fact{"Run", d.Run}, fact{"Copy", d.Path}, fact{"Notes", d.Papers}))
+}

@@ -1,0 +1,144 @@
+package queue
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/ops"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+const emptyQueue = "The queue is empty; add a spec with `ralph queue add SPEC`."
+
+func opening(q ops.Queue, r ops.QueueRequest) string {
+	text := fmt.Sprintf("Queue: %s; %d at a time", tally(q), r.Jobs)
+	if !r.Until.IsZero() {
+		text += ", until " + r.Until.Local().Format("Mon 15:04")
+	}
+	if r.Watch {
+		text += ", and it stays for more"
+	}
+	return text + ".\n"
+}
+
+// summary says of each entry what happened, and what to type next.
+func summary(o ops.QueueOutcome) string {
+	if len(o.Entries) == 0 {
+		return emptyQueue + "\n"
+	}
+	var text strings.Builder
+	resume := resumeCommand(o)
+	for _, e := range o.Entries {
+		if e.State == stored.Queued {
+			e.Next = resume
+		}
+		text.WriteString("\n" + account(e))
+	}
+	if o.Halt != nil && o.ExitCode != 0 {
+		fmt.Fprintf(&text, "\nStopped (%s): %s", o.Halt.Reason, o.Halt.Detail)
+	}
+	fmt.Fprintf(&text, "\nQueue: %s.\n", tally(o.Queue))
+	if o.ExitCode != 0 {
+		text.WriteString("To go on: " + resume + "\n")
+	}
+	return text.String()
+}
+
+// resumeCommand raises a cap that is used up, since the queue keeps it.
+func resumeCommand(o ops.QueueOutcome) string {
+	if o.Halt != nil && o.Halt.Reason == eventloop.MaxCost {
+		return fmt.Sprintf("ralph queue run --max-cost %g", math.Ceil(200*o.SpentUSD)/100)
+	}
+	return "ralph queue run"
+}
+
+// tally counts the entries of each state, and gives their cost.
+func tally(q ops.Queue) string {
+	var counts []string
+	for _, state := range []stored.State{stored.Done, stored.Failed, stored.Blocked, stored.Waiting, stored.Running, stored.Queued} {
+		if n := len(slices.DeleteFunc(slices.Clone(q.Entries), func(e ops.Entry) bool { return e.State != state })); n > 0 {
+			counts = append(counts, fmt.Sprint(n, " ", state))
+		}
+	}
+	if len(counts) == 0 {
+		counts = []string{"no entries"}
+	}
+	text := strings.Join(counts, ", ") + "; " + dollars(q.SpentUSD) + " spent"
+	if q.MaxCostUSD > 0 {
+		text += " of " + dollars(q.MaxCostUSD)
+	}
+	return text
+}
+
+// A fact is one labelled line of an account. One with no text is left out.
+type fact struct{ label, text string }
+
+// account says what has become of an entry, and what to type next.
+func account(e ops.Entry, more ...fact) string {
+	head := fmt.Sprintf("%s: %s", e.ID, e.State)
+	if e.Proof != nil && e.State == stored.Done {
+		head += ", " + string(e.Proof.Level)
+	}
+	if e.CostUSD > 0 {
+		head += ", " + dollars(e.CostUSD)
+	}
+	text := head + indent(after("\n", e.Reason), "  ") + "\n"
+	for _, f := range slices.Concat(findings(e), more, whereabouts(e), []fact{{"Next", e.Next}}) {
+		if f.text != "" {
+			text += fmt.Sprintf("  %-9s %s\n", f.label+":", indent(f.text, strings.Repeat(" ", 12)))
+		}
+	}
+	return text
+}
+
+func findings(e ops.Entry) []fact {
+	if e.Proof == nil {
+		return nil
+	}
+	const most = 5
+	return []fact{{"Problems", strings.Join(phrase.Few(e.Proof.Problems, most), "\n")}, {"Flaky", strings.Join(phrase.Few(e.Proof.Flaky, most), ", ")}}
+}
+
+func whereabouts(e ops.Entry) (facts []fact) {
+	if !e.Begun() {
+		return []fact{{"Starts", origin(e.Entry)}}
+	}
+	facts = []fact{{"Branch", e.Branch() + ", " + origin(e.Entry)}, {"PR", rowOf(e).PR}}
+	if e.Saved != "" {
+		facts = append(facts, fact{"Saved", "the files that are in no commit, on " + e.Saved})
+	}
+	if e.Run != "" && (e.State == stored.Done || e.State == stored.Failed) {
+		facts = append(facts, fact{"Report", "ralph report --loop-id " + e.ID})
+	}
+	return facts
+}
+
+// origin says what an entry builds on, and what it waits for.
+func origin(e stored.Entry) string {
+	if e.After != "" && !e.Stacked {
+		return "from " + e.Base + ", after " + e.After
+	}
+	return "from " + e.Onto()
+}
+
+func dollars(amount float64) string { return history.Totals{CostUSD: amount}.Cost() }
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+func indent(text, margin string) string { return strings.ReplaceAll(text, "\n", "\n"+margin) }
+
+// after puts a separator before a text, if there is one.
+func after(separator, text string) string {
+	if text == "" {
+		return ""
+	}
+	return separator + text
+}
