@@ -60,24 +60,31 @@ func (c Caller) Detach(ctx context.Context, r Request, watched bool, streams Str
 	return &Process{child, &Run{Run: run, Workspace: w, caller: c}}, err
 }
 
-// DetachQueue is Detach for [Caller.RunQueue]. It returns the path of the queue's
-// log, or with "" the exit status of a process that ended before it was under way.
-func (c Caller) DetachQueue(ctx context.Context, r QueueRequest, streams Streams) (log string, status int, _ error) {
+// A QueueProcess runs a queue, and outlives its caller.
+type QueueProcess struct {
+	*detach.Process
+	// Log is "" if the process ended before the queue was under way.
+	Log string
+}
+
+// DetachQueue is Detach for [Caller.RunQueue].
+func (c Caller) DetachQueue(ctx context.Context, r QueueRequest, streams Streams) (*QueueProcess, error) {
 	checkout, err := c.checkoutTo("run the queue")
 	if err != nil {
-		return "", 0, err
+		return nil, err
 	}
 	order, err := json.Marshal(Order{Caller: c, Queue: &r})
 	if err != nil {
-		return "", 0, err
+		return nil, err
 	}
 	child, err := detach.Start(ctx, []string{"queue", "run"}, order, streams)
 	if err != nil {
-		return "", 0, err
-	} else if child.Address == nil {
-		return "", child.Wait(), nil
+		return nil, err
 	}
-	return queue.Of(checkout).Log(), 0, nil
+	if child.Address == nil {
+		return &QueueProcess{Process: child}, nil
+	}
+	return &QueueProcess{child, queue.Of(checkout).Log()}, nil
 }
 
 // A Child is this process, if [Caller.Detach] started it. It is the writer for

@@ -67,6 +67,11 @@ func operations(t *testing.T) map[string]operation {
 		"Jobs":          {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Jobs()) }},
 		"Diff":          {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Diff()) }},
 		"DiffStat":      {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.DiffStat()) }},
+		"FindAsking":    {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.FindAsking("")) }},
+		"Queued":        {false, func(_ ops.Caller, r ops.Run) error { r.Queued(); return nil }},
+		"Queue":         {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Queue()) }},
+		"QueueEntry":    {false, func(c ops.Caller, _ ops.Run) error { _, _ = c.QueueEntry("none"); return nil }},
+		"PreviewQueue":  {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.PreviewQueue(ops.QueueRequest{}, nil)) }},
 		"Follow": {false, func(_ ops.Caller, r ops.Run) error {
 			return r.Follow(ctx, nil, func(*history.Run) bool { return false })
 		}},
@@ -83,15 +88,23 @@ func operations(t *testing.T) map[string]operation {
 		"Rewind": {true, func(_ ops.Caller, r ops.Run) error {
 			return errOf(r.Rewind(ctx, 0, func(*ops.RewindProposal) error { return errDeclined }))
 		}},
-		"ApproveTests": {true, func(c ops.Caller, _ ops.Run) error { return c.ApproveTests(renamed) }},
-		"Merge":        {true, func(c ops.Caller, r ops.Run) error { return c.Merge(ctx, r.ID, true, nil) }},
-		"MergeQueued":  {true, func(c ops.Caller, _ ops.Run) error { return c.MergeQueued(ctx, nil) }},
-		"Discard":      {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Discard(ctx, r.ID, true)) }},
-		"Prune":        {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Prune(ctx, true)) }},
-		"Clean":        {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Clean(ctx, ops.Cleaning{})) }},
-		"Attach":       {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Attach(r.ID)) }},
-		"Attend":       {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Attend("")) }},
-		"Interviewer":  {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Interviewer(ops.Config{}, nil, nil)) }},
+		"AddToQueue": {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.AddToQueue(ops.Addition{}, nil)) }},
+		"RunQueue":   {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.RunQueue(ctx, ops.QueueRequest{Jobs: -1}, nil)) }},
+		"DetachQueue": {true, func(c ops.Caller, _ ops.Run) error {
+			return errOf(c.DetachQueue(ctx, ops.QueueRequest{Jobs: -1}, ops.Streams{}))
+		}},
+		"StopQueue":     {true, func(c ops.Caller, _ ops.Run) error { return c.StopQueue(ctx, true) }},
+		"RetryEntries":  {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.RetryEntries(nil)) }},
+		"RemoveEntries": {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.RemoveEntries(ctx, nil)) }},
+		"ApproveTests":  {true, func(c ops.Caller, _ ops.Run) error { return c.ApproveTests(renamed) }},
+		"Merge":         {true, func(c ops.Caller, r ops.Run) error { return c.Merge(ctx, r.ID, true, nil) }},
+		"MergeQueued":   {true, func(c ops.Caller, _ ops.Run) error { return c.MergeQueued(ctx, nil) }},
+		"Discard":       {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Discard(ctx, r.ID, true)) }},
+		"Prune":         {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Prune(ctx, true)) }},
+		"Clean":         {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Clean(ctx, ops.Cleaning{})) }},
+		"Attach":        {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Attach(r.ID)) }},
+		"Attend":        {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Attend("")) }},
+		"Interviewer":   {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Interviewer(ops.Config{}, nil, nil)) }},
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // An Observer is shown the queue as it goes, from one goroutine.
@@ -79,6 +80,9 @@ func (d *Driver) Run(ctx context.Context) (*eventloop.Ending, error) {
 
 // pass takes the next step for every entry, and reports whether there may be another.
 func (d *Driver) pass() (more bool, _ error) {
+	if !files.Exists(string(d.store.Driver())) {
+		return false, fmt.Errorf("the queue's folder %s is gone; if the project has moved, use `ralph queue run` there", d.store)
+	}
 	var q *stored.Queue
 	if err := d.store.Update(func(now *stored.Queue) error {
 		Refresh(d.Checkout, now)

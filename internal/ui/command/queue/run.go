@@ -91,13 +91,13 @@ func runHere(c *cli.Context, caller ops.Caller, request ops.QueueRequest, v *vie
 func runInBackground(c *cli.Context, request ops.QueueRequest) error {
 	ctx, stop := cmdline.Interruptible(c.Context)
 	defer stop()
-	log, status, err := cmdline.Caller(c).DetachQueue(ctx, request, ops.Streams{Out: os.Stdout, Err: os.Stderr})
+	child, err := cmdline.Caller(c).DetachQueue(ctx, request, ops.Streams{Out: os.Stdout, Err: os.Stderr})
 	if err != nil {
 		return err
-	} else if log == "" {
-		return cmdline.ExitStatus(status)
+	} else if child.Log == "" {
+		return cmdline.ExitStatus(child.Wait())
 	}
-	return cmdline.PrintPlain(c, "The queue goes on in the background.\n  watch: ralph queue list\n  stop:  ralph queue stop\n  log:   "+log+"\n")
+	return cmdline.PrintPlain(c, "The queue goes on in the background.\n  watch: ralph queue list\n  stop:  ralph queue stop\n  log:   "+child.Log+"\n")
 }
 
 // A view prints a line whenever an entry changes its state.
