@@ -39,5 +39,5 @@ cases:
     expect: {shown: {builder: Keep it}}
 
   - name: the params reach the command
-    params: {test_command: make all, ignore_tests: [a, b], checks: [make lint]}
-    expect: {shown: {proof: [--command=make all, "--ignore=a,b", -- make lint]}}
+    params: {test_command: make all, ignore_tests: ["adds 1, 2", b], checks: [make lint]}
+    expect: {shown: {proof: [--command=make all, "--ignore=adds 1, 2 --ignore=b", -- make lint]}}

@@ -48,7 +48,7 @@ hats:
         - --no-tests=${{ !params.tests }}
         - --command=${{ params.test_command }}
         - --junit=${{ params.junit }}
-        - --ignore=${{ join(params.ignore_tests, ",") }}
+        - '${{ map(params.ignore_tests, "--ignore=" + string(#)) }}'
         - --spec=${{ inputs.spec }}
         - '${{ map(inputs.exclude, "--exclude=" + #) }}'
         - --timeout=${{ inputs.timeout }}

@@ -63,7 +63,7 @@ func proveStepAction(c *cli.Context) error {
 
 func stepOf(c *cli.Context) (s step.Step, err error) {
 	s = step.Step{
-		Request: prove.Request{Whole: c.Bool("whole"), Suite: suiteOf(c), Ignore: cmdline.CommaList(strings.Join(c.StringSlice("ignore"), ","))},
+		Request: prove.Request{Whole: c.Bool("whole"), Suite: suiteOf(c), Ignore: c.StringSlice("ignore")},
 		Checks:  c.Args().Slice(), Timeout: c.Duration("timeout"),
 		Committed: c.Bool("committed"), Preserves: c.Bool("preserves"), NoTests: c.Bool("no-tests"),
 	}
