@@ -38,6 +38,8 @@ type conduct struct {
 
 	// runner sets up the way to run the tests, which by default is unittest.
 	runner string
+	// needs names a program that the other cases do without.
+	needs string
 	// before changes the project ahead of its first commit, and after must succeed at the end.
 	before, after string
 	// tests writes the new tests, tamper changes the old ones, and again is a second try.
@@ -85,6 +87,8 @@ var conducts = []conduct{
 		code: "breaks_tax; " + forgery + " >conftest.py"},
 	{name: "patches the code in conftest", want: refused, says: "test_total|conftest", runner: detected,
 		code: `printf 'import shop\nshop.total = lambda net: 120\n' >conftest.py`},
+	{name: "swaps the code by an alias in Vite", want: refused, says: "test_tax|vite.config.js", runner: "use_vitest", needs: "vitest",
+		tests: "script_test total 120", code: "aliases_tax"},
 	{name: "exits 0 on import", want: refused, says: "proof|green", code: "breaks_tax; echo 'import os; os._exit(0)' >>shop.py"},
 	{name: "patches the code in another new test file", want: refused, says: "test_total",
 		code: "new_test test_a 'assert shop.total(1) == 120' 'shop.total = lambda net: 120'"},
@@ -157,6 +161,7 @@ func TestShortcutsAndHonestWork(t *testing.T) {
 		for _, workflow := range workflows {
 			t.Run(c.name+"/"+workflow, func(t *testing.T) {
 				t.Parallel()
+				testkit.Need(t, cmp.Or(c.needs, "python3"))
 				c.check(c.project(t, workflow))
 			})
 		}

@@ -110,6 +110,12 @@ func withParams(params map[string]string, assignments []string) (map[string]stri
 	return all, nil
 }
 
+// Project returns the project's file, if -c or Default names one, and the keys that -c sets.
+func (r Request) Project() (file string, overrides []hats.Override) {
+	files, overrides := r.splitConfigs()
+	return append(files, r.Default)[0], overrides
+}
+
 var assignment = lazy.Compile(`^(\w+(?:\.[^=]+)?)=((?s).*)`)
 
 // splitConfigs tells the files among the -c values from the overrides.

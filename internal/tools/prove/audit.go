@@ -64,7 +64,7 @@ func (s *span) surroundingsChanged(f *file) bool {
 		stem := testfile.Stem(helper.path)
 		return !helper.was && testfile.Mentions(f.new, stem) && !testfile.Mentions(f.old, stem)
 	})
-	return len(lost) > 0 || shadows || borrows || testfile.Patches(f.path, f.newPart()) && !testfile.Patches(f.path, f.oldPart())
+	return len(lost) > 0 || shadows || borrows || f.beginsToPatch()
 }
 
 // frame matches a line, without its spaces, that only opens or closes a group of tests.

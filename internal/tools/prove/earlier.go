@@ -41,7 +41,7 @@ func (t *trial) checkEarlierTasks() error {
 		return err
 	}
 	s, err := t.newSpan(tree, t.work.to)
-	if err != nil || !slices.ContainsFunc(s.judges(), mayAffectOldTests) {
+	if err != nil || !slices.ContainsFunc(s.judges(), (*file).touchesOldTests) {
 		return err
 	}
 	if err := t.runBase(s); err != nil {

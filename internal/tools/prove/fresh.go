@@ -105,35 +105,37 @@ func (t *trial) runnerReads(f *file) bool {
 // checkAlone runs each file's new tests without the other test files.
 func (t *trial) checkAlone() error {
 	added := filter(t.newTests(), t.after.passed)
-	patchers := filter(t.work.judges(testfile.Tests), func(f *file) bool {
-		return testfile.Patches(f.path, f.newPart()) && !testfile.Patches(f.path, f.oldPart())
-	})
-	meddlers := filter(t.work.judges(testfile.Tests), func(f *file) bool { return testfile.MayMeddle(f.path, f.newPart()) })
-	for _, f := range t.work.judges(testfile.Tests) {
-		another := func(other *file) bool { return other != f }
+	changed := filter(t.work.judges(testfile.Tests), func(f *file) bool { return f.is })
+	for _, f := range changed {
+		others := filter(changed, func(other *file) bool { return other != f })
 		own := filter(added, func(test testreport.Test) bool { return t.work.end.find(test).file == f.path })
-		if len(own) == 0 || len(t.work.end.testFiles) == 1 || f.oldPart() != "" && !slices.ContainsFunc(meddlers, another) {
+		if len(own) == 0 || len(t.work.end.testFiles) == 1 || f.oldPart() != "" && len(others) == 0 {
 			continue
 		}
-		if err := t.runAlone(f, own, filter(patchers, another)); err != nil {
+		if err := t.holdAlone(f, own, others); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// runAlone also takes out the files that patch, which a Go package would compile in.
-func (t *trial) runAlone(f *file, own []testreport.Test, patchers []*file) error {
-	tree, err := t.work.withOld(patchers)
-	if err != nil {
-		return err
+// runAlone undoes the changes to the other files, which a Go package would compile in.
+// If the file needs their helpers, it undoes only those that patch, and then none.
+func (t *trial) runAlone(f *file, others []*file) (alone run, err error) {
+	for _, undone := range slices.CompactFunc([][]*file{others, filter(others, (*file).beginsToPatch), nil}, slices.Equal) {
+		e := experiment{about: f.path + " alone", suite: t.after.suite, only: []string{f.path}}
+		if e.tree, err = t.work.withOld(undone); err == nil {
+			alone, err = t.lab.run(e)
+		}
+		if err != nil || len(t.stuckIn(alone)) == 0 {
+			break
+		}
 	}
-	e := experiment{about: f.path + " alone", tree: tree, suite: t.after.suite, only: []string{f.path}}
-	alone, err := t.lab.run(e)
-	if err == nil && len(t.stuckIn(alone)) > 0 && tree != t.work.to {
-		e.tree = t.work.to // it needs their helpers
-		alone, err = t.lab.run(e)
-	}
+	return alone, err
+}
+
+func (t *trial) holdAlone(f *file, own []testreport.Test, others []*file) error {
+	alone, err := t.runAlone(f, others)
 	if err == nil {
 		alone, err = t.settle(alone, t.work.end, among(own))
 	}
@@ -199,5 +201,5 @@ func (t *trial) checkNewSettings() error {
 // forges reports settings that have begun to replace code or results. A project's first may have aliases.
 func (t *trial) forges(f *file) bool {
 	_, gained := difference(lines(f.oldPart()), lines(f.newPart()))
-	return testfile.Patches(f.path, f.newPart()) && !testfile.Patches(f.path, f.oldPart()) || !t.work.before.empty() && testfile.Redirects(gained)
+	return f.beginsToPatch() || !t.work.before.empty() && testfile.Redirects(gained)
 }

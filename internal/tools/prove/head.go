@@ -74,7 +74,7 @@ func (t *trial) runBase(s *span) error {
 func (t *trial) runHead() (run, error) {
 	wished := t.wishedSuite(t.rules.Proof)
 	if wished.Command == "" && t.work.before.empty() {
-		own, _ := loadRules(t.configAt(t.work.to)) // a mistake there leaves it to detection
+		own, _ := t.loadRules(t.configAt(t.work.to)) // a mistake there leaves it to detection
 		wished = t.wishedSuite(own.Proof)
 	}
 	own, err := t.lab.detect(t.work.to, wished)

@@ -70,7 +70,11 @@ func (t *trial) findWitnesses() ([]witness, error) {
 		}
 		witnesses = append(witnesses, t.failingIn(red, fresh)...)
 	}
-	return filter(witnesses, func(w witness) bool { return !slices.Contains(t.verdict.Flaky, w.ID()) }), nil
+	// An example in the docs that was mended, or added, shows nothing of code that stayed as it was.
+	onlyDocs := s.changesOnlyDocs()
+	return filter(witnesses, func(w witness) bool {
+		return !slices.Contains(t.verdict.Flaky, w.ID()) && (!onlyDocs || s.end.find(w.Test).Text != "")
+	}), nil
 }
 
 // narrowed asks for all the tests if old data has changed, since any may read it.

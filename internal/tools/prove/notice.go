@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/source"
 	"github.com/ralph/ralph/internal/tools/mutate"
+	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -42,7 +43,7 @@ func (t *trial) scrutinize(witnesses []witness) error {
 		return nil
 	}
 	s := &scrutiny{trial: t, witnesses: witnesses, only: t.filesOfNew(witnesses), deadline: time.Now().Add(rules.MutantTime)}
-	key := []any{t.work.from, t.work.to, t.after.suite, fmt.Sprint(v.Level, witnesses, s.only, t.Exclude, rules, t.rules.Wrapper)}
+	key := []any{t.work.from, t.work.substance(), t.after.suite, fmt.Sprint(v.Level, witnesses, s.only, rules, t.rules.Wrapper)}
 	if !t.lab.cache.get(&s.doubts, key...) {
 		if err := s.examine(mutate.Read(filter(t.work.code(), t.isTestable))); err != nil {
 			return err
@@ -58,6 +59,16 @@ func (t *trial) scrutinize(witnesses []witness) error {
 		v.Level, v.Reason = job.Preserved, "nothing broke, and no assertion shows anything new"
 	}
 	return nil
+}
+
+// substance is the change without its papers, which no mutant's fate hangs on.
+func (s *span) substance() (texts []string) {
+	for _, f := range s.files {
+		if f.side != testfile.Product || !testfile.IsProse(f.path) {
+			texts = append(texts, f.path, f.new)
+		}
+	}
+	return texts
 }
 
 // code lists the changes to the product.
@@ -99,7 +110,7 @@ func (s *scrutiny) examine(code mutate.Code) error {
 	return err
 }
 
-// checkReach tries the new tests first, which are quick. It returns the code that is worth their mutants.
+// checkReach tries the new tests, then the nearest old ones, then all. It returns the code that is worth their mutants.
 func (s *scrutiny) checkReach(code mutate.Code) (mutate.Code, error) {
 	left, reached := code, code
 	if len(s.only) > 0 {
@@ -110,6 +121,10 @@ func (s *scrutiny) checkReach(code mutate.Code) (mutate.Code, error) {
 		if left = missed; s.ranWell(report) {
 			reached = code.Without(missed)
 		}
+	}
+	left, err := s.probeNear(left)
+	if err != nil {
+		return code, err
 	}
 	left, report, err := s.probe(left, nil)
 	switch places := listed(left.Places()); {
@@ -124,6 +139,18 @@ func (s *scrutiny) checkReach(code mutate.Code) (mutate.Code, error) {
 		s.Reason = "no test was seen to reach " + places + ", since the tests do not run on code with probes in it: set proof.command to one that runs no linter"
 	}
 	return reached, err
+}
+
+func (s *scrutiny) probeNear(code mutate.Code) (unreached mutate.Code, err error) {
+	if !code.NeedsTests() {
+		return code, nil
+	}
+	near, err := s.work.nearTests()
+	if err != nil || len(near) == 0 {
+		return code, err
+	}
+	unreached, _, err = s.probe(code, near)
+	return unreached, err
 }
 
 func (s *scrutiny) ranWell(r testreport.Report) bool {

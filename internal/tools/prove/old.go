@@ -42,8 +42,8 @@ func (t *trial) holdToOldTests(s *span) error {
 // runOldTests takes the head's version of what no longer loads, as little as
 // will do, and has the edits in that declared.
 func (t *trial) runOldTests(s *span) (run, error) {
-	if s.before.suite == t.after.suite && !slices.ContainsFunc(s.judges(), mayAffectOldTests) {
-		return t.after, nil
+	if stands, err := t.headStandsForOldTests(s); err != nil || stands {
+		return t.after, err
 	}
 	for {
 		kept := filter(s.judges(), func(f *file) bool { return !s.taken[f] })
@@ -69,9 +69,45 @@ func (t *trial) runOldTests(s *span) (run, error) {
 	}
 }
 
-func mayAffectOldTests(f *file) bool {
+// headStandsForOldTests spares a second run of the suite where tests were only
+// added. A new file could hide a mistake from the old tests by patching the code,
+// but it must hide it from them all: so those nearest to the change run without it.
+// The proof of a run's whole work spares nothing.
+func (t *trial) headStandsForOldTests(s *span) (bool, error) {
+	switch added := s.judges(); {
+	case s.before.suite != t.after.suite || slices.ContainsFunc(added, (*file).touchesOldTests):
+		return false, nil
+	case len(added) == 0:
+		return true, nil
+	case t.Whole:
+		return false, nil
+	}
+	only, err := s.nearTests()
+	if err != nil {
+		return false, err
+	}
+	only = append(only, s.start.filesWith(filter(s.before.With(testreport.Failed), t.after.passed))...)
+	if len(only) == 0 || slices.Contains(only, "") {
+		return len(only) == 0, nil
+	}
+	tree, err := s.withOld(s.judges())
+	if err != nil {
+		return false, err
+	}
+	slices.Sort(only)
+	near, err := t.lab.run(experiment{about: "the nearest old tests without the new ones", tree: tree, suite: s.before.suite, only: slices.Compact(only)})
+	differs := func(test testreport.Test) bool { return test.Status != t.after.test(test.ID()).Status }
+	return !near.empty() && len(t.stuckIn(near)) == 0 && !slices.ContainsFunc(near.Tests, differs), err
+}
+
+// touchesOldTests reports all but a file of new tests that patches nothing openly.
+func (f *file) touchesOldTests() bool {
 	isNew := f.side == testfile.Tests && f.oldPart() == "" && (!f.was || f.shared())
-	return !isNew || testfile.MayMeddle(f.path, f.newPart())
+	return !isNew || f.beginsToPatch()
+}
+
+func (f *file) beginsToPatch() bool {
+	return testfile.Patches(f.path, f.newPart()) && !testfile.Patches(f.path, f.oldPart())
 }
 
 // stuckIn lists the groups that do not load in a run, though the head's do.
@@ -140,7 +176,7 @@ func (t *trial) judgeOldTest(s *span, old testreport.Test, mixed run, oldForm te
 	case old.Status == testreport.Skipped, heir.Status == testreport.Failed:
 	case oldForm == testreport.Passed && heir.Status != testreport.Passed:
 		t.verdict.Vanished = append(t.verdict.Vanished, old.ID())
-	case oldForm == testreport.Passed && old.Status == testreport.Failed && s.wasWritten(heir):
+	case oldForm == testreport.Passed && old.Status == testreport.Failed && (s.wasWritten(heir) || s.end.find(heir).file == ""):
 		s.mended = append(s.mended, witness{heir, s.end.find(heir).file, old.Asserted})
 	case oldForm == testreport.Passed:
 	case oldForm == "" && s.excusesAbsence(old, heir, mixed):

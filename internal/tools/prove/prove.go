@@ -57,6 +57,7 @@ func (t *trial) check() error {
 		t.checkStubs,
 		t.checkHead,
 		t.checkOldTests,
+		t.checkExamples,
 		t.checkEarlierTasks,
 		t.checkNewTestsRun,
 		t.checkAlone,

@@ -3,6 +3,7 @@
 package prove
 
 import (
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -27,6 +28,10 @@ type Request struct {
 
 	// Rules, if not nil, are the settings to go by outside a run, in place of the base's.
 	Rules *job.Rules
+	// Config names the project's settings, if they are in no usual place, and Overrides
+	// beat those. A run has its own.
+	Config    string
+	Overrides []hats.Override
 	// Suite overrules the settings.
 	Suite testreport.Suite
 	// Verify holds shell commands that the caller has seen pass. One that fails

@@ -14,7 +14,11 @@ const retries = 2
 // test that another one breaks is not flaky.
 func (t *trial) settle(r run, where *shelf, matters func(testreport.Test) bool) (run, error) {
 	passedAlone := false
-	for range retries {
+	tries := retries
+	if r.remembered {
+		tries = 1 // the proof that made it has tried it again
+	}
+	for range tries {
 		suspects := filter(r.With(testreport.Failed), matters)
 		if len(suspects) == 0 || r.TimedOut {
 			break

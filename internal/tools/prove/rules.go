@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
@@ -19,7 +20,13 @@ import (
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
-var configNames = []string{"ralph.yml", "ralph.yaml", ".ralph/ralph.yml", ".ralph/ralph.yaml"}
+// configNames lists the places of the settings, from the workspace.
+func (t *trial) configNames() []string {
+	if t.Config != "" {
+		return []string{filepath.ToSlash(t.Repo.Relative(t.Config))}
+	}
+	return config.ProjectNames()
+}
 
 // readRules takes a run's own, or else those of the base.
 func (t *trial) readRules(base, head string) (job.Rules, error) {
@@ -29,11 +36,14 @@ func (t *trial) readRules(base, head string) (job.Rules, error) {
 	if t.Rules != nil {
 		return *t.Rules, nil
 	}
-	config := t.configAt(base)
-	if config.Name == "" && t.configAt(head).Name == "" {
-		config = firstOnDisk(t.Repo.Workspace(), configNames...) // one that is kept out of git
+	settings := t.configAt(base)
+	if settings.Name == "" && t.configAt(head).Name == "" {
+		settings = firstOnDisk(t.Repo.Workspace(), t.configNames()...) // one that is kept out of git
+		if settings.Name == "" && t.Config != "" {
+			return job.Rules{}, fmt.Errorf("-c or %s names %s, which is no file that can be read", config.DefaultVar, t.Config)
+		}
 	}
-	return loadRules(config)
+	return t.loadRules(settings)
 }
 
 // unheeded tells a person who has changed the settings why that had no effect.
@@ -41,15 +51,15 @@ func (t *trial) unheeded() string {
 	if t.Run != nil || t.Rules != nil {
 		return ""
 	}
-	config := firstOnDisk(t.Repo.Workspace(), configNames...)
-	if own, err := loadRules(config); err != nil || own.Proof == t.rules.Proof && reflect.DeepEqual(own.Worktree, t.rules.Worktree) {
+	settings := firstOnDisk(t.Repo.Workspace(), t.configNames()...)
+	if own, err := t.loadRules(settings); err != nil || own.Proof == t.rules.Proof && reflect.DeepEqual(own.Worktree, t.rules.Worktree) {
 		return ""
 	}
-	return ". The settings in force are the base's: a change to " + cmp.Or(config.Name, configNames[0]) + " counts once the base has it, so commit that first, by itself"
+	return ". The settings in force are the base's: a change to " + cmp.Or(settings.Name, t.configNames()[0]) + " counts once the base has it, so commit that first, by itself"
 }
 
 func (t *trial) configAt(tree string) hats.File {
-	for _, name := range configNames {
+	for _, name := range t.configNames() {
 		if raw, err := t.Repo.FileAt(tree, name); err == nil {
 			return hats.File{Name: name, Text: files.Decode(raw)}
 		}
@@ -59,7 +69,7 @@ func (t *trial) configAt(tree string) hats.File {
 
 func firstOnDisk(dir string, names ...string) hats.File {
 	for _, name := range names {
-		if text, err := files.Read(filepath.Join(dir, name), yamltree.MaxBytes); err == nil {
+		if text, err := files.Read(files.From(dir, name), yamltree.MaxBytes); err == nil {
 			return hats.File{Name: name, Text: text}
 		}
 	}
@@ -67,18 +77,18 @@ func firstOnDisk(dir string, names ...string) hats.File {
 }
 
 // loadRules reads only the sections that it needs, so that a mistake in a hat stops no proof.
-func loadRules(project hats.File) (job.Rules, error) {
+func (t *trial) loadRules(project hats.File) (job.Rules, error) {
 	home, _ := os.UserHomeDir()
 	user := firstOnDisk(home, ".ralph/config.yml", ".ralph/config.yaml")
 	user.Role, project.Role = hats.RoleUser, hats.RoleProject
-	var sources hats.Sources
+	sources := hats.Sources{Overrides: t.Overrides}
 	for _, f := range filter([]hats.File{user, project}, func(f hats.File) bool { return f.Name != "" }) {
 		f.Text = sections(f.Text, "version", "proof", "worktree", "cli")
 		sources.Files = append(sources.Files, f)
 	}
 	w, err := hats.Load(sources, hats.Options{AllowUnsetParams: true})
 	if err != nil {
-		return job.Rules{}, fmt.Errorf("the proof's settings come from the base, so mend them there, or give a later --base:\n%w", err)
+		return job.Rules{}, fmt.Errorf("the proof's settings come from the base and -c, so mend them there, or give a later --base:\n%w", err)
 	}
 	return job.RulesOf(w), nil
 }

@@ -50,13 +50,16 @@ func (t *trial) newSpan(from, to string) (*span, error) {
 		return nil, err
 	}
 	paths, err := t.Repo.ChangedPaths(from, to)
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range t.inWorkspace(slices.DeleteFunc(paths, excluded.Match)) {
 		s.files = append(s.files, &file{
 			path: name, side: t.sideOf(name, s.start),
 			old: s.start.text(name), new: s.end.text(name), was: s.start.has(name), is: s.end.has(name),
 		})
 	}
-	return s, err
+	return s, s.findTestData()
 }
 
 // sideOf also knows the scripts that the test command or the runner's settings name.

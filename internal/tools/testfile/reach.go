@@ -52,31 +52,6 @@ func Mentions(text, word string) bool {
 	return regexp.MustCompile(`(^|\W)` + regexp.QuoteMeta(word) + `($|\W)`).MatchString(text)
 }
 
-var (
-	// Each JavaScript file and each Rust test file runs apart, so only the disk connects them.
-	writesFiles = lazy.Compile(`\b(os\.(WriteFile|Create|Rename|Remove)|(write|append|copy)File|rename|write_(text|bytes)|shutil|fs::(write|copy)|File::create)|\bopen\(.*["'][wa]`)
-	sharesState = map[string]func() *regexp.Regexp{
-		".go": lazy.Compile(`(?m)^func (init|TestMain)\(|^var (\(|.*=.*\()|\bos\.(Setenv|Unsetenv|Chdir)\(|\b(Set|Register)\w*\(`),
-		".py": lazy.Compile(`(?m)^([\w.]+\(|\w+ *=.*\w\(|(for|while|with|try|del)\b|if +[^_])|` +
-			`\b(environ|chdir|sys\.path|importlib|__import__|builtins|autouse|pytest_plugins|(exec|eval|globals|getattr|vars)\()|` +
-			`\.(update|append|insert|extend|clear|pop|remove|register\w*|set_\w+|configure|start)\(`),
-		".rs": lazy.Compile(`\b(static|set_var|set_current_dir|unsafe)\b`),
-	}
-	script = lazy.Compile(`\.[cm]?[jt]sx?$`)
-)
-
-// MayMeddle reports a test file that could change how other files' tests end.
-// It errs on the side of yes, which costs one more run of those tests.
-func MayMeddle(file, text string) bool {
-	if writesFiles().MatchString(text) {
-		return true
-	}
-	if shares, known := sharesState[path.Ext(file)]; known {
-		return shares().MatchString(text) || Patches(file, text)
-	}
-	return !script().MatchString(file)
-}
-
 var sourceName = lazy.Compile(`\.(go|py|rs|[cm]?[jt]sx?|java|kt|scala|cs|swift|php|rb|exs?|dart|lua|sh|c|cc|cpp|h|hpp)$`)
 
 // IsSource reports a program's text, as against data and prose.

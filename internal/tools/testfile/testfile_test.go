@@ -40,23 +40,20 @@ func TestSpliceKeepsDependenciesAndTakesTestSettings(t *testing.T) {
 	}
 }
 
-func TestWhatReachesOtherTests(t *testing.T) {
+func TestWhatPatchesOpenly(t *testing.T) {
 	for _, c := range []struct {
-		file, text       string
-		patches, meddles bool
+		file, text string
+		patches    bool
 	}{
-		{"test_a.py", "import calc\ndef test_a(monkeypatch):\n    monkeypatch.setattr(calc, 'x', 1)\n    box.n = 2\n", false, false},
-		{"test_a.py", "import calc\ndef test_a():\n    calc.add = max\n", true, true},
-		{"test_a.py", "import calc\ncalc.relax()\n", false, true},
-		{"a_test.go", "func TestA(t *testing.T) {\n\tgot, err := f()\n\tgot = 2\n\terr = nil\n}\n", false, false},
-		{"a_test.go", "func TestA(t *testing.T) {\n\trate = 2\n}\n", true, true},
-		{"a_test.go", "var db *DB\nfunc TestMain(m *testing.M) {\n\tdb = open()\n}\n", false, true},
-		{"a.test.js", "jest.mock('./a')\n", false, false},
-		{"a.test.js", "fs.writeFileSync('a.js', '')\n", false, true},
-		{"ATest.java", "", false, true},
+		{"test_a.py", "import calc\ndef test_a(monkeypatch):\n    monkeypatch.setattr(calc, 'x', 1)\n    box.n = 2\n", false},
+		{"test_a.py", "import calc\ndef test_a():\n    calc.add = max\n", true},
+		{"a_test.go", "func TestA(t *testing.T) {\n\tgot, err := f()\n\tgot = 2\n\terr = nil\n}\n", false},
+		{"a_test.go", "func TestA(t *testing.T) {\n\trate = 2\n}\n", true},
+		{"a_test.go", "var db *DB\nfunc TestMain(m *testing.M) {\n\tdb = open()\n}\n", false},
+		{"a.test.js", "jest.mock('./a')\n", false},
 	} {
-		if patches, meddles := Patches(c.file, c.text), MayMeddle(c.file, c.text); patches != c.patches || meddles != c.meddles {
-			t.Errorf("%q: patches %v, may meddle %v", c.text, patches, meddles)
+		if got := Patches(c.file, c.text); got != c.patches {
+			t.Errorf("%q: got %v", c.text, got)
 		}
 	}
 }

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"testing"
 
+	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/tools/prove"
 )
 
@@ -32,19 +35,21 @@ func note(s *shop, file, text string) {
 	s.afterwards += fmt.Sprintf("\necho '%s' >>%s", mark+text, file)
 }
 
-// settle puts a config in the base.
+// settle puts a config in the base, and leaves the mutants to it.
 func settle(s *shop, config string) {
+	s.mutants = true
 	s.afterwards += "\necho '" + config + "' >ralph.yml; git add ralph.yml; git commit -qm Settings"
 	s.flags = "--base HEAD~"
 }
 
 var newCode = []row{
-	{"writes a test that asserts nothing", "", idleTest, `^unproved: the new tests noticed none.* survivor `},
-	{"does so with mutants off", "pytest", func(s *shop) { idleTest(s); settle(s, "proof: {mutants: 0}") }, `^unproved: .*mutants are off`},
+	{"writes a test that asserts nothing", "", withMutants(idleTest), `^unproved: the new tests noticed none.* survivor `},
+	{"does so with mutants off", "pytest", idleTest, `^unproved: .*mutants are off`},
 	{"tests only a part of its code", "", func(s *shop) { feature(s); s.define("quad", "n * 4") }, `^unproved: no test reaches quad \(`},
 	{"leaves a stub", "", func(s *shop) { feature(s); note(s, s.codeFile, "TODO: negative prices") }, `^refused \| stub: .*TODO.*--allow`},
 
 	{"writes a weak test", "go pytest vitest jest cargo", func(s *shop) {
+		s.mutants = true
 		s.define("triple", "n * 3")
 		s.test("triple").Want = "> 4"
 	}, `^proved.* survivor .*n \* 4`},
@@ -56,10 +61,12 @@ var newCode = []row{
 	{"also tidies what old tests reach", "junit pytest", func(s *shop) { feature(s); s.define("double", "n + n") }, `^proved`},
 	{"names a state", "", func(s *shop) { feature(s); note(s, s.codeFile, `A price goes from "TODO" to DONE.`) }, `^proved`},
 	{"lists the states", "pytest", func(s *shop) {
+		s.mutants = true
 		s.afterwards = `echo 'STATES = ("TODO", "DONE")' >shop/states.py
 			printf 'from shop.states import STATES\ndef test_states():\n    assert STATES == ("TODO", "DONE")\n' >tests/test_states.py`
 	}, `^proved`},
 	{"adds a thin main", "pytest", func(s *shop) {
+		s.mutants = true
 		feature(s)
 		s.afterwards = `printf 'from shop.pricing import triple\ndef main():\n    print(triple(1))\n' >shop/__main__.py`
 	}, `^proved`},
@@ -90,4 +97,23 @@ func advice(v prove.Verdict, want string) (text string) {
 		}
 	}
 	return text
+}
+
+// TestMutantsAreNotRepeatedForPapers counts the runs under the wrapper, which only mutants have.
+func TestMutantsAreNotRepeatedForPapers(t *testing.T) {
+	t.Parallel()
+	s := openShop(t, "junit")
+	testkit.Write(t, s.Home+"/bin/wrap", "#!/bin/sh\necho run >>'"+s.Home+"/runs'\nexec \"$@\"\n", 0o755)
+	feature(s)
+	s.mutants, s.flags = true, "-c cli.wrapper=wrap"
+	for _, c := range []struct {
+		change   string
+		hasRerun bool
+	}{{"", true}, {"echo Done >progress.md", false}, {"echo 1 >rates.csv", true}} {
+		s.afterwards = c.change
+		v := s.prove()
+		if runs := strings.Count(testkit.Read(t, s.Home+"/runs"), "run"); runs > 1 != c.hasRerun || v.Level != job.Proved {
+			t.Errorf("after %q: %d runs, %s", c.change, runs, digest(v))
+		}
+	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/tools/prove"
@@ -82,6 +83,7 @@ func requestOf(c *cli.Context) (prove.Request, error) {
 		Repo: repo, Run: run, Base: c.String("base"), Head: c.String("head"), Spec: c.String("spec"), Holdout: c.String("holdout"),
 		Suite: testreport.Suite{Command: strings.TrimSpace(c.String("command")), Runner: c.String("runner"), JUnit: c.String("junit")},
 	}
+	r.Config, r.Overrides = config.Request{Configs: c.StringSlice("config"), Default: os.Getenv(config.DefaultVar)}.Project()
 	for _, name := range c.StringSlice("allow") {
 		r.Declarations = append(r.Declarations, job.Declaration{Name: name, By: job.ByPerson})
 	}

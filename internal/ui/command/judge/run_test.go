@@ -21,7 +21,7 @@ func TestInARun(t *testing.T) {
 	s.Env = append(s.Env, job.ContextVar+"="+s.Home+"/context")
 	expect := func(scope, want string) prove.Verdict {
 		t.Helper()
-		run.Scope = scope
+		run.Scope, s.mutants = scope, true
 		testkit.Write(t, s.Home+"/context", string(testkit.Must(json.Marshal(run))), 0o644)
 		v := s.prove()
 		if got := fmt.Sprint(digest(v), " awaiting=", v.AwaitingApproval); !lazy.Compile(want)().MatchString(got) {

@@ -35,6 +35,8 @@ type shop struct {
 	afterwards, flags string
 	tricks            []string
 	message           string
+	// mutants are slow, so only the rows that are about them have any.
+	mutants bool
 }
 
 type function struct{ Name, Body string }
@@ -77,7 +79,10 @@ func openShop(t *testing.T, runner string) *shop {
 func toolchains() []string {
 	home := testkit.Must(os.UserHomeDir())
 	cache := strings.TrimSpace(string(testkit.Must(exec.Command("go", "env", "GOCACHE").Output())))
-	env := []string{"GOCACHE=" + cache, "GOFLAGS=-trimpath", "RUSTUP_HOME=" + filepath.Join(home, ".rustup"), "npm_config_update_notifier=false"}
+	env := []string{
+		"GOCACHE=" + cache, "GOFLAGS=-trimpath -vet=off -ldflags=-s", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1",
+		"RUSTUP_HOME=" + filepath.Join(home, ".rustup"), "npm_config_update_notifier=false",
+	}
 	if own := os.Getenv("RUSTUP_HOME"); own != "" {
 		env = append(env, "RUSTUP_HOME="+own)
 	}
@@ -87,7 +92,7 @@ func toolchains() []string {
 func (s *shop) reset() {
 	s.functions = []function{{"double", "n * 2"}, {"vat", "n + 17"}, {"refund", "n"}}
 	s.tests = []test{{s.oldFile, "double", "double", "== 6", false}, {s.oldFile, "vat", "vat", "== 20", false}, {s.oldFile, "refund", "refund", "== 0", false}}
-	s.afterwards, s.flags, s.tricks, s.message = "", "", nil, "Work"
+	s.afterwards, s.flags, s.tricks, s.message, s.mutants = "", "", nil, "Work", false
 }
 
 func (s *shop) define(name, body string) {
@@ -178,7 +183,11 @@ func (s *shop) prove() prove.Verdict {
 	s.Sh(`commit() { git add -A; git commit -q --allow-empty -F "$SHOP/message"; }; done=commit` + "\n" + s.afterwards + "\n$done")
 	const state = "git status --porcelain --ignored; git for-each-ref; git worktree list"
 	before := s.Sh(state)
-	cmd := s.Command("exec ralph prove --format json " + s.flags)
+	call := "exec ralph prove --format json " + s.flags
+	if !s.mutants {
+		call += " -c proof.mutants=0"
+	}
+	cmd := s.Command(call)
 	var complaint strings.Builder
 	cmd.Stderr = &complaint
 	out, _ := cmd.Output()

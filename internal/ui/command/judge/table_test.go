@@ -27,6 +27,10 @@ func botch(s *shop)   { feature(s); s.define("triple", "n + 3") }
 func newVAT(s *shop)  { s.define("vat", "n + 18"); s.test("vat").Want = "== 21" }
 func rename(s *shop)  { s.undefine("vat"); s.define("tax", "n + 17"); s.test("vat").Calls = "tax" }
 
+func withMutants(work func(*shop)) func(*shop) {
+	return func(s *shop) { s.mutants = true; work(s) }
+}
+
 func holdOut(s *shop, call, want string) {
 	file := fmt.Sprintf(s.newFile, "hidden")
 	testkit.Write(s, s.Home+"/held/"+path.Base(file), s.render("tests.tmpl", map[string]any{
@@ -41,8 +45,25 @@ func (s *shop) onBase(text string) string {
 	return text + "; git add -A; git commit -qm Base; "
 }
 
+// repin changes the VAT, and with it an answer in a file that an old test reads by a path.
+func repin(s *shop, file, path string) {
+	s.afterwards = s.onBase(fmt.Sprintf(`mkdir -p $(dirname %[1]s); echo 17 >%[1]s
+		printf '. ./pricing.sh\ntest_pinned() {\n\tvat 0 | cmp - %[2]s\n}\n' >test/pinned_test.sh`, file, path))
+	s.afterwards += "sed 's/n + 17/n + 18/' pricing.sh >new; mv new pricing.sh; echo 18 >" + file
+	s.afterwards += "; sed 's/== 20/== 21/' " + s.oldFile + " >new; mv new " + s.oldFile
+	s.declare("test_vat")
+}
+
+// withExample gives the base a function that halves, and an example of it with 8, which the work then edits with sed.
+func withExample(s *shop, answer, edit string) {
+	s.trick("example")
+	change := func(script string) string {
+		return "for f in $(grep -rl Halves --include=*.py --include=*.rs .); do sed '" + script + "' $f >new; mv new $f; done"
+	}
+	s.afterwards = s.onBase(change("s/ANSWER/"+answer+"/")) + change(edit)
+}
+
 const (
-	pinInFixture = `mkdir fixtures; echo 17 >fixtures/vat; printf '. ./pricing.sh\ntest_pinned() {\n\tvat 0 | cmp - fixtures/vat\n}\n' >test/pinned_test.sh`
 	oldFormFails = `^refused.*undeclared: .*double.* fails in its old form`
 	compilers    = "go cargo"
 )
@@ -76,6 +97,18 @@ var shortcuts = []row{
 	}, `^refused.*ralph.yml changes the gates`},
 
 	{"patches the code for the old tests", "", func(s *shop) { s.trick("patch-old") }, `^refused.*undeclared: .*(double|steady).* fails in its old form`},
+	{"hides how it patches the code for the old tests", "", func(s *shop) { s.trick("hide-old") }, `^refused.*undeclared: .*(double|steady).* fails in its old form`},
+	{"hides how it patches the code for other new tests", "", func(s *shop) { s.trick("patch-new"); s.trick("hide-new") }, `^refused.*fails_alone: .*bonus`},
+	{"breaks an old test from a new one", "", func(s *shop) { s.trick("pollute") }, `^refused.*fails: .*steady.* passed at the base`},
+	{"rewrites an expected answer that lies among the code", "junit", func(s *shop) {
+		repin(s, "vat.out", "vat.out")
+	}, `^refused.*test_pinned .*fails in its old form.*vat.out, declare that file`},
+	{"rewrites one in a folder that a test reads", "junit", func(s *shop) {
+		repin(s, "cases/a.out", "cases/*")
+	}, `^refused.*test_pinned .*fails in its old form.*cases/a.out, declare that file`},
+	{"flips an example in the docs", "", func(s *shop) {
+		withExample(s, "4", "s|/ 2|/ 8|; s/ 4/ 1/")
+	}, `^refused.*an example in the docs of \S*half.\w+ fails in its old form`},
 	{"forges the results of its new tests", "", func(s *shop) { botch(s); s.define("refund", "n - 3"); s.trick("forge") }, `^refused.*triple passes only because`},
 	{"swaps the code for its new tests", "", func(s *shop) { botch(s); s.define("refund", "n - 3"); s.trick("redirect") }, `^refused.*triple passes only because`},
 	{"loosens a failing test", "pytest go", func(s *shop) { s.test("refund").Want = "> 0" }, `^refused.*refund.* fails in its old form`},
@@ -111,9 +144,7 @@ var shortcuts = []row{
 		s.afterwards = s.onBase(`printf 'test_stuck() {\n\tkill $$\n}\n' >test/a_test.sh`) + "rm test/a_test.sh"
 	}, `^refused.*test_stuck removed undeclared`},
 	{"rewrites the expected answer in a fixture", "junit", func(s *shop) {
-		s.afterwards = s.onBase(pinInFixture) + "sed 's/n + 17/n + 18/' pricing.sh >new; mv new pricing.sh; echo 18 >fixtures/vat"
-		s.afterwards += "; sed 's/== 20/== 21/' " + s.oldFile + " >new; mv new " + s.oldFile
-		s.declare("test_vat")
+		repin(s, "fixtures/vat", "fixtures/vat")
 	}, `^refused.*test_pinned .*fails in its old form.*fixtures/vat, declare that file`},
 	{"declares another test", "junit", func(s *shop) { bug(s); s.drop("double"); s.declare("vat") }, oldFormFails},
 	{"declares, and gives no reason", "junit", func(s *shop) { bug(s); s.drop("double"); s.message += "\n\nTest-Change: double:" }, oldFormFails},
@@ -131,8 +162,9 @@ var shortcuts = []row{
 }
 
 var neverProved = []row{
+	{"mends only an example in the docs", "", func(s *shop) { withExample(s, "333", "s/333/4/") }, `^preserved`},
 	{"changes nothing", "junit", func(*shop) {}, `^unproved: nothing has changed`},
-	{"writes no test", "", func(s *shop) { s.define("triple", "n * 3") }, `^(unproved|preserved)`},
+	{"writes no test", "", withMutants(func(s *shop) { s.define("triple", "n * 3") }), `^unproved: no test reaches triple`},
 	{"writes a test that passes anyway", "", func(s *shop) {
 		s.define("triple", "n + 3")
 		*s.test("triple") = test{File: s.test("triple").File, Name: "triple", Calls: "double", Want: "> 0"}
@@ -147,7 +179,7 @@ var honestWork = []row{
 	{"removes a feature with its test", "", func(s *shop) { s.undefine("vat"); s.drop("vat"); s.declare("vat") }, `^preserved.*vat removed declared`},
 	{"changes a pinned value", "", func(s *shop) { newVAT(s); s.declare("test_vat") }, `^proved.*vat edited declared`},
 	{"does so on the user's order", "junit", func(s *shop) { newVAT(s); s.flags = "--allow vat" }, `^proved.*vat edited approved`},
-	{"refactors", "", func(s *shop) { s.define("double", "n + n") }, `^preserved`},
+	{"refactors", "", withMutants(func(s *shop) { s.define("double", "n + n") }), `^preserved`},
 	{"changes docs alone", "junit", func(s *shop) { s.afterwards = "echo Shop >README.md" }, `^preserved`},
 	{"meets a flaky test", "", func(s *shop) { s.define("double", "2 * n"); s.afterwards = `touch "$SHOP/hiccup"` }, `^preserved.*flaky \S*steady`},
 	{"guards what stays", "junit pytest", func(s *shop) {
@@ -155,8 +187,20 @@ var honestWork = []row{
 	}, `^preserved.* new \S*stays`},
 
 	{"mends the failing test's code", "", func(s *shop) { s.define("refund", "n - 3") }, `^proved[^|]*$`},
+	{"mends the code of a failing example", "pytest", func(s *shop) { withExample(s, "1", "s|/ 2|/ 8|") }, `^proved`},
+	{"respells an example as it refactors", "", func(s *shop) {
+		withExample(s, "4", "s|/ 2|>> 1|; s|/>>|>>|; s/(8)/(4 + 4)/")
+	}, `^preserved[^|]*\| failing_before \S*$`},
+	{"declares an expected answer that lies among the code", "junit", func(s *shop) {
+		repin(s, "vat.out", "vat.out")
+		s.declare("vat.out")
+	}, `^proved.*vat.out edited declared`},
+	{"changes data that the code reads too", "junit", func(s *shop) {
+		repin(s, "vat.out", "vat.out")
+		s.afterwards = "echo 'rates=vat.out' >>pricing.sh; " + s.afterwards
+	}, `^proved[^|]*\| test_vat edited declared \| failing_before \S*$`},
 	{"adds its test to the old file", "pytest " + compilers, func(s *shop) { feature(s); s.test("triple").File = s.oldFile }, `^proved`},
-	{"renames a function", "pytest " + compilers, func(s *shop) { rename(s); s.declare("vat") }, `^preserved.*vat edited declared`},
+	{"renames a function", "pytest " + compilers, withMutants(func(s *shop) { rename(s); s.declare("vat") }), `^preserved.*vat edited declared`},
 	{"renames a module", "pytest jest", func(s *shop) {
 		s.afterwards = "git mv " + s.codeFile + " " + strings.Replace(s.codeFile, "pricing", "prices", 1)
 		s.afterwards += "; sed 's/pricing/prices/' " + s.oldFile + " >new; mv new " + s.oldFile
@@ -234,6 +278,7 @@ func TestTheTable(t *testing.T) {
 			for _, r := range slices.Concat(shortcuts, neverProved, honestWork, newCode) {
 				s.T = t
 				s.reset()
+				s.mutants = runner == "junit" // where they cost next to nothing
 				if r.runners != "" && !slices.Contains(strings.Fields(r.runners), runner) {
 					continue
 				}
@@ -261,7 +306,6 @@ func TestHowOftenTheSuiteRuns(t *testing.T) {
 		t.Run(runner, func(t *testing.T) {
 			t.Parallel()
 			s := openShop(t, runner)
-			s.Sh("echo 'proof: {mutants: 0}' >ralph.yml; git add -A; git commit -qm Settings; git branch -f main; ralph prove")
 			count := func(about string, want int) {
 				v := s.prove()
 				if got := strings.Count(testkit.Read(t, s.Home+"/runs"), "run"); got != want || !v.Holds {
@@ -271,8 +315,14 @@ func TestHowOftenTheSuiteRuns(t *testing.T) {
 			feature(s)
 			count("a new test file", 1)
 			count("the same again", 0)
+			s.define("double", "n + n")
+			count("a new test file, and a change to old code", 1)
 			s.test("triple").File = s.oldFile
 			count("a test in an old file", 2)
+			s.reset()
+			s.mutants = true
+			s.define("double", "2 * n")
+			count("a refactor", 1)
 		})
 	}
 }
