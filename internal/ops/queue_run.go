@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/preflight"
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -59,6 +60,8 @@ func (r QueueRequest) check(q *stored.Queue) error {
 }
 
 func (r QueueRequest) maxCost(q *stored.Queue) float64 { return *cmp.Or(r.MaxCostUSD, &q.MaxCostUSD) }
+
+func (r QueueRequest) reserve() float64 { return *cmp.Or(r.Reserve, new(0.0)) }
 
 // RunQueue works through the queue, with a process for each entry, until nothing
 // more can move. Ending ctx interrupts it. The same request then goes on, as it
@@ -134,11 +137,11 @@ func (c Caller) forewarn(checkout *workspace.Workspace, q *stored.Queue, r Queue
 			notice(e.ID, e.Spec+" has changed since it was added. The entry keeps the old text, unless you add it again.")
 		}
 		key := fmt.Sprint(e.Dir, e.Settings)
-		if slices.Contains(vetted, key) || r.Reserve == nil && r.maxCost(q) == 0 {
+		if slices.Contains(vetted, key) || r.reserve() == 0 && r.maxCost(q) == 0 {
 			continue
 		}
 		vetted = append(vetted, key)
-		for _, text := range c.blindSpots(checkout, e, r.Night, r.maxCost(q)) {
+		for _, text := range c.blindSpots(checkout, e, r.reserve(), r.maxCost(q)) {
 			if !slices.Contains(said, text) {
 				said = append(said, text)
 				notice("", text)
@@ -148,7 +151,7 @@ func (c Caller) forewarn(checkout *workspace.Workspace, q *stored.Queue, r Queue
 }
 
 // blindSpots returns the warnings that only the queue's limits give rise to, such as of a backend that reports no cost.
-func (c Caller) blindSpots(checkout *workspace.Workspace, e stored.Entry, night Night, maxCost float64) (spots []string) {
+func (c Caller) blindSpots(checkout *workspace.Workspace, e stored.Entry, reserve, maxCost float64) (spots []string) {
 	project, err := projectOf(checkout, e)
 	if err != nil {
 		return nil
@@ -157,13 +160,13 @@ func (c Caller) blindSpots(checkout *workspace.Workspace, e stored.Entry, night 
 	if err != nil {
 		return nil
 	}
-	warnings := func(r Request) (lines []string) {
-		// The entry's own start reports what fails.
-		_ = vet(project, workflow, r, func(w Warning) { lines = append(lines, strings.Split(w.Message, "\n")...) })
-		return lines
+	underCap := func(dollars float64) []string {
+		workflow.Loop.MaxCostUSD = dollars
+		report, _ := preflight.Run(preflight.Subject{Workspace: project, Workflow: workflow}, []string{"backend"}, false) // that check exists
+		return strings.Split(report.Checks[0].Message, "\n")
 	}
-	workflow.Loop.MaxCostUSD = 0
-	usual := warnings(Request{SkipPreflight: true})
-	workflow.Loop.MaxCostUSD = maxCost
-	return slices.DeleteFunc(warnings(Request{SkipPreflight: true, Night: night}), func(line string) bool { return slices.Contains(usual, line) })
+	usual := underCap(0)
+	spots = slices.DeleteFunc(underCap(maxCost), func(line string) bool { return slices.Contains(usual, line) })
+	warnOfUnreportedQuotas(workflow, reserve, func(w Warning) { spots = append(spots, w.Message) })
+	return spots
 }

@@ -44,7 +44,7 @@ func (w *worker) open(ctx context.Context) (*Session, error) {
 func (w *worker) request() Request {
 	r := Request{Night: w.Request.Night, Wait: new(false), SkipPreflight: true}
 	// An earlier night's reserve does not stand.
-	r.Reserve = cmp.Or(r.Reserve, new(0.0))
+	r.Reserve = new(w.Request.reserve())
 	return r
 }
 
