@@ -11,6 +11,9 @@ vuln := $(tools)/govulncheck-$(VULN_VERSION)/govulncheck
 API_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 apidiff := $(tools)/apidiff-$(API_VERSION)/apidiff
 
+GITEA_VERSION := 1.25.5
+gitea := $(tools)/gitea-$(GITEA_VERSION)/bin/gitea
+
 VERSION ?= $(shell git describe --tags --dirty 2>/dev/null || echo 0.1.0-dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 OUT ?= bin/ralph
@@ -21,7 +24,7 @@ release = -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.release=$(V
 # make e2e RUN=TestName/claude picks tests, as go test -run does.
 e2e := RALPH_E2E_TOOLS=$(tools) go test -tags e2e -count=1 -timeout 30m -run '$(RUN)' ./e2e
 
-.PHONY: build install dist test lint vuln api bench docs e2e e2e-more agents more-agents runners demo clean
+.PHONY: build install dist test lint vuln api bench docs e2e e2e-more agents more-agents runners openapi gitea demo clean
 
 build:
 	CGO_ENABLED=0 go build $(release) -o $(OUT) ./cmd/ralph
@@ -79,10 +82,18 @@ $(vuln):
 $(apidiff):
 	GOBIN=$(@D) go install golang.org/x/exp/cmd/apidiff@$(API_VERSION)
 
+# Its folder has a git of its own too, so only a link goes on the PATH.
+gitea: $(gitea)
+	mkdir -p $(tools)/gitea
+	ln -sf $(gitea) $(tools)/gitea
+
+$(gitea):
+	micromamba create -y -q -p $(tools)/gitea-$(GITEA_VERSION) --override-channels -c conda-forge gitea=$(GITEA_VERSION)
+
 # Each installs the npm packages that e2e/NAME pins. Lock files are compared by
 # content, because a fresh checkout makes every file look new. They lack some
 # platforms' optional binaries: npm install adds those, where npm ci refuses.
-agents more-agents runners:
+agents more-agents runners openapi:
 	@cmp -s e2e/$@/package-lock.json $(tools)/$@/installed || { \
 		set -ex; mkdir -p $(tools)/$@; \
 		cp e2e/$@/package.json e2e/$@/package-lock.json $(tools)/$@; \

@@ -23,6 +23,7 @@ func (l *loader) readSections(root *node) {
 	w.Features = readFeatures(root.Get("features"))
 	w.Worktree = l.worktree(root.Get("worktree"))
 	w.Proof = readProof(root.Get("proof"))
+	w.Forge = readForge(root.Get("forge"))
 	w.Hooks = l.hooks(root.Get("hooks"))
 	w.Prices = mapValues(root.Get("prices"), readPrice)
 }

@@ -30,6 +30,7 @@ type Workflow struct {
 	Features     Features
 	Worktree     Worktree
 	Proof        Proof
+	Forge        Forge
 	Hooks        Hooks
 
 	// Backends holds the backend of the `cli` section, then its fallbacks.

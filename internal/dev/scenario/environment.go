@@ -53,9 +53,10 @@ func goCache() string {
 }
 
 // AgentlessPath returns a PATH with the test binary and the machine's tools,
-// but none of its agent CLIs: a test must never spend somebody's money.
+// but none of its agent CLIs: a test must never spend somebody's money. Nor
+// has it gh, which would hand out their token.
 func AgentlessPath(t *testing.T) string {
-	agents := strings.Fields("ralph claude codex gemini opencode copilot qwen pi kiro-cli amp forge roo")
+	agents := strings.Fields("ralph claude codex gemini opencode copilot qwen pi kiro-cli amp forge roo gh")
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	for i, dir := range dirs[1:] {
 		for _, agent := range agents {

@@ -45,3 +45,14 @@ func (e *RefusedError) Error() string {
 func (e *RefusedError) Is(target error) bool {
 	return target == ErrNotFound && (e.Status == http.StatusNotFound || e.Status == http.StatusGone)
 }
+
+// IsUnavailable reports that err is an [UnavailableError].
+func IsUnavailable(err error) bool {
+	_, is := errors.AsType[*UnavailableError](err)
+	return is
+}
+
+func refusedWith(err error, status int) bool {
+	refusal, ok := errors.AsType[*RefusedError](err)
+	return ok && refusal.Status == status
+}

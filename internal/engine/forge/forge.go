@@ -122,7 +122,9 @@ type Check struct {
 	// URL is for people. ralph never follows it.
 	URL string
 
-	job int64
+	// These lead to its log.
+	job            int64
+	commit, output string
 }
 
 // A Comment is a remark in the conversation, the text of a review, or a remark on a line.

@@ -80,7 +80,7 @@ func (c call) execute(ctx context.Context, stdout, stderr *capped) error {
 func (c call) environment() []string {
 	const messageWidth = 400
 	self, _ := os.Executable()
-	env := append(workcopy.Environ(c.workspace.Root, jobenv.Inherited()),
+	env := append(workcopy.Environ(c.workspace.Root, append(jobenv.Inherited(), jobenv.WithheldTokens()...)),
 		"RALPH_BIN="+self, "RALPH_WORKSPACE_ROOT="+c.workspace.Root, "RALPH_LOOP_ID="+c.run.ID,
 		"RALPH_HOOK_PHASE="+c.phase, "RALPH_HOOK_MESSAGE="+plain.Line(c.moment.message, messageWidth))
 	for name, value := range c.hook.Env {

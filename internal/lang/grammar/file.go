@@ -7,7 +7,7 @@ var File = object("", "A ralph configuration or workflow file.",
 	key("description", Prose, "What the workflow is for."),
 	params, eventLoop, cli, core, backpressure, events,
 	mapOf("hats", "The roles of the workflow, by id.", Hat).keyed(HatID),
-	tune, memories, tasks, skills, features, worktree, proof, hooks, backends, adapters, prices,
+	tune, memories, tasks, skills, features, worktree, proof, forge, hooks, backends, adapters, prices,
 	names("agent_priority", String, "The order in which `auto` looks for backends."),
 	key("_suppress_warnings", Bool, "Hide the warnings about these files. Errors still show."),
 

@@ -45,13 +45,7 @@ func (p *page) section(title string) { p.line("\n## %s\n", title) }
 
 func (p *page) heading(r *Report) {
 	p.line("# Run %s\n", escape(r.ID))
-	p.line("- Verdict: **%s**%s%s", r.Mark, bracketed(string(r.Level)), after(": ", escape(r.Note)))
-	if n := len(r.TestLines()); n > 0 {
-		p.line("- Changed tests: **%d**, listed below", n)
-	}
-	if n := r.Untested(); n > 0 {
-		p.line("- Requirements with no test found: **%d** of %d", n, len(r.Requirements))
-	}
+	p.verdict(r.Verdict, r)
 	first, rest, _ := strings.Cut(abridge(r.Detail), "\n")
 	p.line("- State: **%s**%s", escape(r.Headline()), after(": ", escape(first)))
 	for line := range strings.Lines(rest) {
@@ -68,6 +62,20 @@ func (p *page) heading(r *Report) {
 	p.line("- Prompt: %s", escape(plain.Line(r.Prompt, promptWidth)))
 	p.line("- Started: %s", moment(r.Started))
 	p.line("- Iterations: %d, in %s", r.Iterations, seconds(r.Runtime))
+	p.totals(r)
+}
+
+func (p *page) verdict(v Verdict, r *Report) {
+	p.line("- Verdict: **%s**%s%s", v.Mark, bracketed(string(v.Level)), after(": ", escape(v.Note)))
+	if n := len(r.TestLines()); n > 0 {
+		p.line("- Changed tests: **%d**, listed below", n)
+	}
+	if n := r.Untested(); n > 0 {
+		p.line("- Requirements with no test found: **%d** of %d", n, len(r.Requirements))
+	}
+}
+
+func (p *page) totals(r *Report) {
 	p.line("- Cost: %s", r.CostAndTokens())
 	if len(r.Tasks) > 0 {
 		p.line("- Tasks: %s", r.tallied())

@@ -1,0 +1,167 @@
+package forge
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/ralph/ralph/internal/text/plain"
+)
+
+const (
+	requestTimeout = 2 * time.Minute
+	// usualPause follows a rate limit that names no end.
+	usualPause = time.Minute
+	// The replies that are kept for their ETags.
+	mostKept, longestKept = 500, 1 << 20
+)
+
+// A transport lies under both client libraries. It gives the token to one origin,
+// revalidates by ETag, and turns every failure into one of this package's errors.
+type transport struct {
+	origin string
+	token  Token
+
+	mu      sync.Mutex
+	kept    map[string]reply
+	limited *UnavailableError
+}
+
+type reply struct {
+	header http.Header
+	body   []byte
+}
+
+func newClient(api string, token Token) *http.Client {
+	return &http.Client{Timeout: requestTimeout, Transport: &transport{origin: originOf(api), token: token, kept: map[string]reply{}}}
+}
+
+func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	t.mu.Lock()
+	before, limited := t.kept[req.URL.String()], t.limited
+	t.mu.Unlock()
+	if limited != nil && time.Now().Before(limited.Until) {
+		return nil, limited
+	}
+	req = req.Clone(req.Context())
+	if t.token.secret != nil && originOf(req.URL.String()) == t.origin {
+		req.Header.Set("Authorization", "Bearer "+*t.token.secret)
+	}
+	if before.header != nil && req.Method == http.MethodGet {
+		req.Header.Set("If-None-Match", before.header.Get("ETag"))
+	}
+	resp, err := http.DefaultTransport.RoundTrip(req)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	switch {
+	case err != nil:
+		return nil, err
+	case resp.StatusCode >= http.StatusBadRequest:
+		return nil, t.failure(resp, body)
+	case resp.StatusCode == http.StatusNotModified && before.header != nil:
+		resp.StatusCode, resp.Header, body = http.StatusOK, before.header.Clone(), before.body
+	case resp.StatusCode == http.StatusOK && req.Method == http.MethodGet && !fullLastPage(req, resp, body):
+		t.keep(req.URL.String(), reply{resp.Header.Clone(), body})
+	}
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	return resp, nil
+}
+
+// fullLastPage reports one whose ETag will stay the same when another page follows.
+func fullLastPage(req *http.Request, resp *http.Response, body []byte) bool {
+	size, err := strconv.ParseInt(req.URL.Query().Get("per_page"), 10, 64)
+	return err == nil && gjson.GetBytes(body, "#").Int() >= size && !strings.Contains(resp.Header.Get("Link"), `rel="next"`)
+}
+
+func (t *transport) keep(address string, r reply) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.kept) >= mostKept {
+		clear(t.kept)
+	}
+	if r.header.Get("ETag") != "" && len(r.body) <= longestKept {
+		t.kept[address] = r
+	}
+}
+
+func (t *transport) failure(resp *http.Response, body []byte) error {
+	status, message := resp.StatusCode, t.messageOf(resp, body)
+	until := resumption(resp.Header)
+	limited := status == http.StatusTooManyRequests ||
+		status == http.StatusForbidden && (!until.IsZero() || strings.Contains(strings.ToLower(message), "rate limit"))
+	if !limited && status < http.StatusInternalServerError && status != http.StatusRequestTimeout {
+		return &RefusedError{Status: status, Message: message}
+	}
+	if limited && until.IsZero() {
+		until = time.Now().Add(usualPause)
+	}
+	unavailable := &UnavailableError{Until: until, Cause: fmt.Errorf("status %d: %s", status, message)}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.limited = unavailable
+	return unavailable
+}
+
+func (t *transport) messageOf(resp *http.Response, body []byte) string {
+	const width = 300
+	message := cmp.Or(gjson.GetBytes(body, "message").Str, http.StatusText(resp.StatusCode))
+	if detail := gjson.GetBytes(body, "errors.0.message").Str; detail != "" {
+		message += ": " + detail
+	}
+	return plain.Line(t.token.Hide(message), width)
+}
+
+// resumption returns when a reply says to come back, or zero.
+func resumption(h http.Header) time.Time {
+	if seconds, err := strconv.Atoi(h.Get("Retry-After")); err == nil {
+		return time.Now().Add(time.Duration(seconds) * time.Second)
+	}
+	if reset, err := strconv.ParseInt(h.Get("X-RateLimit-Reset"), 10, 64); err == nil && h.Get("X-RateLimit-Remaining") == "0" {
+		return time.Unix(reset, 0)
+	}
+	at, _ := http.ParseTime(h.Get("Retry-After"))
+	return at
+}
+
+func download(ctx context.Context, client *http.Client, address string) ([]byte, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, sorted(err)
+	}
+	resp, err := client.Do(req)
+	if err != nil {
+		return nil, sorted(err)
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	return body, sorted(err)
+}
+
+// sorted takes a client library's error. Only a forge's own answer is a refusal:
+// a broken connection, or a proxy's page in place of JSON, says nothing.
+func sorted(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // the address of a log is a secret
+	}
+	_, refused := errors.AsType[*RefusedError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	if err == nil || refused || untrusted || IsUnavailable(err) || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return &UnavailableError{Cause: err}
+}

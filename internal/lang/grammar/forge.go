@@ -1,0 +1,7 @@
+package grammar
+
+var forge = object("forge", "Where pull requests go, if the git remote does not tell.",
+	oneOf("kind", "What the server runs.", "github", "gitea", "forgejo"),
+	key("url", String, "Its front page."),
+	key("repo", String, "The repository there, as `OWNER/NAME`."),
+)
