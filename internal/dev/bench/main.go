@@ -31,6 +31,8 @@ var trials = []trial{
 	{"copy", workingCopy},
 	{"preflight", preflight},
 	{"proof", proofs},
+	{"queue", queueOfTwelve},
+	{"queue-list", longQueue},
 }
 
 // A figure holds if its value is at most its target.
@@ -45,7 +47,7 @@ type figure struct {
 func main() {
 	log.SetFlags(0)
 	ralph := flag.String("ralph", "bin/ralph", "the `program` to measure")
-	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, long, items, copy, preflight, proof")
+	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, long, items, copy, preflight, proof, queue, queue-list")
 	rounds := flag.Int("rounds", 5, "how often to time each side")
 	flag.Parse()
 	chosen, err := regexp.Compile(*only)

@@ -1,10 +1,11 @@
-// Package demo plays a scripted run in a repository of its own. What the run
-// does, and what is said about it, is all in the data folder.
+// Package demo plays a scripted run, or a scripted queue, in a repository of its
+// own. What happens, and what is said about it, is all in the data folder.
 package demo
 
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -22,6 +23,30 @@ var data embed.FS
 
 // Run makes a temporary repository, runs the ralph at program in it, and leaves it there.
 func Run(ctx context.Context, program string, out io.Writer) error {
+	return play(ctx, "run", out, func(s stage) error {
+		return s.run(ctx, program, s.lines("arguments")...)
+	})
+}
+
+// Queue does the same for a night's queue.
+func Queue(ctx context.Context, program string, out io.Writer) error {
+	return play(ctx, "queue", out, func(s stage) (err error) {
+		for _, command := range s.lines("commands") {
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(out, "$ ralph", command)
+			err = s.run(ctx, program, strings.Fields(command)...)
+		}
+		// One entry is meant to fail.
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+			return ctx.Err()
+		}
+		return err
+	})
+}
+
+func play(ctx context.Context, name string, out io.Writer, act func(stage) error) error {
 	if _, err := exec.LookPath("git"); err != nil {
 		return fmt.Errorf("the demo needs git; install it and try again: %w", err)
 	}
@@ -29,20 +54,21 @@ func Run(ctx context.Context, program string, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("the demo needs a temporary folder; point TMPDIR at one: %w", err)
 	}
-	s := stage{root: root, out: out}
+	s := stage{name: name, root: root, out: out}
 	if err := s.prepare(ctx); err != nil {
 		return fmt.Errorf("preparing %s: %w", root, err)
 	}
 	s.say("opening.txt")
-	if err := s.run(ctx, program, strings.Split(strings.TrimSpace(text("arguments")), "\n")...); err != nil {
-		return fmt.Errorf("the scripted run in %s did not complete: %w", s.project(), err)
+	if err := act(s); err != nil {
+		return fmt.Errorf("the scripted %s in %s did not complete: %w", name, s.project(), err)
 	}
 	s.say("closing.txt")
 	return nil
 }
 
-// A stage is a copy of the data folder, which also serves as an empty home.
+// A stage is a copy of one demo's data, which also serves as an empty home.
 type stage struct {
+	name string
 	root string
 	out  io.Writer
 }
@@ -50,9 +76,11 @@ type stage struct {
 func (s stage) project() string { return filepath.Join(s.root, "project") }
 
 func (s stage) prepare(ctx context.Context) error {
-	files, _ := fs.Sub(data, "data") // the name is valid
-	if err := os.CopyFS(s.root, files); err != nil {
-		return err
+	for _, folder := range []string{"shared", s.name} {
+		files, _ := fs.Sub(data, "data/"+folder) // the name is valid
+		if err := os.CopyFS(s.root, files); err != nil {
+			return err
+		}
 	}
 	for _, args := range [][]string{{"init", "-q", "-b", "main"}, {"add", "."}, {"commit", "-q", "-m", "Add the spec and a test runner"}} {
 		if err := s.run(ctx, "git", args...); err != nil {
@@ -80,7 +108,7 @@ func (s stage) environment() []string {
 }
 
 func (s stage) say(name string) {
-	fmt.Fprint(s.out, plain.Text(strings.ReplaceAll(text(name), "$PROJECT", shellWord(s.project()))))
+	fmt.Fprint(s.out, plain.Text(strings.ReplaceAll(s.text(name), "$PROJECT", shellWord(s.project()))))
 }
 
 func shellWord(path string) string {
@@ -90,7 +118,11 @@ func shellWord(path string) string {
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
-func text(name string) string {
-	raw, _ := data.ReadFile("data/" + name) // it is embedded
+func (s stage) text(name string) string {
+	raw, _ := data.ReadFile("data/" + s.name + "/" + name) // it is embedded
 	return string(raw)
+}
+
+func (s stage) lines(name string) []string {
+	return strings.Split(strings.TrimSpace(s.text(name)), "\n")
 }
