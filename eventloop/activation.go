@@ -61,10 +61,24 @@ func (l *Loop) activateNext(s *scope) {
 		a.events, ev.err = append(a.events, d.Event), cmp.Or(ev.err, d.fault)
 	}
 	ev.events = a.events
-	if limit := value(ev, h.MaxActivations, unlimited); ev.err == nil && !s.spend(h.ID, limit) {
-		l.exhausted(s, h.ID, taken)
+	futile := l.sentBack(s, h, a.events)
+	if futile != "" && l.endWork(s, a, taken, futile) {
 		return
 	}
+	if limit := value(ev, h.MaxActivations, unlimited); ev.err == nil && !s.spend(h.ID, limit) {
+		l.exhausted(s, h.ID, taken)
+	} else {
+		l.activate(s, a, ev)
+	}
+	if futile != "" {
+		// The activation waits for a resume, and for a grant only if it needs one.
+		s.ending = cmp.Or(s.ending, &Ending{Reason: Stalled, Hat: h.ID})
+		s.ending.Detail = strings.TrimSpace(futile + "\n" + s.ending.Detail)
+	}
+}
+
+func (l *Loop) activate(s *scope, a *activation, ev *evaluation) {
+	h := l.workflow.Hat(a.hat)
 	s.active = a
 	if text := value(ev, h.Announce, ""); text != "" {
 		l.addEffect(Announced{Hat: h.ID, Place: s.Place, Text: text})

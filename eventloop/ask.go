@@ -96,6 +96,7 @@ func (in Answer) apply(l *Loop) error {
 		}
 		s.resetUnattended()
 		clear(s.idle)
+		clear(s.attempts.refused)
 		l.answer(s, in, false)
 		return nil
 	}

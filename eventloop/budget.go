@@ -62,6 +62,10 @@ func (s *scope) requeue(a *activation) {
 
 func (l *Loop) exhausted(s *scope, hat string, waiting []delivery) {
 	s.held = append(s.held, waiting...)
+	l.raise(s, s.exhaustion(hat, waiting), s.outOfBudget(hat))
+}
+
+func (s *scope) exhaustion(hat string, waiting []delivery) Event {
 	report := struct {
 		Hat   string   `json:"hat"`
 		Limit int      `json:"limit"`
@@ -70,7 +74,7 @@ func (l *Loop) exhausted(s *scope, hat string, waiting []delivery) {
 	for _, d := range waiting {
 		report.Held = append(report.Held, d.Topic)
 	}
-	l.raise(s, Event{Topic: hat + suffixExhausted, Payload: PayloadOf(report)}, s.outOfBudget(hat))
+	return Event{Topic: hat + suffixExhausted, Payload: PayloadOf(report)}
 }
 
 func (s *scope) outOfBudget(hat string) Ending {

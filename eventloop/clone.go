@@ -25,6 +25,7 @@ func (s *scope) clone(parent *scope, it *item) *scope {
 	c.notes, c.closers = slices.Clip(s.notes), slices.Clip(s.closers)
 	c.budgets, c.topics = maps.Clone(s.budgets), maps.Clone(s.topics)
 	c.idle, c.unattended = maps.Clone(s.idle), maps.Clone(s.unattended)
+	c.attempts = s.attempts.clone()
 	c.active, c.last, c.deferred = s.active.clone(&c), s.last.clone(&c), s.deferred.clone(&c)
 	return &c
 }

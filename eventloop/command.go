@@ -38,6 +38,7 @@ func eventJSON(e Event) string {
 }
 
 func (l *Loop) commandEnded(s *scope, run *hats.Run, f Finished) {
+	s.noteVerdict(f)
 	topic, special := run.Exits[f.Exit]
 	switch {
 	case f.Failure != "":

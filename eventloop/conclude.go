@@ -14,6 +14,7 @@ type output struct {
 	byDefault bool
 	// idle marks an agent's turn that changed nothing.
 	idle bool
+	gist string
 	// deliveries is set once the events are routed.
 	deliveries []delivery
 	// passed is set once the gates have passed.
@@ -132,7 +133,12 @@ func (l *Loop) gatesFor(events []Event, completing bool) (gates []hats.Gate) {
 func (l *Loop) gatesEnded(s *scope, f Finished) {
 	a := s.active
 	a.phase, a.passed = emitted, !f.Interrupted && f.Failure == ""
-	if !f.Interrupted && f.Failure != "" {
+	switch {
+	case f.Interrupted || a.passed:
+	case a.brief != nil:
+		l.refuseCode(s, f)
+	default:
+		s.noteVerdict(f)
 		l.refuse(s, f.Failure, false)
 	}
 }
@@ -142,6 +148,7 @@ func (l *Loop) accept(s *scope, completing bool) {
 	if a.idle {
 		s.idle[a.hat]++
 	}
+	s.noteWords(a)
 	s.deactivate()
 	voided := false
 	for _, d := range a.deliveries {

@@ -22,6 +22,7 @@ func (in Guidance) apply(l *Loop) error {
 }
 
 func (l *Loop) guide(text string) {
+	l.forgive()
 	l.guidance = append(l.guidance, text)
 	l.addEffect(Published{Event: Event{Topic: TopicGuidance, Payload: PayloadOf(text)}})
 }

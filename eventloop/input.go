@@ -64,6 +64,13 @@ type Finished struct {
 	Interrupted bool `json:"interrupted,omitempty"`
 	// Changed reports a change to the tree, the scratchpad or the tasks.
 	Changed bool `json:"changed,omitempty"`
+	// Gist stands for what the job said: its failure, its output or its events.
+	// It is equal for jobs that said the same, timings and the like apart.
+	// Without it and Code, no two refusals count as the same.
+	Gist string `json:"gist,omitempty"`
+	// Code names the code as an agent's turn left it, or is [SameCode]. It is
+	// empty if the agent's process failed, and changed nothing.
+	Code string `json:"code,omitempty"`
 	// OpenTasks names the runtime tasks that are outstanding.
 	OpenTasks []string `json:"open_tasks,omitempty"`
 

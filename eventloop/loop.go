@@ -213,6 +213,7 @@ func (in Pause) apply(l *Loop) error {
 	l.paused = &in
 	if in.Off {
 		l.paused = nil
+		l.forgive()
 	}
 	return nil
 }

@@ -25,6 +25,7 @@ func (in Resumed) apply(l *Loop) error {
 	}
 	l.session, l.ending, l.stop, l.paused, l.stepped = in.Session, nil, nil, nil, false
 	l.renewPatience()
+	l.forgive()
 	if in.Reopen != "" {
 		l.reopen(in.Reopen)
 	}

@@ -18,6 +18,7 @@ type scope struct {
 	idle map[string]int
 	// unattended counts each hat's activations since an agent or a person acted.
 	unattended map[string]int
+	attempts   attempts
 
 	active *activation
 	// last is the previous activation, which a resume may repeat.
@@ -47,6 +48,7 @@ func newScope(parent *scope, at Place) *scope {
 		topics:     map[string]topicHistory{},
 		idle:       map[string]int{},
 		unattended: map[string]int{},
+		attempts:   newAttempts(),
 	}
 }
 

@@ -122,6 +122,7 @@ func (l *Loop) stalled(s *scope) *Ending {
 
 func (l *Loop) turnEnded(s *scope, h *hats.Hat, f Finished) {
 	a := s.active
+	s.noteCode(f)
 	if f.Interrupted || f.Trouble != nil {
 		l.meter.returned = append(l.meter.returned, a.iteration)
 		if f.Leftovers != "" {
@@ -135,7 +136,11 @@ func (l *Loop) turnEnded(s *scope, h *hats.Hat, f Finished) {
 	l.spendTurn(s, f)
 	if f.Failure != "" {
 		a.output = output{events: f.Events}
-		l.refuse(s, f.Failure, f.Instant)
+		if f.Code == "" {
+			l.refuse(s, f.Failure, f.Instant)
+		} else {
+			l.refuseCode(s, f)
+		}
 		return
 	}
 	a.output = l.outputOf(s, h, f)
@@ -163,7 +168,7 @@ func (l *Loop) spendTurn(s *scope, f Finished) {
 // outputOf returns an agent's events. It adds the promise if the final message
 // ends with it, or default_publishes if the agent emitted nothing.
 func (l *Loop) outputOf(s *scope, h *hats.Hat, f Finished) output {
-	out := output{events: slices.Clip(f.Events), idle: !f.Changed}
+	out := output{events: slices.Clip(f.Events), idle: !f.Changed, gist: f.Gist}
 	promise, fallback := l.workflow.Loop.CompletionPromise, h.Agent.DefaultPublishes
 	spoken := f.LastLine == promise && l.permit(s, h).Check(promise) == nil
 	switch {
@@ -175,6 +180,8 @@ func (l *Loop) outputOf(s *scope, h *hats.Hat, f Finished) output {
 	return out
 }
 
+const failedTry = "Your last try failed, and its events were dropped: "
+
 // refuse fails a try. An agent repeats its activation, told what went wrong,
 // until its tries are gone. Every other kind of hat has one try.
 func (l *Loop) refuse(s *scope, why string, instant bool) {
@@ -184,7 +191,7 @@ func (l *Loop) refuse(s *scope, why string, instant bool) {
 		l.fail(s, why)
 		return
 	}
-	again := "Your last try failed, and its events were dropped: " + why
+	again := failedTry + why
 	if !instant || again != a.again {
 		a.repeats = 0
 	}

@@ -51,6 +51,7 @@ func (l *loader) loop(n *node) Loop {
 		MaxCostUSD:             n.Get("max_cost_usd").Float(),
 		MaxConsecutiveFailures: n.Get("max_consecutive_failures").Int(),
 		StallLimit:             n.Get("stall_limit").Int(),
+		RefusalLimit:           n.Get("refusal_limit").Int(),
 		Cooldown:               seconds(n.Get("cooldown_delay_seconds")),
 		IdleTimeout:            seconds(n.Get("idle_timeout_secs")),
 		ProviderPatience:       seconds(n.Get("provider_patience_secs")),

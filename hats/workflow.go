@@ -110,6 +110,7 @@ type Loop struct {
 	MaxCostUSD             float64 // 0 is no cap
 	MaxConsecutiveFailures int
 	StallLimit             int // 0 is off
+	RefusalLimit           int // 0 is off
 
 	Cooldown    time.Duration
 	IdleTimeout time.Duration // 0 is off

@@ -19,6 +19,7 @@ event_loop:
   max_cost_usd: 1.5
   max_consecutive_failures: 1
   stall_limit: 1
+  refusal_limit: 4
   cooldown_delay_seconds: 1
   idle_timeout_secs: 1
   provider_patience_secs: 1

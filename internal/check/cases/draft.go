@@ -49,6 +49,7 @@ type draftReply struct {
 	Trouble     *draftTrouble `yaml:"trouble,omitempty"`
 	Interrupted bool          `yaml:"interrupted,omitempty"`
 	Changed     *bool         `yaml:"changed,omitempty"`
+	Code        string        `yaml:"leaves_code,omitempty"`
 	OpenTasks   []string      `yaml:"open_tasks,omitempty"`
 	Cost        float64       `yaml:"cost,omitempty"`
 	Seconds     float64       `yaml:"seconds,omitempty"`

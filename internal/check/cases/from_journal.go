@@ -31,6 +31,7 @@ func FromJournal(path string) (*Draft, *hats.Workflow, error) {
 		return nil, nil, errors.New("the journal is empty")
 	}
 	r := &converter{Draft: &Draft{Name: "run " + steps[0].Started.Run.ID}, log: newLog(), w: first, timed: slices.ContainsFunc(steps, hangsOnTime)}
+	r.repeats = anyRepeat(steps)
 	for _, s := range steps {
 		r.convert(s)
 	}
@@ -54,6 +55,19 @@ func endsAs(s journal.Step, reason eventloop.Reason) bool {
 	})
 }
 
+func anyRepeat(steps []journal.Step) bool {
+	said := map[string]bool{}
+	for _, s := range steps {
+		if f := s.Finished; f != nil && f.Gist != "" {
+			if said[f.Gist] {
+				return true
+			}
+			said[f.Gist] = true
+		}
+	}
+	return false
+}
+
 // A converter turns the records of a journal into the steps of a case.
 type converter struct {
 	*Draft
@@ -62,6 +76,8 @@ type converter struct {
 	// timed keeps how long each job took, and last is the time of the record before.
 	timed bool
 	last  time.Time
+	// repeats keeps the code that each turn left, since something was said twice.
+	repeats bool
 }
 
 func (c *converter) convert(s journal.Step) {
@@ -142,6 +158,9 @@ func (c *converter) finished(s journal.Step) draftReply {
 	reply := draftReply{Exit: f.Exit, Fail: f.Failure, Instant: f.Instant, Interrupted: f.Interrupted, OpenTasks: f.OpenTasks, Cost: f.CostUSD}
 	_, isTurn := s.Ended.Work.(eventloop.StartTurn)
 	_, isCommand := s.Ended.Work.(eventloop.RunCommand)
+	if c.repeats {
+		reply.Code = f.Code
+	}
 	if f.Changed != (isTurn || isCommand) {
 		reply.Changed = &f.Changed
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/check/checker"
+	"github.com/ralph/ralph/internal/store/journal"
 )
 
 // mostInputs stops a case whose standing replies go round for ever.
@@ -182,7 +183,7 @@ func (p *player) reply(r request, given reply) {
 	}
 	p.now = p.now.Add(duration(given.seconds))
 	f := given.finished
-	f.Job = r.id
+	f.Job, f.Gist = r.id, journal.Gist(f)
 	if f.Trouble != nil && given.retry > 0 {
 		trouble := *f.Trouble
 		trouble.Until, f.Trouble = p.now.Add(duration(given.retry)), &trouble

@@ -102,6 +102,7 @@ func (r *reader) agentReply(n *node, h *hats.Hat) reply {
 	p := jobReply(n)
 	f := &p.finished
 	f.LastLine, f.CostUSD, f.Instant = n.Get("say").Str(), n.Get("cost").Float(), n.Get("instant").Bool()
+	f.Code = n.Get("leaves_code").Str()
 	for _, e := range topics {
 		if e.Key.Text == eventloop.TopicResponse {
 			p.answer.Text = cmp.Or(e.Value.Str(), someAnswer)

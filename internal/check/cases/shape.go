@@ -90,6 +90,7 @@ var (
 		field("say", grammar.Prose),
 		field("cost", grammar.Number),
 		field("instant", grammar.Bool),
+		field("leaves_code", grammar.String),
 		object("trouble", "class", field("class", grammar.String), field("message", grammar.Prose),
 			field("retry", grammar.Number), field("stated", grammar.Bool)),
 	})...)

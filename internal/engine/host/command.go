@@ -42,6 +42,7 @@ func (h *Host) command(c eventloop.RunCommand) (runner.Task, error) {
 		result := proc.Run(ctx, spec)
 		return func() (journal.Record, error) {
 			record := newRecord(h.commandOutcome(c, result, stdout.Bytes()))
+			h.notePapers(c.Job)
 			_, err := h.settle(&record, c.Job, atExit)
 			return record, errors.Join(job.Halted(h.run.Dir, c.ID), result.LogErr, err)
 		}

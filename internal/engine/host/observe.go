@@ -20,6 +20,8 @@ type scopeFacts struct {
 	// meanwhile lists the times since base in which the user changed the tree.
 	meanwhile []git.Span
 	tries     commandTries
+	// papers are the globs of files that the scope's checks leave out. They are learnt afresh in each session.
+	papers []string
 }
 
 // Observe folds a step, live or replayed, into what the host knows.

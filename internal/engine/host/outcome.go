@@ -47,6 +47,7 @@ func (h *Host) reportTurn(t endedTurn, when moment) (journal.Record, error) {
 			h.classify(f, t.turn, *denial)
 		}
 	}
+	f.Code = h.codeAfter(t, changed)
 	f.Instant = t.Failure != nil && t.Failure.Class == stream.Crash && !f.Changed && h.complainedAtOnce(t)
 	if f.Interrupted || f.Trouble != nil || f.Failure != "" {
 		f.Leftovers = leftovers(f, changed)

@@ -213,7 +213,7 @@ func (r *Runner) feedFinished(job int, record journal.Record, fault error) error
 	if record.Finished == nil {
 		record.Finished = &eventloop.Finished{}
 	}
-	record.Finished.Job = job
+	record.Finished.Job, record.Finished.Gist = job, journal.Gist(*record.Finished)
 	if fault != nil {
 		if record.Finished.Failure == "" {
 			record.Finished.Interrupted = true

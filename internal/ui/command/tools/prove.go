@@ -83,5 +83,5 @@ func stepOf(c *cli.Context) (s step.Step, err error) {
 		return s, err
 	}
 	s.Exclude = gitCall{Context: c, repo: s.Repo}.globs("exclude")
-	return s, nil
+	return s, s.Run.NamePapers(s.Exclude)
 }
