@@ -24,7 +24,7 @@ func (l *Loop) startAsk(s *scope, h *hats.Hat) {
 func (l *Loop) ask(s *scope, text string, choices []hats.Choice) {
 	l.jobs++
 	a := s.active
-	a.phase, a.question = asking, &Question{ID: l.jobs, Hat: a.hat, Place: s.Place, Text: text, Choices: choices}
+	a.phase, a.question = asking, &Question{ID: l.jobs, Hat: a.hat, Place: s.Place, Items: s.keys(), Text: text, Choices: choices}
 	if !l.assume(s) {
 		l.addEffect(Asked{*a.question})
 	}
@@ -97,6 +97,7 @@ func (in Answer) apply(l *Loop) error {
 		s.resetUnattended()
 		clear(s.idle)
 		clear(s.attempts.refused)
+		l.remember(*s.active.question, in)
 		l.answer(s, in, false)
 		return nil
 	}

@@ -10,6 +10,7 @@ func (l *Loop) Clone() *Loop {
 	c := *l
 	c.seen, c.outages = maps.Clone(l.seen), maps.Clone(l.outages)
 	c.guidance, c.running = slices.Clip(l.guidance), slices.Clone(l.running)
+	c.answers = slices.Clip(l.answers)
 	c.meter.returned, c.effects = slices.Clone(l.meter.returned), nil
 	c.top = l.top.clone(nil, nil)
 	return &c

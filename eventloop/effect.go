@@ -54,6 +54,8 @@ type StartTurn struct {
 	// Notes are events that no hat took.
 	Notes    []Event
 	Guidance []string
+	// Answers are those that a person has given so far, but for any among the events.
+	Answers []Advice
 	// Again tells the agent why it gets the same events again, if it does.
 	Again string
 	// Worker is set when the turn works one event of a wave.
@@ -113,6 +115,8 @@ type Question struct {
 	ID  int
 	Hat string
 	Place
+	// Items holds the keys of the item that asks and of those around it, outermost first.
+	Items   []string
 	Text    string
 	Choices []hats.Choice
 }

@@ -14,7 +14,7 @@ type Input interface {
 // These are all the inputs.
 var _ = []Input{
 	Started{}, Resumed{}, Finished{}, Tick{}, Confirm{},
-	Answer{}, Guidance{}, Amended{}, Injected{}, Pause{}, RetryNow{}, Stop{},
+	Answer{}, Guidance{}, Withdrawn{}, Amended{}, Injected{}, Pause{}, RetryNow{}, Stop{},
 }
 
 // Started begins the run.

@@ -24,6 +24,7 @@ type Loop struct {
 	seen      map[string]bool
 	openTasks []string
 	guidance  []string
+	answers   []Advice
 	// guidanceShown counts the pieces of guidance that a finished turn was shown.
 	guidanceShown int
 	lastAgent     *pastTurn

@@ -56,6 +56,13 @@ func (s *scope) over() bool { return s.ending != nil || len(s.closers) > 0 }
 
 func (s *scope) isWorker() bool { return s.item != nil && s.item.work != nil }
 
+func (s *scope) keys() []string {
+	if s.item == nil {
+		return nil
+	}
+	return append(s.parent.keys(), s.item.key)
+}
+
 // live yields the scope and all that are open within it.
 func (s *scope) live(yield func(*scope) bool) { s.walk(yield) }
 

@@ -103,7 +103,7 @@ func parseInput(t *testing.T, archive *txtar.Archive, kind, rest string) Input {
 	return map[string]func(*testing.T, string) Input{
 		"start": parseAs[Started], "resume": parseAs[Resumed], "finished": parseAs[Finished], "guidance": parseAs[Guidance],
 		"answer": parseAs[Answer], "inject": parseAs[Injected], "stop": parseAs[Stop], "pause": parseAs[Pause], "retry": parseAs[RetryNow],
-		"amend": parseAs[Amended],
+		"amend": parseAs[Amended], "withdraw": parseAs[Withdrawn],
 	}[kind](t, rest)
 }
 

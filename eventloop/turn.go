@@ -71,6 +71,7 @@ func (l *Loop) startTurn(s *scope, h *hats.Hat) bool {
 		Events:       a.events,
 		Notes:        a.notes,
 		Guidance:     slices.Clip(l.guidance),
+		Answers:      l.answersBeside(a),
 		Again:        strings.TrimSpace(a.again + "\n\n" + a.leftovers),
 		Worker:       s.isWorker(),
 	})

@@ -2,12 +2,14 @@ package ops
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -15,7 +17,8 @@ import (
 type Reply struct {
 	// Question, if set, is the id of the only question that it may answer.
 	Question int `json:"question,omitempty"`
-	// Item, if set, is the key of the item that asked.
+	// Item, if set, is the key of the item that asked. Keys of the items around it
+	// may come first, each with a slash.
 	Item string `json:"item,omitempty"`
 	// Words are a choice, by its topic or its number, if the question has any; then text.
 	Words []string `json:"words"`
@@ -41,22 +44,57 @@ func (r Run) Answer(reply Reply) (Receipt, error) {
 	if err != nil {
 		return Receipt{}, err
 	}
-	open := history.Unanswered(past.Loop.Status().Questions, sent)
-	at := slices.IndexFunc(open, reply.fits)
-	if at < 0 && reply.Question != 0 {
-		return Receipt{}, ErrAnswered
-	} else if at < 0 {
-		return Receipt{}, errors.New("no question is open; to steer the run, use `ralph emit human.guidance TEXT`")
+	q, err := reply.choose(history.Unanswered(past.Loop.Status().Questions, sent))
+	if err != nil {
+		return Receipt{}, err
 	}
-	answer := reply.to(open[at])
-	if err := open[at].Check(answer); err != nil {
-		return Receipt{}, &UnfitError{err, open[at]}
+	answer := reply.to(q)
+	if err := q.Check(answer); err != nil {
+		return Receipt{}, &UnfitError{err, q}
 	}
 	return receiptFrom(past), r.Inbox().Send(journal.Input{Answer: &answer})
 }
 
+func (r Reply) choose(open []eventloop.Question) (q eventloop.Question, _ error) {
+	fitting := slices.DeleteFunc(slices.Clone(open), func(q eventloop.Question) bool { return !r.fits(q) })
+	// A whole path may also be the end of a longer one.
+	if at := slices.IndexFunc(fitting, func(q eventloop.Question) bool { return itemPath(q) == r.Item }); at >= 0 && r.Item != "" {
+		return fitting[at], nil
+	}
+	switch {
+	case len(fitting) > 1 && r.Item != "":
+		return q, fmt.Errorf("several items called %s are asking; choose with one of:%s", r.Item, listAskers(fitting))
+	case len(fitting) > 0:
+		return fitting[0], nil
+	case r.Question != 0:
+		return q, ErrAnswered
+	case len(open) > 0:
+		return q, fmt.Errorf("no item called %s is asking; choose with one of:%s", r.Item, listAskers(open))
+	}
+	return q, errors.New("no question is open; to steer the run, use `ralph emit human.guidance TEXT`")
+}
+
 func (r Reply) fits(q eventloop.Question) bool {
-	return (r.Question == 0 || r.Question == q.ID) && (r.Item == "" || r.Item == q.Item)
+	named := r.Item == ""
+	for i := range q.Items {
+		named = named || strings.Join(q.Items[i:], "/") == r.Item
+	}
+	return named && (r.Question == 0 || r.Question == q.ID)
+}
+
+func itemPath(q eventloop.Question) string { return strings.Join(q.Items, "/") }
+
+func listAskers(questions []eventloop.Question) string {
+	const width = 80
+	var list strings.Builder
+	for _, q := range questions {
+		flag := "no --item"
+		if q.Item != "" {
+			flag = "--item " + itemPath(q)
+		}
+		fmt.Fprintf(&list, "\n  %s: %s", flag, plain.Line(q.Text, width))
+	}
+	return list.String()
 }
 
 func (r Reply) to(q eventloop.Question) eventloop.Answer {

@@ -85,6 +85,8 @@ func operations(t *testing.T) map[string]operation {
 		"Pause":             {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Pause(ctx)) }},
 		"Resume":            {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Resume(ctx)) }},
 		"Stop":              {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Stop(ctx, true)) }},
+		"Guidance":          {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Guidance(r.ID)) }},
+		"Withdraw":          {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Withdraw(r.ID, nil)) }},
 		"Rewind": {true, func(_ ops.Caller, r ops.Run) error {
 			return errOf(r.Rewind(ctx, 0, func(*ops.RewindProposal) error { return errDeclined }))
 		}},

@@ -54,6 +54,7 @@ func Build(p Parts) string {
 	b.section("Memories", strings.TrimPrefix(p.Memories, "# Memories\n"))
 	b.section("Open tasks", bullets(p.Tasks))
 	b.section("Scratchpad", p.Scratchpad.describe())
+	b.section("What the user has answered", answers(p.Turn.Answers))
 	b.section("Guidance from the user, which overrides the above", bullets(p.Turn.Guidance))
 	b.section("Notes: events that no hat took", p.events(p.Turn.Notes))
 	b.section("Your events", p.events(p.Turn.Events))

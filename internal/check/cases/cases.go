@@ -42,6 +42,7 @@ const (
 	worktree = "/worktree"
 
 	guidance = "/guidance"
+	withdraw = "/withdraw"
 	inject   = "/emit"
 	pause    = "/pause"
 	stop     = "/stop"

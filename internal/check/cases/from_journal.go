@@ -111,6 +111,8 @@ func (c *converter) convert(s journal.Step) {
 		c.add(guidance, s.Amended.Guidance)
 	case s.Guidance != nil:
 		c.add(guidance, s.Guidance.Text)
+	case s.Withdrawn != nil && s.Withdrawn.Question == "":
+		c.add(withdraw, s.Withdrawn.Text)
 	case s.Injected != nil:
 		c.add(inject, eventData(s.Injected.Event))
 	case s.Stop != nil:

@@ -109,6 +109,9 @@ func (l *log) request(work eventloop.Work) {
 		r.topics = w.Permit.Topics
 		backend := strings.Join(slices.Concat([]string{w.Backend.Name, w.Backend.Model}, w.Backend.Args), " ")
 		texts := slices.Concat([]string{backend, w.Instructions, w.Again}, w.Guidance)
+		for _, answer := range w.Answers {
+			texts = append(texts, answer.Text)
+		}
 		for _, e := range w.Events {
 			texts = append(texts, e.Payload.Text())
 		}

@@ -18,7 +18,7 @@ func (r *reader) readReply(who, value *node) []reply {
 	var p reply
 	if slices.Contains([]string{gates, merge, worktree}, name) {
 		p = r.checkReply(n, name)
-	} else if h := r.checkHat(who, name, gates, merge, worktree, guidance, inject, pause, stop, resume); h != nil {
+	} else if h := r.checkHat(who, name, gates, merge, worktree, guidance, withdraw, inject, pause, stop, resume); h != nil {
 		p = r.hatReply(n, h, who)
 	}
 	p.at = value

@@ -61,6 +61,8 @@ func (r *reader) readInput(who, value *node, before *eventloop.Resumed) eventloo
 	switch who.Text {
 	case guidance:
 		return eventloop.Guidance{Text: value.Str()}
+	case withdraw:
+		return eventloop.Withdrawn{Advice: eventloop.Advice{Text: value.Str()}}
 	case inject:
 		return eventloop.Injected{Event: r.readEvent(value)}
 	case pause:

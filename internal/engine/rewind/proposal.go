@@ -27,6 +27,8 @@ type Proposal struct {
 	Turns    int
 	CostUSD  float64
 	Guidance []string
+	// Revived is earlier guidance that was withdrawn later.
+	Revived []string
 	// Paths lists the files that differ from how they were.
 	Paths []string
 	// Commits will leave the branch. There are none if OtherBranch is set,
@@ -125,6 +127,9 @@ func (p *Proposal) addLater(step journal.Step) {
 	}
 	if step.Guidance != nil {
 		p.Guidance = append(p.Guidance, step.Guidance.Text)
+	}
+	if w := step.Withdrawn; w != nil && w.Question == "" && !slices.Contains(p.Guidance, w.Text) {
+		p.Revived = append(p.Revived, w.Text)
 	}
 }
 

@@ -47,17 +47,18 @@ type Record struct {
 
 // Input holds one [eventloop.Input], under its stored name.
 type Input struct {
-	Started  *eventloop.Started  `json:"started,omitempty"`
-	Resumed  *eventloop.Resumed  `json:"resumed,omitempty"`
-	Finished *eventloop.Finished `json:"finished,omitempty"`
-	Guidance *eventloop.Guidance `json:"guidance,omitempty"`
-	Amended  *eventloop.Amended  `json:"amended,omitempty"`
-	Answer   *eventloop.Answer   `json:"answer,omitempty"`
-	Injected *eventloop.Injected `json:"injected,omitempty"`
-	Stop     *eventloop.Stop     `json:"stop,omitempty"`
-	Pause    *eventloop.Pause    `json:"pause,omitempty"`
-	RetryNow *eventloop.RetryNow `json:"retry_now,omitempty"`
-	Confirm  *eventloop.Confirm  `json:"confirm,omitempty"`
+	Started   *eventloop.Started   `json:"started,omitempty"`
+	Resumed   *eventloop.Resumed   `json:"resumed,omitempty"`
+	Finished  *eventloop.Finished  `json:"finished,omitempty"`
+	Guidance  *eventloop.Guidance  `json:"guidance,omitempty"`
+	Withdrawn *eventloop.Withdrawn `json:"withdrawn,omitempty"`
+	Amended   *eventloop.Amended   `json:"amended,omitempty"`
+	Answer    *eventloop.Answer    `json:"answer,omitempty"`
+	Injected  *eventloop.Injected  `json:"injected,omitempty"`
+	Stop      *eventloop.Stop      `json:"stop,omitempty"`
+	Pause     *eventloop.Pause     `json:"pause,omitempty"`
+	RetryNow  *eventloop.RetryNow  `json:"retry_now,omitempty"`
+	Confirm   *eventloop.Confirm   `json:"confirm,omitempty"`
 }
 
 // Unwrap returns the input. If none is set it returns a Tick.
@@ -71,6 +72,8 @@ func (in Input) Unwrap() eventloop.Input {
 		return *in.Finished
 	case in.Guidance != nil:
 		return *in.Guidance
+	case in.Withdrawn != nil:
+		return *in.Withdrawn
 	case in.Amended != nil:
 		return *in.Amended
 	case in.Answer != nil:

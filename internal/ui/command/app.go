@@ -65,6 +65,7 @@ func NewApp(version string) *cli.App {
 			views.EventsCommand(),
 			loops.Command(),
 			steer.AnswerCommand(),
+			steer.GuidanceCommand(),
 			steer.AmendCommand(),
 			steer.RetryCommand(),
 			run.TUICommand(),

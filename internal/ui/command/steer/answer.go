@@ -16,7 +16,7 @@ func AnswerCommand() *cli.Command {
 		ArgsUsage: "CHOICE [TEXT] | TEXT",
 		Description: cmdline.Examples("ralph answer draft.approved", `ralph answer "Use PostgreSQL"`,
 			"ralph answer --item intro draft.dropped"),
-		Flags:  []cli.Flag{cmdline.LoopIDFlag(), &cli.StringFlag{Name: "item", Usage: "answer the question of the item `KEY`"}},
+		Flags:  []cli.Flag{cmdline.LoopIDFlag(), &cli.StringFlag{Name: "item", Usage: "answer the question of the item `KEY`, or OUTER/KEY within another"}},
 		Action: answerAction,
 	}
 }

@@ -77,6 +77,9 @@ func describeRewind(run ops.Run, p *ops.RewindProposal) string {
 	for _, text := range p.Guidance {
 		lines = append(lines, "drops your later guidance: "+plain.Line(text, width))
 	}
+	for _, text := range p.Revived {
+		lines = append(lines, "brings back guidance that you withdrew: "+plain.Line(text, width))
+	}
 	return strings.Join(append(lines, "saves everything first, and keeps all memories\n"), "\n  ")
 }
 
