@@ -169,15 +169,17 @@ func (l *Loop) repeated(s *scope, r refusal, text string) string {
 // endWork ends an agent's work in the way that the workflow has provided for, and
 // reports whether there was one: as a failure, or else as if its budget were spent.
 func (l *Loop) endWork(s *scope, a *activation, taken []delivery, why string) bool {
-	switch {
-	case l.route(s, []Event{{Topic: a.hat + suffixFailed, Payload: PayloadOf(why)}})[0].routed():
-		s.active = a
-		l.giveUp(s, PayloadOf(why), Ending{})
-	case l.route(s, []Event{s.exhaustion(a.hat, taken)})[0].routed():
-		l.addEffect(Announced{Hat: a.hat, Place: s.Place, Text: why})
-		l.exhausted(s, a.hat, taken)
-	default:
+	takes := func(e Event) bool { return l.route(s, []Event{e})[0].routed() }
+	asFailure := takes(Event{Topic: a.hat + suffixFailed, Payload: PayloadOf(why)})
+	if !asFailure && !takes(s.exhaustion(a.hat, taken)) {
 		return false
+	}
+	l.addEffect(Announced{Hat: a.hat, Place: s.Place, Text: why})
+	if asFailure {
+		s.active = a
+		l.fail(s, why)
+	} else {
+		l.exhausted(s, a.hat, taken)
 	}
 	return true
 }
