@@ -152,6 +152,7 @@ func (r Request) invocation() (*invocation, error) {
 	if c.prepare != nil {
 		err = c.prepare(in, r)
 	}
+	in.argv = append(in.argv, r.resumeArgs()...)
 	return in, err
 }
 

@@ -20,6 +20,8 @@ type Request struct {
 	// Env is the agent's whole environment; of two values the later wins.
 	Env        []string
 	PromptFile string
+	// Resume, if it has an ID, is the conversation to go on with.
+	Resume Conversation
 	// AskQuota is set if the result's Quota is worth starting another process for.
 	AskQuota bool
 

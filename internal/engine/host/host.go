@@ -38,7 +38,9 @@ type Host struct {
 	// origin is the top scope as the run began. Reopening the run makes a new one.
 	origin *scopeFacts
 	// turns counts each hat's finished turns, by item.
-	turns   map[hatItem]int
+	turns map[hatItem]int
+	// talks holds the conversations that may be taken up, by scope.
+	talks   map[string]*talk
 	notes   *notebook
 	prompts prompts
 	// iteration is the last that was finished.
@@ -83,6 +85,7 @@ func New(w *workspace.Workspace, run workspace.Run, player *journal.Player, acti
 		origin:     origin,
 		turns:      map[hatItem]int{},
 		attempts:   attempts{},
+		talks:      map[string]*talk{},
 		notes:      newNotebook(w, run),
 		aftermath:  aftermath{Testimony: proc.ReadTestimony(run.Dir)},
 		unreported: map[string]bool{},

@@ -58,6 +58,7 @@ func (h *Host) Observe(step journal.Step) {
 		h.observeEffect(effect)
 	}
 	h.observeAttempts(step)
+	h.observeTalks(step)
 	h.observePrompt(step)
 }
 

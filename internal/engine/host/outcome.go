@@ -27,6 +27,7 @@ type endedTurn struct {
 
 // reportTurn converts a turn's result to the record that the core is given.
 func (h *Host) reportTurn(t endedTurn, when moment) (journal.Record, error) {
+	resumed, open := h.placeInTalk(&t)
 	cost, estimated := t.agent.Cost(t.Usage, h.workflow().Prices)
 	record := newRecord(eventloop.Finished{CostUSD: cost, Events: t.emitted(), LastLine: lastLine(t.Final)})
 	record.Turn = &journal.Turn{
@@ -39,7 +40,12 @@ func (h *Host) reportTurn(t endedTurn, when moment) (journal.Record, error) {
 	} else if t.malformed != nil {
 		f.Failure = t.malformed.Error()
 	}
+	failure := f.Failure
 	changed, err := h.settle(&record, t.turn.Job, when)
+	// An agent whose edits were undone would go on believing in them.
+	if record.Turn.Resumed = resumed; f.Failure == failure {
+		record.Turn.Conversation = open
+	}
 	if denial := t.Denial(); denial != nil && t.Failure == nil {
 		if f.Changed || len(f.Events) > 0 || f.Failure != "" {
 			record.Notices = append(record.Notices, t.turn.Hat+" was denied the use of "+strings.Join(t.Denied, ", "))

@@ -39,6 +39,9 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := h.takeUpTalk(turn, &request); err != nil {
+		return nil, err
+	}
 	box, err := h.openOutbox(turn)
 	if err != nil {
 		return nil, err
@@ -47,7 +50,7 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 	return func(ctx context.Context) runner.RecordFunc {
 		lookout.begin(h.workspace)
 		began := time.Now()
-		result, fault := backend.Run(ctx, request, func(r stream.Record) { h.activity(turn, r) })
+		result, fault := converse(ctx, request, func(r stream.Record) { h.activity(turn, r) })
 		sent, malformed := box.Collect()
 		ended := endedTurn{turn: turn, agent: request.Agent, TurnResult: result, events: sent.Events, malformed: malformed, took: time.Since(began)}
 		lookout.end()

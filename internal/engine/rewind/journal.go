@@ -69,11 +69,11 @@ func (c *cutter) cut(file string, last, iteration int) error {
 	}
 	defer out.Close()
 	inputs := closing(c.player.Loop.Status(), iteration)
-	if len(inputs) == 0 && c.stand != nil && !c.player.Loop.Status().Ending.Reason.Final() {
+	if len(inputs) == 0 && !c.player.Loop.Status().Ending.Reason.Final() {
 		inputs = []journal.Input{{}}
 	}
 	for _, input := range inputs {
-		record := journal.Record{Seq: c.player.Seq + 1, At: c.player.At, Input: input, Stand: c.stand}
+		record := journal.Record{Seq: c.player.Seq + 1, At: c.player.At, Input: input, Stand: c.stand, Rewound: true}
 		if err := errors.Join(c.play(record), out.Write(record)); err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/text/charset"
 )
@@ -37,6 +38,8 @@ type Record struct {
 	Stand    *Stand `json:"stand,omitempty"`
 	// Terms lists what a turn did to the spec, the criteria or the configuration.
 	Terms []TermChange `json:"terms,omitempty"`
+	// Rewound marks the records that a rewind has ended the journal with.
+	Rewound bool `json:"rewound,omitempty"`
 	// Refused goes with Started.
 	Refused *Refusal `json:"refused,omitempty"`
 	// Notes maps each scratchpad or task file that changed to its new content's
@@ -126,6 +129,10 @@ type Turn struct {
 	// turn whose cost nobody knows.
 	Estimated bool `json:"estimated,omitempty"`
 	Unpriced  bool `json:"unpriced,omitempty"`
+	// Resumed marks a turn that went on with the conversation of the try before.
+	Resumed bool `json:"resumed,omitempty"`
+	// Conversation is set if the turn was cut short or emitted nothing, and the CLI can take it up.
+	Conversation *backend.Conversation `json:"conversation,omitempty"`
 }
 
 // A Gate is one gate that ran.

@@ -1,0 +1,145 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/ralph/ralph/internal/dev/modelserver"
+	"github.com/ralph/ralph/internal/dev/testkit"
+)
+
+const (
+	wholePrompt = "Do it."
+	shortPrompt = "Your turn is not over"
+)
+
+func eachResumingAgent(t *testing.T, test func(t *testing.T, cli string)) {
+	needMainAgents(t)
+	for _, a := range []agent{claude, codex, opencode} {
+		t.Run(a.name, func(t *testing.T) {
+			t.Parallel()
+			test(t, a.name)
+		})
+	}
+}
+
+// completeOnce is a model's last two replies: the promise, and a word to end the turn.
+func completeOnce(sent *bool) modelserver.Reply {
+	if *sent {
+		return modelserver.Reply{Text: "My turn is over."}
+	}
+	*sent = true
+	return modelserver.Reply{Shell: complete}
+}
+
+// checkLastRequest holds the conversation, as the model last saw it, to what it should remember.
+func (r *rig) checkLastRequest(remembers bool) {
+	r.t.Helper()
+	requests := r.model.Requests()
+	last := requests[len(requests)-1]
+	knows := strings.Contains(strings.Join(last.Results, "\n"), "oak-42")
+	if knows != remembers || strings.Contains(last.Prompt, shortPrompt) != remembers || !strings.Contains(last.Prompt, wholePrompt) {
+		r.t.Errorf("remembering should be %v, but the model got\n%s\nand %q", remembers, last.Prompt, last.Results)
+	}
+}
+
+// checkCountedOnce compares the run's tokens with those of the replies that the model gave.
+func (r *rig) checkCountedOnce(replies int) {
+	r.t.Helper()
+	journals, _ := filepath.Glob(r.path(".git/ralph/runs/*/journal.jsonl"))
+	var tokens int
+	var costs []float64
+	for line := range strings.Lines(r.read(journals[0])) {
+		var record struct {
+			Turn *struct {
+				Tokens int `json:"output_tokens"`
+			}
+			Finished struct {
+				Cost float64 `json:"cost_usd"`
+			}
+		}
+		testkit.Check(r.t, json.Unmarshal([]byte(line), &record))
+		if record.Turn != nil {
+			tokens, costs = tokens+record.Turn.Tokens, append(costs, record.Finished.Cost)
+		}
+	}
+	if want := replies * modelserver.OutputTokens; tokens != want {
+		r.t.Errorf("%d output tokens are counted, and the model gave %d", tokens, want)
+	}
+	if first, last := fmt.Sprintf("%.6f", costs[0]), fmt.Sprintf("%.6f", costs[len(costs)-1]); first != last {
+		r.t.Errorf("turns of two replies each cost $%s and $%s", first, last)
+	}
+}
+
+func TestATurnThatForgotToEmitIsResumed(t *testing.T) {
+	t.Parallel()
+	eachResumingAgent(t, func(t *testing.T, cli string) {
+		var sent bool
+		r := newRig(t, func(request modelserver.Request) modelserver.Reply {
+			if strings.Contains(request.Prompt, "emitted nothing") {
+				return completeOnce(&sent)
+			}
+			return inOrder(request, "echo oak-$((6*7))")
+		})
+		r.ralph(t.Context(), 0, r.oneHatRun(cli)...).shows(`Iterations: 2,`)
+		r.checkLastRequest(true)
+		r.checkCountedOnce(4)
+	})
+}
+
+// interrupted returns a run that was stopped with Ctrl-C in its second command.
+// From then on the model completes it.
+func interrupted(t *testing.T, cli string) *rig {
+	var later atomic.Bool
+	var sent bool
+	r := newRig(t, func(request modelserver.Request) modelserver.Reply {
+		if later.Load() {
+			return completeOnce(&sent)
+		}
+		reply := inOrder(request, "echo oak-$((6*7))", "sh hang.sh")
+		reply.Stall = len(request.Results) > 1
+		return reply
+	})
+	ctx, ctrlC := context.WithCancel(t.Context())
+	defer ctrlC()
+	r.whenHanging(ctx, ctrlC)
+	r.ralph(ctx, 130, r.oneHatRun(cli)...)
+	later.Store(true)
+	return r
+}
+
+func TestAnInterruptedTurnIsResumedWithNewGuidance(t *testing.T) {
+	t.Parallel()
+	eachResumingAgent(t, func(t *testing.T, cli string) {
+		r := interrupted(t, cli)
+		r.must("ralph", "emit", "human.guidance", "Use brass screws")
+		r.ralph(t.Context(), 0, "run", "--continue").shows(`Iterations: 1,`)
+		r.checkLastRequest(true)
+		if requests := r.model.Requests(); !strings.Contains(requests[len(requests)-1].Prompt, "Use brass screws") {
+			t.Error("the guidance did not reach the model")
+		}
+		if cli == claude.name { // The others report no usage for a reply whose command is cut short.
+			r.checkCountedOnce(4)
+		}
+	})
+}
+
+func TestATurnWhoseConversationIsGoneStartsAfresh(t *testing.T) {
+	t.Parallel()
+	stores := map[string]string{"claude": ".claude/projects", "codex": ".codex/sessions", "opencode": ".local/share/opencode"}
+	eachResumingAgent(t, func(t *testing.T, cli string) {
+		r := interrupted(t, cli)
+		home := strings.TrimSpace(r.must("sh", "-c", "echo $HOME"))
+		testkit.Check(t, os.RemoveAll(filepath.Join(home, stores[cli])))
+		r.ralph(t.Context(), 0, "run", "--continue").shows(`starting afresh`, `Iterations: 1,`)
+		r.checkLastRequest(false)
+	})
+}
