@@ -69,7 +69,7 @@ func (r Reply) choose(open []eventloop.Question) (q eventloop.Question, _ error)
 	case r.Question != 0:
 		return q, ErrAnswered
 	case len(open) > 0:
-		return q, fmt.Errorf("no item called %s is asking; choose with one of:%s", r.Item, listAskers(open))
+		return q, fmt.Errorf("no question is open in an item called %s; choose with one of:%s", r.Item, listAskers(open))
 	}
 	return q, errors.New("no question is open; to steer the run, use `ralph emit human.guidance TEXT`")
 }
