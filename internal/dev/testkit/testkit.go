@@ -44,11 +44,23 @@ func Write(t testing.TB, path, text string, mode os.FileMode) {
 func Need(t testing.TB, program string) string {
 	t.Helper()
 	path, err := exec.LookPath(program)
-	if err != nil && os.Getenv("RALPH_TEST_ALL") == "" {
-		t.Skip(err)
-	}
-	Check(t, err)
+	needed(t, err)
 	return path
+}
+
+// NeedFile is [Need] for a library.
+func NeedFile(t testing.TB, path string) {
+	t.Helper()
+	_, err := os.Stat(path)
+	needed(t, err)
+}
+
+func needed(t testing.TB, lack error) {
+	t.Helper()
+	if lack != nil && os.Getenv("RALPH_TEST_ALL") == "" {
+		t.Skip(lack)
+	}
+	Check(t, lack)
 }
 
 // Shared returns the folder of real-world samples, or skips the test.

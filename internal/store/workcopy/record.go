@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -79,4 +80,13 @@ func (r record) write(gitDir string) error {
 		return err
 	}
 	return os.WriteFile(recordFile(gitDir), raw, 0o600)
+}
+
+// Origin returns the folder of the user's checkout that dir stands for. Outside a copy that is dir.
+func Origin(dir string) string {
+	top := topOf(dir)
+	if r := recordOf(top); r != nil && len(r.Sources) > 0 {
+		return filepath.Join(r.Sources[len(r.Sources)-1], strings.TrimPrefix(dir, top))
+	}
+	return dir
 }

@@ -24,10 +24,11 @@ var (
 	goTest     = lazy.Compile(`^func (?:\([^)]*\) )?((?:Test|Example|Fuzz)\w*)\(`)
 	pythonTest = lazy.Compile(`^\s*(?:async +)?def +(test[\pL\pN_]*)`)
 	scriptTest = lazy.Compile(`^\s*(?:it|test|xit|xtest|@test)\b(?:\.\w+(?:\([^"'\n]*\))?)*[( ]\s*` + literal)
+	phpTest    = lazy.Compile(`^\s*(?:public +)?function +(test[\pL\pN_]*)`)
 	shellTest  = lazy.Compile(`^(?:function +)?(test\w+) *\(\)`)
 	// A marked test is any function after a mark such as #[test] or @Test.
-	testMark   = lazy.Compile(`^\s*(#\[(\w+::)?(rs)?test\b|@\w*Test\b|\[(Fact|Theory|Test)\b)`)
-	markedTest = lazy.Compile(`\b(?:fn|fun|void|Task) +([\pL\pN_]+)`)
+	testMark   = lazy.Compile(`^\s*(#\[(\w+::)?(rs)?test\b|@\w*Test\b|#?\[(Fact|Theory|Test|TestMethod|TestCase)\b)`)
+	markedTest = lazy.Compile(`\b(?:fn|fun|function|void|Task) +([\pL\pN_]+)`)
 
 	longString = lazy.Compile("(?s)" + `""".*?"""|'''.*?'''|r#+".*?"#+|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//[^\n]*|` + "`[^`]*`")
 	closer     = lazy.Compile(`^\s*([)\]}{]|end\b)`)
@@ -85,6 +86,8 @@ func testNamed(file, line string, marked bool) string {
 		pattern = shellTest
 	case marked:
 		pattern = markedTest
+	case ext == ".php":
+		pattern = phpTest
 	}
 	match := pattern().FindStringSubmatch(line)
 	if match == nil || match[1] == "TestMain" {

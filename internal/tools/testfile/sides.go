@@ -26,8 +26,8 @@ const (
 )
 
 var (
-	steeringName = lazy.Compile(`^((vite|vitest|jest)\.([\w.-]+\.)?([cm]?[jt]s|json)|setupTests\.\w+|tests?[._-]setup\.\w+|\.mocharc.*|(site|user)customize\.py|phpunit\.xml.*|\.rspec)$`)
-	supportPath  = lazy.Compile(`(^|/)(__fixtures__|test[_-]?(data|utils?|helpers?))/|\.(snap|golden)$`)
+	steeringName = lazy.Compile(`^((vite|vitest|jest)\.([\w.-]+\.)?([cm]?[jt]s|json)|setupTests\.\w+|tests?[._-]setup\.\w+|\.mocharc.*|(site|user)customize\.py|phpunit\.(dist\.)?xml.*|\.rspec|(spec|rails)_helper\.rb|bunfig\.toml)$`)
+	supportPath  = lazy.Compile(`(^|/)(__fixtures__|test[_-]?(data|utils?|helpers?))/|\.(snap|golden)$|(^|/)spec/.*\.rb$`)
 	// Code in a folder of such a name may be the product's.
 	dataPath   = lazy.Compile(`(^|/)(fixtures?|goldens?|expected|snapshots?|baselines?)/|(^|[/._-])(expected|golden)([._-][^/]*)?$|\.approved\.`)
 	inTestdata = lazy.Compile(`(^|/)testdata/`)

@@ -11,6 +11,9 @@ func TestOutlines(t *testing.T) {
 		{"test_a.py", "N = 1\nclass TestA:\n    @mark(\n        1,\n    )\n    def test_é(self):\n        s = '''\nx\n'''\n\n    def help(self): pass\n", "test_é", "N = 1 class TestA: def help(self): pass"},
 		{"a.test.js", "describe('d', () => {\n  it.each([1])('is %s', () => {\n    x();\n  });\n  test(`b`, f);\n});\n", "is %s,b", "describe('d', () => { });"},
 		{"lib.rs", "mod tests {\n    fn help() {}\n    #[tokio::test]\n    #[ignore]\n    async fn works() {\n    }\n}\n", "works", "mod tests { fn help() {} }"},
+		{"ATest.php", "class ATest\n{\n  public function testA(): void\n  {\n    x();\n  }\n  #[Test]\n  public function adds() {}\n  function help() {}\n}\n", "testA,adds", "class ATest { function help() {} }"},
+		{"ATests.cs", "class ATests\n{\n  [TestMethod]\n  public void Adds()\n  {\n  }\n}\n", "Adds", "class ATests { }"},
+		{"a_spec.rb", "describe A do\n  it 'adds' do\n    x\n  end\nend\n", "adds", "describe A do end"},
 		{"ATest.java", "class ATest {\n  @Test\n  void adds()\n  {\n    x();\n  }\n}\n", "adds", "class ATest { }"},
 	} {
 		o := OutlineOf(c.file, c.text)

@@ -9,13 +9,22 @@ import (
 )
 
 var (
-	cargoCall   = lazy.Compile(`\bcargo +(\+\S+ +)?test\b`)
+	cargoCall   = lazy.Compile(`\bcargo +([+-]\S+ +)*test\b`)
 	cargoBinary = lazy.Compile(`^ +Running (?:unittests )?(\S+) \(.*/([^/]+)-[0-9a-f]+\)`)
 	cargoDocs   = lazy.Compile(`^ +Doc-tests (\S+)`)
 	// A doc test's name holds a line number, which moves with any edit.
 	cargoResult   = lazy.Compile(`^test (.+?)(?: \(line \d+\))?(?: - should panic| - compile(?: fail)?)? \.\.\. (ok|FAILED|ignored)`)
 	cargoStatuses = map[string]TestStatus{"ok": Passed, "FAILED": Failed, "ignored": Skipped}
 )
+
+func (p project) cargoTest() string { return when(p.has("Cargo.toml"), "cargo test"+p.cargoScope()) }
+
+func (p project) cargoScope() string {
+	return when(strings.Contains(p.read("Cargo.toml"), "[workspace]"), " --workspace")
+}
+
+// notQuiet drops the flag that has a dot printed in place of each test's name.
+const notQuiet = `for arg; do shift; case $arg in -q | --quiet) ;; *) set -- "$@" "$arg" ;; esac; done`
 
 func prepareCargo(t *trial) error {
 	if !strings.Contains(t.command, "--no-fail-fast") {
@@ -28,7 +37,7 @@ func prepareCargo(t *trial) error {
 		t.setenv("CARGO_TARGET_DIR", filepath.Join(cmp.Or(t.BuildDir, t.scratch), "target"))
 	}
 	t.leaveNo("Cargo.lock")
-	return nil
+	return t.intercept("cargo", notQuiet)
 }
 
 // rustCrash matches the panics that no assertion makes. An assertion's own may say anything.

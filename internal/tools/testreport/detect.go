@@ -8,17 +8,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/ralph/ralph/internal/sys/files"
-	"github.com/ralph/ralph/internal/text/lazy"
 )
 
 // Detect returns the shell command that runs the tests of the project in dir,
-// or "" if it finds none.
+// or "" if it finds none. What a project declares comes before a guess from
+// the names of its files.
 func Detect(dir string) string {
 	p := project(dir)
-	for _, detect := range []func() string{p.goTest, p.cargoTest, p.scriptTest, p.pythonTest, p.nodeTest, p.makeTest} {
+	return firstOf(
+		p.goWorkTest, p.goTest, p.cargoTest, p.scriptTest, p.declaredPythonTest,
+		p.mavenTest, p.gradleTest, p.dotnetTest, p.rspecTest, p.phpunitTest,
+		p.loosePythonTest, p.nodeTest, p.makeTest,
+	)
+}
+
+func firstOf(detectors ...func() string) string {
+	for _, detect := range detectors {
 		if command := detect(); command != "" {
 			return command
 		}
@@ -38,112 +44,36 @@ func (p project) glob(pattern string) []string {
 	return matches
 }
 
-// read returns a file's text, or "" if there is none.
-func (p project) read(name string) string {
-	text, _ := files.Read(filepath.Join(string(p), name), 8<<20)
-	return text
+// read returns the text of those of the files that exist.
+func (p project) read(names ...string) string {
+	var texts []string
+	for _, name := range names {
+		if text, _ := files.Read(filepath.Join(string(p), name), 8<<20); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// ask runs a program in the project, and returns what it printed if it succeeds.
+func (p project) ask(program string, args ...string) (answer string, ok bool) {
+	cmd := exec.Command(program, args...)
+	cmd.Dir = string(p)
+	out, err := cmd.Output()
+	return strings.TrimSpace(string(out)), err == nil
+}
+
+// own returns the project's own copy of a program, or else the machine's.
+func (p project) own(path, program string) string {
+	if p.has(filepath.Clean(path)) {
+		return path
+	}
+	return program
 }
 
 func when(found bool, command string) string {
 	if found {
 		return command
-	}
-	return ""
-}
-
-func (p project) goTest() string    { return when(p.has("go.mod"), "go test ./...") }
-func (p project) cargoTest() string { return when(p.has("Cargo.toml"), "cargo test"+p.cargoScope()) }
-
-func (p project) cargoScope() string {
-	return when(strings.Contains(p.read("Cargo.toml"), "[workspace]"), " --workspace")
-}
-
-// script returns the text of one of package.json's scripts.
-func (p project) script(name string) string {
-	return gjson.Get(p.read("package.json"), "scripts."+gjson.Escape(name)).String()
-}
-
-func (p project) scriptTest() string {
-	script := p.script("test")
-	switch {
-	case script == "" || strings.Contains(script, "no test specified"):
-		return ""
-	case p.has("pnpm-lock.yaml") && installed("pnpm"):
-		return "pnpm test"
-	case p.has("yarn.lock") && installed("yarn"):
-		return "yarn test"
-	}
-	return "npm test"
-}
-
-func (p project) nodeTest() string {
-	switch {
-	case p.has("node_modules/.bin/vitest"):
-		return "node_modules/.bin/vitest run"
-	case p.has("node_modules/.bin/jest"):
-		return "node_modules/.bin/jest"
-	}
-	return when(p.has("*.test.*js", "*/*.test.*js", "test/*.*js"), "node --test")
-}
-
-var makeTarget = lazy.Compile(`(?m)^test\s*:([^=]|$)`)
-
-func (p project) makeTest() string {
-	return when(makeTarget().MatchString(p.read("GNUmakefile")+"\n"+p.read("Makefile")+"\n"+p.read("makefile")), "make test")
-}
-
-func (p project) pythonTest() string {
-	wantsPytest := p.has("pytest.ini", "conftest.py", "test*/conftest.py") ||
-		strings.Contains(p.read("pyproject.toml")+p.read("setup.cfg")+p.read("tox.ini"), "pytest")
-	if !wantsPytest && !p.has("test_*.py", "*_test.py", "*/test_*.py", "*/*_test.py", "*/*/test_*.py") {
-		return ""
-	}
-	if command := p.pytest(); command != "" {
-		return command
-	}
-	if wantsPytest {
-		return p.python() + " -m pytest"
-	}
-	if p.has("tests/test_*.py") && !p.has("tests/__init__.py") {
-		return p.python() + " -m unittest discover -s tests"
-	}
-	return p.python() + " -m unittest discover"
-}
-
-// python prefers the project's own environment, which has its dependencies.
-func (p project) python() string {
-	for _, own := range []string{".venv/bin/python", "venv/bin/python"} {
-		if p.has(own) {
-			return own
-		}
-	}
-	return "python3"
-}
-
-// pytest finds an interpreter that has pytest: the first on PATH may not. It
-// goes through -m, which lets tests import from the project's folder.
-func (p project) pytest() string {
-	candidates := []string{p.python()}
-	if p.python() == "python3" {
-		candidates = append(candidates, "python", interpreterOf("pytest"))
-	}
-	for _, python := range candidates {
-		probe := exec.Command(python, "-B", "-c", "import importlib.util as u, sys; sys.exit(not u.find_spec('pytest'))")
-		probe.Dir = string(p)
-		if probe.Run() == nil {
-			return python + " -m pytest"
-		}
-	}
-	return when(p.python() == "python3" && exec.Command("pytest", "--version").Run() == nil, "pytest")
-}
-
-var pythonShebang = lazy.Compile(`^#!\s*(/[\w./-]*python[\d.]*)\s`)
-
-func interpreterOf(program string) string {
-	path, _ := exec.LookPath(program)
-	script, _ := files.Read(path, 1<<20)
-	if match := pythonShebang().FindStringSubmatch(script); match != nil {
-		return match[1]
 	}
 	return ""
 }

@@ -2,25 +2,52 @@ package testreport
 
 import (
 	"encoding/json"
+	"path"
+	"path/filepath"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
+// goFolder matches -C, which must stay the first flag.
+const goFolder = `(?: +-C[ =](?:'[^']*'|"[^"]*"|[^\s;&|)])+)?`
+
 var (
-	goCall  = lazy.Compile(`\bgo +test\b`)
+	goCall  = lazy.Compile(`\bgo` + goFolder + ` +test\b` + goFolder)
 	goPanic = lazy.Compile(`(?ms)^panic: .*^goroutine \d+`)
 )
+
+func (p project) goTest() string { return when(p.has("go.mod"), "go test ./...") }
+
+// goWorkTest names each module, since ./... stops at a module's edge.
+func (p project) goWorkTest() string {
+	if !p.has("go.work") {
+		return ""
+	}
+	var packages string
+	work, _ := p.ask("go", "work", "edit", "-json", "go.work")
+	for _, use := range gjson.Get(work, "Use.#.DiskPath").Array() {
+		if filepath.IsLocal(use.Str) {
+			packages += " " + shellWord("./"+path.Join(use.Str, "..."))
+		}
+	}
+	return when(packages != "", "go test"+packages)
+}
 
 // prepareGo also turns off the result cache, which misses changes to whatever
 // a test reads from outside its module.
 func prepareGo(t *trial) error {
 	const flags = "-json -count=1"
 	// Tests inherit GOFLAGS, so it is only for a wrapper that hides the call.
-	if !t.insert(goCall, flags) {
-		t.setenv("GOFLAGS", t.getenv("GOFLAGS")+" "+flags)
+	if t.insert(goCall, flags) {
+		return nil
 	}
-	return nil
+	t.setenv("GOFLAGS", t.getenv("GOFLAGS")+" "+flags)
+	// With -json, `go list` prints no list and `go vet` never fails.
+	return t.intercept("go", `GOFLAGS=$(printf %s "$GOFLAGS" | sed 's/ `+flags+`//')
+case "$1 $2 $3" in "test "* | -C*" test"*) export GOFLAGS="$GOFLAGS `+flags+`" ;; esac`)
 }
 
 // goEvent is a line of `go test -json`.

@@ -2,34 +2,78 @@ package testreport
 
 import (
 	"cmp"
+	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lazy"
 )
 
+var (
+	jestCall   = lazy.Compile(`\bjest\b|\b(react-scripts|react-app-rewired|craco) +test\b`)
+	vitestCall = lazy.Compile(`\bvitest\b`)
+	mochaCall  = lazy.Compile(`\b_?mocha\b`)
+	nodeCall   = lazy.Compile(`\b(node|tsx)\b.* --test\b`)
+	// preloaded matches the programs that preload.cjs knows.
+	preloaded = lazy.Compile(`(^|[\s/"'])(jest|vitest|_?mocha|react-scripts)(\.m?js)?($|[\s"'])`)
+	// mochaBroken matches a file that did not load, which keeps all from running.
+	mochaBroken = lazy.Compile(`(?m)^( ?Exception during run:|(Syntax|Reference|Type)Error\b|Error(: Cannot find| \[))`)
+)
+
+var (
+	//go:embed preload.cjs
+	preloadScript []byte
+	//go:embed mocha.cjs
+	mochaReporter []byte
+)
+
+func (p project) nodeTest() string {
+	switch {
+	case p.has("node_modules/.bin/vitest"):
+		return "node_modules/.bin/vitest run"
+	case p.has("node_modules/.bin/jest"):
+		return "node_modules/.bin/jest"
+	case p.has("node_modules/.bin/mocha"):
+		return "node_modules/.bin/mocha"
+	case p.has("bun.lock*", "bunfig.toml") && installed("bun"):
+		return when(p.has("*.test.[jt]s*", "*/*.test.[jt]s*", "*/*/*.test.[jt]s*"), "bun test")
+	}
+	return when(p.has("*.test.*js", "*/*.test.*js", "test/*.*js"), "node --test")
+}
+
 func prepareJest(t *trial) error {
-	t.leaveNo("coverage")
-	t.addArgs("--ci --watchAll=false --bail=0 --json", quote("--outputFile="+t.reportPath()))
-	return nil
+	return t.preload("--ci --watchAll=false --bail=0 --json", quote("--outputFile="+t.reportPath()))
 }
 
 func prepareVitest(t *trial) error {
 	t.setenv("CI", "true") // no watching, and no snapshots written
-	t.leaveNo("coverage")
-	t.addArgs("--no-cache --reporter=default --reporter=json", quote("--outputFile.json="+t.reportPath()))
-	return nil
+	return t.preload("--no-cache --reporter=default --reporter=json", quote("--outputFile.json="+t.reportPath()))
 }
 
-// addArgs adds to the end of the command, and through npm to its script.
-func (t *trial) addArgs(args ...string) {
-	if words := strings.Fields(t.command); slices.Contains(words, "npm") && !slices.Contains(words, "--") {
-		t.command += " --"
+func prepareMocha(t *trial) error {
+	reporter := filepath.Join(t.scratch, "mocha.cjs")
+	t.leaveNo(".nyc_output")
+	return errors.Join(os.WriteFile(reporter, mochaReporter, 0o600), t.preload(quote("--reporter="+reporter)))
+}
+
+// preload has node add the runner's flags, wherever it is called. A program
+// that has the runner inside it gets them as args.
+func (t *trial) preload(args ...string) error {
+	t.leaveNo("coverage")
+	if !preloaded().MatchString(project(t.Dir).unfold(t.command)) {
+		t.command = withArgs(t.command, args...)
+		return nil
 	}
-	t.command += " " + strings.Join(args, " ")
+	script := filepath.Join(t.scratch, "preload.cjs")
+	t.setenv("NODE_OPTIONS", t.getenv("NODE_OPTIONS")+" --require "+strconv.Quote(script))
+	t.setenv("RALPH_RUNNER_STARTED", "")
+	return os.WriteFile(script, preloadScript, 0o600)
 }
 
 // jestFile is a file's part of the JSON that Jest and Vitest both write.
@@ -42,10 +86,17 @@ type jestFile struct {
 	}
 }
 
-func readJest(t *trial) (Results, error) {
+func readJest(t *trial) (Results, error) { return t.readReports(t.parseJest) }
+
+func readMocha(t *trial) (Results, error) {
+	results, err := readJest(t)
+	return t.unstartedIf(mochaBroken, results), err
+}
+
+func (t *trial) parseJest(text string) (Results, error) {
 	var results Results
 	var report struct{ TestResults []jestFile }
-	if err := json.Unmarshal([]byte(cmp.Or(t.report(), "{}")), &report); err != nil {
+	if err := json.Unmarshal([]byte(text), &report); err != nil {
 		return results, fmt.Errorf("reading the runner's JSON report: %w", err)
 	}
 	for _, file := range report.TestResults {
@@ -60,7 +111,7 @@ func readJest(t *trial) (Results, error) {
 			})
 		}
 		if file.Status == "failed" && !explained {
-			results.Broken = append(results.Broken, group)
+			results.Broken = append(results.Broken, cmp.Or(group, Everything))
 		}
 	}
 	return results, nil
@@ -84,7 +135,7 @@ func prepareNode(t *trial) error {
 	reporter := filepath.Join(t.scratch, "reporter.mjs")
 	options := "--test-reporter=" + strconv.Quote(reporter) + " --test-reporter-destination=" + strconv.Quote(t.reportPath())
 	// Once there are two reporters, node wants a destination for each.
-	own := t.getenv("NODE_OPTIONS") + t.command + project(t.Dir).scriptOf(t.command)
+	own := t.getenv("NODE_OPTIONS") + project(t.Dir).unfold(t.command)
 	if !strings.Contains(own, "--test-reporter") {
 		options += " --test-reporter=spec"
 	}

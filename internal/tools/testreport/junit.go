@@ -67,9 +67,9 @@ func readJUnit(t *trial) (Results, error) {
 		if err != nil {
 			return results, fmt.Errorf("%s: %w", path, err)
 		}
-		results.Tests, results.Broken = append(results.Tests, more.Tests...), append(results.Broken, more.Broken...)
+		results.add(more)
 	}
-	return results, err
+	return t.brokenIf(jvmBroken, results), err
 }
 
 func readJUnitFile(path string) (Results, error) {
@@ -99,6 +99,7 @@ type junitCase struct {
 type junitNote struct {
 	Message string `xml:"message,attr"`
 	Type    string `xml:"type,attr"`
+	Text    string `xml:",chardata"`
 }
 
 // isAssertion is for a failure. Some tools, pytest among them, also call it that when the code throws.
@@ -111,20 +112,26 @@ var (
 	thrown    = lazy.Compile(`^([\w.]*(Error|Exception|Exit)|\w+(\.\w+)+)(:|$)`)
 )
 
-func parseJUnit(text string) (Results, error) {
-	var results Results
+func parseJUnit(text string) (results Results, _ error) {
+	root, err := decodeXML[junitSuite](text, "JUnit")
+	if err == nil {
+		root.addTo(&results)
+	}
+	return results, err
+}
+
+// decodeXML takes no text for an empty report.
+func decodeXML[T any](text, format string) (root T, _ error) {
 	if strings.TrimSpace(text) == "" {
-		return results, nil
+		return root, nil
 	}
 	decoder := xml.NewDecoder(strings.NewReader(plain.Text(text)))
 	// The text is UTF-8 by now, whatever its header says.
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	var root junitSuite
 	if err := decoder.Decode(&root); err != nil {
-		return results, fmt.Errorf("not JUnit XML: %w", err)
+		return root, fmt.Errorf("not %s XML: %w", format, err)
 	}
-	root.addTo(&results)
-	return results, nil
+	return root, nil
 }
 
 func (s junitSuite) addTo(results *Results) {
@@ -132,21 +139,27 @@ func (s junitSuite) addTo(results *Results) {
 		inner.addTo(results)
 	}
 	for _, c := range s.Cases {
-		test := Test{Group: cmp.Or(c.Class, s.Name), Path: []string{c.Name}, Status: Passed}
-		switch {
-		case c.Error != nil && c.Error.Message == "collection failure":
+		if c.Error != nil && c.Error.Message == "collection failure" {
 			results.Broken = append(results.Broken, strings.TrimPrefix(c.Class+"."+c.Name, "."))
-			continue
-		case c.Error != nil:
-			test.Status, test.Errored = Failed, strings.HasPrefix(c.Error.Message, "failed on setup")
-		case c.Failure != nil:
-			test.Status, test.Errored = Failed, loadError().MatchString(c.Failure.Message)
-			test.Asserted = c.Failure.isAssertion()
-		case c.Skipped != nil, c.Status == "notrun", c.Status == "disabled":
-			test.Status = Skipped
+		} else {
+			results.Tests = append(results.Tests, c.test(s.Name))
 		}
-		results.Tests = append(results.Tests, test)
 	}
+}
+
+func (c junitCase) test(suite string) Test {
+	test := Test{Group: cmp.Or(c.Class, suite), Path: []string{c.Name}, Status: Passed}
+	switch {
+	case c.Error != nil:
+		test.Status = Failed
+		test.Errored = strings.HasPrefix(c.Error.Message, "failed on setup") || phpLoadError().MatchString(c.Error.Text)
+	case c.Failure != nil:
+		test.Status, test.Errored = Failed, loadError().MatchString(c.Failure.Message)
+		test.Asserted = c.Failure.isAssertion()
+	case c.Skipped != nil, c.Status == "notrun", c.Status == "disabled":
+		test.Status = Skipped
+	}
+	return test
 }
 
 // loadError matches the message of a test that could not load its subject.

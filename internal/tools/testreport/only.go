@@ -39,7 +39,9 @@ func narrowGo(t *trial) error {
 		packages = append(packages, quote("./"+path.Dir(file)))
 	}
 	slices.Sort(packages)
-	t.command = goAllPackages().ReplaceAllLiteralString(t.command, " "+strings.Join(slices.Compact(packages), " ")+" ")
+	if !strings.Contains(t.command, " -C") { // the files are named from the top
+		t.command = goAllPackages().ReplaceAllLiteralString(t.command, " "+strings.Join(slices.Compact(packages), " ")+" ")
+	}
 	if names := t.chosenNames(); names != nil {
 		pattern := "-run=^(" + strings.Join(names, "|") + ")$"
 		if !t.insert(goCall, strings.ReplaceAll(quote(pattern), "$", "$$")) {

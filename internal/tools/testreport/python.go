@@ -6,18 +6,34 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
 func preparePython(t *trial) {
 	t.setenv("PYTHONDONTWRITEBYTECODE", "1")
 	t.setenv("COVERAGE_FILE", filepath.Join(t.scratch, "coverage"))
+	borrowPoetryEnv(t)
 	if t.Copy {
 		// An editable install would otherwise import from the original tree.
 		paths := append([]string{t.Dir, filepath.Join(t.Dir, "src")}, filepath.SplitList(t.getenv("PYTHONPATH"))...)
 		t.setenv("PYTHONPATH", strings.Join(paths, string(os.PathListSeparator)))
 	}
 }
+
+// borrowPoetryEnv is for a copy. Poetry names an environment after the
+// project's path, and would make the copy an empty one.
+func borrowPoetryEnv(t *trial) {
+	origin := workcopy.Origin(t.Dir)
+	if origin == t.Dir || !strings.Contains(t.command, "poetry run") || t.getenv("VIRTUAL_ENV") != "" || project(t.Dir).has(".venv") {
+		return
+	}
+	if env, ok := project(origin).ask("poetry", "env", "info", "--path"); ok {
+		t.setenv("VIRTUAL_ENV", env)
+	}
+}
+
+var pytestCall = lazy.Compile(`\bpytest\b`)
 
 func preparePytest(t *trial) error {
 	preparePython(t)
@@ -86,4 +102,21 @@ func unittestStatus(word string) TestStatus {
 		return Skipped
 	}
 	return Failed
+}
+
+var (
+	djangoCall   = lazy.Compile(`\b(manage\.py|django-admin|-m +django) +test\b`)
+	djangoBroken = lazy.Compile(`(?m)^(Traceback \(most recent call last\)|SystemCheckError):`)
+)
+
+// prepareDjango leaves no question to answer, such as whether to replace an old test database.
+func prepareDjango(t *trial) error {
+	preparePython(t)
+	t.insert(djangoCall, "--noinput --verbosity 2"+when(!strings.Contains(t.command, "--parallel"), " --buffer"))
+	return nil
+}
+
+func readDjango(t *trial) (Results, error) {
+	results, err := readUnittest(t)
+	return t.unstartedIf(djangoBroken, results), err
 }

@@ -72,6 +72,10 @@ type Results struct {
 	Broken []string `json:"broken,omitempty"`
 }
 
+func (r *Results) add(more Results) {
+	r.Tests, r.Broken = append(r.Tests, more.Tests...), append(r.Broken, more.Broken...)
+}
+
 // With returns the tests that ended in one way.
 func (r Results) With(status TestStatus) []Test {
 	return slices.DeleteFunc(slices.Clone(r.Tests), func(t Test) bool { return t.Status != status })

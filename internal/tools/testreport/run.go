@@ -15,6 +15,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -45,7 +46,10 @@ type trial struct {
 	command, junit  string
 	env             []string
 	scratch, output string
+	exit            int
 	staleReports    map[string]time.Time
+	// forgiving says that the runner was told to exit 0 though a test fails.
+	forgiving bool
 	// litter lists files that the run may leave in the tree.
 	litter []string
 	// hidden lists test files to put back.
@@ -54,7 +58,7 @@ type trial struct {
 
 // Run runs a resolved suite. Tests that fail are in the report, not an error.
 func (s Suite) Run(ctx context.Context, options Options) (report Report, err error) {
-	tool, err := runnerNamed(s.Runner)
+	tool, err := s.tool()
 	if err != nil {
 		return report, err
 	}
@@ -71,19 +75,22 @@ func (s Suite) Run(ctx context.Context, options Options) (report Report, err err
 			return report, err
 		}
 	}
-	if report.Exit, report.TimedOut, err = t.execute(ctx); err != nil {
+	if t.exit, report.TimedOut, err = t.execute(ctx); err != nil {
 		return report, err
 	}
 	switch report.Results, err = tool.read(t); {
 	case err == nil, report.TimedOut:
-	case t.Copy && report.Exit != 0:
+	case t.Copy && t.exit != 0:
 		// A runner that crashed leaves half a report. That is a result of the code under trial.
 		report.Results, t.output = Results{Broken: []string{Everything}}, t.output+"\n"+err.Error()
 	default:
 		return report, err
 	}
 	report.tidy()
-	report.Output = tail(t.output)
+	report.Exit, report.Output = t.exit, tail(t.output)
+	if t.forgiving && t.exit == 0 && len(report.With(Failed))+len(report.Broken) > 0 {
+		report.Exit = 1
+	}
 	return report, nil
 }
 
@@ -168,11 +175,54 @@ func (t *trial) report() string {
 	return text
 }
 
+// readReports takes in every file whose name begins with reportPath: a command
+// may start its runner many times.
+func (t *trial) readReports(parse func(text string) (Results, error)) (results Results, _ error) {
+	for _, name := range project(t.scratch).glob(filepath.Base(t.reportPath()) + "*") {
+		text, err := files.Read(filepath.Join(t.scratch, name), maxReport)
+		if err != nil {
+			return results, err
+		}
+		more, err := parse(text)
+		if err != nil {
+			return results, err
+		}
+		results.add(more)
+	}
+	return results, nil
+}
+
+// brokenIf is for a runner whose report says nothing of code that did not compile or load.
+func (t *trial) brokenIf(said func() *regexp.Regexp, results Results) Results {
+	if (t.exit != 0 || t.forgiving) && said().MatchString(plain.Text(t.output)) {
+		results.Broken = append(results.Broken, Everything)
+	}
+	return results
+}
+
+// unstartedIf is [trial.brokenIf] for words that a failing test prints too.
+func (t *trial) unstartedIf(said func() *regexp.Regexp, results Results) Results {
+	if len(results.Tests)+len(results.Broken) > 0 {
+		return results
+	}
+	return t.brokenIf(said, results)
+}
+
 func (t *trial) relative(path string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(path, "file://"), t.Dir+"/")
 }
 
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+
+var plainWord = lazy.Compile(`^[\w./-]+$`)
+
+// shellWord quotes only what needs it, for a command that people read.
+func shellWord(word string) string {
+	if plainWord().MatchString(word) {
+		return word
+	}
+	return quote(word)
+}
 
 func tail(output string) string {
 	if len(output) > tailBytes {

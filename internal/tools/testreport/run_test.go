@@ -31,7 +31,7 @@ func run(t *testing.T, s Suite, dir string) Report {
 func describe(r Report) string {
 	var lines []string
 	for _, test := range r.Tests {
-		lines = append(lines, test.ID()+" "+string(test.Status)+when(test.Errored, " early"))
+		lines = append(lines, test.ID()+" "+string(test.Status)+when(test.Errored, " early")+when(test.Asserted && !test.Errored, " by assertion"))
 	}
 	for _, group := range r.Broken {
 		lines = append(lines, group+" broken")
@@ -52,35 +52,65 @@ func listing(t *testing.T, dir string) (paths []string) {
 }
 
 // TestRealRunners runs the project in each testdata/NAME.txtar. Its comment
-// gives the program that it needs, and then a command if not the detected one.
+// gives the programs and libraries that it needs, and then a command if not the
+// detected one. If it has files under then/, they are laid over it for a second run.
 func TestRealRunners(t *testing.T) {
+	for _, name := range []string{"POETRY_CACHE_DIR", "UV_CACHE_DIR", "UV_PROJECT_ENVIRONMENT"} {
+		t.Setenv(name, filepath.Join(t.TempDir(), "new"))
+	}
+	t.Setenv("UV_OFFLINE", "1")
 	archives, _ := filepath.Glob("testdata/*.txtar")
 	for _, path := range archives {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
 			t.Parallel()
 			archive, err := txtar.ParseFile(path)
-			if err != nil {
-				t.Fatal(err)
+			testkit.Check(t, err)
+			needs, command, _ := strings.Cut(string(archive.Comment), "\n")
+			for need := range strings.FieldsSeq(needs) {
+				if filepath.IsAbs(need) {
+					testkit.NeedFile(t, need)
+				} else {
+					testkit.Need(t, need)
+				}
 			}
-			program, command, _ := strings.Cut(string(archive.Comment), "\n")
-			testkit.Need(t, program)
-			project := folder{}
-			for _, file := range archive.Files {
-				project[file.Name] = string(file.Data)
-			}
-			dir := project.write(t)
-			before := listing(t, dir)
-			report := run(t, Suite{Command: strings.TrimSpace(command)}, dir)
-			if diff := cmp.Diff(strings.TrimSpace(project["want"]), describe(report)); diff != "" {
-				t.Errorf("results (-want +got):\n%s\n%s", diff, report.Output)
-			}
-			if !strings.Contains(report.Output, "the real reason") || report.Trouble() != "" {
-				t.Errorf("trouble %q, with the output:\n%s", report.Trouble(), report.Output)
-			}
-			if diff := cmp.Diff(before, listing(t, dir)); diff != "" {
-				t.Errorf("the run left litter:\n%s", diff)
+			first, then := stages(archive)
+			dir := first.write(t)
+			checkRun(t, Suite{Command: strings.TrimSpace(command)}, dir, first["want"])
+			if len(then) > 0 {
+				checkRun(t, Suite{Command: strings.TrimSpace(command)}, then.writeIn(t, dir), then["want"])
 			}
 		})
+	}
+}
+
+func stages(archive *txtar.Archive) (first, then folder) {
+	first, then = folder{}, folder{}
+	for _, file := range archive.Files {
+		if name, later := strings.CutPrefix(file.Name, "then/"); later {
+			then[name] = string(file.Data)
+		} else {
+			first[name] = string(file.Data)
+		}
+	}
+	return first, then
+}
+
+func showsTheReason(r Report) bool {
+	return strings.Contains(strings.ReplaceAll(r.Output, "_", " "), "the real reason")
+}
+
+func checkRun(t *testing.T, s Suite, dir, want string) {
+	t.Helper()
+	before := listing(t, dir)
+	report := run(t, s, dir)
+	if diff := cmp.Diff(strings.TrimSpace(want), describe(report)); diff != "" {
+		t.Errorf("results (-want +got):\n%s\n%s", diff, report.Output)
+	}
+	if !showsTheReason(report) || report.Trouble() != "" || report.Exit == 0 {
+		t.Errorf("status %d and trouble %q, with the output:\n%s", report.Exit, report.Trouble(), report.Output)
+	}
+	if diff := cmp.Diff(before, listing(t, dir)); diff != "" {
+		t.Errorf("the run left litter:\n%s", diff)
 	}
 }
 
@@ -91,7 +121,7 @@ func TestGoResultsAreNeverCached(t *testing.T) {
 		"flag": ""}.write(t)
 	first := describe(run(t, Suite{}, dir))
 	os.Remove(filepath.Join(dir, "flag"))
-	if second := describe(run(t, Suite{}, dir)); first != "m::TestOutside passed" || second != "m::TestOutside failed" {
+	if second := describe(run(t, Suite{}, dir)); first != "m::TestOutside passed" || second != "m::TestOutside failed by assertion" {
 		t.Errorf("got %q, then %q", first, second)
 	}
 }

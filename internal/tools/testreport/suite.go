@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/phrase"
@@ -36,11 +37,19 @@ var runners = []runner{
 	{"junit", lazy.Compile(`\b` + junitVar + `\b`), prepareJUnit, hideOthers, readJUnit},
 	{"go", goCall, prepareGo, narrowGo, readGo},
 	{"cargo", cargoCall, prepareCargo, narrowCargo, readCargo},
-	{"pytest", lazy.Compile(`\bpytest\b`), preparePytest, hideOthers, readPytest},
+	{"pytest", pytestCall, preparePytest, hideOthers, readPytest},
 	{"unittest", unittestCall, prepareUnittest, hideOthers, readUnittest},
-	{"vitest", lazy.Compile(`\bvitest\b`), prepareVitest, hideOthers, readJest},
-	{"jest", lazy.Compile(`\bjest\b|\breact-scripts +test\b`), prepareJest, hideOthers, readJest},
-	{"node", lazy.Compile(`\b(node|tsx)\b.* --test\b`), prepareNode, hideOthers, readNode},
+	{"django", djangoCall, prepareDjango, hideOthers, readDjango},
+	{"vitest", vitestCall, prepareVitest, hideOthers, readJest},
+	{"jest", jestCall, prepareJest, hideOthers, readJest},
+	{"node", nodeCall, prepareNode, hideOthers, readNode},
+	{"mocha", mochaCall, prepareMocha, hideOthers, readMocha},
+	{"bun", bunCall, prepareBun, hideOthers, readBun},
+	{"maven", mavenCall, prepareMaven, hideOthers, readJVM},
+	{"gradle", gradleCall, prepareGradle, hideOthers, readJVM},
+	{"dotnet", dotnetCall, prepareDotnet, hideOthers, readDotnet},
+	{"rspec", rspecCall, prepareRSpec, hideOthers, readRSpec},
+	{"phpunit", phpunitCall, preparePHPUnit, hideOthers, readPHPUnit},
 }
 
 // Runners lists the values of Suite.Runner.
@@ -58,6 +67,16 @@ func runnerNamed(name string) (runner, error) {
 		return runner{}, fmt.Errorf("unknown runner %q: %s", name, phrase.Hint(name, Runners()))
 	}
 	return runners[at], nil
+}
+
+// tool returns the suite's runner. Gradle must be made to write its reports,
+// even when they are read as anyone's.
+func (s Suite) tool() (runner, error) {
+	tool, err := runnerNamed(s.Runner)
+	if s.JUnit != "" && s.Runner == "junit" && gradleCall().MatchString(s.Command) {
+		tool.prepare = prepareGradle
+	}
+	return tool, err
 }
 
 // Resolve fills in what s leaves open, from the project in dir.
@@ -80,27 +99,26 @@ func (s Suite) Resolve(dir string) (Suite, error) {
 	return s, err
 }
 
-var scriptCall = lazy.Compile(`\b(?:npm|pnpm|yarn) +(?:run +)?([\w:.-]+)`)
-
-// runnerBehind looks at the command, then at the package script that it calls.
-// Any other wrapper is taken to call the project's usual runner.
+// runnerBehind looks at the command, then at the scripts and recipes that it
+// calls. A wrapper that shows nothing is taken to call the project's usual runner.
 func (p project) runnerBehind(command string) string {
 	if name := runnerIn(command); name != "" {
 		return name
 	}
-	if scriptCall().MatchString(command) {
-		return runnerIn(p.scriptOf(command))
+	calls := strings.Split(p.unfold(command), "\n")
+	if !scriptCall().MatchString(command) {
+		calls = append(calls, Detect(string(p)))
 	}
-	return runnerIn(Detect(string(p)))
-}
-
-// scriptOf returns the text of the package script that command calls, if any.
-func (p project) scriptOf(command string) string {
-	if call := scriptCall().FindStringSubmatch(command); call != nil {
-		return p.script(call[1])
+	for _, call := range calls {
+		if name := runnerIn(call); name != "" {
+			return when(!slices.Contains(needFlags, name), name)
+		}
 	}
 	return ""
 }
+
+// needFlags are the runners that nothing reaches through a wrapper.
+var needFlags = []string{"django", "gradle", "phpunit"}
 
 func runnerIn(command string) string {
 	for _, r := range runners {

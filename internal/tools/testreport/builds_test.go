@@ -1,0 +1,62 @@
+package testreport
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/ralph/ralph/internal/dev/testkit"
+)
+
+func TestGradleRunsWhatAnAgentHasJustRun(t *testing.T) {
+	testkit.Need(t, "gradle")
+	testkit.NeedFile(t, "/usr/share/java/junit4.jar")
+	t.Parallel()
+	archive, err := txtar.ParseFile("testdata/builds/gradle.txtar")
+	testkit.Check(t, err)
+	project, then := stages(archive)
+	dir := project.write(t)
+	agent := exec.Command("gradle", "--no-daemon", "test")
+	agent.Dir = dir
+	testkit.Check(t, agent.Run())
+
+	check := func(s Suite, want string) {
+		t.Helper()
+		report := run(t, s, dir)
+		if diff := cmp.Diff(strings.TrimSpace(want), describe(report)); diff != "" || !showsTheReason(report) {
+			t.Errorf("results (-want +got):\n%s\n%s", diff, report.Output)
+		}
+	}
+	check(Suite{Command: "gradle test", JUnit: "build/test-results/test/*.xml"}, project["want"])
+	then.writeIn(t, dir)
+	check(Suite{}, then["want"])
+}
+
+// The report is a recording, since a test framework for .NET comes only from NuGet.
+func TestDotnetFromARecording(t *testing.T) {
+	recording, err := filepath.Abs("testdata/builds/recorded.trx")
+	testkit.Check(t, err)
+	for script, want := range map[string]string{
+		"cp " + quote(recording) + ` "$VSTestResultsDirectory/report_net10.0_1.trx"`: "Sums.SumTests::Adds/(a: 1) passed\n" +
+			"Sums.SumTests::Crashes failed\nSums.SumTests::Fails failed by assertion\nSums.SumTests::Waits skipped",
+		"echo \"Sum.cs(3,9): error CS0103: The name 'Sum' does not exist in the current context\"": "(everything) broken",
+	} {
+		t.Setenv("PATH", folder{"dotnet": "#!/bin/sh\n" + script + "\nexit 1\n"}.write(t)+":"+os.Getenv("PATH"))
+		if got := describe(run(t, Suite{}, folder{"Sums.sln": ""}.write(t))); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestMethodAndCase(t *testing.T) {
+	for name, want := range map[string]string{"adds()": "adds", "adds(int)[2]": "adds|(int)[2]", "adds[0]": "adds|[0]", "adds two (or more)": "adds two (or more)"} {
+		if got := strings.Join(methodAndCase(name), "|"); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
