@@ -62,6 +62,9 @@ type Leftover struct {
 // the ending.
 func (s *Session) Drive(ctx context.Context, a Attendance) (Outcome, error) {
 	ending, err := s.toEnding(ctx, a)
+	if ending.Reason == eventloop.Completed {
+		_ = s.Run.Workspace.HideDrafts(s.Run.ID) // litter is no reason to fail a run
+	}
 	outcome := Outcome{Ending: ending}
 	if w := s.Run.Workspace; w.Parallel == nil && ending.Reason != "" {
 		mergeQueued(ctx, w, s.observer.Merged)

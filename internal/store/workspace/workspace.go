@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"slices"
 	"errors"
 	"os"
 	"path/filepath"
@@ -42,6 +43,11 @@ var runtimeFiles = []string{
 	StopFile, LockMarker, EventsMarker, LoopIDMarker, AgentDir + "/", OutboxDir + "/", WorktreesDir + "/",
 	gitlessState + "/", ParallelDir + "/", ".ralph/events*.jsonl", ".ralph/*.log", ResumeFile, SuspendMarker, RestartFile,
 }
+
+// borrowedFiles are what helpers write at other tools' paths. The rest of those folders may be the user's.
+var borrowedFiles = []string{omniRun + "*/iteration-*/", "_ralph_loop/fix_plan.json", "_ralph_loop/review.diff", "specs/.current-spec"}
+
+const omniRun = ".omni/runs/ralph-"
 
 // A Workspace is the folder that a run works in.
 type Workspace struct {
@@ -91,11 +97,20 @@ func (w *Workspace) HideRuntimeFiles() error {
 	if w.Repo == nil {
 		return nil
 	}
-	patterns := make([]string, len(runtimeFiles))
-	for i, name := range runtimeFiles {
+	patterns := slices.Concat(runtimeFiles, borrowedFiles)
+	for i, name := range patterns {
 		patterns[i] = "**/" + name
 	}
 	return w.Repo.Exclude(patterns...)
+}
+
+// HideDrafts is for a run that has completed. Until then its snapshots must
+// hold the plan that it drafted, and they hold nothing that git ignores.
+func (w *Workspace) HideDrafts(run string) error {
+	if w.Repo == nil || !files.Exists(w.Path(omniRun+run)) {
+		return nil
+	}
+	return w.Repo.Exclude("**/" + omniRun + run + "/")
 }
 
 // ProcessDir is where running children are recorded.

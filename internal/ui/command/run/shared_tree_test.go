@@ -88,7 +88,7 @@ func TestAUserWorksBetweenKills(t *testing.T) {
 			}
 			p.prints("git branch --show-current", "work")
 			p.prints("git log --format=%s | grep '^feat' | sort", "feat(words): Four feat(words): One feat(words): Three feat(words): Two")
-			p.prints("git ls-files 'word-*'; ls word-*; git status --porcelain | grep -v 'mine-\\|notes\\|current-spec' || true",
+			p.prints("git ls-files 'word-*'; ls word-*; git status --porcelain | grep -v 'mine-\\|notes' || true",
 				"word-1.1 word-1.2 word-1.3 word-1.4 word-1.1 word-1.2 word-1.3 word-1.4")
 			p.prints("git worktree list | wc -l; git fsck --no-dangling 2>&1", "1")
 		})
