@@ -6,6 +6,7 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/preflight"
+	"github.com/ralph/ralph/internal/engine/session"
 )
 
 // CheckNames lists the checks that a preflight can make.
@@ -14,6 +15,9 @@ func CheckNames() []string { return preflight.Names() }
 // Checks says what a preflight looks at.
 type Checks struct {
 	Config
+	// Prompt and PromptFile are as in a [Request].
+	Prompt     string `json:"prompt,omitempty"`
+	PromptFile string `json:"prompt_file,omitempty"`
 	// Only names the checks to make. With none, all are made.
 	Only []string `json:"only,omitempty"`
 	// Strict fails on a warning too.
@@ -33,7 +37,12 @@ type Preflight struct {
 // Preflight checks a run that is not yet started, and spends nothing.
 func (c Caller) Preflight(checks Checks, chose func(notice string)) (p *Preflight, err error) {
 	p = &Preflight{strict: checks.Strict}
-	p.subject.Workflow, p.subject.LoadErr = c.Inspect(checks.Config, chose)
+	r := Request{Config: checks.Config, Prompt: checks.Prompt, PromptFile: checks.PromptFile}
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	r, _ = c.orUsual(r, chose) // a machine can be checked before the prompt is written
+	p.subject.Workflow, p.subject.LoadErr = c.Inspect(r.Config, chose)
 	if p.subject.LoadErr == nil {
 		p.Workflow = p.subject.Workflow
 	}
@@ -41,7 +50,18 @@ func (c Caller) Preflight(checks Checks, chose func(notice string)) (p *Prefligh
 		return nil, err
 	}
 	p.Report, err = preflight.Run(p.subject, checks.Only, checks.Strict)
+	if err == nil && p.Workflow != nil && r.hasPrompt() && len(checks.Only) == 0 {
+		p.Add(p.checkPrompt(r), p.strict)
+	}
 	return p, err
+}
+
+func (p *Preflight) checkPrompt(r Request) preflight.CheckResult {
+	result := preflight.CheckResult{Name: "prompt", Label: "Prompt", Status: preflight.Pass}
+	if _, err := session.Objective(p.subject.Workspace, p.Workflow, r.Prompt, r.PromptFile); err != nil {
+		result.Status, result.Message = preflight.Fail, err.Error()
+	}
+	return result
 }
 
 // Examine adds whether each agent CLI starts, which spends nothing either.

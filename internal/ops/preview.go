@@ -26,6 +26,7 @@ func (c Caller) Preview(r Request, chose func(notice string)) (*Preview, error) 
 	if r.Continue != nil {
 		return nil, errors.New("only a new run can be previewed")
 	}
+	r, nothing := c.orUsual(r, chose)
 	w, workflow, err := c.load(r, chose)
 	if err := cmp.Or(r.check(), err); err != nil {
 		return nil, err
@@ -35,7 +36,7 @@ func (c Caller) Preview(r Request, chose func(notice string)) (*Preview, error) 
 	if err != nil && r.hasPrompt() {
 		return nil, err
 	} else if err != nil {
-		p.NoPrompt, started.Run.Prompt = err, "(the prompt)"
+		p.NoPrompt, started.Run.Prompt = cmp.Or(nothing, err), "(the prompt)"
 	}
 	p.Refusal = vet(w, workflow, r, func(warning Warning) { p.Warnings = append(p.Warnings, warning) })
 	started.Run.ID = "dry-run"

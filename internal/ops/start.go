@@ -25,6 +25,10 @@ func (c Caller) Start(ctx context.Context, r Request, o Observer) (*Session, err
 	if r.Continue != nil {
 		return c.continueRun(ctx, r, o)
 	}
+	r, err := c.orUsual(r, o.Chose)
+	if err != nil {
+		return nil, err
+	}
 	if r.Branch != "" {
 		return c.newRunOn(ctx, r, o)
 	}

@@ -4,6 +4,7 @@ package check
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -18,14 +19,13 @@ func PreflightCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "preflight",
 		Usage:       "find what would go wrong with a run, before a token is spent",
-		Description: cmdline.Examples("ralph preflight -H hats/greenfield.yml --rehearse", "ralph preflight --strict --check config --format json"),
-		Flags: cmdline.WorkflowFlags(
+		Description: cmdline.Examples("ralph preflight -H hats/greenfield.yml -P requirements.md --rehearse", "ralph preflight --strict --check config --format json"),
+		Flags: slices.Concat(cmdline.WorkflowFlags(
 			cmdline.FormatFlag("human", "json"),
 			cmdline.Toggle("strict", "fail on a warning too"),
 			cmdline.Toggle("rehearse", "in a scratch copy, run each gate and give each backend one tiny turn, which costs a little"),
 			&cli.StringSliceFlag{Name: "check", Usage: "make only the check `NAME`: " + strings.Join(ops.CheckNames(), ", ")},
-			cmdline.BackendFlag("check as if run with the agent CLI `NAME`"),
-		),
+		), cmdline.RunFlags()),
 		Action: preflightAction,
 	}
 }
@@ -57,7 +57,9 @@ func rehearse(c *cli.Context, report *ops.Preflight) error {
 }
 
 func runChecks(c *cli.Context, only []string, strict bool) (*ops.Preflight, error) {
-	return cmdline.Caller(c).Preflight(ops.Checks{Config: cmdline.Config(c), Only: only, Strict: strict}, cmdline.Notify)
+	return cmdline.Caller(c).Preflight(ops.Checks{
+		Config: cmdline.Config(c), Prompt: c.String("prompt"), PromptFile: c.String("prompt-file"), Only: only, Strict: strict,
+	}, cmdline.Notify)
 }
 
 func printPreflight(c *cli.Context, report *ops.Preflight) (err error) {

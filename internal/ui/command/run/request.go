@@ -37,19 +37,6 @@ func requestOf(c *cli.Context) (r ops.Request, err error) {
 	return r, err
 }
 
-// oneFile is the value of -P, which a second one must not replace in silence.
-type oneFile struct{ name string }
-
-func (f *oneFile) String() string { return f.name }
-
-func (f *oneFile) Set(name string) error {
-	if f.name != "" && f.name != name {
-		return fmt.Errorf("a run works on one file, and has %s already; start a run for each", f.name)
-	}
-	f.name = name
-	return nil
-}
-
 func ifGiven(c *cli.Context, flag string) *bool {
 	if !c.IsSet(flag) {
 		return nil

@@ -18,18 +18,10 @@ func Command() *cli.Command {
 			"ralph run -H hats/greenfield.yml -P requirements.md",
 			`ralph run -p "Fix the flaky test" -b codex --max-iterations 5`,
 			"ralph run --continue --grant editor=1"),
-		Flags: cmdline.WorkflowFlags(
-			&cli.StringFlag{Name: "prompt", Aliases: []string{"p"}, Usage: "work on this `TEXT`"},
-			&cli.GenericFlag{Name: "prompt-file", Aliases: []string{"P"}, Value: new(oneFile), Usage: "work on the text of `FILE`"},
+		Flags: cmdline.WorkflowFlags(append(cmdline.RunFlags(),
 			&cli.StringFlag{Name: "branch", Usage: "work on the branch `NAME`, which is made if need be"},
-			cmdline.BackendFlag("use the agent CLI `NAME` for hats that name none"),
-			&cli.StringFlag{Name: "max-iterations", Usage: "start at most `N` agent turns in the whole run"},
-			&cli.StringFlag{Name: "max-runtime", Usage: "start no turn after `DURATION` of work, such as 8h"},
-			&cli.StringFlag{Name: "max-cost", Usage: "start no turn once `DOLLARS` are spent"},
 			cmdline.UntilFlag(),
 			cmdline.ReserveFlag(),
-			&cli.StringFlag{Name: "completion-promise", Usage: "complete on `TOPIC`"},
-			&cli.StringFlag{Name: "idle-timeout", Usage: "end a turn that is silent for `DURATION`"},
 			cmdline.Toggle("dry-run", "show the hats, the settings and the first prompt, and start nothing"),
 			cmdline.Toggle("continue", "resume the last run"),
 			&cli.StringFlag{Name: "loop-id", Usage: "with --continue, resume the run `ID`"},
@@ -46,7 +38,7 @@ func Command() *cli.Command {
 			cmdline.Toggle("no-auto-merge", "leave a worktree's branch unmerged, in spite of features.auto_merge"),
 			&cli.BoolFlag{Name: "legacy-tui", Hidden: true}, // there is only the one
 			cmdline.Toggle("skip-preflight", "skip the checks that features.preflight turns on"),
-		),
+		)...),
 		Action: runAction,
 	}
 }

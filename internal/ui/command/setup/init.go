@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/text/phrase"
-	"github.com/ralph/ralph/internal/tools/testreport"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/workflows"
 )
@@ -29,11 +29,13 @@ const (
 func InitCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "init",
-		Usage:       "write a configuration and a workflow under .ralph/",
+		Usage:       "try the project's tests and linter, and write a configuration and a workflow under .ralph/",
 		Description: cmdline.Examples("ralph init", "ralph init --backend codex"),
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "backend", Aliases: []string{"b"}, Value: backend.Auto, Usage: "use the agent CLI `NAME`"},
 			cmdline.Toggle("force", "replace files that exist, keeping each as FILE.bak"),
+			cmdline.DurationFlag("timeout", "try the tests and the linter for at most `DURATION` each", 2*time.Minute),
+			cmdline.Toggle("no-try", "run neither"),
 			cmdline.Toggle("list-presets", "list the stock workflows, and write nothing"),
 		},
 		Action: initAction,
@@ -52,33 +54,32 @@ func initAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	tests, unreadable := testreport.Suite{}.Resolve(".")
-	readable := unreadable == nil
-	if err := cmdline.WriteNew(c, append([]hats.File{{Name: initialConfig, Text: configFor(name, tests.Command, readable)}}, workflow...)); err != nil {
+	found := findChecks()
+	if !c.Bool("no-try") {
+		if err := tryChecks(c, found); err != nil {
+			return err
+		}
+	}
+	if err := cmdline.WriteNew(c, append([]hats.File{{Name: initialConfig, Text: configFor(name, found.gates())}}, workflow...)); err != nil {
 		return err
 	}
 	if _, err := os.Stat("ralph.yml"); err == nil {
 		cmdline.Notify("ralph.yml is read in place of " + initialConfig + ", unless -c names the latter")
 	}
-	return cmdline.PrintPlain(c, describeGates(tests.Command, readable)+"\nNext: write requirements.md, then ralph run -H "+initialHats+" -P requirements.md\n")
+	return cmdline.PrintPlain(c, found.describe()+"\nNext: write "+ops.Requirements+", then ralph run -H "+initialHats+" -P "+ops.Requirements+"\n")
 }
 
-func describeGates(tests string, readable bool) string {
-	switch {
-	case readable:
-		return "A run completes only if `ralph prove` holds. It runs your tests with `" + tests + "`."
-	case tests != "":
-		return "A run completes only if `" + tests + "` passes. ralph cannot read its results, so work stays unverified until " +
-			initialConfig + " has proof.runner or proof.junit."
+func tryChecks(c *cli.Context, found *checks) error {
+	ctx, stop := cmdline.InterruptibleTool(c.Context)
+	defer stop()
+	if found.try(ctx, c.Duration("timeout")); ctx.Err() != nil {
+		return cmdline.ExitInterrupted
 	}
-	return "No test command was found. Work stays unverified until there are tests, or " + initialConfig + " has proof.command."
+	return nil
 }
 
-func configFor(backendName, tests string, readable bool) string {
-	command, gates := "", "  gates:\n    - name: proof\n      command: ralph prove\n"
-	if tests != "" && !readable {
-		gates += "    - name: tests\n      command: " + strconv.Quote(tests) + "\n"
-	}
+func configFor(backendName, gates string) string {
+	command := ""
 	if backendName == backend.Custom {
 		command = "  command: ./agent.sh # your agent\n"
 	}
@@ -98,5 +99,6 @@ cli:
 
 # ralph runs each gate itself, and refuses completion while one fails.
 backpressure:
+  gates:
 ` + gates
 }

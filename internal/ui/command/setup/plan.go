@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/agent/prompt"
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -26,7 +27,7 @@ func PlanCommand() *cli.Command {
 		Description: cmdline.Examples(`ralph plan "a CLI that sorts photos by date"`, "ralph plan -b codex", "ralph plan -- my-agent --chat"),
 		Flags: cmdline.WorkflowFlags(
 			cmdline.BackendFlag("talk with the agent CLI `NAME`"),
-			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: "requirements.md", Usage: "have it write `FILE`"},
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: ops.Requirements, Usage: "have it write `FILE`"},
 		),
 		Action: draftRequirements,
 	}

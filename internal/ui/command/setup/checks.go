@@ -1,0 +1,131 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/tools/testreport"
+	"github.com/ralph/ralph/internal/ui/command/cmdline"
+)
+
+// checks are a project's own ways to test and lint.
+type checks struct {
+	tests testreport.Suite
+	// readable says that the proof can read the tests' results.
+	readable bool
+	lint     string
+	// lintPasses is false until it has been seen to.
+	lintPasses bool
+	// tried holds a line or more on each try.
+	tried []string
+}
+
+func findChecks() *checks {
+	tests, err := testreport.Suite{}.Resolve(".")
+	return &checks{tests: tests, readable: err == nil, lint: testreport.DetectLint(".")}
+}
+
+// try runs each once, for at most limit.
+func (c *checks) try(ctx context.Context, limit time.Duration) {
+	if c.readable {
+		c.attempt(c.tests.Command, limit, func() outcome { return trySuite(ctx, c.tests, limit) })
+	} else if c.tests.Command != "" {
+		c.attempt(c.tests.Command, limit, func() outcome { return tryCommand(ctx, c.tests.Command, limit) })
+	}
+	if c.lint != "" && ctx.Err() == nil {
+		c.lintPasses = c.attempt(c.lint, limit, func() outcome { return tryCommand(ctx, c.lint, limit) })
+	}
+}
+
+// An outcome is how a try went.
+type outcome struct {
+	passed, timedOut bool
+	summary, output  string
+}
+
+func (c *checks) attempt(command string, limit time.Duration, try func() outcome) (passed bool) {
+	const shownLines = 10
+	cmdline.Notify("trying `" + command + "`")
+	began := time.Now()
+	o := try()
+	if o.timedOut {
+		o.summary = "it did not end in " + limit.String() + ", and was stopped; if it is only slow, that does no harm"
+	} else {
+		o.summary += ", in " + phrase.Duration(time.Since(began))
+	}
+	c.tried = append(c.tried, "Tried `"+command+"`: "+o.summary+".")
+	if lines := strings.Split(strings.TrimSpace(plain.Text(o.output)), "\n"); !o.passed && lines[0] != "" {
+		c.tried = append(c.tried, "    "+strings.Join(lines[max(0, len(lines)-shownLines):], "\n    "))
+	}
+	return o.passed
+}
+
+func trySuite(ctx context.Context, suite testreport.Suite, limit time.Duration) outcome {
+	report, err := suite.Run(ctx, testreport.Options{Dir: ".", Timeout: limit})
+	o := outcome{timedOut: report.TimedOut, summary: report.Counts(), output: report.Output}
+	switch {
+	case err != nil:
+		o.summary = err.Error()
+	case report.Exit == 126 || report.Exit == 127:
+		o.summary = "it could not start: install what it needs, or set proof.command"
+	case report.Trouble() != "":
+		o.summary = report.Trouble()
+	default:
+		o.passed = report.Exit == 0
+	}
+	return o
+}
+
+func tryCommand(ctx context.Context, command string, limit time.Duration) outcome {
+	result := proc.Run(ctx, proc.Spec{Argv: []string{"/bin/sh", "-c", command}, MergeStderr: true, Timeout: limit})
+	o := outcome{passed: result.OK(), timedOut: result.Stopped == proc.TimedOut, summary: "it passed", output: result.Tail}
+	if !o.passed {
+		o.summary = fmt.Sprintf("it failed with status %d", result.ShellStatus())
+	}
+	return o
+}
+
+// gates returns them as YAML. A linter that fails already would refuse every run.
+func (c *checks) gates() string {
+	gate := func(mark, name, command string) string {
+		return "    " + mark + "- name: " + name + "\n    " + mark + "  command: " + command + "\n"
+	}
+	text := gate("", "proof", "ralph prove")
+	if c.tests.Command != "" && !c.readable {
+		text += gate("", "tests", strconv.Quote(c.tests.Command))
+	}
+	if c.lintPasses {
+		text += gate("", "lint", strconv.Quote(c.lint))
+	} else if c.lint != "" {
+		text += gate("# ", "lint", strconv.Quote(c.lint))
+	}
+	return text
+}
+
+func (c *checks) describe() string {
+	lines := append(slices.Clone(c.tried), c.describeTests())
+	if c.lintPasses {
+		lines = append(lines, "`"+c.lint+"` must pass too.")
+	} else if c.lint != "" {
+		lines = append(lines, "`"+c.lint+"` is a gate that is commented out in "+initialConfig+": turn it on once it passes.")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (c *checks) describeTests() string {
+	switch command := c.tests.Command; {
+	case c.readable:
+		return "A run completes only if `ralph prove` holds. It runs your tests with `" + command + "`."
+	case command != "":
+		return "A run completes only if `" + command + "` passes. ralph cannot read its results, so work stays unverified until " +
+			initialConfig + " has proof.runner or proof.junit."
+	}
+	return "No test command was found. Work stays unverified until there are tests, or " + initialConfig + " has proof.command."
+}
