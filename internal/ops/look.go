@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/ralph/ralph/internal/engine/conclude"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/view/history"
 	"github.com/ralph/ralph/internal/view/report"
@@ -18,7 +19,9 @@ func (r Run) Status(now time.Time) (report.Status, error) {
 	if err != nil {
 		return report.Status{}, err
 	}
-	return collector.Status(past, now), nil
+	status := collector.Status(past, now)
+	conclude.Amend(&status.Verdict, r.Run)
+	return status, nil
 }
 
 // Report says what the run did, and how far each task is proved.
@@ -28,7 +31,9 @@ func (r Run) Report(now time.Time) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return collector.Report(past, r.Workspace.Repo, now), nil
+	whole := collector.Report(past, r.Workspace.Repo, now)
+	conclude.Amend(&whole.Verdict, r.Run)
+	return whole, nil
 }
 
 // Jobs lists the run's turns, commands and gates.

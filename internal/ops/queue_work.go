@@ -199,15 +199,16 @@ func (w *worker) prove(ctx context.Context) (prove.Verdict, error) {
 		return prove.Verdict{}, err
 	}
 	defer lock.Release()
-	if err := commitRest(tree.Repo, w.entry); err != nil {
+	_, run := w.project.ParallelRun(w.Entry, w.entry.Run)
+	if err := commitRest(tree, run, w.entry); err != nil {
 		return prove.Verdict{}, fmt.Errorf("its work could not be committed: %w", err)
 	}
-	_, run := w.project.ParallelRun(w.Entry, w.entry.Run)
 	return conclude.Prove(ctx, tree, run, w.entry.From)
 }
 
 // commitRest leaves all the work on the entry's branch, and none of the user's untracked files.
-func commitRest(repo *git.Repo, e stored.Entry) error {
+func commitRest(tree *workspace.Workspace, run workspace.Run, e stored.Entry) error {
+	repo := tree.Repo
 	if at, err := repo.Position(); err != nil {
 		return err
 	} else if at.Branch != e.Branch() {
@@ -215,7 +216,7 @@ func commitRest(repo *git.Repo, e stored.Entry) error {
 			return err
 		}
 	}
-	if err := conclude.Commit(repo, git.Work{}, "Do the work of "+e.Spec); err != nil {
+	if err := conclude.Commit(tree, run, git.Work{}, "Do the work of "+e.Spec); err != nil {
 		return err
 	}
 	return repo.UncommitCopies("Take out files that the project does not track")

@@ -11,25 +11,30 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/job"
-	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/tools/prove"
 	"github.com/ralph/ralph/internal/tools/requirements"
 	"github.com/ralph/ralph/internal/tools/testfile"
-	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/report"
 )
 
-// Commit commits the part of some work that is in no commit, with the user's
-// hooks. It leaves out what tests and builds have dropped.
-func Commit(repo *git.Repo, work git.Work, message string) error {
+// Commit commits the part of a run's work that is in no commit, with the user's
+// hooks. It leaves out what tests and builds have dropped, and the papers that the
+// workflow kept out of its own commits.
+func Commit(w *workspace.Workspace, run workspace.Run, work git.Work, message string) error {
+	repo := w.Repo
 	loose, err := repo.Uncommitted()
 	if err != nil || len(loose) == 0 {
 		return err
 	}
+	past, err := read(w, run)
+	if err != nil {
+		return err
+	}
+	work.Except = slices.Concat(work.Except, past.papers)
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
 	for _, path := range loose {
 		if name, inside := strings.CutPrefix(path, repo.Prefix); inside && testfile.IsGenerated(name) && !tracked(repo, name) {
@@ -49,12 +54,12 @@ func tracked(repo *git.Repo, name string) bool {
 // settings and approvals. If the run ended on a proof of just that, it stands.
 // The verdict's Head is the commit.
 func Prove(ctx context.Context, w *workspace.Workspace, run workspace.Run, base string) (v prove.Verdict, err error) {
-	past, err := history.Load(w, run, func(step journal.Step) { noteProof(step, &v) })
+	past, err := read(w, run)
 	head, headErr := w.Repo.Head()
 	if err := errors.Join(err, headErr); err != nil {
 		return v, err
 	}
-	if !covers(w.Repo, v, base, head) {
+	if v = past.proof; !past.covers(w.Repo, base, head) {
 		if v, err = proveAfresh(ctx, w, past, base, head); err != nil {
 			return v, err
 		}
@@ -76,37 +81,40 @@ func Last(run workspace.Run) (v prove.Verdict, err error) {
 	return v, json.Unmarshal(raw, &v)
 }
 
-func verdictFile(run workspace.Run) string { return filepath.Join(run.Dir, "verdict.json") }
-
-// noteProof keeps the latest verdict that one of the run's commands printed.
-func noteProof(step journal.Step, last *prove.Verdict) {
-	if step.Ended == nil {
+// Amend adds that to the run's own verdict, unless the run has gone on since.
+func Amend(own *report.Verdict, run workspace.Run) {
+	proved, provedErr := os.Stat(verdictFile(run))
+	ended, err := os.Stat(run.Journal())
+	if provedErr != nil || err != nil || proved.ModTime().Before(ended.ModTime()) {
 		return
 	}
-	var v prove.Verdict
-	if _, command := step.Ended.Work.(eventloop.RunCommand); command && json.Unmarshal([]byte(step.Finished.Output), &v) == nil && v.Head != "" &&
-		slices.ContainsFunc(v.Evidence, func(e job.Evidence) bool { return e.Kind == job.ProofKind && e.Whole }) {
-		*last = v
+	if v, err := Last(run); err == nil && !v.Untestable {
+		own.AddProof(v.Level, !v.Holds, v.Summary)
 	}
 }
 
-// covers overlooks documents, which a workflow may write after its proof, and
-// files that were uncommitted before the work as well as after it.
-func covers(repo *git.Repo, v prove.Verdict, base, head string) bool {
-	if !v.Holds {
+func verdictFile(run workspace.Run) string { return filepath.Join(run.Dir, "verdict.json") }
+
+// covers reports that the run's own proof was of these commits. It overlooks
+// papers and documents, which may be written after it, and uncommitted files that are no code.
+func (r record) covers(repo *git.Repo, base, head string) bool {
+	if !r.proof.Holds {
 		return false
 	}
-	before, beforeErr := repo.ChangedPaths(v.Base, base)
-	after, afterErr := repo.ChangedPaths(v.Head, head)
-	loose, err := repo.Uncommitted()
+	before, beforeErr := repo.ChangedPaths(r.proof.Base, base)
+	after, afterErr := repo.ChangedPaths(r.proof.Head, head)
+	loose, looseErr := repo.Uncommitted()
+	papers, err := repo.Globs(r.papers)
 	matters := func(path string) bool {
-		given := slices.Contains(loose, path) && slices.Contains(before, path)
-		return !given && !strings.EqualFold(filepath.Ext(path), ".md") && !testfile.IsGenerated(path)
+		if testfile.IsSource(path) {
+			return !testfile.IsGenerated(path)
+		}
+		return !slices.Contains(loose, path) && !papers.Match(path) && !strings.EqualFold(filepath.Ext(path), ".md")
 	}
-	return errors.Join(beforeErr, afterErr, err) == nil && !slices.ContainsFunc(append(before, after...), matters)
+	return errors.Join(beforeErr, afterErr, looseErr, err) == nil && !slices.ContainsFunc(append(before, after...), matters)
 }
 
-func proveAfresh(ctx context.Context, w *workspace.Workspace, past *history.Run, base, head string) (prove.Verdict, error) {
+func proveAfresh(ctx context.Context, w *workspace.Workspace, past record, base, head string) (prove.Verdict, error) {
 	r := prove.Request{Repo: w.Repo, Base: base, Head: head, Rules: new(job.RulesOf(past.Loop.Workflow()))}
 	declared, err := job.Declarations(job.Context{RunID: past.ID, RunDir: past.Dir}).Records()
 	if err != nil {
@@ -122,6 +130,11 @@ func proveAfresh(ctx context.Context, w *workspace.Workspace, past *history.Run,
 		}
 	}
 	v, err := prove.Prove(ctx, r)
+	if err == nil && v.Untestable && past.proof.Command != "" {
+		// The workflow was given its tests as a parameter.
+		r.Suite.Command = past.proof.Command
+		v, err = prove.Prove(ctx, r)
+	}
 	if v.Spec != "" {
 		v.Spec = past.Loop.Run().PromptPath
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // Shelve removes a worktree, and keeps its branch and its journal. Files that are
-// in no commit are saved on a ref, and documents that git ignores in [Papers].
+// in no commit are saved on a ref, and the documents among them, ignored or not, in [Papers].
 func Shelve(ctx context.Context, w *workspace.Workspace) (Removal, error) {
 	checkout, err := w.Checkout()
 	if err != nil {
@@ -51,8 +51,10 @@ func papersOf(w *workspace.Workspace) string { return filepath.Join(w.State, "pa
 // keepPapers passes over large folders, which hold dependencies or build output.
 func keepPapers(checkout, w *workspace.Workspace) error {
 	const largeFolder = 4 << 20
-	ignored, err := w.Repo.Ignored()
-	for _, path := range ignored {
+	ignored, ignoredErr := w.Repo.Ignored()
+	loose, err := w.Repo.Uncommitted()
+	err = errors.Join(err, ignoredErr)
+	for _, path := range append(ignored, loose...) {
 		if top := filepath.Join(w.Repo.Top, path); !git.Exceeds(top, largeFolder) {
 			err = errors.Join(err, filepath.WalkDir(top, func(file string, e fs.DirEntry, err error) error {
 				if err != nil || !e.Type().IsRegular() || !isDocument(file) {

@@ -23,7 +23,10 @@ const (
 // critical is the severity of a finding that no verified work has open.
 const critical = "CRITICAL"
 
-const changedSince = "an agent changed files after the last check"
+const (
+	changedSince = "an agent changed files after the last check"
+	unchecked    = "ralph ran no check of the finished work"
+)
 
 // mark judges work that ended well, by the checks that saw its last code.
 func (t *Task) mark() {
@@ -68,7 +71,7 @@ func (t *Task) markBy(latest []Check) (Mark, string) {
 	case slices.ContainsFunc(t.Checks, Check.proves):
 		return Unverified, changedSince
 	}
-	return Unverified, "ralph ran no check of the finished work"
+	return Unverified, unchecked
 }
 
 func (t *Task) markByParts() (Mark, string) {

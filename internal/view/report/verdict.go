@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"time"
 
 	"github.com/ralph/ralph/internal/store/job"
@@ -42,6 +43,22 @@ func (c *Collector) verdict(overall Task) Verdict {
 	return Verdict{
 		Mark: overall.Mark, Level: overall.Level, Note: overall.Note,
 		TestChanges: c.testChanges(), Vanished: c.vanished(), TermChanges: append([]journal.TermChange{}, c.termChanges...),
+	}
+}
+
+// AddProof takes in a proof of the run's branch that was made after the run.
+func (v *Verdict) AddProof(level job.Level, refused bool, summary string) {
+	if !refused && v.Level != "" {
+		return
+	}
+	switch v.Level = level; {
+	case refused:
+		v.Mark, v.Note = Unverified, summary
+	case !slices.Contains([]string{unchecked, changedSince, ""}, v.Note):
+	case level == job.Proved:
+		v.Mark, v.Note = Verified, "by the proof of its branch"
+	default:
+		v.Mark, v.Note = Unverified, summary
 	}
 }
 

@@ -102,5 +102,5 @@ func showAction(c *cli.Context) error {
 	}
 	return cmdline.PrintPlain(c, account(d.Entry,
 		fact{"Spec", d.Spec}, fact{"Workflow", strings.Join(strings.Fields(d.Workflow+" "+strings.Join(d.Params, " ")), " ")},
-		fact{"Run", d.Run}, fact{"Copy", d.Path}, fact{"Notes", d.Papers}))
+		fact{"Run", d.Run}, fact{"Copy", d.Path}, fact{"Notes", d.Papers}, fact{"Saved", after("the files that are in no commit, on ", d.Saved)}))
 }

@@ -109,9 +109,6 @@ func whereabouts(e ops.Entry) (facts []fact) {
 		return []fact{{"Starts", origin(e.Entry)}}
 	}
 	facts = []fact{{"Branch", e.Branch() + ", " + origin(e.Entry)}, {"PR", rowOf(e).PR}}
-	if e.Saved != "" {
-		facts = append(facts, fact{"Saved", "the files that are in no commit, on " + e.Saved})
-	}
 	if e.Run != "" && (e.State == stored.Done || e.State == stored.Failed) {
 		facts = append(facts, fact{"Report", "ralph report --loop-id " + e.ID})
 	}
