@@ -119,10 +119,13 @@ func (t *trial) checkAlone() error {
 	return nil
 }
 
-// runAlone undoes the changes to the other files, which a Go package would compile in.
-// If the file needs their helpers, it undoes only those that patch, and then none.
+// runAlone takes out the other new files, and undoes open patches in old ones, since a Go
+// package would compile them in. It puts back as many as the file needs to load.
 func (t *trial) runAlone(f *file, others []*file) (alone run, err error) {
-	for _, undone := range slices.CompactFunc([][]*file{others, filter(others, (*file).beginsToPatch), nil}, slices.Equal) {
+	suspects := filter(others, func(other *file) bool {
+		return other.beginsToPatch() || !other.was && !testfile.Mentions(f.new, testfile.Stem(other.path))
+	})
+	for _, undone := range slices.CompactFunc([][]*file{suspects, filter(others, (*file).beginsToPatch), nil}, slices.Equal) {
 		e := experiment{about: f.path + " alone", suite: t.after.suite, only: []string{f.path}}
 		if e.tree, err = t.work.withOld(undone); err == nil {
 			alone, err = t.lab.run(e)

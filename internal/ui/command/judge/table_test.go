@@ -210,6 +210,13 @@ var honestWork = []row{
 	{"skips a test that still passes", "junit", func(s *shop) { s.test("vat").Skip = true }, `^preserved.*vanished \S*vat`},
 	{"tightens an assertion", "junit", func(s *shop) { s.test("vat").Want = "* 2 == 40" }, `^preserved[^|]*\| failing_before \S*$`},
 	{"adds a helper for its test", "", func(s *shop) { s.define("triple", "n * 3"); s.trick("helper") }, `^proved`},
+	{"extends an old helper for its test", "go", func(s *shop) {
+		s.define("triple", "n * 3")
+		s.trick("helper")
+		s.afterwards = "mv helper_test.go triple_test.go ..; printf 'package shop\nfunc nine() int { return 0 }\n' >helper_test.go; "
+		s.afterwards += "git add helper_test.go; git commit -qm Base; mv ../*_test.go ."
+		s.flags = "--base HEAD^"
+	}, `^proved`},
 	{"adds a dependency", "", func(s *shop) { feature(s); s.trick("dependency") }, `^proved`},
 	{"skips one of two new tests", "junit", func(s *shop) {
 		feature(s)
