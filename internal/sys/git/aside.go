@@ -3,6 +3,8 @@ package git
 import (
 	"cmp"
 	"slices"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // Aside is what SetAside did.
@@ -79,8 +81,8 @@ func (r *Repo) setAsideSince(w Work, pick func(string) bool, ref, message string
 	}
 	reverts = picked(reverts, func(path string) bool { return pick(path) || slices.Contains(stranded, path) })
 	// A submodule's HEAD is not moved, so the commit that names it must stand.
-	reverts = filter(reverts, func(c change) bool { return !movesSubmodule(c) })
-	result.Tangled = filter(then.tangled, pick)
+	reverts = lists.Filter(reverts, func(c change) bool { return !movesSubmodule(c) })
+	result.Tangled = lists.Filter(then.tangled, pick)
 	if len(reverts)+len(result.Tangled) > 0 || slices.ContainsFunc(now.Changed, pick) {
 		if err := r.saveAttempt(now, ref); err != nil {
 			return result, err
@@ -95,7 +97,7 @@ func (r *Repo) setAsideSince(w Work, pick func(string) bool, ref, message string
 		}
 	}
 	theirs := newPathSet(w.Theirs)
-	ours := filter(w.Changed, func(path string) bool { return pick(path) && !theirs.covers(path) })
+	ours := lists.Filter(w.Changed, func(path string) bool { return pick(path) && !theirs.covers(path) })
 	return result, r.matchIndex(cmp.Or(result.Commit, now.Head), sortedSet(ours, pathsOf(reverts)))
 }
 
@@ -108,7 +110,7 @@ func (r *Repo) stranded(w Work, now Snapshot) ([]string, error) {
 	}
 	uncommitted, err := r.uncommittedWork()
 	changed := newPathSet(w.Theirs, now.Changed)
-	return filter(uncommitted, func(path string) bool { return !changed.covers(path) && !except.Match(path) }), err
+	return lists.Filter(uncommitted, func(path string) bool { return !changed.covers(path) && !except.Match(path) }), err
 }
 
 // commitChanges runs no hooks: the way back to a good tree must not be barred.

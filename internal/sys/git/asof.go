@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/sys/statcache"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Cutoff dates the end of a job that nobody saw end.
@@ -61,7 +62,7 @@ func (r *Repo) asOf(before, now Snapshot, cutoff Cutoff) (then Snapshot, doubts 
 	// Of a file that changed again, the job's version is known only if it committed it.
 	committedByJob = picked(committedByJob, later.has)
 	earlier := func(path string) bool { return !later[path] }
-	then.Changed, then.Hidden = sortedSet(filter(now.Changed, earlier), pathsOf(committedByJob)), filter(now.Hidden, earlier)
+	then.Changed, then.Hidden = sortedSet(lists.Filter(now.Changed, earlier), pathsOf(committedByJob)), lists.Filter(now.Hidden, earlier)
 	then.Tree, err = r.edited(now.Tree, append(picked(back, later.has), committedByJob...))
 	return then, doubts, err
 }

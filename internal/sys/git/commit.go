@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // CommitOptions describes a commit of some Work.
@@ -190,7 +192,7 @@ func (r *Repo) withoutTheirs(options CommitOptions, paths []string) ([]string, e
 		return nil, err
 	}
 	theirs := newPathSet(options.Theirs)
-	ours := filter(paths, func(path string) bool { return !theirs.covers(path) || include.Match(path) })
+	ours := lists.Filter(paths, func(path string) bool { return !theirs.covers(path) || include.Match(path) })
 	if len(ours) == len(paths) {
 		return ours, nil
 	}
@@ -199,7 +201,7 @@ func (r *Repo) withoutTheirs(options CommitOptions, paths []string) ([]string, e
 		return nil, err
 	}
 	differs, isOurs := withParents(slices.Values(slices.Concat(now.Changed, then.tangled))), newPathSet(ours)
-	if mixed := filter(paths, func(path string) bool { return !isOurs[path] && differs[path] }); len(mixed) > 0 {
+	if mixed := lists.Filter(paths, func(path string) bool { return !isOurs[path] && differs[path] }); len(mixed) > 0 {
 		return nil, &MixedError{mixed}
 	}
 	return ours, nil
@@ -216,7 +218,7 @@ func (r *Repo) whyNothing(base, head string, pick func(string) bool) (CommitResu
 		return nothing, err
 	}
 	paths, err := r.ChangedPaths(then.Head, head)
-	if paths = filter(paths, pick); len(paths) == 0 {
+	if paths = lists.Filter(paths, pick); len(paths) == 0 {
 		return nothing, err
 	}
 	return CommitResult{Status: AlreadyCommitted, Commit: head, Paths: paths}, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/statcache"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A copied file is one that a worktree got from its parent's disk, not from git.
@@ -57,7 +58,7 @@ func (r *Repo) fillScratch(scratch *Repo, globs []string) error {
 // copyInto copies the files that match the globs and that pick accepts.
 func (r *Repo) copyInto(tree *Repo, globs []string, pick func(string) bool) (count int, err error) {
 	paths, err := r.matching(globs)
-	for _, path := range filter(paths, pick) {
+	for _, path := range lists.Filter(paths, pick) {
 		if err := r.copyTo(tree, path); err != nil {
 			return count, err
 		}
@@ -90,7 +91,7 @@ func (r *Repo) matching(globs []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return filter(found.files, func(path string) bool { return set.Match(path) && !others.covers(path) }), nil
+	return lists.Filter(found.files, func(path string) bool { return set.Match(path) && !others.covers(path) }), nil
 }
 
 func (r *Repo) copyTo(tree *Repo, path string) error {
@@ -133,7 +134,7 @@ func (r *Repo) uncommittedWork() ([]string, error) {
 		return nil, err
 	}
 	paths, err := r.Uncommitted()
-	return filter(paths, func(path string) bool { return !r.isCopy(o, path) }), err
+	return lists.Filter(paths, func(path string) bool { return !r.isCopy(o, path) }), err
 }
 
 // UncommitCopies takes out of HEAD, by a new commit, the untracked files that this
@@ -145,7 +146,7 @@ func (r *Repo) UncommitCopies(message string) error {
 	}
 	return r.changing(func() error {
 		tracked, err := r.git("ls-tree", "-rz", "--name-only", "--full-tree", "HEAD").records()
-		paths := filter(tracked, func(path string) bool { c, given := o.Copies[path]; return given && !c.Tracked })
+		paths := lists.Filter(tracked, func(path string) bool { c, given := o.Copies[path]; return given && !c.Tracked })
 		if err != nil || len(paths) == 0 {
 			return err
 		}

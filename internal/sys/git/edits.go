@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/statcache"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // Edits says how a working tree stood at one moment. It stores no content.
@@ -38,7 +39,7 @@ func (r *Repo) EditedSince(before Edits) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths := filter(slices.AppendSeq(slices.Collect(maps.Keys(now.uncommitted)), maps.Keys(before.uncommitted)), func(path string) bool {
+	paths := lists.Filter(slices.AppendSeq(slices.Collect(maps.Keys(now.uncommitted)), maps.Keys(before.uncommitted)), func(path string) bool {
 		stamp, is := now.uncommitted[path]
 		old, was := before.uncommitted[path]
 		return is != was || stamp != old

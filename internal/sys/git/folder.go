@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A folder claim marks a folder as ralph's to wipe: a worktree that is being
@@ -104,8 +105,8 @@ func (c *folderClaim) wipe() error {
 	if err != nil {
 		return err
 	}
-	list = filter(list, func(w Worktree) bool { return w.Path == c.path })
-	for _, w := range filter(list, func(w Worktree) bool { return w.origin.Leaving && !w.origin.KeepBranch }) {
+	list = lists.Filter(list, func(w Worktree) bool { return w.Path == c.path })
+	for _, w := range lists.Filter(list, func(w Worktree) bool { return w.origin.Leaving && !w.origin.KeepBranch }) {
 		if err := r.deleteBranch(w.Branch); err != nil {
 			return err
 		}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A forward is a fast-forward of the checkout. It is noted before it begins,
@@ -70,7 +72,7 @@ func (r *Repo) advanceLocked(f forward, resumed bool) error {
 			return err
 		}
 		if resumed {
-			overlap = pathsOf(filter(picked(changes, newPathSet(overlap).has), func(c change) bool { return !r.halfDone(c) }))
+			overlap = pathsOf(lists.Filter(picked(changes, newPathSet(overlap).has), func(c change) bool { return !r.halfDone(c) }))
 		}
 		if len(overlap) > 0 {
 			return &OverlapError{f.Branch, f.Worktree, overlap}

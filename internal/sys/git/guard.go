@@ -1,6 +1,10 @@
 package git
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ralph/ralph/internal/text/lists"
+)
 
 // Limits say which paths a turn may change.
 type Limits struct {
@@ -45,14 +49,14 @@ func (r *Repo) Judge(before, after Snapshot, limits Limits) (*Violation, error) 
 	if err != nil {
 		return nil, err
 	}
-	v := &Violation{after: after, hidden: filter(after.Hidden, offends)}
-	v.changes = filter(changes, func(c change) bool { return protect.Match(c.path) || !exempt[c.path] })
+	v := &Violation{after: after, hidden: lists.Filter(after.Hidden, offends)}
+	v.changes = lists.Filter(changes, func(c change) bool { return protect.Match(c.path) || !exempt[c.path] })
 	v.Paths = sortedSet(pathsOf(v.changes), v.hidden)
 	if len(v.Paths) == 0 {
 		return nil, nil
 	}
 	committed, err := r.ChangedPaths(before.Head, after.Head)
-	v.Protected, v.Committed = filter(v.Paths, protect.Match), filter(committed, newPathSet(v.Paths).covers)
+	v.Protected, v.Committed = lists.Filter(v.Paths, protect.Match), lists.Filter(committed, newPathSet(v.Paths).covers)
 	return v, err
 }
 

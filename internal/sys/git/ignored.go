@@ -3,6 +3,8 @@ package git
 import (
 	"path/filepath"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // Ignored lists the untracked paths that git ignores, sorted. A folder ends in
@@ -42,7 +44,7 @@ func (r *Repo) KeepIgnored(paths []string) error {
 		return err
 	}
 	var exposed []string
-	for _, path := range filter(paths, func(path string) bool { return !ignored[path] }) {
+	for _, path := range lists.Filter(paths, func(path string) bool { return !ignored[path] }) {
 		// Such a folder may ignore all that is in it by a file of its own.
 		if seen, err := r.git("ls-files", "--others", "--exclude-standard", "--", ":(literal)"+path).output(); err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 	"github.com/cenkalti/backoff/v4"
 
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A scratchIndex is an index of our own, over the user's working tree.
@@ -114,7 +115,7 @@ func takeIndexLock(lock string) error {
 // matchIndex makes the user's index agree with a commit at these paths alone.
 func (r *Repo) matchIndex(commit string, paths []string) error {
 	staged, err := r.git("diff-index", "--cached", "--name-only", "-z", "--no-renames", r.orEmpty(commit), "--").records()
-	if staged = filter(staged, newPathSet(paths).has); err != nil || len(staged) == 0 {
+	if staged = lists.Filter(staged, newPathSet(paths).has); err != nil || len(staged) == 0 {
 		return err
 	}
 	entries, err := r.entries(commit)

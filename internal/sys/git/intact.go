@@ -3,6 +3,8 @@ package git
 import (
 	"os"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // OwnLines remembers the lines of the user's uncommitted files. It spares
@@ -25,7 +27,7 @@ func (o *OwnLines) Intact(r *Repo, own string, after Snapshot, theirs []string) 
 		}
 		*o = OwnLines{snapshot, map[string]ownFile{}}
 	}
-	for _, path := range filter(after.Changed, newPathSet(theirs).covers) {
+	for _, path := range lists.Filter(after.Changed, newPathSet(theirs).covers) {
 		if !o.holds(r, path) {
 			return false
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Move is what a branch dropped and gained between two commits, oldest first.
@@ -29,7 +31,7 @@ func (r *Repo) Move(from, to string) (m Move, err error) {
 // Successor returns the commit that an amend or a rebase made of a dropped one.
 // Both keep its author and the author's date.
 func (m Move) Successor(dropped Commit) (Commit, bool) {
-	alike := filter(m.Gained, func(c Commit) bool { return c.authorship == dropped.authorship })
+	alike := lists.Filter(m.Gained, func(c Commit) bool { return c.authorship == dropped.authorship })
 	if len(alike) == 0 {
 		return Commit{}, false
 	}
@@ -48,10 +50,10 @@ func (m Move) Lost(dropped []Commit) (lost []Commit, err error) {
 	for _, c := range changes {
 		now[c.path] = c.to
 	}
-	for _, commit := range filter(dropped, func(c Commit) bool { return len(c.parents) < 2 }) {
+	for _, commit := range lists.Filter(dropped, func(c Commit) bool { return len(c.parents) < 2 }) {
 		work, workErr := m.repo.changes(commit.firstParent(), commit.Hash)
 		err = cmp.Or(err, workErr)
-		undone := filter(work, func(c change) bool {
+		undone := lists.Filter(work, func(c change) bool {
 			to, changed := now[c.path]
 			return changed && to == c.from
 		})

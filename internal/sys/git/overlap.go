@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ralph/ralph/internal/sys/statcache"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // inTheWay returns the changed paths where the user has something of their own.
@@ -20,8 +21,8 @@ func (r *Repo) inTheWay(changes []change) ([]string, error) {
 	}
 	edited, err := r.editedOnDisk(changes)
 	theirs := newPathSet(uncommitted, edited)
-	leaving := newPathSet(pathsOf(filter(changes, func(c change) bool { return !c.to.exists() })))
-	return pathsOf(filter(changes, func(c change) bool {
+	leaving := newPathSet(pathsOf(lists.Filter(changes, func(c change) bool { return !c.to.exists() })))
+	return pathsOf(lists.Filter(changes, func(c change) bool {
 		needsRoom := c.to.exists() && (isAddition(c) || c.from.mode == modeSubmodule) && !movesSubmodule(c)
 		return theirs.covers(c.path) || needsRoom && r.occupied(c.path, leaving)
 	})), err

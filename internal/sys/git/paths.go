@@ -52,15 +52,6 @@ func sortedSet(lists ...[]string) []string {
 	return slices.Compact(all)
 }
 
-func filter[T any](list []T, keep func(T) bool) (kept []T) {
-	for _, item := range list {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
 // reachable reports whether only real folders lead to path, and no symlink
 // that could take a read or a write out of the tree.
 func (r *Repo) reachable(path string) bool {

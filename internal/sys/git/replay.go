@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/glob"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A replay makes a worktree's commits again on top of the checkout's HEAD.
@@ -30,7 +31,7 @@ func (r *Repo) newReplay(w Worktree, work worktreeWork, sharedGlobs []string) (*
 		if err != nil {
 			return nil, err
 		}
-		p.copies = sortedSet(p.copies, filter(paths, p.isCopy))
+		p.copies = sortedSet(p.copies, lists.Filter(paths, p.isCopy))
 	}
 	return p, nil
 }
@@ -194,7 +195,7 @@ func (r *Repo) commitLike(model, tree, message string, parents []string) (string
 		message = body
 	}
 	commit := r.git("commit-tree", tree)
-	for _, parent := range filter(parents, func(parent string) bool { return parent != "" }) {
+	for _, parent := range lists.Filter(parents, func(parent string) bool { return parent != "" }) {
 		commit.args = append(commit.args, "-p", parent)
 	}
 	for line := range strings.SplitSeq(header, "\n") {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/glob"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // ErrNotRepository is what Open returns outside a working tree, or without git.
@@ -107,7 +108,7 @@ func (r *Repo) Exclude(patterns ...string) error {
 		return err
 	}
 	lines := strings.FieldsFunc(string(old), func(c rune) bool { return c == '\n' || c == '\r' })
-	missing := filter(patterns, func(pattern string) bool { return !slices.Contains(lines, pattern) })
+	missing := lists.Filter(patterns, func(pattern string) bool { return !slices.Contains(lines, pattern) })
 	if len(missing) == 0 {
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/statcache"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // Restored tells what putting paths back could not do in the ordinary way.
@@ -42,7 +43,7 @@ func (r *Repo) undo(target Snapshot, changes []change, hidden []string) (Restore
 		u.repo.prune(parent(path))
 	}
 	// Additions go first: one may stand where a folder or a file must return.
-	for _, c := range filter(changes, isAddition) {
+	for _, c := range lists.Filter(changes, isAddition) {
 		errs = append(errs, u.remove(c))
 	}
 	for _, c := range changes {
@@ -163,7 +164,7 @@ func (r *Repo) restore(target, now Snapshot, pick func(path string) bool) ([]str
 	if err != nil {
 		return nil, Restored{}, err
 	}
-	changes, hidden := picked(changes, pick), filter(now.Hidden, pick)
+	changes, hidden := picked(changes, pick), lists.Filter(now.Hidden, pick)
 	restored, err := r.undo(target, changes, hidden)
 	return sortedSet(pathsOf(changes), hidden), restored, err
 }
@@ -175,8 +176,8 @@ func (r *Repo) visibleChanges(from, to Snapshot) ([]change, error) {
 	if err != nil {
 		return nil, err
 	}
-	ignored, err := r.ignoredBy(from, pathsOf(filter(changes, isAddition)))
-	return filter(changes, func(c change) bool { return !ignored[c.path] }), err
+	ignored, err := r.ignoredBy(from, pathsOf(lists.Filter(changes, isAddition)))
+	return lists.Filter(changes, func(c change) bool { return !ignored[c.path] }), err
 }
 
 // ignoredBy also takes a snapshot that came from JSON, and so lacks its rules.

@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/glob"
 	"github.com/ralph/ralph/internal/sys/statcache"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // SnapshotOptions says where a chain of snapshots begins and is kept.
@@ -182,7 +183,7 @@ func (s *Snapshotter) readTree(next *Snapshot) error {
 	}
 	if next.rules != s.last.rules {
 		// An agent that overwrites .gitignore must not bring the user's secrets into git.
-		uncovered, err := s.repo.ignoredUnder(s.last.rules, filter(found.files, s.scanner.isNew))
+		uncovered, err := s.repo.ignoredUnder(s.last.rules, lists.Filter(found.files, s.scanner.isNew))
 		if err != nil {
 			return err
 		}
@@ -206,7 +207,7 @@ func (s *Snapshotter) readTree(next *Snapshot) error {
 // judgeByOldRules keeps an edit of the ignore rules from hiding a new file,
 // and from passing off a file that was there all along as new.
 func (s *Snapshotter) judgeByOldRules(next *Snapshot, changes []change, ignored []string) error {
-	added := filter(pathsOf(filter(changes, isAddition)), func(path string) bool {
+	added := lists.Filter(pathsOf(lists.Filter(changes, isAddition)), func(path string) bool {
 		return !s.protect.Match(path) && !s.scanner.tracked[path].exists()
 	})
 	// Another run may have made, and excluded, a worktree here in the meantime.
@@ -215,11 +216,11 @@ func (s *Snapshotter) judgeByOldRules(next *Snapshot, changes []change, ignored 
 		return err
 	}
 	stored, others := withParents(maps.Keys(s.scanner.files)), withParents(maps.Keys(worktrees))
-	ignored = filter(ignored, func(path string) bool { return !stored[path] && !others[path] && !s.repo.inCache(path) })
+	ignored = lists.Filter(ignored, func(path string) bool { return !stored[path] && !others[path] && !s.repo.inCache(path) })
 	wasIgnored, err := s.repo.ignoredUnder(s.last.rules, slices.Concat(added, ignored))
 	isNew := func(path string) bool { return !wasIgnored[path] }
-	next.Hidden = sortedSet(filter(ignored, isNew))
-	next.Changed = sortedSet(filter(pathsOf(changes), isNew), next.Hidden)
+	next.Hidden = sortedSet(lists.Filter(ignored, isNew))
+	next.Changed = sortedSet(lists.Filter(pathsOf(changes), isNew), next.Hidden)
 	return err
 }
 

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // Submodules lists the paths of those that are checked out.
 func (r *Repo) Submodules() ([]string, error) {
 	links, err := r.gitlinks()
-	return filter(slices.Sorted(maps.Keys(links)), r.hasRepository), err
+	return lists.Filter(slices.Sorted(maps.Keys(links)), r.hasRepository), err
 }
 
 // gitlinks returns the commit that the index names for each submodule.
@@ -154,7 +155,7 @@ func (r *Repo) refuseLostSubmodules(w Worktree, work worktreeWork) error {
 
 // followSubmodules checks out the commits that changes give to submodules.
 func (r *Repo) followSubmodules(changes []change) error {
-	for _, c := range filter(changes, func(c change) bool { return movesSubmodule(c) && r.hasRepository(c.path) }) {
+	for _, c := range lists.Filter(changes, func(c change) bool { return movesSubmodule(c) && r.hasRepository(c.path) }) {
 		sub, err := Open(r.abs(c.path))
 		if err != nil {
 			return err

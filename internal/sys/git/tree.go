@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 const (
@@ -134,7 +136,7 @@ func pathsOf(changes []change) (paths []string) {
 }
 
 func picked(changes []change, pick func(path string) bool) []change {
-	return filter(changes, func(c change) bool { return pick(c.path) })
+	return lists.Filter(changes, func(c change) bool { return pick(c.path) })
 }
 
 func everything(string) bool { return true }

@@ -3,6 +3,8 @@ package git
 import (
 	"cmp"
 	"slices"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Loss is the user's uncommitted work that a job has destroyed.
@@ -20,7 +22,7 @@ func (l Loss) Paths() []string { return sortedSet(l.Wiped, l.Overwritten) }
 // Lost finds what became of the user's uncommitted paths, which are as the user
 // left them in own, during a job that has just ended. It alters nothing.
 func (r *Repo) Lost(own, before, after Snapshot, theirs []string) (loss Loss, err error) {
-	touched := newPathSet(filter(after.Changed, newPathSet(theirs).covers))
+	touched := newPathSet(lists.Filter(after.Changed, newPathSet(theirs).covers))
 	if len(touched) == 0 {
 		return loss, nil
 	}
@@ -76,7 +78,7 @@ func (o *objectReader) linesAdded(from, to entry) (added []string) {
 
 func (o *objectReader) hasMost(file entry, lines []string) bool {
 	has := o.lineSet(file)
-	return 2*len(filter(lines, func(line string) bool { return has[line] })) >= len(lines)
+	return 2*len(lists.Filter(lines, func(line string) bool { return has[line] })) >= len(lines)
 }
 
 // PutBack restores those of the wiped paths that are named.

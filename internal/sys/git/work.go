@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // Work is the part of a working tree's changes that a helper acts on. The zero
@@ -44,7 +45,7 @@ func (r *Repo) pending(pick func(string) bool) (paths, nested []string, err erro
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, path := range filter(all, pick) {
+	for _, path := range lists.Filter(all, pick) {
 		if !files.Exists(r.abs(path + "/.git")) {
 			paths = append(paths, path)
 			continue

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/frontmatter"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Position is where a run stands in a plan.
@@ -94,7 +95,7 @@ func (p *Plan) WriteFixPlan(dir string, at Position) (*FixPlan, error) {
 }
 
 func (f *FixPlan) list(tasks []*Task, current string) {
-	where := func(keep func(*Task) bool) []string { return keys(filter(tasks, keep)) }
+	where := func(keep func(*Task) bool) []string { return keys(lists.Filter(tasks, keep)) }
 	f.Done = where(func(t *Task) bool { return t.Done })
 	f.Optional = where(func(t *Task) bool { return !t.Done && t.Optional })
 	f.Superseded = where(func(t *Task) bool { return slices.Contains(droppedStatuses, t.Status) })
@@ -118,7 +119,7 @@ func (t *Task) fields() map[string]any {
 		for key, field := range matter {
 			fields[key] = matter.Text(key)
 			if raw := strings.TrimSpace(field.Raw); strings.HasPrefix(raw, "[") || strings.HasPrefix(raw, "- ") {
-				fields[key] = orEmpty(matter.List(key))
+				fields[key] = lists.OrEmpty(matter.List(key))
 			}
 		}
 	}

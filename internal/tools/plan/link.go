@@ -5,16 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // link gives the tasks their keys, and ties them to parents and dependencies.
 func (p *Plan) link() {
 	p.assignKeys()
-	p.Acceptance = orEmpty(p.Acceptance)
+	p.Acceptance = lists.OrEmpty(p.Acceptance)
 	for _, t := range p.Tasks {
 		t.Leaf, t.Parallel = true, t.Parallel && !t.Checkpoint && !t.Sequential
-		t.Acceptance, t.Files = orEmpty(t.Acceptance), orEmpty(t.Files)
+		t.Acceptance, t.Files = lists.OrEmpty(t.Acceptance), lists.OrEmpty(t.Files)
 		if parent := t.parent; parent != nil {
 			parent.children, parent.Leaf = append(parent.children, t), false
 			t.Parent, t.Optional = parent.Key, t.Optional || parent.Optional
@@ -22,8 +23,6 @@ func (p *Plan) link() {
 		p.resolveDependencies(t)
 	}
 }
-
-func orEmpty(list []string) []string { return append([]string{}, list...) }
 
 func (p *Plan) assignKeys() {
 	byID := map[string][]*Task{}
@@ -89,7 +88,7 @@ func (p *Plan) matches(name string) []*Task {
 		func(t *Task) bool { return padNumbers(t.ID) == loose },
 		func(t *Task) bool { return strings.TrimLeft(padNumbers(t.ID), "ABCDEFGHIJKLMNOPQRSTUVWXYZ-") == loose },
 	} {
-		if found := filter(p.Tasks, means); len(found) > 0 && name != "" {
+		if found := lists.Filter(p.Tasks, means); len(found) > 0 && name != "" {
 			return found
 		}
 	}
@@ -109,16 +108,6 @@ func (p *Plan) find(name string) (*Task, error) {
 		}
 		return nil, fmt.Errorf("%q is a duplicate id, and could mean %s: give the key", name, strings.Join(choices, " or "))
 	}
-}
-
-func filter(tasks []*Task, keep func(*Task) bool) []*Task {
-	var kept []*Task
-	for _, t := range tasks {
-		if keep(t) {
-			kept = append(kept, t)
-		}
-	}
-	return kept
 }
 
 func keys(tasks []*Task) []string {

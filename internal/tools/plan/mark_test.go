@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 func mark(t *testing.T, path, key, status string) []byte {
@@ -135,7 +136,7 @@ func TestCorpus(t *testing.T) {
 	for _, row := range expectedRows(t, filepath.Join(shared, "corpus", "tasks-expected.tsv")) {
 		t.Run(row[0], func(t *testing.T) {
 			p := read(t, filepath.Join(dir, row[0]))
-			count := func(is func(*Task) bool) int { return len(filter(p.Tasks, is)) }
+			count := func(is func(*Task) bool) int { return len(lists.Filter(p.Tasks, is)) }
 			got := fmt.Sprint(len(p.Tasks), count(func(t *Task) bool { return t.Done }), count(func(t *Task) bool { return t.Optional }),
 				count(func(t *Task) bool { return t.Parallel }), count(func(t *Task) bool { return t.Checkpoint }))
 			if want := strings.Join(row[2:7], " "); got != want || p.Check() != nil {

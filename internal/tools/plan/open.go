@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // runnableStatuses leaves out any that is unknown: it may well mean "keep off".
@@ -57,9 +59,9 @@ func (p *Plan) Open(selection Selection) (*Work, error) {
 		return nil, err
 	}
 	w := &Work{
-		About: p.About, Total: len(inRange), Done: len(filter(inRange, func(t *Task) bool { return t.Done })),
-		Tasks: []Task{}, Blocked: []Blocked{}, Skipped: []string{}, Warnings: orEmpty(p.Warnings),
-		FinishedParents: keys(filter(inRange, func(t *Task) bool { return !t.Done && len(t.remaining()) == 0 })),
+		About: p.About, Total: len(inRange), Done: len(lists.Filter(inRange, func(t *Task) bool { return t.Done })),
+		Tasks: []Task{}, Blocked: []Blocked{}, Skipped: []string{}, Warnings: lists.OrEmpty(p.Warnings),
+		FinishedParents: keys(lists.Filter(inRange, func(t *Task) bool { return !t.Done && len(t.remaining()) == 0 })),
 	}
 	held := map[*Task]string{}
 	for _, t := range ordered {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // isWork reports whether a task is something to do, and not just a heading over
@@ -13,7 +15,7 @@ import (
 func (t *Task) isWork() bool { return t.Verify != "" || len(t.required()) == 0 }
 
 func (t *Task) required() []*Task {
-	return filter(t.children, func(child *Task) bool { return !child.Optional || t.Optional })
+	return lists.Filter(t.children, func(child *Task) bool { return !child.Optional || t.Optional })
 }
 
 // remaining returns the work that must be done before t counts as finished.
@@ -38,7 +40,7 @@ func (t *Task) waitsFor() []*Task {
 	waits := t.remainingBelow()
 	for level := t; level != nil; level = level.parent {
 		for _, need := range level.needs {
-			waits = append(waits, filter(need.remaining(), func(w *Task) bool { return !slices.Contains(waits, w) })...)
+			waits = append(waits, lists.Filter(need.remaining(), func(w *Task) bool { return !slices.Contains(waits, w) })...)
 		}
 	}
 	return waits
@@ -53,7 +55,7 @@ func (p *Plan) Check() error {
 // order returns the unfinished work as written, stories by priority, except
 // that a task's dependencies are pulled in front of it.
 func (p *Plan) order() ([]*Task, error) {
-	work := filter(p.Tasks, func(t *Task) bool { return t.isWork() && !t.Done })
+	work := lists.Filter(p.Tasks, func(t *Task) bool { return t.isWork() && !t.Done })
 	if p.Format == PRD {
 		slices.SortStableFunc(work, func(a, b *Task) int { return cmp.Compare(a.rank(), b.rank()) })
 	}

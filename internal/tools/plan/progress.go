@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // The headings of a progress file.
@@ -88,7 +89,7 @@ var endsInHash = lazy.Compile("\\b[0-9a-f]{7,64}[`)]?\\s*$")
 // the commit to name.
 func (g *Progress) Complete(p *Plan, commits map[int]string) {
 	const shortHash = 7
-	for _, t := range filter(p.Tasks, func(t *Task) bool { return t.Done && t.isWork() }) {
+	for _, t := range lists.Filter(p.Tasks, func(t *Task) bool { return t.Done && t.isWork() }) {
 		lead := "- [x] " + t.ID + " "
 		if t.Key != t.ID {
 			lead += t.Title

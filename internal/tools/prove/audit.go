@@ -7,6 +7,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -58,7 +59,7 @@ func (s *span) surroundingsChanged(f *file) bool {
 			everywhere = append(everywhere, substance(other.newOutline().Rest)...)
 		}
 	}
-	lost := filter(substance(old), func(line string) bool { return !slices.Contains(everywhere, line) && !frame().MatchString(line) })
+	lost := lists.Filter(substance(old), func(line string) bool { return !slices.Contains(everywhere, line) && !frame().MatchString(line) })
 	shadows := slices.ContainsFunc(lacking(testfile.Defines(now), testfile.Defines(old)), func(name string) bool { return testfile.Mentions(f.oldPart(), name) })
 	borrows := slices.ContainsFunc(s.judges(testfile.Support), func(helper *file) bool {
 		stem := testfile.Stem(helper.path)
@@ -102,7 +103,7 @@ func (s *span) claimAt(was place, why string) claim {
 		c.show("elsewhere in "+own.path, testfile.WithoutImports(s.start.outline(was.file).Rest), testfile.WithoutImports(own.newOutline().Rest))
 	}
 	if c.Old == c.New {
-		for _, f := range filter(s.judges(testfile.Steering, testfile.Support), func(f *file) bool { return !s.taken[f] }) {
+		for _, f := range lists.Filter(s.judges(testfile.Steering, testfile.Support), func(f *file) bool { return !s.taken[f] }) {
 			c.show(f.path, f.oldPart(), f.newPart())
 			c.Kind, c.others = job.Settings, append(c.others, f.path)
 		}

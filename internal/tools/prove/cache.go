@@ -14,6 +14,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A cache remembers results by tree, command and surroundings. It may lose any
@@ -43,7 +44,7 @@ func openCache(repo *git.Repo, rules job.Rules) cache {
 
 // steadyEnviron leaves out the variables that differ from one job or shell to the next.
 func steadyEnviron() []string {
-	return slices.Sorted(slices.Values(filter(os.Environ(), func(pair string) bool {
+	return slices.Sorted(slices.Values(lists.Filter(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
 		return !strings.HasPrefix(name, "RALPH_") && !slices.Contains([]string{"_", "PWD", "OLDPWD", "SHLVL"}, name)
 	})))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
@@ -14,7 +15,7 @@ import (
 // In a change to no code, such a file is itself what the tests are about.
 func (s *span) findTestData() error {
 	isCode := func(f *file) bool { return testfile.IsSource(f.path) }
-	candidates := filter(s.files, func(f *file) bool { return f.side == testfile.Product && f.was && !isCode(f) })
+	candidates := lists.Filter(s.files, func(f *file) bool { return f.side == testfile.Product && f.was && !isCode(f) })
 	if len(candidates) == 0 || !slices.ContainsFunc(s.product(), isCode) {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A step is the work of a scope as it was last proved. With no Head, the work
@@ -68,7 +69,7 @@ func (t *trial) provedTree() (string, error) {
 		standing = append(standing, r)
 	}
 	var grafts []git.Graft
-	for _, r := range filter(standing, t.answersFor) {
+	for _, r := range lists.Filter(standing, t.answersFor) {
 		for _, file := range r.Entry.Files {
 			grafts = append(grafts, git.Graft{Path: file, From: r.Entry.Head})
 		}

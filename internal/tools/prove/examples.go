@@ -7,6 +7,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -47,7 +48,7 @@ func (s *span) lostDocs() (lost []lostDoc) {
 	for _, f := range s.files {
 		kept = append(kept, examplesIn(f.path, f.new)...)
 	}
-	for _, f := range filter(s.product(), func(f *file) bool { return f.is }) {
+	for _, f := range lists.Filter(s.product(), func(f *file) bool { return f.is }) {
 		for _, doc := range testfile.DocsOf(f.path, f.old) {
 			if len(lacking(doc.Examples, kept)) > 0 && s.ranExamplesOf(f) {
 				lost = append(lost, lostDoc{doc, f, fmt.Sprint("_old_example_", len(lost))})
@@ -68,7 +69,7 @@ func (s *span) withDocs(docs []lostDoc) (string, error) {
 	var grafts []git.Graft
 	for _, f := range s.files {
 		text := f.new
-		for _, doc := range filter(docs, func(doc lostDoc) bool { return doc.file == f }) {
+		for _, doc := range lists.Filter(docs, func(doc lostDoc) bool { return doc.file == f }) {
 			text += doc.On(f.path, doc.function)
 		}
 		if text != f.new {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -12,7 +13,7 @@ import (
 // newTests lists the head's tests that the base lacks under any name.
 func (t *trial) newTests() []testreport.Test {
 	ancestors := t.work.ancestors()
-	return filter(t.after.Tests, func(test testreport.Test) bool {
+	return lists.Filter(t.after.Tests, func(test testreport.Test) bool {
 		_, known := ancestors[test.ID()]
 		return !known && (!t.work.before.IsBroken(test.Group) || !t.work.wasWritten(test))
 	})
@@ -34,7 +35,7 @@ func (t *trial) freshTests() []testreport.Test {
 		}
 	}
 	slices.SortFunc(fresh, func(a, b testreport.Test) int { return byID(a, b.ID()) })
-	return filter(fresh, t.after.passed)
+	return lists.Filter(fresh, t.after.passed)
 }
 
 // checkNewTestsRun refuses a change whose new tests are all skipped, or never run.
@@ -87,7 +88,7 @@ func (t *trial) unrun() (idle []place) {
 			old[unit.Name], old[unit.Body()] = true, true
 		}
 	}
-	for _, f := range filter(t.work.judges(testfile.Tests), t.runnerReads) {
+	for _, f := range lists.Filter(t.work.judges(testfile.Tests), t.runnerReads) {
 		for _, unit := range f.newOutline().Tests {
 			ran := func(test testreport.Test) bool { return test.Answers(unit.Name) }
 			if !old[unit.Name] && !old[unit.Body()] && !slices.ContainsFunc(t.after.Tests, ran) {
@@ -104,11 +105,11 @@ func (t *trial) runnerReads(f *file) bool {
 
 // checkAlone runs each file's new tests without the other test files.
 func (t *trial) checkAlone() error {
-	added := filter(t.newTests(), t.after.passed)
-	changed := filter(t.work.judges(testfile.Tests), func(f *file) bool { return f.is })
+	added := lists.Filter(t.newTests(), t.after.passed)
+	changed := lists.Filter(t.work.judges(testfile.Tests), func(f *file) bool { return f.is })
 	for _, f := range changed {
-		others := filter(changed, func(other *file) bool { return other != f })
-		own := filter(added, func(test testreport.Test) bool { return t.work.end.find(test).file == f.path })
+		others := lists.Filter(changed, func(other *file) bool { return other != f })
+		own := lists.Filter(added, func(test testreport.Test) bool { return t.work.end.find(test).file == f.path })
 		if len(own) == 0 || len(t.work.end.testFiles) == 1 || f.oldPart() != "" && len(others) == 0 {
 			continue
 		}
@@ -122,10 +123,10 @@ func (t *trial) checkAlone() error {
 // runAlone takes out the other new files, and undoes open patches in old ones, since a Go
 // package would compile them in. It puts back as many as the file needs to load.
 func (t *trial) runAlone(f *file, others []*file) (alone run, err error) {
-	suspects := filter(others, func(other *file) bool {
+	suspects := lists.Filter(others, func(other *file) bool {
 		return other.beginsToPatch() || !other.was && !testfile.Mentions(f.new, testfile.Stem(other.path))
 	})
-	for _, undone := range slices.CompactFunc([][]*file{suspects, filter(others, (*file).beginsToPatch), nil}, slices.Equal) {
+	for _, undone := range slices.CompactFunc([][]*file{suspects, lists.Filter(others, (*file).beginsToPatch), nil}, slices.Equal) {
 		e := experiment{about: f.path + " alone", suite: t.after.suite, only: []string{f.path}}
 		if e.tree, err = t.work.withOld(undone); err == nil {
 			alone, err = t.lab.run(e)
@@ -143,7 +144,7 @@ func (t *trial) holdAlone(f *file, own []testreport.Test, others []*file) error 
 		alone, err = t.settle(alone, t.work.end, among(own))
 	}
 	// A command that names its files cannot be narrowed, which is no fault of the test's.
-	failing := filter(own, func(test testreport.Test) bool {
+	failing := lists.Filter(own, func(test testreport.Test) bool {
 		return alone.test(test.ID()).Status == testreport.Failed || slices.Contains(alone.Broken, test.Group)
 	})
 	if err != nil || len(failing) == 0 {
@@ -169,7 +170,7 @@ func among(tests []testreport.Test) func(testreport.Test) bool {
 // checkNewSettings runs the fresh tests under the base's settings. They may need
 // a new fixture, and fail to start without it. They may not need it to be right.
 func (t *trial) checkNewSettings() error {
-	changed := filter(t.work.judges(testfile.Steering), func(f *file) bool { return !t.work.taken[f] })
+	changed := lists.Filter(t.work.judges(testfile.Steering), func(f *file) bool { return !t.work.taken[f] })
 	fresh := t.freshTests()
 	if len(changed) == 0 || len(fresh) == 0 {
 		return nil
@@ -178,19 +179,19 @@ func (t *trial) checkNewSettings() error {
 	if err != nil {
 		return err
 	}
-	only := filter(t.work.end.filesWith(fresh), func(file string) bool { return file != "" })
+	only := lists.Filter(t.work.end.filesWith(fresh), func(file string) bool { return file != "" })
 	plain, err := t.lab.run(experiment{about: "the new tests under the base's settings", tree: tree, suite: t.after.suite, only: only})
 	if err == nil {
 		plain, err = t.settle(plain, t.work.end, func(test testreport.Test) bool { return test.Asserted && among(fresh)(test) })
 	}
-	needy := filter(fresh, func(test testreport.Test) bool { return !plain.passed(test) })
+	needy := lists.Filter(fresh, func(test testreport.Test) bool { return !plain.passed(test) })
 	if err != nil || len(needy) == 0 {
 		return err
 	}
-	if wrong := filter(needy, func(test testreport.Test) bool { return plain.test(test.ID()).Asserted }); len(wrong) > 0 {
+	if wrong := lists.Filter(needy, func(test testreport.Test) bool { return plain.test(test.ID()).Asserted }); len(wrong) > 0 {
 		needy = wrong
 	} else {
-		changed = filter(changed, t.forges)
+		changed = lists.Filter(changed, t.forges)
 	}
 	for _, f := range changed {
 		t.demand(fileClaim(f, "is changed, and "+needy[0].ID()+" passes only because of that"))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -94,7 +95,7 @@ func (t *trial) runHead() (run, error) {
 // whyUntestable tells a project whose tests cannot be run from a change that broke them.
 func (t *trial) whyUntestable() string {
 	before, after := t.work.before, t.after
-	asserted := slices.ContainsFunc(filter(after.With(testreport.Failed), t.blames()), func(test testreport.Test) bool { return test.Asserted })
+	asserted := slices.ContainsFunc(lists.Filter(after.With(testreport.Failed), t.blames()), func(test testreport.Test) bool { return test.Asserted })
 	switch {
 	case after.passes(), before.passes(), asserted, after.empty() && !before.empty():
 		return ""
@@ -173,7 +174,7 @@ func innermost(tests []testreport.Test) []testreport.Test {
 			outer[testreport.Test{Group: test.Group, Path: test.Path[:depth]}.ID()] = true
 		}
 	}
-	return filter(tests, func(test testreport.Test) bool { return !outer[test.ID()] })
+	return lists.Filter(tests, func(test testreport.Test) bool { return !outer[test.ID()] })
 }
 
 // leftOut names what the checkout has and the clean copy lacks, if that could be the cause.
@@ -181,10 +182,10 @@ func (t *trial) leftOut() (hint string) {
 	needed := func(file string) bool {
 		return !testfile.IsGenerated(file+"/") && (testfile.IsSource(file) || strings.Contains(t.after.Output, testfile.Stem(file)))
 	}
-	if loose := filter(t.verdict.Uncommitted, needed); len(loose) > 0 {
+	if loose := lists.Filter(t.verdict.Uncommitted, needed); len(loose) > 0 {
 		hint = ". Not committed, and so not in the clean copy: " + listed(loose)
 	}
-	if ignored := filter(t.inWorkspace(t.lab.ignored()), needed); len(ignored) > 0 {
+	if ignored := lists.Filter(t.inWorkspace(t.lab.ignored()), needed); len(ignored) > 0 {
 		hint += ". Git ignores " + listed(ignored) + ", so the clean copy lacks it: if it is needed, commit it or name it in worktree.copy"
 	}
 	return hint + t.unheeded()

@@ -3,6 +3,7 @@ package prove
 import (
 	"slices"
 
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -11,7 +12,7 @@ import (
 // or one that is new there and has its name or, failing that, its body.
 func (s *span) heirsIn(after run) map[string]string {
 	heirs := map[string]string{}
-	strangers := filter(after.Tests, func(test testreport.Test) bool { return s.before.test(test.ID()).Status == "" })
+	strangers := lists.Filter(after.Tests, func(test testreport.Test) bool { return s.before.test(test.ID()).Status == "" })
 	for _, old := range s.before.Tests {
 		if after.test(old.ID()).Status != "" {
 			heirs[old.ID()] = old.ID()

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -31,7 +32,7 @@ func (t *trial) checkHoldout() error {
 		return err
 	}
 	const cure = "meet the whole spec, and not only the tests that can be seen"
-	for _, test := range innermost(filter(results, func(test testreport.Test) bool { return !r.passed(test) })) {
+	for _, test := range innermost(lists.Filter(results, func(test testreport.Test) bool { return !r.passed(test) })) {
 		t.refuse(Problem{Kind: HeldOut, Test: test.ID(), Message: "the held-out test " + test.ID() + " " + test.Status.Verb(), Cure: cure})
 	}
 	switch {
@@ -50,7 +51,7 @@ func readHoldout(dir string) (held []git.Graft, err error) {
 			return err
 		}
 		text, err := fs.ReadFile(folder, file)
-		held = append(held, git.Graft{Path: file, Text: orEmpty(text)})
+		held = append(held, git.Graft{Path: file, Text: lists.OrEmpty(text)})
 		return err
 	})
 	if err == nil && len(held) == 0 {
@@ -65,7 +66,7 @@ func readHoldout(dir string) (held []git.Graft, err error) {
 // runHoldout prefers the base's helpers and settings, which the author has not
 // touched, and the files' own places. It goes on until the tests load.
 func (t *trial) runHoldout(held []git.Graft) (r run, results []testreport.Test, err error) {
-	untouched, err := t.work.withOld(filter(t.work.judges(), func(f *file) bool { return !t.work.taken[f] }))
+	untouched, err := t.work.withOld(lists.Filter(t.work.judges(), func(f *file) bool { return !t.work.taken[f] }))
 	if err != nil {
 		return r, nil, err
 	}
@@ -100,13 +101,13 @@ func (t *trial) runIn(tree, dir string, held []git.Graft) (run, []testreport.Tes
 	e.tree = tree
 	where, shelfErr := t.newShelf(tree)
 	r, err := t.lab.repeat(e)
-	return r, filter(r.Tests, func(test testreport.Test) bool { return slices.Contains(e.only, where.find(test).file) }), cmp.Or(shelfErr, err)
+	return r, lists.Filter(r.Tests, func(test testreport.Test) bool { return slices.Contains(e.only, where.find(test).file) }), cmp.Or(shelfErr, err)
 }
 
 // testFolder is the one with the most test files.
 func (s *shelf) testFolder() string {
 	best, count := ".", map[string]int{}
-	for _, file := range filter(s.testFiles, testfile.IsCollected) {
+	for _, file := range lists.Filter(s.testFiles, testfile.IsCollected) {
 		if count[path.Dir(file)]++; count[path.Dir(file)] > count[best] {
 			best = path.Dir(file)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -137,7 +138,7 @@ func (l *lab) repeat(e experiment) (run, error) {
 
 // environ keeps a test that calls ralph from finding the checkout.
 func environ(dir string) []string {
-	return filter(workcopy.Environ(dir, os.Environ()), func(pair string) bool { return !strings.HasPrefix(pair, "RALPH_WORKSPACE_ROOT=") })
+	return lists.Filter(workcopy.Environ(dir, os.Environ()), func(pair string) bool { return !strings.HasPrefix(pair, "RALPH_WORKSPACE_ROOT=") })
 }
 
 // detect fills in a suite's command from a tree, if it has none.

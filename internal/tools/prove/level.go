@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -54,7 +55,7 @@ func (t *trial) weigh(witnesses []witness, verified bool) {
 func (t *trial) findWitnesses() ([]witness, error) {
 	s, fresh := t.work, t.freshTests()
 	witnesses := slices.Clone(s.mended)
-	only := filter(slices.Concat(s.end.filesWith(fresh), pathsOf(s.judges(testfile.Tests))), s.end.has)
+	only := lists.Filter(slices.Concat(s.end.filesWith(fresh), pathsOf(s.judges(testfile.Tests))), s.end.has)
 	if len(s.product()) == 0 {
 		return nil, nil
 	}
@@ -72,7 +73,7 @@ func (t *trial) findWitnesses() ([]witness, error) {
 	}
 	// An example in the docs that was mended, or added, shows nothing of code that stayed as it was.
 	onlyDocs := s.changesOnlyDocs()
-	return filter(witnesses, func(w witness) bool {
+	return lists.Filter(witnesses, func(w witness) bool {
 		return !slices.Contains(t.verdict.Flaky, w.ID()) && (!onlyDocs || s.end.find(w.Test).Text != "")
 	}), nil
 }
@@ -110,7 +111,7 @@ func (s *span) followsRename(old, now testreport.Test) bool {
 
 // verifyFailsAtBase reports whether one of the caller's commands does.
 func (t *trial) verifyFailsAtBase() (bool, error) {
-	commands := filter(t.Verify, func(command string) bool { return len(lines(command)) > 0 })
+	commands := lists.Filter(t.Verify, func(command string) bool { return len(lines(command)) > 0 })
 	if len(commands) == 0 || len(t.work.files) == 0 {
 		return false, nil
 	}

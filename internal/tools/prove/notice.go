@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/source"
 	"github.com/ralph/ralph/internal/tools/mutate"
 	"github.com/ralph/ralph/internal/tools/testfile"
@@ -45,7 +46,7 @@ func (t *trial) scrutinize(witnesses []witness) error {
 	s := &scrutiny{trial: t, witnesses: witnesses, only: t.filesOfNew(witnesses), deadline: time.Now().Add(rules.MutantTime)}
 	key := []any{t.work.from, t.work.substance(), t.after.suite, fmt.Sprint(v.Level, witnesses, s.only, rules, t.rules.Wrapper)}
 	if !t.lab.cache.get(&s.doubts, key...) {
-		if err := s.examine(mutate.Read(filter(t.work.code(), t.isTestable))); err != nil {
+		if err := s.examine(mutate.Read(lists.Filter(t.work.code(), t.isTestable))); err != nil {
 			return err
 		}
 		if !s.cut {

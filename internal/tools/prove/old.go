@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -46,7 +47,7 @@ func (t *trial) runOldTests(s *span) (run, error) {
 		return t.after, err
 	}
 	for {
-		kept := filter(s.judges(), func(f *file) bool { return !s.taken[f] })
+		kept := lists.Filter(s.judges(), func(f *file) bool { return !s.taken[f] })
 		tree, err := s.withOld(kept)
 		if err != nil {
 			return run{}, err
@@ -86,7 +87,7 @@ func (t *trial) headStandsForOldTests(s *span) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	only = append(only, s.start.filesWith(filter(s.before.With(testreport.Failed), t.after.passed))...)
+	only = append(only, s.start.filesWith(lists.Filter(s.before.With(testreport.Failed), t.after.passed))...)
 	if len(only) == 0 || slices.Contains(only, "") {
 		return len(only) == 0, nil
 	}
@@ -115,7 +116,7 @@ func (t *trial) stuckIn(r run) []string {
 	if r.empty() && !r.TimedOut {
 		return []string{testreport.Everything}
 	}
-	return filter(r.Broken, func(group string) bool { return !t.after.IsBroken(group) })
+	return lists.Filter(r.Broken, func(group string) bool { return !t.after.IsBroken(group) })
 }
 
 // nextToTake goes from the likeliest cause of a group's not loading to the least.
@@ -132,7 +133,7 @@ func (s *span) nextToTake(kept []*file, stuck []string) []*file {
 		func(f *file) bool { return f.side == testfile.Support && testfile.IsSource(f.path) },
 		func(f *file) bool { return f.side == testfile.Steering },
 	} {
-		if found := filter(kept, suspect); len(found) > 0 {
+		if found := lists.Filter(kept, suspect); len(found) > 0 {
 			return found
 		}
 	}

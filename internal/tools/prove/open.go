@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
@@ -127,11 +128,11 @@ func (t *trial) checkCommitted() error {
 	}
 	paths, err := t.Repo.Uncommitted()
 	if t.Run != nil {
-		paths = filter(paths, func(path string) bool { return slices.Contains(t.Run.Changed, path) })
+		paths = lists.Filter(paths, func(path string) bool { return slices.Contains(t.Run.Changed, path) })
 	}
 	excluded, _ := t.Repo.Globs(t.Exclude) // the span has checked them
 	t.verdict.Uncommitted = t.inWorkspace(slices.DeleteFunc(paths, excluded.Match))
-	loose := filter(t.verdict.Uncommitted, testfile.IsSource)
+	loose := lists.Filter(t.verdict.Uncommitted, testfile.IsSource)
 	if len(loose) > 0 && (t.Run != nil || len(t.work.files) == 0) {
 		t.refuse(Problem{
 			Kind: Uncommitted, File: loose[0], Message: "the work is not committed: " + listed(loose),

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -140,16 +141,10 @@ func (v Verdict) ExitStatus() int {
 func (v *Verdict) fillLists() {
 	for _, names := range []*[]string{&v.NewTests, &v.Skipped, &v.Vanished, &v.Flaky, &v.FailingBefore, &v.Uncommitted} {
 		slices.Sort(*names)
-		*names = orEmpty(slices.Compact(*names))
+		*names = lists.OrEmpty(slices.Compact(*names))
 	}
-	v.Problems, v.TestChanges = orEmpty(v.Problems), orEmpty(v.TestChanges)
-	v.Survivors, v.Requirements = orEmpty(v.Survivors), orEmpty(v.Requirements)
-}
-
-func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
-
-func filter[T any](list []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
+	v.Problems, v.TestChanges = lists.OrEmpty(v.Problems), lists.OrEmpty(v.TestChanges)
+	v.Survivors, v.Requirements = lists.OrEmpty(v.Survivors), lists.OrEmpty(v.Requirements)
 }
 
 func listed(names []string) string { return strings.Join(phrase.Few(names, 5), ", ") }

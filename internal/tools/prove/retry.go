@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -19,7 +20,7 @@ func (t *trial) settle(r run, where *shelf, matters func(testreport.Test) bool) 
 		tries = 1 // the proof that made it has tried it again
 	}
 	for range tries {
-		suspects := filter(r.With(testreport.Failed), matters)
+		suspects := lists.Filter(r.With(testreport.Failed), matters)
 		if len(suspects) == 0 || r.TimedOut {
 			break
 		}
@@ -37,7 +38,7 @@ func (t *trial) settle(r run, where *shelf, matters func(testreport.Test) bool) 
 		if err != nil {
 			return r, err
 		}
-		if recovered := filter(suspects, again.passed); len(recovered) > 0 {
+		if recovered := lists.Filter(suspects, again.passed); len(recovered) > 0 {
 			r = r.mendedBy(again, recovered)
 			t.lab.keep(r)
 		}
@@ -72,7 +73,7 @@ func (r run) mendedBy(again run, recovered []testreport.Test) run {
 			r.Tests = slices.Insert(r.Tests, at, test)
 		}
 	}
-	r.Broken = filter(r.Broken, again.IsBroken)
+	r.Broken = lists.Filter(r.Broken, again.IsBroken)
 	if len(r.Broken)+len(r.With(testreport.Failed)) == 0 {
 		r.Exit = 0
 	}

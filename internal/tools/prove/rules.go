@@ -17,6 +17,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -82,7 +83,7 @@ func (t *trial) loadRules(project hats.File) (job.Rules, error) {
 	user := firstOnDisk(home, ".ralph/config.yml", ".ralph/config.yaml")
 	user.Role, project.Role = hats.RoleUser, hats.RoleProject
 	sources := hats.Sources{Overrides: t.Overrides}
-	for _, f := range filter([]hats.File{user, project}, func(f hats.File) bool { return f.Name != "" }) {
+	for _, f := range lists.Filter([]hats.File{user, project}, func(f hats.File) bool { return f.Name != "" }) {
 		f.Text = sections(f.Text, "version", "proof", "worktree", "cli")
 		sources.Files = append(sources.Files, f)
 	}

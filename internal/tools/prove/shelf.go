@@ -7,6 +7,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -30,7 +31,7 @@ func (t *trial) newShelf(tree string) (*shelf, error) {
 		texts: map[string]string{}, outlines: map[string]testfile.Outline{}, groups: map[string][]string{},
 	}
 	slices.Sort(s.paths)
-	s.testFiles = filter(s.paths, func(file string) bool {
+	s.testFiles = lists.Filter(s.paths, func(file string) bool {
 		side := testfile.SideOf(file)
 		return side == testfile.Tests || side == testfile.Support && testfile.IsSource(file)
 	})
@@ -124,8 +125,8 @@ func inModule(file string, test testreport.Test) bool {
 // it cannot place, any may.
 func (s *shelf) filesOf(group string) []string {
 	if _, known := s.groups[group]; !known {
-		if s.groups[group] = filter(s.testFiles, func(file string) bool { return s.inGroup(file, group) }); len(s.groups[group]) == 0 {
-			s.groups[group] = filter(s.testFiles, func(file string) bool { return !namedByRunners().MatchString(file) })
+		if s.groups[group] = lists.Filter(s.testFiles, func(file string) bool { return s.inGroup(file, group) }); len(s.groups[group]) == 0 {
+			s.groups[group] = lists.Filter(s.testFiles, func(file string) bool { return !namedByRunners().MatchString(file) })
 		}
 	}
 	return s.groups[group]

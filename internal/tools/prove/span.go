@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/charset"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
@@ -85,14 +86,14 @@ func (s *span) file(path string) *file {
 
 // judges lists the files in which something that judges the code has changed.
 func (s *span) judges(sides ...testfile.Side) []*file {
-	return filter(s.files, func(f *file) bool {
+	return lists.Filter(s.files, func(f *file) bool {
 		return f.side != testfile.Product && (len(sides) == 0 || slices.Contains(sides, f.side)) && (!f.shared() || f.oldPart() != f.newPart())
 	})
 }
 
 // product lists the files in which the code or its dependencies have changed.
 func (s *span) product() []*file {
-	return filter(s.files, func(f *file) bool {
+	return lists.Filter(s.files, func(f *file) bool {
 		if f.shared() {
 			return !slices.Equal(lines(testfile.Splice(f.path, f.old, "")), lines(testfile.Splice(f.path, f.new, "")))
 		}
@@ -156,7 +157,7 @@ func comparableText(raw []byte) string { return files.WithLF(charset.Verbatim(ra
 
 // lines leaves out the blank ones.
 func lines(text string) []string {
-	return filter(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) != "" })
+	return lists.Filter(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) != "" })
 }
 
 // difference returns the lines that only the one has, and those that only the other has.
@@ -171,7 +172,7 @@ func lacking(lines, others []string) []string {
 	for _, line := range others {
 		count[key(line)]++
 	}
-	return filter(lines, func(line string) bool {
+	return lists.Filter(lines, func(line string) bool {
 		count[key(line)]--
 		return count[key(line)] < 0
 	})
