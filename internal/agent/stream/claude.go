@@ -26,13 +26,10 @@ func (c *claude) read(t *turn, event gjson.Result) {
 	case "system":
 		c.system(t, event)
 	case "rate_limit_event":
-		info := event.Get("rate_limit_info")
-		t.quota, c.resetAt = claudeQuota(info), time.Time{}
-		if info.Get("status").Str == "rejected" {
-			c.resetAt = epoch(info.Get("resetsAt"))
-		}
+		c.rateLimit(t, event.Get("rate_limit_info"))
 	case "result":
 		t.spend(claudeUsage(event))
+		t.capped = event.Get("subtype").Str == "error_max_budget_usd"
 		readDenials(t, event)
 		c.result(t, event)
 	}
@@ -44,11 +41,7 @@ func (c *claude) assistant(t *turn, event gjson.Result) {
 		c.errName, c.command = event.Get("error").Str, event.Get("local_command_source").Exists()
 		return
 	}
-	say := t.say
-	if field(event, "parent_tool_use_id").Str != "" { // a subagent, whose words are a tool's output
-		say = t.notice
-	}
-	readBlocks(t, field(message, "content"), say)
+	readBlocks(t, field(message, "content"), speaker(t, event))
 	// Each block repeats its message's usage. This sum serves until the result
 	// replaces it, and for good if claude is killed.
 	if id := field(message, "id").Str; id != c.counted {
@@ -57,10 +50,35 @@ func (c *claude) assistant(t *turn, event gjson.Result) {
 	}
 }
 
+// speaker returns what takes a message's text. A subagent's words are a tool's output.
+func speaker(t *turn, event gjson.Result) func(string) {
+	if field(event, "parent_tool_use_id").Str != "" {
+		return t.notice
+	}
+	return t.say
+}
+
+func (c *claude) rateLimit(t *turn, info gjson.Result) {
+	c.resetAt = time.Time{}
+	if info.Get("status").Str == "rejected" {
+		c.resetAt = epoch(info.Get("resetsAt"))
+	}
+	quota := claudeQuota(info)
+	switch {
+	case quota.Extra && t.rules.NoExtraUsage:
+		t.barred = &Failure{Class: UsageLimit, Message: ExtraForbidden, ResetAt: c.resetAt, Lasts: week}
+	case quota.Extra && !t.quota.Extra:
+		t.notice("the subscription is spent; this turn is billed as extra usage")
+	}
+	t.quota = quota
+}
+
 func (c *claude) system(t *turn, event gjson.Result) {
 	switch event.Get("subtype").Str {
 	case "init":
 		t.finished = false
+	case "background_tasks_changed":
+		t.background = event.Get("tasks.#").Int() > 0
 	case "api_retry":
 		trouble := &Failure{Class: Network, Message: "no answer from the API"}
 		if status := event.Get("error_status").Int(); status != 0 {

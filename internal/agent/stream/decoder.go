@@ -21,6 +21,8 @@ const (
 	Copilot  Format = "copilot"
 	Qwen     Format = "qwen"
 	Pi       Format = "pi"
+	Cursor   Format = "cursor"
+	Amp      Format = "amp"
 	ACP      Format = "acp"
 )
 
@@ -37,6 +39,8 @@ var dialects = map[Format]func() dialect{
 	Copilot:  func() dialect { return copilot{} },
 	Qwen:     func() dialect { return qwen{} },
 	Pi:       func() dialect { return pi{} },
+	Cursor:   func() dialect { return cursor{} },
+	Amp:      func() dialect { return amp{} },
 	ACP:      func() dialect { return &acp{} },
 }
 
@@ -46,7 +50,6 @@ func Formats() []Format { return append(slices.Sorted(maps.Keys(dialects)), Plai
 // A Decoder reads one turn's standard output. Write to it in pieces of any
 // size, as they come, from one goroutine; then ask for the Result.
 type Decoder struct {
-	format  Format
 	dialect dialect // nil for plain text
 	lines   lines
 	echo    echo
@@ -64,13 +67,24 @@ func NewDecoder(format Format, prompt string, report func(Record)) *Decoder {
 	if report == nil {
 		report = func(Record) {}
 	}
-	d := &Decoder{format: format, echo: newEcho(prompt), turn: turn{report: report, tools: map[string]string{}}}
+	d := &Decoder{echo: newEcho(prompt), turn: turn{format: format, report: report, tools: map[string]string{}}}
 	if newDialect := dialects[format]; newDialect != nil {
 		d.dialect = newDialect()
 	}
 	d.lines.each, d.turn.pieces.each = d.readLine, d.turn.sayLine
 	return d
 }
+
+// Rules are the user's say in how a turn is judged.
+type Rules struct {
+	// Wordings are tried before any of ralph's own.
+	Wordings []Wording
+	// NoExtraUsage makes it a usage limit when a subscription begins to bill for more.
+	NoExtraUsage bool
+}
+
+// Heed sets the rules. Call it before the first Write.
+func (d *Decoder) Heed(rules Rules) { d.turn.rules = rules }
 
 // Write never fails.
 func (d *Decoder) Write(p []byte) (int, error) {
@@ -80,11 +94,11 @@ func (d *Decoder) Write(p []byte) (int, error) {
 
 // Finished reports whether the CLI has given its final result. It turns false
 // again if the CLI goes back to work.
-func (d *Decoder) Finished() bool { return d.turn.finished }
+func (d *Decoder) Finished() bool { return d.turn.finished && !d.turn.background }
 
-// Hopeless reports whether the CLI is retrying what cannot succeed, and had
-// better be stopped.
-func (d *Decoder) Hopeless() bool { return d.turn.hopeless }
+// Hopeless reports whether the CLI is retrying what cannot succeed, or going
+// on against the rules, and had better be stopped.
+func (d *Decoder) Hopeless() bool { return d.turn.hopeless || d.turn.barred != nil }
 
 func (d *Decoder) readLine(line string) {
 	switch {
@@ -109,7 +123,7 @@ func (d *Decoder) readPlain(line string) {
 	const longestPreamble = 10
 	if d.said++; d.dialect == nil && d.said <= longestPreamble {
 		if format := openedBy(line); format != Plain {
-			d.format, d.dialect = format, dialects[format]()
+			d.turn.format, d.dialect = format, dialects[format]()
 			d.readLine(line)
 			return
 		}

@@ -1,7 +1,7 @@
 package stream
 
 import (
-	"regexp"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -34,23 +34,11 @@ type Failure struct {
 	Message string `json:"message"`
 	// ResetAt is when the provider said to come back; zero if it did not.
 	ResetAt time.Time `json:"reset_at,omitzero"`
+	// Lasts is the longest that a quota of this kind stays spent; zero if that is not known.
+	Lasts time.Duration `json:"lasts,omitempty"`
 }
 
-// wordings are tried in order. They only ever see a CLI's own error text.
-var wordings = []struct {
-	class   Class
-	pattern func() *regexp.Regexp
-}{
-	{Login, anyCase(`credit balance|insufficient[_ ](quota|credits|balance|funds)|plan and billing|payment required`)},
-	{UsageLimit, anyCase(`usage[_ ]limit|hit your [\w -]*limit|(daily|weekly|monthly|hour) (quota|limit)|exhausted your|your account.s rate limit`)},
-	{ContextOverflow, anyCase(`context[_ ](window|length)|prompt is too long|input token count|exceeds the maximum length`)},
-	{Login, anyCase(`not logged in|\brun /login|use /login|unauthori[sz]ed|unauthenticated|auth(entication)? (failed|required)|(invalid|set an) auth method|invalid authentication|(invalid|incorrect|missing|no) (x-)?api[ _-]key|api[ _]key (is missing|not valid|environment variable)`)},
-	{Overload, anyCase(`rate[_ ]limit|too many requests|overloaded|high demand|at capacity|quota exceeded|resource.exhausted|internal (server )?error|service unavailable|bad gateway|empty response`)},
-	{Network, anyCase(`connection (error|failed|refused|reset|closed)|(cannot|could not|unable to) connect|fetch failed|\bE(CONN[A-Z]+|NOTFOUND|TIMEDOUT|AI_AGAIN)\b|stream disconnected|socket hang up|request timed out|API Error: terminated`)},
-	{Setup, anyCase(`model.* (not found|does not exist|not supported)|(unknown|unexpected|unrecognized) (option|argument|flag)|requires --|root/sudo|trusted directory|not supported in this mode`)},
-}
-
-var statusInText = anyCase(`(?:^|status:? |HTTP |API Error: )([45]\d\d)\b`)
+var statusInText = anyCase(`(?:^|status(?: code)?:? |HTTP |API Error: )([45]\d\d)\b`)
 
 // diagnose classifies an error from its HTTP status, if there is one, and its
 // text. A 400 or a 429 has several meanings, which only the text tells apart.
@@ -58,9 +46,10 @@ func diagnose(status int64, message string) *Failure {
 	if found := statusInText().FindStringSubmatch(message); status == 0 && found != nil {
 		status, _ = strconv.ParseInt(found[1], 10, 64)
 	}
-	class := classOfWords(message)
+	wording, _ := firstMatch(providerWordings, message)
+	class := wording.Class
 	switch {
-	case status == 401, status == 402, status == 403 && class != UsageLimit:
+	case status == 401, status == 402, status == 403 && class != UsageLimit && class != Overload:
 		class = Login
 	case status == 404:
 		class = Setup
@@ -71,15 +60,14 @@ func diagnose(status int64, message string) *Failure {
 	case status >= 500, status == 429 && class != UsageLimit && class != Login:
 		class = Overload
 	}
-	return &Failure{Class: class, Message: message}
+	return &Failure{Class: class, Message: message, Lasts: wording.Lasts}
 }
 
-func classOfWords(message string) Class {
-	message = message[:min(len(message), maxMessage)]
-	for _, wording := range wordings {
-		if wording.pattern().MatchString(message) {
-			return wording.class
-		}
+// overruled returns the failure as the user's wordings or the CLI's own have
+// it, if any matches the text.
+func (t *turn) overruled(failure Failure, text string) *Failure {
+	if wording, ok := firstMatch(slices.Concat(t.rules.Wordings, wordingsOf(t.format)), text); ok {
+		failure.Class, failure.Lasts = wording.Class, wording.Lasts
 	}
-	return Crash
+	return &failure
 }

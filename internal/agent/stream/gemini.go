@@ -11,6 +11,10 @@ type gemini struct {
 	lastError string // a failed result does not always repeat it
 }
 
+// geminiExits are the statuses with which gemini refuses to start: for its
+// login, its sandbox, its settings and an untrusted folder.
+var geminiExits = map[int]Class{41: Login, 44: Setup, 52: Setup, 55: Setup}
+
 func (g *gemini) read(t *turn, event gjson.Result) {
 	switch event.Get("type").Str {
 	case "message":
@@ -25,13 +29,20 @@ func (g *gemini) read(t *turn, event gjson.Result) {
 		g.lastError = event.Get("message").Str
 		t.notice(g.lastError)
 	case "result":
-		t.spend(inclusiveTokens(event.Get("stats"), "cached"))
+		t.spend(geminiUsage(event.Get("stats")))
 		var failure *Failure
 		if event.Get("status").Str != "success" {
 			failure = diagnose(0, cmp.Or(event.Get("error.message").Str, g.lastError))
 		}
 		t.finish(failure)
 	}
+}
+
+// geminiUsage counts thinking as output. It shows only in the total.
+func geminiUsage(stats gjson.Result) Usage {
+	usage := inclusiveTokens(stats, "cached")
+	usage.Output = max(usage.Output, stats.Get("total_tokens").Int()-stats.Get("input_tokens").Int())
+	return usage
 }
 
 func geminiToolResult(t *turn, event gjson.Result) {

@@ -39,6 +39,7 @@ func (o *opencode) read(t *turn, event gjson.Result) {
 func opencodeTool(t *turn, part gjson.Result) {
 	id, tool, state := part.Get("callID").Str, part.Get("tool").Str, part.Get("state")
 	t.call(id, tool, gist(state.Get("input")))
+	t.uncounted = t.uncounted || tool == "task" // a subagent, whose steps are not in this stream
 	refusal := state.Get("error").Str
 	if strings.HasPrefix(refusal, "The user rejected permission") || strings.HasPrefix(refusal, "The user has specified a rule") {
 		t.deny(tool)

@@ -15,6 +15,9 @@ type Quota struct {
 	Extra bool `json:"extra,omitempty"`
 }
 
+// ExtraForbidden is why a run waits where it could have paid.
+const ExtraForbidden = "the subscription is spent, and event_loop.extra_usage forbids paying for more"
+
 // A Window is one of a subscription's limits, such as five hours or a week.
 type Window struct {
 	// Length is zero if the CLI did not give it.
@@ -39,7 +42,7 @@ func claudeQuota(info gjson.Result) Quota {
 	for _, known := range []struct {
 		name   string
 		length time.Duration
-	}{{"five_hour", 5 * time.Hour}, {"seven_day", 7 * 24 * time.Hour}} {
+	}{{"five_hour", session}, {"seven_day", week}} {
 		window := info.Get("unifiedWindows." + known.name)
 		if !window.Exists() && info.Get("rateLimitType").Str == known.name {
 			window = info // older versions tell only of the window that is nearly full

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -8,7 +9,6 @@ import (
 )
 
 func TestClaudeReportsItsQuota(t *testing.T) {
-	const week = 7 * 24 * time.Hour
 	event := func(info string) string { return `{"type":"rate_limit_event","rate_limit_info":{` + info + "}}\n" }
 	both := event(`"status":"allowed","unifiedWindows":{"seven_day":{"utilization":0.5,"resetsAt":200},"five_hour":{"utilization":0,"resetsAt":100}}`)
 	for name, c := range map[string]struct {
@@ -26,6 +26,26 @@ func TestClaudeReportsItsQuota(t *testing.T) {
 		got := decode(Claude, "", c.stdout+`{"type":"result","result":"done"}`, Exit{})
 		if diff := cmp.Diff(c.want, got.Quota); diff != "" || got.Failure != nil {
 			t.Errorf("%s: failure %v, %s", name, got.Failure, diff)
+		}
+	}
+}
+
+func TestExtraUsage(t *testing.T) {
+	const extra = `{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":1900000000,"isUsingOverage":true}}` + "\n"
+	work, ending, _ := strings.Cut(string(find(t, "claude/tool").stdout), "TOOL_42_OUTPUT")
+
+	var notices int
+	d := NewDecoder(Claude, "", func(r Record) { notices += strings.Count(r.Text, "extra usage") })
+	if feed(d, []byte(extra+extra+work+ending)); d.Hopeless() || d.Result(Exit{}).Failure != nil || notices != 1 {
+		t.Errorf("allowed: stopped %v, announced %d times", d.Hopeless(), notices)
+	}
+	for event, barred := range map[string]bool{extra: true, strings.Replace(extra, "true", "false", 1): false} {
+		d := NewDecoder(Claude, "", nil)
+		d.Heed(Rules{NoExtraUsage: true})
+		feed(d, []byte(event+work))
+		got := d.Result(Exit{Stopped: true}).Failure
+		if d.Hopeless() != barred || barred && (got.Class != UsageLimit || got.ResetAt.Unix() != 1900000000) {
+			t.Errorf("forbidden, after %s: stopped %v, failure %+v", event, d.Hopeless(), got)
 		}
 	}
 }

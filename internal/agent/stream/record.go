@@ -62,7 +62,11 @@ type TurnResult struct {
 	// Tags are the <event> tags in all that the agent itself said.
 	Tags  []Tag
 	Usage Usage
-	Quota Quota
+	// Uncounted says that the turn consumed more than its Usage shows.
+	Uncounted bool
+	// Capped says that the CLI stopped itself at the budget that it was given.
+	Capped bool
+	Quota  Quota
 	// Denied names the tools that the CLI refused to run.
 	Denied []string
 	// Failure is nil after a clean turn.

@@ -18,7 +18,7 @@ var (
 )
 
 var delayUnits = map[string]time.Duration{
-	"ms": time.Millisecond, "s": time.Second, "m": time.Minute, "h": time.Hour, "d": 24 * time.Hour,
+	"ms": time.Millisecond, "s": time.Second, "m": time.Minute, "h": time.Hour, "d": day,
 }
 
 // resetTime finds the time to come back in an error's text, or returns zero.
@@ -45,7 +45,7 @@ func parseDelay(text string) (delay time.Duration) {
 // clockTime reads a match of resetClock. With no zone named, the CLI meant
 // this machine's.
 func clockTime(found []string, now time.Time) time.Time {
-	month, day, year, hour, minute, half, zone := found[1], found[2], found[3], found[4], found[5], found[6], found[7]
+	month, date, year, hour, minute, half, zone := found[1], found[2], found[3], found[4], found[5], found[6], found[7]
 	if zone != "" {
 		location, err := time.LoadLocation(zone)
 		if err != nil {
@@ -55,7 +55,7 @@ func clockTime(found []string, now time.Time) time.Time {
 	}
 	y, m, d := now.Date()
 	if named, err := time.Parse("Jan", month); err == nil {
-		m, d = named.Month(), number(day)
+		m, d = named.Month(), number(date)
 	}
 	if year != "" {
 		y = number(year)

@@ -225,3 +225,38 @@ func TestOnlyFutileRetriesAreCutShort(t *testing.T) {
 		}
 	}
 }
+
+func TestGeminisThinkingIsOutput(t *testing.T) {
+	if result, _ := find(t, "gemini/tool").with(`"total_tokens":2100`, `"total_tokens":9100`).decode(); result.Usage.Output != 7100 {
+		t.Errorf("usage %+v", result.Usage)
+	}
+}
+
+func TestTokensThatAStreamLeavesOutAreNoted(t *testing.T) {
+	for _, c := range []struct {
+		turn recording
+		want bool
+	}{
+		{find(t, "codex/fails-late"), true},
+		{find(t, "codex/sigterm"), true},
+		{find(t, "codex/401"), false}, // it never reached the model
+		{find(t, "codex/tool"), false},
+		{find(t, "opencode/tool").with(`"tool":"bash"`, `"tool":"task"`), true},
+		{find(t, "opencode/tool"), false},
+	} {
+		if result, _ := c.turn.decode(); result.Uncounted != c.want {
+			t.Errorf("%s: uncounted is %v", c.turn, result.Uncounted)
+		}
+	}
+}
+
+func TestAResultIsNotFinalWhileBackgroundWorkGoesOn(t *testing.T) {
+	d := NewDecoder(Claude, "", nil)
+	interim, rest, _ := strings.Cut(string(find(t, "claude/background-finishes").stdout), `{"type":"system","subtype":"task_updated"`)
+	if feed(d, []byte(interim)); d.Finished() {
+		t.Error("finished at the first result")
+	}
+	if feed(d, []byte("{"+rest)); !d.Finished() {
+		t.Error("not finished at the second")
+	}
+}

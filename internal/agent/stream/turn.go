@@ -16,6 +16,8 @@ const (
 
 // A turn gathers what a dialect finds in the stream.
 type turn struct {
+	format Format
+	rules  Rules
 	report func(Record)
 
 	final   string
@@ -27,6 +29,8 @@ type turn struct {
 	quota  Quota
 	tools  map[string]string // the names of the calls under way, by id
 	denied []string
+	// uncounted is set when tokens were spent that the stream leaves out.
+	uncounted bool
 
 	working  bool     // the model has answered
 	finished bool     // the CLI has given its last word
@@ -34,6 +38,10 @@ type turn struct {
 	trouble  *Failure // what it is retrying now
 	retries  int      // of that class of trouble, in a row
 	hopeless bool     // its retries will not help
+	barred   *Failure // why the rules let the turn go no further
+	capped   bool     // the CLI stopped itself at its budget
+	// background is set while work goes on that will wake the CLI after its result.
+	background bool
 	// forgiven is set when the CLI may exit non-zero after a good turn.
 	forgiven bool
 }
@@ -134,6 +142,7 @@ var futileAfter = map[Class]int{Login: 2, ContextOverflow: 3}
 
 // retry notes an error that the CLI means to get over.
 func (t *turn) retry(trouble *Failure) {
+	trouble = t.overruled(*trouble, trouble.Message)
 	if t.trouble == nil || t.trouble.Class != trouble.Class {
 		t.retries = 0
 	}
@@ -154,7 +163,7 @@ func (t *turn) finish(failure *Failure) {
 
 // gist picks what a person would want to see of a tool's arguments.
 func gist(arguments gjson.Result) string {
-	for _, key := range []string{"command", "file_path", "filePath", "path", "pattern", "url", "query", "description"} {
+	for _, key := range []string{"command", "cmd", "file_path", "filePath", "path", "pattern", "url", "query", "description"} {
 		if value := arguments.Get(key); value.Type == gjson.String {
 			return value.Str
 		}

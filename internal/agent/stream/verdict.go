@@ -35,7 +35,9 @@ func (d *Decoder) Result(exit Exit) TurnResult {
 	}
 	result := TurnResult{
 		Final: strings.TrimSpace(lastBytes(t.final, maxFinal)),
-		Tags:  t.tags.found, Usage: t.usage, Quota: t.quota, Denied: t.denied,
+		Tags:  t.tags.found, Usage: t.usage, Quota: t.quota, Denied: t.denied, Capped: t.capped,
+		// Some CLIs give their count only at a good end.
+		Uncounted: t.uncounted || d.structured && t.working && t.usage == Usage{},
 	}
 	if failure := d.judge(exit, result); failure != nil {
 		result.Failure = failure.settled(exit.At)
@@ -48,17 +50,21 @@ func (d *Decoder) judge(exit Exit, result TurnResult) *Failure {
 	switch {
 	case t.finished && t.failure == nil && (exit.Stopped || exit.Code == 0 || t.forgiven):
 		return nil
+	case t.barred != nil && exit.Cause == nil:
+		return t.barred
 	case t.hopeless && (exit.Stopped || t.failure == nil):
 		return t.trouble
 	case exit.Cause != nil:
 		return t.behind(exit.Cause)
 	case t.failure != nil:
-		return d.withStatus(t.failure, exit)
+		return t.overruled(t.withStatus(*t.failure, exit), t.failure.Message)
 	case t.trouble != nil:
 		return t.trouble
 	case exit.Code != 0 || exit.Stopped:
 		return d.fromExit(exit, result.Final)
-	case !d.structured, d.format == Gemini: // which may exit before its output has left a pipe
+	case !d.structured:
+		return t.forgeFailure(exit.Stderr)
+	case t.format == Gemini: // which may exit before its output has left a pipe
 		return nil
 	}
 	return cmp.Or(result.Denial(), &Failure{Class: Crash, Message: "the agent exited without a final result"})
@@ -66,16 +72,28 @@ func (d *Decoder) judge(exit Exit, result TurnResult) *Failure {
 
 // behind blames a timeout on the provider if the CLI was waiting for it.
 func (t *turn) behind(cause *Failure) *Failure {
-	if trouble := cmp.Or(t.failure, t.trouble); cause.Class != Interrupted && trouble != nil && trouble.Class.Passing() {
+	trouble := cmp.Or(t.failure, t.trouble)
+	if cause.Class == Interrupted || trouble == nil {
+		return cause
+	}
+	if trouble = t.overruled(*trouble, trouble.Message); trouble.Class.Passing() {
 		return trouble
 	}
 	return cause
 }
 
 // withStatus uses the HTTP status that gemini gives, modulo 256, as its own.
-func (d *Decoder) withStatus(failure *Failure, exit Exit) *Failure {
-	if status := int64(exit.Code + 256); d.format == Gemini && !exit.Stopped && status >= 400 {
-		return diagnose(status, failure.Message)
+func (t *turn) withStatus(failure Failure, exit Exit) Failure {
+	if status := int64(exit.Code + 256); t.format == Gemini && !exit.Stopped && status >= 400 {
+		return *diagnose(status, failure.Message)
+	}
+	return t.withExit(failure, exit)
+}
+
+// withExit uses an exit status to which the CLI gives a meaning.
+func (t *turn) withExit(failure Failure, exit Exit) Failure {
+	if t.format == Gemini && !exit.Stopped {
+		failure.Class = cmp.Or(geminiExits[exit.Code], failure.Class)
 	}
 	return failure
 }
@@ -93,17 +111,18 @@ func (d *Decoder) fromExit(exit Exit, said string) *Failure {
 		depth = 1
 	}
 	complaint := lastLines(exit.Stderr, depth)
-	class := diagnose(0, complaint).Class
+	failure := *diagnose(0, complaint)
 	switch {
-	case exit.Code < 0, working && (d.structured || class == Setup):
-		class = Crash
+	case exit.Code < 0, working && (d.structured || failure.Class == Setup):
+		failure.Class = Crash
 	case !working && (exit.Code == 126 || exit.Code == 127):
-		class = Setup
+		failure.Class = Setup
 	}
 	if words := cmp.Or(lastLines(exit.Stderr, 8), lastLines(said, 3)); words != "" {
 		status = fmt.Sprintf("%s (%s)", lastBytes(words, maxMessage-32), status)
 	}
-	return &Failure{Class: class, Message: status}
+	failure.Message = status
+	return d.turn.overruled(d.turn.withExit(failure, exit), complaint)
 }
 
 // chatter is what CLIs print on standard error when all is well.
@@ -121,7 +140,7 @@ func (f Failure) settled(now time.Time) *Failure {
 	f.Message = strings.TrimSpace(plain.Text(f.Message[:min(len(f.Message), maxMessage)]))
 	f.Message = cmp.Or(f.Message, "the agent reported an error, and no reason")
 	if !f.Class.Passing() {
-		f.ResetAt = time.Time{}
+		f.ResetAt, f.Lasts = time.Time{}, 0
 	} else if f.ResetAt.IsZero() {
 		f.ResetAt = resetTime(f.Message, now)
 	}
