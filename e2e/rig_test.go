@@ -25,6 +25,7 @@ type rig struct {
 	t     *testing.T
 	model *modelserver.Server
 	repo  string
+	home  string
 	env   []string // built from nothing
 	// watch, if set, sees all that ralph has printed, each time that it grows.
 	watch func(string)
@@ -33,7 +34,7 @@ type rig struct {
 func newRig(t *testing.T, script modelserver.Script) *rig {
 	t.Helper()
 	home := t.TempDir()
-	r := &rig{t: t, model: modelserver.Start(script), repo: t.TempDir()}
+	r := &rig{t: t, model: modelserver.Start(script), repo: t.TempDir(), home: home}
 	t.Cleanup(r.model.Close)
 	r.env = []string{
 		"PATH=" + binDir, "HOME=" + home, "TMPDIR=" + t.TempDir(), "SHELL=" + filepath.Join(binDir, "bash"),
@@ -91,6 +92,13 @@ func (r *rig) path(name string) string {
 func (r *rig) write(name, text string) {
 	r.t.Helper()
 	testkit.Write(r.t, r.path(name), text, 0o644)
+}
+
+// amend replaces some text in a CLI's settings, under HOME.
+func (r *rig) amend(name, old, replacement string) {
+	r.t.Helper()
+	name = filepath.Join(r.home, name)
+	r.write(name, strings.Replace(r.read(name), old, replacement, 1))
 }
 
 func (r *rig) read(name string) string {

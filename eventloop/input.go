@@ -97,6 +97,9 @@ type Trouble struct {
 	Until time.Time `json:"until,omitzero"`
 	// Stated reports that the provider gave Until, which is otherwise a guess.
 	Stated bool `json:"stated,omitempty"`
+	// Lasts, if set, is the longest that such trouble takes to pass, as with a
+	// daily quota. The run waits that much longer than it otherwise would.
+	Lasts time.Duration `json:"lasts,omitempty"`
 }
 
 // ClassReserve is the class of [Trouble] for a turn that the caller did not start,

@@ -28,7 +28,7 @@ func (l *Loop) noteTrouble(b Backend, t Trouble) {
 		o.since = l.now
 	}
 	o.Trouble, o.count = t, o.count+1
-	if patience := l.workflow.Loop.ProviderPatience; !t.Stated && t.Until.Sub(o.since) > patience {
+	if patience := l.workflow.Loop.ProviderPatience; !t.Stated && t.Until.Sub(o.since) > patience+t.Lasts {
 		o.Until = time.Time{}
 		o.Message += fmt.Sprintf(" (still so after %s; provider_patience_secs is %.0f)", phrase.Irregular(o.count, "try", "tries"), patience.Seconds())
 	}

@@ -38,3 +38,22 @@ func TestBackendInheritance(t *testing.T) {
 		equal(t, strings.Join(got, " | "), c.want)
 	}
 }
+
+func TestProductsAndPackagesNameTheirBackends(t *testing.T) {
+	for _, c := range []struct{ written, defined, want string }{
+		{"gemini-cli", "", "gemini"},
+		{"Gemini CLI", "", "gemini"},
+		{"@openai/codex", "", "codex"},
+		{"cursor-agent", "", "cursor"},
+		{"qwen-code", "", "qwen"},
+		{"gemini-cli", "Gemini-CLI: {command: x}", "gemini-cli"},
+		{"gemini", "gemini-cli: {command: x}", "gemini"},
+		{"claude-code", "claude-code: {command: x}", "claude"},
+	} {
+		w := load(t, project(fmt.Sprintf("cli: {backend: %q}\nbackends: {%s}", c.written, c.defined)))
+		equal(t, fmt.Sprint(eval(t, w.Backends[0].Name, &hats.Env{})), c.want)
+		if _, hidden := w.BackendDefs["gemini"]; hidden {
+			t.Errorf("%+v hides the built-in gemini", c)
+		}
+	}
+}

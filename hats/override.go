@@ -83,7 +83,7 @@ func (l *loader) displace(key string, value *node) {
 		l.w.tree.Get("event_loop").Delete("prompt")
 	case "cli.backend":
 		cli := l.w.tree.Get("cli")
-		was, now := backendName(cli.Get("backend").Str()), backendName(value.Text)
+		was, now := l.backendName(cli.Get("backend").Str()), l.backendName(value.Text)
 		if was == now || was == "" || was == autoBackend || now == customBackend {
 			return
 		}

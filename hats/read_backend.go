@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/lang/grammar"
 	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
@@ -19,24 +20,28 @@ const (
 func BuiltinBackends() []string {
 	return []string{
 		autoBackend, customBackend, "script", "claude", "codex", "gemini", "opencode", "copilot",
-		"qwen", "pi", "acp", "kiro", "kiro-acp", "amp", "forge", "roo",
+		"qwen", "pi", "acp", "kiro", "kiro-acp", "amp", "forge", "roo", "cursor",
 	}
 }
 
-// backendName gives the one spelling of a backend's name.
-func backendName(written string) string {
+// backendName gives the one spelling of a backend's name. A backend of the
+// user's own keeps its name, though that be another name of a built-in one.
+func (l *loader) backendName(written string) string {
 	name := strings.ToLower(strings.TrimSpace(written))
-	if name == "claude-code" {
-		return "claude"
+	for defined := range l.w.tree.Get("backends").All() {
+		// A definition of claude-code is one of claude, in stored runs too.
+		if strings.EqualFold(strings.TrimSpace(defined.Text), name) && name != "claude-code" {
+			return name
+		}
 	}
-	return name
+	return grammar.BackendName(name)
 }
 
 func (l *loader) readBackends(root *node) {
 	w := l.w
 	w.BackendDefs = map[string]BackendDef{}
 	for name, n := range root.Get("backends").All() {
-		w.BackendDefs[backendName(name.Text)] = readBackendDef(n)
+		w.BackendDefs[l.backendName(name.Text)] = readBackendDef(n)
 	}
 	for _, name := range root.Get("agent_priority").List() {
 		w.AgentPriority = append(w.AgentPriority, l.knownBackend(name, name.Text))
@@ -45,6 +50,9 @@ func (l *loader) readBackends(root *node) {
 		if !n.Get("enabled").Bool() {
 			w.DisabledBackends = append(w.DisabledBackends, l.knownBackend(name, name.Text))
 		}
+	}
+	for _, n := range root.Get("provider_errors").List() {
+		w.ProviderErrors = append(w.ProviderErrors, l.providerError(n))
 	}
 	w.Backends = l.backends(nil)
 	l.readParamBackends(root.Get("params"))
@@ -62,8 +70,19 @@ func readBackendDef(n *node) BackendDef {
 	}
 }
 
+func (l *loader) providerError(n *node) ProviderError {
+	says := strings.TrimSpace(n.Get("says").Str())
+	if says == "" {
+		l.errorf(n, "value", "`says` is empty, which every error would match; give some of the error's words")
+	}
+	return ProviderError{
+		Says: says, Class: n.Get("class").Str(), Lasts: seconds(n.Get("lasts")),
+		Backend: l.knownBackend(n.Get("backend"), n.Get("backend").Str()),
+	}
+}
+
 func (l *loader) knownBackend(at *node, written string) string {
-	name := backendName(written)
+	name := l.backendName(written)
 	known := slices.Concat(l.options.Backends, slices.Sorted(maps.Keys(l.w.BackendDefs)))
 	if name != "" && l.options.Backends != nil && !slices.Contains(known, name) {
 		l.errorf(at, "backend", "unknown backend %q; %s", written, phrase.Hint(name, known))
@@ -155,7 +174,7 @@ func (l *loader) backendChoice(own *node) (name *Expr, named bool) {
 func (l *loader) nameExpr(n *node, otherwise *Expr) *Expr {
 	written := l.template(n, Text)
 	switch {
-	case written == nil, written.Static && backendName(written.text()) == "":
+	case written == nil, written.Static && l.backendName(written.text()) == "":
 		return nil
 	case written.Static:
 		return constant(l.knownBackend(n, written.text()), written.Pos)
@@ -166,7 +185,7 @@ func (l *loader) nameExpr(n *node, otherwise *Expr) *Expr {
 		if err != nil {
 			return nil, err
 		}
-		if chosen := backendName(value.(string)); chosen != "" {
+		if chosen := l.backendName(value.(string)); chosen != "" {
 			return chosen, nil
 		}
 		return otherwise.Eval(env)

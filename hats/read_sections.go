@@ -54,6 +54,7 @@ func (l *loader) loop(n *node) Loop {
 		RefusalLimit:           n.Get("refusal_limit").Int(),
 		Cooldown:               seconds(n.Get("cooldown_delay_seconds")),
 		IdleTimeout:            seconds(n.Get("idle_timeout_secs")),
+		NoExtraUsage:           !n.Get("extra_usage").Bool(),
 		ProviderPatience:       seconds(n.Get("provider_patience_secs")),
 		ProviderBackoff:        seconds(n.Get("provider_backoff_secs")),
 	}

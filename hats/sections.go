@@ -108,3 +108,13 @@ type Setting struct {
 	// Origin is "default", file:line, or a flag.
 	Origin string `json:"origin"`
 }
+
+// A ProviderError gives a class to an agent CLI's own errors that hold some words.
+type ProviderError struct {
+	Says  string
+	Class string
+	// Backend is "" for all.
+	Backend string
+	// Lasts is the longest that the trouble takes to pass, or 0.
+	Lasts time.Duration
+}

@@ -43,6 +43,8 @@ type Workflow struct {
 	DisabledBackends []string
 	// Prices is keyed by backend or model.
 	Prices map[string]Price
+	// ProviderErrors are the user's own wordings of errors, in order.
+	ProviderErrors []ProviderError
 
 	// Sources has the imported files in it too, so it loads again by itself.
 	Sources  Sources
@@ -114,6 +116,8 @@ type Loop struct {
 
 	Cooldown    time.Duration
 	IdleTimeout time.Duration // 0 is off
+	// NoExtraUsage forbids paying for more than a subscription includes.
+	NoExtraUsage bool
 	// ProviderPatience bounds the wait for a provider that states no reset time.
 	ProviderPatience time.Duration
 	// ProviderBackoff is the first such wait; each later one is longer.

@@ -23,6 +23,7 @@ event_loop:
   cooldown_delay_seconds: 1
   idle_timeout_secs: 1
   provider_patience_secs: 1
+  extra_usage: false
   provider_backoff_secs: 1
 cli:
   backend: claude
@@ -117,6 +118,8 @@ backends:
   b: {command: c, args: [a], prompt_mode: stdin, prompt_flag: -p, output: codex, model_flag: -m, env: {A: b}}
 adapters:
   amp: {enabled: false}
+provider_errors:
+  - {says: pool is empty, class: usage_limit, backend: codex, lasts: 6h}
 prices:
   m: {input: 2, output: 3, cached_input: 1}
 agent_priority: [codex]

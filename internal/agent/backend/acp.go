@@ -3,6 +3,7 @@ package backend
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -24,15 +25,18 @@ type conversation struct {
 
 	mu     sync.Mutex
 	denied []string
+	// kinds holds the kind of each call under way, by its id.
+	kinds map[string]string
 }
 
 // hold asks for one turn, and returns when it is over or the agent has gone.
 func (c *conversation) hold(toAgent io.WriteCloser, fromAgent io.Reader) {
 	replies, sifted := io.Pipe()
 	defer replies.Close()
+	c.kinds = map[string]string{}
 	connection := acp.NewConnection(c.serve, toAgent, replies)
 	connection.SetLogger(slog.New(slog.DiscardHandler))
-	go sift(sifted, fromAgent)
+	go c.sift(sifted, fromAgent)
 
 	ctx := context.Background() // the agent's end is what ends a request
 	hello := acp.InitializeRequest{ProtocolVersion: acp.ProtocolVersionNumber}
@@ -48,15 +52,17 @@ func (c *conversation) hold(toAgent io.WriteCloser, fromAgent io.Reader) {
 		acp.PromptRequest{SessionId: session.SessionId, Prompt: []acp.ContentBlock{acp.TextBlock(c.prompt)}})
 }
 
-// sift keeps session updates from the connection, which has no use for them
-// and would close on too many, or on one too long.
-func sift(to *io.PipeWriter, from io.Reader) {
+// sift keeps session updates from the connection, which would close on too
+// many, or on one too long.
+func (c *conversation) sift(to *io.PipeWriter, from io.Reader) {
 	defer to.Close()
 	lines := bufio.NewReaderSize(from, 64<<10)
 	for start, update := true, false; ; {
 		piece, err := lines.ReadSlice('\n')
 		if start {
-			update = gjson.GetBytes(piece, "method").Str == acp.ClientMethodSessionUpdate
+			if update = gjson.GetBytes(piece, "method").Str == acp.ClientMethodSessionUpdate; update {
+				c.noteCall(gjson.GetBytes(piece, "params.update"))
+			}
 		}
 		if !update {
 			_, _ = to.Write(piece) // after the turn, the rest is only drained
@@ -64,6 +70,18 @@ func sift(to *io.PipeWriter, from io.Reader) {
 		if start = bytes.HasSuffix(piece, []byte{'\n'}); !start && len(piece) < lines.Size() && err != nil {
 			return
 		}
+	}
+}
+
+// noteCall remembers a call's kind, which a request for permission need not repeat.
+func (c *conversation) noteCall(update gjson.Result) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	id, kind := strings.Clone(update.Get("toolCallId").Str), strings.Clone(update.Get("kind").Str)
+	if status := update.Get("status").Str; status == "completed" || status == "failed" {
+		delete(c.kinds, id)
+	} else if id != "" && kind != "" {
+		c.kinds[id] = kind
 	}
 }
 
@@ -79,7 +97,7 @@ func (c *conversation) serve(_ context.Context, method string, params json.RawMe
 	}
 	// "Once" comes first: "always" would be written to the user's settings.
 	wanted := []acp.PermissionOptionKind{acp.PermissionOptionKindAllowOnce, acp.PermissionOptionKindAllowAlways}
-	if !c.allow(gjson.GetBytes(params, "toolCall.kind").Str) {
+	if !c.allow(gjson.GetBytes(params, "toolCall")) {
 		wanted = []acp.PermissionOptionKind{acp.PermissionOptionKindRejectOnce}
 	}
 	for _, kind := range wanted {
@@ -92,17 +110,17 @@ func (c *conversation) serve(_ context.Context, method string, params json.RawMe
 	return acp.RequestPermissionResponse{Outcome: acp.NewRequestPermissionOutcomeCancelled()}, nil
 }
 
-// allow decides on a kind of tool, and remembers a refusal.
-func (c *conversation) allow(kind string) bool {
-	if kind == "" {
-		kind = "other"
-	}
-	listed := slices.ContainsFunc(c.agent.DisallowedTools, func(tool string) bool { return strings.EqualFold(tool, kind) })
+// allow decides on a call, and remembers a refusal. A call of no known kind
+// might be of a forbidden one.
+func (c *conversation) allow(call gjson.Result) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	const unknown = "a tool of unknown kind"
+	kind := cmp.Or(call.Get("kind").Str, c.kinds[call.Get("toolCallId").Str], unknown)
+	listed := slices.ContainsFunc(c.agent.DisallowedTools, func(tool string) bool { return kind == unknown || strings.EqualFold(tool, kind) })
 	if c.agent.Permissions != none && !listed {
 		return true
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	if !slices.Contains(c.denied, kind) {
 		c.denied = append(c.denied, kind)
 	}

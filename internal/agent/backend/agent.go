@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/lang/grammar"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -38,64 +37,18 @@ func Names() []string {
 	return names
 }
 
-// Installed lists the built-in backends whose program is on PATH. It runs none.
-func Installed() []string {
-	var names []string
-	for _, c := range builtins {
-		if c.program != "" && onPath(c.program) {
-			names = append(names, c.name)
-		}
-	}
-	return names
-}
-
-// Missing reports that a backend has a program of its own, which is not on PATH.
-func Missing(name string) bool {
-	for _, c := range builtins {
-		if c.name == name {
-			return c.program != "" && !onPath(c.program)
-		}
-	}
-	return false
-}
-
-func onPath(program string) bool {
-	_, err := exec.LookPath(program)
-	return err == nil
-}
-
-// Resolve returns a backend's name, or for Auto the first that is installed,
-// in the workflow's order or else that of Names.
-func Resolve(w *hats.Workflow, name string) (string, error) {
-	priority, defined := w.AgentPriority, w.BackendDefs
-	if name != Auto && name != "" {
-		_, err := Agent{Name: name, Defined: defined}.cli()
-		return name, err
-	}
-	if len(priority) == 0 {
-		priority = Names()
-	}
-	var sought []string
-	for _, candidate := range priority {
-		c, err := Agent{Name: candidate, Defined: defined}.cli()
-		switch {
-		case err != nil:
-			return "", fmt.Errorf("agent_priority: %w", err)
-		case c.program == "", slices.Contains(w.DisabledBackends, candidate):
-		case onPath(c.program):
-			return candidate, nil
-		default:
-			sought = append(sought, c.program)
-		}
-	}
-	return "", fmt.Errorf("no agent CLI is on PATH (looked for %s): install one, such as with `%s`, or see `ralph demo`, which needs none",
-		strings.Join(slices.Compact(sought), ", "), builtins[0].install)
-}
-
 // Format says how the agent's log is to be read: keep it beside the log.
 func (a Agent) Format() stream.Format {
 	c, _ := a.cli()
 	return cmp.Or(c.format, stream.Plain)
+}
+
+// Advice is what the agent must be told of its own CLI, as a last paragraph for its prompt.
+func (a Agent) Advice() string {
+	if a.Format() != stream.Gemini {
+		return ""
+	}
+	return "\n" + geminiAdvice + "\n"
 }
 
 // Cost returns a turn's cost in dollars. Where the CLI gave none, it is an
@@ -112,8 +65,15 @@ func (a Agent) price(prices map[string]hats.Price) (hats.Price, bool) {
 	if price, ok := prices[a.Model]; ok {
 		return price, true
 	}
-	price, ok := prices[a.Name]
-	return price, ok
+	if price, ok := prices[a.Name]; ok {
+		return price, true
+	}
+	for _, name := range slices.Sorted(maps.Keys(prices)) {
+		if _, own := a.Defined[name]; !own && grammar.BackendName(name) == a.Name {
+			return prices[name], true
+		}
+	}
+	return hats.Price{}, false
 }
 
 // Label is the backend's name for people, who must never mistake a script for a model.
@@ -138,6 +98,7 @@ func (a Agent) cli() (cli, error) {
 		names := slices.Concat(Names(), []string{Auto}, slices.Sorted(maps.Keys(a.Defined)))
 		return c, fmt.Errorf("unknown backend %q: %s", a.Name, phrase.Hint(a.Name, names))
 	}
+	c.genuine = true
 	if a.Name == Custom {
 		c.promptMode, c.promptFlag = cmp.Or(a.PromptMode, c.promptMode), a.PromptFlag
 	}
@@ -154,9 +115,9 @@ func defined(name string, d hats.BackendDef) cli {
 	}
 	// What prints as a known CLI is most likely that CLI, in a wrapping.
 	if like, ok := builtin(string(c.format)); ok {
-		c.reportsCost, c.stop = like.reportsCost, like.stop
-		// Only the program itself is sure to take the CLI's arguments.
-		if filepath.Base(d.Command) == like.program {
+		c.reportsCost, c.stop, c.env = like.reportsCost, like.stop, like.env
+		c.prepare, c.genuine = like.prepare, filepath.Base(d.Command) == like.program
+		if c.genuine {
 			c.quota = like.quota
 		}
 	}

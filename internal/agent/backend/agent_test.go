@@ -19,7 +19,7 @@ func install(t *testing.T, programs ...string) {
 	}
 	t.Setenv("PATH", dir)
 	for _, c := range builtins {
-		for _, key := range c.apiKeys {
+		for _, key := range append(slices.Clone(c.apiKeys), "KIRO_API_KEY") {
 			t.Setenv(key, "")
 		}
 	}
@@ -41,9 +41,13 @@ func TestArgv(t *testing.T) {
 		},
 		claude + " --permission-mode dontAsk --allowedTools=Bash,Edit,Write,Read,Glob,Grep": {Name: "claude", Launch: hats.Launch{Permissions: allowlist}},
 		"/r/box -- " + claude: {Name: "claude", Root: "/r", Launch: hats.Launch{Permissions: none, Wrapper: words("./box --")}},
-		codex + " --dangerously-bypass-approvals-and-sandbox": {Name: "codex", Args: words("--full-auto")},
-		codex + " -s read-only":                               {Name: "codex", Args: words("-s read-only")},
-		"kiro-cli acp --agent critic":                         {Name: "kiro-acp", Launch: hats.Launch{Profile: "critic"}},
+		codex + " --dangerously-bypass-approvals-and-sandbox":                        {Name: "codex", Args: words("--full-auto")},
+		codex + " -s read-only":                                                      {Name: "codex", Args: words("-s read-only")},
+		"cursor-agent --print --output-format stream-json --trust --force --model m": {Name: "cursor", Model: "m"},
+		"cursor-agent --print --output-format stream-json --trust --mode ask":        {Name: "cursor", Args: words("--mode ask")},
+		"amp --stream-json --dangerously-allow-all":                                  {Name: "amp"},
+		"roo --print --ephemeral --exit-on-error":                                    {Name: "roo"},
+		"kiro-cli acp --agent critic":                                                {Name: "kiro-acp", Launch: hats.Launch{Profile: "critic"}},
 	} {
 		if argv, err := agent.Argv(); err != nil || strings.Join(argv, " ") != want {
 			t.Errorf("got %q, %v\nwant %s", argv, err, want)
@@ -73,8 +77,21 @@ func TestResolve(t *testing.T) {
 	}
 }
 
+func TestAnotherToolCalledForgeIsNoAgent(t *testing.T) {
+	for help, want := range map[string]string{
+		"Build, test, fuzz, debug and deploy Solidity contracts": "amp",
+		"  -p, --prompt <PROMPT>":                                "forge",
+	} {
+		install(t, "amp")
+		testkit.Write(t, filepath.Join(os.Getenv("PATH"), "forge"), "#!/bin/sh\necho '"+help+"'\n", 0o700)
+		if got, err := Resolve(&hats.Workflow{}, Auto); got != want || Installed()[0] != want || Missing("forge") == (want == "forge") {
+			t.Errorf("%q: auto is %q, %v; installed: %q", help, got, err, Installed())
+		}
+	}
+}
+
 func TestCheck(t *testing.T) {
-	install(t, "claude", "codex", "amp")
+	install(t, "claude", "codex", "amp", "forge", "kiro-cli")
 	t.Setenv("CODEX_API_KEY", "hush")
 	capped := &hats.Workflow{Loop: hats.Loop{MaxCostUSD: 1}}
 	for _, c := range []struct {
@@ -87,7 +104,10 @@ func TestCheck(t *testing.T) {
 		{Agent{Name: Script, Args: []string{"gone.yml"}}, []string{"gone.yml"}},
 		{Agent{Name: Custom, Launch: hats.Launch{Command: "amp -x"}}, []string{"arguments go in `args`"}},
 		{Agent{Name: "codex", DisallowedTools: []string{"x"}}, []string{"`disallowed_tools`", "CODEX_API_KEY is set", "`prices.codex`"}},
-		{Agent{Name: "amp", Model: "m"}, []string{"`model`", "limit iterations"}},
+		{Agent{Name: "forge", Model: "m"}, []string{"`model`", "limit iterations"}},
+		{Agent{Name: "amp"}, []string{"`prices.amp`"}},
+		{Agent{Name: "kiro"}, []string{"KIRO_API_KEY is not set", "limit iterations"}},
+		{Agent{Name: "pi"}, []string{"npm install -g @earendil-works/pi-coding-agent"}},
 		{Agent{Name: "claude", Model: "m", Launch: hats.Launch{Permissions: allowlist}}, nil},
 	} {
 		got, err := Check(capped, c.agent)
@@ -104,7 +124,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestCost(t *testing.T) {
-	prices := map[string]hats.Price{"codex": {Input: 1, CachedInput: 0.5, Output: 4}, "big": {Output: 10}}
+	prices := map[string]hats.Price{"codex": {Input: 1, CachedInput: 0.5, Output: 4}, "big": {Output: 10}, "qwen-code": {Output: 3}}
 	tokens := stream.Usage{Input: 1e6, Cached: 2e6, Output: 1e6}
 	for _, c := range []struct {
 		agent     Agent
@@ -114,6 +134,7 @@ func TestCost(t *testing.T) {
 	}{
 		{Agent{Name: "codex"}, tokens, 6, true},
 		{Agent{Name: "codex", Model: "big"}, tokens, 10, true},
+		{Agent{Name: "qwen"}, tokens, 3, true},
 		{Agent{Name: "gemini"}, tokens, 0, false},
 		{Agent{Name: "codex"}, tokens.Plus(stream.Usage{CostUSD: 3, CostReported: true}), 3, false},
 	} {

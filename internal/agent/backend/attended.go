@@ -16,7 +16,7 @@ import (
 
 // chatArgs open each CLI's own interface, on the prompt that follows them.
 var chatArgs = map[string][]string{
-	"claude": {"--"}, "codex": {"--"}, "pi": {}, "kiro": {"chat"}, "kiro-acp": {"chat"},
+	"claude": {"--"}, "codex": {"--"}, "pi": {}, "cursor": {}, "kiro": {"chat"}, "kiro-acp": {"chat"},
 	"gemini": {"--prompt-interactive"}, "qwen": {"--prompt-interactive"}, "copilot": {"--interactive"}, "opencode": {"--prompt"},
 }
 

@@ -31,6 +31,9 @@ func Check(w *hats.Workflow, a Agent) (warnings []string, err error) {
 		return nil, err
 	}
 	warnings = append(a.ignoredSettings(c), c.billedKeys()...)
+	if c.needsKey != "" && os.Getenv(c.needsKey) == "" {
+		warnings = append(warnings, fmt.Sprintf("%s is not set, and %s needs it to work unattended", c.needsKey, a.Name))
+	}
 	if w.Loop.MaxCostUSD > 0 && !c.reportsCost {
 		warnings = append(warnings, a.uncounted(c, w.Prices)...)
 	}
@@ -59,7 +62,7 @@ func (a Agent) ignoredSettings(c cli) (warnings []string) {
 
 func (a Agent) uncounted(c cli, prices map[string]hats.Price) []string {
 	warning := a.Name + " reports no cost, so max_cost_usd does not count its turns: "
-	if c.format == stream.Plain || c.format == stream.Copilot && (c.prepare == nil || len(a.Wrapper) > 0) {
+	if c.format == stream.Plain || c.format == stream.Copilot && (!c.genuine || len(a.Wrapper) > 0) {
 		return []string{warning + "limit iterations or time too"}
 	}
 	if _, priced := a.price(prices); !priced {

@@ -35,9 +35,15 @@ const (
 type cli struct {
 	name    string
 	program string // empty when the user must name it
-	args    []string
-	env     []string // defaults, which the user's environment overrides
-	format  stream.Format
+	// genuine says that the program is the CLI itself, which takes its flags,
+	// and not one that only prints like it.
+	genuine bool
+	// helpMentions tells the program from unrelated ones of the same name.
+	helpMentions string
+
+	args   []string
+	env    []string // defaults, which the user's environment overrides
+	format stream.Format
 
 	promptMode, promptFlag string
 	// modelFlags lists the spellings of one flag, ours first.
@@ -59,6 +65,7 @@ type cli struct {
 
 	reportsCost bool
 	apiKeys     []string
+	needsKey    string // a variable, without which a login is not enough
 	install     string
 	login       string
 }
@@ -74,6 +81,7 @@ var builtins = []cli{
 		bypass:          []string{"--dangerously-skip-permissions"},
 		allowlist:       []string{"--permission-mode", "dontAsk", "--allowedTools=Bash,Edit,Write,Read,Glob,Grep"},
 		permissionFlags: []string{"--dangerously-skip-permissions", "--permission-mode"},
+		prepare:         capClaude,
 		stop:            syscall.SIGINT, // on TERM it reports no cost
 		reportsCost:     true, apiKeys: []string{"ANTHROPIC_API_KEY"},
 		install: "npm install -g @anthropic-ai/claude-code", login: "claude auth login",
@@ -83,7 +91,7 @@ var builtins = []cli{
 		args:       []string{"chat", "--no-interactive"},
 		modelFlags: []string{"--model"}, profileFlag: "--agent",
 		bypass: []string{"--trust-all-tools"}, permissionFlags: []string{"--trust-all-tools", "--trust-tools"},
-		login: "kiro-cli login",
+		needsKey: "KIRO_API_KEY", login: "kiro-cli login",
 	},
 	{
 		name: "kiro-acp", program: "kiro-cli", format: stream.ACP, args: []string{"acp"},
@@ -96,7 +104,7 @@ var builtins = []cli{
 		bypass:          []string{"--approval-mode", "yolo"},
 		allowlist:       []string{"--approval-mode", "auto_edit", "--allowed-tools=run_shell_command"},
 		permissionFlags: []string{"--approval-mode", "--yolo", "-y", "--policy"},
-		prepare:         keepGeminiVariables,
+		prepare:         standInForGeminisBash,
 		apiKeys:         []string{"GEMINI_API_KEY"},
 		install:         "npm install -g @google/gemini-cli", login: "gemini",
 	},
@@ -109,15 +117,20 @@ var builtins = []cli{
 		allowlist:       []string{"--sandbox", "workspace-write", "--skip-git-repo-check"},
 		permissionFlags: []string{"--dangerously-bypass-approvals-and-sandbox", "--yolo", "--sandbox", "-s"},
 		obsoleteFlags:   []string{"--full-auto"},
+		prepare:         keepCodexVariables,
 		quota:           askCodexForQuota,
 		apiKeys:         []string{"CODEX_API_KEY", "OPENAI_API_KEY"},
 		install:         "npm install -g @openai/codex", login: "codex login",
 	},
-	{name: "forge", program: "forge", format: stream.Plain, promptMode: byArg, promptFlag: "-p", profileFlag: "--agent"},
 	{
-		name: "amp", program: "amp", format: stream.Plain, promptMode: byArg, promptFlag: "-x",
+		name: "forge", program: "forge", format: stream.Plain, promptMode: byArg, promptFlag: "-p", profileFlag: "--agent",
+		helpMentions: "--prompt", // Foundry, Electron and Atlassian each have a forge
+	},
+	{
+		name: "amp", program: "amp", format: stream.Amp, promptMode: byArg, promptFlag: "-x",
+		args:   []string{"--stream-json"},
 		bypass: []string{"--dangerously-allow-all"}, permissionFlags: []string{"--dangerously-allow-all"},
-		login: "amp login",
+		install: "npm install -g @ampcode/cli", login: "amp login",
 	},
 	{
 		name: "copilot", program: "copilot", format: stream.Copilot,
@@ -141,11 +154,12 @@ var builtins = []cli{
 		name: "pi", program: "pi", format: stream.Pi,
 		args:       []string{"-p", "--mode", "json", "--no-session"},
 		modelFlags: []string{"--model"}, reportsCost: true,
-		install: "npm install -g @mariozechner/pi-coding-agent", login: "pi",
+		install: "npm install -g @earendil-works/pi-coding-agent", login: "pi",
 	},
 	{
 		name: "roo", program: "roo", format: stream.Plain, promptMode: byFile, promptFlag: "--prompt-file",
-		args: []string{"--print", "--ephemeral"}, modelFlags: []string{"--model", "-m"},
+		// Left to itself, roo retries any error for ever.
+		args: []string{"--print", "--ephemeral", "--exit-on-error"}, modelFlags: []string{"--model", "-m"},
 	},
 	{
 		name: "qwen", program: "qwen", format: stream.Qwen,
@@ -155,6 +169,13 @@ var builtins = []cli{
 		allowlist:       []string{"--approval-mode", "auto-edit", "--allowed-tools=run_shell_command"},
 		permissionFlags: []string{"--approval-mode", "--yolo", "-y"},
 		install:         "npm install -g @qwen-code/qwen-code", login: "qwen",
+	},
+	{
+		name: "cursor", program: "cursor-agent", format: stream.Cursor,
+		args:       []string{"--print", "--output-format", "stream-json", "--trust"},
+		modelFlags: []string{"--model"},
+		bypass:     []string{"--force"}, permissionFlags: []string{"--force", "-f", "--yolo", "--mode", "--plan"},
+		install: "curl -fsS https://cursor.com/install | bash", login: "cursor-agent login",
 	},
 	{name: "acp", format: stream.ACP},
 	{name: Custom, format: stream.Plain, promptMode: byArg},

@@ -12,7 +12,7 @@ import (
 // askCopilotForUsage has copilot write its tokens to a file, since its stream
 // has none. Behind a wrapper that file may be out of its reach.
 func askCopilotForUsage(in *invocation, r Request) error {
-	if len(r.Wrapper) > 0 {
+	if len(r.Wrapper) > 0 || !in.genuine {
 		return nil
 	}
 	dir, err := in.scratchDir(r)

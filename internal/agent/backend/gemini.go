@@ -1,58 +1,50 @@
 package backend
 
 import (
+	_ "embed"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
-// geminiKeeps begins the names that gemini always passes on to its shell.
-const geminiKeeps = "GEMINI_CLI_"
+//go:embed gemini-bash.sh
+var geminiBash string
 
-// turnVariables are ralph's own even when it inherited them, from an outer run.
-var turnVariables = []string{
-	"RALPH_BIN", "RALPH_WORKSPACE_ROOT", "RALPH_HAT", "RALPH_HAT_TURN", "RALPH_ITERATION",
-	"RALPH_ITEM", "RALPH_EVENTS_FILE", "RALPH_CONTRACT", "RALPH_JOB_ROOT", "RALPH_LINEAGE",
+const (
+	// geminiKeeps begins the names that gemini always passes on to its shell.
+	geminiKeeps = "GEMINI_CLI_"
+	// geminiSilence is how long gemini lets a command print nothing.
+	geminiSilence = 5 * time.Minute
+
+	geminiAdvice = "Your read_file tool refuses files that git ignores, such as the scratchpad. Read those in the shell."
+)
+
+// standInForGeminisBash puts a script first on PATH to set up gemini's shell,
+// since its settings can only come from the user's files or root's. The script
+// keeps a quiet command alive. Unless the CLI's own permissions are to hold, it
+// also turns git's hooks back on, as they are in every other CLI's shell.
+func standInForGeminisBash(in *invocation, r Request) error {
+	in.environ = append(in.environ, fmt.Sprintf("%sRALPH_PATIENCE=%.0f", geminiKeeps, (r.commandLimit()-geminiSilence).Seconds()))
+	if r.Permissions != none {
+		in.environ = append(in.environ, geminiKeeps+"RALPH_HOOKS=on")
+	}
+	if in.environ.get("GITHUB_SHA") != "" || in.environ.get("SURFACE") == "Github" {
+		in.packForGemini()
+	}
+	return in.putOnPath(r, "bash", geminiBash)
 }
 
-// keepGeminiVariables gets ralph's variables to gemini's shell in GitHub
-// Actions, where gemini withholds nearly the whole environment. Its setting for
-// exceptions can only come from the user's files or root's. So they travel
-// under the prefix that it keeps, and a stand-in for bash, first on PATH, gives
-// them their names back. Everything else stays withheld.
-func keepGeminiVariables(in *invocation, r Request) error {
-	if in.environ.get("GITHUB_SHA") == "" && in.environ.get("SURFACE") != "Github" {
-		return nil
-	}
-	dir, err := in.scratchDir(r)
-	if err != nil {
-		return err
-	}
-	var pack, unpack strings.Builder
-	for _, name := range setByRalph(in.environ) {
-		const rename = `[ -z "${%[1]s+set}" ] || export %[2]s="$%[1]s"` + "\n"
-		fmt.Fprintf(&pack, rename, name, geminiKeeps+name)
-		fmt.Fprintf(&unpack, rename, geminiKeeps+name, name)
-	}
+// packForGemini is for GitHub Actions, where gemini withholds nearly the whole
+// environment from its shell. ralph's variables travel under the prefix that it
+// keeps, and the stand-in gives them their names back.
+func (in *invocation) packForGemini() {
 	// Packing is left to a shell, since package proc adds its variable last.
-	in.argv = slices.Concat([]string{"/bin/sh", "-c", pack.String() + `exec "$@"`, "sh"}, in.argv)
-	in.environ = append(in.environ, geminiKeeps+"RALPH_PATH="+in.environ.get("PATH"), "PATH="+dir+":"+in.environ.get("PATH"))
-	bash := "#!/bin/sh\n" + unpack.String() + `PATH=$` + geminiKeeps + "RALPH_PATH\n" + `exec bash "$@"` + "\n"
-	return os.WriteFile(filepath.Join(dir, "bash"), []byte(bash), 0o700)
-}
-
-// setByRalph leaves out a user's own RALPH_ variables, which may be secrets.
-func setByRalph(env environ) []string {
-	names := slices.Clone(turnVariables)
-	for _, entry := range env {
-		name, _, _ := strings.Cut(entry, "=")
-		_, inherited := os.LookupEnv(name)
-		identifier := strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
-		if strings.HasPrefix(name, "RALPH_") && identifier && !inherited && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+	names := append(in.environ.setByRalph(), "RALPH_LINEAGE")
+	var pack strings.Builder
+	for _, name := range names {
+		fmt.Fprintf(&pack, `export %s="$%s"`+"\n", geminiKeeps+name, name)
 	}
-	return names
+	in.argv = slices.Concat([]string{"/bin/sh", "-c", pack.String() + `exec "$@"`, "sh"}, in.argv)
+	in.environ = append(in.environ, geminiKeeps+"RALPH_PACKED="+strings.Join(names, " "))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -146,19 +145,26 @@ func (r Request) invocation() (*invocation, error) {
 	}
 	c, _ := r.cli() // Argv found it
 	in := &invocation{cli: c, argv: argv, environ: r.environ(c)}
-	if err := in.addPrompt(r.PromptFile); err != nil {
-		return nil, err
-	}
 	if c.prepare != nil {
 		err = c.prepare(in, r)
 	}
 	in.argv = append(in.argv, r.resumeArgs()...)
-	return in, err
+	return in, cmp.Or(err, in.addPrompt(r.PromptFile))
 }
 
 func (in *invocation) scratchDir(r Request) (_ string, err error) {
-	in.scratch, err = os.MkdirTemp(filepath.Dir(r.PromptFile), in.name+"-")
+	in.scratch, err = os.MkdirTemp(filepath.Dir(r.PromptFile), string(in.format)+"-")
 	return in.scratch, err
+}
+
+// putOnPath makes a script the first program of its name, for this turn.
+func (in *invocation) putOnPath(r Request, name, script string) error {
+	dir, err := in.scratchDir(r)
+	if err != nil || strings.ContainsRune(dir, os.PathListSeparator) { // no PATH can name that
+		return err
+	}
+	in.environ = append(in.environ, "PATH="+dir+string(os.PathListSeparator)+in.environ.get("PATH"))
+	return os.WriteFile(filepath.Join(dir, name), []byte(script), 0o700)
 }
 
 func (in *invocation) addPrompt(file string) error {
@@ -187,34 +193,6 @@ func (in *invocation) addPrompt(file string) error {
 }
 
 func (in *invocation) promptOnStdin() bool { return cmp.Or(in.promptMode, byStdin) == byStdin }
-
-// nesting is what an agent that started ralph leaves in the environment. A CLI
-// that found it would refuse to start, or take itself for that agent's child.
-var nesting = []string{"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID"}
-
-func (r Request) environ(c cli) environ {
-	env := slices.DeleteFunc(slices.Concat(c.env, r.Env), func(entry string) bool { return isFlag(entry, nesting) })
-	own := r.Defined[r.Name].Env
-	for _, name := range slices.Sorted(maps.Keys(own)) {
-		env = append(env, name+"="+own[name])
-	}
-	if dir, err := filepath.Abs(r.Dir); err == nil {
-		env = append(env, "PWD="+dir) // opencode works there, wherever it was started
-	}
-	return env
-}
-
-// environ is a list of NAME=value in which the last of a name wins.
-type environ []string
-
-func (e environ) get(name string) string {
-	for _, entry := range slices.Backward(e) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
 
 // explain says why a program could not be run, and the cure.
 func (c cli) explain(program string, err error) error {

@@ -22,6 +22,9 @@ type Request struct {
 	PromptFile string
 	// Resume, if it has an ID, is the conversation to go on with.
 	Resume Conversation
+	// BudgetUSD, if not 0, is all that the run has left to spend.
+	BudgetUSD float64
+	Rules     stream.Rules
 	// AskQuota is set if the result's Quota is worth starting another process for.
 	AskQuota bool
 
@@ -46,6 +49,7 @@ func Run(ctx context.Context, r Request, report func(stream.Record)) (stream.Tur
 	turn, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	out := &watcher{Decoder: stream.NewDecoder(in.format, in.prompt, report), grace: cmp.Or(r.Grace, proc.DefaultGrace), stop: stop}
+	out.Heed(r.Rules)
 	defer out.rest()
 
 	spec, talk := r.spec(in), &conversation{agent: r.Agent, dir: in.environ.get("PWD"), prompt: in.prompt}
@@ -56,15 +60,17 @@ func Run(ctx context.Context, r Request, report func(stream.Record)) (stream.Tur
 	ended := proc.Run(turn, spec)
 
 	result := out.Result(r.exit(in, ended))
+	result.Capped = result.Capped && r.BudgetUSD > 0 && result.Usage.CostUSD >= r.BudgetUSD // and not at a budget of the user's
 	result.Denied = append(result.Denied, talk.refusals()...)
 	if in.lateUsage != nil {
 		result.Usage = result.Usage.Plus(in.lateUsage())
+		result.Uncounted = result.Uncounted && result.Usage == stream.Usage{}
 	}
 	if r.AskQuota && in.quota != nil && ended.StartErr == nil {
 		result.Quota = in.quota(ctx, in.cli, r)
 	}
-	if result.Failure != nil {
-		result.Failure.Message += in.cure(result.Failure)
+	if f := result.Failure; f != nil && in.cure(f) != "" {
+		f.Message = strings.TrimSuffix(f.Message, ".") + in.cure(f)
 	}
 	return result, ended.LogErr
 }
@@ -103,6 +109,8 @@ func (c cli) cure(failure *stream.Failure) string {
 	switch {
 	case failure.Class == stream.Setup && strings.Contains(failure.Message, "root/sudo"):
 		return "; " + rootCure
+	case failure.Class == stream.Setup && c.helpMentions != "":
+		return "; check that the " + c.program + " on PATH is the agent, and not another tool of that name"
 	case failure.Class == stream.Login && c.login != "":
 		return fmt.Sprintf("; check the account's key and credit, or log in with `%s`", c.login)
 	}

@@ -103,7 +103,8 @@ reply "$line" '"result":{"sessionId":"s"}'
 read -r line; printf %s "$line" >got
 echo '{"jsonrpc":"2.0","id":"f","method":"fs/read_text_file","params":{"sessionId":"s","path":"/x"}}'
 read -r _
-echo '{"jsonrpc":"2.0","id":"p","method":"session/request_permission","params":{"sessionId":"s","toolCall":{"toolCallId":"c","kind":"execute"},"options":[{"optionId":"always","name":"A","kind":"allow_always"},{"optionId":"yes","name":"Y","kind":"allow_once"},{"optionId":"no","name":"N","kind":"reject_once"}]}}'
+[ -z "$ANNOUNCED" ] || echo '{"jsonrpc":"2.0","method":"session/update","params":{"sessionId":"s","update":{"sessionUpdate":"tool_call","toolCallId":"c","title":"a call","kind":"'$ANNOUNCED'"}}}'
+echo '{"jsonrpc":"2.0","id":"p","method":"session/request_permission","params":{"sessionId":"s","toolCall":{"toolCallId":"c"'${REPEATED-,\"kind\":\"execute\"}'},"options":[{"optionId":"always","name":"A","kind":"allow_always"},{"optionId":"yes","name":"Y","kind":"allow_once"},{"optionId":"no","name":"N","kind":"reject_once"}]}}'
 read -r answer; printf %s "$answer" >answer
 yes "$(replay acp/tool | grep user_message_chunk)" | head -n 3000
 replay acp/tool | grep session/update
@@ -122,6 +123,21 @@ func TestACP(t *testing.T) {
 	r.Env = append(r.Env, "LOGGED_OUT=1")
 	wantFailure(t, mustRun(t.Context(), t, r, nil), stream.Login, "Who are you?")
 	wantFailure(t, mustRun(t.Context(), t, fake(t, "acp", "echo broken >&2; exit 3"), nil), stream.Crash, "broken (exit status 3)")
+}
+
+func TestAnACPRequestWithOnlyAnIDIsJudgedByItsCall(t *testing.T) {
+	for _, c := range []struct{ announced, disallowed, want string }{
+		{"execute", "execute", "no"},
+		{"read", "execute", "yes"},
+		{"", "execute", "no"},
+		{"", "", "yes"},
+	} {
+		r := fake(t, "acp", acpAgent)
+		r.Env, r.DisallowedTools = append(r.Env, "REPEATED=", "ANNOUNCED="+c.announced), strings.Fields(c.disallowed)
+		if result := mustRun(t.Context(), t, r, nil); !strings.Contains(r.file("answer"), `"`+c.want+`"`) || (result.Denied != nil) != (c.want == "no") {
+			t.Errorf("%+v: answer %s, denied %q", c, r.file("answer"), result.Denied)
+		}
+	}
 }
 
 func TestALingeringAgentsTurnStands(t *testing.T) {
@@ -179,6 +195,8 @@ func TestSetupFailuresNameTheCure(t *testing.T) {
 	wantFailure(t, mustRun(t.Context(), t, r, nil), stream.Setup, "root/sudo privileges for security reasons (exit status 1); "+rootCure)
 	r.Command, r.Env = "", []string{"PATH=" + t.TempDir()}
 	wantFailure(t, mustRun(t.Context(), t, r, nil), stream.Setup, "npm install -g @anthropic-ai/claude-code")
+	other := fake(t, "forge", `echo "error: unexpected argument '-p' found" >&2; exit 2`)
+	wantFailure(t, mustRun(t.Context(), t, other, nil), stream.Setup, "another tool of that name")
 	r.Name = "cluade"
 	wantFailure(t, mustRun(t.Context(), t, r, nil), stream.Setup, `did you mean "claude"?`)
 }
@@ -203,26 +221,6 @@ func TestADefinedBackend(t *testing.T) {
 	result := mustRun(t.Context(), t, r, nil)
 	if diff := cmp.Diff("mint go -M big -v -f "+r.PromptFile+"\n", r.file("args")); diff != "" || result.Usage.Output != 100 {
 		t.Errorf("%+v\n%s", result, diff)
-	}
-}
-
-func TestGeminisShellKeepsRalphsVariablesInGitHubActions(t *testing.T) {
-	if _, err := exec.LookPath("bash"); err != nil {
-		t.Skip(err)
-	}
-	t.Setenv("RALPH_TOKEN", "the user's")
-	// Like gemini, this keeps only PATH and its own prefix.
-	r := fake(t, "gemini", `for name in $(env | sed -n 's/^\(RALPH_[A-Z_]*\)=.*/\1/p'); do unset "$name"; done; bash -c env >env`)
-	r.Env = append(r.Env, "GITHUB_SHA=1", "RALPH_ITEM=a '$b", "RALPH_WAVE_ID=7", "RALPH_TOKEN=the user's")
-	mustRun(t.Context(), t, r, nil)
-	env := "\n" + r.file("env")
-	for _, want := range []string{"RALPH_ITEM=a '$b\n", "RALPH_WAVE_ID=7\n", "RALPH_LINEAGE=", r.Env[0] + "\n"} {
-		if !strings.Contains(env, "\n"+want) {
-			t.Errorf("no %q in%s", want, env)
-		}
-	}
-	if left, _ := filepath.Glob(filepath.Join(r.Dir, "gemini-*")); strings.Contains(env, "RALPH_TOKEN") || len(left) > 0 {
-		t.Errorf("left %q, and passed on%s", left, env)
 	}
 }
 

@@ -33,10 +33,11 @@ type Request struct {
 	Results []string // the output of each tool call so far in this conversation
 }
 
-// Reply is the model's answer. One with no Shell ends the agent's turn.
+// Reply is the model's answer. One with no Shell or Read ends the agent's turn.
 type Reply struct {
 	Text  string
 	Shell string  // a command for whichever shell tool the CLI offers
+	Read  string  // or a file for gemini's read_file
 	Fail  Failure // answer with this error instead
 	Stall bool    // never answer
 	Quota *Quota  // to report beside the answer
@@ -107,6 +108,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		d.fail(w, reply.Fail)
 	default:
 		a := answer{id: fmt.Sprint(s.serial.Add(1)), model: request.Model, text: reply.Text, call: shellCall(reply.Shell, tools)}
+		if reply.Read != "" {
+			a.call = &call{name: "read_file", args: object{"file_path": reply.Read}}
+		}
 		if body.Get("stream").Bool() || strings.HasSuffix(r.URL.Path, geminiStream) {
 			d.stream(w, a)
 		} else {

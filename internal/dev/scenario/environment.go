@@ -56,7 +56,7 @@ func goCache() string {
 // but none of its agent CLIs: a test must never spend somebody's money. Nor
 // has it gh, which would hand out their token.
 func AgentlessPath(t *testing.T) string {
-	agents := strings.Fields("ralph claude codex gemini opencode copilot qwen pi kiro-cli amp forge roo gh")
+	agents := strings.Fields("ralph claude codex gemini opencode copilot qwen pi kiro-cli amp forge roo cursor-agent gh")
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	for i, dir := range dirs[1:] {
 		for _, agent := range agents {

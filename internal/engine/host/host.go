@@ -68,6 +68,8 @@ type Host struct {
 	env       *jobenv.Env
 	contracts map[string]string
 	edits     map[string]bool
+	// payingExtra is set once the user has been told that turns are billed as extra usage.
+	payingExtra bool
 }
 
 type hatItem struct{ hat, item string }

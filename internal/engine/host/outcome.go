@@ -27,14 +27,18 @@ type endedTurn struct {
 
 // reportTurn converts a turn's result to the record that the core is given.
 func (h *Host) reportTurn(t endedTurn, when moment) (journal.Record, error) {
+	if t.Capped {
+		t.Failure = cappedFailure(t.emitted())
+	}
 	resumed, open := h.placeInTalk(&t)
 	cost, estimated := t.agent.Cost(t.Usage, h.workflow().Prices)
 	record := newRecord(eventloop.Finished{CostUSD: cost, Events: t.emitted(), LastLine: lastLine(t.Final)})
 	record.Turn = &journal.Turn{
 		Backend: t.agent.Name, InputTokens: t.Usage.Input, CachedTokens: t.Usage.Cached, OutputTokens: t.Usage.Output,
-		Estimated: estimated, Unpriced: !estimated && !t.Usage.CostReported,
+		Estimated: estimated, Unpriced: !estimated && !t.Usage.CostReported, Uncounted: t.Uncounted,
 	}
 	f := record.Finished
+	record.Notices = h.spendingNotices(t)
 	if t.Failure != nil {
 		h.classify(f, t.turn, *t.Failure)
 	} else if t.malformed != nil {
@@ -87,7 +91,7 @@ func lastLine(text string) string {
 // classify decides whether a turn failed, and if so whether the backend or the
 // hat is at fault.
 func (h *Host) classify(f *eventloop.Finished, turn eventloop.StartTurn, failure stream.Failure) {
-	trouble := &eventloop.Trouble{Class: string(failure.Class), Message: failure.Message}
+	trouble := &eventloop.Trouble{Class: string(failure.Class), Message: failure.Message, Lasts: failure.Lasts}
 	switch class := failure.Class; {
 	case class == stream.Interrupted:
 		f.Interrupted = true

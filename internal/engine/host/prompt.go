@@ -2,6 +2,7 @@ package host
 
 import (
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/agent/prompt"
 	"github.com/ralph/ralph/internal/agent/skills"
 	"github.com/ralph/ralph/internal/sys/files"
@@ -31,5 +32,5 @@ func (h *Host) Prompt(turn eventloop.StartTurn, backendName string) string {
 			pad.Text = err.Error()
 		}
 	}
-	return prompt.Build(parts)
+	return prompt.Build(parts) + backend.Agent{Name: backendName, Defined: w.BackendDefs}.Advice()
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -17,10 +18,7 @@ import (
 func (h *Host) heldBack(turn eventloop.StartTurn) (_ journal.Record, held bool) {
 	b := turn.Backend
 	b.Name, _ = backend.Resolve(h.workflow(), b.Name) // the turn reports a fault in the name
-	trouble := h.othersRefusal(b)
-	if trouble == nil {
-		trouble = h.reserve(b.Name)
-	}
+	trouble := cmp.Or(h.othersRefusal(b), h.reserve(b.Name), h.onlyExtraLeft(b.Name))
 	if trouble == nil {
 		return journal.Record{}, false
 	}
@@ -54,6 +52,20 @@ func (h *Host) reserve(cli string) *eventloop.Trouble {
 	return &eventloop.Trouble{Class: eventloop.ClassReserve, Until: low.ResetAt.UTC(), Stated: true, Message: fmt.Sprintf(
 		"%.0f%% of the quota is left until %s, and --reserve keeps %g%%",
 		100*max(0, 1-low.Used), low.ResetAt.Local().Format(time.DateTime+" MST"), float32(100*share))}
+}
+
+// onlyExtraLeft keeps a turn from starting on a spent subscription, if paying for more is forbidden.
+func (h *Host) onlyExtraLeft(cli string) *eventloop.Trouble {
+	if !h.workflow().Loop.NoExtraUsage {
+		return nil
+	}
+	const sliver = 1e-6
+	reading := h.workspace.Quotas().Reading(cli)
+	full, found := reading.Below(sliver, time.Now())
+	if !found || reading.At.Before(h.retried) {
+		return nil
+	}
+	return &eventloop.Trouble{Class: string(stream.UsageLimit), Message: stream.ExtraForbidden, Until: full.ResetAt.UTC(), Stated: true}
 }
 
 // shareQuota tells the project's other runs, and this one's later turns, what a turn learnt.

@@ -84,7 +84,8 @@ func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, err error) 
 		return r, err
 	}
 	r.Dir, r.RecordDir = h.dir(turn.Worktree), h.workspace.ProcessDir()
-	r.Witness, r.AskQuota = h.witness, h.player.Setup.Flags.Reserve > 0
+	r.Witness, r.AskQuota = h.witness, h.player.Setup.Flags.Reserve > 0 || w.Loop.NoExtraUsage
+	r.BudgetUSD, r.Rules = h.budgetLeft(), rulesFor(w, r.Name)
 	r.Timeout, r.IdleTimeout = w.Hat(turn.Hat).Timeout, w.Loop.IdleTimeout
 	r.PromptFile, r.StderrLog = h.run.JobFile(turn.ID, "prompt"), h.run.JobFile(turn.ID, "stderr")
 	r.StdoutLog = h.run.OutputFile(turn.ID, r.Format())

@@ -1,5 +1,40 @@
 package grammar
 
+import "strings"
+
+// BackendName returns the built-in backend that a product's or a package's name
+// stands for, and any other name as it is, in lower case.
+func BackendName(written string) string {
+	name := strings.ToLower(strings.TrimSpace(written))
+	switch strings.ReplaceAll(name, " ", "-") {
+	case "claude-code", "claude-cli", "@anthropic-ai/claude-code":
+		return "claude"
+	case "codex-cli", "openai-codex", "@openai/codex":
+		return "codex"
+	case "gemini-cli", "@google/gemini-cli":
+		return "gemini"
+	case "opencode-ai", "open-code":
+		return "opencode"
+	case "copilot-cli", "github-copilot", "github-copilot-cli", "@github/copilot":
+		return "copilot"
+	case "qwen-code", "@qwen-code/qwen-code":
+		return "qwen"
+	case "pi-coding-agent", "@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent":
+		return "pi"
+	case "cursor-agent", "cursor-cli":
+		return "cursor"
+	case "kiro-cli":
+		return "kiro"
+	case "ampcode", "amp-cli", "@ampcode/cli", "@sourcegraph/amp":
+		return "amp"
+	case "forgecode", "forge-code":
+		return "forge"
+	case "roo-code", "roocode", "roo-cli":
+		return "roo"
+	}
+	return name
+}
+
 var cli = object("cli", "The backend of every hat that names none.",
 	key("backend", String, "A built-in backend or one of `backends`. `auto` is the first one installed.").or("auto").template(),
 	model(), args(), program(), promptMode(), promptFlag(), permissions().or("bypass"), script(), wrapper(), fallback(),
@@ -50,10 +85,18 @@ var backends = mapOf("backends", "Backends of your own, by name.", object("NAME"
 	key("command", String, "The program.").required(),
 	words("args", "Its arguments."),
 	promptMode().or("arg"), promptFlag(),
-	oneOf("output", "The format of what it prints.", "text", "claude", "codex", "gemini", "opencode", "copilot", "qwen", "pi", "acp").or("text"),
+	oneOf("output", "The format of what it prints.", "text", "claude", "codex", "gemini", "opencode", "copilot", "qwen", "pi", "cursor", "amp", "acp").or("text"),
 	key("model_flag", String, "The flag that takes `model`."),
 	mapOf("env", "Variables to set for it.", key("NAME", String, "")),
 ))
+
+var providerErrors = listOf("provider_errors", "Wordings of errors, tried before those that ralph knows.",
+	object("", "How to take an agent CLI's own error that holds some words.",
+		key("says", String, "The words, in any letter case.").required(),
+		oneOf("class", "What the error means.", "usage_limit", "overload", "network", "login", "context_overflow", "setup", "crash").required(),
+		key("backend", String, "The only backend that this is for."),
+		key("lasts", Duration, "The longest that the trouble takes to pass. It is waited for, on top of `provider_patience_secs`.").positive(),
+	))
 
 var adapters = mapOf("adapters", "Settings for each built-in backend.", object("NAME", "The settings of one backend.",
 	key("enabled", Bool, "Let `auto` choose it.").or(true),

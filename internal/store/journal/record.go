@@ -133,6 +133,8 @@ type Turn struct {
 	Resumed bool `json:"resumed,omitempty"`
 	// Conversation is set if the turn was cut short or emitted nothing, and the CLI can take it up.
 	Conversation *backend.Conversation `json:"conversation,omitempty"`
+	// Uncounted marks a turn that used more tokens than its CLI told of.
+	Uncounted bool `json:"uncounted,omitempty"`
 }
 
 // A Gate is one gate that ran.

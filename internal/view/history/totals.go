@@ -14,7 +14,7 @@ type Totals struct {
 	CachedTokens int64 `json:"cached_tokens"`
 	OutputTokens int64 `json:"output_tokens"`
 	// Estimated says that some of the cost is an estimate, and Unpriced that
-	// some turns' cost is not in it at all.
+	// some is missing from it.
 	Estimated bool `json:"cost_estimated"`
 	Unpriced  bool `json:"cost_incomplete"`
 }
@@ -28,7 +28,7 @@ func (t *Totals) Add(step journal.Step) {
 		t.OutputTokens += turn.OutputTokens
 		t.Estimated = t.Estimated || turn.Estimated
 		_, spent := step.SpentTurn()
-		t.Unpriced = t.Unpriced || turn.Unpriced && spent
+		t.Unpriced = t.Unpriced || turn.Uncounted || turn.Unpriced && (spent || turn.InputTokens+turn.CachedTokens+turn.OutputTokens > 0)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/lang/grammar"
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
@@ -46,7 +47,7 @@ func initAction(c *cli.Context) error {
 	if c.Bool("list-presets") {
 		return cmdline.PrintPlain(c, strings.Join(workflows.Names(), "\n")+"\n")
 	}
-	name, known := strings.ToLower(c.String("backend")), hats.BuiltinBackends()
+	name, known := grammar.BackendName(c.String("backend")), hats.BuiltinBackends()
 	if !slices.Contains(known, name) {
 		return fmt.Errorf("unknown backend %q: %s", name, phrase.Hint(name, known))
 	}
