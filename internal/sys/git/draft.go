@@ -1,0 +1,117 @@
+package git
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Draft is a merge commit that is on no branch.
+type Draft struct {
+	Commit string `json:"commit"`
+	// Conflicts lists the paths that git could not merge. The commit holds them as git left them.
+	Conflicts []string `json:"conflicts,omitempty"`
+}
+
+// DraftMerge merges two commits without touching a working tree.
+func (r *Repo) DraftMerge(ours, theirs, message string) (d Draft, err error) {
+	if r.contains(theirs, ours) {
+		return Draft{Commit: theirs}, nil
+	}
+	tree, conflicts, err := r.mergeTree(ours, theirs)
+	if err != nil {
+		return d, err
+	}
+	commit := r.git("commit-tree", tree, "-p", ours, "-p", theirs, "-m", message)
+	if signs, _ := r.git("config", "--type=bool", "commit.gpgSign").optionalLine(); signs == "true" {
+		commit.args = append(commit.args, "--gpg-sign")
+	}
+	made, err := r.identified(commit).line()
+	return Draft{made, conflicts}, err
+}
+
+// Conflicts lists the paths in which two commits do not merge.
+func (r *Repo) Conflicts(ours, theirs string) ([]string, error) {
+	_, conflicts, err := r.mergeTree(ours, theirs)
+	return conflicts, err
+}
+
+func (r *Repo) mergeTree(ours, theirs string) (tree string, conflicts []string, _ error) {
+	base, err := r.MergeBase(ours, theirs)
+	if err != nil {
+		return "", nil, err
+	}
+	if tree = r.trivialMerge(base, ours, theirs); tree != "" {
+		return tree, nil, nil
+	}
+	return r.mergeInScratch(ours, theirs)
+}
+
+func (r *Repo) mergeInScratch(ours, theirs string) (tree string, conflicts []string, err error) {
+	folder, err := r.claimEmpty(filepath.Join(r.CommonDir, "ralph-draft-"+ShortHash(ours)))
+	if err != nil {
+		return "", nil, err
+	}
+	defer func() { err = errors.Join(err, folder.discard()) }()
+	scratch, err := r.checkOutAt(folder.path, ours)
+	if err != nil {
+		return "", nil, err
+	}
+	failure := scratch.git("-c", "rerere.enabled=false", "merge", "--no-commit", "--no-ff", "--no-verify-signatures", theirs).withEnv(ralphIdentity...).run()
+	unmerged, err := scratch.unmerged()
+	if err != nil || failure != nil && len(unmerged) == 0 {
+		return "", nil, errors.Join(failure, err)
+	}
+	if err := scratch.git("add", "--update").run(); err != nil {
+		return "", nil, err
+	}
+	tree, err = scratch.git("write-tree").line()
+	return tree, slices.Sorted(maps.Keys(unmerged)), err
+}
+
+// Take moves the branch and its files to a commit. It fails with an *OverlapError
+// if that would overwrite uncommitted work.
+func (r *Repo) Take(commit string) error {
+	return r.changing(func() error {
+		at, err := r.Position()
+		if err != nil {
+			return err
+		}
+		return r.fastForward(forward{at.Branch, r.Top, at.Commit, commit})
+	})
+}
+
+// An UnresolvedError says that files still hold the marks of a conflict.
+type UnresolvedError struct{ Paths []string }
+
+func (e *UnresolvedError) Error() string {
+	return "conflict markers are left in " + strings.Join(e.Paths, ", ")
+}
+
+// Settle makes one merge commit of a draft and the commits since, which resolve its
+// conflicts. So no commit of the branch holds a marker. Repeated, it does nothing.
+func (r *Repo) Settle(d Draft) error {
+	head, err := r.Head()
+	if err != nil || len(d.Conflicts) == 0 || !r.contains(head, d.Commit) {
+		return err
+	}
+	if left := slices.DeleteFunc(slices.Clone(d.Conflicts), func(path string) bool { return !r.gainedMarkers(d, head, path) }); len(left) > 0 {
+		return &UnresolvedError{left}
+	}
+	merge, err := r.commitLike(d.Commit, head+"^{tree}", "", []string{d.Commit + "^1", d.Commit + "^2"})
+	if err != nil {
+		return err
+	}
+	return r.moveHead(head, merge, "ralph: settle a merge")
+}
+
+// gainedMarkers allows for a file that shows markers on purpose, such as a guide to git.
+func (r *Repo) gainedMarkers(d Draft, head, path string) bool {
+	count := func(commit string) int {
+		text, _ := r.git("cat-file", "blob", commit+":"+path).output() // a side may have deleted it
+		return strings.Count("\n"+text, "\n<<<<<<< ") + strings.Count("\n"+text, "\n>>>>>>> ")
+	}
+	return count(head) > max(count(d.Commit+"^1"), count(d.Commit+"^2"))
+}
