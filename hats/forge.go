@@ -7,8 +7,10 @@ type Forge struct {
 	Kind string
 	// URL is the forge's front page, and Repo is OWNER/NAME.
 	URL, Repo string
+	// MaxRounds bounds the times that an agent is sent back to one pull request.
+	MaxRounds int
 }
 
 func readForge(n *node) Forge {
-	return Forge{Kind: n.Get("kind").Str(), URL: n.Get("url").Str(), Repo: n.Get("repo").Str()}
+	return Forge{Kind: n.Get("kind").Str(), URL: n.Get("url").Str(), Repo: n.Get("repo").Str(), MaxRounds: n.Get("max_rounds").Int()}
 }

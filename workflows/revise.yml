@@ -11,6 +11,8 @@ params:
 event_loop:
   starting_event: work.start
   completion_promise: LOOP_COMPLETE
+  # The reviser's cap governs, since the run may have used much before it was reopened.
+  default_limits: {max_iterations: 20000, max_runtime_seconds: 1209600}
 
 events:
   change.made:

@@ -60,6 +60,9 @@ func (c Caller) resumption(s *session.Session, r Request, o Observer) (journal.R
 		return record, fmt.Errorf("the run %s has not completed, so it cannot be reopened. Give it the change with "+
 			"`ralph emit human.guidance --loop-id %[1]s TEXT`, then: ralph run --continue --loop-id %[1]s", s.Run.ID)
 	}
+	if resumed.Reopen != "" {
+		record.Base = queuedBase(s.Workspace)
+	}
 	frozen := *s.Player.Setup.Sources
 	changes := c.ConfigRequest(r.Config, o.Chose)
 	changes.Root = s.Workspace.Home()

@@ -90,7 +90,7 @@ func operations(t *testing.T) map[string]operation {
 		"Rewind": {true, func(_ ops.Caller, r ops.Run) error {
 			return errOf(r.Rewind(ctx, 0, func(*ops.RewindProposal) error { return errDeclined }))
 		}},
-		"AddToQueue": {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.AddToQueue(ops.Addition{}, nil)) }},
+		"AddToQueue": {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.AddToQueue(ctx, ops.Addition{}, nil)) }},
 		"RunQueue":   {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.RunQueue(ctx, ops.QueueRequest{Jobs: -1}, nil)) }},
 		"DetachQueue": {true, func(c ops.Caller, _ ops.Run) error {
 			return errOf(c.DetachQueue(ctx, ops.QueueRequest{Jobs: -1}, ops.Streams{}))

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -24,6 +25,9 @@ type Addition struct {
 	Config
 	// Specs are files, or folders with requirements.md or a plan.
 	Specs []string `json:"specs"`
+	// Issues are the numbers of more specs on the forge. Label takes all its open issues that have that label.
+	Issues []int  `json:"issues,omitempty"`
+	Label  string `json:"label,omitempty"`
 	// Auto takes each question's automatic answer.
 	Auto bool `json:"auto,omitempty"`
 	// Base is the branch or commit to start from. It is by default what is checked out.
@@ -55,7 +59,7 @@ type Warner interface {
 }
 
 // AddToQueue checks each spec as a run would, and stores it as it now is. It adds all or none.
-func (c Caller) AddToQueue(a Addition, w Warner) (added []Added, _ error) {
+func (c Caller) AddToQueue(ctx context.Context, a Addition, w Warner) (added []Added, _ error) {
 	project, err := c.checkoutTo("add to the queue")
 	if err != nil {
 		return nil, err
@@ -64,12 +68,12 @@ func (c Caller) AddToQueue(a Addition, w Warner) (added []Added, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	specs, err := c.vetSpecs(project, order, a.Specs, w)
+	specs, err := c.vetSpecs(ctx, project, order, a, w)
 	if err != nil {
 		return nil, err
 	}
 	used, err := usedNames(project)
-	if err != nil {
+	if err != nil || len(specs) == 0 {
 		return nil, err
 	}
 	err = editQueue(project, func(q *stored.Queue) (err error) {
@@ -87,8 +91,8 @@ func (c Caller) AddToQueue(a Addition, w Warner) (added []Added, _ error) {
 // orderFor returns what all the specs of an addition share.
 func (c Caller) orderFor(project *workspace.Workspace, a Addition) (o stored.Order, err error) {
 	switch {
-	case len(a.Specs) == 0:
-		return o, errors.New("name at least one spec: a file, or a folder with requirements.md or a plan")
+	case len(a.Specs) == 0 && len(a.Issues) == 0 && a.Label == "":
+		return o, errors.New("name at least one spec: a file, a folder with requirements.md or a plan, --issue N or --label NAME")
 	case a.Stack && a.After != "" && a.Base != "":
 		return o, errors.New("a stack after another entry builds on that one's branch; leave out --base")
 	case project.Repo == nil:
@@ -145,25 +149,32 @@ func (c Caller) workflowFor(project *workspace.Workspace, settings stored.Settin
 }
 
 // vetSpecs reports every spec's mistake at once.
-func (c Caller) vetSpecs(project *workspace.Workspace, order stored.Order, paths []string, w Warner) (specs []spec, _ error) {
+func (c Caller) vetSpecs(ctx context.Context, project *workspace.Workspace, order stored.Order, a Addition, w Warner) (specs []spec, _ error) {
 	workflow, err := c.workflowFor(project, order.Settings, w.Chose)
 	if err != nil {
 		return nil, err
 	}
 	// What is uncommitted in the checkout is no concern of a run in a copy.
 	err = vet(project, workflow, Request{SkipPreflight: true}, w.Warned)
-	for _, path := range paths {
-		s, fault := readSpec(project, files.From(c.Dir, path))
-		if fault == nil {
-			fault = s.vet(project, workflow)
-		}
+	take := func(s spec) {
 		s.Settings, s.Auto, s.Base = order.Settings, order.Auto, order.Base
 		if !slices.ContainsFunc(specs, func(other spec) bool { return other.opening == s.opening }) {
 			specs = append(specs, s)
 		}
+	}
+	for _, path := range a.Specs {
+		s, fault := readSpec(project, files.From(c.Dir, path))
+		if fault == nil {
+			fault = s.vet(project, workflow)
+		}
+		take(s)
 		err = errors.Join(err, fault)
 	}
-	return specs, err
+	issues, fault := readIssues(ctx, project, workflow, a, w.Warned)
+	for _, s := range issues {
+		take(s)
+	}
+	return specs, errors.Join(err, fault)
 }
 
 func (s spec) vet(project *workspace.Workspace, workflow *hats.Workflow) error {

@@ -84,13 +84,17 @@ func precedents(checkout *workspace.Workspace) (all []precedent) {
 }
 
 func precedentOf(past *history.Run) precedent {
-	p := precedent{costUSD: past.Totals.CostUSD, took: past.Loop.Status().Runtime}
-	for _, file := range past.Loop.Workflow().Sources.Files {
+	return precedent{workflowStem(hatsFileOf(past.Loop.Workflow())), past.Totals.CostUSD, past.Loop.Status().Runtime}
+}
+
+// hatsFileOf returns the name of a workflow's -H file, or "".
+func hatsFileOf(workflow *hats.Workflow) string {
+	for _, file := range workflow.Sources.Files {
 		if file.Role == hats.RoleHats {
-			p.workflow = workflowStem(file.Name)
+			return file.Name
 		}
 	}
-	return p
+	return ""
 }
 
 // typicalOf takes medians, of the runs of the same workflow if there are any.

@@ -117,6 +117,9 @@ func rescueSpec(checkout *workspace.Workspace, e stored.Entry) (dir string, err 
 
 // specHasChanged reports that what an entry was added from is gone, or is not as it was.
 func specHasChanged(checkout *workspace.Workspace, e stored.Entry) bool {
+	if e.Issue != 0 {
+		return false // the forge keeps its history
+	}
 	project, err := projectOf(checkout, e)
 	if err != nil {
 		return true

@@ -82,6 +82,9 @@ func (c Caller) RunQueue(ctx context.Context, r QueueRequest, o QueueObserver) (
 		order, _ := json.Marshal(workOrder{c, id, r}) // it has been checked
 		return order
 	}}
+	if r.Watch {
+		driver.Tend = c.tending(checkout)
+	}
 	halt, err := driver.Run(ctx)
 	if err != nil {
 		return QueueOutcome{}, err

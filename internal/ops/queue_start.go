@@ -29,7 +29,8 @@ func (w *worker) open(ctx context.Context) (*Session, error) {
 	} else if past == nil {
 		return w.start(ctx)
 	}
-	if _, err := openCopy(ctx, w.project, w.entry, past.Loop.Workflow(), past.Loop.Run()); err != nil {
+	tree, err := openCopy(ctx, w.project, w.entry, past.Loop.Workflow(), past.Loop.Run())
+	if err != nil {
 		return nil, err
 	}
 	switch ending := past.Loop.Status().Ending; {
@@ -38,7 +39,11 @@ func (w *worker) open(ctx context.Context) (*Session, error) {
 	case ending.Reason == eventloop.Cancelled:
 		return w.resume(ctx, "The run was cancelled, and a person has asked for another go at its objective.")
 	}
-	return nil, nil
+	request, err := w.beginRound(ctx, tree)
+	if err != nil || request == "" {
+		return nil, err
+	}
+	return w.resume(ctx, request)
 }
 
 func (w *worker) request() Request {
@@ -186,7 +191,11 @@ func (w *worker) refill(r *Request) error {
 	if err != nil {
 		return err
 	}
-	r.Workflow, r.Overrides = w.entry.Workflow, history.RaisedLimits(past.Loop)
+	r.Overrides = history.RaisedLimits(past.Loop)
+	// A reopened run may have gone on to another workflow, which it keeps.
+	if r.Continue.Reopen == "" && workflowStem(hatsFileOf(past.Loop.Workflow())) == workflowStem(hatsFileOf(workflow)) {
+		r.Workflow = w.entry.Workflow
+	}
 	for _, file := range workflow.Sources.Files {
 		if file.Role == hats.RoleProject {
 			r.Configs = []string{file.Name}

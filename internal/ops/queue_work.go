@@ -168,11 +168,14 @@ func (w *worker) veto() *eventloop.Ending {
 	return queue.Halt(q, time.Time{}, time.Now())
 }
 
-// finish commits and proves the work of a run that has completed. If a person has
-// asked for another go and the work is still refused, the run is reopened to mend it.
+// finish commits and proves the work of a run that has completed. If the work is
+// refused, the run may be reopened once to mend it.
 func (w *worker) finish(ctx context.Context) error {
 	verdict, err := w.prove(ctx)
-	if complaint := complaintOf(verdict, err); complaint != "" && w.entry.Retry && ctx.Err() == nil {
+	if complaint := complaintOf(verdict, err); complaint != "" && w.mayMend() && ctx.Err() == nil {
+		if err := w.payForRound(); err != nil {
+			return err
+		}
 		session, openErr := w.resume(ctx, complaint)
 		if openErr != nil {
 			return openErr
@@ -185,10 +188,22 @@ func (w *worker) finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	response, err := w.responseToRound()
+	if err != nil {
+		return err
+	}
 	return w.update(func(e *stored.Entry) {
 		queue.Look(w.project, e)
 		queue.Proved(e, verdict)
+		queue.EndRound(e, response.Reply)
 	})
+}
+
+// mayMend reports that a person has asked for another go, or that a round is to blame.
+// What a person has pushed is not for an agent to mend unasked.
+func (w *worker) mayMend() bool {
+	round := w.entry.Round()
+	return w.entry.Retry || round != nil && (round.Merge == "" || round.Merge == round.Base)
 }
 
 // prove holds the copy's lock, so that nobody reopens the run meanwhile.
@@ -202,6 +217,11 @@ func (w *worker) prove(ctx context.Context) (prove.Verdict, error) {
 	_, run := w.project.ParallelRun(w.Entry, w.entry.Run)
 	if err := commitRest(tree, run, w.entry); err != nil {
 		return prove.Verdict{}, fmt.Errorf("its work could not be committed: %w", err)
+	}
+	if round := w.entry.Round(); round != nil {
+		if err := tree.Repo.Settle(round.Draft); err != nil {
+			return prove.Verdict{}, err
+		}
 	}
 	return conclude.Prove(ctx, tree, run, w.entry.From)
 }
@@ -226,6 +246,9 @@ func commitRest(tree *workspace.Workspace, run workspace.Run, e stored.Entry) er
 func complaintOf(v prove.Verdict, err error) string {
 	if rejected, ok := errors.AsType[*git.RejectedError](err); ok {
 		return "The work cannot be committed. Mend this:\n" + rejected.Output
+	}
+	if left, ok := errors.AsType[*git.UnresolvedError](err); ok {
+		return "The merge is not finished: " + left.Error()
 	}
 	if err != nil || v.Holds || v.Untestable {
 		return ""

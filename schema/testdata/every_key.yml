@@ -129,4 +129,4 @@ version: 1
 event_loop: {prompt_file: f, persistent: true, default_limits: {max_iterations: 2, max_runtime_seconds: 2.5}}
 _suppress_warnings: true
 verbose: true
-forge: {kind: gitea, url: "https://git.example.com", repo: acme/app}
+forge: {kind: gitea, url: "https://git.example.com", repo: acme/app, max_rounds: 2}

@@ -121,3 +121,8 @@ func (r *Route) transfer(run func() error) error {
 	}
 	return err
 }
+
+// SetNote is the forge's, for a text that may hold an agent's words.
+func (r *Route) SetNote(ctx context.Context, number int, markdown string) error {
+	return r.Forge.SetNote(ctx, number, r.token.Hide(markdown))
+}

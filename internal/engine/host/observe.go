@@ -53,6 +53,9 @@ func (h *Host) Observe(step journal.Step) {
 	if step.Resumed != nil && step.Resumed.Reopen != "" {
 		h.scopes[""] = &scopeFacts{base: h.tree("").commit, head: h.tree("").head}
 	}
+	if step.Base != "" && step.Base != h.origin.head {
+		h.origin = &scopeFacts{base: step.Base, head: step.Base}
+	}
 	maps.Copy(h.notes.hashes, step.Notes)
 	for _, effect := range step.Effects {
 		h.observeEffect(effect)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
@@ -34,6 +35,8 @@ type Driver struct {
 	// Order returns what the process that works on an entry is told.
 	Order    func(id string) []byte
 	Observer Observer
+	// Tend, if set, runs beside the driver until its context ends. It acts through the store.
+	Tend func(ctx context.Context, notice func(id, text string))
 
 	store   stored.Store
 	workers map[string]*worker
@@ -57,6 +60,9 @@ func (d *Driver) Run(ctx context.Context) (*eventloop.Ending, error) {
 	d.store, d.news = stored.Of(d.Checkout), make(chan news)
 	d.workers, d.crashes = map[string]*worker{}, map[string]int{}
 	defer d.dismissAll()
+	if d.Tend != nil {
+		defer d.startTending(ctx)()
+	}
 	tick := time.NewTicker(passInterval)
 	defer tick.Stop()
 	for interrupt := ctx.Done(); ; {
@@ -75,6 +81,23 @@ func (d *Driver) Run(ctx context.Context) (*eventloop.Ending, error) {
 				return d.halt, err
 			}
 		}
+	}
+}
+
+func (d *Driver) startTending(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var tending sync.WaitGroup
+	tending.Go(func() {
+		d.Tend(ctx, func(id, text string) {
+			select {
+			case d.news <- news{id: id, line: text}:
+			case <-ctx.Done():
+			}
+		})
+	})
+	return func() {
+		cancel()
+		tending.Wait()
 	}
 }
 

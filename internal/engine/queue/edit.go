@@ -120,6 +120,9 @@ func Retry(q *stored.Queue, id string) error {
 	switch blocker := blocker(*e, index(q.Entries)); {
 	case e.State == stored.Failed:
 		e.State, e.Retry, e.Reason = stored.Queued, e.Run != "", ""
+		if e.Pull != nil {
+			e.Pull.Excused = len(e.Pull.Rounds)
+		}
 	case blocker != "" && blocker == e.After && q.Entry(blocker) == nil:
 		e.After, e.Stacked = "", false
 	case blocker != "":

@@ -56,6 +56,15 @@ func Proved(e *stored.Entry, v prove.Verdict) {
 	}
 }
 
+// EndRound closes the round of an entry whose branch has been proved again.
+func EndRound(e *stored.Entry, reply string) {
+	const longest = 2000
+	if round := e.Round(); round != nil && e.State == stored.Done {
+		round.To, round.Reply = e.Proof.Head, strings.ToValidUTF8(reply[:min(len(reply), longest)], "")
+		round.Paid, round.Request = round.Paid || round.Request != "", ""
+	}
+}
+
 // Fail stops an entry until a person retries it.
 func Fail(e *stored.Entry, reason string) {
 	e.State, e.Reason, e.Retry = stored.Failed, brief(reason), false

@@ -77,7 +77,7 @@ func Ready(entries []stored.Entry, jobs int, mayPay bool) (ids []string) {
 		switch {
 		case e.State == stored.Running:
 			jobs--
-		case !MayStart(e, byID[e.After]), !mayPay && (!e.Ending.Final() || e.Retry):
+		case !MayStart(e, byID[e.After]), !mayPay && (!e.Ending.Final() || e.Retry || e.Round() != nil):
 		case e.Begun():
 			begun = append(begun, e.ID)
 		default:

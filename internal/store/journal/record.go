@@ -40,6 +40,9 @@ type Record struct {
 	Terms []TermChange `json:"terms,omitempty"`
 	// Rewound marks the records that a rewind has ended the journal with.
 	Rewound bool `json:"rewound,omitempty"`
+	// Base goes with Resumed. It is the commit that the whole of the work is
+	// compared with from now on, because others' work has been merged in.
+	Base string `json:"base,omitempty"`
 	// Refused goes with Started.
 	Refused *Refusal `json:"refused,omitempty"`
 	// Notes maps each scratchpad or task file that changed to its new content's

@@ -38,6 +38,8 @@ type Entry struct {
 	// Saved is a ref with the files of its removed copy that are in no commit.
 	Saved string `json:"saved,omitempty"`
 	Pull  *Pull  `json:"pull,omitempty"`
+	// Told holds a digest of ralph's comment, by the number of its issue or pull request.
+	Told map[int]string `json:"told,omitempty"`
 }
 
 // An Order is what a person asked for.
@@ -47,6 +49,8 @@ type Order struct {
 	// Spec names the spec for a person. Frozen finds its files: see [Store.Thaw].
 	Spec   string `json:"spec"`
 	Frozen string `json:"frozen"`
+	// Issue is the number of the one that the spec was taken from, or 0.
+	Issue int `json:"issue,omitempty"`
 	// Prompt is a text to work on, and PromptFile else the frozen file that holds it.
 	Prompt     string `json:"prompt,omitempty"`
 	PromptFile string `json:"prompt_file,omitempty"`
@@ -100,6 +104,7 @@ type Pull struct {
 	URL    string `json:"url,omitempty"`
 	// Head is the last commit that was delivered.
 	Head string `json:"head,omitempty"`
+	Tending
 }
 
 // Begun reports that the entry may have a branch and a run.

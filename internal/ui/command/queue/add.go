@@ -14,12 +14,15 @@ func addCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "add",
 		Usage:     "check specs, and add them as they now are",
-		ArgsUsage: "SPEC...",
+		ArgsUsage: "[SPEC...]",
 		Description: cmdline.Examples(
 			"ralph queue add specs/login.md specs/search -H builtin:greenfield",
-			"ralph queue add schema.md api.md ui.md --stack"),
+			"ralph queue add schema.md api.md ui.md --stack",
+			"ralph queue add --label ralph"),
 		HideHelpCommand: true,
 		Flags: cmdline.WorkflowFlags(
+			&cli.IntSliceFlag{Name: "issue", Usage: "add the forge's issue `N`, as it now is"},
+			&cli.StringFlag{Name: "label", Usage: "add each open issue with the label `NAME`, as it was when somebody with write access labelled it"},
 			&cli.StringFlag{Name: "base", Usage: "start from the branch or commit `REF` (default: what is checked out)"},
 			cmdline.Toggle("stack", "build each on the branch of the one before"),
 			&cli.StringFlag{Name: "after", Usage: "start only once the entry `ID` is done"},
@@ -34,12 +37,15 @@ func addCommand() *cli.Command {
 }
 
 func addAction(c *cli.Context) error {
-	added, err := cmdline.Caller(c).AddToQueue(ops.Addition{
-		Config: cmdline.Config(c), Specs: c.Args().Slice(), Auto: c.Bool("auto"),
+	added, err := cmdline.Caller(c).AddToQueue(c.Context, ops.Addition{
+		Config: cmdline.Config(c), Specs: c.Args().Slice(), Issues: c.IntSlice("issue"), Label: c.String("label"), Auto: c.Bool("auto"),
 		Base: c.String("base"), After: c.String("after"), Stack: c.Bool("stack"),
 	}, warner{c})
 	if err != nil {
 		return err
+	}
+	if len(added) == 0 {
+		return cmdline.PrintPlain(c, fmt.Sprintf("Nothing was added: no open issue with the label %q is left to take.\n", c.String("label")))
 	}
 	var text strings.Builder
 	for _, a := range added {
