@@ -21,6 +21,7 @@ func (l *Loop) startCommand(s *scope, h *hats.Hat) bool {
 		Env:    map[string]string{},
 		Stdin:  value(ev, h.Run.Stdin, eventJSON(a.events[len(a.events)-1])),
 		Writes: writes(ev, h),
+		Check:  h.Run.Check,
 	}
 	for _, name := range slices.Sorted(maps.Keys(h.Run.Env)) {
 		command.Env[name] = value(ev, h.Run.Env[name], "")

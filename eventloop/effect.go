@@ -78,6 +78,8 @@ type RunCommand struct {
 	Env    map[string]string
 	Stdin  string
 	Writes []string
+	// Check is that of the hat's [hats.Run].
+	Check *bool
 }
 
 // RunGates asks for gates to be run in order, up to the first that fails.

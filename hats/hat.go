@@ -96,6 +96,8 @@ type Run struct {
 	Fail  string
 	// Exits gives particular exit statuses a topic of their own.
 	Exits map[int]string
+	// Check says whether the exit status is evidence of the work. It is nil if the file does not say.
+	Check *bool
 }
 
 // Ask is the body of a hat that puts a question to a person.

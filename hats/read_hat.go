@@ -121,6 +121,9 @@ func (l *loader) run(n *node) *Run {
 		Fail:  n.Get("fail").Str(),
 		Exits: map[int]string{},
 	}
+	if check := n.Get("check"); check != nil {
+		r.Check = new(check.Bool())
+	}
 	switch command := n.Get("command"); {
 	case command == nil:
 	case command.Kind == yamltree.List:

@@ -37,7 +37,11 @@ hats:
         triggers: [proof.failed, proof.refused, change.rejected, commit.refused, finish.failed]
         publishes: [change.made, plan.preserves]
         max_activations: ${{ params.max_attempts }}
-        instructions: [{file: builtin:revise/reviser.md}, {file: builtin:prompts/code.md}, {file: builtin:prompts/declare.md}]
+        instructions:
+          - {file: builtin:revise/reviser.md}
+          - {file: builtin:prompts/code.md}
+          - {file: builtin:prompts/declare.md}
+          - {file: builtin:prompts/checks.md}
       proof:
         use: builtin:parts/prove
         with:

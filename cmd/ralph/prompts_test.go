@@ -23,6 +23,13 @@ func goldenPrompts(workflow, hat string) string {
 	return filepath.Join("testdata", "prompts", workflow, hat+".txt")
 }
 
+// enough ends a run early, where the rest of it would show nothing new.
+var enough = map[string][]string{
+	"code-assist":     {"--max-iterations", "4"},
+	"greenfield-lean": {"--max-iterations", "3"},
+	"spec-loop":       {"--param", "to_task=1"},
+}
+
 // Read what UPDATE=1 changes as the model would: it is all that the hat is told.
 func TestStockPrompts(t *testing.T) {
 	t.Parallel()
@@ -30,7 +37,7 @@ func TestStockPrompts(t *testing.T) {
 	for _, name := range workflows.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			run := smalljob.Run{Workflow: name, Mishaps: true, Path: scenario.AgentlessPath(t), Results: results}
+			run := smalljob.Run{Workflow: name, Flags: enough[name], Mishaps: true, Path: scenario.AgentlessPath(t), Results: results}
 			told := promptsOf(t, run)
 			if name == "tasks" {
 				run.Flags = []string{"--param", "quick=true", "--max-iterations", "1"}

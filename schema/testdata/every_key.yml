@@ -78,7 +78,7 @@ hats:
     disallowed_tools: [t]
     aggregate: {mode: wait_for_all}
   run:
-    run: {command: [c], ok: end, fail: f, exits: {"3": t}, env: {A: b}, stdin: s}
+    run: {command: [c], ok: end, fail: f, exits: {"3": t}, env: {A: b}, stdin: s, check: true}
   ask:
     ask: {question: q, choices: {a: {description: d, grant: {agent: 1}}}, auto: a}
   each:

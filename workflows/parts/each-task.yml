@@ -91,4 +91,4 @@ example:
       triggers: [task.start, task.faulted]
       steps:
         builder: {publishes: [task.built, task.blocked], max_activations: 2, instructions: "${{ item.text }}"}
-        check: {run: {command: make test, ok: task.passed}}
+        check: {run: {command: make test, check: true, ok: task.passed}}

@@ -26,6 +26,7 @@ var trials = []trial{
 	{"flood", flood},
 	{"emit", emit},
 	{"prompt", ownWords},
+	{"stock", stockWorkflows},
 	{"long", longRun},
 	{"items", isolatedItems},
 	{"copy", workingCopy},
@@ -35,7 +36,7 @@ var trials = []trial{
 	{"queue-list", longQueue},
 }
 
-// A figure holds if its value is at most its target.
+// A figure holds if its value is at most its target. Some have no target, and some no value.
 type figure struct {
 	work          string
 	ours, floor   string
@@ -47,7 +48,7 @@ type figure struct {
 func main() {
 	log.SetFlags(0)
 	ralph := flag.String("ralph", "bin/ralph", "the `program` to measure")
-	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, long, items, copy, preflight, proof, queue, queue-list")
+	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, stock, long, items, copy, preflight, proof, queue, queue-list")
 	rounds := flag.Int("rounds", 5, "how often to time each side")
 	flag.Parse()
 	chosen, err := regexp.Compile(*only)
@@ -92,11 +93,20 @@ func printTable(out io.Writer, figures []figure) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "Work\tralph\tFloor\tResult\tTarget\t")
 	for _, f := range figures {
-		verdict := "holds"
-		if f.value > f.target {
-			verdict = "MISSED"
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t"+f.format+"\t"+f.format+"\t%s\n", f.work, f.ours, f.floor, f.value, f.target, verdict)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", f.work, f.ours, f.floor, f.result())
 	}
 	table.Flush()
+}
+
+// result fills the last three columns.
+func (f figure) result() string {
+	switch {
+	case f.format == "":
+		return "\t\t"
+	case f.target == 0:
+		return fmt.Sprintf(f.format+"\t\t", f.value)
+	case f.value > f.target:
+		return fmt.Sprintf(f.format+"\t"+f.format+"\tMISSED", f.value, f.target)
+	}
+	return fmt.Sprintf(f.format+"\t"+f.format+"\tholds", f.value, f.target)
 }

@@ -26,7 +26,7 @@ type Run struct {
 	Flags []string
 	// Mishaps has the agent make mistakes, so that work is sent back.
 	Mishaps bool
-	// Home is an empty folder. Path finds ralph, git and go.
+	// Home is a new or empty folder. Path finds ralph, git and go.
 	Home, Path string
 	// Results is a folder in which runs share what `go test` printed.
 	Results string
@@ -43,6 +43,7 @@ var objectives = map[string][]string{
 	"diagnose":  {"-p", bug},
 	"research":  {"-p", "Which requirements of spec.md does the code meet?"},
 	"review":    {"-p", "Review the code against spec.md."},
+	"revise":    {"-p", bug},
 	"spec-loop": {"--param", "spec=docs/specs/prices"},
 	"tasks":     {"-p", "Meet the requirements of spec.md.", "--param", "name=shop"},
 }

@@ -55,6 +55,7 @@ var run = object("run", "Run a command, whose exit status picks the topic; or ju
 	mapOf("exits", "Topics for particular exit statuses.", key("STATUS", Topic, "")),
 	mapOf("env", "Variables to set for the command.", key("NAME", String, "").template()),
 	key("stdin", String, "The command's input. The default is the event, as JSON.").template().fromFile(),
+	key("check", Bool, "Whether the report takes the exit status as evidence. If absent, the command's text decides."),
 ).short("command")
 
 var ask = object("ask", "Put a question to a person.",

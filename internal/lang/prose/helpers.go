@@ -19,6 +19,9 @@ func condense(value any) any {
 		return condense(f["detail"])
 	case has(f, "summary", "evidence") && isEvidence(f["evidence"]):
 		return check(f)
+	case has(f, "summary", "files", "file") && len(f) == 3 && strings.HasSuffix(Of(f["summary"]), Of(f["file"])):
+		// A diff, whose summary says where it is.
+		return fields{"summary": f["summary"], "files": f["files"]}
 	}
 	return value
 }
