@@ -126,7 +126,7 @@ func (w *world) next() Input {
 }
 
 func (w *world) finish(work Work, stopping bool) Finished {
-	f := Finished{Job: work.Info().ID, Changed: w.oneIn(2), Output: w.payload()}
+	f := Finished{Job: work.Info().ID, Changed: w.oneIn(2), Output: w.payload(), Gist: "the same"}
 	turn, isTurn := work.(StartTurn)
 	switch {
 	case stopping && w.oneIn(2):
@@ -136,7 +136,10 @@ func (w *world) finish(work Work, stopping bool) Finished {
 	case isTurn && w.oneIn(10):
 		f.Trouble = &Trouble{Class: "overload", Until: w.now.Add(2 * time.Second)}
 	case isTurn:
-		f.Events = w.emissions(turn)
+		f.Events, f.Code = w.emissions(turn), SameCode
+		if f.Changed && w.oneIn(2) {
+			f.Code = fmt.Sprint(f.Job)
+		}
 	case w.oneIn(4):
 		f.Exit = 1
 	}

@@ -125,7 +125,11 @@ func (l *Loop) sentBack(s *scope, h *hats.Hat, events []Event) string {
 	if !author || o.kind == peer {
 		r.edits = t.edits
 	}
-	return l.repeated(s, r, o.text)
+	why := l.repeated(s, r, o.text)
+	if why != "" && !author {
+		why += "\nIf it is only waiting for something, set event_loop.refusal_limit to 0."
+	}
+	return why
 }
 
 // expectsChange reports that the workflow has not asked for patience with turns that change nothing.

@@ -11,7 +11,7 @@ hats:
       topic: work.left
       payload: |
         ${{ event.payload.results | filter(!.ok)
-          | map(.key + " is not built: " + (.topic == "section.stopped" ? .payload.summary : .reason)) | join("\n") }}
+          | map(.key + " is not built: " + (.payload?.summary ?? .reason)) | join("\n") }}
         Continuing starts those sections afresh.
 
   catch_up:

@@ -89,7 +89,10 @@ hats:
     steps:
       set_aside:
         announce: Giving up on section ${{ item.id }}, after ${{ event.topic }}.
-        run: {command: ralph tools set-aside --forget-tests --keep .planning, ok: section.aside}
+        run:
+          command: [ralph, tools, set-aside, --forget-tests, --keep, .planning,
+                    '--reason=${{ event.topic endsWith ".failed" ? event.payload : "" }}']
+          ok: section.aside
       fail_section:
         announce: {file: builtin:prompts/why.md}
         publish: section.skipped
