@@ -84,9 +84,11 @@ cases:
       shown: {set_aside: "it failed 3 times, lastly with: a hook failed"}
 
   - name: bookkeeping that fails, or a refused commit, costs an attempt
-    params: {commit: true, max_attempts: 5}
+    params: {commit: true, max_attempts: 7}
     steps:
       - save_reply: {exit: 1}
+      - save_tidying: {exit: 1}
+      - save_recheck: {exit: 1}
       - log_tidying: {exit: 1}
       - log_pass: {exit: 1}
       - commit: {exit: 1, output: a hook failed}
@@ -101,8 +103,8 @@ cases:
       - recheck: {exit: 1}
       - deslop: {fail: crashed, times: 3}
     expect:
-      trace: [..., tidy.undone, log_tidying, pass, log_pass, passed, story.passed@US-1,
-              ..., tidy.undone, log_tidying, pass, log_pass, passed, story.passed@US-2, ...]
+      trace: [..., tidy.undone, save_tidying, save_recheck, log_tidying, pass, log_pass, passed, story.passed@US-1,
+              ..., tidy.undone, save_tidying, save_recheck, log_tidying, pass, log_pass, passed, story.passed@US-2, ...]
 
   - name: a blocked story is set aside at once
     steps:

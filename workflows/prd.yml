@@ -33,7 +33,7 @@ hats:
     steps:
       read:
         description: Takes the open stories, and freezes them for this pass
-        run: {command: [ralph, tools, plan, open, *prd], ok: prd.accepted}
+        run: {command: [ralph, tools, plan, open, --context, *prd], ok: prd.accepted}
       branch:
         description: Moves from the default branch to the PRD's
         when: params.commit
@@ -47,7 +47,8 @@ hats:
           tasks: latest("prd.accepted").tasks
           faults:
             [save_reply.failed, diff.failed, check.failed, check.refused, review.rejected, verdict.failed,
-             log_tidying.failed, pass.failed, log_pass.failed, log_complete.failed, commit.failed]
+             save_tidying.failed, save_recheck.failed, log_tidying.failed,
+             pass.failed, log_pass.failed, log_complete.failed, commit.failed]
           give_up: [begin.exhausted, begin.failed, log.failed, executor.failed, undo.failed]
           keep: [.omni, *progress]
       settle:
@@ -91,7 +92,11 @@ hats:
           ok: diff.ready
       check:
         use: builtin:parts/prove
-        with: {whole: "${{ item.whole == true }}", spec: *prd, exclude: &papers [.omni, *progress, *prd]}
+        with:
+          whole: ${{ item.whole == true }}
+          checks: '${{ concat(params.checks, (item.whole == true ? latest("prd.accepted").checks : item.checks) ?? []) }}'
+          spec: *prd
+          exclude: &papers [.omni, *progress, *prd]
       review: {use: builtin:prd/review}
       tidying:
         when: params.deslop && latest("diff.ready")?.files != []
@@ -101,10 +106,20 @@ hats:
             ids: {this_agent: deslop, this_check: recheck, this_undo: undo}
             tune: {deslop: {name: Deslop}}
             with: {instructions: {file: builtin:prd/deslop.md}, writes: *all_but_the_prd, exclude: *papers}
-          log_tidying: {use: builtin:prd/log, with: {step: deslop, note: "${{ event.payload.results[0].payload.summary }}"}}
+          save_tidying:
+            description: Keeps the agent's own account of the tidying
+            run:
+              command: [ralph, tools, write, '${{ latest("attempt.begun").dir }}/deslop-output.md']
+              stdin: '${{ let end = event.payload.results[0].payload; (end.account ?? "") == "" ? end.summary : end.account }}'
+          save_recheck:
+            description: Keeps what the proof said of the tidying
+            run:
+              command: [ralph, tools, write, '${{ latest("attempt.begun").dir }}/regression-output.md']
+              stdin: &tidied ${{ latest("tidy.done").results[0].payload.summary }}
+          log_tidying: {use: builtin:prd/log, with: {step: deslop, note: *tidied}}
       pass:
         description: Sets passes
-        run: [ralph, tools, plan, mark, --, *prd, "${{ key }}"]
+        run: [ralph, tools, plan, mark, --boxes, --, *prd, "${{ key }}"]
       log_pass: {use: builtin:prd/log, with: {step: story_done, note: "${{ item.id }} ${{ item.title }}", verdict: APPROVED}}
       commit:
         description: Commits the story with the PRD and progress.txt, and none of your files

@@ -49,7 +49,7 @@ hats:
         with:
           plan: *plan
           # `ralph run --continue` tries the escalated tasks again.
-          options: [--track=choose_task, '${{ times("work.resume") > 0 ? "--reopen=escalated" : nil }}']
+          options: [--context, --track=choose_task, '${{ times("work.resume") > 0 ? "--reopen=escalated" : nil }}']
       task:
         use: builtin:parts/each-task
         ids: {this: tasks, this_fault: fault, this_aside: escalate}
@@ -89,7 +89,7 @@ hats:
           - {file: builtin:prompts/declare.md}
           - {file: builtin:prompts/checks.md}
           - {file: builtin:spec-loop/task.md}
-      check: {use: builtin:parts/prove, with: {exclude: *papers}}
+      check: {use: builtin:parts/prove, with: {checks: "${{ concat(params.checks, item.checks ?? []) }}", exclude: *papers}}
       submit:
         use: builtin:spec-loop/track
         with: {step: review, status: implemented, date: implemented_date, retries: '${{ times("retry.done") }}'}

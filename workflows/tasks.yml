@@ -50,7 +50,7 @@ hats:
           options:
             - --include=${{ latest("spec.found").dir }}/{research,requirements,design}.md
             - --exclude=specs/.current-spec
-      accept: {use: builtin:parts/open-tasks, with: {plan: *plan}, topics: {this.opened: tasks.ready}}
+      accept: {use: builtin:parts/open-tasks, with: {plan: *plan, options: [--context]}, topics: {this.opened: tasks.ready}}
       task:
         use: builtin:parts/each-task
         ids: {this: tasks, this_fault: fault, this_aside: set_aside}
@@ -82,7 +82,11 @@ hats:
         run: {command: [ralph, tools, plan, settle, *plan], stdin: '${{ latest("tasks.done") }}'}
       regression:
         use: builtin:parts/prove
-        with: {whole: true, exclude: [*plan, *progress], spec: '${{ latest("spec.found").dir }}/requirements.md'}
+        with:
+          whole: true
+          checks: '${{ concat(params.checks, latest("tasks.ready").checks ?? []) }}'
+          exclude: [*plan, *progress]
+          spec: ${{ latest("spec.found").dir }}/requirements.md
         topics: {this.passed: LOOP_COMPLETE}
 
   objection:
@@ -116,7 +120,7 @@ hats:
       tick:
         description: Ticks the task's box
         triggers: [verify.passed]
-        run: [ralph, tools, plan, mark, --, *plan, "${{ key }}"]
+        run: [ralph, tools, plan, mark, --boxes, --, *plan, "${{ key }}"]
       finish:
         use: builtin:tasks/commit
         with:

@@ -7,7 +7,9 @@ inputs:
   exclude: {default: [.planning], description: As for parts/prove}
 
 outcomes:
-  this.done: The tidying is kept or undone. The payload's `results[0].payload.summary` says which.
+  this.done: >-
+    The tidying is kept or undone. The payload's `results[0].payload.summary` says which. If it is kept, `account`
+    there is the agent's own.
   this_undo.failed: The tidying could not be undone.
 
 hats:
@@ -31,18 +33,30 @@ hats:
         instructions: ${{ inputs.instructions }}
       this_check:
         use: builtin:parts/prove
-        with: {preserves: true, exclude: "${{ inputs.exclude }}"}
+        with: {preserves: true, checks: "${{ concat(params.checks, item?.checks ?? []) }}", exclude: "${{ inputs.exclude }}"}
 
   this_keep:
     description: Keeps the tidying, unless it has cost a test
     triggers: [this_check.passed]
     when: type(event.payload) != "map" || len(event.payload.vanished ?? []) == 0
-    publish: this.kept
+    publish:
+      topic: this.kept
+      payload: >-
+        ${{ let proof = type(event.payload) == "map" ? event.payload : {summary: event.payload};
+        fromPairs(concat(toPairs(proof), [["account", latest("this.made")]])) }}
 
   this_undo:
     description: Goes back to the code as it was before the tidying
     triggers: [this_check.passed, this_check.failed, this_check.refused, this_agent.failed]
-    run: {command: [ralph, tools, set-aside, --reason, the tidying was undone], ok: this.undone}
+    run:
+      command:
+        - ralph
+        - tools
+        - set-aside
+        - >-
+          --reason=the tidying was undone: ${{ type(event.payload) != "map" ? event.payload
+          : len(event.payload.vanished ?? []) > 0 ? "it lost " + join(event.payload.vanished, ", ") : event.payload.summary }}
+      ok: this.undone
 
 example:
   hats:

@@ -30,7 +30,7 @@ hats:
         - tools
         - plan
         - find
-        - '${{ params.prd != "" ? params.prd : lower(run.prompt_path) endsWith ".json" ? run.prompt_path : inputs.places }}'
+        - '${{ params.prd != "" ? params.prd : lower(run.prompt_path) matches "[.]jsonl?$" ? run.prompt_path : inputs.places }}'
       ok: prd.found
       exits: {3: prd.missing}
 

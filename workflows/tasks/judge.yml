@@ -34,14 +34,14 @@ hats:
     with:
       preserves: ${{ item.preserves == true || item.checkpoint }}
       timeout: ${{ params.verify_timeout }}
-      checks: []
+      checks: ${{ item.checks ?? [] }}
       exclude: ['${{ latest("spec.found").plan }}', '${{ latest("spec.found").dir }}/.progress.md']
 
   qa:
     name: QA engineer
-    description: Judges a checkpoint, or a task that has no command to run
+    description: Judges a checkpoint, or a task that has no command of its own
     triggers: [verify.passed]
-    when: item.checkpoint || !item.verify_runnable
+    when: item.checkpoint || !item.verify_runnable || item.verify_shared == true
     publishes: [qa.passed, qa.rejected]
     writes: []
     instructions: [{file: builtin:tasks/qa.md}, {file: builtin:prompts/survivors.md}, {file: builtin:tasks/task.md}]

@@ -32,6 +32,7 @@ var trials = []trial{
 	{"copy", workingCopy},
 	{"preflight", preflight},
 	{"proof", proofs},
+	{"plan", largePlans},
 	{"queue", queueOfTwelve},
 	{"queue-list", longQueue},
 }
@@ -48,7 +49,7 @@ type figure struct {
 func main() {
 	log.SetFlags(0)
 	ralph := flag.String("ralph", "bin/ralph", "the `program` to measure")
-	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, stock, long, items, copy, preflight, proof, queue, queue-list")
+	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, stock, long, items, copy, preflight, proof, plan, queue, queue-list")
 	rounds := flag.Int("rounds", 5, "how often to time each side")
 	flag.Parse()
 	chosen, err := regexp.Compile(*only)

@@ -43,6 +43,8 @@ type Host struct {
 	talks   map[string]*talk
 	notes   *notebook
 	prompts prompts
+	// background is what the prompt says besides its tasks, if it is the plan.
+	background background
 	// iteration is the last that was finished.
 	iteration int
 	// retried is when a person last asked to try the providers at once.

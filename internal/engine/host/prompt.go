@@ -17,7 +17,7 @@ func (h *Host) Prompt(turn eventloop.StartTurn, backendName string) string {
 	turn.Events, turn.Notes = h.prompts.renew(turn.Events), h.prompts.renew(turn.Notes)
 	// Preflight reports a skill that cannot be read, so the error is dropped here.
 	known, _ := skills.Load(h.workspace.Home(), w.Skills)
-	parts := prompt.Parts{Workflow: w, Run: h.player.Loop.Run(), Turn: turn, Tasks: h.openTasks(), Skills: known.Prompt(turn.Hat, backendName)}
+	parts := prompt.Parts{Workflow: w, Run: h.objective(turn), Turn: turn, Tasks: h.openTasks(), Skills: known.Prompt(turn.Hat, backendName)}
 	parts.InWorktree = h.workspace.Parallel != nil
 	var err error
 	if m := w.Memories; m.Enabled && m.Inject == "auto" {

@@ -54,12 +54,22 @@ func headline(f record) string {
 	return start
 }
 
-// task heads a plan's task with its title, unless its text has that.
+// task heads a plan's task with its title, unless its text has that. After it
+// come the plan's checks, and what stands above it there.
 func task(f record) string {
-	if strings.Contains(f.text("text"), f.text("title")) {
-		return f.text("text")
+	text := f.text("text")
+	if !strings.Contains(text, f.text("title")) {
+		text = strings.TrimSpace(f.text("id")+" "+f.text("title")) + "\n\n" + text
 	}
-	return strings.TrimSpace(f.text("id")+" "+f.text("title")) + "\n\n" + f.text("text")
+	if f["verify_shared"] == true {
+		text += "\n\nIts Verify command is the plan's: " + f.text("verify")
+	} else if checks := Of(f["checks"]); checks != "" {
+		text += "\n\nThe plan's checks must pass too:\n" + checks
+	}
+	if context := f.text("context"); context != "" {
+		text += "\n\nIn the plan it stands under this, which is only background:\n\n> " + strings.ReplaceAll(context, "\n", "\n> ")
+	}
+	return text
 }
 
 func isEvidence(value any) bool {

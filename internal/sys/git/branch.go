@@ -57,10 +57,14 @@ func (r *Repo) Ignores(path string) bool {
 
 var blameHeader = lazy.Compile(`(?m)^([0-9a-f]{40,64}) \d+ (\d+)`)
 
-// Blame gives, by line number, the commit that last changed each committed line
-// of a file. A file that git does not track has none.
-func (r *Repo) Blame(path string) map[int]string {
-	out, _ := call{dir: r.Workspace(), args: []string{"blame", "--porcelain", "--", path}}.output()
+// Blame gives, by line number, the commit that last changed each of some lines
+// of a file. One that is not committed has none.
+func (r *Repo) Blame(path string, lines []int) map[int]string {
+	args := []string{"blame", "--porcelain"}
+	for _, line := range lines {
+		args = append(args, fmt.Sprintf("-L%d,%[1]d", line))
+	}
+	out, _ := call{dir: r.Workspace(), args: append(args, "--", path)}.output()
 	commits := map[int]string{}
 	for _, m := range blameHeader().FindAllStringSubmatch(out, -1) {
 		if line, _ := strconv.Atoi(m[2]); strings.Trim(m[1], "0") != "" {

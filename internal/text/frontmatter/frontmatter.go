@@ -5,6 +5,7 @@ package frontmatter
 
 import (
 	"strings"
+	"unicode"
 
 	"gopkg.in/yaml.v3"
 
@@ -13,7 +14,7 @@ import (
 
 var (
 	block    = lazy.Compile(`(?s)\A\s*---[ \t]*\r?\n((?:.*?\n)??)(?:---|\.\.\.)[ \t]*(?:\r?\n|\z)`)
-	fieldKey = lazy.Compile(`(?m)^["']?([A-Za-z_][\w -]*?)["']?[ \t]*:`)
+	fieldKey = lazy.Compile(`^["']?([A-Za-z_][\w -]*?)["']?[ \t]*:`)
 )
 
 // A Field is what follows a key's colon, up to the next key.
@@ -33,7 +34,14 @@ func Parse(text string) (fields Fields, body string) {
 		return nil, text
 	}
 	start, matter := span[2], text[span[2]:span[3]]
-	keys := fieldKey().FindAllStringSubmatchIndex(matter, -1)
+	var keys [][]int
+	at := 0
+	for line := range strings.Lines(matter) {
+		if key := fieldKey().FindStringSubmatchIndex(line); key != nil {
+			keys = append(keys, []int{at, at + key[1], at + key[2], at + key[3]})
+		}
+		at += len(line)
+	}
 	fields = Fields{}
 	for i, key := range keys {
 		end := len(matter)
@@ -89,11 +97,27 @@ func firstScalar(node *yaml.Node) string {
 }
 
 func (f Field) node() *yaml.Node {
+	// Most fields are absent or plain, and a plan may have thousands of files.
+	switch value := strings.TrimSpace(f.Raw); {
+	case value == "":
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+	case value == "[]":
+		return &yaml.Node{Kind: yaml.SequenceNode}
+	case isPlain(value):
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: value}
+	}
 	var doc struct{ Value yaml.Node }
 	if yaml.Unmarshal([]byte("value: "+f.Raw), &doc) != nil {
 		return nil
 	}
 	return &doc.Value
+}
+
+// isPlain reports a value that YAML would read as it stands.
+func isPlain(value string) bool {
+	isSign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.IndexFunc(value, isSign) != 0 && !strings.EqualFold(value, "null") &&
+		!strings.ContainsFunc(value, func(r rune) bool { return isSign(r) && !strings.ContainsRune(" -_./", r) })
 }
 
 func unquote(s string) string {

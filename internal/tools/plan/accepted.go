@@ -1,19 +1,59 @@
 package plan
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 )
 
-const plansLedger = "plans"
+const (
+	plansLedger = "plans"
+	// openingsLedger repeats the little of plansLedger that is needed at every turn.
+	openingsLedger = "plan-openings"
+)
 
-// LastAccepted returns the plan at path as the run last opened it, or with no
-// Work. Outside a run nothing is remembered.
-func LastAccepted(path string) (Accepted, error) {
-	last, _, err := recall(path)
+// An opening is an [Accepted] without its tasks.
+type opening struct {
+	Selection Selection
+	Work      struct{ Path string }
+}
+
+// openings lists each time that a run has opened a plan, oldest first.
+func openings(run job.Context) ([]job.LedgerRecord[opening], error) {
+	records, err := job.OpenLedger[opening](run, openingsLedger).Records()
+	if err != nil || len(records) > 0 {
+		return records, err
+	}
+	// A run that an earlier version began has only the whole records.
+	return job.OpenLedger[opening](run, plansLedger).Records()
+}
+
+// LastSelection returns the range with which the run last opened the plan at
+// path. Outside a run nothing is remembered.
+func LastSelection(path string) (last Selection, _ error) {
+	run, err := job.FromEnv()
+	if err != nil || run == nil {
+		return last, err
+	}
+	records, err := openings(*run)
+	for _, record := range records {
+		if record.Entry.Work.Path == path {
+			last = record.Entry.Selection
+		}
+	}
 	return last, err
+}
+
+// TasksHaveContext reports that a run has opened a file, named as from dir, as a plan whose tasks each have their context.
+func TasksHaveContext(run job.Context, dir, file string) bool {
+	// A ledger that cannot be read stops the turn where its terms are held.
+	records, _ := openings(run)
+	return slices.ContainsFunc(records, func(record job.LedgerRecord[opening]) bool {
+		return record.Entry.Selection.Context && files.From(dir, record.Entry.Work.Path) == files.From(dir, file)
+	})
 }
 
 // recall returns the plan as it was last accepted, and a function that stores a
@@ -24,7 +64,11 @@ func recall(path string) (last Accepted, remember func(Accepted) error, err erro
 		return last, func(Accepted) error { return nil }, err
 	}
 	ledger := job.OpenLedger[Accepted](*run, plansLedger)
-	remember = func(a Accepted) error { return ledger.Add(a) }
+	remember = func(a Accepted) error {
+		brief := opening{Selection: a.Selection}
+		brief.Work.Path = a.Work.Path
+		return errors.Join(ledger.Add(a), job.OpenLedger[opening](*run, openingsLedger).Add(brief))
+	}
 	records, err := ledger.Records()
 	for _, record := range slices.Backward(records) {
 		if record.Entry.Work.Path == path {

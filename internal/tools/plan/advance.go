@@ -5,50 +5,52 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/frontmatter"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
 var fieldName = lazy.Compile(`^[a-z][\w-]*$`)
 
-// Advance gives a task the nearest status that its format can hold. A TASK file
-// also gets the date in each of the named fields of its front matter.
-func (p *Plan) Advance(name, status, date string, fields []string) error {
-	t, err := p.find(name)
-	if err != nil {
-		return err
-	}
-	if _, err := Mark(p.Path, name, p.nearest(normalStatus(status))); err != nil || p.Format != TaskFiles {
-		return err
-	}
-	for _, field := range fields {
-		if err := setField(t.File, field, date); err != nil {
+// Advance gives a task of the plan at path the nearest status that its format
+// can hold, and returns the plan as it then is. A TASK file also gets the date
+// in each of the named fields of its front matter.
+func Advance(path, name, status, date string, fields []string) (*Plan, error) {
+	return update(path, name, func(p *Plan, t *Task) error {
+		if _, err := p.mark(t, t.nearest(normalStatus(status)), true); err != nil || p.Format != TaskFiles || t.usual != nil {
 			return err
 		}
-	}
-	return nil
+		// The plan may have its own word for it.
+		t.Status = parseTaskFile(t.source, &vocabulary{}).Status
+		for _, field := range fields {
+			if err := t.setField(field, date); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
-func (p *Plan) nearest(status string) string {
+// nearest goes by what the task can hold, and by what the plan's own tool knows.
+func (t *Task) nearest(status string) string {
+	known := t.statuses
+	if t.usual != nil {
+		known = t.usual
+	}
 	switch {
-	case p.Format == TaskFiles || isDone(status):
+	case known == nil || isDone(status):
 		return status
-	case p.Format == Markdown && status != Pending && slices.Contains(runnableStatuses, status):
-		return boxStatuses["-"]
+	case meaning(status) != Pending && isRunnable(status) && slices.Contains(known, InProgress):
+		return InProgress
 	}
 	return Pending
 }
 
 // setField adds a field after the others. A file without front matter gets none.
-func setField(path, name, value string) error {
+func (t *Task) setField(name, value string) error {
 	if !fieldName().MatchString(name) {
 		return fmt.Errorf("%q cannot be the name of a field: give a word such as started_date", name)
 	}
-	s, err := readSource(path)
-	if err != nil {
-		return err
-	}
+	s := t.source
 	matter, _ := frontmatter.Parse(s.text)
 	if len(matter) == 0 {
 		return nil
@@ -61,5 +63,5 @@ func setField(path, name, value string) error {
 	if f, present := matter[name]; present {
 		e = edit{f.Offset, f.Offset + strings.IndexAny(f.Raw, "\r\n"), " " + value}
 	}
-	return files.Replace(path, s.edited(e), 0o644)
+	return t.save(e)
 }

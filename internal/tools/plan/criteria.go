@@ -14,12 +14,12 @@ import (
 // each task to, by the task's key. Under "" is what it holds the whole to.
 // A file that is no plan has none.
 func Criteria(file string, content []byte) map[string]string {
-	p, err := parseSources([]*source{newSource(file, content)})
+	p, err := parse([]*source{newSource(file, content)}, false)
 	if err != nil {
 		return nil
 	}
-	p.link()
-	criteria := map[string]string{"": strings.Join(p.Acceptance, "\n")}
+	p.describe()
+	criteria := map[string]string{"": strings.Join(slices.Concat(p.Acceptance, p.Checks), "\n")}
 	for _, t := range p.Tasks {
 		criteria[t.Key] = strings.Join(append([]string{t.Verify}, t.Acceptance...), "\n")
 	}
@@ -32,7 +32,7 @@ var statesRequirements = lazy.Compile(`(?i)^(?:requirements|spec|prd|\d{4}-\d\d-
 // AcceptedFiles returns the files, as they are under dir, of each plan that a run
 // has opened, and the documents beside it that say what is required.
 func AcceptedFiles(run job.Context, dir string) (plans, documents []string, _ error) {
-	records, err := job.OpenLedger[Accepted](run, plansLedger).Records()
+	records, err := openings(run)
 	var seen []string
 	for _, record := range records {
 		path := files.From(dir, record.Entry.Work.Path)
@@ -42,7 +42,7 @@ func AcceptedFiles(run job.Context, dir string) (plans, documents []string, _ er
 		seen = append(seen, path)
 		// A plan that the user has removed has nothing left to guard.
 		found, _ := locate(path)
-		plans = append(plans, found...)
+		plans = append(plans, found.files...)
 		folder, _ := filepath.Abs(SpecAt(path).Dir)
 		documents = append(documents, entries(folder, statesRequirements().MatchString)...)
 	}

@@ -24,7 +24,7 @@ var fieldsByLabel = map[string]string{
 	"definition of done": acceptanceField, "success criteria": acceptanceField,
 	"agent":  agentField,
 	"commit": commitField, "commit message": commitField,
-	"depends": dependsField, "depends on": dependsField, "dependencies": dependsField, "dependency": dependsField, "blocked by": dependsField,
+	"dep": dependsField, "deps": dependsField, "depends": dependsField, "depends on": dependsField, "dependencies": dependsField, "dependency": dependsField, "blocked by": dependsField,
 	"file": filesField, "files": filesField, "file(s)": filesField, "files to create": filesField, "files to modify": filesField,
 	"verify": verifyField, "verification": verifyField, "verify command": verifyField,
 	"kind": kindField,
@@ -41,6 +41,7 @@ var (
 	lastAside      = lazy.Compile(`\s*\([^()]*\)$`)
 	ifNeeded       = lazy.Compile(`(?i)(?:^|\s+)\((?:only |as |if )[^()]*\)$`)
 	gloss          = lazy.Compile("(`)(?::|\\s+[-–—])\\s.*$|\\s+[–—]\\s.*$")
+	lineNumbers    = lazy.Compile(`:\d[\d,-]*$`)
 	pathInText     = lazy.Compile(`^[^\s*]*(?:/|\.\w)\S*$`)
 )
 
@@ -127,6 +128,19 @@ func (f field) items() []string {
 	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
 }
 
+// withoutProse ends each field at a paragraph that follows its list.
+func withoutProse(fields []field) (cut []field) {
+	for _, f := range fields {
+		for i := 2; i < len(f.lines); i++ {
+			if l := f.lines[i]; f.lines[i-1].text == "" && l.text != "" && l.indent == 0 && !bullet().MatchString(l.text) {
+				f.lines = f.lines[:i]
+			}
+		}
+		cut = append(cut, f)
+	}
+	return cut
+}
+
 func allItems(fields []field) []string {
 	var items []string
 	for _, f := range fields {
@@ -135,17 +149,9 @@ func allItems(fields []field) []string {
 	return items
 }
 
-func (e *entry) describe() {
-	e.task.Text = joinLines(e.lines)
-	e.task.applyFields(readFields(e.lines[1:]))
-	if e.task.Files == nil {
-		e.task.Files = slices.DeleteFunc(spansOf(e.task.Title), func(span string) bool { return !pathInText().MatchString(span) })
-	}
-}
-
 func (t *Task) applyFields(fields map[string][]field) {
 	t.Acceptance = slices.DeleteFunc(allItems(fields[acceptanceField]), func(item string) bool { return strings.HasSuffix(item, ":") })
-	t.Files = readFiles(allItems(fields[filesField]))
+	t.Files = readFiles(allItems(withoutProse(fields[filesField])))
 	t.Verify, t.VerifyRunnable = readVerify(fields[verifyField])
 	if commit := allItems(fields[commitField]); len(commit) > 0 {
 		t.Commit, t.NoCommit = readCommit(commit[0])
@@ -175,7 +181,9 @@ func readFiles(items []string) []string {
 		}
 		item = lastAside().ReplaceAllString(gloss().ReplaceAllString(item, "$1"), "")
 		if spans := spansOf(item); len(spans) > 0 {
-			files = append(files, spans...)
+			for _, span := range spans {
+				files = append(files, lineNumbers().ReplaceAllString(span, ""))
+			}
 			continue
 		}
 		for name := range strings.SplitSeq(item, ",") {

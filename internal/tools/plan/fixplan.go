@@ -98,8 +98,8 @@ func (f *FixPlan) list(tasks []*Task, current string) {
 	where := func(keep func(*Task) bool) []string { return keys(lists.Filter(tasks, keep)) }
 	f.Done = where(func(t *Task) bool { return t.Done })
 	f.Optional = where(func(t *Task) bool { return !t.Done && t.Optional })
-	f.Superseded = where(func(t *Task) bool { return slices.Contains(droppedStatuses, t.Status) })
-	f.Pending = where(func(t *Task) bool { return !t.Optional && slices.Contains(runnableStatuses, t.Status) })
+	f.Superseded = where(func(t *Task) bool { return isDropped(t.Status) })
+	f.Pending = where(func(t *Task) bool { return !t.Optional && isRunnable(t.Status) })
 	f.State.Iteration, f.State.Progress.Done, f.State.Progress.Total = len(f.Done), len(f.Done), len(tasks)
 	for _, t := range tasks {
 		fields := t.fields()

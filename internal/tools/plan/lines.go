@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -18,7 +20,8 @@ var (
 	bullet      = lazy.Compile(`^(?:[-*+•]|\d+[.)])\s+`)
 	// lateFence opens a code block after a bullet or a label, as people do.
 	lateFence = lazy.Compile("^(?:[-*+]|\\d+[.)]|[^`]*:[*_]*)\\s*(```+\\w*)$")
-	spaces    = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u200b", "", "\ufeff", "")
+	oddSpaces = []string{"\u00a0", "\u202f", "\u200b", "\ufeff"}
+	spaces    = strings.NewReplacer(oddSpaces[0], " ", oddSpaces[1], " ", oddSpaces[2], "", oddSpaces[3], "")
 )
 
 // A line is one line of Markdown.
@@ -29,6 +32,8 @@ type line struct {
 	text   string
 	indent int
 	kind   lineKind
+	// box is the checkbox that the line begins with, even in code.
+	box *box
 }
 
 type lineKind int
@@ -42,16 +47,22 @@ const (
 // markdownLines returns the lines after any front matter. unclosed is the
 // first line of a code block or comment that runs to the end, if there is one.
 func markdownLines(s *source) (lines []line, unclosed int) {
-	fields, body := frontmatter.Parse(s.text)
-	if len(fields) == 0 || slices.ContainsFunc(strings.Split(s.text[:len(s.text)-len(body)], "\n"), checkbox().MatchString) {
-		body = s.text // Those were two horizontal rules.
-	}
+	body := afterFrontMatter(s.text)
 	offset := len(s.text) - len(body)
-	number := s.lineAt(offset)
+	number := 1 + strings.Count(s.text[:offset], "\n")
+	lines = make([]line, 0, strings.Count(body, "\n")+1)
+	hasOddSpaces := slices.ContainsFunc(oddSpaces, func(space string) bool { return strings.Contains(body, space) })
 	for raw := range strings.Lines(body) {
-		clean := spaces.Replace(raw)
-		lines = append(lines, line{number, offset, strings.TrimRight(raw, "\r\n"), strings.TrimSpace(clean), indentOf(clean), prose})
+		clean := raw
+		if hasOddSpaces {
+			clean = spaces.Replace(raw)
+		}
+		text := strings.TrimSpace(clean)
+		lines = append(lines, line{number, offset, strings.TrimRight(raw, "\r\n"), text, indentOf(clean), prose, scanBox(text)})
 		number, offset = number+1, offset+len(raw)
+	}
+	if !strings.Contains(body, "```") && !strings.Contains(body, "~~~") && !strings.Contains(body, "<!--") {
+		return lines, 0
 	}
 	// People indent as they please, which CommonMark takes for code or for the
 	// end of a fence. So indentation counts only if fences do not pair without it.
@@ -60,6 +71,21 @@ func markdownLines(s *source) (lines []line, unclosed int) {
 	}
 	unclosed, _ = classify(lines, func(l line) string { return l.raw })
 	return lines, unclosed
+}
+
+// afterFrontMatter tells front matter from two horizontal rules, between which
+// a sentence such as "Goal: …" stands over unindented checkboxes.
+func afterFrontMatter(text string) string {
+	fields, body := frontmatter.Parse(text)
+	if len(fields) == 0 {
+		return text
+	}
+	block := strings.Split(strings.TrimSpace(text[:len(text)-len(body)]), "\n")[1:]
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(strings.Join(block, "")))
+	if !unicode.IsLower(first) && slices.ContainsFunc(block, func(raw string) bool { return scanBox(raw) != nil }) {
+		return text
+	}
+	return body
 }
 
 func indentOf(text string) (width int) {
@@ -78,13 +104,18 @@ func indentOf(text string) (width int) {
 
 // flattened leaves of a line only what can open or close a fence or a comment.
 func flattened(l line) string {
-	if late := lateFence().FindStringSubmatch(l.text); late != nil {
-		return late[1]
-	}
 	if strings.HasPrefix(l.text, "```") || strings.HasPrefix(l.text, "~~~") || strings.HasPrefix(l.text, "<!--") {
 		return l.text
 	}
-	return "x" + l.text
+	if strings.Contains(l.text, "```") {
+		if late := lateFence().FindStringSubmatch(l.text); late != nil {
+			return late[1]
+		}
+	}
+	if strings.Contains(l.text, "-->") {
+		return "x-->"
+	}
+	return "x"
 }
 
 // classify sets each line's kind, as goldmark reads that view of the lines.
@@ -132,7 +163,10 @@ func blockLines(node ast.Node) (lineKind, []text.Segment) {
 
 // heading returns the level, 0 for no heading, and the words.
 func (l line) heading() (level int, title string) {
-	if m := headingLine().FindStringSubmatch(l.text); m != nil && l.kind == prose && l.indent < 4 {
+	if !strings.HasPrefix(l.text, "#") || l.kind != prose || l.indent >= 4 {
+		return 0, ""
+	}
+	if m := headingLine().FindStringSubmatch(l.text); m != nil {
 		return len(m[1]), m[2]
 	}
 	return 0, ""
@@ -141,6 +175,11 @@ func (l line) heading() (level int, title string) {
 func (l line) isFence() bool {
 	return l.kind == prose && (strings.HasPrefix(l.text, "```") || strings.HasPrefix(l.text, "~~~"))
 }
+
+// speaks reports a line of prose with something on it.
+func (l line) speaks() bool { return l.kind == prose && l.text != "" && !l.isFence() }
+
+func (l line) isRule() bool { return l.kind == prose && strings.HasPrefix(l.text, "---") }
 
 func joinLines(lines []line) string {
 	var b strings.Builder

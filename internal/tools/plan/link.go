@@ -14,13 +14,25 @@ func (p *Plan) link() {
 	p.assignKeys()
 	p.Acceptance = lists.OrEmpty(p.Acceptance)
 	for _, t := range p.Tasks {
-		t.Leaf, t.Parallel = true, t.Parallel && !t.Checkpoint && !t.Sequential
-		t.Acceptance, t.Files = lists.OrEmpty(t.Acceptance), lists.OrEmpty(t.Files)
 		if parent := t.parent; parent != nil {
-			parent.children, parent.Leaf = append(parent.children, t), false
-			t.Parent, t.Optional = parent.Key, t.Optional || parent.Optional
+			// Its Verify decides whether a parent is work.
+			parent.describe()
+			parent.children, t.Parent = append(parent.children, t), parent.Key
+		}
+	}
+	for _, t := range p.Tasks {
+		t.Leaf, t.Parallel = len(t.children) == 0, t.Parallel && !t.Checkpoint && !t.Sequential
+		for above := t.parent; above != nil; above = above.parent {
+			t.Optional = t.Optional || above.Optional
 		}
 		p.resolveDependencies(t)
+	}
+}
+
+// adopt makes t a subtask, unless that would go round in a circle.
+func (t *Task) adopt(child *Task) {
+	if t != nil && t != child && !t.isBelow(child) {
+		child.parent = t
 	}
 }
 
@@ -29,13 +41,15 @@ func (p *Plan) assignKeys() {
 	for _, t := range p.Tasks {
 		byID[t.ID] = append(byID[t.ID], t)
 	}
+	seen := map[string]int{}
 	for _, t := range p.Tasks {
 		twins := byID[t.ID]
 		t.Key = t.ID
 		if len(twins) == 1 {
 			continue
 		}
-		n := slices.Index(twins, t) + 1
+		seen[t.ID]++
+		n := seen[t.ID]
 		t.Key = fmt.Sprintf("%s#%d", t.ID, n)
 		for byID[t.Key] != nil {
 			t.Key += "#"
@@ -82,18 +96,41 @@ func splitNames(lists []string) []string {
 // finds any: a key, an id, the id in another case or padding, its number alone.
 func (p *Plan) matches(name string) []*Task {
 	loose := padNumbers(strings.TrimSuffix(strings.TrimSuffix(name, ".md"), "."))
-	for _, means := range []func(*Task) bool{
-		func(t *Task) bool { return t.Key == name },
-		func(t *Task) bool { return t.ID == name },
-		func(t *Task) bool { return padNumbers(t.ID) == loose },
-		func(t *Task) bool { return strings.TrimLeft(padNumbers(t.ID), "ABCDEFGHIJKLMNOPQRSTUVWXYZ-") == loose },
-	} {
-		if found := lists.Filter(p.Tasks, means); len(found) > 0 && name != "" {
+	for reading, sought := range []string{name, name, loose, loose} {
+		if found := p.index(reading)[sought]; len(found) > 0 && name != "" {
 			return found
 		}
 	}
 	return nil
 }
+
+// index returns the tasks by their names in one of the readings of [Plan.matches].
+func (p *Plan) index(reading int) map[string][]*Task {
+	if reading == len(p.names) {
+		nameOf := []func(*Task) string{
+			func(t *Task) string { return t.Key },
+			func(t *Task) string { return t.ID },
+			func(t *Task) string { return padNumbers(t.ID) },
+			func(t *Task) string { return number(t.ID) },
+		}[reading]
+		byName := make(map[string][]*Task, len(p.Tasks))
+		for _, t := range p.Tasks {
+			name := nameOf(t)
+			byName[name] = append(byName[name], t)
+		}
+		p.names = append(p.names, byName)
+	}
+	return p.names[reading]
+}
+
+// padNumbers makes TASK-2 sort before TASK-10, and equal TASK-002.
+func padNumbers(id string) string {
+	const width = 12
+	return digits().ReplaceAllStringFunc(strings.ToUpper(id), func(n string) string { return strings.Repeat("0", max(0, width-len(n))) + n })
+}
+
+// number is an id without its prefix.
+func number(id string) string { return strings.TrimLeft(padNumbers(id), "ABCDEFGHIJKLMNOPQRSTUVWXYZ-") }
 
 func (p *Plan) find(name string) (*Task, error) {
 	switch found := p.matches(name); len(found) {

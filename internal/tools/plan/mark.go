@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -24,50 +26,93 @@ type Change struct {
 
 // Mark gives a task of the plan at path a status. Several processes may mark
 // one plan at once.
-func Mark(path, name, status string) (Change, error) {
-	if status = normalStatus(status); !statusWord().MatchString(status) {
-		return Change{}, fmt.Errorf("%q is not a status: give a word such as pending, in_progress or completed", status)
-	}
+func Mark(path, name, status string) (Change, error) { return markTask(path, name, status, false) }
+
+// MarkWithBoxes is [Mark], but a tick also goes in the plain boxes below the task, which are part of it.
+func MarkWithBoxes(path, name, status string) (Change, error) {
+	return markTask(path, name, status, true)
+}
+
+func markTask(path, name, status string, boxes bool) (change Change, err error) {
+	_, err = update(path, name, func(p *Plan, t *Task) error {
+		change, err = p.mark(t, normalStatus(status), boxes)
+		return err
+	})
+	return change, err
+}
+
+// update reads the plan at path and changes one of its tasks, while no other process can.
+func update(path, name string, change func(*Plan, *Task) error) (*Plan, error) {
 	lock, err := lockPlan(path)
 	if err != nil {
-		return Change{}, err
+		return nil, err
 	}
 	defer lock.Close()
-	p, err := Read(path)
+	p, err := Skim(path)
 	if err != nil {
-		return Change{}, err
+		return nil, err
 	}
 	t, err := p.find(name)
 	if err != nil {
-		return Change{}, err
+		return nil, err
 	}
-	if isDone(status) && p.Format != TaskFiles {
-		status = Completed
-	}
-	return t.mark(status)
+	return p, change(p, t)
 }
 
-func (t *Task) mark(status string) (Change, error) {
+func (p *Plan) mark(t *Task, status string, boxes bool) (Change, error) {
+	if !statusWord().MatchString(status) {
+		return Change{}, fmt.Errorf("%q is not a status: give a word such as pending, in_progress or completed", status)
+	}
+	if p.Format != TaskFiles {
+		status = meaning(status)
+	}
+	if t.statuses != nil && !slices.Contains(t.statuses, status) && status != t.Status {
+		return Change{}, fmt.Errorf("%s cannot say %q: use %s", p.marker(), status, strings.Join(t.statuses, ", "))
+	}
+	return t.mark(status, boxes)
+}
+
+// marker names what holds a status, in a plan that cannot hold them all.
+func (p *Plan) marker() string {
+	if p.Format == Markdown {
+		return "a checkbox"
+	}
+	return "a story only passes or not, and"
+}
+
+func (t *Task) mark(status string, boxes bool) (Change, error) {
 	change := Change{Key: t.Key, File: t.File, Status: t.Status, Previous: t.Status}
-	if status == t.Status || status == Completed && t.Done {
+	if status == t.Status || status == meaning(t.Status) {
 		return change, nil
 	}
-	e, err := t.restate(status)
-	if err != nil || e.text == t.source.text[e.start:e.end] {
-		return change, err
+	edits := t.restate(status)
+	if boxes && t.boxes != nil && status == Completed {
+		edits = append(edits, t.boxes()...)
 	}
+	edits = slices.DeleteFunc(edits, func(e edit) bool { return e.text == t.source.text[e.start:e.end] })
+	if len(edits) == 0 {
+		return change, nil
+	}
+	slices.SortStableFunc(edits, func(a, b edit) int { return a.start - b.start })
 	change.Status, change.Changed = status, true
-	return change, files.Replace(t.File, t.source.edited(e), 0o644)
+	t.Status, t.Done = status, isDone(status)
+	return change, t.save(edits...)
+}
+
+// save writes the task's file. No further status can be given to a task of that file.
+func (t *Task) save(edits ...edit) error {
+	t.source = newSource(t.File, t.source.edited(edits...))
+	return files.Replace(t.File, t.source.raw, 0o644)
 }
 
 // lockPlan locks the plan's folder: its file gets replaced, and a lock file
 // would litter the user's tree.
 func lockPlan(path string) (*flock.Flock, error) {
-	files, err := locate(path)
+	at, err := locate(path)
 	if err != nil {
 		return nil, err
 	}
-	target, err := filepath.EvalSymlinks(files[0])
+	target, err := filepath.EvalSymlinks(at.files[0])
 	if err != nil {
 		return nil, err
 	}

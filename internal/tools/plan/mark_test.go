@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -180,11 +181,17 @@ func FuzzMarkdown(f *testing.F) {
 		p.link()
 		_, _ = p.Open(Selection{})
 		for i, task := range p.Tasks {
-			e, _ := task.restate(Completed)
-			after, err := parseMarkdown(&source{text: text[:e.start] + e.text + text[e.end:]})
+			after, err := parseMarkdown(&source{text: applied(text, task.restate(Completed))})
 			if err != nil || len(after.Tasks) != len(p.Tasks) || !after.Tasks[i].Done {
 				t.Fatalf("marking %s broke the plan: %v", task.Key, err)
 			}
 		}
 	})
+}
+
+func applied(text string, edits []edit) string {
+	for _, e := range slices.Backward(edits) {
+		text = text[:e.start] + e.text + text[e.end:]
+	}
+	return text
 }

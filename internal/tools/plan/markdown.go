@@ -6,181 +6,238 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/ralph/ralph/internal/text/lazy"
 )
 
-var phaseHeading = lazy.Compile(`(?i)^\W*phase\b`)
-
-// An entry is a task of a tasks.md and the lines that belong to it.
-type entry struct {
-	task *Task
-	item item
-	// lines begins with the checkbox's own, and leaves out those of subtasks.
-	lines []line
-}
-
-// An outline gathers the tasks of a tasks.md, a line at a time.
+// An outline gathers the tasks of a Markdown plan, a line at a time.
 type outline struct {
 	plan    *Plan
 	source  *source
+	lines   []line
 	entries []*entry
+	// headed holds the headings that are tasks, by their places in lines.
+	headed map[int]item
 	// open holds the tasks around the current line, outermost first.
 	open []*entry
+	// last is the task that loose prose belongs to, if any.
+	last     *entry
+	sections sections
 	// margin is the least indentation of any checkbox.
 	margin int
-	// criteria is the label of the acceptance criteria being passed, if any.
-	criteria   *line
-	lastID     string
-	phase      string
-	phaseLevel int
+	// criteria is the label of the acceptance criteria that were being passed at the line scanned.
+	criteria *line
+	scanned  int
+	lastID   string
+	// warned is the last section whose boxes were said to be optional.
+	warned *section
 }
 
 func parseMarkdown(s *source) (*Plan, error) {
 	lines, unclosed := markdownLines(s)
-	o := outline{plan: &Plan{About: About{Path: s.path, Format: Markdown}}, source: s, margin: math.MaxInt}
+	o := &outline{plan: &Plan{About: About{Path: s.path, Format: Markdown}}, source: s, lines: lines, margin: math.MaxInt, sections: newSections()}
 	for _, l := range lines {
-		if _, ok := parseItem(l); ok {
+		if l.box == nil {
+			continue
+		}
+		if l.kind == prose {
 			o.margin = min(o.margin, l.indent)
 		}
-		if unclosed > 0 && l.number > unclosed && checkbox().MatchString(l.text) {
+		if unclosed > 0 && l.number > unclosed {
 			return nil, fmt.Errorf("%s:%d: this code fence or comment is never closed, and hides the checkbox on line %d: close it", s.path, unclosed, l.number)
 		}
 	}
-	for _, l := range lines {
-		o.take(l)
+	o.headed = taskHeadings(lines)
+	for i := range lines {
+		if o.take(i); len(o.entries) > maxTasks {
+			return nil, tooLarge(s.path, maxTasks, "tasks")
+		}
 	}
-	for _, e := range o.entries {
-		e.describe()
-		e.task.restate = o.restater(e)
-	}
-	o.adoptByNumber()
-	o.readDependencies()
+	o.finish()
 	return o.plan, nil
 }
 
-func (o *outline) take(l line) {
-	if l.kind == prose && l.text != "" && !l.isFence() {
-		o.leave(l)
-		if it, ok := parseItem(l); ok && o.isTask(it, l) {
-			o.add(it, l)
+func (o *outline) take(i int) {
+	l := o.lines[i]
+	if l.speaks() {
+		o.leave(i)
+		if o.takeTask(i) {
 			return
 		}
-		o.noteLabel(l)
+		if level, title := l.heading(); level > 0 && len(o.open) == 0 {
+			o.last = nil
+			o.sections.enter(level, title, len(o.entries) == 0)
+		}
 	}
-	if len(o.open) > 0 {
-		e := o.open[len(o.open)-1]
-		e.lines = append(e.lines, l)
+	switch {
+	case len(o.open) > 0:
+		o.open[len(o.open)-1].take(l, l.isBox() && o.amongCriteria(i))
+		return
+	case l.isRule():
+		o.last = nil
+	case o.last != nil:
+		o.last.tail = append(o.last.tail, l)
+	default:
+		o.sections.take(l)
+	}
+	if l.hasOpenBox() {
+		o.plan.passOver(o.source, l.number, "this box is not read as a task: begin its line with `- [ ]`")
 	}
 }
 
-// leave closes the tasks and the criteria that end before this line.
-func (o *outline) leave(l line) {
-	for len(o.open) > 0 && !o.open[len(o.open)-1].holds(l) {
+// leave closes the tasks that end before a line.
+func (o *outline) leave(i int) {
+	if _, ok := o.headed[i]; ok {
+		o.open = nil
+	}
+	for len(o.open) > 0 && !o.open[len(o.open)-1].holds(o.lines[i], o.lines[i-1]) {
 		o.open = o.open[:len(o.open)-1]
 	}
-	if o.criteria != nil && !continues(*o.criteria, l) {
-		o.criteria = nil
-	}
 }
 
-func (e *entry) holds(l line) bool {
-	first, last := e.lines[0], e.lines[len(e.lines)-1]
-	ownLevel, _ := first.heading()
-	level, _ := l.heading()
-	switch {
-	case ownLevel > 0:
-		return level == 0 || level > ownLevel
-	case l.indent > first.indent:
+// takeTask adds the task that a line begins, if it begins one.
+func (o *outline) takeTask(i int) bool {
+	l := o.lines[i]
+	if it, ok := o.headed[i]; ok {
+		o.add(it, i).headed = true
 		return true
-	case level > 0 || checkbox().MatchString(l.text) || strings.HasPrefix(l.text, "---"):
-		return false
 	}
-	name, _ := parseLabel(l)
-	return l.indent == first.indent && name != "" && name != otherField || last.text != "" && l.indent >= first.indent
-}
-
-func (o *outline) isTask(it item, l line) bool {
-	parentID := ""
+	var parent entry
 	if len(o.open) > 0 {
-		parentID = o.open[len(o.open)-1].item.id
+		parent = *o.open[len(o.open)-1]
 	}
-	if _, known := boxStatuses[it.box]; !known {
-		if it.numbered(parentID) {
-			o.plan.Warnings = append(o.plan.Warnings, fmt.Sprintf("%s:%d: [%s] is not a checkbox, so %s is not a task: write [ ] or [x]", o.source.path, l.number, it.box, it.id))
-		}
+	if l.box == nil || parent.headed {
 		return false
 	}
-	return l.indent <= o.margin || it.numbered(parentID) && (o.criteria == nil || l.indent <= o.criteria.indent)
-}
-
-// isCriterion picks out an unindented checkbox among the criteria of a plan
-// whose real tasks have ids. It counts as a task, but is nobody's work.
-func (o *outline) isCriterion(it item) bool {
-	return o.criteria != nil && o.lastID != "" && !it.numbered(o.lastID) && (it.id == "" || letters(it.id) != letters(o.lastID))
-}
-
-func (o *outline) add(it item, l line) {
-	t := &Task{
-		ID: cmp.Or(it.id, Slug(it.title)), Title: it.title, Status: boxStatuses[it.box], Phase: o.phase,
-		Parallel: it.tags["P"], Checkpoint: it.tags["VERIFY"], Sequential: it.tags["SEQUENTIAL"],
-		Optional: it.optional || it.tags["OPTIONAL"] || o.isCriterion(it),
-		File:     o.source.path, Line: l.number, source: o.source,
+	it := parseItem(l.box)
+	if l.box.status == "" {
+		o.noteLetter(l, it, it.numbered(parent.item.id))
+		return false
 	}
-	t.Done = t.Status == Completed
+	if len(o.open) > 0 && l.indent > o.margin && (!it.numbered(parent.item.id) || o.amongCriteria(i) && l.indent > o.criteria.indent) {
+		return false
+	}
+	o.add(it, i)
+	return true
+}
+
+// noteLetter warns of a letter or digit in a box, unless it is a footnote or explains [P].
+func (o *outline) noteLetter(l line, it item, numbered bool) {
+	if mark := l.box.mark; numbered || len(o.open) == 0 && mark != "P" && !isNumber(mark) {
+		o.plan.passOver(o.source, l.number, "[%s] is not a checkbox, so %s is not a task: write [ ] or [x]", mark, cmp.Or(it.id, "this"))
+	}
+}
+
+// amongCriteria reports that a line stands under a label such as "Acceptance
+// criteria". Few lines need to know, so the labels are looked for only now.
+func (o *outline) amongCriteria(i int) bool {
+	for ; o.scanned <= i; o.scanned++ {
+		l := o.lines[o.scanned]
+		if !l.speaks() {
+			continue
+		}
+		if o.criteria != nil && !continues(*o.criteria, l) {
+			o.criteria = nil
+		}
+		if name, value := parseLabel(l); name == acceptanceField && (value == "" || l.indent > o.margin) {
+			o.criteria = &l
+		}
+	}
+	return o.criteria != nil
+}
+
+// isAside picks out a checkbox among the criteria of a plan whose real tasks are
+// elsewhere. It counts as a task, but is nobody's work.
+func (o *outline) isAside(it item, i int) bool {
+	if it.numbered(o.lastID) || it.id != "" && letters(it.id) == letters(o.lastID) || !o.lines[i].isBox() {
+		return false
+	}
+	if len(o.headed) > 0 && checklistHeading().MatchString(o.sections.current.title) {
+		return true
+	}
+	return (o.lastID != "" || len(o.headed) > 0 || o.lines[i].indent > o.margin) && o.amongCriteria(i)
+}
+
+func (o *outline) add(it item, i int) *entry {
+	l, aside := o.lines[i], o.isAside(it, i)
+	if level, _ := l.heading(); level > 0 && len(o.open) == 0 {
+		o.sections.climb(level)
+	}
+	t := &Task{
+		ID: it.id, Title: it.title, Phase: o.sections.phase,
+		Parallel: it.has("P"), Checkpoint: it.has("VERIFY"), Sequential: it.has("SEQUENTIAL"), Optional: it.optional || aside,
+		File: o.source.path, Line: l.number, source: o.source,
+	}
 	if len(o.open) > 0 {
 		t.parent = o.open[len(o.open)-1].task
+	} else if o.last != nil {
+		o.sections.lead(o.last.cutLeadIn())
+	}
+	t.spot = o.sections.claim()
+	if aside && len(o.headed) > 0 && isOpen(l) && o.warned != o.sections.current {
+		o.warned = o.sections.current
+		o.plan.passOver(o.source, l.number, "the boxes here are steps of no task, so they are optional")
 	}
 	e := &entry{task: t, item: it, lines: []line{l}}
-	o.plan.Tasks, o.entries = append(o.plan.Tasks, t), append(o.entries, e)
-	if !o.isCriterion(it) {
-		o.open, o.criteria, o.lastID = append(o.open, e), nil, it.id
+	o.plan.Tasks, o.entries, o.last = append(o.plan.Tasks, t), append(o.entries, e), nil
+	if !aside {
+		o.open, o.last, o.lastID = append(o.open, e), e, it.id
+		o.criteria, o.scanned = nil, i+1
 	}
+	return e
 }
 
-// noteLabel keeps track of the plan's title, the phase and lists of criteria.
-func (o *outline) noteLabel(l line) {
-	if name, value := parseLabel(l); name == acceptanceField && (value == "" || l.indent > o.margin) {
-		o.criteria = &l
+func (o *outline) finish() {
+	o.dropCounts()
+	for _, e := range o.entries {
+		if e.task.ID == "" {
+			e.task.ID = Slug(e.task.Title)
+		}
+		e.readStatus()
+		e.task.details = e.describe
+		e.task.restate = func(status string) []edit { return e.restate(status, o.tickNear(e)) }
+		e.task.boxes = func() []edit { return e.tickSteps(o.tickNear(e)) }
+		for _, l := range e.leftOpen() {
+			o.plan.passOver(o.source, l.number, "this box is open, but %s above it is ticked, so it does not run: tick the one or untick the other", e.task.ID)
+		}
 	}
-	level, title := l.heading()
-	switch {
-	case level == 0 || l.indent > 0 && len(o.open) > 0:
-	case level == 1 && o.plan.Title == "" && len(o.entries) == 0 && !phaseHeading().MatchString(title):
-		o.plan.Title = title
-	case phaseHeading().MatchString(title):
-		o.phase, o.phaseLevel = title, level
-	case level <= o.phaseLevel || o.phaseLevel == 0:
-		o.phase, o.phaseLevel = title, 0
-	}
+	o.adoptByNumber()
+	o.readDependencies()
+	o.plan.Title, o.plan.background = o.sections.title, o.sections.background
+	o.readChecks(o.sections.find("validation commands"))
 }
 
 // adoptByNumber makes 2.1 a subtask of a plain 2 above it, indented or not.
 func (o *outline) adoptByNumber() {
 	latest := map[string]*Task{}
 	for _, t := range o.plan.Tasks {
-		parent := latest[t.ID[:max(0, strings.LastIndex(t.ID, "."))]]
-		if t.parent == nil && parent != nil && parent.Verify == "" && parent.Commit == "" {
-			t.parent = parent
+		if parent := latest[t.ID[:max(0, strings.LastIndex(t.ID, "."))]]; t.parent == nil && parent != nil {
+			if parent.describe(); parent.Verify == "" && parent.Commit == "" {
+				t.parent = parent
+			}
 		}
 		latest[t.ID] = t
 	}
 }
 
-// restater returns the function that sets a task's checkbox. A tick is x or X,
-// as the nearest tick in the file is.
-func (o *outline) restater(e *entry) func(string) (edit, error) {
-	return func(status string) (edit, error) {
-		box, ok := map[string]string{Pending: " ", Completed: "x", "in_progress": "-", "queued": "~"}[status]
-		if !ok {
-			return edit{}, fmt.Errorf("a checkbox cannot say %q: use pending, in_progress, queued or completed", status)
+func (o *outline) readChecks(lines []line) {
+	for _, l := range lines {
+		if text := bullet().ReplaceAllString(l.text, ""); l.speaks() && l.box == nil && (text != l.text || strings.HasPrefix(text, "`")) {
+			o.plan.addCheck(o.source, l.number, text)
 		}
-		ticked := slices.DeleteFunc(slices.Clone(o.entries), func(other *entry) bool { return !other.task.Done })
-		if status == Completed && len(ticked) > 0 {
-			distance := func(other *entry) int { return max(other.task.Line-e.task.Line, e.task.Line-other.task.Line) }
-			box = slices.MinFunc(ticked, func(a, b *entry) int { return distance(a) - distance(b) }).item.box
-		}
-		l := e.lines[0]
-		return edit{l.offset + strings.Index(l.raw, "[") + 1, l.offset + strings.Index(l.raw, "]"), box}, nil
 	}
+	if scripts, _ := scriptsIn(lines); !slices.ContainsFunc(scripts, hasPlaceholder) {
+		o.plan.Checks = append(o.plan.Checks, scripts...)
+	}
+}
+
+// tickNear returns the mark of the nearest ticked box, such as x or X.
+func (o *outline) tickNear(e *entry) string {
+	tick, least := "x", math.MaxInt
+	for _, other := range o.entries {
+		for _, l := range other.ownBoxes() {
+			if distance := max(l.number-e.task.Line, e.task.Line-l.number); l.box.status == Completed && distance < least {
+				tick, least = l.box.mark, distance
+			}
+		}
+	}
+	return tick
 }

@@ -3,17 +3,9 @@ package plan
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/internal/text/lists"
 )
-
-// runnableStatuses leaves out any that is unknown: it may well mean "keep off".
-var runnableStatuses = strings.Fields(`pending in_progress queued implemented reviewed needs_fix optional
-	todo to_do open ready new backlog planned not_started`)
-
-// droppedStatuses say that a task is no longer wanted.
-var droppedStatuses = strings.Fields("superseded cancelled canceled obsolete")
 
 // A Selection narrows a plan. From and To are inclusive, and may be empty.
 type Selection struct {
@@ -21,6 +13,8 @@ type Selection struct {
 	Optional bool
 	// Reopen lists further statuses to take as runnable.
 	Reopen []string
+	// Context gives each task its own. Its prompt then needs only the plan's [Background].
+	Context bool
 }
 
 // Work is what is left to do of a selection.
@@ -37,6 +31,8 @@ type Work struct {
 	// FinishedParents holds the keys of unticked parents with nothing left below them.
 	FinishedParents []string `json:"finished_parents"`
 	Warnings        []string `json:"warnings"`
+	// PassedOver holds those of the warnings that name open work which is no task.
+	PassedOver []string `json:"passed_over,omitempty"`
 }
 
 // Blocked is an unfinished task that cannot run.
@@ -60,23 +56,29 @@ func (p *Plan) Open(selection Selection) (*Work, error) {
 	}
 	w := &Work{
 		About: p.About, Total: len(inRange), Done: len(lists.Filter(inRange, func(t *Task) bool { return t.Done })),
-		Tasks: []Task{}, Blocked: []Blocked{}, Skipped: []string{}, Warnings: lists.OrEmpty(p.Warnings),
-		FinishedParents: keys(lists.Filter(inRange, func(t *Task) bool { return !t.Done && len(t.remaining()) == 0 })),
+		Tasks: []Task{}, Blocked: []Blocked{}, Skipped: []string{}, Warnings: lists.OrEmpty(p.Warnings), PassedOver: p.PassedOver,
+		FinishedParents: keys(lists.Filter(inRange, func(t *Task) bool { return !t.Done && t.dropper() == nil && len(t.remaining()) == 0 })),
 	}
-	held := map[*Task]string{}
+	held, chosen := map[*Task]string{}, make(map[*Task]bool, len(inRange))
+	for _, t := range inRange {
+		chosen[t] = true
+	}
 	for _, t := range ordered {
 		switch reason := t.obstacle(held, selection.Reopen); {
-		case !slices.Contains(inRange, t):
+		case !chosen[t]:
 			held[t] = "unfinished and outside the range"
 		case t.Optional && !selection.Optional:
 			held[t], w.Skipped = "optional and left out", append(w.Skipped, t.Key)
-		case slices.Contains(droppedStatuses, t.Status):
-			held[t], w.Skipped = t.Status, append(w.Skipped, t.Key)
+		case t.dropper() != nil:
+			held[t], w.Skipped = t.dropper().Status, append(w.Skipped, t.Key)
 		case reason != "":
 			held[t], w.Blocked = "blocked", append(w.Blocked, Blocked{t.Key, t.ID, t.Title, t.Status, reason})
 		default:
 			runnable := *t
 			runnable.DependsOn = keys(t.waitsFor())
+			if selection.Context {
+				runnable.Context = t.context()
+			}
 			w.Tasks = append(w.Tasks, runnable)
 		}
 	}
@@ -85,8 +87,14 @@ func (p *Plan) Open(selection Selection) (*Work, error) {
 
 // obstacle says why t cannot run, given the tasks that will not and why.
 func (t *Task) obstacle(held map[*Task]string, reopen []string) string {
-	if !slices.Contains(runnableStatuses, t.Status) && !slices.Contains(reopen, t.Status) {
-		return "its status is " + t.Status
+	for level := t; level != nil; level = level.parent {
+		switch {
+		case level.Done || isRunnable(level.Status) || slices.Contains(reopen, level.Status):
+		case level == t:
+			return "its status is " + t.Status
+		default:
+			return fmt.Sprintf("it is part of %s, whose status is %s", level.Key, level.Status)
+		}
 	}
 	if len(t.unknown) > 0 {
 		return fmt.Sprintf("it depends on %s, which is not in the plan", t.unknown[0])
@@ -97,6 +105,14 @@ func (t *Task) obstacle(held map[*Task]string, reopen []string) string {
 		}
 	}
 	return ""
+}
+
+// dropper returns the task, t or one above it, whose status says that t is no longer wanted.
+func (t *Task) dropper() *Task {
+	if t == nil || isDropped(t.Status) {
+		return t
+	}
+	return t.parent.dropper()
 }
 
 // between returns the tasks from one to another as written, with the last one's subtasks.

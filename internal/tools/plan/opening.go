@@ -1,6 +1,8 @@
 package plan
 
-import "fmt"
+import (
+	"fmt"
+)
 
 // Opening returns what a run on a spec's folder starts from: its plan, which may
 // itself be a folder, or else its requirements.

@@ -11,11 +11,11 @@ import (
 )
 
 // isWork reports whether a task is something to do, and not just a heading over
-// others. A parent has work of its own if it has a check, or if all its subtasks are optional.
-func (t *Task) isWork() bool { return t.Verify != "" || len(t.required()) == 0 }
+// others. A parent has work of its own if it has a check, or if all its subtasks are optional or dropped.
+func (t *Task) isWork() bool { return t.ownWork || t.Verify != "" || len(t.required()) == 0 }
 
 func (t *Task) required() []*Task {
-	return lists.Filter(t.children, func(child *Task) bool { return !child.Optional || t.Optional })
+	return lists.Filter(t.children, func(child *Task) bool { return (!child.Optional || t.Optional) && !isDropped(child.Status) })
 }
 
 // remaining returns the work that must be done before t counts as finished.
@@ -56,7 +56,7 @@ func (p *Plan) Check() error {
 // that a task's dependencies are pulled in front of it.
 func (p *Plan) order() ([]*Task, error) {
 	work := lists.Filter(p.Tasks, func(t *Task) bool { return t.isWork() && !t.Done })
-	if p.Format == PRD {
+	if p.Format != Markdown && p.Format != TaskFiles {
 		slices.SortStableFunc(work, func(a, b *Task) int { return cmp.Compare(a.rank(), b.rank()) })
 	}
 	s := sorter{placed: map[*Task]bool{}}
@@ -69,24 +69,29 @@ func (p *Plan) order() ([]*Task, error) {
 }
 
 func (t *Task) rank() float64 {
-	if t.Priority == nil {
-		return math.Inf(1)
+	switch {
+	case t.Priority != nil:
+		return *t.Priority
+	case t.parent != nil:
+		return t.parent.rank()
 	}
-	return *t.Priority
+	return math.Inf(1)
 }
 
 type sorter struct {
 	sorted []*Task
+	// placed is false for a task whose dependencies are still being placed.
 	placed map[*Task]bool
 }
 
 func (s *sorter) place(t *Task, path []*Task) error {
-	if s.placed[t] {
+	if placed, met := s.placed[t]; placed {
 		return nil
+	} else if met {
+		cycle := strings.Join(keys(path[slices.Index(path, t):]), " -> ")
+		return fmt.Errorf("%s: dependency cycle %s -> %s: remove one of these dependencies", t.place(), cycle, t.Key)
 	}
-	if at := slices.Index(path, t); at >= 0 {
-		return fmt.Errorf("%s: dependency cycle %s -> %s: remove one of these dependencies", t.place(), strings.Join(keys(path[at:]), " -> "), t.Key)
-	}
+	s.placed[t] = false
 	for _, need := range t.waitsFor() {
 		if err := s.place(need, append(path, t)); err != nil {
 			return err

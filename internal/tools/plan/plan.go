@@ -1,17 +1,17 @@
-// Package plan reads the plans that people already have into one model: a
-// tasks.md, a prd.json, or a folder of TASK files. It marks a task by changing
-// that task's own bytes and no others.
+// Package plan reads the plans that people already have into one model: boxes
+// in Markdown, stories in JSON, or a folder of task files. It marks a task in
+// the plan's own words, by changing that task's bytes and no others.
 //
 // It also finds the [Spec] that a plan belongs to, and looks after what a run
 // leaves for later readers: a log of finished tasks, and a copy of its notes.
 package plan
 
 import (
+	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Format is a kind of plan.
@@ -19,15 +19,11 @@ type Format string
 
 // The formats.
 const (
-	Markdown  Format = "tasks.md"
-	PRD       Format = "prd.json"
-	TaskFiles Format = "task-files"
-)
-
-// The statuses that every format has. A TASK file may have any other.
-const (
-	Pending   = "pending"
-	Completed = "completed"
+	Markdown   Format = "tasks.md"
+	PRD        Format = "prd.json"
+	TaskMaster Format = "tasks.json"
+	Beads      Format = "issues.jsonl"
+	TaskFiles  Format = "task-files"
 )
 
 // A Plan is every task, parents too, in the order written.
@@ -36,6 +32,14 @@ type Plan struct {
 	Tasks []*Task
 	// Warnings name what is odd but does not stop a run.
 	Warnings []string
+	// PassedOver holds those of the warnings that name open work which is no task.
+	PassedOver []string
+
+	// background returns what the plan says outside its tasks.
+	background func() string
+	// audit looks for open work that was not read.
+	audit func()
+	names []map[string][]*Task
 }
 
 // About is what a plan says of itself.
@@ -48,6 +52,8 @@ type About struct {
 	Branch           string   `json:"branch"`
 	SecurityRelevant bool     `json:"security_relevant"`
 	Acceptance       []string `json:"acceptance"`
+	// Checks are commands that must pass after every task.
+	Checks []string `json:"checks,omitempty"`
 }
 
 // A Task is one piece of work, in whatever format it was written.
@@ -69,11 +75,15 @@ type Task struct {
 	// DependsOn holds keys, and as written any name that the plan lacks.
 	DependsOn []string `json:"depends_on"`
 	// Verify is shell text if VerifyRunnable, and otherwise prose.
-	Verify         string   `json:"verify"`
-	VerifyRunnable bool     `json:"verify_runnable"`
-	Acceptance     []string `json:"acceptance"`
-	Files          []string `json:"files"`
-	Commit         string   `json:"commit"`
+	Verify         string `json:"verify"`
+	VerifyRunnable bool   `json:"verify_runnable"`
+	// VerifyShared reports that the task has no Verify of its own, and was given the plan's checks.
+	VerifyShared bool `json:"verify_shared,omitempty"`
+	// Checks are the plan's, unless they are the Verify.
+	Checks     []string `json:"checks,omitempty"`
+	Acceptance []string `json:"acceptance"`
+	Files      []string `json:"files"`
+	Commit     string   `json:"commit"`
 	// NoCommit tells `Commit: None` from a task that gives no message.
 	NoCommit bool `json:"no_commit"`
 	// Preserves reports that the task's kind adds no behaviour.
@@ -82,117 +92,125 @@ type Task struct {
 	Priority  *float64 `json:"priority"`
 	Agent     string   `json:"agent"`
 	Text      string   `json:"text"`
-	File      string   `json:"file"`
-	Line      int      `json:"line"`
+	// Context is what stands above the task: its headings, their prose and its parents. See [Selection].
+	Context string `json:"context,omitempty"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
 
 	parent   *Task
 	children []*Task
 	needs    []*Task
 	unknown  []string
 	source   *source
-	// restate returns the edit that gives the task a status.
-	restate func(status string) (edit, error)
+	// ownWork marks a task that is more than the sum of its subtasks.
+	ownWork bool
+	// tickLine is the line that a tick changes, if that is a checkbox.
+	tickLine int
+	// statuses are those that the task can be given. Nil allows any.
+	statuses []string
+	// usual are those that the plan's own tool is sure to know, if it knows only some.
+	usual []string
+	// restate returns the edits that give the task a status.
+	restate func(status string) []edit
+	// boxes returns the edits that tick the plain boxes below the task.
+	boxes func() []edit
+	// details reads the text and the fields. It is nil once it has.
+	details func()
+	spot    spot
+	// group is what is said of the stories that it is listed with.
+	group string
 }
 
-// Read reads a plan's file, a spec folder or a folder of TASK files. A plan
+// Read reads a plan's file, a spec folder or a folder of task files. A plan
 // with no task is an error.
 func Read(path string) (*Plan, error) {
-	paths, err := locate(path)
+	p, err := Skim(path)
+	if err == nil {
+		p.describe()
+	}
+	return p, err
+}
+
+// Skim is [Read] for a caller that needs only the tasks' keys, titles, statuses
+// and order. It is much quicker, so a run can afford it after each task.
+func Skim(path string) (*Plan, error) {
+	at, err := locate(path)
 	if err != nil {
 		return nil, err
 	}
-	p, err := parse(paths)
+	sources, err := readSources(at.files)
 	if err != nil {
 		return nil, err
 	}
-	if len(p.Tasks) == 0 {
-		return nil, fmt.Errorf("%s is an empty plan: it has no tasks, such as %s", p.Path, sampleTask[p.Format])
+	p, err := parse(sources, at.isFolder)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(p.Tasks) == 0:
+		return nil, fmt.Errorf("%s is an empty plan: it has no tasks, such as %s", p.Path, cmp.Or(sampleTask[p.Format], sampleTask[PRD]))
 	}
-	p.link()
 	return p, nil
 }
 
 var sampleTask = map[Format]string{
 	Markdown: "a line `- [ ] 1.1 Title`",
 	PRD:      `{"id": "US-001", "title": "…", "passes": false} in "userStories" or "stories"`,
+	Beads:    `a line {"id": "a-1", "title": "…", "status": "open"}`,
 }
 
-func parse(paths []string) (*Plan, error) {
-	var sources []*source
-	for _, path := range paths {
-		s, err := readSource(path)
-		if err != nil {
-			return nil, err
-		}
-		sources = append(sources, s)
-	}
-	return parseSources(sources)
-}
-
-func parseSources(sources []*source) (*Plan, error) {
+func parse(sources []*source, isFolder bool) (p *Plan, err error) {
 	switch first := sources[0]; {
-	case isTaskFile(filepath.Base(first.path)):
-		return parseTaskFiles(sources), nil
-	case strings.EqualFold(filepath.Ext(first.path), ".json") || strings.HasPrefix(strings.TrimSpace(first.text), "{"):
-		return parsePRD(first)
+	case isFolder || holdsOneTask(first):
+		p = parseTaskFiles(sources)
+	case isJSON(first):
+		p, err = parseJSON(first)
 	default:
-		return parseMarkdown(first)
+		p, err = parseMarkdown(first)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(p.Tasks) > maxTasks {
+		return nil, tooLarge(p.Path, maxTasks, "tasks")
+	}
+	p.link()
+	return p, nil
+}
+
+func (p *Plan) describe() {
+	if p.audit != nil {
+		p.audit()
+	}
+	for _, t := range p.Tasks {
+		t.describe()
+		t.Acceptance, t.Files = lists.OrEmpty(t.Acceptance), lists.OrEmpty(t.Files)
+		if t.Verify == "" && len(p.Checks) > 0 && t.isWork() {
+			t.Verify, t.VerifyRunnable, t.VerifyShared = chain(p.Checks), true, true
+		} else {
+			t.Checks = p.Checks
+		}
 	}
 }
 
-// Locate returns the file of the plan at path, or the folder of its TASK files.
-func Locate(path string) (string, error) {
-	files, err := locate(path)
-	switch {
-	case err != nil:
-		return "", err
-	case files[0] != path && isTaskFile(filepath.Base(files[0])):
-		return filepath.Dir(files[0]), nil
+func (t *Task) describe() {
+	if details := t.details; details != nil {
+		t.details = nil
+		details()
 	}
-	return files[0], nil
+}
+
+// passOver warns of open work that no task stands for.
+func (p *Plan) passOver(s *source, line int, format string, args ...any) {
+	warning := fmt.Sprintf("%s:%d: ", s.path, line) + fmt.Sprintf(format, args...)
+	p.Warnings, p.PassedOver = append(p.Warnings, warning), append(p.PassedOver, warning)
 }
 
 // IsNumbered reports that path holds a plan with ids or checks, and no mere checklist.
 func IsNumbered(path string) bool {
 	p, err := Read(path)
-	return err == nil && slices.ContainsFunc(p.Tasks, func(t *Task) bool { return t.ID != Slug(t.Title) || t.Verify != "" })
+	return err == nil && slices.ContainsFunc(p.Tasks, (*Task).isNumbered)
 }
 
-// locate returns the files of the plan at path: at least one.
-func locate(path string) ([]string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, fmt.Errorf("no plan to read: %w", err)
-	}
-	if !info.IsDir() {
-		return []string{path}, nil
-	}
-	for _, dir := range append(entries(path, named("tasks")), path) {
-		if files := entries(dir, isTaskFile); len(files) > 0 {
-			return files, nil
-		}
-	}
-	for _, name := range []Format{Markdown, PRD} {
-		if files := entries(path, named(string(name))); len(files) > 0 {
-			return files[:1], nil
-		}
-	}
-	return nil, fmt.Errorf("%s is an empty plan: it has no tasks/TASK-*.md, tasks.md or prd.json", path)
-}
-
-func named(name string) func(string) bool {
-	return func(entry string) bool { return strings.EqualFold(entry, name) }
-}
-
-func entries(dir string, match func(name string) bool) []string {
-	var paths []string
-	all, _ := os.ReadDir(dir)
-	for _, entry := range all {
-		if match(entry.Name()) {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return paths
-}
+func (t *Task) isNumbered() bool { return t.ID != Slug(t.Title) || t.Verify != "" }
 
 func (t *Task) place() string { return fmt.Sprintf("%s:%d", t.File, t.Line) }

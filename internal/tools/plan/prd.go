@@ -5,193 +5,179 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
+
+	"github.com/ralph/ralph/internal/text/lazy"
 )
 
-// An object is a JSON object whose keys match in any case, with or without _ and -.
-type object struct {
-	gjson.Result
-	members map[string]gjson.Result
-	keys    []gjson.Result
+// jsonStart tells an array of objects from Markdown that begins with a box or a link.
+var jsonStart = lazy.Compile(`^\s*(?:\{|\[\s*\{)`)
+
+func isJSON(s *source) bool {
+	return hasExtension(s, ".json") || hasExtension(s, ".jsonl") || jsonStart().MatchString(s.text)
 }
 
-var keySeparators = strings.NewReplacer("_", "", "-", "", " ", "")
+func hasExtension(s *source, extension string) bool {
+	return strings.EqualFold(filepath.Ext(s.path), extension)
+}
 
-func plainKey(key string) string { return strings.ToLower(keySeparators.Replace(key)) }
-
-func newObject(value gjson.Result) object {
-	o := object{Result: value, members: map[string]gjson.Result{}}
-	for key, member := range value.ForEach {
-		o.members[plainKey(key.Str)], o.keys = member, append(o.keys, key)
+func parseJSON(s *source) (*Plan, error) {
+	l := &storyList{plan: &Plan{About: About{Path: s.path, Format: PRD}}, source: s}
+	if holdsLines(s) {
+		return l.plan, l.readBeads()
 	}
-	return o
-}
-
-// first returns the first of these members that is there and not null.
-func (o object) first(keys ...string) gjson.Result {
-	for _, key := range keys {
-		if member := o.members[key]; member.Type != gjson.Null {
-			return member
-		}
-	}
-	return gjson.Result{}
-}
-
-func (o object) text(keys ...string) string { return scalar(o.first(keys...)) }
-
-// list takes an array of texts or of objects with a text, or one text alone.
-func (o object) list(keys ...string) []string {
-	var list []string
-	for _, item := range o.first(keys...).Array() {
-		text := scalar(item)
-		if item.IsObject() {
-			text = cmp.Or(newObject(item).text("text", "description", "criterion", "title", "command", "path", "id"), text)
-		}
-		if text != "" {
-			list = append(list, text)
-		}
-	}
-	return list
-}
-
-// scalar keeps a number as written: the id 1.10 is not 1.1.
-func scalar(value gjson.Result) string {
-	if value.Type == gjson.Number {
-		return value.Raw
-	}
-	return strings.TrimSpace(value.String())
-}
-
-func parsePRD(s *source) (*Plan, error) {
-	p := &Plan{About: About{Path: s.path, Format: PRD}}
 	if strings.TrimSpace(s.text) == "" {
-		return p, nil
+		return l.plan, nil
 	}
 	// Spec blanks out comments and trailing commas, and moves no byte.
-	text := pretty.Spec([]byte(s.text))
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return nil, fmt.Errorf("%s:%d: not valid JSON: %w", s.path, s.lineAt(max(0, int(syntax.Offset)-1)), syntax)
+	root, err := s.parseJSON(string(pretty.Spec([]byte(s.text))), 0)
+	if err != nil {
+		return nil, err
 	}
-	root := newObject(gjson.ParseBytes(text))
+	if err := l.readDocument(root); err != nil {
+		return nil, err
+	}
+	l.plan.audit = func() { l.noteUnread(root.Result) }
+	return l.plan, nil
+}
+
+// parseJSON reads a value that stands at an offset of the source.
+func (s *source) parseJSON(text string, offset int) (object, error) {
+	if !gjson.Valid(text) {
+		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
+			return object{}, fmt.Errorf("%s:%d: not valid JSON: %w", s.path, s.lineAt(offset+max(0, int(syntax.Offset)-1)), syntax)
+		}
+	}
+	value := gjson.Parse(text)
+	value.Index += offset
+	return newObject(value), nil
+}
+
+func (l *storyList) readDocument(root object) error {
+	l.words.usual = map[string]string{Completed: "done"}
+	if root.IsArray() {
+		l.plan.background = func() string { return "" }
+		return l.addAll(root.Result, nil)
+	}
+	about := l.chooseTag(root)
+	l.readAbout(about)
+	read, err := l.readStories(about)
+	l.plan.background = func() string { return about.prose(read) }
+	return err
+}
+
+// noteUnread warns of the lists of open stories within a value that are no part of an open task.
+func (l *storyList) noteUnread(value gjson.Result) {
+	at, isStory := l.find(value)
+	if isStory && !l.all[at].task.Done && len(l.all[at].task.children) == 0 {
+		return
+	}
+	for key, item := range value.ForEach {
+		switch {
+		// An object within a story is a reference, such as a copy of its parent.
+		case item.Type != gjson.JSON, isStory && item.IsObject():
+		case l.holdsTask(item):
+			l.noteUnread(item)
+		case holdsOpenStories(item):
+			l.plan.passOver(l.source, l.source.lineAt(item.Index), "%s", l.whyUnread(key.Str))
+		}
+	}
+}
+
+// find returns the place of the story that a value is, or else of the next one.
+func (l *storyList) find(value gjson.Result) (at int, is bool) {
+	return slices.BinarySearchFunc(l.all, value.Index, func(s story, offset int) int { return s.Index - offset })
+}
+
+func (l *storyList) holdsTask(value gjson.Result) bool {
+	next, _ := l.find(value)
+	return next < len(l.all) && l.all[next].Index < value.Index+len(value.Raw)
+}
+
+func (l *storyList) whyUnread(key string) string {
+	if slices.Contains(l.tags, key) {
+		return fmt.Sprintf("the tag %q has open tasks, but is not the current one: `task-master use-tag` chooses it", key)
+	}
+	return "the open stories here are not read: move them into the list of the others"
+}
+
+func (l *storyList) readAbout(root object) {
+	p := l.plan
 	p.Title, p.Description = root.text("title", "project", "name", "task"), root.text("description", "task")
 	p.Branch, p.SecurityRelevant = root.text("branchname", "branch"), root.first("securityrelevant").Bool()
 	p.Acceptance = root.list("acceptance", "acceptancecriteria")
-	stories, err := storiesOf(root, s)
-	for i, story := range stories {
-		t := storyTask(story, s, i)
-		t.restate = func(status string) (edit, error) { return restateStory(story, stories, s, status) }
-		p.Tasks = append(p.Tasks, t)
+	gates := root.first("qualitygates")
+	if gates.Exists() {
+		l.words.usual[Pending] = "open"
 	}
-	return p, err
-}
-
-func storiesOf(root object, s *source) ([]object, error) {
-	list := root.first("userstories", "stories")
-	if len(list.Array()) == 0 {
-		list = root.first("stories")
-	}
-	var stories []object
-	for _, story := range list.ForEach {
-		if !story.IsObject() || !list.IsArray() {
-			return nil, fmt.Errorf("%s:%d: the stories must be an array of objects such as %s", s.path, s.lineAt(story.Index), sampleTask[PRD])
+	for _, gate := range gates.ForEach {
+		if gate.IsObject() {
+			gate = newObject(gate).first("command", "cmd", "run")
 		}
-		stories = append(stories, newObject(story))
-	}
-	return stories, nil
-}
-
-func storyTask(story object, s *source, index int) *Task {
-	t := &Task{
-		ID:         cmp.Or(story.text("id", "storyid"), strconv.Itoa(index+1)),
-		Title:      story.text("title", "name", "story", "description"),
-		Done:       story.first("passes").Bool(),
-		Status:     Pending,
-		Optional:   story.first("optional").Bool(),
-		Parallel:   story.first("parallel").Bool(),
-		DependsOn:  splitNames(story.list("dependson", "dependencies", "blockedby", "depends")),
-		Acceptance: story.list("acceptancecriteria", "acceptance", "criteria"),
-		Files:      story.list("files"),
-		Preserves:  preserves(story.text("kind")),
-		Phase:      story.text("phase"),
-		Priority:   readPriority(story.text("priority")),
-		Agent:      story.text("agent"),
-		File:       s.path, Line: s.lineAt(story.Index), source: s,
-	}
-	if t.Done {
-		t.Status = Completed
-	} else if story.first("blocked").Type == gjson.True {
-		t.Status = "blocked"
-	}
-	t.Verify, t.VerifyRunnable = readVerify(asFields(story.list("verify", "verifycommand", "verification")))
-	t.Commit, t.NoCommit = readCommit(story.text("commitmessage"))
-	t.Text = storyText(t, story)
-	return t
-}
-
-func asFields(values []string) []field {
-	var fields []field
-	for _, value := range values {
-		fields = append(fields, field{value: value})
-	}
-	return fields
-}
-
-// storyText gives a story as Markdown, with the members that the model lacks too.
-func storyText(t *Task, story object) string {
-	shown := strings.Fields("id title description acceptancecriteria acceptance passes priority")
-	parts := []string{t.ID + ": " + t.Title, story.text("description")}
-	if len(t.Acceptance) > 0 {
-		parts = append(parts, "Acceptance criteria:\n- "+strings.Join(t.Acceptance, "\n- "))
-	}
-	for _, key := range story.keys {
-		if value := story.text(plainKey(key.Str)); value != "" && value != "[]" && !slices.Contains(shown, plainKey(key.Str)) {
-			parts = append(parts, key.Str+": "+strings.ReplaceAll(value, "\r", ""))
+		if gate.Type == gjson.String {
+			p.addCheck(l.source, l.source.lineAt(gate.Index), scalar(gate))
 		}
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
 }
 
-// readPriority takes 2, "P2" and words. Less is more urgent.
-func readPriority(text string) *float64 {
-	text = strings.ToLower(text)
-	if rank := slices.Index([]string{"critical", "high", "medium", "low"}, text); rank >= 0 {
-		return new(float64(rank))
+// stories returns the member that lists an object's stories.
+func (o object) stories() (member, bool) {
+	for _, name := range []string{"userstories", "stories", "tasks", "features"} {
+		m, _ := o.member(name)
+		if first := m.value.Get("0"); first.IsObject() || strings.HasSuffix(name, "stories") && len(m.value.Array()) > 0 {
+			return m, true
+		}
 	}
-	var number float64
-	if json.Unmarshal([]byte(strings.TrimPrefix(text, "p")), &number) != nil {
-		return nil
-	}
-	return &number
+	return member{}, false
 }
 
-// restateStory sets passes. Where a story lacks it, it goes in first, where
-// nobody writes it, so that undoing can tell that it should go again.
-func restateStory(story object, all []object, s *source, status string) (edit, error) {
-	if status != Pending && status != Completed {
-		return edit{}, fmt.Errorf("a story only passes or not, and cannot say %q: use pending or completed", status)
+// readStories takes the one list, or else those of phases or epics. It returns the name of the member that it read.
+func (l *storyList) readStories(root object) (string, error) {
+	if list, ok := root.stories(); ok {
+		return list.name, l.addAll(list.value, nil)
 	}
-	passes, done := story.members["passes"], status == Completed
-	leads := func(o object) bool { return len(o.keys) > 1 && o.keys[0].Str == "passes" }
-	switch {
-	case !passes.Exists() && !done:
-		return edit{}, nil
-	case !passes.Exists() && len(story.keys) == 0:
-		return edit{story.Index + 1, story.Index + 1, `"passes": true`}, nil
-	case !passes.Exists():
-		at := story.keys[0].Index
-		gap := s.text[len(strings.TrimRight(s.text[:at], " \t\r\n")):at]
-		return edit{at, at, `"passes": true,` + gap}, nil
-	case !done && leads(story) && !slices.ContainsFunc(all, func(o object) bool { return leads(o) && !o.first("passes").Bool() }):
-		return edit{story.keys[0].Index, story.keys[1].Index, ""}, nil
+	for _, m := range root.members {
+		for _, value := range m.value.ForEach {
+			group := newObject(value)
+			list, ok := group.stories()
+			if !ok {
+				continue
+			}
+			before := len(l.all)
+			if err := l.addAll(list.value, nil); err != nil {
+				return m.name, err
+			}
+			phase, context := group.text("title", "name", "id"), clip(group.prose(list.name), maxContext)
+			for _, s := range l.all[before:] {
+				s.task.Phase, s.task.group = cmp.Or(s.task.Phase, phase), context
+			}
+		}
+		if len(l.all) > 0 {
+			return m.name, nil
+		}
 	}
-	value := strconv.FormatBool(done)
-	if passes.Type == gjson.String {
-		value = strconv.Quote(value)
+	return "", nil
+}
+
+// holdsOpenStories looks at any depth of a list for an object that says it is not done.
+func holdsOpenStories(value gjson.Result) bool {
+	if value.Type != gjson.JSON {
+		return false
 	}
-	return edit{passes.Index, passes.Index + len(passes.Raw), value}, nil
+	s := story{object: newObject(value)}
+	flag, hasFlag := s.flag()
+	if status, _ := s.status(); s.text("title", "id", "description") != "" && (hasFlag && !flag.value.Bool() || !hasFlag && isRunnable(normalStatus(status.value.Str))) {
+		return true
+	}
+	for _, item := range value.ForEach {
+		if holdsOpenStories(item) {
+			return true
+		}
+	}
+	return false
 }

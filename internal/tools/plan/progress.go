@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -64,43 +65,69 @@ func (g *Progress) section(title string) (start, end int) {
 	return start, end
 }
 
-// add puts a line at the end of a section, unless one there is the same.
-func (g *Progress) add(title, line string, same func(string) bool) (at int) {
-	start, end := g.section(title)
-	if found := slices.IndexFunc(g.lines[start:end], same); found >= 0 {
-		return start + found
-	}
-	g.lines = slices.Insert(g.lines, end, line)
-	return end
-}
-
 // Learn adds each line of text to the learnings, once.
 func (g *Progress) Learn(text string) {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimPrefix(strings.TrimSpace(line), "- "); line != "" {
-			g.add(headLearnings, "- "+line, func(other string) bool { return other == "- "+line })
+		line = strings.TrimPrefix(strings.TrimSpace(line), "- ")
+		if start, end := g.section(headLearnings); line != "" && !slices.Contains(g.lines[start:end], "- "+line) {
+			g.lines = slices.Insert(g.lines, end, "- "+line)
 		}
 	}
 }
 
 var endsInHash = lazy.Compile("\\b[0-9a-f]{7,64}[`)]?\\s*$")
 
-// Complete lists the plan's finished tasks. commits holds, by line of the plan,
-// the commit to name.
-func (g *Progress) Complete(p *Plan, commits map[int]string) {
+// Complete lists the plan's finished tasks. blame, if there is one, gives the
+// commits that last changed some lines of the plan.
+func (g *Progress) Complete(p *Plan, blame func(lines []int) map[int]string) {
 	const shortHash = 7
+	start, end := g.section(headCompleted)
+	listed := slices.Clone(g.lines[start:end])
+	byFirstWord := map[string][]int{}
+	for at, line := range listed {
+		byFirstWord[firstWord(line)] = append(byFirstWord[firstWord(line)], at)
+	}
+	unnamed := map[int]int{}
 	for _, t := range lists.Filter(p.Tasks, func(t *Task) bool { return t.Done && t.isWork() }) {
-		lead := "- [x] " + t.ID + " "
-		if t.Key != t.ID {
-			lead += t.Title
+		word := firstWord(t.label())
+		found := slices.IndexFunc(byFirstWord[word], func(at int) bool { return t.isListedAs(listed[at]) })
+		if found < 0 {
+			found, byFirstWord[word] = len(byFirstWord[word]), append(byFirstWord[word], len(listed))
+			listed = append(listed, ticked+t.label())
 		}
-		at := g.add(headCompleted, "- [x] "+t.label(), func(line string) bool {
-			return strings.HasPrefix(line, lead) || strings.HasPrefix(line+" ", "- [x] "+t.label()+" ")
-		})
-		if commit := commits[t.Line]; commit != "" && p.Format == Markdown && !endsInHash().MatchString(g.lines[at]) {
-			g.lines[at] += " - " + commit[:shortHash]
+		if at := byFirstWord[word][found]; t.tickLine > 0 && !hasHash(listed[at]) {
+			unnamed[t.tickLine] = at
 		}
 	}
+	if blame != nil && len(unnamed) > 0 {
+		commits := blame(slices.Sorted(maps.Keys(unnamed)))
+		for _, line := range slices.Sorted(maps.Keys(commits)) {
+			if at, wanted := unnamed[line]; wanted && !hasHash(listed[at]) {
+				listed[at] += " - " + commits[line][:shortHash]
+			}
+		}
+	}
+	g.lines = slices.Replace(g.lines, start, end, listed...)
+}
+
+const ticked = "- [x] "
+
+func firstWord(line string) string {
+	word, _, _ := strings.Cut(strings.TrimPrefix(line, ticked), " ")
+	return word
+}
+
+func hasHash(line string) bool {
+	line = strings.TrimSpace(line)
+	return endsInHash().MatchString(line[strings.LastIndex(line, " ")+1:])
+}
+
+func (t *Task) isListedAs(line string) bool {
+	lead := ticked + t.ID + " "
+	if t.Key != t.ID {
+		lead += t.Title
+	}
+	return strings.HasPrefix(line, lead) || strings.HasPrefix(line+" ", ticked+t.label()+" ")
 }
 
 // LookAhead names the first open task as the current one, and the second as next.

@@ -76,13 +76,13 @@ func (a Accepted) Settle(results []TaskResult) ([]Blocked, error) {
 }
 
 func (a Accepted) correct(done map[string]bool) error {
-	p, err := Read(a.Work.Path)
+	p, err := Skim(a.Work.Path)
 	if err != nil {
 		return err
 	}
 	for _, t := range p.Tasks {
 		if want, known := done[t.Key]; known && want != t.Done {
-			if _, err := Mark(p.Path, t.Key, statusFor(want)); err != nil {
+			if _, err := MarkWithBoxes(p.Path, t.Key, statusFor(want)); err != nil {
 				return err
 			}
 		}
@@ -100,7 +100,7 @@ func statusFor(done bool) string {
 // closeParents ticks the parents with nothing left below them. It returns the
 // open tasks that the run never knew of.
 func (a Accepted) closeParents(known map[string]bool) (added []Blocked, err error) {
-	p, err := Read(a.Work.Path)
+	p, err := Skim(a.Work.Path)
 	if err != nil {
 		return nil, err
 	}

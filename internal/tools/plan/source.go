@@ -1,20 +1,37 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"sort"
 	"strings"
 
 	"github.com/ralph/ralph/internal/text/charset"
 )
 
-const maxPlanBytes = 16 << 20
+// The largest plan that is read. Real ones stay under a tenth of each.
+const (
+	maxMiB   = 16
+	maxLines = 400_000
+	maxTasks = 20_000
+)
+
+var errTooLarge = errors.New("larger than a plan may be")
+
+func tooLarge(path string, limit int, unit string) error {
+	return fmt.Errorf("%s is %w, %d %s: split it, or move its finished tasks out", path, errTooLarge, limit, unit)
+}
 
 // A source is a file's text, with the way back to its bytes. CRLF stays in it.
 type source struct {
 	path string
 	raw  []byte
 	text string
+	// breaks holds the offset of each line end, once a line number has been asked for.
+	breaks []int
 }
 
 // An edit replaces a span of a source's text.
@@ -23,15 +40,36 @@ type edit struct {
 	text       string
 }
 
+func readSources(paths []string) ([]*source, error) {
+	if len(paths) > maxTasks {
+		return nil, tooLarge(filepath.Dir(paths[0]), maxTasks, "tasks")
+	}
+	sources, size := make([]*source, len(paths)), 0
+	for i, path := range paths {
+		s, err := readSource(path)
+		if err != nil {
+			return nil, err
+		}
+		if sources[i], size = s, size+len(s.raw); size > maxMiB<<20 {
+			return nil, tooLarge(filepath.Dir(path), maxMiB, "MiB")
+		}
+	}
+	return sources, nil
+}
+
 func readSource(path string) (*source, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxPlanBytes {
-		return nil, fmt.Errorf("%s is larger than a plan may be, %d MiB", path, maxPlanBytes>>20)
+	if info, err := os.Stat(path); err == nil && info.Size() > maxMiB<<20 {
+		return nil, tooLarge(path, maxMiB, "MiB")
 	}
 	raw, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return newSource(path, raw), nil
+	s := newSource(path, raw)
+	if strings.Count(s.text, "\n") > maxLines {
+		return nil, tooLarge(path, maxLines, "lines")
+	}
+	return s, nil
 }
 
 func newSource(path string, raw []byte) *source {
@@ -46,11 +84,26 @@ func withoutLoneCR(text string) string {
 	return strings.ReplaceAll(text, "\r", "\n")
 }
 
-// edited returns the file's bytes with only the edit's span changed.
-func (s *source) edited(e edit) []byte { return charset.Splice(s.raw, e.start, e.end, e.text) }
+// edited returns the file's bytes with only the edits' spans changed.
+func (s *source) edited(edits ...edit) []byte {
+	raw := s.raw
+	for _, e := range slices.Backward(edits) {
+		raw = charset.Splice(raw, e.start, e.end, e.text)
+	}
+	return raw
+}
 
 func (s *source) lineAt(offset int) int {
-	return 1 + strings.Count(s.text[:min(offset, len(s.text))], "\n")
+	if s.breaks == nil {
+		s.breaks = []int{}
+		end := 0
+		for line := range strings.Lines(s.text) {
+			if end += len(line); strings.HasSuffix(line, "\n") {
+				s.breaks = append(s.breaks, end-1)
+			}
+		}
+	}
+	return 1 + sort.SearchInts(s.breaks, offset)
 }
 
 func (s *source) lineEnd() string {

@@ -2,12 +2,16 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Spec is a folder of documents, and the plan that is or will be in it.
@@ -110,15 +114,30 @@ func (r SpecRoots) around(file string) (Spec, bool) {
 		return s, s.HasPlan || slices.Contains(r.folders(), s.Dir)
 	}
 	base, dir := strings.ToLower(filepath.Base(file)), filepath.Dir(file)
-	_, unreadable := Read(file)
+	p, unreadable := Read(file)
+	inSpec := slices.Contains(r.folders(), dir)
 	switch {
-	case base == string(Markdown), unreadable == nil && strings.Contains(base, "task"):
+	case base == string(Markdown), unreadable == nil && strings.Contains(base, "task"), errors.Is(unreadable, errTooLarge):
 		return SpecAt(file), true
-	case slices.Contains(r.folders(), dir):
-		return SpecAt(dir), true
+	case unreadable == nil && p.listsWork() && (!inSpec || !slices.Contains(specDocuments, base)):
+		return SpecAt(file), true
 	}
-	// A goal may well have a checklist in it, but hardly one that is numbered.
-	return SpecAt(file), unreadable == nil && IsNumbered(file)
+	return SpecAt(dir), inSpec
+}
+
+// specDocuments come before a spec's plan, whatever lists they hold.
+var specDocuments = []string{"research.md", "requirements.md", "design.md", "spec.md"}
+
+var workHeading = lazy.Compile(`(?i)\b(?:tasks?|to-?dos?|plan|phase|steps?|priority|milestone|backlog|sprint)\b`)
+
+// listsWork tells a plan from a goal, whose checklist says what must hold in the end.
+func (p *Plan) listsWork() bool {
+	work := lists.Filter(p.Tasks, func(t *Task) bool { return t.isNumbered() || !t.spot.statesCriteria() })
+	if slices.ContainsFunc(work, func(t *Task) bool { return t.isNumbered() || t.Done || workHeading().MatchString(t.Phase+" "+p.Title) }) {
+		return true
+	}
+	isBare := p.background() == ""
+	return len(work) > 1 && (isBare || work[0].Phase != "" || p.Title != "")
 }
 
 func (r SpecRoots) unused(name string) Spec {
@@ -143,7 +162,11 @@ func SpecAt(place string) Spec {
 		s.Dir = filepath.Dir(s.Dir)
 	}
 	whole, _ := filepath.Abs(s.Dir)
-	s.Name = filepath.Base(whole)
+	s.Name = strings.TrimLeft(filepath.Base(whole), ".")
+	if strings.EqualFold(s.Name, "plans") && filepath.Dir(s.Plan) == s.Dir && s.Dir != place {
+		// Each file there is a plan of its own.
+		s.Name = strings.TrimSuffix(filepath.Base(place), filepath.Ext(place))
+	}
 	entries, _ := os.ReadDir(s.Dir)
 	for _, entry := range entries {
 		if info, err := os.Stat(filepath.Join(s.Dir, entry.Name())); err == nil && !info.IsDir() && info.Size() > 0 {

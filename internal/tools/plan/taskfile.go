@@ -13,13 +13,33 @@ import (
 var (
 	taskFileName = lazy.Compile(`(?i)^(TASK-(?:\d+[a-z]?(?:\.\d+)*\b|.*)).*\.md$`)
 	// statusValue finds the word after `status:`, within its quotes and before a comment.
-	statusValue = lazy.Compile(`^[ \t]*(?:\r?\n[ \t]+)?["']?([^\s"'#]+(?: [^\s"'#]+)*)?`)
+	statusValue = lazy.Compile(`^[ \t]*(?:\r?\n[ \t]+)?["']?([^\s"'#]+(?:(?: |'{1,2}\b)[^\s"'#]+)*)?`)
 	bodyStatus  = lazy.Compile("(?im)^(?:- )?\\**status\\**:\\**[ \\t]*`?(\\w+(?:[ -]\\w+)?)")
 	digits      = lazy.Compile(`\d+`)
 )
 
+// isTaskFile goes by the name. One with "--" in it is a review, unless Backlog.md wrote it.
 func isTaskFile(name string) bool {
-	return taskFileName().MatchString(name) && !strings.Contains(name, "--")
+	return isBacklogFile(name) || taskFileName().MatchString(name) && !strings.Contains(name, "--")
+}
+
+// isNumberedFile tells TASK-003.md from task-list.md.
+func isNumberedFile(path string) bool {
+	name := filepath.Base(path)
+	return isTaskFile(name) && (isBacklogFile(name) || digits().MatchString(name[:len("task-0")]))
+}
+
+// holdsOneTask reports that a file with a task's name is one task, and no list of them.
+func holdsOneTask(s *source) bool {
+	if !isTaskFile(filepath.Base(s.path)) {
+		return false
+	}
+	matter, _ := frontmatter.Parse(s.text)
+	if _, hasStatus := statusSpan(s, matter); matter.Text("id") != "" || hasStatus && isNumberedFile(s.path) {
+		return true
+	}
+	p, err := parseMarkdown(s)
+	return err != nil || !slices.ContainsFunc(p.Tasks, func(t *Task) bool { return !t.spot.statesCriteria() })
 }
 
 func parseTaskFiles(sources []*source) *Plan {
@@ -31,37 +51,54 @@ func parseTaskFiles(sources []*source) *Plan {
 		}
 		p.Title = filepath.Base(spec)
 	}
+	words, order := vocabulary{}, map[*Task]string{}
 	for _, s := range sources {
-		t := parseTaskFile(s)
+		t := parseTaskFile(s, &words)
 		if strings.TrimSpace(s.text) == "" {
 			t.Status, p.Warnings = "empty", append(p.Warnings, s.path+" is empty, so its task cannot run")
 		}
-		t.restate = func(status string) (edit, error) { return restateTaskFile(s, p.spelling(status)), nil }
-		p.Tasks = append(p.Tasks, t)
+		p.Tasks, order[t] = append(p.Tasks, t), padNumbers(t.ID)
 	}
-	slices.SortStableFunc(p.Tasks, func(a, b *Task) int { return cmp.Compare(padNumbers(a.ID), padNumbers(b.ID)) })
+	slices.SortStableFunc(p.Tasks, func(a, b *Task) int { return cmp.Compare(order[a], order[b]) })
+	if isBacklogFile(filepath.Base(sources[0].path)) {
+		readAsBacklog(p, &words)
+	}
 	return p
 }
 
-// padNumbers makes TASK-2 sort before TASK-10, and equal TASK-002.
-func padNumbers(id string) string {
-	const width = 12
-	return digits().ReplaceAllStringFunc(strings.ToUpper(id), func(n string) string { return strings.Repeat("0", max(0, width-len(n))) + n })
-}
-
-func parseTaskFile(s *source) *Task {
+func parseTaskFile(s *source, words *vocabulary) *Task {
 	matter, body := frontmatter.Parse(s.text)
-	lines, _ := markdownLines(&source{text: body})
-	t := &Task{File: s.path, Line: 1, source: s, Text: strings.TrimSpace(strings.ReplaceAll(body, "\r\n", "\n"))}
-	t.applyFields(readFields(lines))
-	t.ID = cmp.Or(matter.Text("id"), taskFileName().FindStringSubmatch(filepath.Base(s.path))[1])
-	t.Title = cmp.Or(matter.Text("title"), strings.TrimLeft(strings.TrimPrefix(firstHeading(lines), t.ID), ":-–— "))
-	status, _ := statusSpan(s)
-	t.Status = cmp.Or(normalStatus(s.text[status.start:status.end]), Pending)
+	t := &Task{ID: matter.Text("id"), Title: matter.Text("title"), File: s.path, Line: 1, source: s}
+	if t.ID == "" {
+		t.ID = idInName(filepath.Base(s.path))
+	}
+	if t.Title == "" {
+		lines, _ := markdownLines(&source{text: body})
+		t.Title = strings.TrimLeft(strings.TrimPrefix(firstHeading(lines), t.ID), ":-–— ")
+	}
+	status, _ := statusSpan(s, matter)
+	old := s.text[status.start:status.end]
+	t.Status = cmp.Or(words.learn(old), Pending)
 	t.Done = isDone(t.Status)
 	t.Optional = t.Status == "optional" || strings.EqualFold(matter.Text("optional"), "true")
 	t.Parallel = strings.EqualFold(matter.Text("parallel"), "true")
 	t.DependsOn = splitNames(slices.Concat(matter.List("dependencies"), matter.List("depends_on"), matter.List("depends-on"), matter.List("dependson"), matter.List("blocked_by")))
+	t.restate = func(status string) []edit { return []edit{restateTaskFile(s, words.spell(status, old))} }
+	t.details = func() { t.describeFile(matter, body) }
+	return t
+}
+
+func idInName(name string) string {
+	if id, _, _ := strings.Cut(name, " - "); isBacklogFile(name) {
+		return id
+	}
+	return taskFileName().FindStringSubmatch(name)[1]
+}
+
+func (t *Task) describeFile(matter frontmatter.Fields, body string) {
+	lines, _ := markdownLines(&source{text: body})
+	t.Text = strings.TrimSpace(strings.ReplaceAll(body, "\r\n", "\n"))
+	t.applyFields(readFields(lines))
 	t.Phase, t.Priority, t.Agent = matter.Text("phase"), readPriority(matter.Text("priority")), matter.Text("agent")
 	t.Preserves = t.Preserves || preserves(matter.Text("kind"))
 	if files := matter.List("files"); len(files) > 0 {
@@ -70,7 +107,6 @@ func parseTaskFile(s *source) *Task {
 	if verify := matter.Text("verify"); verify != "" {
 		t.Verify, t.VerifyRunnable = readVerify([]field{{value: verify}})
 	}
-	return t
 }
 
 func firstHeading(lines []line) string {
@@ -82,15 +118,8 @@ func firstHeading(lines []line) string {
 	return ""
 }
 
-func normalStatus(status string) string {
-	return strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(status))
-}
-
-func isDone(status string) bool { return status == Completed || status == "done" }
-
 // statusSpan finds the status in the front matter, or else in the body.
-func statusSpan(s *source) (span edit, found bool) {
-	matter, _ := frontmatter.Parse(s.text)
+func statusSpan(s *source, matter frontmatter.Fields) (span edit, found bool) {
 	if f, ok := matter["status"]; ok {
 		m := statusValue().FindStringSubmatchIndex(f.Raw)
 		if m[2] < 0 {
@@ -105,21 +134,11 @@ func statusSpan(s *source) (span edit, found bool) {
 	return edit{}, false
 }
 
-// spelling says "done" for "completed" in a plan whose finished tasks all do.
-func (p *Plan) spelling(status string) string {
-	has := func(status string) bool {
-		return slices.ContainsFunc(p.Tasks, func(t *Task) bool { return t.Status == status })
-	}
-	if status == Completed && has("done") && !has(Completed) {
-		return "done"
-	}
-	return status
-}
-
 func restateTaskFile(s *source, status string) edit {
-	span, found := statusSpan(s)
+	matter, _ := frontmatter.Parse(s.text)
+	span, found := statusSpan(s, matter)
 	eol := s.lineEnd()
-	if matter, _ := frontmatter.Parse(s.text); !found && matter == nil {
+	if !found && matter == nil {
 		return edit{text: "---" + eol + "status: " + status + eol + "---" + eol}
 	}
 	if !found {
@@ -127,15 +146,8 @@ func restateTaskFile(s *source, status string) edit {
 		at += strings.Index(s.text[at:], "\n") + 1
 		return edit{at, at, "status: " + status + eol}
 	}
-	switch old := s.text[span.start:span.end]; {
-	case s.text[span.start-1] == ':':
+	if span.text = status; s.text[span.start-1] == ':' {
 		span.text = " " + status
-	case old == strings.ToLower(old):
-		span.text = status
-	case old == strings.ToUpper(old):
-		span.text = strings.ToUpper(status)
-	default:
-		span.text = strings.ToUpper(status[:1]) + status[1:]
 	}
 	return span
 }

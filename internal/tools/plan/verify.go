@@ -1,8 +1,11 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/ralph/ralph/internal/text/lazy"
 )
@@ -18,6 +21,7 @@ var (
 	shellFence  = lazy.Compile("^(?:```+|~~~+)\\s*(?:sh|bash|zsh|shell)?$")
 	program     = lazy.Compile(`^(?:! )?(?:[A-Z_]+=\S* )*(?:\.{1,2}/\S+|\[|true$|false$|(?:bash|bundle|bunx?|cargo|cat|cd|cmp|composer|curl|deno|diff|docker|dotnet|echo|exit|gh|git|go|gradle|grep|jq|just|ls|make|mix|mvn|mypy|node|npm|npx|php|pnpm|poetry|pytest|python3?|rg|ruby|ruff|sh|shellcheck|swift|tsc|uv|yarn)(?:\s|$)|test (?:[-!"$]|\S+ [-=!]))`)
 	wordy       = lazy.Compile(`(?i)\s(?:sure|the|that|to|is|are|and|should|pass(?:es)?|succeeds?|shows?|returns?|works?|exits?|runs|fails?|for)(?:\s|$)|[a-z]\.$`)
+	runWord     = lazy.Compile(`^(?i:run):?\s+`)
 	quoted      = lazy.Compile(`"[^"]*"|'[^']*'`)
 )
 
@@ -60,14 +64,37 @@ func (f field) commands() (commands []string, ok bool) {
 
 func commandsIn(text string) ([]string, bool) {
 	spans := spansOf(text)
-	if len(spans) == 0 && program().MatchString(text) {
-		return []string{text}, !wordy().MatchString(quoted().ReplaceAllString(text, "''")) && !strings.Contains(text, " (")
+	if bare := runWord().ReplaceAllString(text, ""); len(spans) == 0 && program().MatchString(bare) {
+		return []string{bare}, !isWordy(bare)
 	}
 	around := codeSpan().ReplaceAllString(text, " ")
 	if slices.ContainsFunc(aside().FindAllString(around, -1), contrary().MatchString) {
 		return nil, false
 	}
 	return spans, glue().MatchString(aside().ReplaceAllString(around, "")) && !slices.ContainsFunc(spans, isFileName)
+}
+
+func isWordy(text string) bool {
+	return wordy().MatchString(quoted().ReplaceAllString(text, "''")) || strings.Contains(text, " (")
+}
+
+// addCheck takes an entry of a list that the plan itself calls commands, so it
+// may name any program, and say what the command is for.
+func (p *Plan) addCheck(s *source, line int, text string) {
+	commands, ok := commandsIn(text)
+	first, _ := utf8.DecodeRuneInString(text)
+	switch spans := spansOf(text); {
+	case ok:
+	case len(spans) == 1 && !isFileName(spans[0]):
+		commands, ok = spans, !contrary().MatchString(codeSpan().ReplaceAllString(text, " "))
+	case len(spans) == 0 && unicode.IsLower(first):
+		commands, ok = []string{text}, !isWordy(text)
+	}
+	if !ok || slices.ContainsFunc(commands, hasPlaceholder) {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s:%d: %q is not plainly a command, so it is not run: give the command alone", s.path, line, text))
+		return
+	}
+	p.Checks = append(p.Checks, commands...)
 }
 
 // isFileName tells "`a.test.ts` passes" from a command.

@@ -19,8 +19,8 @@ func (p *Plan) Vet(runnable bool) []string {
 			}
 		}
 		fault(t.Title == "", "has no title")
-		fault(t.Status != Pending && !t.Optional, "is "+t.Status+" before any work is done: leave it open")
-		fault(t.Leaf && len(t.Acceptance) == 0 && t.Verify == "", "has no acceptance criteria")
+		fault(meaning(t.Status) != Pending && !t.Optional, "is "+t.Status+" before any work is done: leave it open")
+		fault(t.Leaf && len(t.Acceptance) == 0 && (t.Verify == "" || t.VerifyShared), "has no acceptance criteria")
 		fault(t.Leaf && runnable && !t.VerifyRunnable, "needs a Verify field that is a command in backticks, and exits 0 once the task is done")
 		fault(t.Leaf && runnable && t.Commit == "" && !t.NoCommit, "needs a Commit field: the message, or None")
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/plan"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -16,14 +17,14 @@ import (
 func planToolsCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "plan",
-		Usage:       "read and mark a tasks.md, a prd.json or a folder of TASK files",
+		Usage:       "read and mark a plan: boxes in Markdown, stories in JSON, or a folder of task files",
 		Description: cmdline.Examples("ralph tools plan list specs/login/tasks.md", "ralph tools plan mark prd.json US-002"),
 		Subcommands: []*cli.Command{
 			{
 				Name: "list", ArgsUsage: "PATH", Usage: "list every task, parents too",
 				Description: cmdline.Examples("ralph tools plan list docs/specs/001-login --format json"),
 				Flags:       []cli.Flag{cmdline.FormatFlag("table", "json", "quiet")},
-				Action:      withPlan(listPlan),
+				Action:      withPlan(plan.Read, listPlan),
 			},
 			{
 				Name: "open", ArgsUsage: "PATH", Usage: "print what is left to do, in running order, as JSON for for_each",
@@ -32,10 +33,11 @@ func planToolsCommand() *cli.Command {
 					&cli.StringFlag{Name: "from", Usage: "begin at the task `ID`"},
 					&cli.StringFlag{Name: "to", Usage: "end with the task `ID`"},
 					cmdline.Toggle("optional", "take optional tasks too"),
+					cmdline.Toggle("context", "give each task the text above it, and keep the other tasks out of its prompts"),
 					&cli.StringSliceFlag{Name: "reopen", Usage: "take the tasks with this `STATUS` too"},
 					&cli.StringFlag{Name: "track", Usage: "record `STEP` in the spec's fix_plan.json"},
 				},
-				Action: withPlan(openPlan),
+				Action: withPlan(plan.Read, openPlan),
 			},
 			{
 				Name: "mark", ArgsUsage: "PATH ID", Usage: "mark a task as done, changing nothing else in the file",
@@ -43,6 +45,7 @@ func planToolsCommand() *cli.Command {
 				Flags: []cli.Flag{
 					cmdline.Toggle("undo", "mark it as pending instead"),
 					&cli.StringFlag{Name: "status", Usage: "give it this `STATUS` instead"},
+					cmdline.Toggle("boxes", "tick the plain boxes below it too"),
 					cmdline.FormatFlag("human", "json"),
 				},
 				Action: markPlan,
@@ -56,12 +59,12 @@ func planToolsCommand() *cli.Command {
 	}
 }
 
-func withPlan(action func(*cli.Context, *plan.Plan) error) cli.ActionFunc {
+func withPlan(read func(string) (*plan.Plan, error), action func(*cli.Context, *plan.Plan) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		if err := cmdline.CheckOperandCount(c); err != nil {
 			return err
 		}
-		p, err := plan.Read(c.Args().First())
+		p, err := read(c.Args().First())
 		if err != nil {
 			return err
 		}
@@ -96,6 +99,7 @@ func planNotes(t *plan.Task) string {
 
 func openPlan(c *cli.Context, p *plan.Plan) error {
 	selection := plan.Selection{From: c.String("from"), To: c.String("to"), Optional: c.Bool("optional"), Reopen: c.StringSlice("reopen")}
+	selection.Context = c.Bool("context")
 	work, err := p.Open(selection)
 	if err != nil {
 		return err
@@ -110,7 +114,15 @@ func openPlan(c *cli.Context, p *plan.Plan) error {
 	return cmdline.PrintJSON(c.App.Writer, struct {
 		job.Outcome
 		*plan.Work
-	}{job.Outcome{Summary: summary}, work})
+	}{job.Outcome{Summary: summary + passedOver(work.PassedOver)}, work})
+}
+
+// passedOver ends a summary with the open work that no task stands for.
+func passedOver(warnings []string) string {
+	if len(warnings) == 0 {
+		return ""
+	}
+	return "\nPassed over:\n- " + strings.Join(phrase.Few(warnings, 10), "\n- ")
 }
 
 func markPlan(c *cli.Context) error {
@@ -126,7 +138,11 @@ func markPlan(c *cli.Context) error {
 	case c.IsSet("status"):
 		status = c.String("status")
 	}
-	change, err := plan.Mark(c.Args().Get(0), c.Args().Get(1), status)
+	mark := plan.Mark
+	if c.Bool("boxes") {
+		mark = plan.MarkWithBoxes
+	}
+	change, err := mark(c.Args().Get(0), c.Args().Get(1), status)
 	switch {
 	case err != nil:
 		return err

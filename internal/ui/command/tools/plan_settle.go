@@ -45,7 +45,7 @@ func settlePlan(c *cli.Context) error {
 	if err := trackStep(c.Args().First(), at); err != nil {
 		return err
 	}
-	return printLeft(c, accepted.Work.Path, left)
+	return printLeft(c, accepted.Work, left)
 }
 
 func listKeys(tasks []plan.Blocked) string {
@@ -56,7 +56,8 @@ func listKeys(tasks []plan.Blocked) string {
 	return strings.Join(keys, ", ")
 }
 
-func printLeft(c *cli.Context, path string, left []plan.Blocked) error {
+func printLeft(c *cli.Context, work *plan.Work, left []plan.Blocked) error {
+	path := work.Path
 	summary, status := "nothing is left of "+path, error(nil)
 	if len(left) > 0 {
 		summary, status = fmt.Sprintf("%s left in %s:", phrase.Count(len(left), "task"), path), cmdline.ExitStatus(1)
@@ -67,5 +68,5 @@ func printLeft(c *cli.Context, path string, left []plan.Blocked) error {
 	return cmp.Or(cmdline.PrintJSON(c.App.Writer, struct {
 		job.Outcome
 		Left []plan.Blocked `json:"left"`
-	}{job.Outcome{Summary: summary}, left}), status)
+	}{job.Outcome{Summary: summary + passedOver(work.PassedOver)}, left}), status)
 }

@@ -22,7 +22,7 @@ func planProgressCommand() *cli.Command {
 		Name: "progress", ArgsUsage: "PATH FILE", Usage: "bring a .progress.md up to date with a plan",
 		Description: cmdline.Examples("ralph tools plan progress specs/login/tasks.md specs/login/.progress.md --learned 'Tokens expire hourly'"),
 		Flags:       []cli.Flag{learnedFlag(), cmdline.Toggle("add-only", "change no line that is there, so that worktrees can merge")},
-		Action:      withPlan(writeProgress),
+		Action:      withPlan(plan.Skim, writeProgress),
 	}
 }
 
@@ -33,7 +33,7 @@ func writeProgress(c *cli.Context, p *plan.Plan) error {
 		return err
 	}
 	progress.Learn(c.String("learned"))
-	var commits map[int]string
+	var blame func([]int) map[int]string
 	if !c.Bool("add-only") {
 		work, err := p.Open(plan.Selection{})
 		if err != nil {
@@ -41,10 +41,10 @@ func writeProgress(c *cli.Context, p *plan.Plan) error {
 		}
 		progress.LookAhead(work)
 		if repo, err := git.Open("."); err == nil {
-			commits = repo.Blame(p.Path)
+			blame = func(lines []int) map[int]string { return repo.Blame(p.Path, lines) }
 		}
 	}
-	progress.Complete(p, commits)
+	progress.Complete(p, blame)
 	if err := progress.Save(); err != nil {
 		return err
 	}
@@ -63,26 +63,27 @@ func trackPlanCommand() *cli.Command {
 			&cli.StringFlag{Name: "error", Usage: "what went wrong, as `TEXT`"},
 			learnedFlag(),
 		},
-		Action: withPlan(trackPlan),
+		Action: trackPlan,
 	}
 }
 
-func trackPlan(c *cli.Context, p *plan.Plan) error {
-	accepted, err := plan.LastAccepted(p.Path)
-	if err != nil {
+func trackPlan(c *cli.Context) error {
+	if err := cmdline.CheckOperandCount(c); err != nil {
 		return err
 	}
 	at := plan.Position{
-		Selection: accepted.Selection, Step: c.Args().Get(1), Task: c.Args().Get(2), Retries: c.Int("retries"), Now: time.Now(),
+		Step: c.Args().Get(1), Task: c.Args().Get(2), Retries: c.Int("retries"), Now: time.Now(),
 		Agent: c.String("agent"), Error: c.String("error"), Learnings: strings.Split(c.String("learned"), "\n"),
 	}
-	if status := c.String("status"); status != "" {
-		if err := p.Advance(at.Task, status, at.Now.Format(time.DateOnly), c.StringSlice("date")); err != nil {
-			return err
-		}
-		if p, err = plan.Read(p.Path); err != nil {
-			return err
-		}
+	p, err := advance(c, at)
+	if err != nil {
+		return err
+	}
+	for _, warning := range p.Warnings {
+		cmdline.WarnTool(c, warning)
+	}
+	if at.Selection, err = plan.LastSelection(p.Path); err != nil {
+		return err
 	}
 	state, err := p.WriteFixPlan(plan.SpecAt(c.Args().First()).Dir, at)
 	if err != nil {
@@ -95,12 +96,20 @@ func trackPlan(c *cli.Context, p *plan.Plan) error {
 	}{job.Outcome{Summary: summary}, len(state.Done)})
 }
 
+// advance returns the plan, once the task has the status that was asked for, if one was.
+func advance(c *cli.Context, at plan.Position) (*plan.Plan, error) {
+	if c.String("status") == "" {
+		return plan.Skim(c.Args().First())
+	}
+	return plan.Advance(c.Args().First(), at.Task, c.String("status"), at.Now.Format(time.DateOnly), c.StringSlice("date"))
+}
+
 // trackStep is what --track does. With no step, it does nothing.
 func trackStep(path string, at plan.Position) error {
 	if at.Step == "" {
 		return nil
 	}
-	p, err := plan.Read(path)
+	p, err := plan.Skim(path)
 	if err != nil {
 		return err
 	}
