@@ -21,7 +21,7 @@ OUT ?= bin/ralph
 # ralph renders no documents through urfave/cli, whose Markdown library slows every start.
 release = -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.release=$(VERSION)'
 
-# make e2e RUN=TestName/claude picks tests, as go test -run does.
+# make e2e RUN=TestName/claude picks tests, as go test -run does. RALPH_E2E_SLOW=1 adds one of six minutes.
 e2e := RALPH_E2E_TOOLS=$(tools) go test -tags e2e -count=1 -timeout 30m -run '$(RUN)' ./e2e
 
 .PHONY: build install dist test lint vuln api bench docs e2e e2e-more agents more-agents runners openapi gitea demo clean

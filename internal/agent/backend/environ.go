@@ -13,7 +13,7 @@ import (
 
 // nesting is what an agent that started ralph leaves in the environment. A CLI
 // that found it would refuse to start, or take itself for that agent's child.
-var nesting = []string{"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID"}
+var nesting = []string{"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "GEMINI_CLI"}
 
 // commandLimits tell claude and opencode, in milliseconds, when to end a shell
 // command. Every backend gets them, since any program may wrap those two.

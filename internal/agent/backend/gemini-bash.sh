@@ -8,7 +8,7 @@ for dir in $PATH; do
 done
 unset IFS
 bash=$(PATH=${rest#:} command -v bash)
-[ "$1" = -c ] || exec "$bash" "$@" # a script, perhaps the one that starts gemini
+[ "$GEMINI_CLI" = 1 ] || exec "$bash" "$@" # no command of the agent's, but perhaps a wrapper
 PATH=${rest#:}
 
 for name in $GEMINI_CLI_RALPH_PACKED; do

@@ -14,7 +14,7 @@ func TestGeminisShellKeepsRalphsVariablesInGitHubActions(t *testing.T) {
 	testkit.Need(t, "bash")
 	t.Setenv("RALPH_TOKEN", "the user's")
 	// Like gemini, this keeps only PATH and its own prefix.
-	r := fake(t, "gemini", `for name in $(env | sed -n 's/^\(RALPH_[A-Z_]*\)=.*/\1/p'); do unset "$name"; done; bash -c env >env`)
+	r := fake(t, "gemini", `for name in $(env | sed -n 's/^\(RALPH_[A-Z_]*\)=.*/\1/p'); do unset "$name"; done; GEMINI_CLI=1 bash -c env >env`)
 	r.Env = append(r.Env, "GITHUB_SHA=1", "RALPH_ITEM=a '$b", "RALPH_WAVE_ID=7", "RALPH_TOKEN=the user's")
 	mustRun(t.Context(), t, r, nil)
 	env := "\n" + r.file("env")
@@ -32,7 +32,7 @@ func TestGeminisShellHasGitsHooks(t *testing.T) {
 	testkit.Need(t, "bash")
 	for permissions, want := range map[string]string{bypass: "mine\n3\n", none: "\n3\n"} {
 		// gemini's own setting follows the user's.
-		r := fake(t, "gemini", `export GIT_CONFIG_COUNT=2 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=mine GIT_CONFIG_KEY_1=core.hooksPath GIT_CONFIG_VALUE_1=
+		r := fake(t, "gemini", `export GEMINI_CLI=1 GIT_CONFIG_COUNT=2 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=mine GIT_CONFIG_KEY_1=core.hooksPath GIT_CONFIG_VALUE_1=
 			{ bash -c 'git config core.hooksPath; exit 3'; echo $?; } | cat >said`)
 		r.Permissions = permissions
 		if mustRun(t.Context(), t, r, nil); r.file("said") != want {
@@ -41,9 +41,10 @@ func TestGeminisShellHasGitsHooks(t *testing.T) {
 	}
 }
 
-func TestAScriptThatStartsGeminiKeepsTheStandInOnItsPath(t *testing.T) {
+func TestAWrapperInBashKeepsTheStandInOnGeminisPath(t *testing.T) {
 	testkit.Need(t, "bash")
-	r := fake(t, "gemini", `echo 'command -v bash' >launcher; bash launcher >found`)
+	r := fake(t, "gemini", `command -v bash >found`)
+	r.Wrapper, r.Env = []string{"bash", "-c", `exec "$@"`, "bash"}, append(r.Env, "GEMINI_CLI=1") // as when gemini started ralph
 	if mustRun(t.Context(), t, r, nil); !strings.HasPrefix(r.file("found"), r.Dir) {
 		t.Errorf("found %q", r.file("found"))
 	}
