@@ -58,9 +58,9 @@ func editQueue(checkout *workspace.Workspace, change func(*stored.Queue) error) 
 }
 
 func queueOf(q *stored.Queue, live bool) Queue {
-	all, standing := Queue{SpentUSD: queue.Spent(q), MaxCostUSD: q.MaxCostUSD, Live: live}, queue.Standing(q.Entries)
-	for _, e := range standing {
-		all.Entries = append(all.Entries, Entry{e, queue.Next(e, standing)})
+	all := Queue{SpentUSD: queue.Spent(q), MaxCostUSD: q.MaxCostUSD, Live: live}
+	for _, e := range queue.Standing(q.Entries) {
+		all.Entries = append(all.Entries, Entry{e, queue.Next(e)})
 	}
 	return all
 }
@@ -83,12 +83,11 @@ func (c Caller) QueueEntry(name string) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
-	standing := queue.Standing(q.Entries)
-	e, err := queue.Find(standing, name)
+	e, err := queue.Find(queue.Standing(q.Entries), name)
 	if err != nil {
 		return Detail{}, err
 	}
-	d := Detail{Entry: Entry{e, queue.Next(e, standing)}}
+	d := Detail{Entry: Entry{e, queue.Next(e)}}
 	if w := copyOf(checkout, e); w != nil && w.Parallel.Present() {
 		d.Path = w.Root
 	} else if w != nil {

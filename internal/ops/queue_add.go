@@ -183,7 +183,7 @@ func (s spec) vet(project *workspace.Workspace, workflow *hats.Workflow) error {
 			return err
 		}
 	}
-	if found, _ := plan.Locate(filepath.Dir(s.opening)); s.Prompt == "" && found != s.opening {
+	if s.Prompt == "" && !plan.NamedAsPlan(s.opening) {
 		return nil
 	}
 	p, err := plan.Read(s.opening)

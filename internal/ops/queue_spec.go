@@ -65,7 +65,7 @@ func readSpec(project *workspace.Workspace, path string) (s spec, err error) {
 func nameFor(path, root string) string {
 	const longest = 40
 	name := filepath.Base(path)
-	if opening, _ := plan.Opening(filepath.Dir(path)); filepath.Dir(path) != root && (opening == path || strings.EqualFold(name, "requirements.md")) {
+	if filepath.Dir(path) != root && plan.NamedAsOpening(path) {
 		name = filepath.Base(filepath.Dir(path))
 	} else if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		name = strings.TrimSuffix(name, filepath.Ext(name))

@@ -55,10 +55,11 @@ func tracked(repo *git.Repo, name string) bool {
 // The verdict's Head is the commit.
 func Prove(ctx context.Context, w *workspace.Workspace, run workspace.Run, base string) (v prove.Verdict, err error) {
 	past, err := read(w, run)
-	head, headErr := w.Repo.Head()
-	if err := errors.Join(err, headErr); err != nil {
+	at, atErr := w.Repo.Position()
+	if err := errors.Join(err, atErr); err != nil {
 		return v, err
 	}
+	head := at.Commit
 	if v = past.proof; !past.covers(w.Repo, base, head) {
 		if v, err = proveAfresh(ctx, w, past, base, head); err != nil {
 			return v, err

@@ -111,7 +111,7 @@ func beside(root string, objective hats.RunInfo) (paths []string) {
 		return nil
 	}
 	names := documentsIn(objective.Prompt)
-	if main, _ := plan.Opening(filepath.Join(root, dir)); main != "" {
+	if plan.NamedAsOpening(objective.PromptPath) {
 		entries, _ := os.ReadDir(filepath.Join(root, dir))
 		for _, entry := range entries {
 			names = append(names, entry.Name())

@@ -75,7 +75,8 @@ func freeID(q *stored.Queue, a Addition) string {
 }
 
 func refuseCycle(q *stored.Queue, e stored.Entry) error {
-	for before, n := q.Entry(e.After), 0; before != nil && n < len(q.Entries); before, n = q.Entry(before.After), n+1 {
+	byID := index(q.Entries)
+	for before, n := byID[e.After], 0; before != nil && n < len(byID); before, n = byID[before.After], n+1 {
 		if before.ID == e.ID {
 			return fmt.Errorf("%s cannot come after %s, since it would then wait for itself", e.ID, e.After)
 		}
@@ -117,16 +118,16 @@ func Remove(q *stored.Queue, id string) {
 // Retry queues a failed entry again, or frees one from an entry that was removed.
 func Retry(q *stored.Queue, id string) error {
 	e := q.Entry(id)
-	switch blocker := blocker(*e, index(q.Entries)); {
+	switch seen := index(Standing(q.Entries))[id]; {
 	case e.State == stored.Failed:
 		e.State, e.Retry, e.Reason = stored.Queued, e.Run != "", ""
 		if e.Pull != nil {
 			e.Pull.Excused = len(e.Pull.Rounds)
 		}
-	case blocker != "" && blocker == e.After && q.Entry(blocker) == nil:
+	case seen.State == stored.Blocked && q.Entry(e.After) == nil:
 		e.After, e.Stacked = "", false
-	case blocker != "":
-		return fmt.Errorf("%s has not failed itself, but is blocked; `%s` frees it", id, unblocking(*e, q.Entries))
+	case seen.State == stored.Blocked:
+		return fmt.Errorf("%s has not failed itself, but is blocked; `%s` frees it", id, seen.Answer)
 	case e.State == stored.Waiting:
 		return fmt.Errorf("%s has not failed, but waits for an answer: %s", id, e.Answer)
 	case e.State == stored.Done:
@@ -138,30 +139,16 @@ func Retry(q *stored.Queue, id string) error {
 }
 
 // Next returns what a person would type about an entry, as [Standing] gives it.
-func Next(e stored.Entry, entries []stored.Entry) string {
+func Next(e stored.Entry) string {
 	switch e.State {
 	case stored.Running:
 		return "ralph logs --follow --loop-id " + e.ID
-	case stored.Waiting:
+	case stored.Waiting, stored.Blocked:
 		return e.Answer
 	case stored.Failed:
-		return "ralph queue retry " + e.ID
-	case stored.Blocked:
-		return unblocking(e, entries)
+		return retryCommand(e.ID)
 	case stored.Done:
 		return "git merge " + e.Branch()
 	}
 	return "ralph queue run"
-}
-
-// unblocking retries the entry that failed, or the one whose predecessor is gone.
-func unblocking(e stored.Entry, entries []stored.Entry) string {
-	for e.State != stored.Failed {
-		at := slices.IndexFunc(entries, func(before stored.Entry) bool { return before.ID == e.After })
-		if at < 0 {
-			break
-		}
-		e = entries[at]
-	}
-	return "ralph queue retry " + e.ID
 }

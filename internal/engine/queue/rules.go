@@ -18,16 +18,10 @@ import (
 // Standing returns the entries as a person is to see them: one that depends on a
 // failure is blocked, and one that waits its turn says for which.
 func Standing(entries []stored.Entry) []stored.Entry {
-	all, byID := slices.Clone(entries), index(entries)
-	for i, e := range all {
-		if e.State != stored.Queued || e.After == "" || e.Begun() {
-			continue
-		}
-		if obstacle := obstacleTo(e, byID); obstacle != "" {
-			all[i].State, all[i].Reason = stored.Blocked, obstacle
-		} else if byID[e.After].State != stored.Done {
-			all[i].Reason = "it comes after " + e.After
-		}
+	all := slices.Clone(entries)
+	s := standing{byID: index(all), settled: map[string]bool{}}
+	for i := range all {
+		s.settle(&all[i])
 	}
 	return all
 }
@@ -40,32 +34,34 @@ func index(entries []stored.Entry) map[string]*stored.Entry {
 	return byID
 }
 
-// blocker returns the id of the failed or removed entry that another depends on, or "".
-
-func blocker(e stored.Entry, byID map[string]*stored.Entry) string {
-	for range byID {
-		if e.After == "" || e.Begun() {
-			break
-		}
-		before := byID[e.After]
-		if before == nil || before.State == stored.Failed {
-			return e.After
-		}
-		e = *before
-	}
-	return ""
+type standing struct {
+	byID    map[string]*stored.Entry
+	settled map[string]bool
 }
 
-func obstacleTo(e stored.Entry, byID map[string]*stored.Entry) string {
-	switch id := blocker(e, byID); {
-	case id == "":
-		return ""
-	case byID[id] == nil:
-		return "it depends on " + id + ", which was removed"
-	default:
-		return "it depends on " + id + ", which failed"
+// settle works an entry out from the one before it, and does each only once.
+func (s standing) settle(e *stored.Entry) {
+	if s.settled[e.ID] || e.State != stored.Queued || e.After == "" || e.Begun() {
+		return
+	}
+	s.settled[e.ID] = true
+	block := func(reason, cure string) { e.State, e.Reason, e.Answer = stored.Blocked, reason, cure }
+	before := s.byID[e.After]
+	if before == nil {
+		block("it depends on "+e.After+", which was removed", retryCommand(e.ID))
+		return
+	}
+	switch s.settle(before); before.State {
+	case stored.Failed:
+		block("it depends on "+e.After+", which failed", retryCommand(e.After))
+	case stored.Blocked:
+		block(before.Reason, before.Answer)
+	case stored.Queued, stored.Running, stored.Waiting:
+		e.Reason = "it comes after " + e.After
 	}
 }
+
+func retryCommand(id string) string { return "ralph queue retry " + id }
 
 // Ready returns the ids of the entries to start now, so that at most jobs run.
 // Those that have begun go first, since they hold a copy and have cost money.

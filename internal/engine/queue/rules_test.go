@@ -63,7 +63,7 @@ func TestAFailureBlocksOnlyWhatDependsOnIt(t *testing.T) {
 	all := queue.Standing(entries("a:failed b<a c<b d e<d f<gone g<f"))
 	var got []string
 	for _, e := range all {
-		got = append(got, fmt.Sprintf("%s %s: %s", e.ID, e.State, strings.TrimPrefix(queue.Next(e, all), "ralph queue ")))
+		got = append(got, fmt.Sprintf("%s %s: %s", e.ID, e.State, strings.TrimPrefix(queue.Next(e), "ralph queue ")))
 	}
 	want := "a failed: retry a, b blocked: retry a, c blocked: retry a, d queued: run, e queued: run, f blocked: retry f, g blocked: retry f"
 	if got := strings.Join(got, ", "); got != want {

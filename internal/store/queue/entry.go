@@ -18,7 +18,7 @@ type Entry struct {
 	Order
 
 	State State `json:"state"`
-	// Reason explains the state. Answer is the command that a waiting entry needs.
+	// Reason explains the state. Answer is the command that a waiting or blocked entry needs.
 	Reason string `json:"reason,omitempty"`
 	Answer string `json:"answer,omitempty"`
 	// Retry says that a person has asked for another go, which has not yet begun.

@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/gofrs/flock"
 
@@ -50,8 +49,10 @@ const (
 
 // Entry returns the entry with an id, or nil.
 func (q *Queue) Entry(id string) *Entry {
-	if at := slices.IndexFunc(q.Entries, func(e Entry) bool { return e.ID == id }); at >= 0 {
-		return &q.Entries[at]
+	for i := range q.Entries {
+		if q.Entries[i].ID == id {
+			return &q.Entries[i]
+		}
 	}
 	return nil
 }

@@ -60,8 +60,12 @@ func resumeCommand(o ops.QueueOutcome) string {
 // tally counts the entries of each state, and gives their cost.
 func tally(q ops.Queue) string {
 	var counts []string
+	inState := map[stored.State]int{}
+	for _, e := range q.Entries {
+		inState[e.State]++
+	}
 	for _, state := range []stored.State{stored.Done, stored.Failed, stored.Blocked, stored.Waiting, stored.Running, stored.Queued} {
-		if n := len(slices.DeleteFunc(slices.Clone(q.Entries), func(e ops.Entry) bool { return e.State != state })); n > 0 {
+		if n := inState[state]; n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", state))
 		}
 	}
