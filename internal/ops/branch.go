@@ -15,17 +15,8 @@ import (
 // newRunOn changes branch before it reads anything, since the prompt and the
 // settings are that branch's. A run that cannot start leaves HEAD as it was.
 func (c Caller) newRunOn(ctx context.Context, r Request, o Observer) (*Session, error) {
-	w, err := c.here()
+	w, lock, err := c.lockCheckout(ctx, r, o, "--branch")
 	if err != nil {
-		return nil, err
-	}
-	if err := mayChooseBranch(w); err != nil {
-		return nil, err
-	}
-	lock, err := lockTree(ctx, w, r, o)
-	if busy, ok := errors.AsType[*workspace.BusyError](err); ok {
-		return nil, fmt.Errorf("%w\nA run with --branch needs the checkout itself; with --exclusive it waits", busy)
-	} else if err != nil {
 		return nil, err
 	}
 	session, err := c.openOnBranch(w, lock, r, o)
@@ -33,6 +24,22 @@ func (c Caller) newRunOn(ctx context.Context, r Request, o Observer) (*Session, 
 		lock.Release()
 	}
 	return session, err
+}
+
+// lockCheckout is for a flag with which a run changes branch.
+func (c Caller) lockCheckout(ctx context.Context, r Request, o Observer, flag string) (*workspace.Workspace, *workspace.Lock, error) {
+	w, err := c.here()
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := mayChooseBranch(w, flag); err != nil {
+		return nil, nil, err
+	}
+	lock, err := lockTree(ctx, w, r, o)
+	if busy, ok := errors.AsType[*workspace.BusyError](err); ok {
+		err = fmt.Errorf("%w\nA run with %s needs the checkout itself; with --exclusive it waits", busy, flag)
+	}
+	return w, lock, err
 }
 
 func (c Caller) openOnBranch(w *workspace.Workspace, lock *workspace.Lock, r Request, o Observer) (session *Session, err error) {
@@ -50,12 +57,12 @@ func (c Caller) openOnBranch(w *workspace.Workspace, lock *workspace.Lock, r Req
 	return session, nil
 }
 
-func mayChooseBranch(w *workspace.Workspace) error {
+func mayChooseBranch(w *workspace.Workspace, flag string) error {
 	switch {
 	case w.Repo == nil:
-		return errors.New("--branch needs a git repository; run `git init`")
+		return errors.New(flag + " needs a git repository; run `git init`")
 	case w.Parallel != nil:
-		return fmt.Errorf("a parallel run stays on its own branch, %s; leave out --branch", w.Parallel.Branch())
+		return fmt.Errorf("a parallel run stays on its own branch, %s; leave out %s", w.Parallel.Branch(), flag)
 	}
 	return nil
 }

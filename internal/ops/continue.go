@@ -32,7 +32,7 @@ func (c Caller) continueRun(ctx context.Context, r Request, o Observer) (*Sessio
 		lock.Release()
 		return nil, err
 	}
-	opening, err := c.resumption(opened, r, o)
+	opening, err := c.resumption(ctx, opened, r, o)
 	if err != nil {
 		opened.Close()
 		lock.Release()
@@ -46,13 +46,17 @@ func (c Caller) findToContinue(r Request) (Run, error) {
 }
 
 // resumption returns the record that resumes a run, with what the request changes.
-func (c Caller) resumption(s *session.Session, r Request, o Observer) (journal.Record, error) {
+func (c Caller) resumption(ctx context.Context, s *session.Session, r Request, o Observer) (journal.Record, error) {
 	if s.Player.Loop == nil {
 		return journal.Record{}, &history.NotBegunError{ID: s.Run.ID}
 	}
 	setup := &journal.Setup{Flags: r.flagsOver(s.Player.Setup.Flags), Version: c.Version}
 	resumed := &eventloop.Resumed{Session: r.session(setup.Flags), Auto: r.Auto, Grants: r.Continue.Grants, Reopen: r.Continue.Reopen}
 	record := journal.Record{Input: journal.Input{Resumed: resumed}, Setup: setup}
+	if r.PR && setup.Flags.Pull == "" {
+		return record, errPullOfOldRun
+	}
+	withholdTokens(s.Player.Loop.Workflow(), setup.Flags, o.Warned)
 	switch over := isOver(s.Player.Loop); {
 	case over && resumed.Reopen == "":
 		return record, nil
@@ -85,7 +89,10 @@ func (c Caller) resumption(s *session.Session, r Request, o Observer) (journal.R
 	if err := vet(s.Workspace, workflow, r, o.Warned); err != nil {
 		return record, err
 	}
-	if err := mayChooseBranch(s.Workspace); err != nil && r.Branch != "" {
+	if err := checkPull(ctx, s, workflow, setup.Flags); err != nil {
+		return record, err
+	}
+	if err := mayChooseBranch(s.Workspace, "--branch"); err != nil && r.Branch != "" {
 		return record, err
 	}
 	if err := s.Resume(&record, r.Branch); err != nil {

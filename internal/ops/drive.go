@@ -43,6 +43,8 @@ type Outcome struct {
 	eventloop.Ending
 	// Leftover is set when a parallel run is over.
 	Leftover *Leftover
+	// Pull is set when a pull request has been delivered.
+	Pull *Pull
 }
 
 // A Leftover is what has become of a parallel run's worktree.
@@ -61,6 +63,10 @@ type Leftover struct {
 // run refused to go on, and is as it was, or that a blocking hook failed after
 // the ending.
 func (s *Session) Drive(ctx context.Context, a Attendance) (Outcome, error) {
+	if s.Flags.Pull != "" {
+		// Merges that wait for the checkout are not for this branch.
+		return s.toPull(ctx, a)
+	}
 	ending, err := s.toEnding(ctx, a)
 	if ending.Reason == eventloop.Completed {
 		_ = s.Run.Workspace.HideDrafts(s.Run.ID) // litter is no reason to fail a run

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/queue"
 	"github.com/ralph/ralph/internal/engine/session"
 	"github.com/ralph/ralph/internal/lang/config"
@@ -64,6 +65,7 @@ func (c Caller) AddToQueue(ctx context.Context, a Addition, w Warner) (added []A
 	if err != nil {
 		return nil, err
 	}
+	jobenv.WithholdTokens()
 	order, err := c.orderFor(project, a)
 	if err != nil {
 		return nil, err
@@ -206,6 +208,8 @@ func usedNames(project *workspace.Workspace) (func(string) bool, error) {
 	if folder := strings.TrimSuffix(stored.BranchOf(""), "/"); slices.Contains(branches, folder) {
 		return nil, fmt.Errorf("git cannot make branches such as %s beside the branch %s; rename that one", stored.BranchOf("NAME"), folder)
 	}
+	remote, remoteErr := project.Repo.RemoteBranches()
+	branches, err = append(branches, remote...), cmp.Or(err, remoteErr)
 	return func(id string) bool {
 		own := stored.BranchOf(id)
 		return project.NameUsed(id) || slices.ContainsFunc(branches, func(b string) bool {

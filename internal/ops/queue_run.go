@@ -11,8 +11,10 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/preflight"
 	"github.com/ralph/ralph/internal/engine/queue"
+	"github.com/ralph/ralph/internal/store/journal"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
@@ -23,6 +25,8 @@ type QueueRequest struct {
 	Jobs int `json:"jobs,omitempty"`
 	// Watch stays for entries and answers that are yet to come.
 	Watch bool `json:"watch,omitempty"`
+	// PR opens a pull request for each entry that is done.
+	PR bool `json:"pr,omitempty"`
 	Night
 	// MaxCostUSD caps all the entries together, and 0 lifts the cap. The queue
 	// keeps it until they are all done.
@@ -42,6 +46,8 @@ type QueueOutcome struct {
 	// Halt is what ended it early, or nil.
 	Halt     *eventloop.Ending
 	ExitCode int
+	// PR reports that pull requests were wanted.
+	PR bool
 }
 
 // mostJobs is far more than a machine or a subscription can serve.
@@ -71,14 +77,19 @@ func (c Caller) RunQueue(ctx context.Context, r QueueRequest, o QueueObserver) (
 	if err != nil {
 		return QueueOutcome{}, err
 	}
+	jobenv.WithholdTokens()
 	leave, q, err := openQueue(checkout, r)
 	if err != nil {
 		return QueueOutcome{}, err
 	}
 	defer leave()
+	courier, err := c.courierFor(ctx, checkout, q, r, o)
+	if err != nil {
+		return QueueOutcome{}, err
+	}
 	c.forewarn(checkout, q, r, o.Notice)
 	o.Began(queueOf(q, true))
-	driver := queue.Driver{Checkout: checkout, Jobs: max(1, r.Jobs), Watch: r.Watch, Until: r.Until, Observer: o, Order: func(id string) []byte {
+	driver := queue.Driver{Checkout: checkout, Jobs: max(1, r.Jobs), Watch: r.Watch, Until: r.Until, Observer: o, Courier: courier, Order: func(id string) []byte {
 		order, _ := json.Marshal(workOrder{c, id, r}) // it has been checked
 		return order
 	}}
@@ -89,7 +100,7 @@ func (c Caller) RunQueue(ctx context.Context, r QueueRequest, o QueueObserver) (
 	if err != nil {
 		return QueueOutcome{}, err
 	}
-	return closeQueue(checkout, halt)
+	return closeQueue(checkout, halt, courier)
 }
 
 // openQueue takes the driver's seat.
@@ -118,9 +129,12 @@ func openQueue(checkout *workspace.Workspace, r QueueRequest) (leave func(), q *
 	return leave, q, err
 }
 
-func closeQueue(checkout *workspace.Workspace, halt *eventloop.Ending) (outcome QueueOutcome, err error) {
+func closeQueue(checkout *workspace.Workspace, halt *eventloop.Ending, courier *queue.Courier) (outcome QueueOutcome, err error) {
 	err = editQueue(checkout, func(q *stored.Queue) error {
-		outcome = QueueOutcome{queueOf(q, false), halt, queue.ExitCode(queue.Standing(q.Entries), halt)}
+		outcome = QueueOutcome{queueOf(q, false), halt, queue.ExitCode(queue.Standing(q.Entries), halt), courier != nil && courier.Opens}
+		if outcome.ExitCode == 0 && slices.ContainsFunc(q.Entries, courier.Owes) {
+			outcome.ExitCode = eventloop.Failed.ExitCode()
+		}
 		if q.Stop = ""; outcome.ExitCode == 0 {
 			q.MaxCostUSD, q.RemovedUSD = 0, 0
 		}
@@ -140,7 +154,7 @@ func (c Caller) forewarn(checkout *workspace.Workspace, q *stored.Queue, r Queue
 			notice(e.ID, e.Spec+" has changed since it was added. The entry keeps the old text, unless you add it again.")
 		}
 		key := fmt.Sprint(e.Dir, e.Settings)
-		if slices.Contains(vetted, key) || r.reserve() == 0 && r.maxCost(q) == 0 {
+		if slices.Contains(vetted, key) {
 			continue
 		}
 		vetted = append(vetted, key)
@@ -163,13 +177,17 @@ func (c Caller) blindSpots(checkout *workspace.Workspace, e stored.Entry, reserv
 	if err != nil {
 		return nil
 	}
+	note := func(w Warning) { spots = append(spots, w.Message) }
+	withholdTokens(workflow, journal.Flags{NoTokens: true}, note)
+	warnOfUnreportedQuotas(workflow, reserve, note)
+	if maxCost == 0 {
+		return spots
+	}
 	underCap := func(dollars float64) []string {
 		workflow.Loop.MaxCostUSD = dollars
 		report, _ := preflight.Run(preflight.Subject{Workspace: project, Workflow: workflow}, []string{"backend"}, false) // that check exists
 		return strings.Split(report.Checks[0].Message, "\n")
 	}
 	usual := underCap(0)
-	spots = slices.DeleteFunc(underCap(maxCost), func(line string) bool { return slices.Contains(usual, line) })
-	warnOfUnreportedQuotas(workflow, reserve, func(w Warning) { spots = append(spots, w.Message) })
-	return spots
+	return append(slices.DeleteFunc(underCap(maxCost), func(line string) bool { return slices.Contains(usual, line) }), spots...)
 }

@@ -47,7 +47,7 @@ func (w *worker) open(ctx context.Context) (*Session, error) {
 }
 
 func (w *worker) request() Request {
-	r := Request{Night: w.Request.Night, Wait: new(false), SkipPreflight: true}
+	r := Request{Night: w.Request.Night, Wait: new(false), SkipPreflight: true, NoTokens: true}
 	// An earlier night's reserve does not stand.
 	r.Reserve = new(w.Request.reserve())
 	return r
@@ -121,6 +121,9 @@ func (w *worker) startingPoint(q *stored.Queue) (string, error) {
 		return "", err
 	} else if tip != "" || w.project.NameUsed(e.ID) {
 		return "", fmt.Errorf("something else has taken the branch %s since the entry was added; remove the entry, and add it again", e.Branch())
+	}
+	if w.Request.PR && !e.Stacked && e.Pull != nil && e.Pull.From != "" {
+		return e.Pull.From, nil
 	}
 	from, err := repo.Resolve(e.Onto())
 	if parent := q.Entry(e.After); from == "" && e.Stacked && parent != nil && parent.Proof != nil {

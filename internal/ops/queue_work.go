@@ -12,6 +12,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/conclude"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/parallel"
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
@@ -48,6 +49,7 @@ func WorkOnEntry(ctx context.Context, lifeline io.Reader, tell func(line string)
 		return err
 	}
 	defer context.AfterFunc(ctx, git.Hurry)()
+	jobenv.WithholdTokens()
 	checkout, err := order.Caller.checkoutTo("run the queue")
 	if err != nil {
 		return err

@@ -25,6 +25,10 @@ type Request struct {
 	// Branch is the one to work on. It is made at HEAD if there is none of that
 	// name. With Continue, the run moves there.
 	Branch string `json:"branch,omitempty"`
+	// PR opens a pull request once the run has completed. Its branch begins at the remote's base.
+	PR bool `json:"pr,omitempty"`
+	// NoTokens keeps the forges' tokens from agents, tests and commands. PR implies it.
+	NoTokens bool `json:"no_tokens,omitempty"`
 	// Auto takes each question's automatic answer.
 	Auto *bool `json:"auto,omitempty"`
 	// Wait stays until a question is answered.
@@ -108,6 +112,10 @@ func (r Request) flagsOver(kept journal.Flags) journal.Flags {
 	if r.Reserve != nil {
 		kept.Reserve = *r.Reserve
 	}
+	if r.PR && r.Continue == nil {
+		kept.Pull = r.Branch
+	}
+	kept.NoTokens = kept.NoTokens || r.NoTokens || r.PR
 	kept.OneBranch = kept.OneBranch || r.Branch != ""
 	return kept
 }

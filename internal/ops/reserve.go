@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/engine/host"
 	"github.com/ralph/ralph/internal/engine/preflight"
 )
@@ -13,17 +14,25 @@ func warnOfUnreportedQuotas(workflow *hats.Workflow, reserve float64, warn func(
 	if reserve == 0 {
 		return
 	}
-	var named []string
+	for _, agent := range agentsOf(workflow) {
+		if !agent.ReportsQuota() {
+			warn(Warning{Message: agent.Name + " does not report its quota, so --reserve cannot hold for it; --until and --max-iterations can"})
+		}
+	}
+}
+
+// agentsOf lists once each the agent CLIs that a workflow is known to use.
+func agentsOf(workflow *hats.Workflow) (agents []backend.Agent) {
 	for _, h := range append(slices.Clip(workflow.Hats), workflow.Coordinator) {
 		if h == nil || h.Agent == nil {
 			continue
 		}
 		for _, b := range preflight.KnownBackends(workflow, h) {
 			agent, err := host.AgentFor(workflow, h.ID, b, "")
-			if err == nil && !agent.ReportsQuota() && !slices.Contains(named, agent.Name) {
-				named = append(named, agent.Name)
-				warn(Warning{Message: agent.Name + " does not report its quota, so --reserve cannot hold for it; --until and --max-iterations can"})
+			if err == nil && !slices.ContainsFunc(agents, func(a backend.Agent) bool { return a.Name == agent.Name }) {
+				agents = append(agents, agent)
 			}
 		}
 	}
+	return agents
 }

@@ -29,6 +29,9 @@ func (c Caller) Start(ctx context.Context, r Request, o Observer) (*Session, err
 	if err != nil {
 		return nil, err
 	}
+	if r.PR {
+		return c.newRunForPull(ctx, r, o)
+	}
 	if r.Branch != "" {
 		return c.newRunOn(ctx, r, o)
 	}
@@ -65,6 +68,7 @@ func (c Caller) prepare(r Request, o Observer) (run preparedRun, err error) {
 	if run.started, err = r.started(run.workspace, run.workflow); err != nil {
 		return run, err
 	}
+	withholdTokens(run.workflow, r.flagsOver(journal.Flags{}), o.Warned)
 	warnOfUnreportedQuotas(run.workflow, r.flagsOver(journal.Flags{}).Reserve, o.Warned)
 	return run, vet(run.workspace, run.workflow, r, o.Warned)
 }

@@ -82,6 +82,9 @@ func Last(run workspace.Run) (v prove.Verdict, err error) {
 	return v, json.Unmarshal(raw, &v)
 }
 
+// Forget is for a run that goes on, so that [Last] has no verdict on older work.
+func Forget(run workspace.Run) error { return os.RemoveAll(verdictFile(run)) }
+
 // Amend adds that to the run's own verdict, unless the run has gone on since.
 func Amend(own *report.Verdict, run workspace.Run) {
 	proved, provedErr := os.Stat(verdictFile(run))

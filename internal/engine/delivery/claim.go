@@ -53,7 +53,7 @@ func (r *Route) Claim(ctx context.Context, branch, base string) error {
 	if tip, err := r.Fetch(ctx, branch); err != nil {
 		return err
 	} else if tip != "" {
-		return fmt.Errorf("%s has a branch %s that ralph did not push from here, and so leaves alone; delete it there, or choose another name", r.Address, branch)
+		return fmt.Errorf("%s has a branch %s that ralph did not push from here, and so leaves alone; delete it there, or begin again under another name", r.Address, branch)
 	}
 	return r.stake(branch, claim{Base: base})
 }

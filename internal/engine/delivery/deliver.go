@@ -47,7 +47,13 @@ func (r *Route) Deliver(ctx context.Context, w Work) (forge.Pull, error) {
 	if err != nil || pull.Number != 0 && (pull.State != forge.Open || c.Told == told) {
 		return pull, err
 	}
-	if err := r.push(ctx, w, &c); err != nil {
+	// A person, or the forge, may have chosen another title or base.
+	if pull.Number != 0 {
+		if proposal.Title = pull.Title; w.Base == c.Base {
+			proposal.Base = pull.Base
+		}
+	}
+	if err := r.push(ctx, w, proposal.Base, &c); err != nil {
 		return pull, err
 	}
 	if err := r.Forge.SetStatus(ctx, w.Proof.Head, status); err != nil {
@@ -85,15 +91,11 @@ func (r *Route) propose(ctx context.Context, branch string, pull forge.Pull, p f
 		}
 		return opened, err
 	}
-	// A person may have chosen another title or base.
-	if p.Title = pull.Title; p.Base == c.Base {
-		p.Base = pull.Base
-	}
 	return r.Forge.EditPull(ctx, pull.Number, p)
 }
 
 // push overwrites no commit but ralph's own.
-func (r *Route) push(ctx context.Context, w Work, c *claim) error {
+func (r *Route) push(ctx context.Context, w Work, base string, c *claim) error {
 	head := w.Proof.Head
 	tip, err := r.Fetch(ctx, w.Branch)
 	if err != nil || tip == head {
@@ -102,9 +104,9 @@ func (r *Route) push(ctx context.Context, w Work, c *claim) error {
 	if tip != "" && !slices.Contains(c.Pushed, tip) && !r.repo.Contains(head, tip) {
 		return fmt.Errorf("%s was not pushed: %w", w.Branch, ErrMoved)
 	}
-	if base, err := r.FetchBase(ctx, w.Base); err != nil {
+	if onto, err := r.FetchBase(ctx, base); err != nil {
 		return err
-	} else if r.repo.Contains(base, head) {
+	} else if r.repo.Contains(onto, head) {
 		return fmt.Errorf("%s was not pushed: %w", w.Branch, ErrEmpty)
 	}
 	if err := r.checkPrivacy(*c, w.Branch, head); err != nil {

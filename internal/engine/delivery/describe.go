@@ -3,11 +3,13 @@ package delivery
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/ralph/ralph/internal/engine/forge"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/text/frontmatter"
+	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/report"
@@ -30,8 +32,8 @@ func (w Work) status(hide func(string) string) forge.Status {
 	return s
 }
 
-// Doubt says why the work opens as a draft, or is "".
-func (w Work) Doubt() string {
+// doubt says why the work opens as a draft, or is "".
+func (w Work) doubt() string {
 	p, r := w.Proof, w.Report
 	// The plan may have said that the work adds no behaviour.
 	asPlanned := p.Level == job.Preserved && r.Level == job.Preserved && r.Mark == report.Verified
@@ -45,7 +47,7 @@ func (w Work) Doubt() string {
 }
 
 func (w Work) proposal(hide func(string) string) forge.Proposal {
-	verdict := report.Verdict{Mark: report.Verified, Level: w.Proof.Level, Note: w.Doubt()}
+	verdict := report.Verdict{Mark: report.Verified, Level: w.Proof.Level, Note: w.doubt()}
 	if verdict.Note != "" {
 		verdict.Mark = report.Unverified
 	}
@@ -56,17 +58,42 @@ func (w Work) proposal(hide func(string) string) forge.Proposal {
 	if w.Issue != 0 {
 		body += fmt.Sprintf("\nCloses #%d\n", w.Issue)
 	}
-	title := cmp.Or(plain.Line(hide(cmp.Or(w.Title, TitleOf(w.Report.Prompt))), titleWidth), w.Branch)
+	title := cmp.Or(plain.Line(hide(cmp.Or(w.Title, TitleOf(w.Report.Prompt, w.Report.Spec))), titleWidth), w.Branch)
 	return forge.Proposal{Base: w.Base, Title: report.Defuse(title), Body: body, Draft: verdict.Note != ""}
 }
 
-// TitleOf returns a prompt's first line of words.
-func TitleOf(prompt string) string {
+// News says in a line what has become of the work.
+func (w Work) News(pull forge.Pull) string {
+	switch {
+	case pull.State != forge.Open:
+		return fmt.Sprintf("the pull request %s is %s, so nothing was pushed", pull.URL, pull.State)
+	case pull.Draft && w.doubt() != "":
+		return fmt.Sprintf("draft pull request: %s (%s)", pull.URL, w.doubt())
+	}
+	return "pull request: " + pull.URL
+}
+
+// boilerplate is how templates begin a title, or all of it.
+var boilerplate = lazy.Compile(`(?i)^((product )?requirements?|(feature )?spec(ification)?|prd|prompt|tasks?|(implementation )?plan)( document)?(\s*[:—–]\s*|$)`)
+
+// TitleOf returns a prompt's first line of words, or else the name of its file or folder.
+func TitleOf(prompt, path string) string {
 	fields, body := frontmatter.Parse(prompt)
+	var title string
 	for line := range strings.Lines(fields.Text("title") + "\n" + body) {
-		if line = strings.Trim(line, "#=-*{}[] \t\r\n"); line != "" && !strings.HasPrefix(line, "<!--") {
-			return line
+		if line = strings.Trim(line, "#=-* \t\r\n"); line != "" && !strings.HasPrefix(line, "<!--") {
+			title = line
+			break
 		}
 	}
-	return ""
+	names := []string{title, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), filepath.Base(filepath.Dir(path))}
+	if filepath.Ext(path) == ".json" {
+		names = names[1:]
+	}
+	for _, name := range names {
+		if name = boilerplate().ReplaceAllString(name, ""); name != "" && name != "." {
+			return name
+		}
+	}
+	return title
 }

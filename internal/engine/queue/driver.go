@@ -35,12 +35,15 @@ type Driver struct {
 	// Order returns what the process that works on an entry is told.
 	Order    func(id string) []byte
 	Observer Observer
+	// Courier is nil unless pull requests are wanted.
+	Courier *Courier
 	// Tend, if set, runs beside the driver until its context ends. It acts through the store.
 	Tend func(ctx context.Context, notice func(id, text string))
 
 	store   stored.Store
 	workers map[string]*worker
 	news    chan news
+	errands errands
 	// crashes counts by entry the workers that died.
 	crashes map[string]int
 	shown   map[string]stored.State
@@ -59,6 +62,8 @@ const (
 func (d *Driver) Run(ctx context.Context) (*eventloop.Ending, error) {
 	d.store, d.news = stored.Of(d.Checkout), make(chan news)
 	d.workers, d.crashes = map[string]*worker{}, map[string]int{}
+	d.errands = errands{back: make(chan error), last: time.Now()}
+	d.errands.ctx, d.errands.recall = context.WithCancel(ctx)
 	defer d.dismissAll()
 	if d.Tend != nil {
 		defer d.startTending(ctx)()
@@ -76,6 +81,10 @@ func (d *Driver) Run(ctx context.Context) (*eventloop.Ending, error) {
 		select {
 		case <-tick.C:
 		case <-interrupt:
+		case err := <-d.errands.back:
+			if err := d.courierIsBack(err); err != nil {
+				return d.halt, err
+			}
 		case n := <-d.news:
 			if err := d.hear(n); err != nil {
 				return d.halt, err
@@ -123,11 +132,12 @@ func (d *Driver) pass() (more bool, _ error) {
 		return len(d.workers) > 0, nil
 	}
 	d.halt = cmp.Or(d.halt, Halt(q, d.Until, time.Now()))
+	errand := d.sendCourier(q.Entries)
 	if err := d.startWorkers(q.Entries); err != nil {
 		return false, err
 	}
 	elsewhere := slices.ContainsFunc(q.Entries, func(e stored.Entry) bool { return e.State == stored.Running })
-	return len(d.workers) > 0 || d.halt == nil && (d.Watch || elsewhere), nil
+	return len(d.workers) > 0 || errand || d.halt == nil && (d.Watch || elsewhere), nil
 }
 
 func (d *Driver) show(entries []stored.Entry) {
@@ -147,6 +157,8 @@ func (d *Driver) startWorkers(entries []stored.Entry) (err error) {
 		switch busy := d.workers[e.ID] != nil; {
 		case busy && e.State == stored.Queued:
 			entries[i].State = stored.Running
+		case d.Courier.holdsBack(e):
+			entries[i].State = stored.Blocked
 		case !busy && e.State == stored.Done && e.Copy && d.crashes[e.ID] < mostCrashes && !d.store.Worker(e.ID).Taken():
 			untidy = append(untidy, e.ID)
 		}
@@ -212,9 +224,14 @@ func seenOf(checkout *workspace.Workspace, e stored.Entry) int64 {
 
 func (d *Driver) dismissAll() {
 	d.passOn(stored.AtOnce, nil)
-	for len(d.workers) > 0 {
-		if n := <-d.news; n.gone {
-			delete(d.workers, n.id)
+	for d.errands.recall(); len(d.workers) > 0 || d.errands.away; {
+		select {
+		case <-d.errands.back:
+			d.errands.away = false
+		case n := <-d.news:
+			if n.gone {
+				delete(d.workers, n.id)
+			}
 		}
 	}
 }

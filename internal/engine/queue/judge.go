@@ -46,10 +46,7 @@ func Judge(e *stored.Entry, p Progress) {
 // Proved settles an entry by the verdict on its branch. With no tests to run it
 // is done all the same, and its level says how little is known.
 func Proved(e *stored.Entry, v prove.Verdict) {
-	e.Proof = &stored.Proof{Head: v.Head, Refused: !v.Holds && !v.Untestable, Level: v.Level, Summary: brief(v.Summary), Flaky: v.Flaky}
-	for _, problem := range v.Problems {
-		e.Proof.Problems = append(e.Proof.Problems, brief(problem.Message+": "+problem.Cure))
-	}
+	e.Proof = new(ProofOf(v))
 	e.State, e.Reason, e.Retry = stored.Done, e.Proof.Summary, false
 	if e.Proof.Refused {
 		Fail(e, v.Summary)
@@ -63,6 +60,15 @@ func EndRound(e *stored.Entry, reply string) {
 		round.To, round.Reply = e.Proof.Head, strings.ToValidUTF8(reply[:min(len(reply), longest)], "")
 		round.Paid, round.Request = round.Paid || round.Request != "", ""
 	}
+}
+
+// ProofOf returns what is kept of a verdict.
+func ProofOf(v prove.Verdict) stored.Proof {
+	p := stored.Proof{Head: v.Head, Refused: !v.Holds && !v.Untestable, Level: v.Level, Summary: brief(v.Summary), Flaky: v.Flaky}
+	for _, problem := range v.Problems {
+		p.Problems = append(p.Problems, brief(problem.Message+": "+problem.Cure))
+	}
+	return p
 }
 
 // Fail stops an entry until a person retries it.

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+
+	"github.com/ralph/ralph/internal/engine/jobenv"
 )
 
 // A worker is a process of this program that works on one entry. It reads its
@@ -29,6 +31,7 @@ func startWorker(id string, order []byte, to chan<- news) (*worker, error) {
 		return nil, err
 	}
 	cmd := exec.Command(self, "queue", "work")
+	cmd.Env = append(os.Environ(), jobenv.WithheldTokens()...)
 	lifeline, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err

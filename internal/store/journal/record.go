@@ -118,6 +118,10 @@ type Flags struct {
 	Until time.Time `json:"until,omitzero"`
 	// Reserve is the share of a subscription's window that is left to the user, from 0 to 1.
 	Reserve float64 `json:"reserve,omitempty"`
+	// Pull is the branch for which a pull request is opened once the run has completed.
+	Pull string `json:"pull,omitempty"`
+	// NoTokens keeps the forges' tokens from all that the run starts, but for its hooks.
+	NoTokens bool `json:"no_tokens,omitempty"`
 }
 
 // Turn holds what is known of an agent's turn beyond what the core needs.

@@ -100,8 +100,14 @@ type Proof struct {
 
 // A Pull is an entry's pull request.
 type Pull struct {
-	Number int    `json:"number,omitempty"`
-	URL    string `json:"url,omitempty"`
+	// Base is the remote's branch that it goes into. From is that branch's tip, until the entry begins.
+	Base string `json:"base,omitempty"`
+	From string `json:"from,omitempty"`
+	// Trouble says why the last delivery came to nothing.
+	Trouble string `json:"trouble,omitempty"`
+	Draft   bool   `json:"draft,omitempty"`
+	Number  int    `json:"number,omitempty"`
+	URL     string `json:"url,omitempty"`
 	// Head is the last commit that was delivered.
 	Head string `json:"head,omitempty"`
 	Tending

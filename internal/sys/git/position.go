@@ -59,6 +59,22 @@ func (r *Repo) SwitchTo(p Position) error {
 	})
 }
 
+// EnterBranchAt makes a branch at a commit, and checks it out as SwitchTo does.
+// With no commit it is EnterBranch.
+func (r *Repo) EnterBranchAt(name, commit string) (leave func() error, err error) {
+	if commit == "" {
+		return r.EnterBranch(name)
+	}
+	from, err := r.Position()
+	if err := cmp.Or(err, r.checkBranchName(name)); err != nil {
+		return nil, err
+	}
+	leave = func() error { return errors.Join(r.SwitchTo(from), r.git("update-ref", "-d", branchRefs+name, commit).run()) }
+	return leave, r.changing(func() error {
+		return r.git("switch", "-q", "--no-overwrite-ignore", "--no-track", "-c", name, commit).run()
+	})
+}
+
 // EnterBranch checks out a branch of this repository or of a remote, or else
 // makes it at HEAD. Leave takes that back, as long as nothing else has changed.
 func (r *Repo) EnterBranch(name string) (leave func() error, err error) {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // fetchedRefs holds what ralph has seen of a remote's branches. The user's own
@@ -72,7 +74,16 @@ func (m Remote) Fetch(ctx context.Context, branch string) (string, error) {
 }
 
 func (m Remote) saw(branch, tip string) error {
-	return m.repo.git("-c", "core.filesRefLockTimeout=5000", "update-ref", fetchedRefs+strings.ReplaceAll(branch, "/", "%2F"), tip).run()
+	return m.repo.git("-c", "core.filesRefLockTimeout=5000", "update-ref", fetchedRef(branch), tip).run()
+}
+
+// fetchedRef is flat, so that a deleted branch a is not in the way of a/b.
+func fetchedRef(branch string) string { return fetchedRefs + strings.ReplaceAll(branch, "/", "%2F") }
+
+// RemoteBranches lists the names that any remote is known to have had.
+func (r *Repo) RemoteBranches() (names []string, _ error) {
+	out, err := r.git("for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes/", fetchedRefs).output()
+	return strings.Fields(strings.ReplaceAll(out, "%2F", "/")), err
 }
 
 // Push sets one branch, provided that the remote has it at lease: "" for not at all.
@@ -102,15 +113,16 @@ func (e *RejectedPushError) Error() string {
 
 // AskHook runs the user's pre-push hook as git would. Push does not, since the hook would inherit the header.
 func (m Remote) AskHook(ctx context.Context, branch, commit, lease string) error {
-	dir, err := m.repo.HooksDir()
-	if info, absent := os.Stat(dir + "/pre-push"); err != nil || absent != nil || info.Mode()&0o111 == 0 {
+	path, err := m.repo.git("rev-parse", "--git-path", "hooks/pre-push").withHooks().line()
+	path = files.From(m.repo.Top, path)
+	if info, absent := os.Stat(path); err != nil || absent != nil || info.Mode()&0o111 == 0 {
 		return err
 	}
 	if lease == "" {
 		lease = strings.Repeat("0", len(commit))
 	}
 	ref := branchRefs + branch
-	hook := m.repo.git("-c", `alias.pre-push=!"$RALPH_HOOK"`, "pre-push", m.Name, m.URL).withHooks().withEnv("RALPH_HOOK=" + dir + "/pre-push")
+	hook := m.repo.git("-c", `alias.pre-push=!"$RALPH_HOOK"`, "pre-push", m.Name, m.URL).withHooks().withEnv("RALPH_HOOK=" + path)
 	out, err := hook.withInput(fmt.Sprintln(ref, commit, ref, lease)).until(ctx)
 	if failure, ok := errors.AsType[*CommandError](err); ok {
 		return &RejectedPushError{Branch: branch, Why: "the pre-push hook failed\n" + strings.TrimSpace(out+failure.Stderr)}

@@ -27,6 +27,7 @@ func runCommand() *cli.Command {
 		Before: cmdline.CheckOperandCount,
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Value: 1, Usage: "work on `N` entries at a time"},
+			cmdline.Toggle("pr", "begin each entry at the remote's base, and open a pull request once it is done"),
 			cmdline.Toggle("watch", "stay for entries and answers that come later; needs --max-cost or --until"),
 			cmdline.UntilFlag(),
 			cmdline.ReserveFlag(),
@@ -57,7 +58,7 @@ func runAction(c *cli.Context) error {
 }
 
 func requestOf(c *cli.Context) (r ops.QueueRequest, err error) {
-	r = ops.QueueRequest{Jobs: c.Int("jobs"), Watch: c.Bool("watch")}
+	r = ops.QueueRequest{Jobs: c.Int("jobs"), Watch: c.Bool("watch"), PR: c.Bool("pr")}
 	switch {
 	case r.Jobs < 1:
 		return r, fmt.Errorf("--jobs takes a number from 1 up, not %d", r.Jobs)

@@ -51,10 +51,14 @@ func summary(o ops.QueueOutcome) string {
 
 // resumeCommand raises a cap that is used up, since the queue keeps it.
 func resumeCommand(o ops.QueueOutcome) string {
-	if o.Halt != nil && o.Halt.Reason == eventloop.MaxCost {
-		return fmt.Sprintf("ralph queue run --max-cost %g", math.Ceil(200*o.SpentUSD)/100)
+	command := "ralph queue run"
+	if o.PR {
+		command += " --pr"
 	}
-	return "ralph queue run"
+	if o.Halt != nil && o.Halt.Reason == eventloop.MaxCost {
+		return fmt.Sprintf("%s --max-cost %g", command, math.Ceil(200*o.SpentUSD)/100)
+	}
+	return command
 }
 
 // tally counts the entries of each state, and gives their cost.
@@ -112,11 +116,25 @@ func whereabouts(e ops.Entry) (facts []fact) {
 	if !e.Begun() {
 		return []fact{{"Starts", origin(e.Entry)}}
 	}
-	facts = []fact{{"Branch", e.Branch() + ", " + origin(e.Entry)}, {"PR", rowOf(e).PR}}
+	facts = []fact{{"Branch", e.Branch() + ", " + origin(e.Entry)}, {"PR", pullOf(e.Entry)}}
 	if e.Run != "" && (e.State == stored.Done || e.State == stored.Failed) {
 		facts = append(facts, fact{"Report", "ralph report --loop-id " + e.ID})
 	}
 	return facts
+}
+
+func pullOf(e stored.Entry) string {
+	switch p := e.Pull; {
+	case p == nil || e.State != stored.Done && p.URL == "":
+		return ""
+	case p.Trouble != "":
+		return strings.TrimSpace(p.URL + "\n" + p.Trouble)
+	case e.Proof != nil && p.Head != e.Proof.Head:
+		return strings.TrimSpace(p.URL + " not delivered yet; `ralph queue run --pr` does that")
+	case p.Draft:
+		return p.URL + " (a draft)"
+	}
+	return e.Pull.URL
 }
 
 // origin says what an entry builds on, and what it waits for.

@@ -44,6 +44,7 @@ func drive(c *cli.Context, caller ops.Caller, request ops.Request, view *view, a
 		view.opened(session)
 		outcome, err = session.Drive(ctx, attend(session.Run))
 		view.leftover(outcome.Leftover)
+		view.pull(outcome.Pull)
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:

@@ -22,7 +22,7 @@ func requestOf(c *cli.Context) (r ops.Request, err error) {
 	r = ops.Request{
 		Config: cmdline.Config(c), Prompt: c.String("prompt"), PromptFile: c.String("prompt-file"), Branch: c.String("branch"),
 		Auto: ifGiven(c, "auto"), Wait: ifGiven(c, "wait"), Output: outputOf(c),
-		Step: c.Bool("step"), Exclusive: c.Bool("exclusive"), SkipPreflight: c.Bool("skip-preflight"),
+		PR: c.Bool("pr"), Step: c.Bool("step"), Exclusive: c.Bool("exclusive"), SkipPreflight: c.Bool("skip-preflight"),
 	}
 	r.BackendArgs = c.Args().Slice()
 	if r.Night, err = cmdline.Night(c); err != nil {

@@ -20,6 +20,7 @@ func Command() *cli.Command {
 			"ralph run --continue --grant editor=1"),
 		Flags: cmdline.WorkflowFlags(append(cmdline.RunFlags(),
 			&cli.StringFlag{Name: "branch", Usage: "work on the branch `NAME`, which is made if need be"},
+			cmdline.Toggle("pr", "work on a new branch from the remote's, and open a pull request for it"),
 			cmdline.UntilFlag(),
 			cmdline.ReserveFlag(),
 			cmdline.Toggle("dry-run", "show the hats, the settings and the first prompt, and start nothing"),

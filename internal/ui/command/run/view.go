@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/console"
 )
@@ -70,5 +71,11 @@ func (v *view) leftover(left *ops.Leftover) {
 	}
 	if err != nil {
 		cmdline.Notify(err.Error())
+	}
+}
+
+func (v *view) pull(p *ops.Pull) {
+	if p != nil {
+		fmt.Fprintln(v.Out, plain.Text(p.News))
 	}
 }

@@ -1,0 +1,219 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/conclude"
+	"github.com/ralph/ralph/internal/engine/delivery"
+	"github.com/ralph/ralph/internal/engine/forge"
+	"github.com/ralph/ralph/internal/engine/queue"
+	"github.com/ralph/ralph/internal/engine/session"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/tools/prove"
+	"github.com/ralph/ralph/internal/tools/testfile"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+// A Pull is a run's pull request.
+type Pull struct {
+	forge.Pull
+	// News is a line about it.
+	News string
+}
+
+// newRunForPull works in the checkout, on a branch that begins at the remote's
+// base. If the last run was this very request, it goes on with that one.
+func (c Caller) newRunForPull(ctx context.Context, r Request, o Observer) (*Session, error) {
+	w, lock, err := c.lockCheckout(ctx, r, o, "--pr")
+	if err != nil {
+		return nil, err
+	}
+	opened, err := c.openForPull(ctx, w, lock, &r, o)
+	if opened == nil {
+		lock.Release()
+	}
+	if err == nil && r.Continue != nil {
+		return c.continueRun(ctx, r, o)
+	}
+	return opened, err
+}
+
+// openForPull opens a new run, or else turns the request into a continuation.
+func (c Caller) openForPull(ctx context.Context, w *workspace.Workspace, lock *workspace.Lock, r *Request, o Observer) (*Session, error) {
+	if err := c.permit("open a pull request", w); err != nil {
+		return nil, err
+	}
+	run, err := c.prepare(*r, o)
+	if err != nil {
+		return nil, err
+	}
+	route, err := delivery.Connect(ctx, w.Repo, run.workflow.Forge)
+	if err != nil {
+		return nil, err
+	}
+	b, err := route.Begin(ctx, run.started.Run, r.Branch)
+	if err != nil {
+		return nil, err
+	}
+	o.Notice(fmt.Sprintf("this run works on %s, for a pull request into %s of %s", b.Branch, b.Base, route.Address))
+	if r.Branch = b.Branch; b.Resumed {
+		if r.Continue = repeatedRun(w, b.Branch, run.started.Run); r.Continue != nil {
+			return nil, nil
+		}
+	}
+	leave, err := w.Repo.EnterBranchAt(b.Branch, b.From)
+	if err != nil {
+		return nil, fmt.Errorf("cannot work on the branch %s: %w", b.Branch, err)
+	}
+	asked := run.started.Run
+	if run.started, err = r.started(w, run.workflow); !b.Resumed && (err != nil || run.started.Run.Prompt != asked.Prompt) {
+		err = fmt.Errorf("%s is not the same in the remote's %s, where the branch would begin; push or pull first, or use `ralph queue add`, which takes a spec as it is", asked.PromptPath, b.Base)
+	}
+	var opened *Session
+	if err == nil {
+		opened, err = c.open(run, lock, *r, o)
+	}
+	if err != nil {
+		return nil, errors.Join(err, leave())
+	}
+	return opened, nil
+}
+
+// repeatedRun names the last run if it is for the same branch, and is unfinished or has done just this.
+func repeatedRun(w *workspace.Workspace, branch string, objective hats.RunInfo) *Continuation {
+	run, err := w.Latest()
+	if err != nil {
+		return nil
+	}
+	past, err := history.Load(w, run, nil)
+	if err != nil || past.Setup.Flags.Pull != branch {
+		return nil
+	}
+	if isOver(past.Loop) && (past.Loop.Status().Ending.Reason != eventloop.Completed || past.Loop.Run().Prompt != objective.Prompt) {
+		return nil
+	}
+	return &Continuation{Run: run.ID}
+}
+
+var errPullOfOldRun = errors.New("--pr goes with a new run, since its branch must begin at the remote's; push this run's work yourself")
+
+// checkPull comes before more is spent on a run. A forge that is down may be back by its end.
+func checkPull(ctx context.Context, s *session.Session, workflow *hats.Workflow, flags journal.Flags) error {
+	if flags.Pull == "" {
+		return nil
+	}
+	if _, err := delivery.Connect(ctx, s.Workspace.Repo, workflow.Forge); err != nil && !forge.IsUnavailable(err) {
+		return err
+	}
+	return nil
+}
+
+// toPull is toEnding, and then the delivery, while the working tree is still held.
+func (s *Session) toPull(ctx context.Context, a Attendance) (outcome Outcome, err error) {
+	defer s.lock.Release()
+	s.opened.Underway = a.Underway
+	if !s.Over {
+		err = conclude.Forget(s.Run.Run)
+	}
+	if err == nil {
+		outcome.Ending, err = s.opened.Drive(ctx, s.opening, a.Person || s.Flags.Wait)
+	}
+	if s.opened.Close(); err == nil && outcome.Reason == eventloop.Completed {
+		outcome.Pull, err = s.deliver(ctx)
+	}
+	return outcome, err
+}
+
+// deliver makes a pull request of a completed run. It rides out a hiccup, but not an outage.
+func (s *Session) deliver(ctx context.Context) (pull *Pull, err error) {
+	const retries = 3
+	err = backoff.Retry(func() error {
+		if pull, err = s.tryToDeliver(ctx); forge.IsUnavailable(err) {
+			return err
+		}
+		return backoff.Permanent(err)
+	}, backoff.WithContext(backoff.WithMaxRetries(backoff.NewExponentialBackOff(), retries), ctx))
+	if err != nil && !errors.Is(err, delivery.ErrEmpty) {
+		err = fmt.Errorf("the run is complete, and its work is on %s, but its pull request is not up to date: %w\nThen: %s", s.Flags.Pull, err, Continuation{}.command(s.Run.ID))
+	}
+	return pull, err
+}
+
+func (s *Session) tryToDeliver(ctx context.Context) (*Pull, error) {
+	route, err := delivery.Connect(ctx, s.Run.Workspace.Repo, s.opened.Player.Loop.Workflow().Forge)
+	if err != nil {
+		return nil, err
+	}
+	work := delivery.Work{Branch: s.Flags.Pull, Base: route.Base(s.Flags.Pull)}
+	if work.Report, err = s.Run.Report(time.Now()); err != nil {
+		return nil, err
+	}
+	// What was concluded once stands, so that a repeat pushes nothing that the user has added since.
+	verdict, err := conclude.Last(s.Run.Run)
+	if err != nil {
+		if verdict, err = s.concludeBranch(ctx, route, work); err != nil {
+			return nil, err
+		}
+	}
+	work.Proof = queue.ProofOf(verdict)
+	pull, err := route.Deliver(ctx, work)
+	if err != nil {
+		return nil, err
+	}
+	return &Pull{pull, work.News(pull)}, nil
+}
+
+// concludeBranch commits what the run has left, and proves the branch.
+func (s *Session) concludeBranch(ctx context.Context, route *delivery.Route, work delivery.Work) (v prove.Verdict, err error) {
+	const subjectWidth = 72
+	w := s.Run.Workspace
+	if branch, err := w.Repo.Branch(); err != nil || branch != work.Branch {
+		return v, cmp.Or(err, fmt.Errorf("the checkout has left it; `git switch %s`", work.Branch))
+	}
+	rest, err := s.Run.work()
+	if err != nil {
+		return v, err
+	}
+	if err := conclude.Commit(w, s.Run.Run, rest, cmp.Or(plain.Line(delivery.TitleOf(work.Report.Prompt, work.Report.Spec), subjectWidth), work.Branch)); err != nil {
+		return v, err
+	}
+	tip, err := route.FetchBase(ctx, work.Base)
+	if err != nil {
+		return v, err
+	}
+	base, err := w.Repo.MergeBase("HEAD", tip)
+	if err != nil {
+		return v, err
+	}
+	return conclude.Prove(ctx, w, s.Run.Run, base)
+}
+
+// work tells the run's changes to the checkout from the user's.
+func (r Run) work() (work git.Work, _ error) {
+	_, err := r.load(func(step journal.Step) {
+		if tree := step.Tree; tree != nil && tree.Worktree == "" {
+			work.Base = cmp.Or(work.Base, tree.Commit)
+			for _, paths := range tree.Changed {
+				work.Changed = append(work.Changed, paths...)
+			}
+			if tree.Theirs != nil {
+				work.Theirs = tree.Theirs
+			}
+		}
+	})
+	// An uncommitted spec stays the user's, though the run has ticked its boxes.
+	work.Changed = slices.DeleteFunc(work.Changed, func(path string) bool { return slices.Contains(work.Theirs, path) && !testfile.IsSource(path) })
+	return work, err
+}
