@@ -5,15 +5,17 @@ package e2e
 import (
 	"context"
 	"encoding/json"
-	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/modelserver"
 	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/sys/proc"
 )
 
 const (
@@ -51,12 +53,12 @@ func (r *rig) checkLastRequest(remembers bool) {
 	}
 }
 
-// checkCountedOnce compares the run's tokens with those of the replies that the model gave.
-func (r *rig) checkCountedOnce(replies int) {
+// checkCountedOnce compares the run's tokens with those of the replies that the model gave,
+// and returns the cost of each turn.
+func (r *rig) checkCountedOnce(replies int) (costs []float64) {
 	r.t.Helper()
 	journals, _ := filepath.Glob(r.path(".git/ralph/runs/*/journal.jsonl"))
 	var tokens int
-	var costs []float64
 	for line := range strings.Lines(r.read(journals[0])) {
 		var record struct {
 			Turn *struct {
@@ -74,9 +76,7 @@ func (r *rig) checkCountedOnce(replies int) {
 	if want := replies * modelserver.OutputTokens; tokens != want {
 		r.t.Errorf("%d output tokens are counted, and the model gave %d", tokens, want)
 	}
-	if first, last := fmt.Sprintf("%.6f", costs[0]), fmt.Sprintf("%.6f", costs[len(costs)-1]); first != last {
-		r.t.Errorf("turns of two replies each cost $%s and $%s", first, last)
-	}
+	return costs
 }
 
 func TestATurnThatForgotToEmitIsResumed(t *testing.T) {
@@ -91,13 +91,15 @@ func TestATurnThatForgotToEmitIsResumed(t *testing.T) {
 		})
 		r.ralph(t.Context(), 0, r.oneHatRun(cli)...).shows(`Iterations: 2,`)
 		r.checkLastRequest(true)
-		r.checkCountedOnce(4)
+		if costs := r.checkCountedOnce(4); math.Abs(costs[0]-costs[1]) > 1e-9 {
+			t.Errorf("two turns of two replies each cost %v", costs)
+		}
 	})
 }
 
-// interrupted returns a run that was stopped with Ctrl-C in its second command.
+// killed returns a run that was killed in its second command.
 // From then on the model completes it.
-func interrupted(t *testing.T, cli string) *rig {
+func killed(t *testing.T, cli string) *rig {
 	var later atomic.Bool
 	var sent bool
 	r := newRig(t, func(request modelserver.Request) modelserver.Reply {
@@ -108,26 +110,30 @@ func interrupted(t *testing.T, cli string) *rig {
 		reply.Stall = len(request.Results) > 1
 		return reply
 	})
-	ctx, ctrlC := context.WithCancel(t.Context())
-	defer ctrlC()
-	r.whenHanging(ctx, ctrlC)
-	r.ralph(ctx, 130, r.oneHatRun(cli)...)
+	ctx, kill := context.WithCancel(t.Context())
+	defer kill()
+	r.whenHanging(ctx, kill)
+	spec := r.command(append([]string{"ralph"}, r.oneHatRun(cli)...)...)
+	spec.StopSignal = syscall.SIGKILL
+	if result := proc.Run(ctx, spec); result.Stopped != proc.Cancelled {
+		t.Fatalf("ralph %v before it was killed:\n%s", result, result.Tail)
+	}
 	later.Store(true)
 	return r
 }
 
-func TestAnInterruptedTurnIsResumedWithNewGuidance(t *testing.T) {
+func TestAKilledTurnIsResumedWithNewGuidance(t *testing.T) {
 	t.Parallel()
 	eachResumingAgent(t, func(t *testing.T, cli string) {
-		r := interrupted(t, cli)
+		r := killed(t, cli)
 		r.must("ralph", "emit", "human.guidance", "Use brass screws")
 		r.ralph(t.Context(), 0, "run", "--continue").shows(`Iterations: 1,`)
 		r.checkLastRequest(true)
+		if cli == claude.name { // Its next result makes up for the one that the KILL cost.
+			r.checkCountedOnce(4)
+		}
 		if requests := r.model.Requests(); !strings.Contains(requests[len(requests)-1].Prompt, "Use brass screws") {
 			t.Error("the guidance did not reach the model")
-		}
-		if cli == claude.name { // The others report no usage for a reply whose command is cut short.
-			r.checkCountedOnce(4)
 		}
 	})
 }
@@ -136,7 +142,7 @@ func TestATurnWhoseConversationIsGoneStartsAfresh(t *testing.T) {
 	t.Parallel()
 	stores := map[string]string{"claude": ".claude/projects", "codex": ".codex/sessions", "opencode": ".local/share/opencode"}
 	eachResumingAgent(t, func(t *testing.T, cli string) {
-		r := interrupted(t, cli)
+		r := killed(t, cli)
 		home := strings.TrimSpace(r.must("sh", "-c", "echo $HOME"))
 		testkit.Check(t, os.RemoveAll(filepath.Join(home, stores[cli])))
 		r.ralph(t.Context(), 0, "run", "--continue").shows(`starting afresh`, `Iterations: 1,`)

@@ -41,9 +41,10 @@ func TestCtrlCInAShellCommand(t *testing.T) {
 	t.Parallel()
 	eachAgent(t, func(t *testing.T, cli string) {
 		var resumed atomic.Bool
+		var sent bool
 		r := newRig(t, func(request modelserver.Request) modelserver.Reply {
 			if resumed.Load() {
-				return inOrder(request, complete)
+				return completeOnce(&sent)
 			}
 			return hang(request)
 		})
@@ -57,6 +58,10 @@ func TestCtrlCInAShellCommand(t *testing.T) {
 			out.shows(`Iterations: .*\$0\.0*[1-9]`)
 		}
 		resumed.Store(true)
-		r.ralph(t.Context(), 0, "run", "--continue")
+		out = r.ralph(t.Context(), 0, "run", "--continue")
+		out.shows(`Iterations: 1,`)
+		if cli == claude.name { // The others may not have printed their first call yet.
+			out.shows(`resuming the conversation`)
+		}
 	})
 }

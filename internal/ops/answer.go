@@ -92,7 +92,7 @@ func listAskers(questions []eventloop.Question) string {
 		if q.Item != "" {
 			flag = "--item " + itemPath(q)
 		}
-		fmt.Fprintf(&list, "\n  %s: %s", flag, plain.Line(q.Text, width))
+		list.WriteString("\n  " + flag + ": " + plain.Line(q.Text, width))
 	}
 	return list.String()
 }

@@ -17,7 +17,7 @@ type resumer struct {
 	after         []string
 	// rivals are the user's own ways to choose a conversation, or to keep none.
 	rivals []string
-	// total reports usage that the CLI counts from the start of the conversation.
+	// total reports usage that the CLI counts from the start of the conversation. It is nil if it never does.
 	total func(stream.Usage) bool
 }
 
@@ -33,7 +33,6 @@ var resumers = map[string]resumer{
 	},
 	"opencode": {
 		idField: "sessionID", flag: "--session", rivals: []string{"--session", "-s", "--continue", "-c"},
-		total: func(stream.Usage) bool { return false },
 	},
 }
 
@@ -55,7 +54,7 @@ func (r Request) resumeArgs() []string {
 // A Conversation is what a CLI remembers of one or more turns.
 type Conversation struct {
 	ID string `json:"id"`
-	// Total is the last usage that the CLI gave for all of it, if it counts so.
+	// Total is its usage that has been counted, for a CLI that reports it all again.
 	Total stream.Usage `json:"total,omitzero"`
 }
 
@@ -96,11 +95,15 @@ func (a Agent) StintIn(log string, from Conversation, reported stream.Usage) Sti
 	// A log that cannot be read shows no answer, so its conversation is let go.
 	_, _ = Replay(a.Format(), log, func(r stream.Record) {
 		s.Answered = s.Answered || r.Kind == stream.Text || r.Kind == stream.ToolCall
-		if r.Kind == stream.Spent && !how.total(r.Usage) {
+		if r.Kind == stream.Spent && how.total != nil && !how.total(r.Usage) {
 			seen = r.Usage
 		}
 	})
+	if how.total == nil {
+		return s
+	}
 	if !how.total(reported) {
+		s.Total = s.Total.Plus(reported)
 		return s
 	}
 	s.Total = reported

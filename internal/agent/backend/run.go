@@ -60,7 +60,7 @@ func Run(ctx context.Context, r Request, report func(stream.Record)) (stream.Tur
 	ended := proc.Run(turn, spec)
 
 	result := out.Result(r.exit(in, ended))
-	result.Capped = result.Capped && r.BudgetUSD > 0 && result.Usage.CostUSD >= r.BudgetUSD // and not at a budget of the user's
+	result.Capped = result.Capped && r.BudgetUSD > 0 && result.Usage.CostUSD-r.Resume.Total.CostUSD >= r.BudgetUSD // and not at a budget of the user's
 	result.Denied = append(result.Denied, talk.refusals()...)
 	if in.lateUsage != nil {
 		result.Usage = result.Usage.Plus(in.lateUsage())
