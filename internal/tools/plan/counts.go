@@ -26,7 +26,7 @@ func (o *outline) dropCounts() {
 		if n, err := strconv.Atoi(whole); err == nil && isSubtask {
 			// 2.1 vouches for 2 as 3 would.
 			numbers[n+1] = true
-		} else if err == nil && !(e.item.isBare() && e.item.beginsSmall()) {
+		} else if err == nil && (!e.item.isBare() || !e.item.beginsSmall()) {
 			numbers[n] = true
 		}
 		allHaveIDs, allBare = allHaveIDs && e.item.id != "", allBare && (e.item.isBare() || isSubtask)
