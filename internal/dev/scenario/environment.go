@@ -21,7 +21,7 @@ func setupScript(env *testscript.Env, path string) error {
 		"SHARED":                  os.Getenv(sharedVar),
 		"EXAMPLES":                filepath.Join(root(), "examples"),
 		"GOCACHE":                 goCache(),
-		"GOFLAGS":                 "-buildvcs=false",
+		"GOFLAGS":                 "-buildvcs=false -trimpath -vet=off -ldflags=-s", // one build serves every scenario
 		"GORACE":                  "atexit_sleep_ms=0",
 		"GIT_CONFIG_NOSYSTEM":     "1",
 		"GIT_CEILING_DIRECTORIES": filepath.Dir(env.WorkDir),
@@ -32,6 +32,7 @@ func setupScript(env *testscript.Env, path string) error {
 	} {
 		env.Setenv(name, value)
 	}
+	env.Setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
 	// The worktrees of a repository at $WORK lie beside it.
 	env.Defer(func() { os.RemoveAll(env.WorkDir + ".ralph-worktrees") })
 	// An archive keeps no modes, so whatever a scenario puts in bin/ is a program.
