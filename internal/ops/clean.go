@@ -34,6 +34,7 @@ const (
 	KeptLive      KeepReason = "live"
 	KeptLatest    KeepReason = "latest"
 	KeptResumable KeepReason = "latest_resumable"
+	KeptQueued    KeepReason = "in_queue"
 	KeptUnique    KeepReason = "unique_work"
 )
 
@@ -82,6 +83,8 @@ func (how Cleaning) keeps(run candidate) KeepReason {
 	switch {
 	case run.live:
 		return KeptLive
+	case run.queued:
+		return KeptQueued
 	case run.wanted != "" && !how.All:
 		return run.wanted
 	case len(run.unique) > 0 && !how.Force:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/engine/host"
+	"github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
@@ -18,6 +19,8 @@ import (
 type candidate struct {
 	workspace.Run
 	live bool
+	// queued reports that an entry of the queue has it.
+	queued bool
 	// wanted says why it is kept unless all runs are to go, or is "".
 	wanted KeepReason
 	unique []string
@@ -45,10 +48,14 @@ func survey(w *workspace.Workspace, live string) (all []candidate, err error) {
 		}
 		all = append(all, c)
 	}
+	q, err := queue.Of(w).Read()
+	if err != nil {
+		return nil, err
+	}
 	for _, other := range w.Parallels() {
 		for _, run := range other.Runs() {
 			if isGone(other) {
-				all = append(all, candidate{Run: run, workspace: other})
+				all = append(all, candidate{Run: run, workspace: other, queued: q.Entry(other.RunName()) != nil})
 			}
 		}
 	}

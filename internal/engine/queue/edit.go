@@ -148,6 +148,9 @@ func Next(e stored.Entry) string {
 	case stored.Failed:
 		return retryCommand(e.ID)
 	case stored.Done:
+		if e.Proof != nil && e.Proof.Head == e.From {
+			return "ralph report --loop-id " + e.ID
+		}
 		return "git merge " + e.Branch()
 	}
 	return "ralph queue run"

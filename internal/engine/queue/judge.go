@@ -47,7 +47,7 @@ func Judge(e *stored.Entry, p Progress) {
 // is done all the same, and its level says how little is known.
 func Proved(e *stored.Entry, v prove.Verdict) {
 	e.Proof = new(ProofOf(v))
-	e.State, e.Reason, e.Retry = stored.Done, e.Proof.Summary, false
+	e.State, e.Reason, e.Retry = stored.Done, strings.TrimPrefix(e.Proof.Summary, string(v.Level)+": "), false
 	if e.Proof.Refused {
 		Fail(e, v.Summary)
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ralph/ralph/internal/store/job"
@@ -58,7 +59,7 @@ func (v *Verdict) AddProof(level job.Level, refused bool, summary string) {
 	case level == job.Proved:
 		v.Mark, v.Note = Verified, "by the proof of its branch"
 	default:
-		v.Mark, v.Note = Unverified, summary
+		v.Mark, v.Note = Unverified, strings.TrimPrefix(summary, string(level)+": ")
 	}
 }
 

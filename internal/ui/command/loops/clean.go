@@ -44,6 +44,7 @@ var whyKept = map[ops.KeepReason]string{
 	ops.KeptLive:      "it is running",
 	ops.KeptLatest:    "it is the latest run (--all removes it)",
 	ops.KeptResumable: "it is the latest run that can be resumed (--all removes it)",
+	ops.KeptQueued:    "its entry is in the queue (`ralph queue remove` takes that out)",
 }
 
 func describeCleaned(run ops.Cleaned, how ops.Cleaning) string {
