@@ -112,7 +112,7 @@ func scopesOf(name string) string {
 // root it runs as nobody, from a folder that nobody can reach.
 func installGitea(t testing.TB) func(args ...string) *exec.Cmd {
 	program := testkit.Must(filepath.EvalSymlinks(testkit.Need(t, "gitea")))
-	home := testkit.Must(os.MkdirTemp("/tmp", "gitea"))
+	home := testkit.Must(os.MkdirTemp("/tmp", "gitea")) //nolint:usetesting // the test's own is closed to other users
 	t.Cleanup(func() { os.RemoveAll(home) })
 	self := filepath.Join(home, "gitea")
 	if os.Link(program, self) != nil {

@@ -114,14 +114,14 @@ func (n night) killsAt(path, args string) {
 	})
 	defer close(killed)
 	cmd, out := n.Start(args)
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan bool)
+	go func() { ended <- cmd.Wait() == nil }()
 	select {
 	case <-reached:
 		n.Check(cmd.Process.Kill())
 		<-ended
-	case err := <-ended:
-		n.Fatalf("ralph %s never reached %s: %v\n%s", args, path, err, out)
+	case <-ended:
+		n.Fatalf("ralph %s never reached %s: %v\n%s", args, path, cmd.ProcessState, out)
 	}
 }
 

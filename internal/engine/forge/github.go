@@ -16,19 +16,25 @@ import (
 
 // gitHub is github.com, or an Enterprise server.
 type gitHub struct {
-	api         *github.Client
-	http        *http.Client
-	graphQL     string
-	owner, name string
+	http          *http.Client
+	rest, graphQL string
+	owner, name   string
 }
 
 func openGitHub(a Address, token Token) (*gitHub, error) {
-	rest, graphQL := gitHubAPI(a.URL)
-	g := &gitHub{http: newClient(rest, token), graphQL: graphQL}
+	g := &gitHub{}
+	g.rest, g.graphQL = gitHubAPI(a.URL)
+	g.http = newClient(g.rest, token)
 	g.owner, g.name, _ = strings.Cut(a.Repo, "/")
-	var err error
-	g.api, err = github.NewClient(github.WithHTTPClient(g.http), github.WithURLs(&rest, nil), github.WithUserAgent("ralph"), github.WithDisableRateLimitCheck())
+	_, err := url.Parse(g.rest)
 	return g, err
+}
+
+// api makes a client for one call. As a field it would be within reach of
+// reflection, and the linker would keep megabytes of its methods.
+func (g *gitHub) api() *github.Client {
+	client, _ := github.NewClient(github.WithHTTPClient(g.http), github.WithURLs(&g.rest, nil), github.WithUserAgent("ralph"), github.WithDisableRateLimitCheck())
+	return client
 }
 
 func gitHubAPI(site string) (rest, graphQL string) {
@@ -55,12 +61,12 @@ func gather[T any](list iter.Seq2[T, error]) (all []T, _ error) {
 
 // query is for the two things that only GraphQL does: drafts, and an issue's old text.
 func (g *gitHub) query(ctx context.Context, text string, variables map[string]any) (gjson.Result, error) {
-	req, err := g.api.NewRequest(ctx, http.MethodPost, g.graphQL, map[string]any{"query": text, "variables": variables})
+	req, err := g.api().NewRequest(ctx, http.MethodPost, g.graphQL, map[string]any{"query": text, "variables": variables})
 	if err != nil {
 		return gjson.Result{}, err
 	}
 	var body strings.Builder
-	resp, err := g.api.Do(req, &body)
+	resp, err := g.api().Do(req, &body)
 	if err != nil {
 		return gjson.Result{}, sorted(err)
 	}
@@ -78,7 +84,7 @@ func (g *gitHub) query(ctx context.Context, text string, variables map[string]an
 }
 
 func (g *gitHub) Repository(ctx context.Context) (Repository, error) {
-	repo, _, err := g.api.Repositories.Get(ctx, g.owner, g.name)
+	repo, _, err := g.api().Repositories.Get(ctx, g.owner, g.name)
 	// An app's token is told no permissions, or that it may not even pull.
 	may := repo.GetPermissions()
 	return Repository{DefaultBranch: repo.GetDefaultBranch(), ReadOnly: repo.GetArchived() || may.GetPull() && !may.GetPush()}, sorted(err)
@@ -88,7 +94,7 @@ func (g *gitHub) MayWrite(ctx context.Context, user string) (bool, error) {
 	if user == "" {
 		return false, nil
 	}
-	level, _, err := g.api.Repositories.GetPermissionLevel(ctx, g.owner, g.name, url.PathEscape(user))
+	level, _, err := g.api().Repositories.GetPermissionLevel(ctx, g.owner, g.name, url.PathEscape(user))
 	if errors.Is(err, ErrNotFound) {
 		return false, nil
 	}
@@ -96,7 +102,7 @@ func (g *gitHub) MayWrite(ctx context.Context, user string) (bool, error) {
 }
 
 func (g *gitHub) Issue(ctx context.Context, number int) (Issue, error) {
-	issue, _, err := g.api.Issues.Get(ctx, g.owner, g.name, number)
+	issue, _, err := g.api().Issues.Get(ctx, g.owner, g.name, number)
 	if err != nil {
 		return Issue{}, sorted(err)
 	} else if issue.IsPullRequest() {
@@ -110,7 +116,7 @@ func gitHubIssue(i *github.Issue) Issue {
 }
 
 func (g *gitHub) Labelled(ctx context.Context, label string) (issues []Issue, _ error) {
-	all, err := gather(g.api.Issues.ListByRepoIter(ctx, g.owner, g.name, &github.IssueListByRepoOptions{State: "open", Labels: []string{label}, ListOptions: fullPages()}))
+	all, err := gather(g.api().Issues.ListByRepoIter(ctx, g.owner, g.name, &github.IssueListByRepoOptions{State: "open", Labels: []string{label}, ListOptions: fullPages()}))
 	for _, issue := range all {
 		if !issue.IsPullRequest() {
 			issues = append(issues, gitHubIssue(issue))
@@ -125,7 +131,7 @@ func (g *gitHub) AsLabelled(ctx context.Context, number int, label string) (Labe
 	if err != nil {
 		return Labelling{}, err
 	}
-	all, err := gather(g.api.Issues.ListIssueEventsIter(ctx, g.owner, g.name, number, new(fullPages())))
+	all, err := gather(g.api().Issues.ListIssueEventsIter(ctx, g.owner, g.name, number, new(fullPages())))
 	if err != nil {
 		return Labelling{}, err
 	}

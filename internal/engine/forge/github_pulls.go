@@ -20,7 +20,7 @@ func gitHubPull(p *github.PullRequest) Pull {
 }
 
 func (g *gitHub) FindPull(ctx context.Context, branch string) (Pull, error) {
-	all, err := gather(g.api.PullRequests.ListIter(ctx, g.owner, g.name, &github.PullRequestListOptions{State: "all", Head: g.owner + ":" + branch, ListOptions: fullPages()}))
+	all, err := gather(g.api().PullRequests.ListIter(ctx, g.owner, g.name, &github.PullRequestListOptions{State: "all", Head: g.owner + ":" + branch, ListOptions: fullPages()}))
 	var pulls []Pull
 	for _, p := range all {
 		if p.GetHead().GetRef() == branch && p.GetHead().GetRepo().GetID() == p.GetBase().GetRepo().GetID() {
@@ -31,17 +31,17 @@ func (g *gitHub) FindPull(ctx context.Context, branch string) (Pull, error) {
 }
 
 func (g *gitHub) Pull(ctx context.Context, number int) (Pull, error) {
-	pull, _, err := g.api.PullRequests.Get(ctx, g.owner, g.name, number)
+	pull, _, err := g.api().PullRequests.Get(ctx, g.owner, g.name, number)
 	return gitHubPull(pull), sorted(err)
 }
 
 func (g *gitHub) OpenPull(ctx context.Context, branch string, p Proposal) (Pull, error) {
-	pull, _, err := g.api.PullRequests.Create(ctx, g.owner, g.name, github.CreatePullRequest{Head: branch, Base: p.Base, Title: &p.Title, Body: &p.Body, Draft: &p.Draft})
+	pull, _, err := g.api().PullRequests.Create(ctx, g.owner, g.name, github.CreatePullRequest{Head: branch, Base: p.Base, Title: &p.Title, Body: &p.Body, Draft: &p.Draft})
 	return gitHubPull(pull), sorted(err)
 }
 
 func (g *gitHub) EditPull(ctx context.Context, number int, p Proposal) (Pull, error) {
-	pull, _, err := g.api.PullRequests.Edit(ctx, g.owner, g.name, number, &github.PullRequest{Title: &p.Title, Body: &p.Body, Base: &github.PullRequestBranch{Ref: &p.Base}})
+	pull, _, err := g.api().PullRequests.Edit(ctx, g.owner, g.name, number, &github.PullRequest{Title: &p.Title, Body: &p.Body, Base: &github.PullRequestBranch{Ref: &p.Base}})
 	if err != nil || pull.GetDraft() == p.Draft {
 		return gitHubPull(pull), sorted(err)
 	}
@@ -54,14 +54,14 @@ func (g *gitHub) EditPull(ctx context.Context, number int, p Proposal) (Pull, er
 }
 
 func (g *gitHub) Checks(ctx context.Context, commit string) (checks []Check, _ error) {
-	statuses, err := gather(g.api.Repositories.ListCombinedStatusIter(ctx, g.owner, g.name, commit, new(fullPages())))
+	statuses, err := gather(g.api().Repositories.ListCombinedStatusIter(ctx, g.owner, g.name, commit, new(fullPages())))
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range statuses {
 		checks = append(checks, Check{Status: Status{s.GetContext(), resultOf(s.GetState()), s.GetDescription()}, ID: fmt.Sprint("status-", s.GetID()), URL: s.GetTargetURL()})
 	}
-	runs, err := gather(g.api.Checks.ListCheckRunsForRefIter(ctx, g.owner, g.name, commit, &github.ListCheckRunsOptions{Filter: new("latest"), ListOptions: fullPages()}))
+	runs, err := gather(g.api().Checks.ListCheckRunsForRefIter(ctx, g.owner, g.name, commit, &github.ListCheckRunsOptions{Filter: new("latest"), ListOptions: fullPages()}))
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (g *gitHub) Log(ctx context.Context, c Check) (string, error) {
 }
 
 func (g *gitHub) jobLog(ctx context.Context, job int64) ([]byte, error) {
-	place, _, err := g.api.Actions.GetWorkflowJobLogs(ctx, g.owner, g.name, job, 1)
+	place, _, err := g.api().Actions.GetWorkflowJobLogs(ctx, g.owner, g.name, job, 1)
 	if err != nil {
 		return nil, sorted(err)
 	}
@@ -95,12 +95,12 @@ func (g *gitHub) jobLog(ctx context.Context, job int64) ([]byte, error) {
 func (g *gitHub) SetStatus(ctx context.Context, commit string, s Status) error {
 	// GitHub refuses a description with a character of four bytes.
 	summary := strings.Map(func(r rune) rune { return min(r, '\uFFFD') }, plain.Line(s.Summary, summaryWidth))
-	_, _, err := g.api.Repositories.CreateStatus(ctx, g.owner, g.name, commit, github.RepoStatus{Context: &s.Name, State: new(string(s.Result)), Description: &summary})
+	_, _, err := g.api().Repositories.CreateStatus(ctx, g.owner, g.name, commit, github.RepoStatus{Context: &s.Name, State: new(string(s.Result)), Description: &summary})
 	return sorted(err)
 }
 
 func (g *gitHub) remarks(ctx context.Context, number int) (remarks []remark, _ error) {
-	all, err := gather(g.api.Issues.ListCommentsIter(ctx, g.owner, g.name, number, &github.IssueListCommentsOptions{ListOptions: fullPages()}))
+	all, err := gather(g.api().Issues.ListCommentsIter(ctx, g.owner, g.name, number, &github.IssueListCommentsOptions{ListOptions: fullPages()}))
 	for _, c := range all {
 		remarks = append(remarks, remark{id: c.GetID(), bot: c.GetUser().GetType() == "Bot", Comment: Comment{
 			ID: fmt.Sprint("comment-", c.GetID()), URL: c.GetHTMLURL(), Author: c.GetUser().GetLogin(), Body: c.GetBody(), At: c.GetCreatedAt().Time,
@@ -114,11 +114,11 @@ func (g *gitHub) Comments(ctx context.Context, number int) ([]Comment, error) {
 	if err != nil {
 		return nil, err
 	}
-	reviews, err := gather(g.api.PullRequests.ListReviewsIter(ctx, g.owner, g.name, number, new(fullPages())))
+	reviews, err := gather(g.api().PullRequests.ListReviewsIter(ctx, g.owner, g.name, number, new(fullPages())))
 	if err != nil {
 		return nil, err
 	}
-	lines, err := gather(g.api.PullRequests.ListCommentsIter(ctx, g.owner, g.name, number, &github.PullRequestListCommentsOptions{ListOptions: fullPages()}))
+	lines, err := gather(g.api().PullRequests.ListCommentsIter(ctx, g.owner, g.name, number, &github.PullRequestListCommentsOptions{ListOptions: fullPages()}))
 	if err != nil {
 		return nil, err
 	}
@@ -157,9 +157,9 @@ func (g *gitHub) SetNote(ctx context.Context, number int, markdown string) error
 	switch text := (github.IssueCommentRequest{Body: noteMark + strings.TrimSpace(markdown)}); {
 	case err != nil, note.Body == text.Body:
 	case note.id == 0:
-		_, _, err = g.api.Issues.CreateComment(ctx, g.owner, g.name, number, text)
+		_, _, err = g.api().Issues.CreateComment(ctx, g.owner, g.name, number, text)
 	default:
-		_, _, err = g.api.Issues.UpdateComment(ctx, g.owner, g.name, note.id, text)
+		_, _, err = g.api().Issues.UpdateComment(ctx, g.owner, g.name, note.id, text)
 	}
 	return sorted(err)
 }

@@ -226,8 +226,8 @@ func (d *Driver) dismissAll() {
 	d.passOn(stored.AtOnce, nil)
 	for d.errands.recall(); len(d.workers) > 0 || d.errands.away; {
 		select {
-		case <-d.errands.back:
-			d.errands.away = false
+		case err := <-d.errands.back:
+			_ = d.courierIsBack(err) // it was recalled
 		case n := <-d.news:
 			if n.gone {
 				delete(d.workers, n.id)

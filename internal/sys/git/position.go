@@ -69,7 +69,9 @@ func (r *Repo) EnterBranchAt(name, commit string) (leave func() error, err error
 	if err := cmp.Or(err, r.checkBranchName(name)); err != nil {
 		return nil, err
 	}
-	leave = func() error { return errors.Join(r.SwitchTo(from), r.git("update-ref", "-d", branchRefs+name, commit).run()) }
+	leave = func() error {
+		return errors.Join(r.SwitchTo(from), r.git("update-ref", "-d", branchRefs+name, commit).run())
+	}
 	return leave, r.changing(func() error {
 		return r.git("switch", "-q", "--no-overwrite-ignore", "--no-track", "-c", name, commit).run()
 	})
