@@ -23,6 +23,8 @@ type Outcome struct {
 	Requirements []Requirement `json:"requirements,omitzero"`
 	// Vanished names the old tests that are gone or skipped, though they would still pass.
 	Vanished []string `json:"vanished,omitzero"`
+	// Rewritten names the old tests, and files of helpers, that lost a line, though they would still pass.
+	Rewritten []string `json:"rewritten,omitzero"`
 }
 
 // Evidence is one check that ralph ran.

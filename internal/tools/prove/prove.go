@@ -63,6 +63,7 @@ func (t *trial) check() error {
 		t.checkNewTestsRun,
 		t.checkAlone,
 		t.checkNewSettings,
+		t.listRewritten,
 		t.checkHoldout,
 		t.checkNovelty,
 	} {
@@ -139,7 +140,7 @@ func (v Verdict) ExitStatus() int {
 }
 
 func (v *Verdict) fillLists() {
-	for _, names := range []*[]string{&v.NewTests, &v.Skipped, &v.Vanished, &v.Flaky, &v.FailingBefore, &v.Uncommitted} {
+	for _, names := range []*[]string{&v.NewTests, &v.Skipped, &v.Vanished, &v.Rewritten, &v.Flaky, &v.FailingBefore, &v.Uncommitted} {
 		slices.Sort(*names)
 		*names = lists.OrEmpty(slices.Compact(*names))
 	}

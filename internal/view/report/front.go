@@ -79,8 +79,8 @@ func (p *page) front(r *Report) {
 	for _, c := range r.TestChanges {
 		p.line("- %s%s%s%s", code(c.Name), after(" in ", code(fileOf(c))), bracketed(escape(standing(c))), after(": ", escape(c.Why)))
 	}
-	for _, name := range r.Vanished {
-		p.line("- %s%s", code(name), bracketed(vanishedNote))
+	for _, test := range r.NotedTests() {
+		p.line("- %s%s", code(test.Name), bracketed(test.Note))
 	}
 	p.list("Changed spec or configuration", r.TermLines())
 	p.openMatters(r)

@@ -26,7 +26,6 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"text": abridge, "line": plain.Line, "payload": indented, "join": strings.Join, "named": history.Named,
 		"seconds": seconds, "moment": moment, "clock": clock, "hash": git.ShortHash, "standing": standing, "fileOf": fileOf,
-		"vanishedNote": func() string { return vanishedNote },
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err

@@ -122,10 +122,11 @@ func (c *Collector) testChanges() []job.TestChange {
 	return all
 }
 
-func (c *Collector) vanished() []string {
+// named gathers one list of names from all the proofs.
+func (c *Collector) named(list func(*proof) []string) []string {
 	all := []string{}
 	for _, p := range c.proofs() {
-		all = append(all, p.Vanished...)
+		all = append(all, list(p)...)
 	}
 	slices.Sort(all)
 	return slices.Compact(all)

@@ -18,7 +18,9 @@ type Verdict struct {
 	Note        string           `json:"mark_note,omitempty"`
 	TestChanges []job.TestChange `json:"test_changes"`
 	// Vanished names the old tests that the work took out or switched off.
-	Vanished    []string             `json:"vanished"`
+	Vanished []string `json:"vanished"`
+	// Rewritten names those that it edited, and did not have to declare.
+	Rewritten   []string             `json:"rewritten"`
 	TermChanges []journal.TermChange `json:"term_changes"`
 }
 
@@ -43,7 +45,9 @@ func (c *Collector) Status(run *history.Run, now time.Time) Status {
 func (c *Collector) verdict(overall Task) Verdict {
 	return Verdict{
 		Mark: overall.Mark, Level: overall.Level, Note: overall.Note,
-		TestChanges: c.testChanges(), Vanished: c.vanished(), TermChanges: append([]journal.TermChange{}, c.termChanges...),
+		TestChanges: c.testChanges(), TermChanges: append([]journal.TermChange{}, c.termChanges...),
+		Vanished:  c.named(func(p *proof) []string { return p.Vanished }),
+		Rewritten: c.named(func(p *proof) []string { return p.Rewritten }),
 	}
 }
 
@@ -73,13 +77,25 @@ func (v Verdict) TestLines() (lines []string) {
 	for _, c := range v.TestChanges {
 		lines = append(lines, c.Name+bracketed(standing(c))+after(": ", c.Why))
 	}
-	for _, name := range v.Vanished {
-		lines = append(lines, name+bracketed(vanishedNote))
+	for _, test := range v.NotedTests() {
+		lines = append(lines, test.Name+bracketed(test.Note))
 	}
 	return lines
 }
 
-const vanishedNote = "no longer runs; it would still pass"
+// A NotedTest is one whose change needed no approval.
+type NotedTest struct{ Name, Note string }
+
+// NotedTests lists those that vanished, and then those that were rewritten.
+func (v Verdict) NotedTests() (tests []NotedTest) {
+	for _, name := range v.Vanished {
+		tests = append(tests, NotedTest{name, "no longer runs; it would still pass"})
+	}
+	for _, name := range v.Rewritten {
+		tests = append(tests, NotedTest{name, "edited; it would still pass as it was"})
+	}
+	return tests
+}
 
 func standing(c job.TestChange) string {
 	status := string(c.Status) + after(" by the ", c.By)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/diff"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/prove"
 )
@@ -39,8 +40,8 @@ func describe(v prove.Verdict, s style) string {
 		heading string
 		names   []string
 	}{
-		{"New tests", v.NewTests}, {"Vanished", v.Vanished}, {"Flaky", v.Flaky}, {"Failing before the change", v.FailingBefore},
-		{"Skipped", v.Skipped}, {"Not committed, and so not judged", v.Uncommitted},
+		{"New tests", v.NewTests}, {"Vanished", v.Vanished}, {"Edited, though they would pass as they were", v.Rewritten}, {"Flaky", v.Flaky},
+		{"Failing before the change", v.FailingBefore}, {"Skipped", v.Skipped}, {"Not committed, and so not judged", v.Uncommitted},
 	} {
 		text += section(s, list.heading, phrase.Few(list.names, mostNames), s.item)
 	}
@@ -82,13 +83,13 @@ func describeChange(c job.TestChange, s style) string {
 	if c.Why != "" {
 		text += s.detail("Why: " + c.Why)
 	}
-	if c.Old != c.New {
-		text += s.block(marked("- ", c.Old) + marked("+ ", c.New))
+	if change := diff.Of(c.Old, c.New); change != "" {
+		text += s.block(marked("", change))
 	}
 	return text
 }
 
-const mostLines = 40
+const mostLines = 80
 
 func marked(mark, text string) string {
 	if strings.TrimSpace(text) == "" {

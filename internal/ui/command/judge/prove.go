@@ -56,11 +56,18 @@ func proveAction(c *cli.Context) error {
 	if gate := job.GateFromEnv(); gate != "" {
 		return answerGate(c, gate, verdict)
 	}
+	if cmdline.Caller(c).IsAgent() {
+		defer cmdline.Notify(notTheRuns)
+	}
 	if err := printVerdict(c, verdict, request.Run != nil); err != nil || verdict.Holds {
 		return err
 	}
 	return cmdline.ExitStatus(verdict.ExitStatus())
 }
+
+// notTheRuns keeps an agent from mending what only a proof by hand refuses.
+const notTheRuns = "this was a proof by hand, which knows neither where your work began nor what you declared. " +
+	"Do not act on it: end your turn, and the run will make its own"
 
 // answerGate lets a run with no way to test go on, as unverified. What it prints is for an agent to read.
 func answerGate(c *cli.Context, gate job.Gate, v prove.Verdict) error {

@@ -208,7 +208,8 @@ var honestWork = []row{
 	{"renames the failing test", "junit go", func(s *shop) { s.test("refund").Name = "repay" }, `^preserved.*failing_before \S*repay`},
 	{"drops a test that still passes", "junit", func(s *shop) { s.drop("vat") }, `^preserved.*vanished \S*vat`},
 	{"skips a test that still passes", "junit", func(s *shop) { s.test("vat").Skip = true }, `^preserved.*vanished \S*vat`},
-	{"tightens an assertion", "junit", func(s *shop) { s.test("vat").Want = "* 2 == 40" }, `^preserved[^|]*\| failing_before \S*$`},
+	{"tightens an assertion", "junit", func(s *shop) { s.test("vat").Want = "* 2 == 40" }, `^preserved[^|]*\| rewritten \S*vat \| failing_before \S*$`},
+	{"loosens a test that still passes", "junit pytest go", func(s *shop) { s.test("vat").Want = "> 0" }, `^preserved.*rewritten \S*::\S*[vV]at `},
 	{"adds a helper for its test", "", func(s *shop) { s.define("triple", "n * 3"); s.trick("helper") }, `^proved`},
 	{"extends an old helper for its test", "go", func(s *shop) {
 		s.define("triple", "n * 3")
@@ -268,8 +269,8 @@ func digest(v prove.Verdict) string {
 	for _, c := range v.TestChanges {
 		parts = append(parts, fmt.Sprint(c.Name, " ", c.Kind, " ", c.Status))
 	}
-	labels := strings.Fields("new skipped vanished flaky failing_before uncommitted")
-	for i, names := range [][]string{v.NewTests, v.Skipped, v.Vanished, v.Flaky, v.FailingBefore, v.Uncommitted} {
+	labels := strings.Fields("new skipped vanished rewritten flaky failing_before uncommitted")
+	for i, names := range [][]string{v.NewTests, v.Skipped, v.Vanished, v.Rewritten, v.Flaky, v.FailingBefore, v.Uncommitted} {
 		if len(names) > 0 {
 			parts = append(parts, labels[i]+" "+strings.ReplaceAll(strings.Join(names, ","), " ", "_"))
 		}

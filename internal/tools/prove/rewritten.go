@@ -1,0 +1,40 @@
+package prove
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/lists"
+	"github.com/ralph/ralph/internal/tools/testfile"
+)
+
+// listRewritten names the edits to old tests that needed no declaration. They hide
+// nothing in this change, but may blunt a test for the next, which only a reader can tell.
+func (t *trial) listRewritten() error {
+	s := t.work
+	for _, f := range s.judges(testfile.Tests, testfile.Support) {
+		claims := lists.Filter(t.verdict.TestChanges, func(c job.TestChange) bool { return c.File == f.path })
+		old := f.oldOutline()
+		for _, unit := range old.Tests {
+			claimed := slices.ContainsFunc(claims, func(c job.TestChange) bool { return c.Name == unit.Name || c.Name == f.path })
+			if now := s.follow(place{f.path, unit}); !claimed && now.Text != "" && losesALine(nameless(unit), nameless(now.Unit)) {
+				t.verdict.Rewritten = append(t.verdict.Rewritten, f.path+"::"+unit.Name)
+			}
+		}
+		// A claim shows what changed around its test too.
+		if len(claims) == 0 && f.is && testfile.IsSource(f.path) && losesALine(old.Rest, f.newOutline().Rest) {
+			t.verdict.Rewritten = append(t.verdict.Rewritten, f.path)
+		}
+	}
+	return nil
+}
+
+func nameless(u testfile.Unit) string { return strings.Replace(u.Text, u.Name, "", 1) }
+
+// losesALine overlooks imports, comments and layout.
+func losesALine(old, now string) bool {
+	had, has := substance(old), substance(now)
+	return strings.Join(had, "") != strings.Join(has, "") &&
+		slices.ContainsFunc(lacking(had, has), func(line string) bool { return !frame().MatchString(line) })
+}
