@@ -32,7 +32,7 @@ cases:
     expect:
       ending: waiting
       never: [proof_judge]
-      shown: {proof_owner: "test_port (edited): The spec moves it\nIt was:\nport == 80\nIt is now:\nport == 443"}
+      shown: {proof_owner: "why: The spec moves it\n  diff:\n    -port == 80\n    +port == 443"}
 
   - name: a person refuses
     steps: [proof: *asked, proof_owner: {proof.refused: Keep it}]

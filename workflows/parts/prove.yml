@@ -72,9 +72,7 @@ hats:
     ask:
       question: |
         May these tests change?
-        ${{ (latest("this.reserved") ?? latest("this.declared")).test_changes | filter(.status == "declared")
-          | map("\n" + .name + " (" + .kind + "): " + .why + "\nIt was:\n" + (.old ?? "") + "\nIt is now:\n" + (.new ?? ""))
-          | join("\n") }}
+        ${{ prose((latest("this.reserved") ?? latest("this.declared")).test_changes | filter(.status == "declared")) }}
       choices:
         this.allowed: Approve them all
         this.refused: Send the work back, with the answer's text as the reason

@@ -27,7 +27,8 @@ events:
           additionalProperties: {const: true}
         test_command:
           type: string
-          description: only if the runner is not go test, cargo test, pytest, unittest, Jest, Vitest or node --test.
+          description: only if the runner is none of go test, cargo test, pytest, unittest, Django, Jest, Vitest, Mocha,
+            node --test, bun test, Maven, Gradle, dotnet test, RSpec and PHPUnit.
             It must write JUnit XML to the file "$RALPH_JUNIT", and name that variable
 
 hats:

@@ -1,9 +1,14 @@
 package prose
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/diff"
+	"github.com/ralph/ralph/internal/text/lazy"
 )
 
 // condense knows the payloads of ralph's helpers by their fields, and leaves out what
@@ -13,8 +18,10 @@ func condense(value any) any {
 	switch {
 	case has(f, "text", "verify_runnable"):
 		return task(f)
+	case has(f, "name", "kind", "old", "new", "why", "status"):
+		return testChange(f)
 	case has(f, "history", "verdicts", "open_findings"):
-		return f["history"]
+		return withoutEmptySections(record(f).text("history"))
 	case has(f, "topic", "summary", "detail") && len(f) == 3 && strings.Contains(Of(f["detail"]), headline(f)):
 		return condense(f["detail"])
 	case has(f, "summary", "evidence") && isEvidence(f["evidence"]):
@@ -47,6 +54,10 @@ func records(value any) (all []record) {
 	}
 	return all
 }
+
+var emptySection = lazy.Compile(`(?m)^## .*\n\nNone\.$\n*`)
+
+func withoutEmptySections(page string) string { return emptySection().ReplaceAllString(page, "") }
 
 // headline is a summary up to its first colon.
 func headline(f record) string {
@@ -87,7 +98,12 @@ func check(f record) fields {
 	if len(problems) > 0 {
 		summary = strings.TrimSuffix(summary, ": "+firstProblem(f))
 	}
-	kept["summary"], kept["problems"], kept["test_changes"] = summary, problems, changesOf(f)
+	kept["summary"], kept["problems"] = summary, problems
+	for _, name := range strings.Fields("new_tests skipped vanished flaky failing_before uncommitted") {
+		if list, ok := f[name].([]any); ok {
+			kept[name] = few(list)
+		}
+	}
 	if f["holds"] == false || strings.Contains(summary, f.text("reason")) {
 		delete(kept, "reason")
 	}
@@ -120,11 +136,21 @@ func firstProblem(f record) string {
 	return Of(problemsOf(f)[0])
 }
 
-func changesOf(f record) (changes []any) {
-	for _, change := range records(f["test_changes"]) {
-		kept := maps.Clone(fields(change))
-		maps.DeleteFunc(kept, func(name string, value any) bool { return name == "digest" || value == "" })
-		changes = append(changes, kept)
+// testChange shows the two texts as one, so that a small edit in a long test stands out.
+func testChange(f record) fields {
+	kept := maps.Clone(fields(f))
+	kept["diff"] = cmp.Or(diff.Of(f.text("old"), f.text("new")), "none, its text is as it was")
+	maps.DeleteFunc(kept, func(name string, value any) bool {
+		return name == "digest" || name == "old" || name == "new" || value == ""
+	})
+	return kept
+}
+
+// few cuts short a list of names: one test with parameters can have hundreds.
+func few(list []any) []any {
+	const most = 20
+	if len(list) <= most {
+		return list
 	}
-	return changes
+	return append(list[:most:most], fmt.Sprintf("and %d more", len(list)-most))
 }

@@ -1,6 +1,7 @@
 package prose_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/ralph/ralph/eventloop"
@@ -21,6 +22,9 @@ func TestOf(t *testing.T) {
 		"a task":                          {`{"id": "T1", "title": "Add", "text": "T1: Add\nsums", "verify_runnable": false}`, "T1: Add\nsums"},
 		"a task whose text has no title":  {`{"id": "T1", "title": "Add", "text": "sums", "verify_runnable": false}`, "T1 Add\n\nsums"},
 		"a review":                        {`{"summary": "F1 is open", "history": "- F1", "verdicts": {}, "open_findings": []}`, "- F1"},
+		"a review has no empty section": {
+			`{"history": "## Open\n\nNone.\n\n## Closed\n\n- F1\n\n## Notes\n\nNone.\n", "verdicts": {}, "open_findings": []}`, "## Closed\n\n- F1",
+		},
 		"a refusal is said once": {
 			`{"summary": "green does not hold: A fails", "problems": ["A fails", "B fails"], "fault": "unproved", "output": "x\ny", ` + evidence + `}`,
 			"green does not hold\nproblems:\n  - A fails\n  - B fails\noutput:\n  x\n  y",
@@ -32,6 +36,14 @@ func TestOf(t *testing.T) {
 		},
 		// The proof of a whole run does not see that one task rewrote another's test.
 		"a proof does not claim that no test changed": {`{"summary": "proved", "test_changes": [], "reason": "", ` + evidence + `}`, "proved"},
+		"a changed test is a diff": {
+			`{"name": "T", "file": "", "kind": "edited", "old": "a\nb", "new": "a\nc", "why": "w", "status": "declared", "digest": "d"}`,
+			"name: T\nkind: edited\nstatus: declared\nwhy: w\ndiff:\n   a\n  -b\n  +c",
+		},
+		"a long list of tests is cut short": {
+			`{"summary": "s", "vanished": [` + strings.Repeat(`"t", `, 249) + `"t"], ` + evidence + `}`,
+			"s\nvanished:\n" + strings.Repeat("  - t\n", 20) + "  - and 230 more",
+		},
 		"a proof says what it did not show": {
 			`{"summary": "unproved", "holds": true, "reason": "no test reaches a.go",
 				"survivors": [{"file": "a.go", "line": 3, "original": "a < b", "mutant": "a <= b"}], ` + evidence + `}`,
