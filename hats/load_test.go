@@ -70,7 +70,7 @@ func TestDefaults(t *testing.T) {
 	w := load(t, hats.Sources{})
 	equal(t, w.Loop, hats.Loop{
 		PromptFile: "PROMPT.md", StartingEvent: "task.start", CompletionPromise: "LOOP_COMPLETE", EnforceHatScope: true,
-		MaxIterations: 100, MaxRuntime: 4 * time.Hour, MaxConsecutiveFailures: 5, StallLimit: 5,
+		MaxIterations: 100, MaxRuntime: 4 * time.Hour, MaxConsecutiveFailures: 5, StallLimit: 5, RefusalLimit: 3,
 		IdleTimeout: 30 * time.Minute, ProviderPatience: time.Hour, ProviderBackoff: 2 * time.Second,
 	})
 	equal(t, w.Core, hats.Core{Scratchpad: hats.Scratchpad{Enabled: true, Path: ".ralph/agent/scratchpad.md"}, SpecsDir: ".ralph/specs/"})
