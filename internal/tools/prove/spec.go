@@ -35,7 +35,7 @@ func (t *trial) listRequirements(wanted []requirements.Requirement) {
 			if notes[p.file] == nil {
 				notes[p.file] = requirements.NotesIn(p.file, t.work.end.text(p.file))
 			}
-			candidate.Notes = notes[p.file][p.Name]
+			candidate.Notes, candidate.Text = notes[p.file][p.Name], p.Text
 		}
 		tests = append(tests, candidate)
 	}

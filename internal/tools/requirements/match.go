@@ -16,6 +16,8 @@ type Test struct {
 	Changed bool
 	// Notes is from [NotesIn].
 	Notes string
+	// Text is its source.
+	Text string
 }
 
 func (t Test) name() string { return strings.Join(t.Path, " / ") }
@@ -26,9 +28,9 @@ func Match(requirements []Requirement, tests []Test) []job.Requirement {
 	for i := range found {
 		found[i] = map[job.Match][]string{}
 	}
-	vocabulary := vocabularyOf(requirements)
+	vocabulary, terms := vocabularyOf(requirements), termsOf(requirements)
 	for _, t := range tests {
-		for i, how := range matches(requirements, vocabulary, t) {
+		for i, how := range matches(requirements, vocabulary, terms, t) {
 			found[i][how] = append(found[i][how], t.ID())
 		}
 	}
@@ -46,7 +48,7 @@ func Match(requirements []Requirement, tests []Test) []job.Requirement {
 }
 
 // matches says how a test stands for requirements, by their indexes.
-func matches(requirements []Requirement, v vocabulary, t Test) map[int]job.Match {
+func matches(requirements []Requirement, v vocabulary, terms [][]string, t Test) map[int]job.Match {
 	how, said, isSure := map[int]job.Match{}, atoms(t.name()+" / "+t.Notes), false
 	for i, r := range requirements {
 		switch {
@@ -55,6 +57,8 @@ func matches(requirements []Requirement, v vocabulary, t Test) map[int]job.Match
 		case !t.Changed || r.test != "":
 		case cites(said, r.ID):
 			how[i], isSure = job.Cited, true
+		case holdsAll(t.Text, terms[i]):
+			how[i] = job.ByWords
 		case r.story != "" && cites(said, r.story):
 			how[i] = job.ByStory
 		}

@@ -61,7 +61,7 @@ func TestEachMatchSaysHowItWasMade(t *testing.T) {
 
 `+"```yaml\nkeeps_order: {input: 1, expected_output: 1}\n```")
 	test := func(name, notes string, changed bool) Test {
-		return Test{testreport.Test{Path: []string{name}}, changed, notes}
+		return Test{Test: testreport.Test{Path: []string{name}}, Changed: changed, Notes: notes}
 	}
 	var got []string
 	for _, row := range Match(spec, []Test{
@@ -86,6 +86,28 @@ US-003.1 story [US-003 pays back]
 keeps_order named [TestKeepsOrder]`
 	if got := strings.Join(got, "\n"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestATestStandsForTheNamesAndValuesThatItHolds(t *testing.T) {
+	spec := read(t, "spec.md", strings.ReplaceAll(`- Add ~shop.slug(name, dash=True)~, the user's way to a URL
+- With ~dash=False~, it's ~"a_b"~
+- slug('') raises ValueError
+- slug('Æ') is 'ae'
+- ~slug~ keeps digits
+- It is fast`, "~", "`"))
+	test := func(name, text string, changed bool) Test {
+		return Test{Test: testreport.Test{Path: []string{name}}, Changed: changed, Text: text}
+	}
+	var got []string
+	for _, row := range Match(spec, []Test{
+		test("one", `assert slug("a b", False) == "a_b"`, true), test("two", `with raises(ValueError): slug("")`, true),
+		test("other", `assert slugs("a_bc")`, true), test("old", `assert slug("Æ") == "ae"`, false),
+	}) {
+		got = append(got, fmt.Sprint(row.Tests))
+	}
+	if got, want := strings.Join(got, " "), "[one two] [one] [two] [] [] []"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
