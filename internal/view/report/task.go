@@ -48,7 +48,7 @@ func (c *Collector) judge(run *history.Run, repo *git.Repo) judge {
 func (j judge) overall() Task {
 	t := j.gather(nil, j.story.Items)
 	switch ending := j.status.Ending; {
-	case ending != nil && ending.Reason == eventloop.Completed:
+	case j.completed():
 		t.mark()
 		j.afterRefusal(&t)
 	case ending != nil && ending.Reason == eventloop.Cancelled:
@@ -61,6 +61,10 @@ func (j judge) overall() Task {
 		t.Mark, t.Note = Unverified, "it is not finished"
 	}
 	return t
+}
+
+func (j judge) completed() bool {
+	return j.status.Ending != nil && j.status.Ending.Reason == eventloop.Completed
 }
 
 var failures = []eventloop.Reason{eventloop.Failed, eventloop.OutOfTries, eventloop.DeadEnd, eventloop.Stalled}
@@ -96,13 +100,19 @@ func (j judge) gather(it *history.Item, items []*history.Item) Task {
 	t.critical = j.criticalIn(it)
 	inner := make([]Task, len(items))
 	// A list is one of tasks at the top, and below it if agents wrote code in it.
-	wrote, listed := map[string]bool{}, map[string]bool{}
+	wrote, listed, lists := map[string]bool{}, map[string]bool{}, map[string][]Task{}
 	for i, item := range items {
 		inner[i] = j.task(item)
 		wrote[item.Hat] = wrote[item.Hat] || inner[i].edited > 0
+		lists[item.Hat] = append(lists[item.Hat], inner[i])
 	}
 	for _, item := range history.Tasks(items) {
 		listed[item.Hat] = it == nil || wrote[item.Hat]
+	}
+	for hat, list := range lists {
+		if j.completed() && onlyProbes(list) {
+			listed[hat] = false
+		}
 	}
 	for i, part := range inner {
 		t.edited, t.critical = max(t.edited, part.edited), cmp.Or(t.critical, part.critical)
@@ -114,6 +124,14 @@ func (j judge) gather(it *history.Item, items []*history.Item) Task {
 	}
 	slices.SortStableFunc(t.Checks, func(a, b Check) int { return cmp.Compare(a.seq, b.seq) })
 	return t
+}
+
+// onlyProbes reports a list whose items wrote tests that fail, for work outside it to
+// mend. They are experiments, and one that was never needed is no task left undone.
+func onlyProbes(list []Task) bool {
+	probes := func(t Task) bool { return len(t.Checks) > 0 }
+	builds := func(t Task) bool { return t.Mark == Failed || slices.ContainsFunc(t.Checks, Check.judges) }
+	return slices.ContainsFunc(list, probes) && !slices.ContainsFunc(list, builds)
 }
 
 // criticalIn gives the top scope those of every review, wherever it was held.
