@@ -35,7 +35,11 @@ func finishedBacklog(file string) []string {
 // readAsBacklog adds what Backlog.md has over other task files: subtasks, a
 // folder of finished tasks, and a board whose columns are the statuses.
 func readAsBacklog(p *Plan, words *vocabulary) {
-	board := readBoard(filepath.Join(p.Path, ".."), words)
+	columns := readColumns(filepath.Join(p.Path, ".."), words)
+	if columns == nil {
+		return
+	}
+	board := boardOf(columns, words)
 	// A project that has changed its prefix still has the old one in its references.
 	byNumber := map[string]*Task{}
 	for _, t := range p.Tasks {
@@ -64,16 +68,25 @@ func readAsBacklog(p *Plan, words *vocabulary) {
 	words.fixed = board
 }
 
-// readBoard returns the board's word for each main stage. Work starts in its
-// first column and ends in its last, unless the columns' names say otherwise.
-func readBoard(dir string, words *vocabulary) map[string]string {
+// readColumns returns those of the settings, or else the default ones if the tasks
+// use them. Nil means TASK files that are only named as Backlog.md names them.
+func readColumns(dir string, words *vocabulary) []string {
 	var config struct{ Statuses []string }
-	// Without settings that can be read, the board is the default one.
 	raw, _ := os.ReadFile(filepath.Join(dir, "config.yml"))
-	if yaml.Unmarshal(raw, &config) != nil || len(config.Statuses) < 2 || slices.Contains(config.Statuses, "") {
-		config.Statuses = []string{"To Do", "In Progress", "Done"}
+	if yaml.Unmarshal(raw, &config) == nil && len(config.Statuses) > 1 && !slices.Contains(config.Statuses, "") {
+		return config.Statuses
 	}
-	columns, board := config.Statuses, map[string]string{}
+	usual := []string{"To Do", "In Progress", "Done"}
+	if slices.ContainsFunc(usual, func(column string) bool { return words.written[normalStatus(column)] == column }) {
+		return usual
+	}
+	return nil
+}
+
+// boardOf returns the board's word for each main stage. Work starts in its
+// first column and ends in its last, unless the columns' names say otherwise.
+func boardOf(columns []string, words *vocabulary) map[string]string {
+	board := map[string]string{}
 	for _, column := range columns {
 		status := words.learn(column)
 		if stage := meaning(status); slices.Contains(mainStages, stage) && (board[stage] == "" || status == "to_do") {

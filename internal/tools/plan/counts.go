@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -31,7 +32,7 @@ func (o *outline) dropCounts() {
 		}
 		allHaveIDs, allBare = allHaveIDs && e.item.id != "", allBare && (e.item.isBare() || isSubtask)
 	}
-	last := 0
+	fromOne := allBare && slices.ContainsFunc(o.entries, func(e *entry) bool { return e.item.id == "1" })
 	for _, e := range o.entries {
 		if !e.item.isBare() || e.item.id[0] == '0' {
 			continue
@@ -39,9 +40,8 @@ func (o *outline) dropCounts() {
 		n, _ := strconv.Atoi(e.item.id)
 		isID := numbers[n-1] || numbers[n+1] || allHaveIDs
 		if e.item.beginsSmall() {
-			isID = allBare && n == last+1
+			isID = fromOne
 		}
-		last = n
 		if !isID {
 			e.task.ID, e.task.Title = "", strings.TrimSpace(e.item.id+" "+e.item.title)
 		}

@@ -92,13 +92,23 @@ func (e *entry) readStatus() {
 	case !e.headed:
 		t.Status, t.statuses = boxes[0].box.status, []string{Pending, InProgress, queued, Completed}
 	case len(boxes) > 0:
-		if t.tickLine = boxes[len(boxes)-1].number; !slices.ContainsFunc(boxes, isOpen) {
-			t.Status = Completed
-		}
+		t.Status, t.tickLine = statusOfSteps(boxes), boxes[len(boxes)-1].number
 	case saysDone(e.lines[0]):
 		t.Status = Completed
 	}
 	t.Done, t.ownWork = t.Status == Completed, e.headed
+}
+
+// statusOfSteps lets one step that says "keep off" hold the whole task back.
+func statusOfSteps(steps []line) string {
+	status := Completed
+	for _, l := range lists.Filter(steps, isOpen) {
+		if !isRunnable(l.box.status) {
+			return l.box.status
+		}
+		status = Pending
+	}
+	return status
 }
 
 // leftOpen returns the lines of a finished task that still have an open box. Criteria are no work.

@@ -100,11 +100,15 @@ func TestBoxesAndWhatLooksLikeThem(t *testing.T) {
 		"front matter":       {"---\ntitle: A\nchecks:\n- [ ] No\nnotes: |\n  - [ ] No\n---\n- [ ] B", "0/1 b"},
 		"counts":             {"- [ ] 3 retries are made\n- [ ] 4 CSV files load\n- [ ] Ship", "0/3 3-retries-are-made 4-csv-files-load ship"},
 		"bare ids":           {"- [ ] 1 add it\n- [ ] 2 test it", "0/2 1 2"},
+		"a gap in bare ids":  {"- [ ] 1 add it\n- [ ] 3 ship it\n  - Depends on: 4\n- [ ] 4 test it", "0/3 1 4 3"},
 		"optional":           {"- [ ] Optional: A\n- [ ] B (optional)\n- [ ] Optional fields load\n- [ ] Add an (optional) flag", "0/4 optional-fields-load add-an-optional-flag skipped:optional-a skipped:b-optional"},
 		"half the steps":     {"## Task 1: A\n- [x] a\n## Task 2: B\n- [x] a\n  - [ ] b\n## Success criteria\n- [ ] Quick", "1/3 2 skipped:quick line:7"},
 		"a checklist":        {"## Task 1: A\n- [ ] a\n## Review checklist\n- [ ] B\n- [ ] C\n## Extra\n- [ ] D", "0/4 1 d skipped:b skipped:c line:4"},
 		"a heading, no step": {"### Task 1: A\n- [x] a\n### Task 2: B\nProse.\n### Task 3: C ✅", "2/3 2"},
 		"steps, no boxes":    {"### Task 1: A\n**Step 1: Test**\n### Task 2: B\n**Step 1: Test**", "0/2 1 2"},
+		"a blocked step":     {"## Task 1: A\n- [ ] a\n- [!] ask first\n## Task 2: B\n- [-] b", "0/2 2 blocked:1"},
+		"boxes with fields":  {"## Task 1: A\n- [ ] B\n  - **Verify**: ´make b´\n- [ ] C", "0/2 b c"},
+		"a step's field":     {"## Task 1: A\n- [ ] **Step 1: B**\n  Verify: it fails\n## Task 2: C\n- [ ] D\n\n**Verify**: ´make´", "0/2 1 2"},
 		"a heading's tasks":  {"## Task 1: A\n- [ ] 1.1 B\n- [ ] 1.2 C\n## Task list\n- [ ] D", "0/3 1.1 1.2 d"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -163,12 +167,33 @@ status: Shipped
 ---
 `
 
+// subtasksOf gives Task Master's task 3, and a task 2 after it.
+func subtasksOf(status, subtasks string) string {
+	return "-- a.json --\n" + `{"tasks": [{"id": 3, "status": "` + status + `", "subtasks": [` + subtasks + `]}, {"id": 2}]}`
+}
+
+func TestAnEmptyPlanNamesWhatWasNotRead(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"master": {"tasks": []}, "next": {"tasks": [{"id": 1, "status": "pending"}]}}`: `the tag "next" has open tasks`,
+		"# Shop\n| [ ] | Sell seeds |": ":2: this box is not read as a task",
+	} {
+		if _, err := Read(write(t, "plan", text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestOtherToolsPlans(t *testing.T) {
 	for name, c := range map[string]struct{ files, path, want string }{
 		"Task Master": {taskMaster, ".taskmaster", "1/9 4 1.2 1.1 blocked:3.1 skipped:1.3 line:9"},
 		"its tag":     {taskMaster + "-- .taskmaster/state.json --\n{\"currentTag\": \"next\"}", ".taskmaster", "0/1 7 line:1"},
 		"beads":       {beads, ".beads", "0/5 k-1.1 k-2 blocked:k-3 skipped:k-4"},
 		"Backlog.md":  {backlog, "backlog", "1/4 APP-1.1 APP-1 skipped:APP-2"},
+		"no sibling":  {subtasksOf("pending", `{"id": 1, "dependencies": [2]}, {"id": 3, "dependencies": [3]}`), "a.json", "0/4 2 3.1 3.3"},
+		"in review":   {subtasksOf("review", `{"id": 1, "status": "done"}`), "a.json", "1/3 2 blocked:3"},
+		"odd words":   {"-- a.json --\n" + `[{"passes": false, "status": "failing"}, {"passes": false, "status": "On Hold"}, {"status": "failing"}, {"status": "✅ Done"}]`, "a.json", "1/4 1 blocked:2 blocked:3"},
+		"a decision":  {"-- ADR-1 - Storage.md --\nStatus: accepted\n-- tasks.md --\n- [ ] 1. A", ".", "0/1 1"},
+		"a ticket":    {"-- SHOP-12 - Login.md --\nStatus: Draft\n- [ ] A\n- [ ] B", "SHOP-12 - Login.md", "0/2 a b"},
 		"phases":      {`-- a.json --` + "\n" + `{"phases": [{"tasks": [{"id": "A", "done": true}]}, {"tasks": [{"id": "B", "done": false}]}]}`, "a.json", "1/2 B"},
 		"two lists":   {`-- a.json --` + "\n" + `{"stories": [{"id": "A", "passes": true}], "later": [{"id": "B", "passes": false}]}`, "a.json", "1/1 line:1"},
 		"a flag wins": {`-- a.json --` + "\n" + `[{"id": "A", "passes": true, "status": "open"}, {"id": "B", "passes": false, "status": "done"}]`, "a.json", "1/2 B"},
@@ -190,6 +215,7 @@ func TestAMarkIsInThePlansOwnWords(t *testing.T) {
 	// Each file has ‹one|two|three› where its task goes from pending to in progress, to completed, and back.
 	for name, c := range map[string]struct{ file, key, text string }{
 		"Backlog.md":  {"tasks/task-1 - A.md", "1", "---\nid: task-1\nstatus: ‹To Do|In Progress|Done›\n---\n- [ ] #1 A\n"},
+		"its names":   {"tasks/TASK-1 - A.md", "1", "---\nid: TASK-1\nstatus: ‹pending|in_progress|completed›\n---\n"},
 		"Task Master": {"tasks.json", "1.1", `{"master": {"tasks": [{"id": 1, "status": "pending", "subtasks": [{"id": 1, "status": "‹pending|in-progress|done›"}]}]}}`},
 		"beads":       {"issues.jsonl", "k-2", "{\"id\":\"k-1\"}\r\n {\"id\":\"k-2\",\"status\":\"‹open|in_progress|closed›\"}\r\n"},
 		"an array":    {"a.json", "B", ` [{"id": "A", "status": "Complete"}, {"id": "B", "status": "‹Todo|In Progress|Complete›"}, {"status": "Todo"}]`},
@@ -272,7 +298,7 @@ func TestEachWordOfAPlanHasOnePlace(t *testing.T) {
 }
 
 func TestAPlansChecksAreThoseThatAreCommands(t *testing.T) {
-	p := read(t, write(t, "plan.md", "## Validation Commands\n- ´golangci-lint run´ - the linter\n- Look at the page\n´´´sh\nmake test\n´´´\n"+
+	p := read(t, write(t, "plan.md", "## Overview\n### Validation Commands\n- ´golangci-lint run´ - the linter\n- Look at the page\n´´´sh\nmake test\n´´´\n"+
 		"## Work\n- [ ] 1. A\n- [ ] 2. B\n  - Verify: ´make b´\n"))
 	a, b := p.Tasks[0], p.Tasks[1]
 	got := fmt.Sprintf("%q %t %q|%q %t %q|%d", a.Verify, a.VerifyShared, a.Checks, b.Verify, b.VerifyShared, b.Checks, len(p.Warnings))

@@ -15,8 +15,8 @@ var (
 )
 
 // taskHeadings finds the headings such as "Task 2: Title" whose boxes are their
-// steps. One over boxes with ids of their own only groups those. One with no
-// box is a task in a plan where others have steps.
+// steps. One over boxes with ids or fields of their own only groups those. One
+// with no box is a task in a plan where others have steps.
 func taskHeadings(lines []line) map[int]item {
 	found, hasSteps := map[int]item{}, false
 	for i, l := range lines {
@@ -26,7 +26,7 @@ func taskHeadings(lines []line) map[int]item {
 		}
 		body, hasSubtasks := underHeading(lines, i)
 		hasBoxes := slices.ContainsFunc(body, line.isBox)
-		if slices.ContainsFunc(body, hasOwnID) || hasSubtasks && !hasBoxes {
+		if slices.ContainsFunc(body, hasOwnID) || hasOwnField(body) || hasSubtasks && !hasBoxes {
 			continue
 		}
 		found[i] = it
@@ -71,6 +71,23 @@ func hasOwnID(l line) bool {
 	}
 	it := parseItem(l.box)
 	return it.named != "step" && it.numbered("") && (!isNumber(it.id) || it.named == "task")
+}
+
+// hasOwnField reports a box, other than "Step 2", with a Verify or a Commit indented under it.
+func hasOwnField(body []line) bool {
+	var box line
+	for _, l := range body {
+		switch {
+		case !l.speaks():
+		case box.isBox() && l.indent > box.indent:
+			if name, _ := parseLabel(l); (name == verifyField || name == commitField) && parseItem(box.box).named != "step" {
+				return true
+			}
+		default:
+			box = l
+		}
+	}
+	return false
 }
 
 func saysDone(heading line) bool {

@@ -37,7 +37,7 @@ func locate(path string) (location, error) {
 	dirs := append(entries(path, named("tasks")), path)
 	var lookalikes []string
 	for _, dir := range dirs {
-		files := entries(dir, isTaskFile)
+		files := taskFilesIn(dir)
 		if slices.ContainsFunc(files, isNumberedFile) || slices.ContainsFunc(files, isOneTask) {
 			return location{files: append(files, finishedBacklog(files[0])...), isFolder: true}, nil
 		}
@@ -53,6 +53,14 @@ func locate(path string) (location, error) {
 		return location{files: lookalikes, isFolder: len(lookalikes) > 1}, nil
 	}
 	return location{}, fmt.Errorf("%s is an empty plan: it has no tasks/TASK-*.md, tasks.md, prd.json, tasks.json or issues.jsonl", path)
+}
+
+func taskFilesIn(dir string) []string {
+	files := entries(dir, isTaskFile)
+	if strings.EqualFold(filepath.Base(dir), "tasks") {
+		return files
+	}
+	return slices.DeleteFunc(files, func(path string) bool { return hasOwnPrefix(path) && !isOneTask(path) })
 }
 
 func isOneTask(path string) bool {

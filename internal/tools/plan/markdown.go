@@ -202,7 +202,7 @@ func (o *outline) finish() {
 	o.adoptByNumber()
 	o.readDependencies()
 	o.plan.Title, o.plan.background = o.sections.title, o.sections.background
-	o.readChecks(o.sections.find("validation commands"))
+	o.readChecks(o.sections.top.find("validation commands"))
 }
 
 // adoptByNumber makes 2.1 a subtask of a plain 2 above it, indented or not.

@@ -57,7 +57,7 @@ func (p *Plan) Open(selection Selection) (*Work, error) {
 	w := &Work{
 		About: p.About, Total: len(inRange), Done: len(lists.Filter(inRange, func(t *Task) bool { return t.Done })),
 		Tasks: []Task{}, Blocked: []Blocked{}, Skipped: []string{}, Warnings: lists.OrEmpty(p.Warnings), PassedOver: p.PassedOver,
-		FinishedParents: keys(lists.Filter(inRange, func(t *Task) bool { return !t.Done && t.dropper() == nil && len(t.remaining()) == 0 })),
+		FinishedParents: []string{},
 	}
 	held, chosen := map[*Task]string{}, make(map[*Task]bool, len(inRange))
 	for _, t := range inRange {
@@ -82,14 +82,33 @@ func (p *Plan) Open(selection Selection) (*Work, error) {
 			w.Tasks = append(w.Tasks, runnable)
 		}
 	}
+	w.addEmptiedParents(inRange, selection.Reopen)
 	return w, nil
+}
+
+// addEmptiedParents takes the open parents with nothing left below them. One
+// whose status holds it back, as for a review, is not finished.
+func (w *Work) addEmptiedParents(tasks []*Task, reopen []string) {
+	for _, t := range tasks {
+		switch {
+		case t.Done || t.dropper() != nil || len(t.remaining()) > 0:
+		case t.mayRun(reopen):
+			w.FinishedParents = append(w.FinishedParents, t.Key)
+		default:
+			w.Blocked = append(w.Blocked, Blocked{t.Key, t.ID, t.Title, t.Status, "its status is " + t.Status})
+		}
+	}
+}
+
+func (t *Task) mayRun(reopen []string) bool {
+	return isRunnable(t.Status) || slices.Contains(reopen, t.Status)
 }
 
 // obstacle says why t cannot run, given the tasks that will not and why.
 func (t *Task) obstacle(held map[*Task]string, reopen []string) string {
 	for level := t; level != nil; level = level.parent {
 		switch {
-		case level.Done || isRunnable(level.Status) || slices.Contains(reopen, level.Status):
+		case level.Done || level.mayRun(reopen):
 		case level == t:
 			return "its status is " + t.Status
 		default:

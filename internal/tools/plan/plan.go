@@ -8,8 +8,10 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/internal/text/lists"
 )
@@ -147,9 +149,17 @@ func Skim(path string) (*Plan, error) {
 	case err != nil:
 		return nil, err
 	case len(p.Tasks) == 0:
-		return nil, fmt.Errorf("%s is an empty plan: it has no tasks, such as %s", p.Path, cmp.Or(sampleTask[p.Format], sampleTask[PRD]))
+		return nil, p.emptiness()
 	}
 	return p, nil
+}
+
+// emptiness also names the open work that was not read, which is the likely cause.
+func (p *Plan) emptiness() error {
+	const maxNamed = 5
+	p.describe()
+	lines := []string{p.Path + " is an empty plan: it has no tasks, such as " + cmp.Or(sampleTask[p.Format], sampleTask[PRD])}
+	return errors.New(strings.Join(append(lines, p.PassedOver[:min(len(p.PassedOver), maxNamed)]...), "\n"))
 }
 
 var sampleTask = map[Format]string{

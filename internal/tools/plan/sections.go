@@ -125,11 +125,14 @@ func (s *section) text() string {
 
 func (s *sections) background() string { return s.top.text() }
 
-// find returns the lines of the section with that title, if it is about the whole plan.
-func (s *sections) find(title string) []line {
-	for _, at := range s.top.children {
-		if strings.EqualFold(strings.Trim(at.title, "*_: "), title) {
-			return at.lines
+// find returns the lines of the section with that title. One that stands among tasks is about those alone.
+func (s *section) find(title string) []line {
+	for _, child := range s.children {
+		if strings.EqualFold(strings.Trim(child.title, "*_: "), title) {
+			return child.lines
+		}
+		if lines := child.find(title); lines != nil && !child.hasTasks {
+			return lines
 		}
 	}
 	return nil

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/ralph/ralph/internal/text/lazy"
 )
 
 // The statuses that a plan's own words are read as. It may have others too.
@@ -44,7 +47,9 @@ func meaning(status string) string {
 	return status
 }
 
+// normalStatus gives "🚧 In Progress" as in_progress.
 func normalStatus(status string) string {
+	status = cmp.Or(strings.TrimFunc(status, func(r rune) bool { return r > unicode.MaxASCII && !unicode.IsLetter(r) || r == ' ' }), status)
 	return strings.Map(func(r rune) rune {
 		switch r {
 		case ' ', '-':
@@ -67,6 +72,10 @@ func isRunnable(status string) bool {
 func isDropped(status string) bool {
 	return slices.Contains([]string{"superseded", "cancelled", "canceled", "obsolete", "dropped", "wont_do", "wont_fix", "wontfix"}, status)
 }
+
+var keepOffWord = lazy.Compile(`block|defer|hold|paus|park|skip|wait|postpon|stuck|escalat|draft|review|human|manual`)
+
+func saysKeepOff(status string) bool { return isDropped(status) || keepOffWord().MatchString(status) }
 
 // A vocabulary is how one plan words its statuses.
 type vocabulary struct {

@@ -43,7 +43,7 @@ func (s story) status() (member, bool) {
 
 // addAll takes an array of stories, and the subtasks of each.
 func (l *storyList) addAll(list gjson.Result, parent *Task) error {
-	position := 0
+	var siblings []*Task
 	for _, value := range list.ForEach {
 		if !value.IsObject() || !list.IsArray() {
 			return fmt.Errorf("%s:%d: the stories must be an array of objects such as %s", l.source.path, l.source.lineAt(value.Index), sampleTask[PRD])
@@ -51,10 +51,9 @@ func (l *storyList) addAll(list gjson.Result, parent *Task) error {
 		if len(l.all) == maxTasks {
 			return tooLarge(l.source.path, maxTasks, "tasks")
 		}
-		position++
-		s := l.add(newObject(value), position)
-		if parent != nil {
-			s.task.becomeSubtask(parent)
+		s := l.add(newObject(value), len(siblings)+1)
+		if siblings = append(siblings, s.task); parent != nil {
+			s.task.parent, s.task.ID = parent, parent.subtaskID(s.task.ID)
 		}
 		if subtasks := s.first("subtasks"); l.areSubtasks(subtasks) {
 			if err := l.addAll(subtasks, s.task); err != nil {
@@ -62,26 +61,10 @@ func (l *storyList) addAll(list gjson.Result, parent *Task) error {
 			}
 		}
 	}
+	if parent != nil {
+		parent.linkSubtasks(siblings)
+	}
 	return nil
-}
-
-// areSubtasks holds in Task Master's plans. Elsewhere they are steps of the story's text.
-func (l *storyList) areSubtasks(list gjson.Result) bool {
-	return l.plan.Format == TaskMaster && list.IsArray() && list.Get("0").IsObject()
-}
-
-// becomeSubtask numbers t as 3.1 in 3. Among its dependencies, a number alone is a sibling's.
-func (t *Task) becomeSubtask(parent *Task) {
-	within := func(id string) string {
-		if isNumber(id) {
-			return parent.ID + "." + id
-		}
-		return id
-	}
-	t.parent, t.ID = parent, within(t.ID)
-	for i, name := range t.DependsOn {
-		t.DependsOn[i] = within(name)
-	}
 }
 
 func (l *storyList) add(o object, position int) story {
@@ -105,8 +88,8 @@ func (l *storyList) add(o object, position int) story {
 
 var dependencyKeys = []string{"dependson", "dependencies", "blockedby", "depends"}
 
-// readStatus lets a flag overrule a status on whether the story is done, since
-// many tools write only the flag.
+// readStatus lets a flag overrule a status, since many tools write only the
+// flag. Beside one that is false, a status counts only if it says to keep off.
 func (l *storyList) readStatus(s story) {
 	t := s.task
 	flag, hasFlag := s.flag()
@@ -118,7 +101,7 @@ func (l *storyList) readStatus(s story) {
 	switch {
 	case hasFlag && flag.value.Bool():
 		t.Status = Completed
-	case hasFlag && flag.value.Type != gjson.Null && t.Status == Completed:
+	case hasFlag && flag.value.Type != gjson.Null && !isRunnable(t.Status) && !saysKeepOff(t.Status):
 		t.Status = Pending
 		l.plan.Warnings = append(l.plan.Warnings, fmt.Sprintf("%s: %s has the status %s, but %s is false, so it is open", t.place(), t.ID, status.value.Str, flag.key))
 	}

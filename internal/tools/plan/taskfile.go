@@ -23,6 +23,9 @@ func isTaskFile(name string) bool {
 	return isBacklogFile(name) || taskFileName().MatchString(name) && !strings.Contains(name, "--")
 }
 
+// hasOwnPrefix reports a name such as "app-1 - Login.md". "ADR-1 - Storage.md" is one too, so only its text can tell.
+func hasOwnPrefix(path string) bool { return !taskFileName().MatchString(filepath.Base(path)) }
+
 // isNumberedFile tells TASK-003.md from task-list.md.
 func isNumberedFile(path string) bool {
 	name := filepath.Base(path)
@@ -35,6 +38,9 @@ func holdsOneTask(s *source) bool {
 		return false
 	}
 	matter, _ := frontmatter.Parse(s.text)
+	if hasOwnPrefix(s.path) {
+		return matter.Text("id") != ""
+	}
 	if _, hasStatus := statusSpan(s, matter); matter.Text("id") != "" || hasStatus && isNumberedFile(s.path) {
 		return true
 	}

@@ -42,3 +42,31 @@ func (l *storyList) useTaskMaster() {
 	l.plan.Format = TaskMaster
 	l.words.fixed = map[string]string{Pending: "pending", InProgress: "in-progress", Completed: "done"}
 }
+
+// areSubtasks holds in Task Master's plans. Elsewhere they are steps of the story's text.
+func (l *storyList) areSubtasks(list gjson.Result) bool {
+	return l.plan.Format == TaskMaster && list.IsArray() && list.Get("0").IsObject()
+}
+
+// subtaskID numbers the subtask 1 of 3 as 3.1.
+func (t *Task) subtaskID(id string) string {
+	if isNumber(id) {
+		return t.ID + "." + id
+	}
+	return id
+}
+
+// linkSubtasks takes a number among a subtask's dependencies for a sibling's, if there is one. Else it is a task's.
+func (t *Task) linkSubtasks(subtasks []*Task) {
+	byID := map[string]*Task{}
+	for _, subtask := range subtasks {
+		byID[subtask.ID] = subtask
+	}
+	for _, subtask := range subtasks {
+		for i, name := range subtask.DependsOn {
+			if sibling := byID[t.subtaskID(name)]; sibling != nil && sibling != subtask {
+				subtask.DependsOn[i] = sibling.ID
+			}
+		}
+	}
+}
