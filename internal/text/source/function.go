@@ -15,7 +15,7 @@ type Function struct {
 	Class string
 }
 
-// Functions lists a file's functions in order. It knows none in Braces or Other.
+// Functions lists a file's functions in order. It knows none in Other, or in a flat language.
 func (f *File) Functions() []Function {
 	switch f.Language {
 	case Go:

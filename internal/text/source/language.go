@@ -22,6 +22,8 @@ const (
 	Rust
 	Shell
 	Braces
+	PHP
+	Ruby
 )
 
 var extensions = [...]string{
@@ -32,6 +34,8 @@ var extensions = [...]string{
 	Rust:       ".rs",
 	Shell:      ".sh .bash .bats",
 	Braces:     ".c .h .cc .cpp .cxx .hpp .java .kt .kts .scala .cs .swift .dart",
+	PHP:        ".php",
+	Ruby:       ".rb",
 }
 
 // LanguageOf goes by a file's extension.
@@ -46,6 +50,9 @@ func LanguageOf(name string) Language {
 
 // IsScript reports JavaScript, with types or without.
 func (l Language) IsScript() bool { return l == JavaScript || l == TypeScript }
+
+// IsFlat reports a language whose code is read line by line, since its functions are not found.
+func (l Language) IsFlat() bool { return l == Braces || l == PHP || l == Ruby }
 
 const (
 	slashComment = `//[^\n]*|/\*(?s:.*?)\*/`
@@ -69,4 +76,6 @@ var syntaxes = [...]syntax{
 	Rust:       newSyntax(`//[^\n]*`, `[bc]?"(?s:\\.|[^"\\])*"|b?'(?:\\.[^'\n]*|[^'\\\n])'`),
 	Shell:      newSyntax(`#[^\n]*`, quoted),
 	Braces:     newSyntax(slashComment, tripleQuoted+`|`+quoted),
+	PHP:        newSyntax(`#(?:[^\[\n][^\n]*|\n)|<!--(?s:.*?)-->|`+slashComment, quoted),
+	Ruby:       newSyntax(`#[^\n]*|=begin\b(?s:.*?)\n=end\b`, quoted),
 }

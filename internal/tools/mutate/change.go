@@ -33,8 +33,8 @@ type line struct{ first, last int }
 
 var (
 	// aside matches what is not the product: the code of others, samples, and the settings of tools.
-	aside = lazy.Compile(`(^|/)(vendor|node_modules|third_party|dist|benches|migrations)/|^(docs?|examples?|_examples?)/|` +
-		`(^|/)(setup\.py|noxfile\.py|conf\.py|build\.rs|\.\w+rc\.[cm]?js|[^/]*\.(config|d|min|stories)\.[cm]?[jt]sx?|[^/]*\.pyi)$`)
+	aside = lazy.Compile(`(^|/)(vendor|node_modules|third_party|dist|benches|migrations|db/migrate)/|^(docs?|examples?|_examples?)/|` +
+		`(^|/)(setup\.py|noxfile\.py|conf\.py|build\.rs|schema\.rb|[^/]*\.blade\.php|\.\w+rc\.[cm]?js|[^/]*\.(config|d|min|stories)\.[cm]?[jt]sx?|[^/]*\.pyi)$`)
 	generated = lazy.Compile(`(?i)generated\b.*do not edit|@generated\b`)
 )
 

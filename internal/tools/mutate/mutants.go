@@ -87,5 +87,5 @@ func (u *unit) isMutable(l line) bool {
 	}
 	// Without functions to go by, types and settings cannot be told from code.
 	return !incidental().MatchString(text) && !declares().MatchString(text) && !strings.Contains(text, "__name__") &&
-		(u.Language == source.Braces || assigns().MatchString(text) || u.Code[l.first].Is("if", "elif", "while"))
+		(u.Language.IsFlat() || assigns().MatchString(text) || u.Code[l.first].Is("if", "elif", "while"))
 }

@@ -32,6 +32,8 @@ func TestMutantsOfAddedLines(t *testing.T) {
 			"return Default::default()\na.is_empty() && g(|| a)"},
 		{"a.py", "", "__all__ = ['STATES']\nSTATES = (\n    'a',\n)", "STATES = None"},
 		{"A.java", "", "class A {\n  int f(List<X> a) {\n    return b - c;\n  }\n}", "return b + c;"},
+		{"A.php", "", "<?php\ndeclare(strict_types=1);\nfunction f($a) {\n  # a + b\n  if ($a->ok) {\n    return $a->b - $c;\n  }\n}", "if (!($a->ok)) {\nreturn $a->b + $c;"},
+		{"a.rb", "", "class A < B\n  def f(a)\n    return if a.empty? # a + b\n    a % b\n  end\nend", "return if !(a.empty?) # a + b\na * b"},
 	} {
 		if got := shown(source.Change{File: c.file, Old: c.old, New: c.new}); got != c.want {
 			t.Errorf("%s\ngot\n%s\nwant\n%s", c.new, got, c.want)
@@ -106,7 +108,7 @@ func TestAnyTextCanBeEdited(t *testing.T) {
 	pieces := strings.Split("def f():|fn f() {|package a\nfunc f() {|function f() {|f = () => |if |return |a|1|(|)|{|}|:|;| + | < |\n|\n  ", "|")
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")
-		for _, name := range []string{"a.go", "a.py", "a.ts", "a.rs", "a.c"} {
+		for _, name := range []string{"a.go", "a.py", "a.ts", "a.rs", "a.c", "a.rb", "a.php"} {
 			code := Read([]source.Change{{File: name, New: text}})
 			for _, m := range code.mutants() {
 				if m.survivor().Line < 1 || m.from > m.to || m.to > len(text) {

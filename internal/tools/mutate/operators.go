@@ -68,6 +68,8 @@ func (u *unit) condition(l line) []mutant {
 	switch u.Language {
 	case source.Python:
 		last, format = u.Find(first, ":")-1, "not (%s)"
+	case source.Ruby:
+		last, format = l.last, "!(%s)"
 	case source.Go, source.Rust:
 		last, format = u.Find(first, "{")-1, "!(%s)"
 		if end := u.Find(first, ";", "{"); u.Token(end).Is(";") {

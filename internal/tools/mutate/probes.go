@@ -58,7 +58,7 @@ var (
 // needsTest reports whether the unit is code that a test can and should enter.
 func (u *unit) needsTest() bool {
 	switch {
-	case u.Language == source.Braces || u.isThin() || u.isEmpty():
+	case u.Language.IsFlat() || u.isThin() || u.isEmpty():
 		return false
 	case u.function == nil:
 		return u.firstBranch() >= 0 && u.branches() > mostBranches
