@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
+// Gradle is slow to start, so one run also holds a project whose new test does not compile.
 func TestGradleRunsWhatAnAgentHasJustRun(t *testing.T) {
 	testkit.Need(t, "gradle")
 	testkit.NeedFile(t, "/usr/share/java/junit4.jar")
@@ -25,16 +26,17 @@ func TestGradleRunsWhatAnAgentHasJustRun(t *testing.T) {
 	agent.Dir = dir
 	testkit.Check(t, agent.Run())
 
-	check := func(s Suite, want string) {
-		t.Helper()
-		report := run(t, s, dir)
-		if diff := cmp.Diff(strings.TrimSpace(want), describe(report)); diff != "" || !showsTheReason(report) {
-			t.Errorf("results (-want +got):\n%s\n%s", diff, report.Output)
-		}
+	report := run(t, Suite{}, then.writeIn(t, dir))
+	if diff := cmp.Diff(strings.TrimSpace(project["want"]), describe(report)); diff != "" || !showsTheReason(report) {
+		t.Errorf("results (-want +got):\n%s\n%s", diff, report.Output)
 	}
-	check(Suite{Command: "gradle test", JUnit: "build/test-results/test/*.xml"}, project["want"])
-	then.writeIn(t, dir)
-	check(Suite{}, then["want"])
+}
+
+func TestGradleIsMadeToRunUnderJUnitToo(t *testing.T) {
+	dir := folder{"gradlew": "#!/bin/sh\necho \"$@\"\n"}.write(t)
+	if got := run(t, Suite{Command: "./gradlew test", JUnit: "out/*.xml"}, dir).Output; !strings.Contains(got, "--init-script") {
+		t.Errorf("its arguments were %q", got)
+	}
 }
 
 // The report is a recording, since a test framework for .NET comes only from NuGet.

@@ -19,7 +19,7 @@ func Detect(dir string) string {
 	return firstOf(
 		p.goWorkTest, p.goTest, p.cargoTest, p.scriptTest, p.declaredPythonTest,
 		p.mavenTest, p.gradleTest, p.dotnetTest, p.rspecTest, p.phpunitTest,
-		p.loosePythonTest, p.nodeTest, p.makeTest,
+		p.loosePythonTest, p.anyScriptTest, p.nodeTest, p.makeTest,
 	)
 }
 

@@ -67,6 +67,8 @@ func TestDetect(t *testing.T) {
 
 		{"python3 manage.py test", folder{"manage.py": "import django", "shop/test_a.py": ""}},
 		{"python3 -m pytest", folder{"manage.py": "import django", "setup.cfg": "[tool:pytest]\nDJANGO_SETTINGS_MODULE=s"}},
+		{"python3 -m pytest", folder{"manage.py": "import django", "pyproject.toml": "[tool.pytest.ini_options]\naddopts = '--ds=config.test'"}},
+		{"python3 -m pytest", folder{"pytest.ini": "", "package.json": `{"scripts":{"test:unit":"vitest"}}`}},
 		{"poetry run python manage.py test", folder{"manage.py": "import django", "poetry.lock": ""}},
 		{"poetry run python -m pytest", folder{"pyproject.toml": "[tool.poetry]", "poetry.lock": `name = "pytest"`, "tests/test_a.py": ""}},
 		{"uv run --frozen python -m pytest", folder{"pyproject.toml": "[dependency-groups]\ndev = ['pytest']", "uv.lock": ""}},
@@ -96,6 +98,14 @@ func TestDetectFindsThePythonThatHasPytest(t *testing.T) {
 	}
 }
 
+func TestAWrapperThatIsNotExecutable(t *testing.T) {
+	dir := folder{"build.gradle": ""}.write(t)
+	testkit.Write(t, filepath.Join(dir, "gradlew"), succeeds, 0o644)
+	if s, err := (Suite{}).Resolve(dir); err != nil || s != (Suite{Command: "bash gradlew test", Runner: "gradle"}) {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}
+
 func scripts(json string) folder { return folder{"package.json": `{"scripts":{` + json + `}}`} }
 
 func TestTheRunnerBehindAWrapper(t *testing.T) {
@@ -108,6 +118,7 @@ func TestTheRunnerBehindAWrapper(t *testing.T) {
 		{"npm test", "jest", folder{"package.json": `{"scripts":{"test":"turbo run test"}}`, "apps/a/package.json": `{"scripts":{"test":"jest"}}`}},
 		{"make test", "rspec", folder{"Makefile": "test: lint unit\r\nlint unit: deps\r\n\trspec\r\nother:\r\n\tpytest\r\n"}},
 		{"make test", "", folder{"Makefile": "test:\n\t./gradlew test\n", "build.gradle": ""}},
+		{"make test", "go", folder{"go.mod": "", "Makefile": "test:\n\tpytest tools\n\tgo test ./...\n"}},
 		{"./check.sh", "go", folder{"go.mod": ""}},
 	} {
 		if got := project(c.project.write(t)).runnerBehind(c.command); got != c.want {
@@ -128,6 +139,11 @@ func TestDetectLint(t *testing.T) {
 		{"", scripts(`"lint":"tsc --watch"`)},
 		{"make lint", folder{"Makefile": "lint:\n\tgo vet ./...\n", ".golangci.yml": ""}},
 		{"golangci-lint run", folder{"Makefile": "lint: fmt\nfmt:\n\tgofmt -s -w .\n", ".golangci.yml": ""}},
+		{"", folder{"Makefile": "lint: fmt\n\tgo vet ./...\nfmt:\n\t$(GO) fmt ./...\n"}},
+		{"", folder{"Makefile": "lint:\n\tisort --check . && black .\n"}},
+		{"", folder{"Makefile": "lint:\n\tpre-commit run --all-files\n"}},
+		{"", folder{"Makefile": "lint:\n\trubocop -A\n"}},
+		{"make lint", folder{"Makefile": "lint:\n\tblack --check .\n\tcargo fmt --all -- --check\n\tgofmt -l .\n"}},
 		{"cargo clippy --workspace", folder{"Cargo.toml": "[workspace]\n[workspace.lints.clippy]"}},
 		{".venv/bin/ruff check --no-fix", folder{"pyproject.toml": "[tool.ruff.lint]", ".venv/bin/ruff": ""}},
 		{"bundle exec rubocop", folder{"Gemfile": "", ".rubocop.yml": ""}},

@@ -17,10 +17,18 @@ var (
 		`^Execution failed for task '\S*:(compile|kapt|ksp)|^> Process 'Gradle Test Executor`)
 )
 
-func (p project) mavenTest() string { return when(p.has("pom.xml"), p.own("./mvnw", "mvn")+" test") }
+func (p project) mavenTest() string { return when(p.has("pom.xml"), p.wrapper("mvnw", "mvn")+" test") }
 
 func (p project) gradleTest() string {
-	return when(p.has("build.gradle*", "settings.gradle*"), p.own("./gradlew", "gradle")+" test")
+	return when(p.has("build.gradle*", "settings.gradle*"), p.wrapper("gradlew", "gradle")+" test")
+}
+
+// wrapper prefers the project's own script. One that was committed on Windows is not executable.
+func (p project) wrapper(script, program string) string {
+	if info, err := os.Stat(filepath.Join(string(p), script)); err == nil && info.Mode()&0o100 == 0 {
+		return "bash " + script
+	}
+	return p.own("./"+script, program)
 }
 
 // prepareMaven goes on after a failure, which would leave the later modules untested.
@@ -28,9 +36,17 @@ func prepareMaven(t *trial) error {
 	t.insert(mavenCall, "--batch-mode ")
 	t.setenv("MAVEN_OPTS", t.getenv("MAVEN_OPTS")+" -Dmaven.test.failure.ignore=true")
 	t.forgiving = true
-	t.leaveNo("target")
+	t.leaveNoneBeside("pom.xml", "target")
 	t.junit = cmp.Or(t.junit, "**/{surefire,failsafe}-reports/TEST-*.xml")
 	return prepareJUnit(t)
+}
+
+// leaveNoneBeside is [trial.leaveNo] for the output folder of the build, and of each module in it.
+func (t *trial) leaveNoneBeside(manifest, output string) {
+	t.leaveNo(output)
+	for _, file := range project(t.Dir).glob("*/" + manifest) {
+		t.leaveNo(filepath.Join(filepath.Dir(file), output))
+	}
 }
 
 // gradleInit runs the tests though they are up to date, as they are once an agent
@@ -48,7 +64,7 @@ const gradleInit = `allprojects {
 func prepareGradle(t *trial) error {
 	script := filepath.Join(t.scratch, "init.gradle")
 	t.insert(gradleCall, "--no-daemon --continue --init-script "+quote(script)+" ")
-	t.leaveNo("build")
+	t.leaveNoneBeside("build.gradle*", "build")
 	t.leaveNo(".gradle")
 	t.junit = cmp.Or(t.junit, "**/build/test-results/**/TEST-*.xml")
 	if err := os.WriteFile(script, []byte(gradleInit), 0o600); err != nil {

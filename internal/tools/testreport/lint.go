@@ -1,13 +1,14 @@
 package testreport
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
 // DetectLint returns the shell command of the linter that the project in dir
-// has set up, or "". It is never one that rewrites files.
+// has set up, or "". It passes over one that is seen to rewrite files.
 func DetectLint(dir string) string {
 	p := project(dir)
 	for _, command := range []string{
@@ -20,11 +21,23 @@ func DetectLint(dir string) string {
 		when(p.has(".rubocop.yml"), p.bundled("rubocop")),
 		when(p.has("phpstan.neon*"), p.own("vendor/bin/phpstan", "phpstan")+" analyse"),
 	} {
-		if all := p.unfold(command); command != "" && !rewrites().MatchString(all) && onceFlags(all) == nil {
+		if all := p.unfold(command); command != "" && !rewrites(all) && onceFlags(all) == nil {
 			return command
 		}
 	}
 	return ""
 }
 
-var rewrites = lazy.Compile(`(?m)\s--(fix|write|apply|auto-?correct)(\s|$|=true|-all|-unsafe)|\bgo(fmt|fumpt|imports)\b.* -w\b`)
+var (
+	fixFlag = lazy.Compile(`(?i)\s--(fix|write|apply|in-place|auto-?correct)(\s|$|=true|-all|-unsafe)|\b(go(fmt|fumpt|imports)|prettier|shfmt)\b.* -\w*w\b|\brubocop\b.* -a\b`)
+	// formatter matches the programs that rewrite unless checkFlag tells them not to.
+	formatter  = lazy.Compile(`(?i)\b(black|isort|rustfmt|phpcbf|pint|php-cs-fixer|pre-commit|(go|cargo|deno|golangci-lint|terraform)\)? +(\+\S+ +)?fmt|(ruff|dotnet)\)? +format|mod +tidy)\b`)
+	checkFlag  = lazy.Compile(`\s--?(check|diff|dry-run|test|verify)`)
+	oneCommand = lazy.Compile(`[^;&|\n]+`)
+)
+
+func rewrites(commands string) bool {
+	return slices.ContainsFunc(oneCommand().FindAllString(commands, -1), func(one string) bool {
+		return fixFlag().MatchString(one) || formatter().MatchString(one) && !checkFlag().MatchString(one)
+	})
+}

@@ -8,13 +8,15 @@ import (
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
+// pytestForDjango matches the ways to give pytest Django's settings, without which it cannot run those tests.
+var pytestForDjango = lazy.Compile(`DJANGO_SETTINGS_MODULE|DJANGO_CONFIGURATION|--ds[= ]`)
+
 // declaredPythonTest is for a project that names its runner, or is plainly Python's.
 func (p project) declaredPythonTest() string {
 	settings := p.read("pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini")
 	setsUpPytest := p.has("pytest.ini", "conftest.py", "test*/conftest.py")
 	switch {
-	// Without its plugin, which this setting is for, pytest cannot run Django's tests.
-	case strings.Contains(p.read("manage.py"), "django") && !setsUpPytest && !strings.Contains(settings, "DJANGO_SETTINGS_MODULE"):
+	case strings.Contains(p.read("manage.py"), "django") && !setsUpPytest && !p.has("*/conftest.py") && !pytestForDjango().MatchString(settings):
 		return p.python() + " manage.py test"
 	case setsUpPytest || strings.Contains(settings, "pytest"):
 		return firstOf(p.pytest, func() string { return p.python() + " -m pytest" })

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
@@ -29,21 +30,24 @@ func (p project) packageManager() string {
 	return "npm"
 }
 
-// scriptTest prefers a script that ends by itself to one that must be told to.
-func (p project) scriptTest() string {
+func (p project) hasScript(name string) bool {
+	return p.script(name) != "" && !strings.Contains(p.script(name), "no test specified")
+}
+
+// scriptTest leaves a project with no script `test` to its other languages, whose front end this may be.
+func (p project) scriptTest() string { return when(p.hasScript("test"), p.anyScriptTest()) }
+
+// anyScriptTest prefers a script that ends by itself to one that must be told to.
+func (p project) anyScriptTest() string {
 	var told string
-	for _, name := range []string{"test", "test:ci", "test:run", "test:once", "test:unit"} {
-		script := p.script(name)
-		if script == "" || strings.Contains(script, "no test specified") {
-			continue
-		}
+	for _, name := range lists.Filter([]string{"test", "test:ci", "test:run", "test:once", "test:unit"}, p.hasScript) {
 		// `bun test` is a runner of its own, and not the script.
 		command := p.packageManager() + when(name != "test" || p.packageManager() == "bun", " run") + " " + name
 		flags := onceFlags(p.unfold(command))
 		if flags == nil {
 			return command
 		}
-		if told == "" && len(flags) > 0 && len(onceFlags(lastCommand().FindString(script))) > 0 {
+		if told == "" && len(flags) > 0 && len(onceFlags(lastCommand().FindString(p.script(name)))) > 0 {
 			told = withArgs(command, flags...)
 		}
 	}

@@ -100,21 +100,26 @@ func (s Suite) Resolve(dir string) (Suite, error) {
 }
 
 // runnerBehind looks at the command, then at the scripts and recipes that it
-// calls. A wrapper that shows nothing is taken to call the project's usual runner.
+// calls. A wrapper that shows none, or several, is taken for the project's usual runner.
 func (p project) runnerBehind(command string) string {
 	if name := runnerIn(command); name != "" {
 		return name
 	}
-	calls := strings.Split(p.unfold(command), "\n")
-	if !scriptCall().MatchString(command) {
-		calls = append(calls, Detect(string(p)))
-	}
-	for _, call := range calls {
-		if name := runnerIn(call); name != "" {
-			return when(!slices.Contains(needFlags, name), name)
+	var called []string
+	for call := range strings.Lines(p.unfold(command)) {
+		if name := runnerIn(strings.TrimSpace(call)); name != "" {
+			called = append(called, name)
 		}
 	}
-	return ""
+	var usual string
+	if !scriptCall().MatchString(command) {
+		usual = runnerIn(Detect(string(p)))
+	}
+	name := usual
+	if len(called) > 0 && !slices.Contains(called, usual) {
+		name = called[0]
+	}
+	return when(!slices.Contains(needFlags, name), name)
 }
 
 // needFlags are the runners that nothing reaches through a wrapper.
