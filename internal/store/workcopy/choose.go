@@ -19,7 +19,7 @@ const IncludeFile = ".worktreeinclude"
 // The ignored files that a copy gets with no settings, in any folder.
 var (
 	dependencies = anywhere(`node_modules .yarn .pnp.* .venv venv *.egg-info _version.py vendor .bundle .husky`)
-	toolSettings = anywhere(`.python-version .nvmrc .tool-versions go.work go.work.sum
+	toolSettings = anywhere(`.python-version .nvmrc .tool-versions go.work go.work.sum .taskmaster/state.json
 		AGENTS.md CLAUDE.md CLAUDE.local.md GEMINI.md`)
 	secrets = anywhere(`.env .env.* *.env .envrc .npmrc .claude/settings.local.json`)
 

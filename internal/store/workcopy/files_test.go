@@ -52,6 +52,11 @@ func TestWhichIgnoredFilesACopyGets(t *testing.T) {
 	}
 }
 
+func TestACopyKnowsTaskMastersTag(t *testing.T) {
+	m := project(t, `echo state.json >.gitignore; put .taskmaster/tasks/tasks.json; commit first; put .taskmaster/state.json; put state.json`)
+	equal(t, sh(t, open(t, m, "a"), ignoredFiles), ".taskmaster/state.json")
+}
+
 func TestLeftOutNamesWhatASettingCouldAdd(t *testing.T) {
 	m := project(t, realProject)
 	equal(t, strings.Join(testkit.Must(m.LeftOut([]string{"run.log"})), " "), "build/gen build/out dev.db")
