@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/preflight"
@@ -15,9 +16,10 @@ func CheckNames() []string { return preflight.Names() }
 // Checks says what a preflight looks at.
 type Checks struct {
 	Config
-	// Prompt and PromptFile are as in a [Request].
+	// Prompt, PromptFile and Branch are as in a [Request].
 	Prompt     string `json:"prompt,omitempty"`
 	PromptFile string `json:"prompt_file,omitempty"`
+	Branch     string `json:"branch,omitempty"`
 	// Only names the checks to make. With none, all are made.
 	Only []string `json:"only,omitempty"`
 	// Strict fails on a warning too.
@@ -51,17 +53,33 @@ func (c Caller) Preflight(checks Checks, chose func(notice string)) (p *Prefligh
 	}
 	p.Report, err = preflight.Run(p.subject, checks.Only, checks.Strict)
 	if err == nil && p.Workflow != nil && r.hasPrompt() && len(checks.Only) == 0 {
-		p.Add(p.checkPrompt(r), p.strict)
+		p.Add(resultOf("Prompt", p.checkPrompt(r)), p.strict)
+	}
+	if err == nil && checks.Branch != "" && len(checks.Only) == 0 {
+		p.Add(resultOf("Branch", p.checkBranch(checks.Branch)), p.strict)
 	}
 	return p, err
 }
 
-func (p *Preflight) checkPrompt(r Request) preflight.CheckResult {
-	result := preflight.CheckResult{Name: "prompt", Label: "Prompt", Status: preflight.Pass}
-	if _, err := session.Objective(p.subject.Workspace, p.Workflow, r.Prompt, r.PromptFile); err != nil {
+// resultOf is that of a check which passes unless there is an error.
+func resultOf(label string, err error) preflight.CheckResult {
+	result := preflight.CheckResult{Name: strings.ToLower(label), Label: label, Status: preflight.Pass}
+	if err != nil {
 		result.Status, result.Message = preflight.Fail, err.Error()
 	}
 	return result
+}
+
+func (p *Preflight) checkPrompt(r Request) error {
+	_, err := session.Objective(p.subject.Workspace, p.Workflow, r.Prompt, r.PromptFile)
+	return err
+}
+
+func (p *Preflight) checkBranch(name string) error {
+	if err := mayChooseBranch(p.subject.Workspace, "--branch"); err != nil {
+		return err
+	}
+	return p.subject.Workspace.Repo.CheckBranchName(name)
 }
 
 // Examine adds whether each agent CLI starts, which spends nothing either.

@@ -35,7 +35,7 @@ func (r *Repo) Branches() (names []string, _ error) {
 // StartBranch moves HEAD to a branch at the same commit, which it makes if need
 // be. No file changes, so a branch with commits that HEAD lacks is refused.
 func (r *Repo) StartBranch(name string) error {
-	if err := r.checkBranchName(name); err != nil {
+	if err := r.CheckBranchName(name); err != nil {
 		return err
 	}
 	return r.changing(func() error {

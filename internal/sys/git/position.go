@@ -66,7 +66,7 @@ func (r *Repo) EnterBranchAt(name, commit string) (leave func() error, err error
 		return r.EnterBranch(name)
 	}
 	from, err := r.Position()
-	if err := cmp.Or(err, r.checkBranchName(name)); err != nil {
+	if err := cmp.Or(err, r.CheckBranchName(name)); err != nil {
 		return nil, err
 	}
 	leave = func() error {
@@ -80,7 +80,7 @@ func (r *Repo) EnterBranchAt(name, commit string) (leave func() error, err error
 // EnterBranch checks out a branch of this repository or of a remote, or else
 // makes it at HEAD. Leave takes that back, as long as nothing else has changed.
 func (r *Repo) EnterBranch(name string) (leave func() error, err error) {
-	if err := r.checkBranchName(name); err != nil {
+	if err := r.CheckBranchName(name); err != nil {
 		return nil, err
 	}
 	from, err := r.Position()
@@ -103,7 +103,8 @@ func (r *Repo) EnterBranch(name string) (leave func() error, err error) {
 	}, r.StartBranch(name)
 }
 
-func (r *Repo) checkBranchName(name string) error {
+// CheckBranchName fails for a name that no branch can have.
+func (r *Repo) CheckBranchName(name string) error {
 	if strings.HasPrefix(name, "-") || name == "HEAD" || r.git("check-ref-format", branchRefs+name).run() != nil {
 		return fmt.Errorf("%q cannot be the name of a branch", name)
 	}

@@ -25,13 +25,19 @@ func PreflightCommand() *cli.Command {
 			cmdline.Toggle("strict", "fail on a warning too"),
 			cmdline.Toggle("rehearse", "in a scratch copy, run each gate and give each backend one tiny turn, which costs a little"),
 			&cli.StringSliceFlag{Name: "check", Usage: "make only the check `NAME`: " + strings.Join(ops.CheckNames(), ", ")},
-		), cmdline.RunFlags()),
+		), cmdline.RunFlags(), cmdline.Hide(cmdline.MannerFlags())), // so that the line of a run can be pasted
 		Action: preflightAction,
 	}
 }
 
 func preflightAction(c *cli.Context) error {
 	defer cmdline.CollectLess()()
+	if _, err := cmdline.Night(c); err != nil {
+		return err
+	}
+	if c.Bool("pr") {
+		cmdline.Notify("the forge and its token are not checked here; the run does that before its first turn")
+	}
 	report, err := runChecks(c, c.StringSlice("check"), c.Bool("strict"))
 	if err == nil && c.Bool("rehearse") {
 		err = rehearse(c, report)
@@ -58,7 +64,8 @@ func rehearse(c *cli.Context, report *ops.Preflight) error {
 
 func runChecks(c *cli.Context, only []string, strict bool) (*ops.Preflight, error) {
 	return cmdline.Caller(c).Preflight(ops.Checks{
-		Config: cmdline.Config(c), Prompt: c.String("prompt"), PromptFile: c.String("prompt-file"), Only: only, Strict: strict,
+		Config: cmdline.Config(c), Prompt: c.String("prompt"), PromptFile: c.String("prompt-file"), Branch: c.String("branch"),
+		Only: only, Strict: strict,
 	}, cmdline.Notify)
 }
 

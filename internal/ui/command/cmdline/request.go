@@ -20,6 +20,40 @@ func RunFlags() []cli.Flag {
 	}
 }
 
+// MannerFlags say where and how a run goes about its work.
+func MannerFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "branch", Usage: "work on the branch `NAME`, which is made if need be"},
+		Toggle("pr", "work on a new branch from the remote's, and open a pull request for it"),
+		UntilFlag(),
+		ReserveFlag(),
+		Toggle("dry-run", "show the hats, the settings and the first prompt, and start nothing"),
+		Toggle("auto", "take each question's automatic answer"),
+		Toggle("wait", "stay until a question is answered, and do not exit 4"),
+		Toggle("step", "take one activation, then exit 2"),
+		Toggle("quiet", "print a line a turn, and the ending", "q"),
+		Toggle("no-tui", "print plain lines, even on a terminal", "autonomous", "a"),
+		Toggle("background", "return once the run is under way, and leave it running"),
+		Toggle("exclusive", "wait for a busy checkout to be free, and make no worktree"),
+		Toggle("no-auto-merge", "leave a worktree's branch unmerged, in spite of features.auto_merge"),
+		&cli.BoolFlag{Name: "legacy-tui", Hidden: true}, // there is only the one
+		Toggle("skip-preflight", "skip the checks that features.preflight turns on"),
+	}
+}
+
+// Hide keeps switches and flags of text out of a command's help.
+func Hide(flags []cli.Flag) []cli.Flag {
+	for _, flag := range flags {
+		switch f := flag.(type) {
+		case *cli.BoolFlag:
+			f.Hidden = true
+		case *cli.StringFlag:
+			f.Hidden = true
+		}
+	}
+	return flags
+}
+
 // oneFile is the value of -P, which a second one must not replace in silence.
 type oneFile struct{ name string }
 
