@@ -37,7 +37,7 @@ func CopyStock(name, to string) ([]hats.File, error) {
 	copies, places := []hats.File{{Name: to, Text: main.Text}}, map[string]string{parts.PartName(main.Name): to}
 	for _, f := range w.Sources.Files[1:] {
 		if places[f.Name] == "" {
-			places[f.Name] = filepath.Join(folder, strings.TrimPrefix(strings.TrimPrefix(f.Name, main.Name+"/"), parts.Builtin))
+			places[f.Name] = filepath.Join(folder, placeInCopy(f.Name, main.Name))
 			copies = append(copies, hats.File{Name: places[f.Name], Text: f.Text})
 		}
 	}
@@ -47,6 +47,15 @@ func CopyStock(name, to string) ([]hats.File, error) {
 		}
 	}
 	return copies, nil
+}
+
+// placeInCopy names no folder parts, which the usual .gitignore of a Python project would keep out of every clone.
+func placeInCopy(file, workflow string) string {
+	place := strings.TrimPrefix(strings.TrimPrefix(file, workflow+"/"), parts.Builtin)
+	if rest, isPart := strings.CutPrefix(place, "parts/"); isPart {
+		return "stock-parts/" + rest
+	}
+	return place
 }
 
 // relink points a copy's references at the other copies.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -51,7 +52,6 @@ type outcome struct {
 }
 
 func (c *checks) attempt(command string, limit time.Duration, try func() outcome) (passed bool) {
-	const shownLines = 10
 	cmdline.Notify("trying `" + command + "`")
 	began := time.Now()
 	o := try()
@@ -61,10 +61,24 @@ func (c *checks) attempt(command string, limit time.Duration, try func() outcome
 		o.summary += ", in " + phrase.Duration(time.Since(began))
 	}
 	c.tried = append(c.tried, "Tried `"+command+"`: "+o.summary+".")
-	if lines := strings.Split(strings.TrimSpace(plain.Text(o.output)), "\n"); !o.passed && lines[0] != "" {
-		c.tried = append(c.tried, "    "+strings.Join(lines[max(0, len(lines)-shownLines):], "\n    "))
+	if !o.passed {
+		c.tried = append(c.tried, lastWords(o.output)...)
 	}
 	return o.passed
+}
+
+// noise matches an empty line, and a frame of the stack that Node and the JVM print after the cause.
+var noise = lazy.Compile(`^\s*$|^\s+at \S`)
+
+// lastWords returns the end of an output, indented.
+func lastWords(output string) (lines []string) {
+	const shown = 10
+	for line := range strings.SplitSeq(plain.Text(output), "\n") {
+		if !noise().MatchString(line) {
+			lines = append(lines, "    "+line)
+		}
+	}
+	return lines[max(0, len(lines)-shown):]
 }
 
 func trySuite(ctx context.Context, suite testreport.Suite, limit time.Duration) outcome {
@@ -74,7 +88,7 @@ func trySuite(ctx context.Context, suite testreport.Suite, limit time.Duration) 
 	case err != nil:
 		o.summary = err.Error()
 	case report.Exit == 126 || report.Exit == 127:
-		o.summary = "it could not start: install what it needs, or set proof.command"
+		o.summary = "it could not start (install what it needs, or set proof.command)"
 	case report.Trouble() != "":
 		o.summary = report.Trouble()
 	default:
