@@ -19,9 +19,8 @@ func (r Run) Status(now time.Time) (report.Status, error) {
 	if err != nil {
 		return report.Status{}, err
 	}
-	status := collector.Status(past, now)
-	conclude.Amend(&status.Verdict, r.Run)
-	return status, nil
+	conclude.AddTo(collector, r.Run)
+	return collector.Status(past, now), nil
 }
 
 // Report says what the run did, and how far each task is proved.
@@ -31,9 +30,8 @@ func (r Run) Report(now time.Time) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := collector.Report(past, r.Workspace.Repo, now)
-	conclude.Amend(&whole.Verdict, r.Run)
-	return whole, nil
+	conclude.AddTo(collector, r.Run)
+	return collector.Report(past, r.Workspace.Repo, now), nil
 }
 
 // Jobs lists the run's turns, commands and gates.

@@ -20,7 +20,6 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
-	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/tools/prove"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/view/history"
@@ -157,15 +156,15 @@ func (s *Session) tryToDeliver(ctx context.Context) (*Pull, error) {
 		return nil, err
 	}
 	work := delivery.Work{Branch: s.Flags.Pull, Base: route.Base(s.Flags.Pull)}
-	if work.Report, err = s.Run.Report(time.Now()); err != nil {
-		return nil, err
-	}
 	// What was concluded once stands, so that a repeat pushes nothing that the user has added since.
 	verdict, err := conclude.Last(s.Run.Run)
 	if err != nil {
 		if verdict, err = s.concludeBranch(ctx, route, work); err != nil {
 			return nil, err
 		}
+	}
+	if work.Report, err = s.Run.Report(time.Now()); err != nil {
+		return nil, err
 	}
 	work.Proof = queue.ProofOf(verdict)
 	pull, err := route.Deliver(ctx, work)
@@ -177,7 +176,6 @@ func (s *Session) tryToDeliver(ctx context.Context) (*Pull, error) {
 
 // concludeBranch commits what the run has left, and proves the branch.
 func (s *Session) concludeBranch(ctx context.Context, route *delivery.Route, work delivery.Work) (v prove.Verdict, err error) {
-	const subjectWidth = 72
 	w := s.Run.Workspace
 	if branch, err := w.Repo.Branch(); err != nil || branch != work.Branch {
 		return v, cmp.Or(err, fmt.Errorf("the checkout has left it; `git switch %s`", work.Branch))
@@ -186,7 +184,7 @@ func (s *Session) concludeBranch(ctx context.Context, route *delivery.Route, wor
 	if err != nil {
 		return v, err
 	}
-	if err := conclude.Commit(w, s.Run.Run, rest, cmp.Or(plain.Line(delivery.TitleOf(work.Report.Prompt, work.Report.Spec), subjectWidth), work.Branch)); err != nil {
+	if err := conclude.Commit(w, s.Run.Run, rest); err != nil {
 		return v, err
 	}
 	tip, err := route.FetchBase(ctx, work.Base)
@@ -197,7 +195,16 @@ func (s *Session) concludeBranch(ctx context.Context, route *delivery.Route, wor
 	if err != nil {
 		return v, err
 	}
-	return conclude.Prove(ctx, w, s.Run.Run, base)
+	return s.Run.proveBranch(ctx, base)
+}
+
+// proveBranch also brings the saved report up to date. The caller holds the lock.
+func (r Run) proveBranch(ctx context.Context, base string) (prove.Verdict, error) {
+	v, err := conclude.Prove(ctx, r.Workspace, r.Run, base)
+	if err == nil && !v.Untestable {
+		_, _ = r.saveReport() // `ralph report` gives it in any case
+	}
+	return v, err
 }
 
 // work tells the run's changes to the checkout from the user's.

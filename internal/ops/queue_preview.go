@@ -8,6 +8,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/conclude"
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -75,7 +76,7 @@ func precedents(checkout *workspace.Workspace) (all []precedent) {
 	slices.SortFunc(runs, func(a, b Run) int { return b.Compare(a.Run) })
 	for _, run := range runs {
 		if past, err := run.load(nil); err == nil && isOver(past.Loop) && past.Loop.Status().Ending.Reason == eventloop.Completed {
-			if all = append(all, precedentOf(past)); len(all) == most {
+			if all = append(all, precedentOf(past, conclude.Took(run.Run))); len(all) == most {
 				break
 			}
 		}
@@ -83,8 +84,8 @@ func precedents(checkout *workspace.Workspace) (all []precedent) {
 	return all
 }
 
-func precedentOf(past *history.Run) precedent {
-	return precedent{workflowStem(hatsFileOf(past.Loop.Workflow())), past.Totals.CostUSD, past.Loop.Status().Runtime}
+func precedentOf(past *history.Run, proof time.Duration) precedent {
+	return precedent{workflowStem(hatsFileOf(past.Loop.Workflow())), past.Totals.CostUSD, past.Loop.Status().Runtime + proof}
 }
 
 // hatsFileOf returns the name of a workflow's -H file, or "".

@@ -225,7 +225,7 @@ func (w *worker) prove(ctx context.Context) (prove.Verdict, error) {
 			return prove.Verdict{}, err
 		}
 	}
-	return conclude.Prove(ctx, tree, run, w.entry.From)
+	return Run{Run: run, Workspace: tree}.proveBranch(ctx, w.entry.From)
 }
 
 // commitRest leaves all the work on the entry's branch, and none of the user's untracked files.
@@ -238,7 +238,7 @@ func commitRest(tree *workspace.Workspace, run workspace.Run, e stored.Entry) er
 			return err
 		}
 	}
-	if err := conclude.Commit(tree, run, git.Work{}, "Do the work of "+e.Spec); err != nil {
+	if err := conclude.Commit(tree, run, git.Work{}); err != nil {
 		return err
 	}
 	return repo.UncommitCopies("Take out files that the project does not track")

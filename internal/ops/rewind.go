@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/ralph/ralph/internal/engine/conclude"
 	"github.com/ralph/ralph/internal/engine/rewind"
 	"github.com/ralph/ralph/internal/view/report"
 )
@@ -54,6 +55,7 @@ func (r Run) saveReport() (next string, _ error) {
 		return "", err
 	}
 	past.Live = false
+	conclude.AddTo(collector, r.Run)
 	saved := collector.Report(past, r.Workspace.Repo, time.Now())
 	return saved.Next, saved.Save(r.Workspace, r.Run)
 }

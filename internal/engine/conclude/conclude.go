@@ -3,18 +3,19 @@
 package conclude
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/tools/prove"
 	"github.com/ralph/ralph/internal/tools/requirements"
 	"github.com/ralph/ralph/internal/tools/testfile"
@@ -24,7 +25,7 @@ import (
 // Commit commits the part of a run's work that is in no commit, with the user's
 // hooks. It leaves out what tests and builds have dropped, and the papers that the
 // workflow kept out of its own commits.
-func Commit(w *workspace.Workspace, run workspace.Run, work git.Work, message string) error {
+func Commit(w *workspace.Workspace, run workspace.Run, work git.Work) error {
 	repo := w.Repo
 	loose, err := repo.Uncommitted()
 	if err != nil || len(loose) == 0 {
@@ -41,8 +42,15 @@ func Commit(w *workspace.Workspace, run workspace.Run, work git.Work, message st
 			work.Except = append(work.Except, literal.Replace(name))
 		}
 	}
-	_, err = repo.Commit(git.CommitOptions{Work: work, Message: message})
+	_, err = repo.Commit(git.CommitOptions{Work: work, Message: subjectOf(past)})
 	return err
+}
+
+// subjectOf defuses the spec's title, which may be an issue's, so that a merge closes nothing by it.
+func subjectOf(past record) string {
+	const width = 72
+	objective := past.Loop.Run()
+	return report.Defuse(plain.Line(cmp.Or(delivery.TitleOf(objective.Prompt, objective.PromptPath), past.ID), width))
 }
 
 func tracked(repo *git.Repo, name string) bool {
@@ -59,45 +67,15 @@ func Prove(ctx context.Context, w *workspace.Workspace, run workspace.Run, base 
 	if err := errors.Join(err, atErr); err != nil {
 		return v, err
 	}
-	head := at.Commit
+	head, began := at.Commit, time.Now()
 	if v = past.proof; !past.covers(w.Repo, base, head) {
 		if v, err = proveAfresh(ctx, w, past, base, head); err != nil {
 			return v, err
 		}
 	}
 	v.Base, v.Head = base, head
-	raw, err := json.Marshal(v)
-	if err != nil {
-		return v, err
-	}
-	return v, files.Replace(verdictFile(run), raw, 0o600)
+	return v, keep(run, kept{v, time.Since(began)})
 }
-
-// Last returns what [Prove] last returned for a run.
-func Last(run workspace.Run) (v prove.Verdict, err error) {
-	raw, err := os.ReadFile(verdictFile(run))
-	if err != nil {
-		return v, err
-	}
-	return v, json.Unmarshal(raw, &v)
-}
-
-// Forget is for a run that goes on, so that [Last] has no verdict on older work.
-func Forget(run workspace.Run) error { return os.RemoveAll(verdictFile(run)) }
-
-// Amend adds that to the run's own verdict, unless the run has gone on since.
-func Amend(own *report.Verdict, run workspace.Run) {
-	proved, provedErr := os.Stat(verdictFile(run))
-	ended, err := os.Stat(run.Journal())
-	if provedErr != nil || err != nil || proved.ModTime().Before(ended.ModTime()) {
-		return
-	}
-	if v, err := Last(run); err == nil && !v.Untestable {
-		own.AddProof(v.Level, !v.Holds, v.Summary)
-	}
-}
-
-func verdictFile(run workspace.Run) string { return filepath.Join(run.Dir, "verdict.json") }
 
 // covers reports that the run's own proof was of these commits. It overlooks
 // papers and documents, which may be written after it, and uncommitted files that are no code.

@@ -92,6 +92,8 @@ func (n night) wantPulls(want ...string) {
 		got = append(got, fmt.Sprintf("%s..%s %s draft=%v %s %v", base, p.Get("head.ref"), p.Get("title"), p.Get("draft"), n.site.Status(head, "ralph/proof"), files))
 		if body := p.Get("body").Str; !strings.HasPrefix(body, "- Verdict: ") || strings.Contains(body, "raw words") || strings.Contains(body, n.Home) {
 			n.Errorf("the description is:\n%s", body)
+		} else if !p.Get("draft").Bool() && !strings.Contains(body, "- New tests: ") {
+			n.Errorf("the description lacks its proof:\n%s", body)
 		}
 	}
 	if strings.Join(got, "\n") != strings.Join(want, "\n") {

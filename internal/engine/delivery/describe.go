@@ -47,8 +47,9 @@ func (w Work) doubt() string {
 }
 
 func (w Work) proposal(hide func(string) string) forge.Proposal {
-	verdict := report.Verdict{Mark: report.Verified, Level: w.Proof.Level, Note: w.doubt()}
-	if verdict.Note != "" {
+	doubt := w.doubt()
+	verdict := report.Verdict{Mark: report.Verified, Level: w.Proof.Level, Note: strings.TrimPrefix(cmp.Or(doubt, w.Proof.Summary), string(w.Proof.Level)+": ")}
+	if doubt != "" {
 		verdict.Mark = report.Unverified
 	}
 	body := hide(w.Report.Description(verdict))
@@ -59,7 +60,7 @@ func (w Work) proposal(hide func(string) string) forge.Proposal {
 		body += fmt.Sprintf("\nCloses #%d\n", w.Issue)
 	}
 	title := cmp.Or(plain.Line(hide(cmp.Or(w.Title, TitleOf(w.Report.Prompt, w.Report.Spec))), titleWidth), w.Branch)
-	return forge.Proposal{Base: w.Base, Title: report.Defuse(title), Body: body, Draft: verdict.Note != ""}
+	return forge.Proposal{Base: w.Base, Title: report.Defuse(title), Body: body, Draft: doubt != ""}
 }
 
 // News says in a line what has become of the work.
@@ -70,7 +71,7 @@ func (w Work) News(pull forge.Pull) string {
 	case pull.Draft && w.doubt() != "":
 		return fmt.Sprintf("draft pull request: %s (%s)", pull.URL, w.doubt())
 	}
-	return "pull request: " + pull.URL
+	return fmt.Sprintf("pull request: %s (%s)", pull.URL, w.Proof.Summary)
 }
 
 // boilerplate is how templates begin a title, or all of it.

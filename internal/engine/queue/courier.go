@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ralph/ralph/internal/engine/conclude"
 	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/engine/forge"
 	stored "github.com/ralph/ralph/internal/store/queue"
@@ -212,5 +213,6 @@ func (c *Courier) work(e stored.Entry, base string) (delivery.Work, error) {
 	if err != nil {
 		return delivery.Work{}, err
 	}
+	conclude.AddTo(collector, run)
 	return delivery.Work{Branch: e.Branch(), Base: base, Issue: e.Issue, Proof: *e.Proof, Report: collector.Report(past, c.Checkout.Repo, time.Now())}, nil
 }

@@ -12,7 +12,7 @@ import (
 type Check struct {
 	job.Evidence
 	Hat string `json:"hat"`
-	// Job is the number to give `ralph logs --job`.
+	// Job is the number to give `ralph logs --job`. The proof of a branch, after its run, has no Hat and no Job.
 	Job   int `json:"job"`
 	Times int `json:"times"`
 

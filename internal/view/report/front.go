@@ -21,9 +21,10 @@ type Row struct {
 	Commits []git.Commit
 }
 
+const mostTests = 6
+
 // Rows lists what was asked for: the spec's requirements, or if no proof named any, the tasks.
 func (r *Report) Rows() (rows []Row) {
-	const mostTests = 6
 	for _, q := range r.Requirements {
 		rows = append(rows, Row{ID: q.ID, Text: q.Text, Tests: phrase.Few(q.Tests, mostTests), Caveat: caveat(q.Match), Commits: q.Commits})
 	}

@@ -51,6 +51,8 @@ func (t *Task) markBy(latest []Check) (Mark, string) {
 	checked := slices.ContainsFunc(latest, Check.proves)
 	failing := slices.IndexFunc(latest, Check.refuses)
 	switch {
+	case failing >= 0 && latest[failing].Job == 0:
+		return Unverified, "the proof of its branch does not hold: " + latest[failing].Detail
 	case failing >= 0:
 		return Unverified, "it ended although a check had failed: " + latest[failing].name()
 	case checked && slices.ContainsFunc(t.Tasks, func(part Task) bool { return part.Mark == Failed || part.Mark == Blocked }):

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
@@ -59,7 +60,30 @@ func (c *Collector) noteProof(step journal.Step, item *history.Item, p *proof) {
 	if len(p.Requirements) > 0 {
 		c.required = p.Requirements
 	}
-	c.noteOrigins(step, item, p)
+	c.noteOrigins(c.heads[step.Ended.Work.Info().Worktree], item, p)
+}
+
+// Conclude takes in a proof of the run's branch that was made after its last step.
+// Head is the commit that was proved.
+func (c *Collector) Conclude(outcome job.Outcome, head string) {
+	d := c.dossier(nil)
+	if c.heads[""] != head {
+		d.addSpan(span{c.heads[""], head})
+		c.heads[""] = head
+	}
+	// The run's own proof may have stood for it.
+	if len(outcome.Evidence) == 0 || outcome.Evidence[0].Whole {
+		return
+	}
+	check := Check{Evidence: outcome.Evidence[0], Times: 1, seq: math.MaxInt}
+	if !check.Holds {
+		d.checks = slices.DeleteFunc(d.checks, Check.isProof)
+	}
+	d.checks, d.proof = append(d.checks, check), &proof{outcome, check.Evidence, check.seq}
+	if len(outcome.Requirements) > 0 {
+		c.required = outcome.Requirements
+	}
+	c.noteOrigins(head, nil, d.proof)
 }
 
 // onlyPreserves reports that the plan said of every task that it adds no behaviour.
@@ -76,13 +100,13 @@ func (c *Collector) onlyPreserves() (found bool) {
 
 func (d *dossier) stands(p *proof) bool { return p != nil && p.seq > d.undone }
 
-func (c *Collector) noteOrigins(step journal.Step, item *history.Item, p *proof) {
+func (c *Collector) noteOrigins(head string, item *history.Item, p *proof) {
 	if !p.evidence.Holds {
 		return
 	}
 	from := origin{item: item}
 	if item == nil {
-		from.span = span{cmp.Or(c.provedHead, c.firstHead), c.heads[step.Ended.Work.Info().Worktree]}
+		from.span = span{cmp.Or(c.provedHead, c.firstHead), head}
 		c.provedHead = from.span.to
 	}
 	tests := slices.Clone(p.evidence.Tests)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/phrase"
@@ -18,6 +19,9 @@ func (r *Report) Description(v Verdict) string {
 		p.line("- Spec: %s", code(r.Spec))
 	}
 	p.line("- Run: %s, %s in %s", code(r.ID), phrase.Count(r.Iterations, "iteration"), seconds(r.Runtime))
+	if best, _ := bestProof(r.Overall.latestChecks()); len(best.Tests) > 0 && len(r.Rows()) == 0 {
+		p.line("- New tests: %s", escape(strings.Join(phrase.Few(best.Tests, mostTests), ", ")))
+	}
 	p.totals(r)
 	p.front(r)
 	return Defuse(p.String())

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/ralph/ralph/internal/store/job"
@@ -48,22 +46,6 @@ func (c *Collector) verdict(overall Task) Verdict {
 		TestChanges: c.testChanges(), TermChanges: append([]journal.TermChange{}, c.termChanges...),
 		Vanished:  c.named(func(p *proof) []string { return p.Vanished }),
 		Rewritten: c.named(func(p *proof) []string { return p.Rewritten }),
-	}
-}
-
-// AddProof takes in a proof of the run's branch that was made after the run.
-func (v *Verdict) AddProof(level job.Level, refused bool, summary string) {
-	if !refused && v.Level != "" {
-		return
-	}
-	switch v.Level = level; {
-	case refused:
-		v.Mark, v.Note = Unverified, summary
-	case !slices.Contains([]string{unchecked, changedSince, ""}, v.Note):
-	case level == job.Proved:
-		v.Mark, v.Note = Verified, "by the proof of its branch"
-	default:
-		v.Mark, v.Note = Unverified, strings.TrimPrefix(summary, string(level)+": ")
 	}
 }
 

@@ -78,10 +78,10 @@ func TestKillAtRandomInstants(t *testing.T) {
 				}
 			}
 			got := p.Sh(`git for-each-ref --format='%(refname:short)' refs/heads; git worktree list | wc -l | tr -d ' '; git status --porcelain
-				git log --format=%s --name-only main..ralph/b main..ralph/c | sort | grep .; git show ralph/b:a.txt ralph/b:b.txt ralph/c:c.txt
+				git log --format=%s --name-only main..ralph/b main..ralph/c | LC_ALL=C sort | grep .; git show ralph/b:a.txt ralph/b:b.txt ralph/c:c.txt
 				for name in a b c; do grep $name ../turns | uniq; done; git fsck --no-dangling 2>&1`)
 			want := "main\nralph/a\nralph/b\nralph/c\n1\n M check.sh\n" +
-				"Do the work of a.md\nDo the work of b.md\nDo the work of c.md\na.txt\nb.txt\nc.txt\n2\n2\n2\na 1\na 2\nb 1\nb 2\nc 1\nc 2\n"
+				"A\nB\nC\na.txt\nb.txt\nc.txt\n2\n2\n2\na 1\na 2\nb 1\nb 2\nc 1\nc 2\n"
 			if got != want || len(entries) != 3 {
 				t.Errorf("of %d entries, got:\n%s\nwant:\n%s", len(entries), got, want)
 			}

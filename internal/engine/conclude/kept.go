@@ -1,0 +1,64 @@
+package conclude
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/tools/prove"
+	"github.com/ralph/ralph/internal/view/report"
+)
+
+// kept is what is stored beside a run's journal of the proof of its branch.
+type kept struct {
+	prove.Verdict
+	Took time.Duration `json:"took_ns,omitempty"`
+}
+
+func verdictFile(run workspace.Run) string { return filepath.Join(run.Dir, "verdict.json") }
+
+func keep(run workspace.Run, k kept) error {
+	raw, err := json.Marshal(k)
+	if err != nil {
+		return err
+	}
+	return files.Replace(verdictFile(run), raw, 0o600)
+}
+
+func load(run workspace.Run) (k kept, err error) {
+	raw, err := os.ReadFile(verdictFile(run))
+	if err == nil {
+		err = json.Unmarshal(raw, &k)
+	}
+	return k, err
+}
+
+// Last returns what [Prove] last returned for a run.
+func Last(run workspace.Run) (prove.Verdict, error) {
+	k, err := load(run)
+	return k.Verdict, err
+}
+
+// Took returns how long that proof took, or 0 if there was none.
+func Took(run workspace.Run) time.Duration {
+	k, _ := load(run)
+	return k.Took
+}
+
+// Forget is for a run that goes on, so that [Last] has no verdict on older work.
+func Forget(run workspace.Run) error { return os.RemoveAll(verdictFile(run)) }
+
+// AddTo gives that proof to a collector that has all the run's steps, unless the run has gone on since.
+func AddTo(c *report.Collector, run workspace.Run) {
+	proved, provedErr := os.Stat(verdictFile(run))
+	ended, err := os.Stat(run.Journal())
+	if provedErr != nil || err != nil || proved.ModTime().Before(ended.ModTime()) {
+		return
+	}
+	if v, err := Last(run); err == nil && !v.Untestable {
+		c.Conclude(v.Outcome, v.Head)
+	}
+}
