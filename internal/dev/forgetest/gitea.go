@@ -2,6 +2,8 @@ package forgetest
 
 import (
 	"fmt"
+	"io"
+	"log"
 	"net"
 	"net/http"
 	"net/http/httputil"
@@ -87,16 +89,16 @@ func StartGitea(t testing.TB) *Gitea {
 		_, after, _ := strings.Cut(said, "successfully created... ")
 		g.tokens[name], _, _ = strings.Cut(after, "\n")
 	}
-	log := testkit.Must(os.Create(filepath.Join(server.Dir, "web.log")))
-	server.Stdout, server.Stderr = log, log
+	output := testkit.Must(os.Create(filepath.Join(server.Dir, "web.log")))
+	server.Stdout, server.Stderr = output, output
 	listener.Close()
 	testkit.Check(t, server.Start())
 	t.Cleanup(func() {
 		_ = syscall.Kill(-server.Process.Pid, syscall.SIGKILL)
 		_ = server.Wait()
-		log.Close()
+		output.Close()
 	})
-	g.await(t, log.Name())
+	g.await(t, output.Name())
 	return g
 }
 
@@ -133,14 +135,14 @@ func installGitea(t testing.TB) func(args ...string) *exec.Cmd {
 	}
 }
 
-func (g *Gitea) await(t testing.TB, log string) {
+func (g *Gitea) await(t testing.TB, output string) {
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if resp, err := http.Get(g.url + "/api/v1/version"); err == nil {
 			resp.Body.Close()
 			return
 		}
 	}
-	t.Fatalf("gitea did not start:\n%s", testkit.Read(t, log))
+	t.Fatalf("gitea did not start:\n%s", testkit.Read(t, output))
 }
 
 // Site makes a new repository.
@@ -152,6 +154,8 @@ func (g *Gitea) Site(t testing.TB) *Site {
 		t.Fatalf("making a repository: status %d: %s", status, reply)
 	}
 	s.Call(Owner, "PUT collaborators/"+Bot, Object{"permission": "write"})
-	s.serve(httputil.NewSingleHostReverseProxy(testkit.Must(url.Parse(g.url))))
+	proxy := httputil.NewSingleHostReverseProxy(testkit.Must(url.Parse(g.url)))
+	proxy.ErrorLog = log.New(io.Discard, "", 0) // a killed ralph hangs up
+	s.serve(proxy)
 	return s
 }

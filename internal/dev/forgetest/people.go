@@ -106,7 +106,7 @@ func (s *Site) Pulls() []gjson.Result {
 func (s *Site) list(path string) (all []gjson.Result) {
 	for page := 1; ; page++ {
 		items := s.Call(Owner, at("GET %spage=%d", path, page), nil).Array()
-		if len(items) == 0 || len(all) > 0 && items[0].Raw == all[0].Raw {
+		if len(items) == 0 || len(all) > 0 && items[0].Get("id").Int() == all[0].Get("id").Int() {
 			return all
 		}
 		all = append(all, items...)
@@ -116,6 +116,19 @@ func (s *Site) list(path string) (all []gjson.Result) {
 // Close closes a pull request unmerged.
 func (s *Site) Close(number int) {
 	s.Call(Owner, at("PATCH pulls/%d", number), Object{"state": "closed"})
+}
+
+// MarkReady ends a draft, as a person must before a merge.
+func (s *Site) MarkReady(number int) {
+	pull := s.Call(Owner, at("GET pulls/%d", number), nil)
+	if s.fake == nil {
+		s.Call(Owner, at("PATCH pulls/%d", number), Object{"title": strings.TrimPrefix(pull.Get("title").Str, "WIP: ")})
+		return
+	}
+	root, _, _ := strings.Cut(s.api, "/v3/")
+	send(http.MethodPost, s.direct+root+"/graphql", s.tokens[Owner], Object{
+		"query": "mutation { markPullRequestReadyForReview }", "variables": Object{"id": pull.Get("node_id").Str},
+	})
 }
 
 // Merge makes a merge commit. Gitea asks for patience while it checks a new head.
