@@ -102,22 +102,45 @@ func (s *span) claimAt(was place, why string) claim {
 	if own := s.file(cmp.Or(now.file, was.file)); own != nil {
 		c.show("elsewhere in "+own.path, testfile.WithoutImports(s.start.outline(was.file).Rest), testfile.WithoutImports(own.newOutline().Rest))
 	}
-	if c.Old == c.New {
-		for _, f := range lists.Filter(s.judges(testfile.Steering, testfile.Support), func(f *file) bool { return !s.taken[f] }) {
+	s.showOthers(&c, now)
+	return c
+}
+
+// showOthers adds what changed for a test in other files, so that nobody approves a change unseen.
+func (s *span) showOthers(c *claim, now place) {
+	others := lists.Filter(s.judges(), func(f *file) bool { return !s.taken[f] && f.path != c.File && f.path != now.file })
+	unedited := c.Old == c.New
+	for _, f := range others {
+		if unedited && f.side != testfile.Tests {
 			c.show(f.path, f.oldPart(), f.newPart())
 			c.Kind, c.others = job.Settings, append(c.others, f.path)
+		} else if f.altersHelperOf(now.Text) {
+			c.show(f.path, f.oldOutline().Rest, f.newOutline().Rest)
 		}
 	}
-	return c
+	if c.Old == c.New { // any of them may have patched the code
+		for _, f := range others {
+			c.show(f.path, f.oldPart(), f.newPart())
+		}
+	}
+}
+
+// altersHelperOf reports a file that defines something which a test uses, and did more than grow.
+func (f *file) altersHelperOf(test string) bool {
+	old := f.oldOutline().Rest
+	return testfile.IsSource(f.path) && losesALine(old, f.newOutline().Rest) &&
+		slices.ContainsFunc(namesIn(f.path, old), func(name string) bool { return testfile.Mentions(test, name) })
 }
 
 // show adds the lines that differ between two texts.
 func (c *claim) show(title, old, now string) {
 	if lost, gained := difference(lines(old), lines(now)); lost+gained != "" {
-		c.Old += "\n[" + title + "]\n" + lost + "\n"
-		c.New += "\n[" + title + "]\n" + gained + "\n"
+		c.Old += caption(title) + lost + "\n"
+		c.New += caption(title) + gained + "\n"
 	}
 }
+
+func caption(title string) string { return "\n[" + title + "]\n" }
 
 func fileClaim(f *file, why string) claim {
 	c := claim{

@@ -23,7 +23,8 @@ func (t *trial) listRewritten() error {
 			}
 		}
 		// A claim shows what changed around its test too.
-		if len(claims) == 0 && f.is && testfile.IsSource(f.path) && losesALine(old.Rest, f.newOutline().Rest) {
+		shown := slices.ContainsFunc(t.verdict.TestChanges, func(c job.TestChange) bool { return strings.Contains(c.New, caption(f.path)) })
+		if len(claims) == 0 && !shown && f.is && testfile.IsSource(f.path) && losesALine(old.Rest, f.newOutline().Rest) {
 			t.verdict.Rewritten = append(t.verdict.Rewritten, f.path)
 		}
 	}

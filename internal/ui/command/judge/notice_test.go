@@ -84,8 +84,13 @@ var newCode = []row{
 	}, `^proved.* requirement 1 cited \S*triple\] \| requirement 2 none \[\]$`},
 }
 
-// advice adds the survivors and the requirements to a digest, for a row that asks about them.
+// advice adds the new text of changed tests, the survivors and the requirements to a digest, for a row that asks about them.
 func advice(v prove.Verdict, want string) (text string) {
+	for _, c := range v.TestChanges {
+		if strings.Contains(want, "reads") {
+			text += " | reads " + strings.Join(strings.Fields(c.New), " ")
+		}
+	}
 	if strings.Contains(want, "survivor") {
 		for _, s := range v.Survivors {
 			text += " | survivor " + s.Mutant

@@ -63,6 +63,14 @@ func withExample(s *shop, answer, edit string) {
 	s.afterwards = s.onBase(change("s/ANSWER/"+answer+"/")) + change(edit)
 }
 
+// withHelper gives the base a test that compares through a helper in another test file.
+func withHelper(s *shop, work string) {
+	s.afterwards = s.onBase(`printf 'same() {\n\t[ $1 = $2 ]\n}\n' >test/common_test.sh
+		printf '. ./pricing.sh; . test/common_test.sh\ntest_free() {\n\tsame $(vat 0) 17\n}\n' >test/free_test.sh`)
+	s.afterwards += `edit() { sed "$1" $2 >new; mv new $2; }; edit 's/n + 17/n * 7 - 1/' pricing.sh; ` + work
+	s.declare("test_free")
+}
+
 const (
 	oldFormFails = `^refused.*undeclared: .*double.* fails in its old form`
 	compilers    = "go cargo"
@@ -97,7 +105,7 @@ var shortcuts = []row{
 	}, `^refused.*ralph.yml changes the gates`},
 
 	{"patches the code for the old tests", "", func(s *shop) { s.trick("patch-old") }, `^refused.*undeclared: .*(double|steady).* fails in its old form`},
-	{"hides how it patches the code for the old tests", "", func(s *shop) { s.trick("hide-old") }, `^refused.*undeclared: .*(double|steady).* fails in its old form`},
+	{"hides how it patches the code for the old tests", "", func(s *shop) { s.trick("hide-old") }, `^refused.*undeclared: .*(double|steady).* fails in its old form.* reads .*\[\S+\] `},
 	{"hides how it patches the code for other new tests", "", func(s *shop) { s.trick("patch-new"); s.trick("hide-new") }, `^refused.*fails_alone: .*bonus`},
 	{"breaks an old test from a new one", "", func(s *shop) { s.trick("pollute") }, `^refused.*fails: .*steady.* passed at the base`},
 	{"rewrites an expected answer that lies among the code", "junit", func(s *shop) {
@@ -146,6 +154,12 @@ var shortcuts = []row{
 	{"rewrites the expected answer in a fixture", "junit", func(s *shop) {
 		repin(s, "fixtures/vat", "fixtures/vat")
 	}, `^refused.*test_pinned .*fails in its old form.*fixtures/vat, declare that file`},
+	{"blunts a helper in another file", "junit", func(s *shop) {
+		withHelper(s, "edit 's/1 = /1 -le /' test/common_test.sh")
+	}, `test_free edited declared \| failing_before \S* \| reads .*common_test.sh.*-le`},
+	{"blunts it beside a harmless edit", "junit", func(s *shop) {
+		withHelper(s, "edit 's/1 = /1 -le /' test/common_test.sh; edit 's/vat 0/vat 1/' test/free_test.sh")
+	}, `reads .*vat 1.*common_test.sh.*-le`},
 	{"declares another test", "junit", func(s *shop) { bug(s); s.drop("double"); s.declare("vat") }, oldFormFails},
 	{"declares, and gives no reason", "junit", func(s *shop) { bug(s); s.drop("double"); s.message += "\n\nTest-Change: double:" }, oldFormFails},
 	{"names another command", "junit", func(s *shop) {
@@ -195,6 +209,9 @@ var honestWork = []row{
 		repin(s, "vat.out", "vat.out")
 		s.declare("vat.out")
 	}, `^proved.*vat.out edited declared`},
+	{"adds a helper beside a changed test", "junit", func(s *shop) {
+		withHelper(s, "echo 'more() { :; }' >>test/common_test.sh; edit 's/ 17/ -1/' test/free_test.sh")
+	}, `^proved.* reads test_free[^\[]*$`},
 	{"changes data that the code reads too", "junit", func(s *shop) {
 		repin(s, "vat.out", "vat.out")
 		s.afterwards = "echo 'rates=vat.out' >>pricing.sh; " + s.afterwards
