@@ -74,7 +74,7 @@ func Prove(ctx context.Context, w *workspace.Workspace, run workspace.Run, base 
 		}
 	}
 	v.Base, v.Head = base, head
-	return v, keep(run, kept{v, time.Since(began)})
+	return v, keep(run, kept{v, past.lastJob, time.Since(began)})
 }
 
 // covers reports that the run's own proof was of these commits. It overlooks

@@ -20,6 +20,8 @@ type record struct {
 	papers []string
 	// proof is its last of the whole work, or zero.
 	proof prove.Verdict
+	// lastJob is the record in which its last job ended.
+	lastJob int
 }
 
 func read(w *workspace.Workspace, run workspace.Run) (r record, err error) {
@@ -27,6 +29,7 @@ func read(w *workspace.Workspace, run workspace.Run) (r record, err error) {
 		if step.Ended == nil {
 			return
 		}
+		r.lastJob = step.Seq
 		if command, ok := step.Ended.Work.(eventloop.RunCommand); ok {
 			r.notePapers(slices.Concat(command.Argv, strings.Fields(command.Shell)))
 			r.noteProof(step.Finished.Output)

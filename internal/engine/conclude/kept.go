@@ -15,7 +15,9 @@ import (
 // kept is what is stored beside a run's journal of the proof of its branch.
 type kept struct {
 	prove.Verdict
-	Took time.Duration `json:"took_ns,omitempty"`
+	// After is the record in which the run's last job had ended.
+	After int           `json:"after,omitempty"`
+	Took  time.Duration `json:"took_ns,omitempty"`
 }
 
 func verdictFile(run workspace.Run) string { return filepath.Join(run.Dir, "verdict.json") }
@@ -51,14 +53,9 @@ func Took(run workspace.Run) time.Duration {
 // Forget is for a run that goes on, so that [Last] has no verdict on older work.
 func Forget(run workspace.Run) error { return os.RemoveAll(verdictFile(run)) }
 
-// AddTo gives that proof to a collector that has all the run's steps, unless the run has gone on since.
+// AddTo gives that proof to a collector that has all the run's steps.
 func AddTo(c *report.Collector, run workspace.Run) {
-	proved, provedErr := os.Stat(verdictFile(run))
-	ended, err := os.Stat(run.Journal())
-	if provedErr != nil || err != nil || proved.ModTime().Before(ended.ModTime()) {
-		return
-	}
-	if v, err := Last(run); err == nil && !v.Untestable {
-		c.Conclude(v.Outcome, v.Head)
+	if k, err := load(run); err == nil && !k.Untestable {
+		c.Conclude(k.Outcome, k.Head, k.After)
 	}
 }

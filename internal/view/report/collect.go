@@ -34,6 +34,8 @@ type Collector struct {
 	firstTree, lastTree string
 	// changed is the last record that found files changed, by whomever.
 	changed int
+	// lastJob is the last record in which a job ended.
+	lastJob int
 	// origins goes by a test's name. provedHead is HEAD at the top scope's last proof that held.
 	origins    map[string]origin
 	provedHead string
@@ -86,6 +88,7 @@ func (c *Collector) Add(step journal.Step) {
 	// These come first, because the step may end the item that its job was in.
 	committed := c.noteTree(step)
 	if step.Ended != nil {
+		c.lastJob = step.Seq
 		c.noteUsage(step)
 		c.noteJob(step, committed)
 	}

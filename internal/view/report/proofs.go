@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
@@ -63,9 +62,12 @@ func (c *Collector) noteProof(step journal.Step, item *history.Item, p *proof) {
 	c.noteOrigins(c.heads[step.Ended.Work.Info().Worktree], item, p)
 }
 
-// Conclude takes in a proof of the run's branch that was made after its last step.
-// Head is the commit that was proved.
-func (c *Collector) Conclude(outcome job.Outcome, head string) {
+// Conclude takes in a proof of the run's branch that was made after the job which
+// ended in a record, unless the run has gone on since. Head is the commit that was proved.
+func (c *Collector) Conclude(outcome job.Outcome, head string, after int) {
+	if after != c.lastJob {
+		return
+	}
 	d := c.dossier(nil)
 	if c.heads[""] != head {
 		d.addSpan(span{c.heads[""], head})
@@ -75,7 +77,7 @@ func (c *Collector) Conclude(outcome job.Outcome, head string) {
 	if len(outcome.Evidence) == 0 || outcome.Evidence[0].Whole {
 		return
 	}
-	check := Check{Evidence: outcome.Evidence[0], Times: 1, seq: math.MaxInt}
+	check := Check{Evidence: outcome.Evidence[0], Times: 1, seq: after + 1}
 	if !check.Holds {
 		d.checks = slices.DeleteFunc(d.checks, Check.isProof)
 	}
