@@ -32,34 +32,43 @@ type planRun struct {
 
 // largePlans compares what a task costs in a plan of 2,000 with what it costs in one of 200.
 func largePlans(l *lab) (figures []figure, _ error) {
+	const large, small = 2000, 200
 	for _, r := range []planRun{
 		{"tasks", []string{"-P", "specs/a/tasks.md"}, 1, checkboxPlan},
 		{"prd", []string{"-P", "prd.json"}, 3, storyPlan},
 		{"spec-loop", []string{"--param", "spec=specs/a"}, 4, folderPlan},
 	} {
-		got, err := interleave(l.rounds, r.taskCost(l, 2000), r.taskCost(l, 200))
+		sides := []side{r.taskCost(l, large, 0), r.taskCost(l, small, 0)}
+		// Snapshots and proofs pay for every file, be it a task's or not.
+		if more := len(r.files(large)) - len(r.files(small)); more > 0 {
+			sides = append(sides, r.taskCost(l, small, more))
+		}
+		got, err := interleave(l.rounds, sides...)
 		if err != nil {
 			return nil, err
 		}
 		figures = append(figures, ratio("processor time of a task of 2,000, in "+r.workflow, got[0].wall, got[1].wall, 1.3))
+		if len(got) > 2 {
+			figures = append(figures, ratio("the same, against 200 among as many files", got[0].wall, got[2].wall, 1.3))
+		}
 	}
 	return figures, nil
 }
 
 // taskCost samples the processor time of a task from two short runs. What they
 // have in common is the start, of which each task bears its share.
-func (r planRun) taskCost(l *lab, size int) side {
+func (r planRun) taskCost(l *lab, size, otherFiles int) side {
 	const few, more = 1, 9
 	return func() (sample, error) {
-		short, err1 := r.processorTime(l, size, few)
-		long, err2 := r.processorTime(l, size, more)
+		short, err1 := r.processorTime(l, size, otherFiles, few)
+		long, err2 := r.processorTime(l, size, otherFiles, more)
 		each := (long - short) / (more - few)
 		return sample{wall: each + (short-few*each)/time.Duration(size/2)}, errors.Join(err1, err2)
 	}
 }
 
 // processorTime is that of a new run and all its children, up to the end of some tasks.
-func (r planRun) processorTime(parent *lab, size, tasks int) (time.Duration, error) {
+func (r planRun) processorTime(parent *lab, size, otherFiles, tasks int) (time.Duration, error) {
 	root, err := os.MkdirTemp(filepath.Dir(parent.work), "plan")
 	if err != nil {
 		return 0, err
@@ -71,7 +80,7 @@ func (r planRun) processorTime(parent *lab, size, tasks int) (time.Duration, err
 	for name, text := range r.files(size) {
 		err = errors.Join(err, l.write(name, text))
 	}
-	if err := errors.Join(err, l.agent(planAgent), l.repository(10)); err != nil {
+	if err := errors.Join(err, l.agent(planAgent), l.repository(10+otherFiles)); err != nil {
 		return 0, err
 	}
 	run := l.command(append([]string{l.ralph, "run", "-q", "-H", "builtin:" + r.workflow, "--max-iterations", strconv.Itoa(tasks * r.turnsForTask)}, r.argv...)...)

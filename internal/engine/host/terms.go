@@ -46,7 +46,8 @@ func (h *Host) holdTerms(j eventloop.Job) error {
 	for _, note := range append(h.sharedNotes(), "") {
 		delete(names, h.places.Locate(dir, note))
 	}
-	t.terms = &heldTerms{files: terms.Hold(dir, names), prompt: h.player.Loop.Run().Prompt}
+	t.lastTerms = terms.Hold(dir, names, t.lastTerms)
+	t.terms = &heldTerms{files: t.lastTerms, prompt: h.player.Loop.Run().Prompt}
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/stand"
+	"github.com/ralph/ralph/internal/engine/terms"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/phrase"
@@ -36,6 +37,8 @@ type tree struct {
 	begun int
 	// terms is nil unless an agent is among them.
 	terms *heldTerms
+	// lastTerms spares reading the unchanged ones at every turn.
+	lastTerms []terms.File
 
 	repo        *git.Repo
 	snapshotter *git.Snapshotter

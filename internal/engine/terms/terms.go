@@ -10,9 +10,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/statcache"
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/tools/plan"
 )
@@ -26,12 +30,21 @@ type File struct {
 	path    string
 	exists  bool
 	content []byte
+	// stamp vouches for the content, if it is a regular file's.
+	stamp statcache.Stamp
 }
 
 // Hold remembers files of a folder, named as [Locate] names them, and that a missing one is missing.
-func Hold(dir string, names map[string]journal.TermKind) (held []File) {
+// Those that it returned earlier for that folder are read again only if they have changed.
+func Hold(dir string, names map[string]journal.TermKind, earlier []File) []File {
+	held := make([]File, 0, len(names))
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		held = append(held, File{Kind: names[name], Name: name, path: filepath.Join(dir, name)}.now())
+		f := File{Name: name, path: filepath.Join(dir, name)}
+		if at, found := slices.BinarySearchFunc(earlier, name, func(f File, name string) int { return strings.Compare(f.Name, name) }); found {
+			f = earlier[at]
+		}
+		f.Kind = names[name]
+		held = append(held, f.now())
 	}
 	return held
 }
@@ -50,13 +63,21 @@ func Locate(dir, name string) string {
 }
 
 func (f File) now() File {
+	taken := time.Now()
+	stamp, _ := statcache.Stat(f.path)
+	if stamp == f.stamp && stamp.Is(unix.S_IFREG) {
+		return f
+	}
 	content, err := os.ReadFile(f.path)
-	return f.Holding(content, err == nil)
+	if f = f.Holding(content, err == nil); f.exists {
+		f.stamp = stamp.Trusted(taken)
+	}
+	return f
 }
 
 // Holding returns the file as if it had had that content, or had not existed.
 func (f File) Holding(content []byte, exists bool) File {
-	f.content, f.exists = content, exists
+	f.content, f.exists, f.stamp = content, exists, statcache.Stamp{}
 	return f
 }
 

@@ -40,7 +40,9 @@ func Read(path string, limit int64) (string, error) {
 func Decode(raw []byte) string { return WithLF(charset.Decode(raw)) }
 
 // WithLF ends each line with LF, whichever system it was typed on.
-func WithLF(text string) string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) }
+func WithLF(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
 
 // Replace writes a file whole, creating its folder. An existing file keeps its
 // mode, and a symbolic link keeps pointing at it.

@@ -8,13 +8,6 @@ import (
 	"unicode"
 
 	"gopkg.in/yaml.v3"
-
-	"github.com/ralph/ralph/internal/text/lazy"
-)
-
-var (
-	block    = lazy.Compile(`(?s)\A\s*---[ \t]*\r?\n((?:.*?\n)??)(?:---|\.\.\.)[ \t]*(?:\r?\n|\z)`)
-	fieldKey = lazy.Compile(`^["']?([A-Za-z_][\w -]*?)["']?[ \t]*:`)
 )
 
 // A Field is what follows a key's colon, up to the next key.
@@ -28,33 +21,54 @@ type Field struct {
 type Fields map[string]Field
 
 // Parse splits a file's text. Without front matter the fields are nil.
+// It is written for speed, since a plan may have thousands of files.
 func Parse(text string) (fields Fields, body string) {
-	span := block().FindStringSubmatchIndex(text)
-	if span == nil {
+	opening, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\r\n\f"), "\n")
+	if fence(opening+"\n") != "---" {
 		return nil, text
 	}
-	start, matter := span[2], text[span[2]:span[3]]
-	var keys [][]int
-	at := 0
-	for line := range strings.Lines(matter) {
-		if key := fieldKey().FindStringSubmatchIndex(line); key != nil {
-			keys = append(keys, []int{at, at + key[1], at + key[2], at + key[3]})
-		}
-		at += len(line)
-	}
 	fields = Fields{}
-	for i, key := range keys {
-		end := len(matter)
-		if i+1 < len(keys) {
-			end = keys[i+1][0]
+	var key string
+	at, start := len(text)-len(rest), 0
+	for line := range strings.Lines(rest) {
+		if mark := fence(line); mark == "---" || mark == "..." {
+			return fields, text[at+len(line):]
 		}
-		fields[strings.ToLower(matter[key[2]:key[3]])] = Field{matter[key[1]:end], start + key[1]}
+		if before, _, found := strings.Cut(line, ":"); found && keyIn(before) != "" {
+			key, start = keyIn(before), at+len(before)+1
+		}
+		if at += len(line); key != "" {
+			fields[key] = Field{text[start:at], start}
+		}
 	}
-	return fields, text[span[1]:]
+	return nil, text
+}
+
+// fence returns a line without its end and the blanks before that.
+func fence(line string) string {
+	if rest, ended := strings.CutSuffix(line, "\n"); ended {
+		line = strings.TrimSuffix(rest, "\r")
+	}
+	return strings.TrimRight(line, " \t")
+}
+
+// keyIn returns the key that stands before a colon, or "" if that is no key.
+func keyIn(text string) string {
+	key := strings.Trim(strings.TrimRight(text, " \t"), `"'`)
+	for i, r := range key {
+		isLetter := r == '_' || r <= unicode.MaxASCII && unicode.IsLetter(r)
+		if !isLetter && (i == 0 || !strings.ContainsRune("0123456789 -", r)) {
+			return ""
+		}
+	}
+	return strings.ToLower(key)
 }
 
 // Text returns a field as it was written, without quotes: 007 stays 007.
 func (f Fields) Text(key string) string {
+	if value := strings.TrimSpace(f[key].Raw); value == "" || value == "[]" || isPlain(value) {
+		return value
+	}
 	node := f[key].node()
 	switch {
 	case node == nil || node.Kind != yaml.ScalarNode:
@@ -67,6 +81,9 @@ func (f Fields) Text(key string) string {
 
 // List returns the items of a list, inline or in a block, or of a text with commas.
 func (f Fields) List(key string) []string {
+	if value := strings.TrimSpace(f[key].Raw); value == "" || value == "[]" {
+		return nil
+	}
 	var items []string
 	if node := f[key].node(); node != nil && node.Kind == yaml.SequenceNode {
 		for _, item := range node.Content {
@@ -97,15 +114,6 @@ func firstScalar(node *yaml.Node) string {
 }
 
 func (f Field) node() *yaml.Node {
-	// Most fields are absent or plain, and a plan may have thousands of files.
-	switch value := strings.TrimSpace(f.Raw); {
-	case value == "":
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
-	case value == "[]":
-		return &yaml.Node{Kind: yaml.SequenceNode}
-	case isPlain(value):
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: value}
-	}
 	var doc struct{ Value yaml.Node }
 	if yaml.Unmarshal([]byte("value: "+f.Raw), &doc) != nil {
 		return nil
@@ -113,7 +121,7 @@ func (f Field) node() *yaml.Node {
 	return &doc.Value
 }
 
-// isPlain reports a value that YAML would read as it stands.
+// isPlain reports a value that YAML would read as it stands. Most are, and YAML is slow.
 func isPlain(value string) bool {
 	isSign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	return strings.IndexFunc(value, isSign) != 0 && !strings.EqualFold(value, "null") &&

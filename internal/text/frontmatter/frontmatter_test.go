@@ -24,3 +24,14 @@ func TestList(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsFrontMatter(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n--- \r\n'A b' : 1\r\n...": "1", "---\na b: 1\n  a b: 2\n---\n": "1 a b: 2", "---\n1: x\na b: 1\n----\n---\n": "1 ----",
+		"---\na b: 1\n": "", "----\na b: 1\n---\n": "", "x\n---\na b: 1\n---\n": "",
+	} {
+		if fields, body := Parse(text); fields.Text("a b") != want || want == "" && body != text {
+			t.Errorf("%q: got %v and body %q", text, fields, body)
+		}
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/text/frontmatter"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -51,7 +50,7 @@ func (t *Task) setField(name, value string) error {
 		return fmt.Errorf("%q cannot be the name of a field: give a word such as started_date", name)
 	}
 	s := t.source
-	matter, _ := frontmatter.Parse(s.text)
+	matter, _ := s.split()
 	if len(matter) == 0 {
 		return nil
 	}

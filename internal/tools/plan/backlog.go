@@ -9,7 +9,6 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/ralph/ralph/internal/text/frontmatter"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -29,7 +28,7 @@ func finishedBacklog(file string) []string {
 	if !isBacklogFile(filepath.Base(file)) || filepath.Base(dir) == finishedFolder {
 		return nil
 	}
-	return entries(filepath.Join(dir, "..", finishedFolder), isBacklogFile)
+	return list(filepath.Join(dir, "..", finishedFolder)).paths(isBacklogFile)
 }
 
 // readAsBacklog adds what Backlog.md has over other task files: subtasks, a
@@ -61,7 +60,7 @@ func readAsBacklog(p *Plan, words *vocabulary) {
 				t.DependsOn[i] = other.ID
 			}
 		}
-		if matter, _ := frontmatter.Parse(t.source.text); matter.Text("parent_task_id") != "" {
+		if matter, _ := t.source.split(); matter.Text("parent_task_id") != "" {
 			byNumber[number(matter.Text("parent_task_id"))].adopt(t)
 		}
 	}

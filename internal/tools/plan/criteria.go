@@ -44,7 +44,7 @@ func AcceptedFiles(run job.Context, dir string) (plans, documents []string, _ er
 		found, _ := locate(path)
 		plans = append(plans, found.files...)
 		folder, _ := filepath.Abs(SpecAt(path).Dir)
-		documents = append(documents, entries(folder, statesRequirements().MatchString)...)
+		documents = append(documents, list(folder).paths(statesRequirements().MatchString)...)
 	}
 	return plans, documents, err
 }

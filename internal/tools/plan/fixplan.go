@@ -13,7 +13,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/ralph/ralph/internal/sys/files"
-	"github.com/ralph/ralph/internal/text/frontmatter"
 	"github.com/ralph/ralph/internal/text/lists"
 )
 
@@ -115,7 +114,7 @@ func (f *FixPlan) list(tasks []*Task, current string) {
 func (t *Task) fields() map[string]any {
 	fields := map[string]any{}
 	if isTaskFile(filepath.Base(t.File)) {
-		matter, _ := frontmatter.Parse(t.source.text)
+		matter, _ := t.source.split()
 		for key, field := range matter {
 			fields[key] = matter.Text(key)
 			if raw := strings.TrimSpace(field.Raw); strings.HasPrefix(raw, "[") || strings.HasPrefix(raw, "- ") {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // A location is where a plan is: in one file, or in a folder with a file for each task.
@@ -34,9 +35,14 @@ func locate(path string) (location, error) {
 	if !info.IsDir() {
 		return location{files: []string{path}}, nil
 	}
-	dirs := append(entries(path, named("tasks")), path)
+	top := list(path)
+	var folders []folder
+	for _, dir := range top.paths(named("tasks")) {
+		folders = append(folders, list(dir))
+	}
+	folders = append(folders, top)
 	var lookalikes []string
-	for _, dir := range dirs {
+	for _, dir := range folders {
 		files := taskFilesIn(dir)
 		if slices.ContainsFunc(files, isNumberedFile) || slices.ContainsFunc(files, isOneTask) {
 			return location{files: append(files, finishedBacklog(files[0])...), isFolder: true}, nil
@@ -44,8 +50,8 @@ func locate(path string) (location, error) {
 		lookalikes = append(lookalikes, files...)
 	}
 	found := slices.Concat(
-		entries(path, named(string(Markdown))), entries(path, named(string(PRD))),
-		entries(dirs[0], named(string(TaskMaster))), entries(path, named(string(Beads))))
+		top.paths(named(string(Markdown))), top.paths(named(string(PRD))),
+		folders[0].paths(named(string(TaskMaster))), top.paths(named(string(Beads))))
 	switch {
 	case len(found) > 0:
 		return location{files: found[:1]}, nil
@@ -55,9 +61,9 @@ func locate(path string) (location, error) {
 	return location{}, fmt.Errorf("%s is an empty plan: it has no tasks/TASK-*.md, tasks.md, prd.json, tasks.json or issues.jsonl", path)
 }
 
-func taskFilesIn(dir string) []string {
-	files := entries(dir, isTaskFile)
-	if strings.EqualFold(filepath.Base(dir), "tasks") {
+func taskFilesIn(dir folder) []string {
+	files := dir.paths(isTaskFile)
+	if strings.EqualFold(filepath.Base(dir.path), "tasks") {
 		return files
 	}
 	return slices.DeleteFunc(files, func(path string) bool { return hasOwnPrefix(path) && !isOneTask(path) })
@@ -72,12 +78,27 @@ func named(name string) func(string) bool {
 	return func(entry string) bool { return strings.EqualFold(entry, name) }
 }
 
-func entries(dir string, match func(name string) bool) []string {
-	var paths []string
-	all, _ := os.ReadDir(dir)
-	for _, entry := range all {
-		if match(entry.Name()) {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
+// A folder is listed once, since it may hold thousands of tasks.
+type folder struct {
+	path  string
+	names []string
+}
+
+// list finds nothing in a folder that cannot be read.
+func list(path string) folder {
+	f := folder{path: path}
+	if dir, err := os.OpenFile(path, os.O_RDONLY|syscall.O_DIRECTORY, 0); err == nil {
+		f.names, _ = dir.Readdirnames(0)
+		dir.Close()
+	}
+	slices.Sort(f.names)
+	return f
+}
+
+func (f folder) paths(match func(name string) bool) (paths []string) {
+	for _, name := range f.names {
+		if match(name) {
+			paths = append(paths, filepath.Join(f.path, name))
 		}
 	}
 	return paths

@@ -25,7 +25,7 @@ func Opening(dir string) (string, error) {
 	if found, err := Locate(dir); err == nil {
 		return found, nil
 	}
-	if files := entries(dir, named(requirementsFile)); len(files) > 0 {
+	if files := list(dir).paths(named(requirementsFile)); len(files) > 0 {
 		return files[0], nil
 	}
 	return "", fmt.Errorf("it has no requirements.md, %s, %s or tasks/TASK-*.md", Markdown, PRD)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/text/charset"
+	"github.com/ralph/ralph/internal/text/frontmatter"
 )
 
 // The largest plan that is read. Real ones stay under a tenth of each.
@@ -32,6 +33,9 @@ type source struct {
 	text string
 	// breaks holds the offset of each line end, once a line number has been asked for.
 	breaks []int
+	// matter and body are the text's two parts, once they have been asked for.
+	matter frontmatter.Fields
+	body   string
 }
 
 // An edit replaces a span of a source's text.
@@ -91,6 +95,13 @@ func (s *source) edited(edits ...edit) []byte {
 		raw = charset.Splice(raw, e.start, e.end, e.text)
 	}
 	return raw
+}
+
+func (s *source) split() (matter frontmatter.Fields, body string) {
+	if s.matter == nil {
+		s.matter, s.body = frontmatter.Parse(s.text)
+	}
+	return s.matter, s.body
 }
 
 func (s *source) lineAt(offset int) int {

@@ -20,7 +20,9 @@ var (
 
 // isTaskFile goes by the name. One with "--" in it is a review, unless Backlog.md wrote it.
 func isTaskFile(name string) bool {
-	return isBacklogFile(name) || taskFileName().MatchString(name) && !strings.Contains(name, "--")
+	const prefix = "task-"
+	isNamedSo := len(name) > len(prefix) && strings.EqualFold(name[:len(prefix)], prefix) && strings.EqualFold(filepath.Ext(name), ".md")
+	return isBacklogFile(name) || isNamedSo && !strings.Contains(name, "--") && !strings.Contains(name, "\n")
 }
 
 // hasOwnPrefix reports a name such as "app-1 - Login.md". "ADR-1 - Storage.md" is one too, so only its text can tell.
@@ -37,7 +39,7 @@ func holdsOneTask(s *source) bool {
 	if !isTaskFile(filepath.Base(s.path)) {
 		return false
 	}
-	matter, _ := frontmatter.Parse(s.text)
+	matter, _ := s.split()
 	if hasOwnPrefix(s.path) {
 		return matter.Text("id") != ""
 	}
@@ -73,7 +75,7 @@ func parseTaskFiles(sources []*source) *Plan {
 }
 
 func parseTaskFile(s *source, words *vocabulary) *Task {
-	matter, body := frontmatter.Parse(s.text)
+	matter, body := s.split()
 	t := &Task{ID: matter.Text("id"), Title: matter.Text("title"), File: s.path, Line: 1, source: s}
 	if t.ID == "" {
 		t.ID = idInName(filepath.Base(s.path))
@@ -141,7 +143,7 @@ func statusSpan(s *source, matter frontmatter.Fields) (span edit, found bool) {
 }
 
 func restateTaskFile(s *source, status string) edit {
-	matter, _ := frontmatter.Parse(s.text)
+	matter, _ := s.split()
 	span, found := statusSpan(s, matter)
 	eol := s.lineEnd()
 	if !found && matter == nil {

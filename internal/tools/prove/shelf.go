@@ -31,9 +31,9 @@ func (t *trial) newShelf(tree string) (*shelf, error) {
 		texts: map[string]string{}, outlines: map[string]testfile.Outline{}, groups: map[string][]string{},
 	}
 	slices.Sort(s.paths)
-	s.testFiles = lists.Filter(s.paths, func(file string) bool {
+	s.testFiles = lists.Filter(lists.Filter(s.paths, testfile.IsSource), func(file string) bool {
 		side := testfile.SideOf(file)
-		return side == testfile.Tests || side == testfile.Support && testfile.IsSource(file)
+		return side == testfile.Tests || side == testfile.Support
 	})
 	return s, err
 }

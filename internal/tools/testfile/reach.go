@@ -56,7 +56,7 @@ var sourceName = lazy.Compile(`\.(go|py|rs|[cm]?[jt]sx?|java|kt|scala|cs|swift|p
 
 // IsSource reports a program's text, as against data and prose.
 func IsSource(file string) bool {
-	return sourceName().MatchString(file) && !inTestdata().MatchString(file)
+	return sourceName().MatchString(path.Ext(file)) && !inTestdata().MatchString(file)
 }
 
 var definition = lazy.Compile(`(?m)^(?:\s*(?:pub +|async +|export +)*(?:def|fn|func|function|class) +(\w+)|(?:(?:const|let|var) +)?(\w+) *=[^=])`)

@@ -68,6 +68,7 @@ func trackPlanCommand() *cli.Command {
 }
 
 func trackPlan(c *cli.Context) error {
+	defer cmdline.CollectLess()()
 	if err := cmdline.CheckOperandCount(c); err != nil {
 		return err
 	}
