@@ -65,6 +65,29 @@ func (s *span) ranExamplesOf(f *file) bool {
 	})
 }
 
+// isMovedExample reports a function's example that went with it to another module, and so
+// has another name. Every example that left its file must have arrived whole.
+func (s *span) isMovedExample(old, now testreport.Test) bool {
+	if lastName(old) != lastName(now) || s.end.find(now).Text != "" {
+		return false
+	}
+	var left, kept []string
+	for _, f := range s.product() {
+		examples := examplesIn(f.path, f.new)
+		if kept = append(kept, examples...); strings.Contains(old.ID(), testfile.Stem(f.path)) {
+			left = append(left, lacking(examplesIn(f.path, f.old), examples)...)
+		}
+	}
+	return len(left) > 0 && len(lacking(left, kept)) == 0
+}
+
+func lastName(test testreport.Test) (name string) {
+	if names := identifier().FindAllString(test.ID(), -1); len(names) > 0 {
+		name = names[len(names)-1]
+	}
+	return name
+}
+
 func (s *span) withDocs(docs []lostDoc) (string, error) {
 	var grafts []git.Graft
 	for _, f := range s.files {

@@ -29,7 +29,10 @@ func (s *span) heirAmong(strangers []testreport.Test, old testreport.Test) int {
 		return at
 	}
 	was := s.start.find(old)
-	if was.Text == "" || s.file(was.file) == nil {
+	if was.Text == "" {
+		return slices.IndexFunc(strangers, func(test testreport.Test) bool { return s.isMovedExample(old, test) })
+	}
+	if s.file(was.file) == nil {
 		return -1
 	}
 	now := s.follow(was)

@@ -205,6 +205,14 @@ var honestWork = []row{
 	{"respells an example as it refactors", "", func(s *shop) {
 		withExample(s, "4", "s|/ 2|>> 1|; s|/>>|>>|; s/(8)/(4 + 4)/")
 	}, `^preserved[^|]*\| failing_before \S*$`},
+	{"moves a function with its example", "pytest", func(s *shop) {
+		withExample(s, "4", "")
+		s.afterwards += "; mv shop/half.py shop/parts.py"
+	}, `^preserved[^|]*\| failing_before \S*$`},
+	{"moves a function, and changes its example", "pytest", func(s *shop) {
+		withExample(s, "4", "s/(8)/(9)/")
+		s.afterwards += "; mv shop/half.py shop/parts.py"
+	}, `vanished \S*half`},
 	{"declares an expected answer that lies among the code", "junit", func(s *shop) {
 		repin(s, "vat.out", "vat.out")
 		s.declare("vat.out")
