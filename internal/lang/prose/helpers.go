@@ -104,6 +104,7 @@ func check(f record) fields {
 			kept[name] = few(list)
 		}
 	}
+	kept["test_changes"] = withoutRepeats(records(f["test_changes"]))
 	if f["holds"] == false || strings.Contains(summary, f.text("reason")) {
 		delete(kept, "reason")
 	}
@@ -144,6 +145,33 @@ func testChange(f record) fields {
 		return name == "digest" || name == "old" || name == "new" || value == ""
 	})
 	return kept
+}
+
+// withoutRepeats shows once a change that several tests rest on, such as one to their table.
+func withoutRepeats(changes []record) (all []any) {
+	shownUnder := map[[2]string]string{}
+	for _, change := range changes {
+		old, oldRest := cutContext(change.text("old"))
+		now, newRest := cutContext(change.text("new"))
+		kept, rest := maps.Clone(fields(change)), [2]string{oldRest, newRest}
+		if first, shown := shownUnder[rest]; shown {
+			kept["old"], kept["new"], kept["rests_on"] = old, now, "the change shown under "+first
+		} else if oldRest != newRest {
+			shownUnder[rest] = change.text("name")
+		}
+		all = append(all, kept)
+	}
+	return all
+}
+
+// contextTitle heads what a proof shows after a test's own text.
+var contextTitle = lazy.Compile(`\n\[.+\]\n`)
+
+func cutContext(text string) (own, rest string) {
+	if at := contextTitle().FindStringIndex(text); at != nil {
+		return text[:at[0]], text[at[0]:]
+	}
+	return text, ""
 }
 
 // few cuts short a list of names: one test with parameters can have hundreds.

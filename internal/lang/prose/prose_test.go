@@ -1,6 +1,7 @@
 package prose_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -10,6 +11,9 @@ import (
 
 func TestOf(t *testing.T) {
 	const evidence = `"evidence": [{"kind": "proof", "exit": 0, "holds": true, "tree": "abc"}]`
+	row := func(name, now string) string {
+		return fmt.Sprintf(`{"name": %[1]q, "old": "%[1]s\n[rows]\n1", "new": "%[1]s\n[rows]\n%[2]s", "kind": "", "why": "", "status": ""}`, name, now)
+	}
 	for name, c := range map[string]struct{ payload, want string }{
 		"nothing":       {`null`, ""},
 		"an empty list": {`[]`, ""},
@@ -39,6 +43,12 @@ func TestOf(t *testing.T) {
 		"a changed test is a diff": {
 			`{"name": "T", "file": "", "kind": "edited", "old": "a\nb", "new": "a\nc", "why": "w", "status": "declared", "digest": "d"}`,
 			"name: T\nkind: edited\nstatus: declared\nwhy: w\ndiff:\n   a\n  -b\n  +c",
+		},
+		"a change to a shared table is shown once": {
+			`{"summary": "s", "test_changes": [` + row("A", "2") + `,` + row("B", "2") + `,` + row("C", "3") + `], ` + evidence + `}`,
+			"s\ntest_changes:\n  - name: A\n    diff:\n       A\n       [rows]\n      -1\n      +2" +
+				"\n  - name: B\n    diff: none, its text is as it was\n    rests_on: the change shown under A" +
+				"\n  - name: C\n    diff:\n       C\n       [rows]\n      -1\n      +3",
 		},
 		"a long list of tests is cut short": {
 			`{"summary": "s", "vanished": [` + strings.Repeat(`"t", `, 249) + `"t"], ` + evidence + `}`,
