@@ -46,6 +46,11 @@ func TestStockPrompts(t *testing.T) {
 			for _, hat := range slices.Sorted(maps.Keys(told)) {
 				compareGolden(t, goldenPrompts(name, hat), transcript(told[hat]))
 			}
+			for _, file := range testkit.Must(filepath.Glob(goldenPrompts(name, "*"))) {
+				if told[strings.TrimSuffix(filepath.Base(file), ".txt")] == nil {
+					t.Errorf("no turn wrote %s, so it will go stale: delete it", file)
+				}
+			}
 		})
 	}
 }

@@ -70,6 +70,8 @@ hats:
         use: builtin:parts/prove
         with: {preserves: "${{ inputs.preserves }}"}
         topics: {this.passed: gates.passed}
+        tune:
+          proof_judge: {extra_instructions: "The task is `${{ inputs.task }}`."}
 
   name_runner:
     triggers: [runner.missing]

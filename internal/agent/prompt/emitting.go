@@ -19,7 +19,7 @@ func (p Parts) emitting() string {
 			text.WriteString("- " + strings.Join(p.describe(topic), " ") + "\n")
 		}
 	}
-	if slices.ContainsFunc(topics, func(t string) bool { return p.Workflow.Topics[t].Schema != nil }) {
+	if p.sendsJSON(topics) {
 		text.WriteString("JSON that holds an apostrophe goes in a here-document: `ralph emit TOPIC --json --stdin <<'END'`.\n")
 	}
 	occasion := "If only a person can settle something"
@@ -28,6 +28,12 @@ func (p Parts) emitting() string {
 	}
 	fmt.Fprintf(&text, "%s, run `ralph emit %s \"your question\"` and stop.", occasion, eventloop.TopicQuestion)
 	return text.String()
+}
+
+// sendsJSON reads the instructions as they were written, so that a task's text cannot change the prompt's stable start.
+func (p Parts) sendsJSON(topics []string) bool {
+	return strings.Contains(p.hat().Agent.Instructions.Source, "--json") ||
+		slices.ContainsFunc(topics, func(t string) bool { return p.Workflow.Topics[t].Schema != nil })
 }
 
 func (p Parts) describe(topic string) []string {

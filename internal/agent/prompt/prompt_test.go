@@ -30,7 +30,7 @@ proof: {command: make unit}
 backpressure:
   gates: [{name: mine, command: make vet, on: [built]}, {name: last, command: make lint}]
 hats:
-  builder: {triggers: [task.start], publishes: [built], instructions: Build.}
+  builder: {triggers: [task.start], publishes: [built], instructions: Build and report with --json.}
   closer: {triggers: [built], publishes: [LOOP_COMPLETE], instructions: Close.}
 `
 
@@ -52,7 +52,7 @@ func TestBuildSaysEachThingOnce(t *testing.T) {
 	p.InWorktree = true
 	got := Build(p)
 	for _, want := range []string{
-		task, "`make vet`", "`make lint`", "`make unit`", "You are in a git worktree",
+		task, "`make vet`", "`make lint`", "`make unit`", "You are in a git worktree", "here-document",
 		"Event: word - Count\n", `Event: plain - {"file":"a.go"}`, "Event: escaped\nlog:\n  a\n  b",
 	} {
 		if n := strings.Count(got, want); n != 1 {
