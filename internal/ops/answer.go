@@ -1,22 +1,27 @@
 package ops
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gofrs/flock"
+
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/text/plain"
-	"github.com/ralph/ralph/internal/view/history"
 )
 
 // A Reply answers the oldest open question that it fits.
 type Reply struct {
 	// Question, if set, is the id of the only question that it may answer.
 	Question int `json:"question,omitempty"`
+	// Ticket, if set, does the same for a reply that may come late. It is from [Asked].
+	Ticket string `json:"ticket,omitempty"`
 	// Item, if set, is the key of the item that asked. Keys of the items around it
 	// may come first, each with a slash.
 	Item string `json:"item,omitempty"`
@@ -38,13 +43,17 @@ func (r Run) Answer(reply Reply) (Receipt, error) {
 	if err := r.permit("answer a question"); err != nil {
 		return Receipt{}, err
 	}
-	// Messages come first: one that the run takes meanwhile is then in its journal.
-	sent := r.Inbox().Messages()
-	past, err := r.load(nil)
+	// Of two replies at once, the second must see the first.
+	lock := flock.New(filepath.Join(r.Dir, "answer.flock"))
+	if err := lock.Lock(); err != nil {
+		return Receipt{}, err
+	}
+	defer lock.Close()
+	past, open, err := r.questions()
 	if err != nil {
 		return Receipt{}, err
 	}
-	q, err := reply.choose(history.Unanswered(past.Loop.Status().Questions, sent))
+	q, err := reply.choose(open)
 	if err != nil {
 		return Receipt{}, err
 	}
@@ -55,18 +64,18 @@ func (r Run) Answer(reply Reply) (Receipt, error) {
 	return receiptFrom(past), r.Inbox().Send(journal.Input{Answer: &answer})
 }
 
-func (r Reply) choose(open []eventloop.Question) (q eventloop.Question, _ error) {
-	fitting := slices.DeleteFunc(slices.Clone(open), func(q eventloop.Question) bool { return !r.fits(q) })
+func (r Reply) choose(open []Asked) (q eventloop.Question, _ error) {
+	fitting := slices.DeleteFunc(slices.Clone(open), func(q Asked) bool { return !r.fits(q) })
 	// A whole path may also be the end of a longer one.
-	if at := slices.IndexFunc(fitting, func(q eventloop.Question) bool { return itemPath(q) == r.Item }); at >= 0 && r.Item != "" {
-		return fitting[at], nil
+	if at := slices.IndexFunc(fitting, func(q Asked) bool { return itemPath(q) == r.Item }); at >= 0 && r.Item != "" {
+		return fitting[at].Question, nil
 	}
 	switch {
 	case len(fitting) > 1 && r.Item != "":
 		return q, fmt.Errorf("several items called %s are asking; choose with one of:%s", r.Item, listAskers(fitting))
 	case len(fitting) > 0:
-		return fitting[0], nil
-	case r.Question != 0:
+		return fitting[0].Question, nil
+	case r.Question != 0 || r.Ticket != "":
 		return q, ErrAnswered
 	case len(open) > 0:
 		return q, fmt.Errorf("no question is open in an item called %s; choose with one of:%s", r.Item, listAskers(open))
@@ -74,17 +83,17 @@ func (r Reply) choose(open []eventloop.Question) (q eventloop.Question, _ error)
 	return q, errors.New("no question is open; to steer the run, use `ralph emit human.guidance TEXT`")
 }
 
-func (r Reply) fits(q eventloop.Question) bool {
+func (r Reply) fits(q Asked) bool {
 	named := r.Item == ""
 	for i := range q.Items {
 		named = named || strings.Join(q.Items[i:], "/") == r.Item
 	}
-	return named && (r.Question == 0 || r.Question == q.ID)
+	return named && (r.Question == 0 || r.Question == q.ID) && (r.Ticket == "" || r.Ticket == q.Ticket)
 }
 
-func itemPath(q eventloop.Question) string { return strings.Join(q.Items, "/") }
+func itemPath(q Asked) string { return strings.Join(q.Items, "/") }
 
-func listAskers(questions []eventloop.Question) string {
+func listAskers(questions []Asked) string {
 	const width = 80
 	var list strings.Builder
 	for _, q := range questions {
@@ -110,4 +119,40 @@ func (r Reply) to(q eventloop.Question) eventloop.Answer {
 	}
 	answer.Text = strings.TrimSpace(strings.Join(words, " "))
 	return answer
+}
+
+// AnswerFromAfar is for a person who has no terminal to continue the run in. If
+// the run had ended only to wait for this, it is continued in a process of its own.
+// An entry of the queue is left to the queue, which holds the night's limits.
+func (c Caller) AnswerFromAfar(ctx context.Context, ticket string, words []string) (Run, Receipt, error) {
+	if _, err := c.projectTo("answer a question"); err != nil {
+		return Run{}, Receipt{}, err
+	}
+	run, _, err := c.FindTicket(ticket)
+	if err != nil {
+		return run, Receipt{}, err
+	}
+	receipt, err := run.Answer(Reply{Ticket: ticket, Words: words})
+	if err != nil || run.Queued() || !run.endedToAsk(ctx) {
+		return run, receipt, err
+	}
+	var said strings.Builder
+	child, err := c.Detach(ctx, Request{Continue: &Continuation{Run: run.ID}}, false, Streams{Err: &said})
+	switch {
+	case err != nil:
+		return run, receipt, err
+	case child.Run == nil && !run.Live():
+		return run, receipt, fmt.Errorf("the answer is kept, but the run could not go on: %s", strings.TrimSpace(said.String()))
+	}
+	return run, Receipt{To: ToLiveRun}, nil
+}
+
+// endedToAsk waits for the process of such a run to be gone.
+func (r Run) endedToAsk(ctx context.Context) bool {
+	past, err := r.load(nil)
+	if err != nil {
+		return false
+	}
+	ending := past.Loop.Status().Ending
+	return ending != nil && ending.Reason == eventloop.Waiting && await(ctx, func() bool { return !r.Live() }) == nil
 }

@@ -72,6 +72,8 @@ func operations(t *testing.T) map[string]operation {
 		"Queue":         {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Queue()) }},
 		"QueueEntry":    {false, func(c ops.Caller, _ ops.Run) error { _, _ = c.QueueEntry("none"); return nil }},
 		"PreviewQueue":  {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.PreviewQueue(ops.QueueRequest{}, nil)) }},
+		"Questions":     {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Questions()) }},
+		"FindTicket":    {false, func(c ops.Caller, _ ops.Run) error { _, _, _ = c.FindTicket("none"); return nil }},
 		"Follow": {false, func(_ ops.Caller, r ops.Run) error {
 			return r.Follow(ctx, nil, func(*history.Run) bool { return false })
 		}},
@@ -87,6 +89,10 @@ func operations(t *testing.T) map[string]operation {
 		"Stop":              {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Stop(ctx, true)) }},
 		"Guidance":          {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Guidance(r.ID)) }},
 		"Withdraw":          {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Withdraw(r.ID, nil)) }},
+		"AnswerFromAfar": {true, func(c ops.Caller, _ ops.Run) error {
+			_, _, err := c.AnswerFromAfar(ctx, "none", nil)
+			return err
+		}},
 		"Rewind": {true, func(_ ops.Caller, r ops.Run) error {
 			return errOf(r.Rewind(ctx, 0, func(*ops.RewindProposal) error { return errDeclined }))
 		}},
