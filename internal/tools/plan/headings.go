@@ -8,8 +8,9 @@ import (
 )
 
 var (
-	taskHeading = lazy.Compile(`^[*_]*(?i:task|iteration)\s+#?([A-Za-z-]*\d+[A-Za-z]?(?:\.\d+[a-z]?)*|[A-Z])[*_]*(?:\s*[:.—–-][*_]*(?:\s+|$)|\s+(\()|$)(.*)$`)
-	boldStep    = lazy.Compile(`^\*\*Step \d`)
+	taskHeading     = lazy.Compile(`^[*_]*(?i:task|iteration)\s+#?([A-Za-z-]*\d+[A-Za-z]?(?:\.\d+[a-z]?)*|[A-Z])[*_]*(?:\s*[:.—–-][*_]*(?:\s+|$)|\s+(\()|$)(.*)$`)
+	numberedHeading = lazy.Compile(`^(\d+)[.)]\s+(.+)$`)
+	boldStep        = lazy.Compile(`^\*\*Step \d`)
 	// headingTick ends a heading that has no steps to tick.
 	headingTick = lazy.Compile(`\s*(?:\[[ xX]\]|✅|\((?i:done|completed?)\))\s*$`)
 )
@@ -26,17 +27,58 @@ func taskHeadings(lines []line) map[int]item {
 		}
 		body, hasSubtasks := underHeading(lines, i)
 		hasBoxes := slices.ContainsFunc(body, line.isBox)
-		if slices.ContainsFunc(body, hasOwnID) || hasOwnField(body) || hasSubtasks && !hasBoxes {
+		if holdsTasks(body) || hasSubtasks && !hasBoxes {
 			continue
 		}
 		found[i] = it
 		hasSteps = hasSteps || hasBoxes || slices.ContainsFunc(body, func(l line) bool { return l.speaks() && boldStep().MatchString(l.text) })
 	}
 	if !hasSteps {
+		return numberedHeadings(lines)
+	}
+	return found
+}
+
+// numberedHeadings finds the headings such as "2. Title" that have steps. As a
+// rule these only group tasks, so one of them must list its files as a task does.
+func numberedHeadings(lines []line) map[int]item {
+	found, listsFiles := map[int]item{}, false
+	for i := range lines {
+		level, title := lines[i].heading()
+		if level == 0 || lines[i].box != nil {
+			continue
+		}
+		m := numberedHeading().FindStringSubmatch(headingTick().ReplaceAllString(title, ""))
+		if m == nil {
+			continue
+		}
+		body, _ := underHeading(lines, i)
+		first := slices.IndexFunc(body, line.isBox)
+		if first < 0 || holdsTasks(body) || slices.ContainsFunc(body, isHeading) {
+			continue
+		}
+		it := item{id: m[1], named: "task"}
+		it.readTitle(m[2])
+		found[i], listsFiles = it, listsFiles || slices.ContainsFunc(body[:first], isFilesLabel)
+	}
+	if !listsFiles {
 		return nil
 	}
 	return found
 }
+
+func isHeading(l line) bool {
+	level, _ := l.heading()
+	return level > 0
+}
+
+func isFilesLabel(l line) bool {
+	name, _ := parseLabel(l)
+	return name == filesField
+}
+
+// holdsTasks reports boxes that are more than steps.
+func holdsTasks(body []line) bool { return slices.ContainsFunc(body, hasOwnID) || hasOwnField(body) }
 
 func parseTaskHeading(l line) (it item, ok bool) {
 	level, title := l.heading()

@@ -22,7 +22,7 @@ func randomMarkdown(r *rand.Rand) (text string, boxes map[int]bool) {
 		words := fmt.Sprintf("w%d.", n)
 		if r.IntN(3) == 0 {
 			lines = append(lines, strings.Split(pick(r, "", "Prose.", "## Phase 2", "# Notes", fmt.Sprintf("### Task %d: Heading", n), "## Success criteria",
-				"  **Done when**:", "**Group:**", "- A bullet", "***", "```sh\nmake\n```", "<!-- A remark -->"), "\n")...)
+				fmt.Sprintf("### %d. Heading\n**Files:** a.go", n), "  **Done when**:", "**Group:**", "- A bullet", "***", "```sh\nmake\n```", "<!-- A remark -->"), "\n")...)
 			continue
 		}
 		mark := pick(r, " ", " ", " ", "x", "x", "X", "-", "~", "/", "!", "", "  ", "WIP", "?")
