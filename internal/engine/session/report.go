@@ -13,10 +13,12 @@ import (
 func (s *Session) saveReport() report.Closing {
 	w, past := s.Workspace, &history.Run{Run: s.Run, Player: s.Player, Totals: s.totals}
 	r := s.report.Report(past, w.Repo, time.Now())
+	closing := r.Closing()
 	if err := r.Save(w, s.Run); err != nil {
 		s.observer.Notice("the report could not be saved: " + err.Error())
-		return report.Closing{Verdict: r.Verdict}
+		return closing
 	}
 	markdown, _ := report.Files(w, s.Run)
-	return report.Closing{Verdict: r.Verdict, File: strings.TrimPrefix(markdown, w.Home()+"/")}
+	closing.File = strings.TrimPrefix(markdown, w.Home()+"/")
+	return closing
 }

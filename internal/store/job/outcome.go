@@ -49,6 +49,9 @@ type Evidence struct {
 	Detail string   `json:"detail,omitempty"`
 }
 
+// PlanReview is the review whose findings are the open work that a plan holds outside its tasks.
+const PlanReview = "the plan"
+
 // A Finding is one point that a reviewer raised.
 type Finding struct {
 	ID       string `json:"id"`

@@ -21,7 +21,7 @@ func (c *Console) Ending(loop *eventloop.Loop, ending eventloop.Ending, totals h
 	if closing.File != "" {
 		used += "\nReport: " + closing.File + " (and .html)"
 	}
-	c.print(fmt.Sprintf("\n%s\n%s%s", Headline(ending), describeVerdict(closing.Verdict, ending), used))
+	c.print(fmt.Sprintf("\n%s\n%s%s", Headline(ending), describeVerdict(closing, ending), used))
 	if p := c.Parallel; p != nil {
 		c.print(fmt.Sprintf("Branch: %s, in %s", p.Branch(), p.Top()))
 	}
@@ -42,7 +42,7 @@ func Headline(ending eventloop.Ending) string {
 }
 
 // describeVerdict gives the mark only to a run that completed: of any other, the ending says enough.
-func describeVerdict(v report.Verdict, ending eventloop.Ending) (text string) {
+func describeVerdict(v report.Closing, ending eventloop.Ending) (text string) {
 	if ending.Reason == eventloop.Completed {
 		text = "Verdict: " + plain.Line(v.Sentence(), changeWidth) + "\n"
 	}
@@ -53,6 +53,9 @@ func describeVerdict(v report.Verdict, ending eventloop.Ending) (text string) {
 	}
 	list("Changed tests", v.TestLines())
 	list("Changed spec or configuration", v.TermLines())
+	if ending.Reason == eventloop.Completed {
+		list("Passed over in the plan", v.PassedOver)
+	}
 	return text
 }
 

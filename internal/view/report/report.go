@@ -108,6 +108,17 @@ func (c *Collector) Report(run *history.Run, repo *git.Repo, now time.Time) *Rep
 	return r
 }
 
+// Closing leaves File to whoever saves the report.
+func (r *Report) Closing() Closing {
+	closing := Closing{Verdict: r.Verdict}
+	for _, f := range r.Findings {
+		if f.Review == job.PlanReview {
+			closing.PassedOver = append(closing.PassedOver, f.Text)
+		}
+	}
+	return closing
+}
+
 func (c *Collector) openFindings() []Finding {
 	open := []Finding{}
 	for _, review := range slices.Sorted(maps.Keys(c.findings)) {

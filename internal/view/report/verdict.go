@@ -27,6 +27,8 @@ type Closing struct {
 	Verdict
 	// File is the saved report, in Markdown, or "".
 	File string
+	// PassedOver names the open work in a plan that no task stood for.
+	PassedOver []string
 }
 
 // A Status is a run at one moment, with its verdict. Its JSON is what `ralph status` prints.

@@ -3,12 +3,14 @@ package tools
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/tools/findings"
 	"github.com/ralph/ralph/internal/tools/plan"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -68,5 +70,15 @@ func printLeft(c *cli.Context, work *plan.Work, left []plan.Blocked) error {
 	return cmp.Or(cmdline.PrintJSON(c.App.Writer, struct {
 		job.Outcome
 		Left []plan.Blocked `json:"left"`
-	}{job.Outcome{Summary: summary + passedOver(work.PassedOver)}, left}), status)
+	}{job.Outcome{Summary: summary + passedOver(work.PassedOver), Review: job.PlanReview, OpenFindings: asFindings(work.PassedOver)}, left}), status)
+}
+
+// asFindings brings what was passed over to the ending, the report and the pull request.
+func asFindings(warnings []string) []job.Finding {
+	const most = 20
+	open := []job.Finding{}
+	for i, text := range phrase.Few(warnings, most) {
+		open = append(open, job.Finding{ID: strconv.Itoa(i + 1), Source: "ralph", Severity: findings.Warning, Text: text})
+	}
+	return open
 }
