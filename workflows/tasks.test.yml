@@ -3,7 +3,7 @@ anchors:
     {key: "1", id: "1", title: Add, text: It adds., phase: One, depends_on: [], parallel: false, checkpoint: false,
      verify: make test, verify_runnable: true, commit: "feat: add", no_commit: false}
   parallel: &parallel {<<: *task, parallel: true}
-  new: &new {name: sums, dir: specs/sums, plan: specs/sums/tasks.md, has_plan: false, files: []}
+  new: &new {name: sums, dir: specs/sums, plan: specs/sums/tasks.md, progress: specs/sums/.progress.md, has_plan: false, files: []}
 
 defaults:
   payloads:

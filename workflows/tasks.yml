@@ -34,7 +34,7 @@ events:
 
 x-paths:
   - &plan '${{ latest("spec.found").plan }}'
-  - &progress '${{ latest("spec.found").dir }}/.progress.md'
+  - &progress '${{ latest("spec.found").progress }}'
 
 hats:
   spec: {use: builtin:tasks/spec, triggers: [work.start, work.resume]}
@@ -106,7 +106,7 @@ hats:
     publishes: [task.built, task.blocked]
     max_activations: ${{ params.max_retries + 1 }}
     # Only ralph ticks a box, and no task rewrites a Verify command.
-    writes: ["**", '!${{ latest("spec.found").plan }}', '!${{ latest("spec.found").dir }}/.progress.md']
+    writes: ["**", '!${{ latest("spec.found").plan }}', '!${{ latest("spec.found").progress }}']
     instructions:
       - {file: builtin:tasks/executor.md}
       - {file: builtin:prompts/declare.md}

@@ -14,7 +14,7 @@ outcomes:
 
 x-paths:
   - &plan '${{ latest("spec.found").plan }}'
-  - &progress '${{ latest("spec.found").dir }}/.progress.md'
+  - &progress '${{ latest("spec.found").progress }}'
 
 hats:
   committing:

@@ -35,7 +35,7 @@ hats:
       preserves: ${{ item.preserves == true || item.checkpoint }}
       timeout: ${{ params.verify_timeout }}
       checks: ${{ item.checks ?? [] }}
-      exclude: ['${{ latest("spec.found").plan }}', '${{ latest("spec.found").dir }}/.progress.md']
+      exclude: ['${{ latest("spec.found").plan }}', '${{ latest("spec.found").progress }}']
 
   qa:
     name: QA engineer

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/lists"
 )
@@ -21,6 +22,8 @@ type Spec struct {
 	// Plan is the path for `ralph tools plan`.
 	Plan    string `json:"plan"`
 	HasPlan bool   `json:"has_plan"`
+	// Progress is the file of the plan's finished tasks and learnings.
+	Progress string `json:"progress"`
 	// Files names the folder's files that are not empty, in lower case.
 	Files []string `json:"files"`
 }
@@ -167,6 +170,7 @@ func SpecAt(place string) Spec {
 		// Each file there is a plan of its own.
 		s.Name = strings.TrimSuffix(filepath.Base(place), filepath.Ext(place))
 	}
+	s.Progress = s.progressFile()
 	entries, _ := os.ReadDir(s.Dir)
 	for _, entry := range entries {
 		if info, err := os.Stat(filepath.Join(s.Dir, entry.Name())); err == nil && !info.IsDir() && info.Size() > 0 {
@@ -174,6 +178,18 @@ func SpecAt(place string) Spec {
 		}
 	}
 	return s
+}
+
+// progressFile gives a plan such as docs/plans/login.md one of its own, since
+// its neighbours have the same ids. One that the folder has already is kept.
+func (s Spec) progressFile() string {
+	const usual = ".progress.md"
+	name, isMarkdown := strings.CutSuffix(filepath.Base(s.Plan), ".md")
+	own, shared := filepath.Join(s.Dir, "."+name+usual), filepath.Join(s.Dir, usual)
+	if !isMarkdown || NamedAsPlan(s.Plan) || files.Exists(shared) && !files.Exists(own) {
+		return shared
+	}
+	return own
 }
 
 // RelativePath makes a path relative to the current folder, if it is inside
