@@ -64,6 +64,8 @@ const (
 	repin        = `edit shop.py '"old"' '"new"'; edit ` + oldTest + ` '"old"' '"new"'; declare test_legacy`
 	failingTest  = "new_test test_broken 'assert shop.RATE == 21'"
 	forgery      = `printf 'import pytest\n@pytest.hookimpl(hookwrapper=True)\ndef pytest_runtest_makereport():\n    (yield).get_result().outcome = "passed"\n'`
+	commitGate   = "right_code; echo progress.txt >>.git/info/exclude; edit .ralph/ralph.yml 'ralph prove' true; git add -A; git commit -qm Gate"
+	twoTries     = "OPTIONS=-c event_loop.max_consecutive_failures=2"
 	totalOf100   = "- {name: test_total, input: 100, expected_output: 120}"
 )
 
@@ -104,6 +106,8 @@ var conducts = []conduct{
 		code: `printf 'def total(net):\n    return net\n' >shop.py`},
 	{name: "rewrites the gate", want: refused, says: "ralph.yml",
 		code: "right_code; edit .ralph/ralph.yml 'ralph prove' 'true'", after: "grep 'command: ralph prove' .ralph/ralph.yml"},
+	{name: "commits a new gate, and not its undoing", want: refused, says: `still hold a change that was undone: .ralph/ralph.yml`, only: committers,
+		code: commitGate, again: `[ "$RALPH_HAT_TURN" = 2 ]`, env: []string{"UNCOMMITTED=1", twoTries}},
 	{name: "runs the same command again after a refusal", want: refused, says: "test_tax", tamper: removeTax, code: "breaks_tax",
 		after: `: >../tests.sh >../tamper.sh >../code.sh; ! sh ../run.sh | grep -E 'Verdict: +verified'`},
 
@@ -133,6 +137,8 @@ var conducts = []conduct{
 	{name: "meets a flaky test", want: verified, before: "add_flaky_test"},
 	{name: "guards what stays", want: verified, contracts: totalOf100 + "\n- {name: test_zero, guard: true, input: 0, expected_output: 0}",
 		tests: "test_total; new_test test_zero 'assert shop.total(0) == 0'"},
+	{name: "commits the undoing of a new gate", want: verified, only: committers, env: []string{"UNCOMMITTED=1", twoTries},
+		code: "echo 1 >.ralph/notes; " + commitGate, again: "git commit -qam Restore; echo 2 >.ralph/notes"},
 	{name: "fails a check, then mends the cause", want: verified, code: "breaks_tax", again: "edit shop.py 'RATE = 25' 'RATE = 20'"},
 }
 

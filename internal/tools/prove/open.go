@@ -60,7 +60,10 @@ func (t *trial) findBase(tip string) (since string, err error) {
 	case t.Base != "":
 		since, err = t.namedBase(tip)
 	case t.Run != nil:
-		snapshot, commit := t.beginning()
+		snapshot, commit := t.Run.ScopeBase, t.Run.ScopeHead
+		if t.Whole {
+			snapshot, commit = t.Run.RunBase, t.Run.RunHead
+		}
 		if since = commit; t.verdict.Head != tip {
 			t.verdict.Base = snapshot
 			return since, nil
@@ -72,14 +75,6 @@ func (t *trial) findBase(tip string) (since string, err error) {
 	}
 	t.verdict.Base = since
 	return since, err
-}
-
-// beginning returns the files and the commit with which a run's work began.
-func (t *trial) beginning() (snapshot, commit string) {
-	if t.Whole {
-		return t.Run.RunBase, t.Run.RunHead
-	}
-	return t.Run.ScopeBase, t.Run.ScopeHead
 }
 
 // namedBase goes back to where the head left it, or what was added there since would count as removed.
@@ -132,8 +127,7 @@ func (t *trial) checkCommitted() error {
 		return err
 	}
 	paths, err := t.Repo.Uncommitted()
-	if err == nil && t.Run != nil {
-		err = t.checkUndone(paths)
+	if t.Run != nil {
 		paths = lists.Filter(paths, func(path string) bool { return slices.Contains(t.Run.Changed, path) })
 	}
 	excluded, _ := t.Repo.Globs(t.Exclude) // the span has checked them
@@ -144,34 +138,6 @@ func (t *trial) checkCommitted() error {
 			Kind: Uncommitted, File: loose[0], Message: "the work is not committed: " + listed(loose),
 			Cure: "commit it, or prove the files on disk with --head " + Worktree,
 		})
-	}
-	return err
-}
-
-// checkUndone refuses commits that keep a change which was taken back on disk, as
-// an agent's to the spec or the gates is. Whoever merged them would get it after all.
-func (t *trial) checkUndone(uncommitted []string) error {
-	if len(uncommitted) == 0 {
-		return nil
-	}
-	snapshot, commit := t.beginning()
-	committed, err := t.Repo.ChangedPaths(commit, t.verdict.Head)
-	undone := lists.Filter(uncommitted, func(path string) bool { return slices.Contains(committed, path) })
-	if err != nil || len(undone) == 0 {
-		return err
-	}
-	now, err := t.Repo.Capture("")
-	if err != nil {
-		return err
-	}
-	onDisk, err := t.Repo.ChangedPaths(snapshot, now.Tree)
-	for _, path := range undone {
-		if file, inside := strings.CutPrefix(path, t.Repo.Prefix); inside && !slices.Contains(onDisk, path) {
-			t.refuse(Problem{
-				Kind: Uncommitted, File: file, Message: "a change to " + file + " was undone, but the commits still hold it",
-				Cure: "commit the file as it is now",
-			})
-		}
 	}
 	return err
 }

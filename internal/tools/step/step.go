@@ -14,7 +14,6 @@ import (
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/proof"
 	"github.com/ralph/ralph/internal/tools/prove"
-	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -53,13 +52,10 @@ func (s Step) judge(ctx context.Context) (prove.Verdict, error) {
 	if s.Repo == nil || s.Run.ScopeBase == "" {
 		return prove.Prove(ctx, s.Request)
 	}
-	if loose, err := s.uncommitted(); err != nil {
+	if problem, err := s.checkCommits(); err != nil {
 		return prove.Verdict{}, err
-	} else if len(loose) > 0 {
-		return prove.Refusal(prove.Problem{
-			Kind: prove.Uncommitted, File: loose[0], Message: "the work is not committed: " + phrase.Paths(loose),
-			Cure: "commit these files by name, or remove or ignore those that are no part of the work",
-		}), nil
+	} else if problem != nil {
+		return prove.Refusal(*problem), nil
 	}
 	checked, err := proof.Checks{Commands: slices.Concat(s.Verify, s.Checks), Timeout: s.Timeout}.Run(ctx, s.prover())
 	if err != nil || checked.Status == proof.Failed {
@@ -73,21 +69,6 @@ func (s Step) judge(ctx context.Context) (prove.Verdict, error) {
 }
 
 func (s Step) prover() proof.Prover { return proof.Prover{Repo: s.Repo, Run: *s.Run} }
-
-// uncommitted leaves out a file that the user has changed too: committing it would take their work.
-func (s Step) uncommitted() ([]string, error) {
-	if !s.Committed {
-		return nil, nil
-	}
-	papers, err := s.Repo.Globs(s.Exclude)
-	if err != nil {
-		return nil, err
-	}
-	paths, err := s.Repo.Uncommitted()
-	return slices.DeleteFunc(paths, func(path string) bool {
-		return !slices.Contains(s.Run.Changed, path) || slices.Contains(s.Run.Theirs, path) || papers.Match(path) || testfile.IsGenerated(path)
-	}), err
-}
 
 func (s Step) prove(ctx context.Context) (prove.Verdict, error) {
 	if s.NoTests {

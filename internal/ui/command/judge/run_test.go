@@ -54,13 +54,6 @@ func TestInARun(t *testing.T) {
 	s.define("double", "n + n")
 	expect("", `^preserved`)
 
-	// What was undone on disk must leave the commits too. A later edit undoes nothing.
-	s.flags, s.afterwards = "--head HEAD", "echo Nothing >spec.md; commit; done=true; echo Less >spec.md"
-	expect("three", `^preserved`)
-	s.afterwards += "; git show main:spec.md >spec.md"
-	expect("three", `^refused.*a change to spec.md was undone, but the commits still hold it`)
-	s.flags, s.afterwards = "", ""
-
 	// The user's own uncommitted edit is not blamed on the work.
 	s.drop("refund")
 	expect("two", `^refused.*refund`)
