@@ -35,6 +35,7 @@ func (l *loader) layer() bool {
 	}
 	l.applyDefaultLimits()
 	grammar.Fill(l.w.tree)
+	l.spareThePatient()
 	return true
 }
 
@@ -43,6 +44,19 @@ func (l *loader) applyDefaultLimits() {
 		if l.w.tree.Get("event_loop", name.Text) == nil {
 			l.w.tree.Set(limit, "event_loop", name.Text)
 		}
+	}
+}
+
+// spareThePatient turns off the default refusal_limit for a workflow that has asked
+// for more failed or idle turns than usual. It may be polling for something outside.
+func (l *loader) spareThePatient() {
+	loop, shape := l.w.tree.Get("event_loop"), grammar.File.Field("event_loop")
+	isRaised := func(name string) bool {
+		limit := loop.Get(name).Int()
+		return limit == 0 || limit > shape.Field(name).Default.(int)
+	}
+	if n := loop.Get("refusal_limit"); n != nil && isDefault(n) && (isRaised("stall_limit") || isRaised("max_consecutive_failures")) {
+		n.Text, n.Value = "0", 0
 	}
 }
 

@@ -79,6 +79,20 @@ func TestDefaults(t *testing.T) {
 	equal(t, parse(t, "core: {guardrails: []}").Core.Guardrails, []string{})
 }
 
+func TestAWorkflowThatAsksForPatienceHasNoRefusalLimitByDefault(t *testing.T) {
+	for loop, want := range map[string]int{
+		"stall_limit: 0": 0, "stall_limit: 6": 0, "max_consecutive_failures: 6": 0,
+		"stall_limit: 5, max_consecutive_failures: 4":          3,
+		"stall_limit: 0, refusal_limit: 3":                     3,
+		"stall_limit: 0, default_limits: {refusal_limit: 3}":   3,
+		"refusal_limit: 0, default_limits: {refusal_limit: 3}": 0,
+	} {
+		if got := parse(t, "event_loop: {"+loop+"}").Loop.RefusalLimit; got != want {
+			t.Errorf("%s: got %d, want %d", loop, got, want)
+		}
+	}
+}
+
 func TestLayers(t *testing.T) {
 	sources := project("max_cost: 2\nevent_loop: {max_iterations: 2, stall_limit: 2}\nhats: {old: {}}\nevents: {old: {}}",
 		"event_loop.stall_limit=4", "events.a.b.description=dotted", "prices.gpt-5.1={input: 1, output: 2}",

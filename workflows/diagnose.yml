@@ -18,7 +18,7 @@ event_loop:
   starting_event: work.start
   completion_promise: LOOP_COMPLETE
   reopen_with: builtin:revise
-  default_limits: {max_iterations: 300, max_runtime_seconds: 172800} # far beyond the caps that the params set
+  default_limits: {max_iterations: 300, max_runtime_seconds: 172800, refusal_limit: 3} # far beyond the caps that the params set
   stall_limit: 20
   max_consecutive_failures: 3
 

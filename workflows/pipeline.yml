@@ -28,7 +28,7 @@ event_loop:
   completion_promise: LOOP_COMPLETE
   reopen_with: builtin:revise
   # The caps above govern the run. These lie far beyond them.
-  default_limits: {max_iterations: 2000, max_runtime_seconds: 604800}
+  default_limits: {max_iterations: 2000, max_runtime_seconds: 604800, refusal_limit: 3}
   stall_limit: 40
   max_consecutive_failures: 3
 

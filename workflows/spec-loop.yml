@@ -15,7 +15,7 @@ event_loop:
   reopen_with: builtin:revise
   resume_event: work.resume
   # The caps of the hats govern.
-  default_limits: {max_iterations: 10000, max_runtime_seconds: 604800}
+  default_limits: {max_iterations: 10000, max_runtime_seconds: 604800, refusal_limit: 3}
   stall_limit: 0
   max_consecutive_failures: 3
 

@@ -69,6 +69,14 @@ func TestStockWorkflowsKeepTheirEndsOverAProjectsOwn(t *testing.T) {
 	}
 }
 
+func TestStockWorkflowsEndAtTheSameRefusal(t *testing.T) {
+	for _, name := range workflows.Names() {
+		if limit := loadStock(t, name).Loop.RefusalLimit; limit != 3 {
+			t.Errorf("%s has a refusal_limit of %d: give it one in default_limits", name, limit)
+		}
+	}
+}
+
 func TestStockCasesPassAndCoverEveryEdge(t *testing.T) {
 	for _, name := range withCases() {
 		t.Run(name, func(t *testing.T) {

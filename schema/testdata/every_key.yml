@@ -126,7 +126,7 @@ agent_priority: [codex]
 ---
 # Those that cannot stand beside the rest.
 version: 1
-event_loop: {prompt_file: f, persistent: true, default_limits: {max_iterations: 2, max_runtime_seconds: 2.5}}
+event_loop: {prompt_file: f, persistent: true, default_limits: {max_iterations: 2, max_runtime_seconds: 2.5, refusal_limit: 2}}
 _suppress_warnings: true
 verbose: true
 forge: {kind: gitea, url: "https://git.example.com", repo: acme/app, max_rounds: 2}
