@@ -6,6 +6,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/session"
 	"github.com/ralph/ralph/internal/store/journal"
+	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/view/history"
 )
@@ -52,6 +53,8 @@ type Leftover struct {
 	workspace.Parallel
 	// Loose counts its uncommitted files, and Commits those that the checkout lacks.
 	Loose, Commits int
+	// Entry reports that it is one of the queue's, which commits and proves its work.
+	Entry bool
 	// Next is the command that follows its merge.
 	Next string
 	// Err says why the rest is not known. It does not change how the run ended.
@@ -109,6 +112,9 @@ func (s *Session) conclude(ctx context.Context, ending eventloop.Ending, left *L
 		}
 	}
 	left.Parallel = *w.Parallel
+	if q, err := stored.Of(checkout).Read(); err == nil {
+		left.Entry = q.Entry(left.Name) != nil
+	}
 	if state := left.Merge; state == workspace.Merged || state == workspace.Queued || state == workspace.Merging {
 		return nil
 	}

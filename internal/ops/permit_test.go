@@ -50,6 +50,7 @@ func operations(t *testing.T) map[string]operation {
 		"IsAgent":       {false, func(c ops.Caller, _ ops.Run) error { _ = c.IsAgent(); return nil }},
 		"Project":       {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Project()) }},
 		"Find":          {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Find("")) }},
+		"FindAwaitable": {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.FindAwaitable("")) }},
 		"Runs":          {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Runs(true)) }},
 		"Flags":         {false, func(c ops.Caller, r ops.Run) error { c.Flags(continued(r)); return nil }},
 		"ConfigRequest": {false, func(c ops.Caller, _ ops.Run) error { return errOf(config.Load(c.ConfigRequest(ops.Config{}, nil))) }},

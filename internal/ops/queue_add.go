@@ -71,7 +71,9 @@ func (c Caller) AddToQueue(ctx context.Context, a Addition, w Warner) (added []A
 		return nil, err
 	}
 	specs, err := c.vetSpecs(ctx, project, order, a, w)
-	if err != nil {
+	if err != nil && len(specs) > 1 {
+		return nil, fmt.Errorf("%w\nNothing was added", err)
+	} else if err != nil {
 		return nil, err
 	}
 	used, err := usedNames(project)

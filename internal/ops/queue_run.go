@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/jobenv"
@@ -17,6 +18,7 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // A QueueRequest asks for the queue to be worked through.
@@ -88,6 +90,7 @@ func (c Caller) RunQueue(ctx context.Context, r QueueRequest, o QueueObserver) (
 		return QueueOutcome{}, err
 	}
 	c.forewarn(checkout, q, r, o.Notice)
+	warnOfUnpushed(checkout, r, o.Notice)
 	o.Began(queueOf(q, true))
 	driver := queue.Driver{Checkout: checkout, Jobs: max(1, r.Jobs), Watch: r.Watch, Until: r.Until, Observer: o, Courier: courier, Order: func(id string) []byte {
 		order, _ := json.Marshal(workOrder{c, id, r}) // it has been checked
@@ -121,6 +124,7 @@ func openQueue(checkout *workspace.Workspace, r QueueRequest) (leave func(), q *
 			return queue.ErrRunning
 		}
 		q, now.Stop, now.MaxCostUSD = now, "", r.maxCost(now)
+		now.Began, now.Ended = time.Now().UTC(), ""
 		return err
 	})
 	if err != nil && leave != nil {
@@ -131,10 +135,10 @@ func openQueue(checkout *workspace.Workspace, r QueueRequest) (leave func(), q *
 
 func closeQueue(checkout *workspace.Workspace, halt *eventloop.Ending, courier *queue.Courier) (outcome QueueOutcome, err error) {
 	err = editQueue(checkout, func(q *stored.Queue) error {
-		outcome = QueueOutcome{queueOf(q, false), halt, queue.ExitCode(queue.Standing(q.Entries), halt), courier != nil && courier.Opens}
-		if outcome.ExitCode == 0 && slices.ContainsFunc(q.Entries, courier.Owes) {
-			outcome.ExitCode = eventloop.Failed.ExitCode()
+		if q.Ended = queue.Outcome(queue.Standing(q.Entries), halt); q.Ended == eventloop.Completed && slices.ContainsFunc(q.Entries, courier.Owes) {
+			q.Ended = eventloop.Failed
 		}
+		outcome = QueueOutcome{queueOf(q, false), halt, q.Ended.ExitCode(), courier != nil && courier.Opens}
 		if q.Stop = ""; outcome.ExitCode == 0 {
 			q.MaxCostUSD, q.RemovedUSD = 0, 0
 		}
@@ -163,6 +167,25 @@ func (c Caller) forewarn(checkout *workspace.Workspace, q *stored.Queue, r Queue
 				said = append(said, text)
 				notice("", text)
 			}
+		}
+	}
+}
+
+// warnOfUnpushed comes once the entries know where they begin. A spec may count on those commits.
+func warnOfUnpushed(checkout *workspace.Workspace, r QueueRequest, notice func(id, text string)) {
+	q, err := stored.Of(checkout).Read()
+	if err != nil || !r.PR {
+		return
+	}
+	seen := map[string]bool{}
+	for _, e := range q.Entries {
+		if e.Begun() || e.Pull == nil || e.Pull.From == "" || seen[e.Base] {
+			continue
+		}
+		seen[e.Base] = true
+		if yours, _ := checkout.Repo.Log(e.Base, e.Pull.From); len(yours) > 0 {
+			notice("", fmt.Sprintf("entries begin at the remote's %s, which lacks %s of your %s; push first if a spec needs that work",
+				e.Pull.Base, phrase.Count(len(yours), "commit"), e.Base))
 		}
 	}
 }

@@ -3,8 +3,11 @@ package ops
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
@@ -14,6 +17,8 @@ import (
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/tools/plan"
 	"github.com/ralph/ralph/internal/view/history"
 	"github.com/ralph/ralph/internal/view/report"
 )
@@ -70,6 +75,10 @@ func (w *worker) start(ctx context.Context) (*Session, error) {
 	run := preparedRun{workspace: tree, workflow: workflow}
 	if run.started, err = r.started(tree, workflow); err != nil {
 		return nil, err
+	}
+	if !plan.NamedAsOpening(w.entry.PromptFile) {
+		// Its folder is that of other entries too, whose branches would conflict over the papers there.
+		run.started.Run.SpecDir = filepath.Join(workflow.Core.SpecsDir, w.Entry)
 	}
 	lock, err := tree.Lock(ctx, false)
 	if err != nil {
@@ -226,15 +235,27 @@ func (o *entryObserver) Step(step journal.Step) {
 	} else if step.Resumed != nil {
 		err = o.update(func(e *stored.Entry) { e.Retry = false })
 	}
+	for _, effect := range step.Effects {
+		err = errors.Join(err, o.noteWait(effect))
+	}
 	if err != nil {
 		o.tell(err.Error())
 	}
-	for _, effect := range step.Effects {
-		if wait, ok := effect.(eventloop.Wait); ok && wait.Trouble != nil {
-			o.tell(fmt.Sprintf("it waits for %s until %s: %s", wait.Backend, wait.Until.Local().Format("15:04:05"), wait.Trouble.Message))
-		}
-	}
 }
+
+// noteWait lets a listing tell an entry that waits for its provider from one at work.
+func (o *entryObserver) noteWait(effect eventloop.Effect) error {
+	var reason string
+	if wait, ok := effect.(eventloop.Wait); ok && wait.Trouble != nil {
+		reason = plain.Line(fmt.Sprintf("it waits for %s until %s: %s", wait.Backend, wait.Until.Local().Format(time.TimeOnly), wait.Trouble.Message), reasonWidth)
+		o.tell(reason)
+	} else if _, starts := effect.(eventloop.StartTurn); !starts || o.entry.Reason == "" {
+		return nil
+	}
+	return o.update(func(e *stored.Entry) { e.Reason = reason })
+}
+
+const reasonWidth = 400
 
 func (o *entryObserver) Notice(text string) { o.tell(text) }
 

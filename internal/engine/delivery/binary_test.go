@@ -197,6 +197,7 @@ func TestQueueDeliversAStackThroughKillsAndAnOutage(t *testing.T) {
 	n := newNight(t, forgetest.GitHub(t))
 	n.Sh("ralph queue add cart.md pay.md --stack")
 	n.Contains(n.Exits(1, "GH_TOKEN= ralph queue run --pr"), "there is no token")
+	n.Contains(n.Exits(2, "ralph queue run --pr --until '2020-01-31 06:00'"), "lacks 1 commit of your main; push first")
 	n.killsAt("git-receive-pack", "queue run --pr")
 	n.killsAt("/pulls", "queue run --pr")
 	var failures atomic.Int32
@@ -228,9 +229,10 @@ func TestQueueKeepsTheUsersCommitsAndOthersBranches(t *testing.T) {
 	t.Parallel()
 	n := newNight(t, forgetest.GitHub(t))
 	n.Sh("ralph queue add cart.md; ralph queue run; ralph queue add pay.md; git push -q $OWNER main~:refs/heads/ralph/pay")
-	n.Contains(n.Exits(1, "ralph queue run --pr"), "ralph/cart holds 1 commit of yours", "has a branch ralph/pay that ralph did not push", "To go on: ralph queue run --pr")
+	n.Contains(n.Exits(1, "ralph queue run --pr"), "ralph/cart holds 1 commit of yours", "has a branch ralph/pay that ralph did not push", "To go on: ralph queue retry --failed && ralph queue run --pr")
 	n.want("cat ../turns; grep agent ../noted", "cart agent 0")
 	n.wantPulls()
-	n.Sh("git push -q $OWNER main; ralph queue remove pay; ralph queue add pay.md; ralph queue run --pr")
+	n.Sh("git push -q $OWNER main; ralph queue remove pay; ralph queue add pay.md")
+	n.want("ralph queue run --pr 2>&1 | grep -c 'push first' || true", "0")
 	n.wantPulls(cart, "main..ralph/pay-2 Pay draft=false success [pay-2.sh tests/pay-2_test.sh]")
 }

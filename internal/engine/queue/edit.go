@@ -139,6 +139,7 @@ func Retry(q *stored.Queue, id string) error {
 }
 
 // Next returns what a person would type about an entry, as [Standing] gives it.
+// That is nothing for work which is on the forge.
 func Next(e stored.Entry) string {
 	switch e.State {
 	case stored.Running:
@@ -148,10 +149,19 @@ func Next(e stored.Entry) string {
 	case stored.Failed:
 		return retryCommand(e.ID)
 	case stored.Done:
-		if e.Proof != nil && e.Proof.Head == e.From {
-			return "ralph report --loop-id " + e.ID
-		}
-		return "git merge " + e.Branch()
+		return afterDone(e)
 	}
 	return "ralph queue run"
+}
+
+func afterDone(e stored.Entry) string {
+	switch p := e.Pull; {
+	case e.Proof != nil && e.Proof.Head == e.From:
+		return "ralph report --loop-id " + e.ID
+	case p != nil && p.Fate == "" && e.Proof != nil && p.Head != e.Proof.Head:
+		return "ralph queue run --pr"
+	case p != nil && p.Number != 0:
+		return ""
+	}
+	return "git merge " + e.Branch()
 }

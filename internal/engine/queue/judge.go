@@ -65,8 +65,12 @@ func EndRound(e *stored.Entry, reply string) {
 // ProofOf returns what is kept of a verdict.
 func ProofOf(v prove.Verdict) stored.Proof {
 	p := stored.Proof{Head: v.Head, Refused: !v.Holds && !v.Untestable, Level: v.Level, Summary: brief(v.Summary), Flaky: v.Flaky}
-	for _, problem := range v.Problems {
-		p.Problems = append(p.Problems, brief(problem.Message+": "+problem.Cure))
+	for i, problem := range v.Problems {
+		text := problem.Message
+		if i == 0 || problem.Cure != v.Problems[i-1].Cure {
+			text += ": " + problem.Cure
+		}
+		p.Problems = append(p.Problems, brief(text))
 	}
 	return p
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // Standing returns the entries as a person is to see them: one that depends on a
@@ -124,30 +125,32 @@ func Halt(q *stored.Queue, until, now time.Time) *eventloop.Ending {
 	case q.Stop != "":
 		return &eventloop.Ending{Reason: eventloop.Interrupted, Detail: stoppedDetail}
 	case q.MaxCostUSD > 0 && spent+hair >= q.MaxCostUSD:
-		return &eventloop.Ending{Reason: eventloop.MaxCost, Detail: fmt.Sprintf("the queue has spent $%.4g, and its limit is $%.4g", spent, q.MaxCostUSD)}
+		return &eventloop.Ending{Reason: eventloop.MaxCost, Detail: fmt.Sprintf("the queue has spent %s, and its limit is %s", dollars(spent), dollars(q.MaxCostUSD))}
 	case !until.IsZero() && !now.Before(until):
 		return &eventloop.Ending{Reason: eventloop.Deadline, Detail: "the time that --until gave has come"}
 	}
 	return nil
 }
 
+func dollars(amount float64) string { return history.Totals{CostUSD: amount}.Cost() }
+
 const stoppedDetail = "the queue was stopped"
 
-// ExitCode sums up the entries as [Standing] gives them. Halt is what ended the
+// Outcome sums up the entries as [Standing] gives them. Halt is what ended the
 // night early, or nil.
-func ExitCode(entries []stored.Entry, halt *eventloop.Ending) int {
+func Outcome(entries []stored.Entry, halt *eventloop.Ending) eventloop.Reason {
 	has := func(states ...stored.State) bool {
 		return slices.ContainsFunc(entries, func(e stored.Entry) bool { return slices.Contains(states, e.State) })
 	}
 	switch {
 	case halt != nil && has(stored.Queued, stored.Running):
-		return halt.Reason.ExitCode()
+		return halt.Reason
 	case has(stored.Failed, stored.Blocked):
-		return eventloop.Failed.ExitCode()
+		return eventloop.Failed
 	case has(stored.Waiting):
-		return eventloop.Waiting.ExitCode()
+		return eventloop.Waiting
 	case has(stored.Queued, stored.Running):
-		return eventloop.Failed.ExitCode()
+		return eventloop.Failed
 	}
-	return 0
+	return eventloop.Completed
 }

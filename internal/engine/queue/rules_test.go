@@ -79,6 +79,16 @@ func TestWhatBuildsOnARemovedEntryKeepsItsBranch(t *testing.T) {
 	}
 }
 
+func TestNobodyIsToldToMergeWhatHasAPullRequest(t *testing.T) {
+	for want, pull := range map[string]*stored.Pull{
+		"git merge ralph/a": nil, "ralph queue run --pr": {Base: "main"}, "": {Base: "main", Number: 1, Head: "tip"},
+	} {
+		if got := queue.Next(stored.Entry{ID: "a", State: stored.Done, From: "root", Proof: &stored.Proof{Head: "tip"}, Pull: pull}); got != want {
+			t.Errorf("%+v: got %q, want %q", pull, got, want)
+		}
+	}
+}
+
 func TestExitCode(t *testing.T) {
 	limit := &eventloop.Ending{Reason: eventloop.Deadline}
 	for _, c := range []struct {
@@ -94,7 +104,7 @@ func TestExitCode(t *testing.T) {
 		{"a:failed b", limit, 2},
 		{"a", &eventloop.Ending{Reason: eventloop.Interrupted}, 130},
 	} {
-		if got := queue.ExitCode(queue.Standing(entries(c.queue)), c.halt); got != c.want {
+		if got := queue.Outcome(queue.Standing(entries(c.queue)), c.halt).ExitCode(); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}

@@ -92,7 +92,7 @@ type Proof struct {
 	// Refused says that it found a fault. One that had no tests to run found none.
 	Refused bool      `json:"refused,omitempty"`
 	Level   job.Level `json:"level"`
-	// Summary is one line. Problems each have their cure.
+	// Summary is one line. Problems have their cure, unless it is that of the one before.
 	Summary  string   `json:"summary"`
 	Problems []string `json:"problems,omitempty"`
 	Flaky    []string `json:"flaky,omitempty"`

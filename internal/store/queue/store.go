@@ -11,9 +11,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
 )
@@ -36,6 +38,9 @@ type Queue struct {
 	RemovedUSD float64 `json:"removed_usd,omitempty"`
 	// Stop, if set, asks the process that runs the queue to end.
 	Stop Stop `json:"stop,omitempty"`
+	// Began is when it was last set running. Ended is how that ended, or "" before then and after a KILL.
+	Began time.Time        `json:"began_at,omitzero"`
+	Ended eventloop.Reason `json:"ended,omitempty"`
 }
 
 // A Stop says when the queue is to end.

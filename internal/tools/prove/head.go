@@ -3,6 +3,7 @@ package prove
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -180,7 +181,12 @@ func innermost(tests []testreport.Test) []testreport.Test {
 // leftOut names what the checkout has and the clean copy lacks, if that could be the cause.
 func (t *trial) leftOut() (hint string) {
 	needed := func(file string) bool {
-		return !testfile.IsGenerated(file+"/") && (testfile.IsSource(file) || strings.Contains(t.after.Output, testfile.Stem(file)))
+		name := testfile.Stem(file)
+		if strings.EqualFold(path.Ext(file), ".md") {
+			// A spec shares its stem with the tests and the folders of its work.
+			name = path.Base(file)
+		}
+		return !testfile.IsGenerated(file+"/") && (testfile.IsSource(file) || strings.Contains(t.after.Output, name))
 	}
 	if loose := lists.Filter(t.verdict.Uncommitted, needed); len(loose) > 0 {
 		hint = ". Not committed, and so not in the clean copy: " + listed(loose)

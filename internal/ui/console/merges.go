@@ -37,6 +37,8 @@ func Leftover(left *ops.Leftover) string {
 		return "Next: " + left.Next
 	case left.Merge == workspace.Queued, left.Merge == workspace.Merging:
 		return queued(left.Parallel) + "\nNext: ralph loops list"
+	case left.Entry:
+		return "Next: ralph queue run, which commits and proves it"
 	case left.Loose > 0:
 		return fmt.Sprintf("Next: commit the %s in %s, then %s", phrase.Count(left.Loose, "changed file"), left.Top(), merge)
 	case left.Merge == workspace.NeedsReview:

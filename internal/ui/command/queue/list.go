@@ -27,6 +27,8 @@ type row struct {
 	Base    string       `json:"base"`
 	After   string       `json:"after"`
 	Next    string       `json:"next"`
+	// remark is the table's last column.
+	remark string
 }
 
 func rowOf(e ops.Entry) row {
@@ -39,6 +41,9 @@ func rowOf(e ops.Entry) row {
 	}
 	if e.Pull != nil {
 		r.PR = e.Pull.URL
+	}
+	if r.remark = firstLine(e.Reason); e.State == stored.Done {
+		r.remark = cmp.Or(strings.ReplaceAll(pullOf(e.Entry), "\n", " "), r.remark)
 	}
 	return r
 }
@@ -64,7 +69,7 @@ func listAction(c *cli.Context) error {
 		rows[i] = rowOf(e)
 	}
 	err = cmdline.PrintListing(c, rows, emptyQueue, []string{"ID", "STATE", "LEVEL", "COST", "SPEC", "REASON"}, func(r row) []string {
-		return []string{r.ID, string(r.State), cmp.Or(string(r.Level), "-"), dollars(r.CostUSD), r.Spec, cmp.Or(r.PR, firstLine(r.Reason), "-")}
+		return []string{r.ID, string(r.State), cmp.Or(string(r.Level), "-"), dollars(r.CostUSD), r.Spec, cmp.Or(r.remark, "-")}
 	})
 	if err != nil || cmdline.WantsJSON(c) || len(rows) == 0 {
 		return err

@@ -85,7 +85,7 @@ func runHere(c *cli.Context, caller ops.Caller, request ops.QueueRequest, v *vie
 	if err != nil {
 		return err
 	}
-	v.print(summary(outcome))
+	v.print(summary(outcome, request))
 	return cmdline.ExitStatus(outcome.ExitCode)
 }
 

@@ -27,12 +27,12 @@ func opening(q ops.Queue, r ops.QueueRequest) string {
 }
 
 // summary says of each entry what happened, and what to type next.
-func summary(o ops.QueueOutcome) string {
+func summary(o ops.QueueOutcome, r ops.QueueRequest) string {
 	if len(o.Entries) == 0 {
 		return emptyQueue + "\n"
 	}
 	var text strings.Builder
-	resume := resumeCommand(o)
+	resume := resumeCommand(o, r)
 	for _, e := range o.Entries {
 		if e.State == stored.Queued {
 			e.Next = resume
@@ -44,16 +44,34 @@ func summary(o ops.QueueOutcome) string {
 	}
 	fmt.Fprintf(&text, "\nQueue: %s.\n", tally(o.Queue))
 	if o.ExitCode != 0 {
-		text.WriteString("To go on: " + resume + "\n")
+		text.WriteString(wayOn(o.Queue) + resume + "\n")
 	}
 	return text.String()
 }
 
+// wayOn says what must come first, since a failure or a question does not pass by itself.
+func wayOn(q ops.Queue) string {
+	has := func(is func(ops.Entry) bool) bool { return slices.ContainsFunc(q.Entries, is) }
+	switch {
+	case has(func(e ops.Entry) bool { return e.State == stored.Failed }):
+		return "To go on: ralph queue retry --failed && "
+	case has(func(e ops.Entry) bool { return e.State == stored.Waiting }):
+		return "To go on, once you have answered: "
+	}
+	return "To go on: "
+}
+
 // resumeCommand raises a cap that is used up, since the queue keeps it.
-func resumeCommand(o ops.QueueOutcome) string {
+func resumeCommand(o ops.QueueOutcome, r ops.QueueRequest) string {
 	command := "ralph queue run"
+	if r.Jobs > 1 {
+		command += fmt.Sprint(" --jobs ", r.Jobs)
+	}
 	if o.PR {
 		command += " --pr"
+	}
+	if r.Reserve != nil && *r.Reserve > 0 {
+		command += fmt.Sprintf(" --reserve %.4g%%", 100**r.Reserve)
 	}
 	if o.Halt != nil && o.Halt.Reason == eventloop.MaxCost {
 		return fmt.Sprintf("%s --max-cost %g", command, math.Ceil(200*o.SpentUSD)/100)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/console"
 )
@@ -19,7 +20,7 @@ const exitTimeout = cmdline.ExitStatus(124)
 func WaitCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "wait",
-		Usage:     "wait for a run to end, and exit as it did",
+		Usage:     "wait for a run, the queue or an entry of it to end, and exit as it did",
 		ArgsUsage: "[ID]",
 		Description: "If the time runs out first, the exit status is 124, and the run goes on.\n\n" +
 			cmdline.Examples("ralph wait", "ralph wait 221501 --timeout 600"),
@@ -30,7 +31,7 @@ func WaitCommand() *cli.Command {
 }
 
 func waitAction(c *cli.Context) error {
-	run, err := cmdline.Caller(c).Find(cmp.Or(c.Args().First(), c.String("loop-id")))
+	awaited, err := cmdline.Caller(c).FindAwaitable(cmp.Or(c.Args().First(), c.String("loop-id")))
 	if err != nil {
 		return err
 	}
@@ -40,9 +41,13 @@ func waitAction(c *cli.Context) error {
 		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
-	ended, err := run.Wait(ctx)
+	ended, err := awaited.Wait(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
-		cmdline.Notify(goesOn(run))
+		if run, ok := awaited.(ops.Run); ok {
+			cmdline.Notify(goesOn(run))
+		} else {
+			cmdline.Notify("the work goes on; see `ralph queue list`")
+		}
 		return exitTimeout
 	} else if err != nil {
 		return err
