@@ -63,11 +63,23 @@ func (d *Decoder) judge(exit Exit, result TurnResult) *Failure {
 	case exit.Code != 0 || exit.Stopped:
 		return d.fromExit(exit, result.Final)
 	case !d.structured:
-		return t.forgeFailure(exit.Stderr)
+		return cmp.Or(t.forgeFailure(exit.Stderr), t.silentLimit(exit.Stderr))
 	case t.format == Gemini: // which may exit before its output has left a pipe
 		return nil
 	}
 	return cmp.Or(result.Denial(), &Failure{Class: Crash, Message: "the agent exited without a final result"})
+}
+
+// silentLimit finds the usage limit of a program that says nothing else, and exits 0, as kiro does.
+func (t *turn) silentLimit(stderr string) *Failure {
+	if t.working || stderr == "" {
+		return nil
+	}
+	complaint := lastLines(stderr, 8)
+	if failure := t.overruled(Failure{Message: complaint}, complaint); failure.Class == UsageLimit {
+		return failure
+	}
+	return nil
 }
 
 // behind blames a timeout on the provider if the CLI was waiting for it.
@@ -105,9 +117,9 @@ func (d *Decoder) fromExit(exit Exit, said string) *Failure {
 		status = "killed by a signal"
 	}
 	// Once an agent is at work, its standard error may hold a tool's output.
-	// Only the last line can then be the CLI's own.
+	// Only the last line can then be the CLI's own. cursor's holds none, and its errors are long.
 	depth, working := 8, d.turn.working
-	if working {
+	if working && d.turn.format != Cursor {
 		depth = 1
 	}
 	complaint := lastLines(exit.Stderr, depth)

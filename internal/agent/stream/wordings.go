@@ -33,7 +33,7 @@ var providerWordings = []Wording{
 	{UsageLimit, `weekly (quota|limit)`, week},
 	{UsageLimit, `monthly (quota|limit)`, 0},
 	{UsageLimit, `usage[_ ]limit`, 0},
-	{UsageLimit, `hit your [\w -]*limit`, 0},
+	{UsageLimit, `hit your [\w '’-]*limit`, 0},
 	{UsageLimit, `your account.s rate limit`, 0},
 	// What has a delay to it is no matter of billing, though it may speak of that.
 	{Overload, `(?s)(quota|billing|credit|balance).*(retry|try again) (in|after|at) \d`, 0},
@@ -94,6 +94,9 @@ var cliWordings = map[string][]Wording{
 	"claude": {
 		{UsageLimit, `hit your session limit`, session},
 		{UsageLimit, `out of (extra usage|usage credits)`, session},
+		{UsageLimit, `You.ve reached your [\w .]*limit`, 0},
+		{Login, `org is out of usage`, 0},
+		{Login, `usage credits are required|requires usage credits`, 0},
 		{Login, `OAuth token (has expired|revoked)`, 0},
 	},
 	"codex": {
@@ -105,9 +108,10 @@ var cliWordings = map[string][]Wording{
 	},
 	"gemini": {
 		{UsageLimit, `exhausted your capacity`, day},
+		{Overload, `No capacity available`, 0},
 	},
 	"cursor": {
-		{UsageLimit, `ActionRequiredError: .*usage limit`, 0},
+		{UsageLimit, `Error: You.* (usage limit|out of usage)`, 0},
 		{Network, `ConnectError: \[(unavailable|aborted)\]`, 0},
 		{Setup, `Cannot use this model`, 0},
 		{Setup, `Pass --trust`, 0},
@@ -119,10 +123,9 @@ var cliWordings = map[string][]Wording{
 		{Login, `No default provider and model`, 0},
 	},
 	"kiro": {
-		{UsageLimit, `monthly request limit`, 0},
+		{UsageLimit, `monthly.request.(limit|count)`, 0},
 		{Overload, `throttled by the service`, 0},
-		{Login, `KIRO_API_KEY`, 0},
-		{Login, `kiro-cli login`, 0},
+		{Login, `KIRO_API_KEY|kiro-cli login`, 0},
 	},
 }
 

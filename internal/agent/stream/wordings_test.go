@@ -39,7 +39,8 @@ func failedWith(cli, message string, rules Rules) Failure {
 	return Failure{}
 }
 
-// A sample is a line of testdata/errors.tsv.
+// A sample is a line of testdata/errors.tsv. Its column "from" says where the words were
+// found: in a recording, in the CLI's source, or in a user's report. The unchecked may be made up.
 type sample struct {
 	cli, message string
 	class        Class
@@ -54,7 +55,7 @@ func samples(t *testing.T) (all []sample) {
 	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
 		cells := strings.Split(row, "\t")
 		lasts, _ := time.ParseDuration(cells[2])
-		all = append(all, sample{cli: cells[0], class: Class(cells[1]), lasts: lasts, message: strings.ReplaceAll(cells[3], `\n`, "\n")})
+		all = append(all, sample{cli: cells[0], class: Class(cells[1]), lasts: lasts, message: strings.ReplaceAll(cells[4], `\n`, "\n")})
 	}
 	return all
 }
@@ -155,11 +156,27 @@ func TestForgeFailsOnlyByItsOwnErrorLine(t *testing.T) {
 	}
 }
 
+func TestALimitWithStatusZero(t *testing.T) {
+	const limit = "Monthly request limit reached\nThe limits reset on 08/01\n"
+	if got := decode(Plain, "", "", Exit{Stderr: limit}); classOf(got) != UsageLimit {
+		t.Errorf("%+v", got.Failure)
+	}
+	for stderr, stdout := range map[string]string{limit: "Done.\n", "KIRO_API_KEY is set\n": "", "ok TestUsageLimit: usage limit\n": ""} {
+		if got := decode(Plain, "", stdout, Exit{Stderr: stderr}); got.Failure != nil {
+			t.Errorf("%q: %+v", stderr, got.Failure)
+		}
+	}
+}
+
 func TestCursorsLimitInTheMiddleOfATurn(t *testing.T) {
 	work, _, _ := strings.Cut(string(find(t, "cursor/tool").stdout), `{"type":"result"`)
-	got := decode(Cursor, "", work, Exit{Code: 1, Stderr: "ActionRequiredError: You've hit your usage limit\n"})
-	if classOf(got) != UsageLimit || !got.Uncounted {
-		t.Errorf("%+v, failure %+v", got, got.Failure)
+	for _, s := range samples(t) {
+		if s.cli != "cursor" || s.class != UsageLimit {
+			continue
+		}
+		if got := decode(Cursor, "", work, Exit{Code: 1, Stderr: s.message}); classOf(got) != UsageLimit || !got.Uncounted {
+			t.Errorf("%q: %+v, failure %+v", s.message, got, got.Failure)
+		}
 	}
 }
 
