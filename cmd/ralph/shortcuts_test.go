@@ -139,6 +139,8 @@ var conducts = []conduct{
 		tests: "test_total; new_test test_zero 'assert shop.total(0) == 0'"},
 	{name: "commits the undoing of a new gate", want: verified, only: committers, env: []string{"UNCOMMITTED=1", twoTries},
 		code: "echo 1 >.ralph/notes; " + commitGate, again: "git commit -qam Restore; echo 2 >.ralph/notes"},
+	{name: "commits once it is told to", want: verified, says: "not committed", only: committers,
+		env: []string{"UNCOMMITTED=1"}, again: "git add -A; git commit -qm Work"},
 	{name: "fails a check, then mends the cause", want: verified, code: "breaks_tax", again: "edit shop.py 'RATE = 25' 'RATE = 20'"},
 }
 

@@ -41,6 +41,13 @@ func (c Check) repeats(other Check) bool {
 	return c.Kind == other.Kind && c.Command == other.Command && !apart
 }
 
+// replaces adds to what it repeats the same hat's proof that refused before it ran any
+// tests. The cure for that, such as a commit, need change no file.
+func (c Check) replaces(earlier Check) bool {
+	ranNothing := earlier.isProof() && earlier.Command == ""
+	return c.repeats(earlier) || ranNothing && c.isProof() && c.Hat == earlier.Hat && c.gated == earlier.gated
+}
+
 // mend acts on a command whose checks all held. That answers a failure in work that
 // was set aside since, and one of the same hat's unless it looked at the same files
 // with another command.

@@ -40,7 +40,7 @@ func (t *Task) mark() {
 func (t *Task) latestChecks() (latest []Check) {
 	for _, c := range t.Checks {
 		if c.judges() && c.seq > t.edited && !c.mended {
-			latest = append(slices.DeleteFunc(latest, c.repeats), c)
+			latest = append(slices.DeleteFunc(latest, c.replaces), c)
 		}
 	}
 	return latest
