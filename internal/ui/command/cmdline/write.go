@@ -2,12 +2,18 @@ package cmdline
 
 import (
 	"fmt"
+	"io"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // WriteNew writes files, or none if one is in the way.
@@ -27,7 +33,23 @@ func WriteNew(c *cli.Context, wanted []hats.File) error {
 		if err := files.Replace(file.Name, []byte(file.Text), 0o644); err != nil {
 			return err
 		}
-		fmt.Fprintln(c.App.Writer, "Wrote", file.Name)
 	}
+	printWritten(c.App.Writer, wanted)
 	return nil
+}
+
+// printWritten gives one line to all the files in a workflow's own folder.
+func printWritten(w io.Writer, written []hats.File) {
+	folder := func(f hats.File) string { return strings.TrimSuffix(f.Name, filepath.Ext(f.Name)) + "/" }
+	inside := map[string]int{}
+	for _, file := range written {
+		if at := slices.IndexFunc(written, func(f hats.File) bool { return strings.HasPrefix(file.Name, folder(f)) }); at >= 0 {
+			inside[folder(written[at])]++
+		} else {
+			fmt.Fprintln(w, "Wrote", file.Name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(inside)) {
+		fmt.Fprintln(w, "Wrote", phrase.Count(inside[name], "file"), "in", name)
+	}
 }
