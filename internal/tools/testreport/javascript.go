@@ -12,7 +12,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 var (
@@ -47,6 +50,19 @@ func (p project) nodeTest() string {
 	return when(p.has("*.test.*js", "*/*.test.*js", "test/*.*js"), "node --test")
 }
 
+// LikelyRunner returns the runner that the package in dir depends on, if there is
+// just one. Only a try can tell whether a script that hides its call uses it.
+func LikelyRunner(dir string) string {
+	manifest := project(dir).read("package.json")
+	found := lists.Filter([]string{"jest", "vitest", "mocha"}, func(name string) bool {
+		return gjson.Get(manifest, "devDependencies."+name).Exists() || gjson.Get(manifest, "dependencies."+name).Exists()
+	})
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
+}
+
 func prepareJest(t *trial) error {
 	return t.preload("--ci --watchAll=false --bail=0 --json", quote("--outputFile="+t.reportPath()))
 }
@@ -63,12 +79,11 @@ func prepareMocha(t *trial) error {
 }
 
 // preload has node add the runner's flags, wherever it is called. A program
-// that has the runner inside it gets them as args.
+// that hides the call may have the runner inside it, so it gets them as args too.
 func (t *trial) preload(args ...string) error {
 	t.leaveNo("coverage")
-	if !preloaded().MatchString(project(t.Dir).unfold(t.command)) {
+	if !preloaded().MatchString(project(t.Dir).unfold(t.command)) && !makeCall().MatchString(t.command) {
 		t.command = withArgs(t.command, args...)
-		return nil
 	}
 	script := filepath.Join(t.scratch, "preload.cjs")
 	t.setenv("NODE_OPTIONS", t.getenv("NODE_OPTIONS")+" --require "+strconv.Quote(script))

@@ -17,5 +17,6 @@ const flags = new Map(Object.entries({
 if (flags && !process.env.RALPH_RUNNER_STARTED) {
   process.env.RALPH_RUNNER_STARTED = "1";
   const end = process.argv.indexOf("--");
-  process.argv.splice(end < 0 ? process.argv.length : end, 0, ...flags);
+  const passedOn = process.argv.some((arg) => arg.includes(path.basename(__dirname)));
+  if (!passedOn) process.argv.splice(end < 0 ? process.argv.length : end, 0, ...flags);
 }

@@ -21,7 +21,9 @@ type checks struct {
 	tests testreport.Suite
 	// readable says that the proof can read the tests' results.
 	readable bool
-	lint     string
+	// named says that it can only if it is told the runner.
+	named bool
+	lint  string
 	// lintPasses is false until it has been seen to.
 	lintPasses bool
 	// tried holds a line or more on each try.
@@ -38,17 +40,34 @@ func (c *checks) try(ctx context.Context, limit time.Duration) {
 	if c.readable {
 		c.attempt(c.tests.Command, limit, func() outcome { return trySuite(ctx, c.tests, limit) })
 	} else if c.tests.Command != "" {
-		c.attempt(c.tests.Command, limit, func() outcome { return tryCommand(ctx, c.tests.Command, limit) })
+		c.attempt(c.tests.Command, limit, func() outcome { return c.tryUnread(ctx, limit) })
 	}
 	if c.lint != "" && ctx.Err() == nil {
 		c.lintPasses = c.attempt(c.lint, limit, func() outcome { return tryCommand(ctx, c.lint, limit) })
 	}
 }
 
+// tryUnread keeps a guess at the runner if its results come through.
+func (c *checks) tryUnread(ctx context.Context, limit time.Duration) outcome {
+	guess := testreport.Suite{Command: c.tests.Command, Runner: testreport.LikelyRunner(".")}
+	if guess.Runner != "" {
+		o := trySuite(ctx, guess, limit)
+		if o.read {
+			c.tests, c.readable, c.named = guess, true, true
+		}
+		if o.read || o.timedOut {
+			return o
+		}
+	}
+	return tryCommand(ctx, c.tests.Command, limit)
+}
+
 // An outcome is how a try went.
 type outcome struct {
 	passed, timedOut bool
-	summary, output  string
+	// read says that there were results of single tests.
+	read            bool
+	summary, output string
 }
 
 func (c *checks) attempt(command string, limit time.Duration, try func() outcome) (passed bool) {
@@ -83,11 +102,11 @@ func lastWords(output string) (lines []string) {
 
 func trySuite(ctx context.Context, suite testreport.Suite, limit time.Duration) outcome {
 	report, err := suite.Run(ctx, testreport.Options{Dir: ".", Timeout: limit})
-	o := outcome{timedOut: report.TimedOut, summary: report.Counts(), output: report.Output}
+	o := outcome{timedOut: report.TimedOut, read: len(report.Tests) > 0, summary: report.Counts(), output: report.Output}
 	switch {
 	case err != nil:
 		o.summary = err.Error()
-	case report.Exit == 126 || report.Exit == 127:
+	case notStarted(report.Exit):
 		o.summary = "it could not start (install what it needs, or set proof.command)"
 	case report.Trouble() != "":
 		o.summary = report.Trouble()
@@ -100,10 +119,23 @@ func trySuite(ctx context.Context, suite testreport.Suite, limit time.Duration) 
 func tryCommand(ctx context.Context, command string, limit time.Duration) outcome {
 	result := proc.Run(ctx, proc.Spec{Argv: []string{"/bin/sh", "-c", command}, MergeStderr: true, Timeout: limit})
 	o := outcome{passed: result.OK(), timedOut: result.Stopped == proc.TimedOut, summary: "it passed", output: result.Tail}
-	if !o.passed {
-		o.summary = fmt.Sprintf("it failed with status %d", result.ShellStatus())
+	if status := result.ShellStatus(); notStarted(status) {
+		o.summary = "it could not start"
+	} else if !o.passed {
+		o.summary = fmt.Sprintf("it failed with status %d", status)
 	}
 	return o
+}
+
+// notStarted reports the shell's statuses for a program that is missing, or cannot be run.
+func notStarted(status int) bool { return status == 126 || status == 127 }
+
+// proof returns the first lines of that key.
+func (c *checks) proof() string {
+	if c.named {
+		return "proof:\n  runner: " + c.tests.Runner + "\n"
+	}
+	return "# proof:\n"
 }
 
 // gates returns them as YAML. A linter that fails already would refuse every run.

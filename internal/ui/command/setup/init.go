@@ -61,7 +61,7 @@ func initAction(c *cli.Context) error {
 			return err
 		}
 	}
-	if err := cmdline.WriteNew(c, append([]hats.File{{Name: initialConfig, Text: configFor(name, found.gates())}}, workflow...)); err != nil {
+	if err := cmdline.WriteNew(c, append([]hats.File{{Name: initialConfig, Text: configFor(name, found)}}, workflow...)); err != nil {
 		return err
 	}
 	if _, err := os.Stat("ralph.yml"); err == nil {
@@ -79,7 +79,7 @@ func tryChecks(c *cli.Context, found *checks) error {
 	return nil
 }
 
-func configFor(backendName, gates string) string {
+func configFor(backendName string, found *checks) string {
 	command := ""
 	if backendName == backend.Custom {
 		command = "  command: ./agent.sh # your agent\n"
@@ -93,13 +93,12 @@ cli:
 #   max_cost_usd: 20
 
 # The proof detects how to run the tests, unless it is told.
-# proof:
-#   command: make test
+` + found.proof() + `#   command: make test
 #   task_command: make test-fast   # for a slow suite: what to run after each task
 #   test_changes: ask              # you, and not a reviewer, approve each changed test
 
 # ralph runs each gate itself, and refuses completion while one fails.
 backpressure:
   gates:
-` + gates
+` + found.gates()
 }
