@@ -126,7 +126,7 @@ func (l *Loop) sentBack(s *scope, h *hats.Hat, events []Event) string {
 		r.edits = t.edits
 	}
 	why := l.repeated(s, r, o.text)
-	if why != "" && !author {
+	if why != "" && (!author || o.kind == check && l.expectsChange()) {
 		why += "\nIf it is only waiting for something, set event_loop.refusal_limit to 0."
 	}
 	return why
