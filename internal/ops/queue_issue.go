@@ -17,7 +17,7 @@ import (
 
 // An issueReader makes specs of the forge's issues.
 type issueReader struct {
-	forge   forge.Forge
+	*delivery.Route
 	project *workspace.Workspace
 	warn    func(Warning)
 }
@@ -31,7 +31,7 @@ func readIssues(ctx context.Context, project *workspace.Workspace, workflow *hat
 	if err != nil {
 		return nil, err
 	}
-	r := issueReader{route.Forge, project, warn}
+	r := issueReader{route, project, warn}
 	for _, number := range a.Issues {
 		s, err := r.named(ctx, number)
 		if errors.Is(err, forge.ErrNotFound) {
@@ -50,11 +50,11 @@ func readIssues(ctx context.Context, project *workspace.Workspace, workflow *hat
 
 // named takes an issue as it is now, since the person who names it vouches for it.
 func (r issueReader) named(ctx context.Context, number int) (spec, error) {
-	issue, err := r.forge.Issue(ctx, number)
+	issue, err := r.Forge.Issue(ctx, number)
 	if err != nil {
 		return spec{}, err
 	}
-	if writer, err := r.forge.MayWrite(ctx, issue.Author); err != nil {
+	if writer, err := r.Forge.MayWrite(ctx, issue.Author); err != nil {
 		return spec{}, err
 	} else if !writer {
 		r.warn(Warning{Message: fmt.Sprintf("issue #%d is by %s, who has no write access, and an agent will do as it now says; read it: %s", number, issue.Author, issue.URL)})
@@ -64,7 +64,7 @@ func (r issueReader) named(ctx context.Context, number int) (spec, error) {
 
 // labelled passes over an issue that nobody vouches for, so that it cannot hold up the others.
 func (r issueReader) labelled(ctx context.Context, label string) (specs []spec, _ error) {
-	issues, err := r.forge.Labelled(ctx, label)
+	issues, err := r.Forge.Labelled(ctx, label)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,13 @@ func (r issueReader) labelled(ctx context.Context, label string) (specs []spec, 
 }
 
 func (r issueReader) vouched(ctx context.Context, number int, label string) (spec, error) {
-	issue, err := tend.Vouched(ctx, r.forge, number, label)
+	// Its entry may have been removed, and the issue stays open until the merge.
+	if pull, err := r.PullOf(ctx, stored.BranchOf(issueID(number))); err != nil {
+		return spec{}, err
+	} else if pull.State == forge.Open {
+		return spec{}, fmt.Errorf("it has the pull request %s already", pull.URL)
+	}
+	issue, err := tend.Vouched(ctx, r.Forge, number, label)
 	if err != nil {
 		return spec{}, err
 	}
@@ -100,7 +106,7 @@ func (r issueReader) vouched(ctx context.Context, number int, label string) (spe
 
 func (r issueReader) specOf(issue forge.Issue) (spec, error) {
 	text, err := tend.SpecOf(issue)
-	s := spec{name: fmt.Sprint("issue-", issue.Number)}
+	s := spec{name: issueID(issue.Number)}
 	s.opening = path.Join(outsideSpecs, s.name, "requirements.md")
 	s.files = stored.Spec{{Path: s.opening, Data: []byte(text)}}
 	s.Order = stored.Order{
@@ -108,3 +114,5 @@ func (r issueReader) specOf(issue forge.Issue) (spec, error) {
 	}
 	return s, err
 }
+
+func issueID(number int) string { return fmt.Sprint("issue-", number) }

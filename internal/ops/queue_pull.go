@@ -6,18 +6,20 @@ import (
 
 	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/engine/queue"
+	"github.com/ralph/ralph/internal/engine/tend"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
 
-// courierFor checks the forge, the token and every base while the user is awake.
-// It returns nil if no pull request can be opened or changed.
-func (c Caller) courierFor(ctx context.Context, checkout *workspace.Workspace, q *stored.Queue, r QueueRequest, o QueueObserver) (*queue.Courier, error) {
+// forgeFor checks the forge, the token and every base while the user is awake. It
+// returns no courier if no pull request can be opened or changed, and a tender only for --watch.
+func (c Caller) forgeFor(ctx context.Context, checkout *workspace.Workspace, q *stored.Queue, r QueueRequest, o QueueObserver) (*queue.Courier, *tend.Tender, error) {
+	courier := &queue.Courier{Checkout: checkout, Opens: r.PR}
 	mayChange := func(e stored.Entry) bool {
-		return queue.HasOpenPull(e) && (r.Watch || e.State == stored.Queued || new(queue.Courier).Owes(e))
+		return e.HasPull() && !e.Merged() && (r.Watch || e.Pull.Fate == "" && e.State == stored.Queued || courier.Owes(e))
 	}
 	if !r.PR && !slices.ContainsFunc(q.Entries, mayChange) {
-		return nil, nil
+		return nil, nil, nil
 	}
 	// A repository has one forge, so the latest entry's settings stand for all.
 	var latest stored.Entry
@@ -29,12 +31,15 @@ func (c Caller) courierFor(ctx context.Context, checkout *workspace.Workspace, q
 	}
 	workflow, err := c.workflowFor(project, latest.Settings, nil)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	route, err := delivery.Connect(ctx, checkout.Repo, workflow.Forge)
-	if err != nil {
-		return nil, err
+	if courier.Route, err = delivery.Connect(ctx, checkout.Repo, workflow.Forge); err != nil {
+		return nil, nil, err
 	}
-	courier := &queue.Courier{Checkout: checkout, Route: route, Opens: r.PR}
-	return courier, courier.Plan(ctx, o.Notice)
+	var tender *tend.Tender
+	if r.Watch {
+		// They share the route, so that both heed a rate limit that either has met.
+		tender = &tend.Tender{Store: stored.Of(checkout), Repo: checkout.Repo, Route: courier.Route, MostRounds: workflow.Forge.MaxRounds}
+	}
+	return courier, tender, courier.Plan(ctx, o.Notice)
 }

@@ -85,7 +85,7 @@ func (c Caller) RunQueue(ctx context.Context, r QueueRequest, o QueueObserver) (
 		return QueueOutcome{}, err
 	}
 	defer leave()
-	courier, err := c.courierFor(ctx, checkout, q, r, o)
+	courier, tender, err := c.forgeFor(ctx, checkout, q, r, o)
 	if err != nil {
 		return QueueOutcome{}, err
 	}
@@ -96,8 +96,8 @@ func (c Caller) RunQueue(ctx context.Context, r QueueRequest, o QueueObserver) (
 		order, _ := json.Marshal(workOrder{c, id, r}) // it has been checked
 		return order
 	}}
-	if r.Watch {
-		driver.Tend = c.tending(checkout)
+	if tender != nil {
+		driver.Tend = tender.Run
 	}
 	halt, err := driver.Run(ctx)
 	if err != nil {

@@ -145,13 +145,13 @@ func (w *worker) startingPoint(q *stored.Queue) (string, error) {
 	return from, err
 }
 
-// openCopy makes an entry's copy, unless it is there.
+// openCopy makes an entry's copy, unless it is there. A branch that was deleted is made again where it was.
 func openCopy(ctx context.Context, project *workspace.Workspace, e stored.Entry, workflow *hats.Workflow, objective hats.RunInfo) (*workspace.Workspace, error) {
 	spec, err := stored.Of(project).Thaw(e)
 	if err != nil {
 		return nil, err
 	}
-	return parallel.Named{Name: e.ID, From: e.From, Workflow: workflow, Objective: objective, Spec: spec}.Open(ctx, project)
+	return parallel.Named{Name: e.ID, From: e.LastTip(), Workflow: workflow, Objective: objective, Spec: spec}.Open(ctx, project)
 }
 
 // unshelve brings back the copy of an entry that is done, for a run that is to be reopened.
@@ -172,8 +172,6 @@ func unshelve(ctx context.Context, run Run) (Run, error) {
 	if e == nil || e.Proof == nil {
 		return run, nil
 	}
-	// If the branch was merged and deleted, it is made again where it was.
-	e.From = e.Proof.Head
 	if run.Workspace, err = openCopy(ctx, project, *e, past.Loop.Workflow(), past.Loop.Run()); err != nil {
 		return run, err
 	}

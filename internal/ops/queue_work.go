@@ -205,7 +205,7 @@ func (w *worker) finish(ctx context.Context) error {
 // What a person has pushed is not for an agent to mend unasked.
 func (w *worker) mayMend() bool {
 	round := w.entry.Round()
-	return w.entry.Retry || round != nil && (round.Merge == "" || round.Merge == round.Base)
+	return w.entry.Retry || round != nil && !round.TakesTheirs()
 }
 
 // prove holds the copy's lock, so that nobody reopens the run meanwhile.

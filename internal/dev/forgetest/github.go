@@ -84,7 +84,11 @@ func GitHub(t testing.TB) *Site {
 	return s
 }
 
-const tokenPrefix = "ghp_secretOf"
+const (
+	tokenPrefix = "ghp_secretOf"
+	// GitHubToken is Bot's on every fake, so that parallel tests can share an environment.
+	GitHubToken = tokenPrefix + Bot
+)
 
 func userOf(token string) string {
 	if user, ok := strings.CutPrefix(token, tokenPrefix); ok && permissionOf(user) != "" {

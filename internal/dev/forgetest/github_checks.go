@@ -20,13 +20,8 @@ func (g *gitHub) setStatus(c call) (int, any) {
 		return invalid("description is too long, or has 4-byte Unicode")
 	}
 	status := Object{"id": g.id(), "context": name, "state": c.body.Get("state").Str, "description": summary}
-	g.statuses[commit] = replacing(g.statuses[commit], "context", status)
+	g.statuses[commit] = append(slices.DeleteFunc(g.statuses[commit], func(o Object) bool { return o["context"] == name }), status)
 	return http.StatusCreated, status
-}
-
-// replacing keeps only the latest of a name.
-func replacing(all []Object, key string, latest Object) []Object {
-	return append(slices.DeleteFunc(all, func(o Object) bool { return o[key] == latest[key] }), latest)
 }
 
 func (g *gitHub) listStatuses(c call) (int, any) {
@@ -40,7 +35,8 @@ func (g *gitHub) listRuns(c call) (int, any) {
 }
 
 // RunJob gives a commit on GitHub a job of Actions. With no conclusion it is
-// still running, and with no log that has expired.
+// still running, and with no log that has expired. Each is of a new suite, so it
+// is listed beside those of the same name.
 func (s *Site) RunJob(commit, name, conclusion, log string) {
 	g := s.fake
 	g.mu.Lock()
@@ -50,7 +46,7 @@ func (s *Site) RunJob(commit, name, conclusion, log string) {
 	if conclusion != "" {
 		run["status"], run["conclusion"] = "completed", conclusion
 	}
-	g.runs[commit], g.logTexts[fmt.Sprint("/", id)] = replacing(g.runs[commit], "name", run), log
+	g.runs[commit], g.logTexts[fmt.Sprint("/", id)] = append(g.runs[commit], run), log
 }
 
 func (g *gitHub) findLog(c call) (int, any) {

@@ -21,7 +21,7 @@ type issue struct {
 
 	head, base, commit string
 	draft              bool
-	merged             *time.Time
+	merged, ended      *time.Time
 	reviews, remarks   []Object
 }
 
@@ -88,7 +88,9 @@ func (g *gitHub) editIssue(c call, i *issue) (int, any) {
 		i.body, i.versions = body.Str, slices.Insert(i.versions, 0, Object{"editedAt": g.now, "diff": body.Str})
 	}
 	if state := c.body.Get("state"); state.Exists() {
-		i.closed = state.Str == "closed"
+		if i.closed, i.ended = state.Str == "closed", nil; i.closed {
+			i.ended = new(g.now)
+		}
 	}
 	return g.getIssue(c, i)
 }

@@ -14,11 +14,14 @@ import (
 func (g *gitHub) pullJSON(p *issue) Object {
 	if !p.closed {
 		p.commit = cmp.Or(g.tip(p.head), p.commit)
+		if g.tip(p.base) == "" { // GitHub retargets only if the merge itself deletes the base
+			p.closed, p.ended = true, new(g.now)
+		}
 	}
 	repo := Object{"id": 1}
 	return Object{
 		"number": p.number, "node_id": fmt.Sprint("PR_", p.number), "html_url": g.page("/pull/%d", p.number), "user": person(p.author),
-		"title": p.title, "body": p.body, "state": p.state(), "draft": p.draft, "merged_at": p.merged,
+		"title": p.title, "body": p.body, "state": p.state(), "draft": p.draft, "merged_at": p.merged, "closed_at": p.ended,
 		"head": Object{"ref": p.head, "sha": p.commit, "repo": repo}, "base": Object{"ref": p.base, "repo": repo},
 	}
 }
@@ -70,9 +73,19 @@ func (g *gitHub) merge(c call, p *issue) (int, any) {
 	if p.closed || p.draft || tree == "" {
 		return problem(http.StatusMethodNotAllowed, "Pull Request is not mergeable")
 	}
-	commit := g.git("commit-tree", "-p", p.base, "-p", p.commit, "-m", "Merge "+p.head, tree)
+	commit := p.base
+	switch c.body.Get("merge_method").Str {
+	case "squash":
+		commit = g.git("commit-tree", "-p", p.base, "-m", p.title, tree)
+	case "rebase":
+		for picked := range strings.FieldsSeq(g.git("rev-list", "--reverse", p.base+".."+p.commit)) {
+			commit = g.git("commit-tree", "-p", commit, "-m", "Pick "+picked, g.git("merge-tree", "--write-tree", p.base, picked))
+		}
+	default:
+		commit = g.git("commit-tree", "-p", p.base, "-p", p.commit, "-m", "Merge "+p.head, tree)
+	}
 	g.git("update-ref", "refs/heads/"+p.base, commit)
-	p.closed, p.merged = true, new(g.now)
+	p.closed, p.merged, p.ended = true, new(g.now), new(g.now)
 	for _, found := range regexp.MustCompile(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)`).FindAllStringSubmatch(p.body, -1) {
 		if number, _ := strconv.Atoi(found[1]); p.base == "main" && number > 0 && number <= len(g.issues) {
 			g.issues[number-1].closed = true

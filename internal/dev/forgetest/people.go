@@ -131,12 +131,18 @@ func (s *Site) MarkReady(number int) {
 	})
 }
 
-// Merge makes a merge commit. Gitea asks for patience while it checks a new head.
+// Merge makes a merge commit.
 func (s *Site) Merge(number int) {
 	s.t.Helper()
-	method, body := http.MethodPut, Object{"merge_method": "merge"}
+	s.MergeBy(number, "merge")
+}
+
+// MergeBy takes merge, squash or rebase. Gitea asks for patience while it checks a new head.
+func (s *Site) MergeBy(number int, way string) {
+	s.t.Helper()
+	method, body := http.MethodPut, Object{"merge_method": way}
 	if s.fake == nil {
-		method, body = http.MethodPost, Object{"Do": "merge"}
+		method, body = http.MethodPost, Object{"Do": way}
 	}
 	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
 		status, reply := send(method, s.direct+s.api+at("/pulls/%d/merge", number), s.tokens[Owner], body)

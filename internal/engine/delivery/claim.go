@@ -25,6 +25,8 @@ type claim struct {
 	// Pushed holds the last commit that ralph pushed, and any that it was about to.
 	Pushed []string `json:"pushed,omitempty"`
 	Number int      `json:"number,omitempty"`
+	// Replaced is the number of a closed pull request that no longer counts.
+	Replaced int `json:"replaced,omitempty"`
 	// Told is a digest of all that the forge was last told.
 	Told string `json:"told,omitempty"`
 }

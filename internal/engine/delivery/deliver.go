@@ -18,8 +18,10 @@ type Work struct {
 	// Title, if empty, is taken from the run's prompt.
 	Title string
 	// Issue is the one that a merge closes, or 0.
-	Issue  int
-	Report *report.Report
+	Issue int
+	// Replaces is a closed pull request of the branch that is to be followed by a new one, or 0.
+	Replaces int
+	Report   *report.Report
 	// Proof names the commit that is pushed.
 	Proof queue.Proof
 }
@@ -40,6 +42,7 @@ func (r *Route) Deliver(ctx context.Context, w Work) (forge.Pull, error) {
 	} else if c.Base == "" {
 		return forge.Pull{}, fmt.Errorf("ralph pushes only the branches that it has made, and %s is not one", w.Branch)
 	}
+	c.Replaced = w.Replaces
 	pull, err := r.pullOf(ctx, w.Branch, c)
 	status, proposal := w.status(r.token.Hide), w.proposal(r.token.Hide)
 	// What people have changed since, such as the draft, stays until there is news.
@@ -67,14 +70,22 @@ func (r *Route) Deliver(ctx context.Context, w Work) (forge.Pull, error) {
 	return pull, store(r.claimFile(w.Branch), c)
 }
 
-// pullOf returns a branch's pull request, or the zero one.
+// PullOf returns the pull request of a branch of ralph's, or the zero one.
+func (r *Route) PullOf(ctx context.Context, branch string) (forge.Pull, error) {
+	c, err := r.claimOn(branch)
+	if err != nil || c.Base == "" {
+		return forge.Pull{}, err
+	}
+	return r.pullOf(ctx, branch, c)
+}
+
 func (r *Route) pullOf(ctx context.Context, branch string, c claim) (forge.Pull, error) {
-	if c.Number != 0 {
+	if c.Number != 0 && c.Number != c.Replaced {
 		return r.Forge.Pull(ctx, c.Number)
 	}
 	pull, err := r.Forge.FindPull(ctx, branch)
 	// An earlier branch may have had the name.
-	if errors.Is(err, forge.ErrNotFound) || err == nil && pull.State != forge.Open && !slices.Contains(c.Pushed, pull.Head) {
+	if errors.Is(err, forge.ErrNotFound) || err == nil && pull.State != forge.Open && (pull.Number == c.Replaced || !slices.Contains(c.Pushed, pull.Head)) {
 		return forge.Pull{}, nil
 	}
 	return pull, err

@@ -56,6 +56,9 @@ func (w Work) proposal(hide func(string) string) forge.Proposal {
 	if len(body) > longestBody {
 		body = body[:strings.LastIndexByte(body[:longestBody], '\n')] + "\n\nThe rest is in `ralph report`.\n"
 	}
+	if w.Replaces != 0 {
+		body += fmt.Sprintf("\nThis goes on from #%d, whose base was deleted.\n", w.Replaces)
+	}
 	if w.Issue != 0 {
 		body += fmt.Sprintf("\nCloses #%d\n", w.Issue)
 	}

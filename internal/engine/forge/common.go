@@ -90,9 +90,14 @@ func resultOf(word string) Result {
 	return Pending
 }
 
+// byName keeps one check of each name. GitHub lists one for every workflow and every
+// event that ran it, and a pass in one must not hide a failure in another.
 func byName(checks []Check) []Check {
-	slices.SortStableFunc(checks, func(a, b Check) int { return cmp.Compare(a.Name, b.Name) })
-	return checks
+	rank := func(c Check) int { return slices.Index([]Result{Failed, Passed, Pending}, c.Result) }
+	slices.SortFunc(checks, func(a, b Check) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), rank(a)-rank(b), cmp.Compare(b.job, a.job))
+	})
+	return slices.CompactFunc(checks, func(a, b Check) bool { return a.Name == b.Name })
 }
 
 func oldestFirst(issues []Issue) []Issue {

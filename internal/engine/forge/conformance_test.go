@@ -30,7 +30,7 @@ func stageOf(t *testing.T, site *forgetest.Site, token string) stage {
 
 func (s stage) equal(got, want any, ignored ...cmp.Option) {
 	s.Helper()
-	if diff := cmp.Diff(want, got, append(ignored, cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(Check{}))...); diff != "" {
+	if diff := cmp.Diff(want, got, append(ignored, cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(Check{}), cmpopts.IgnoreFields(Pull{}, "Ended"))...); diff != "" {
 		s.Errorf("(-want +got)\n%s", diff)
 	}
 }

@@ -35,7 +35,8 @@ type Forge interface {
 	// EditPull makes a pull request match p. A new base retargets it.
 	EditPull(ctx context.Context, number int, p Proposal) (Pull, error)
 
-	// Checks returns the latest result of each check on a commit, by name.
+	// Checks returns one result for each check on a commit, by name. One that was
+	// cancelled is left out, since it says nothing of the code and never will.
 	Checks(ctx context.Context, commit string) ([]Check, error)
 	// Log returns the end of a check's log, or "" if the forge has none.
 	Log(ctx context.Context, c Check) (string, error)
@@ -82,6 +83,8 @@ type Pull struct {
 	Number int
 	URL    string
 	State  PullState
+	// Ended is when it was merged or closed, by the forge's clock.
+	Ended time.Time
 	// Head is the commit at the tip of Branch. It may lag a push by a moment.
 	Branch, Head string
 }
@@ -103,8 +106,7 @@ type Status struct {
 	Summary string
 }
 
-// A Result is how a check stands. One that was skipped has passed, and one that
-// was cancelled is pending: it says nothing of the code.
+// A Result is how a check stands. One that was skipped has passed.
 type Result string
 
 // The results.

@@ -15,7 +15,7 @@ func gitHubPull(p *github.PullRequest) Pull {
 	return Pull{
 		Proposal: Proposal{Base: p.GetBase().GetRef(), Title: p.GetTitle(), Body: p.GetBody(), Draft: p.GetDraft()},
 		Number:   p.GetNumber(), URL: p.GetHTMLURL(), State: pullState(p.GetState() == "open", !p.GetMergedAt().IsZero()),
-		Branch: p.GetHead().GetRef(), Head: p.GetHead().GetSHA(),
+		Ended: p.GetClosedAt().Time, Branch: p.GetHead().GetRef(), Head: p.GetHead().GetSHA(),
 	}
 }
 
@@ -66,6 +66,9 @@ func (g *gitHub) Checks(ctx context.Context, commit string) (checks []Check, _ e
 		return nil, err
 	}
 	for _, run := range runs {
+		if run.GetConclusion() == "cancelled" || run.GetConclusion() == "stale" {
+			continue
+		}
 		said := run.GetOutput()
 		c := Check{Status: Status{run.GetName(), resultOf(run.GetConclusion()), said.GetTitle()}, ID: fmt.Sprint("run-", run.GetID()), URL: run.GetHTMLURL()}
 		if c.output = strings.TrimSpace(said.GetSummary() + "\n" + said.GetText()); run.GetApp().GetSlug() == "github-actions" {

@@ -39,12 +39,18 @@ func TestJobsOfActionsComeWithTheirLogs(t *testing.T) {
 	for name, conclusion := range map[string]string{"b": "timed_out", "c": "cancelled", "d": "", "e": "skipped"} {
 		s.site.RunJob(commit, name, conclusion, "")
 	}
-	var results []Result
+	// These ran for two events.
+	for name, conclusions := range map[string][]string{"f": {"failure", "success"}, "g": {"success", "cancelled", ""}} {
+		for _, conclusion := range conclusions {
+			s.site.RunJob(commit, name, conclusion, "")
+		}
+	}
+	var results []string
 	checks := testkit.Must(s.Checks(t.Context(), commit))
 	for _, c := range checks {
-		results = append(results, c.Result)
+		results = append(results, c.Name+" "+string(c.Result))
 	}
-	s.equal(results, []Result{Failed, Failed, Pending, Pending, Passed})
+	s.equal(results, []string{"a failure", "b failure", "d pending", "e success", "f failure", "g success"})
 	if log := testkit.Must(s.Log(t.Context(), checks[0])); len(log) > longestLog || !strings.HasSuffix(log, "set-up\nFAIL TestSum\n") {
 		t.Errorf("a log of %d bytes that ends %q", len(log), log[max(0, len(log)-40):])
 	}

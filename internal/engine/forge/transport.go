@@ -24,8 +24,8 @@ const (
 	requestTimeout = 2 * time.Minute
 	// usualPause follows a rate limit that names no end.
 	usualPause = time.Minute
-	// The replies that are kept for their ETags.
-	mostKept, longestKept = 500, 1 << 20
+	// mostKept bounds in bytes the replies that are kept for their ETags.
+	mostKept = 64 << 20
 )
 
 // A transport lies under both client libraries. It gives the token to one origin,
@@ -36,6 +36,7 @@ type transport struct {
 
 	mu      sync.Mutex
 	kept    map[string]reply
+	size    int
 	limited *UnavailableError
 }
 
@@ -56,7 +57,8 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, limited
 	}
 	req = req.Clone(req.Context())
-	if t.token.secret != nil && originOf(req.URL.String()) == t.origin {
+	own := originOf(req.URL.String()) == t.origin
+	if own && t.token.secret != nil {
 		req.Header.Set("Authorization", "Bearer "+*t.token.secret)
 	}
 	if before.header != nil && req.Method == http.MethodGet {
@@ -75,7 +77,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, t.failure(resp, body)
 	case resp.StatusCode == http.StatusNotModified && before.header != nil:
 		resp.StatusCode, resp.Header, body = http.StatusOK, before.header.Clone(), before.body
-	case resp.StatusCode == http.StatusOK && req.Method == http.MethodGet && !fullLastPage(req, resp, body):
+	case resp.StatusCode == http.StatusOK && req.Method == http.MethodGet && own && !fullLastPage(req, resp, body):
 		t.keep(req.URL.String(), reply{resp.Header.Clone(), body})
 	}
 	resp.Body = io.NopCloser(bytes.NewReader(body))
@@ -89,15 +91,19 @@ func fullLastPage(req *http.Request, resp *http.Response, body []byte) bool {
 }
 
 func (t *transport) keep(address string, r reply) {
+	if r.header.Get("ETag") == "" {
+		return
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.kept) >= mostKept {
-		clear(t.kept)
+	if t.size += r.size() - t.kept[address].size(); t.size > mostKept {
+		t.kept, t.size = map[string]reply{}, r.size()
 	}
-	if r.header.Get("ETag") != "" && len(r.body) <= longestKept {
-		t.kept[address] = r
-	}
+	t.kept[address] = r
 }
+
+// size allows a hundred bytes for each header.
+func (r reply) size() int { return len(r.body) + 100*len(r.header) }
 
 func (t *transport) failure(resp *http.Response, body []byte) error {
 	status, message := resp.StatusCode, t.messageOf(resp, body)

@@ -16,7 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/view/report"
 )
 
-// A Courier does all of a queue's business with its forge, beside the driver and
+// A Courier takes a queue's branches to its forge, beside the driver and
 // through the store. So entries work on while the forge is slow or down.
 type Courier struct {
 	Checkout *workspace.Workspace
@@ -28,15 +28,10 @@ type Courier struct {
 	refused []string
 }
 
-// HasOpenPull reports that an entry has a pull request that is not known to have ended.
-func HasOpenPull(e stored.Entry) bool {
-	return e.Pull != nil && e.Pull.Number != 0 && e.Pull.Fate == ""
-}
-
 // Owes reports that an entry is done, and that its pull request does not show it. A nil courier owes nothing.
 func (c *Courier) Owes(e stored.Entry) bool {
-	return c != nil && (c.Opens || HasOpenPull(e)) && e.State == stored.Done && e.Proof != nil &&
-		(e.Pull == nil || e.Pull.Fate == "" && e.Pull.Head != e.Proof.Head)
+	return c != nil && (c.Opens || e.HasPull()) && e.State == stored.Done && e.Proof != nil &&
+		!e.Delivered() && (e.Pull == nil || e.Pull.Fate == "")
 }
 
 func (c *Courier) plans(e stored.Entry) bool {
@@ -65,29 +60,40 @@ func (c *Courier) round(ctx context.Context, tell func(id, text string)) error {
 		if !c.Owes(e) || !c.wanted(e) {
 			continue
 		}
-		record, news, err := c.deliver(ctx, e, q)
+		r, err := c.deliver(ctx, e, q)
 		if passing(ctx, err) {
 			return err
 		} else if err != nil {
-			record.Trouble, news = brief(err.Error()), "not delivered: "+err.Error()
+			r.record.Trouble, r.news = brief(err.Error()), "not delivered: "+err.Error()
 			c.refused = append(c.refused, e.ID+e.Proof.Head)
 		}
-		q.Entries[i].Pull = &record
-		if err := c.edit(e.ID, func(now *stored.Entry) { now.Pull = withTending(record, now.Pull) }); err != nil {
+		q.Entries[i].Pull = &r.record
+		if err := c.edit(e.ID, r.store); err != nil {
 			return err
 		}
-		tell(e.ID, news)
+		tell(e.ID, r.news)
 	}
 	return nil
 }
 
-// withTending keeps what has been stored of the rounds meanwhile.
-func withTending(record stored.Pull, now *stored.Pull) *stored.Pull {
-	if fate := record.Fate; now != nil {
-		record.Tending = now.Tending
-		record.Fate = cmp.Or(fate, now.Fate)
+// A receipt is what came of a delivery.
+type receipt struct {
+	record stored.Pull
+	// pull is zero if there is none.
+	pull forge.Pull
+	news string
+}
+
+// store keeps what tending has stored meanwhile.
+func (r receipt) store(q *stored.Queue, e *stored.Entry) {
+	if e.Merged() {
+		return
+	} else if e.Pull != nil {
+		r.record.Tending = e.Pull.Tending
 	}
-	return &record
+	if e.Pull = &r.record; e.State == stored.Done {
+		Follow(q, e, r.pull)
+	}
 }
 
 func passing(ctx context.Context, err error) bool {
@@ -95,10 +101,10 @@ func passing(ctx context.Context, err error) bool {
 }
 
 // edit overlooks an entry that has been removed meanwhile.
-func (c *Courier) edit(id string, change func(*stored.Entry)) error {
+func (c *Courier) edit(id string, change func(*stored.Queue, *stored.Entry)) error {
 	return stored.Of(c.Checkout).Update(func(q *stored.Queue) error {
 		if e := q.Entry(id); e != nil {
-			change(e)
+			change(q, e)
 		}
 		return nil
 	})
@@ -116,21 +122,26 @@ func (c *Courier) Plan(ctx context.Context, tell func(id, text string)) error {
 		if !c.plans(e) {
 			continue
 		}
+		asked := e.Order
+		e.Order = pastMerges(q, asked)
 		plan, refusal := c.plan(ctx, e, bases)
-		if passing(ctx, refusal) {
+		switch {
+		case passing(ctx, refusal):
 			return refusal
-		} else if refusal == nil && e.Pull != nil && plan.Base == e.Pull.Base && plan.From == e.Pull.From {
+		case refusal != nil && !c.holdsBack(e):
+			continue // an older base will do, and the delivery reports what lasts
+		case refusal == nil && e.Pull != nil && plan.Base == e.Pull.Base && plan.From == e.Pull.From:
 			continue
-		} else if refusal == nil && e.Pull == nil && !e.Stacked && plan.Base != c.Route.Local(e.Base) {
+		case refusal == nil && e.Pull == nil && !e.Stacked && plan.Base != c.Route.Local(e.Base):
 			tell(e.ID, "the remote has no branch "+e.Base+", so its pull request goes into "+plan.Base)
 		}
-		if err := c.edit(e.ID, func(now *stored.Entry) {
-			if !c.plans(*now) {
+		if err := c.edit(e.ID, func(_ *stored.Queue, now *stored.Entry) {
+			if !c.plans(*now) || !sameOrder(now.Order, asked) {
 				return
 			} else if refusal != nil {
 				Fail(now, refusal.Error())
 			} else {
-				now.Pull = &plan
+				now.Order, now.Pull = e.Order, &plan
 			}
 		}); err != nil {
 			return err
@@ -152,39 +163,38 @@ func (c *Courier) plan(ctx context.Context, e stored.Entry, known map[string]sto
 	return plan, c.Route.Claim(ctx, e.Branch(), plan.Base)
 }
 
-// deliver returns the entry's new record, and a line about it.
-func (c *Courier) deliver(ctx context.Context, e stored.Entry, q *stored.Queue) (record stored.Pull, news string, err error) {
+func (c *Courier) deliver(ctx context.Context, e stored.Entry, q *stored.Queue) (r receipt, err error) {
+	record := &r.record
 	if e.Pull != nil {
-		record = *e.Pull
+		*record = *e.Pull
 	}
 	if record.Base == "" { // it began without --pr
-		if record, err = c.plan(ctx, e, map[string]stored.Pull{}); err != nil {
-			return stored.Pull{}, "", err
+		if *record, err = c.plan(ctx, e, map[string]stored.Pull{}); err != nil {
+			return receipt{}, err
 		}
 	}
 	if record.Number == 0 {
 		if record.Base, err = c.openBase(ctx, record.Base, q); err != nil {
-			return record, "", err
+			return r, err
 		}
 	}
-	work, err := c.work(e, record.Base)
+	work, err := c.work(e, *record)
 	if err != nil {
-		return record, "", err
+		return r, err
 	}
 	pull, err := c.Route.Deliver(ctx, work)
 	if errors.Is(err, delivery.ErrEmpty) {
-		record.Head, record.Trouble = e.Proof.Head, err.Error()
-		return record, err.Error(), nil
+		record.Head, record.Trouble, r.news = e.Proof.Head, err.Error(), err.Error()
+		return r, nil
 	} else if err != nil {
-		return record, "", err
+		return r, err
 	}
 	record.Number, record.URL, record.Draft, record.Trouble = pull.Number, pull.URL, pull.Draft, ""
-	if record.Head = pull.Head; pull.State == forge.Closed {
-		record.Fate = stored.Closed
-	} else {
+	if pull.State == forge.Open || pull.Head == e.Proof.Head {
 		record.Head = e.Proof.Head
 	}
-	return record, work.News(pull), nil
+	r.pull, r.news = pull, work.News(pull)
+	return r, nil
 }
 
 // openBase passes over the entries below in a stack that are merged already, or had nothing to show.
@@ -206,7 +216,7 @@ func (c *Courier) openBase(ctx context.Context, base string, q *stored.Queue) (s
 	return base, nil
 }
 
-func (c *Courier) work(e stored.Entry, base string) (delivery.Work, error) {
+func (c *Courier) work(e stored.Entry, record stored.Pull) (delivery.Work, error) {
 	w, run := c.Checkout.ParallelRun(e.ID, e.Run)
 	collector := report.NewCollector(0)
 	past, err := history.Load(w, run, collector.Add)
@@ -214,5 +224,8 @@ func (c *Courier) work(e stored.Entry, base string) (delivery.Work, error) {
 		return delivery.Work{}, err
 	}
 	conclude.AddTo(collector, run)
-	return delivery.Work{Branch: e.Branch(), Base: base, Issue: e.Issue, Proof: *e.Proof, Report: collector.Report(past, c.Checkout.Repo, time.Now())}, nil
+	return delivery.Work{
+		Branch: e.Branch(), Base: record.Base, Issue: e.Issue, Replaces: record.Replaces,
+		Proof: *e.Proof, Report: collector.Report(past, c.Checkout.Repo, time.Now()),
+	}, nil
 }

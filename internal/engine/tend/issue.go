@@ -47,7 +47,7 @@ func SpecOf(issue forge.Issue) (string, error) {
 
 var htmlComment = lazy.Compile(`(?s)<!--.*?(-->|\z)`)
 
-// visible leaves out HTML comments, which the person who vouched for the text was not shown.
+// visible leaves out HTML comments, which the person who vouched for a text, or quoted it, was not shown.
 func visible(markdown string) string {
 	var spans [][2]int
 	note := func(segments *text.Segments) {

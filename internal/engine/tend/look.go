@@ -2,8 +2,9 @@ package tend
 
 import (
 	"context"
-	"errors"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/engine/forge"
@@ -15,24 +16,20 @@ import (
 type look struct {
 	*delivery.Route
 	repo *git.Repo
-	// clean holds the pairs of commits that are known to merge. It outlasts the pass.
-	clean map[[2]string]bool
-	// merged holds the branches of the entries that have been merged.
-	merged  map[string]bool
+	// queue is as it was when the pass began.
+	queue *stored.Queue
+	// clean holds the merges that are known to have no conflict. It outlasts the pass.
+	clean   map[git.Merge]bool
 	tips    map[string]string
 	checks  map[string][]forge.Check
 	writers map[string]bool
 }
 
 func (t *Tender) newLook(q *stored.Queue) look {
-	l := look{
-		repo: t.Repo, clean: t.clean,
-		merged: map[string]bool{}, tips: map[string]string{}, checks: map[string][]forge.Check{}, writers: map[string]bool{},
+	return look{
+		Route: t.Route, repo: t.Repo, queue: q, clean: t.clean,
+		tips: map[string]string{}, checks: map[string][]forge.Check{}, writers: map[string]bool{},
 	}
-	for _, e := range q.Entries {
-		l.merged[e.Branch()] = opened(e) && e.Pull.Fate == stored.Merged
-	}
-	return l
 }
 
 // once returns what is known of a key, or else asks.
@@ -48,68 +45,120 @@ func once[T any](ctx context.Context, known map[string]T, key string, ask func(c
 	return answer, err
 }
 
-// retarget moves a pull request off the branch of an entry that has been merged.
-func (l look) retarget(ctx context.Context, e stored.Entry, pull forge.Pull) (forge.Pull, error) {
-	if pull.State != forge.Open || !l.merged[pull.Base] || pull.Base == e.Onto() {
-		return pull, nil
-	}
-	pull.Base = e.Onto()
-	return l.Forge.EditPull(ctx, pull.Number, pull.Proposal)
-}
-
 // at goes no deeper than the entry's state can use.
-func (l look) at(ctx context.Context, e stored.Entry, pull forge.Pull) (s Sight, err error) {
-	if s.Pull = pull; pull.State != forge.Open || e.Round() != nil || e.Proof == nil {
-		return s, nil
-	}
-	if s.Base, err = once(ctx, l.tips, pull.Base, l.FetchBase); err != nil {
+func (l look) at(ctx context.Context, e stored.Entry) (s Sight, err error) {
+	if s.Pull, err = l.retargeted(ctx, e); err != nil {
 		return s, err
 	}
-	if s.Theirs, err = l.theirs(ctx, e, pull); err != nil || s.Theirs != "" {
+	if s.Pull.State != forge.Open {
+		s.Orphaned, err = l.orphaned(ctx, s.Pull)
+		return s, err
+	}
+	if e.Proof == nil || e.Round() != nil && !stuckOnTheirs(e) {
+		return s, nil
+	}
+	if s.Base, err = once(ctx, l.tips, s.Pull.Base, l.FetchBase); err != nil {
+		return s, err
+	}
+	if s.Theirs, err = l.theirs(ctx, e, s.Pull); err != nil || s.Theirs != "" {
 		return s, err
 	}
 	// What CI and people say of an older head is not about the work as it stands.
-	if e.State != stored.Done || pull.Head != e.Proof.Head {
+	if e.State != stored.Done || !e.Delivered() || s.Pull.Head != e.Proof.Head {
 		return s, nil
 	}
 	if err := l.compare(e, &s); err != nil || s.Behind != "" {
 		return s, err
 	}
-	var failuresErr error
-	s.Failures, failuresErr = l.failures(ctx, e, s.Base)
+	if s.Failures, err = l.failures(ctx, e, s.Base); err != nil {
+		return s, err
+	}
 	s.Comments, err = l.comments(ctx, e)
-	return s, errors.Join(failuresErr, err)
+	return s, err
+}
+
+// retargeted returns an entry's pull request, once that is off the branch of an entry that has been merged.
+func (l look) retargeted(ctx context.Context, e stored.Entry) (forge.Pull, error) {
+	pull, err := l.Forge.Pull(ctx, e.Pull.Number)
+	parent := l.mergedFrom(pull.Base)
+	if err != nil || pull.State != forge.Open || parent == nil {
+		return pull, err
+	}
+	for range l.queue.Entries {
+		pull.Base = parent.Pull.Base
+		if parent = l.mergedFrom(pull.Base); parent == nil {
+			break
+		}
+	}
+	return l.Forge.EditPull(ctx, pull.Number, pull.Proposal)
+}
+
+// orphaned reports that a pull request was closed by the deletion of its base, as that was merged.
+func (l look) orphaned(ctx context.Context, pull forge.Pull) (bool, error) {
+	const together = 30 * time.Second
+	parent := l.mergedFrom(pull.Base)
+	if pull.State != forge.Closed || parent == nil {
+		return false, nil
+	}
+	merged, err := l.Forge.Pull(ctx, parent.Pull.Number)
+	if gap := pull.Ended.Sub(merged.Ended); err != nil || pull.Ended.IsZero() || gap < 0 || gap > together {
+		return false, err
+	}
+	tip, err := l.Fetch(ctx, pull.Base)
+	return tip == "", err
+}
+
+// mergedFrom returns the merged entry that a branch belongs to, or nil.
+func (l look) mergedFrom(branch string) *stored.Entry {
+	return l.merged(func(e stored.Entry) bool { return e.Branch() == branch })
+}
+
+func (l look) merged(matches func(stored.Entry) bool) *stored.Entry {
+	if at := slices.IndexFunc(l.queue.Entries, func(e stored.Entry) bool { return e.Merged() && matches(e) }); at >= 0 {
+		return &l.queue.Entries[at]
+	}
+	return nil
 }
 
 func (l look) theirs(ctx context.Context, e stored.Entry, pull forge.Pull) (string, error) {
-	if pull.Head == e.Proof.Head || pull.Head == e.Pull.Head {
+	last := e.Pull.Head
+	if stuckOnTheirs(e) {
+		last = e.Proof.Head
+	}
+	if pull.Head == last || pull.Head == e.Proof.Head {
 		return "", nil
 	}
 	// The forge's word may lag a push, so git is asked.
 	tip, err := l.Fetch(ctx, e.Branch())
-	if err != nil || tip == "" || tip == e.Pull.Head || l.repo.Contains(e.Proof.Head, tip) {
+	// Work that is on its way may have the tip already. Otherwise an older tip means that they have taken commits back.
+	if err != nil || tip == last || last != e.Proof.Head && l.repo.Contains(e.Proof.Head, tip) {
 		return "", err
 	}
 	return tip, nil
 }
 
+// compare finds out whether the base must be merged in.
 func (l look) compare(e stored.Entry, s *Sight) error {
-	pair := [2]string{e.Proof.Head, s.Base}
-	if l.clean[pair] {
+	if l.repo.Contains(e.Proof.Head, s.Base) {
 		return nil
 	}
-	conflicts, err := l.repo.Conflicts(e.Proof.Head, s.Base)
-	switch s.Conflicts = len(conflicts) > 0; {
-	case err != nil:
-		return err
-	case s.Conflicts:
-		s.Behind = "the branch conflicts with " + s.Pull.Base
-	case !l.repo.Contains(e.Proof.Head, s.Base) && !l.repo.Contains(s.Base, e.From):
+	if !l.repo.Contains(s.Base, e.From) {
 		s.Behind = s.Pull.Base + " lacks the commit that the branch began at, as after a squash"
-	default:
-		l.clean[pair] = true
+		if parent := l.merged(func(m stored.Entry) bool { return m.Pull.Base == s.Pull.Base && l.repo.Contains(m.Pull.Head, e.From) }); parent != nil {
+			s.Squashed = parent.Pull.Head
+		}
 	}
-	return nil
+	merge := git.Merge{Ours: e.Proof.Head, Theirs: s.Base, Squashed: s.Squashed}
+	if l.clean[merge] {
+		return nil
+	}
+	conflicts, err := l.repo.Conflicts(merge)
+	if s.Conflicts = len(conflicts) > 0; s.Conflicts {
+		s.Behind = "the branch conflicts with " + s.Pull.Base
+	} else if err == nil {
+		l.clean[merge] = true
+	}
+	return err
 }
 
 func (l look) failures(ctx context.Context, e stored.Entry, base string) (failures []Failure, _ error) {
@@ -119,7 +168,7 @@ func (l look) failures(ctx context.Context, e stored.Entry, base string) (failur
 	}
 	for _, check := range checks {
 		f := Failure{Check: check, Key: git.ShortHash(e.Proof.Head) + " " + check.Name}
-		if check.Result != forge.Failed || check.Name == delivery.StatusName || slices.Contains(e.Pull.Heard, f.Key) {
+		if check.Result != forge.Failed || check.Name == delivery.StatusName || e.Pull.Heard(f.Key) {
 			continue
 		}
 		if f.AtBase, err = l.result(ctx, base, check.Name); err != nil {
@@ -153,13 +202,14 @@ func (l look) comments(ctx context.Context, e stored.Entry) (unheard []Comment, 
 		return nil, err
 	}
 	for _, c := range comments {
-		if slices.Contains(e.Pull.Heard, c.ID) {
+		if e.Pull.Heard(c.ID) {
 			continue
 		}
 		writer, err := once(ctx, l.writers, c.Author, l.Forge.MayWrite)
 		if err != nil {
 			return nil, err
 		}
+		c.Body = strings.TrimSpace(visible(c.Body))
 		unheard = append(unheard, Comment{c, writer})
 	}
 	return unheard, nil

@@ -2,6 +2,7 @@ package tend
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	stored "github.com/ralph/ralph/internal/store/queue"
@@ -19,30 +20,40 @@ func pullNote(e stored.Entry) string {
 	for _, remark := range e.Pull.Remarks {
 		parts = append(parts, report.Quote(remark))
 	}
-	for i, round := range e.Pull.Rounds {
-		delivered := i < len(e.Pull.Rounds)-1 || round.To != "" && e.Proof != nil && e.Proof.Head == e.Pull.Head
-		parts = append(parts, fmt.Sprintf("**Round %d:** %s. %s", i+1, causes(round), outcome(round, delivered)))
+	return strings.Join(append(parts, accounts(e)...), "\n\n")
+}
+
+// accounts tells of as many of the latest rounds as a comment has room for.
+func accounts(e stored.Entry) (told []string) {
+	room := 50_000 // of the 65,536 characters that GitHub takes
+	for i, round := range slices.Backward(e.Pull.Rounds) {
+		delivered := i < len(e.Pull.Rounds)-1 || round.To != "" && e.Delivered()
+		account := fmt.Sprintf("**Round %d:** %s. %s", i+1, causes(round), outcome(round, delivered))
+		if room -= len(account); room < 0 {
+			break
+		}
+		told = append(told, account)
 	}
-	return strings.Join(parts, "\n\n")
+	slices.Reverse(told)
+	return told
 }
 
 // issueNote returns ralph's one comment on the issue that an entry came from.
 func issueNote(e stored.Entry) string {
-	switch need := needOf(e); {
-	case e.Pull != nil && e.Pull.Number != 0:
+	if e.HasPull() {
 		return fmt.Sprintf("ralph has opened #%d for this.", e.Pull.Number)
-	case need != "":
-		return need
 	}
-	return ""
+	return needOf(e)
 }
 
 func needOf(e stored.Entry) string {
-	switch e.State {
-	case stored.Failed:
+	switch {
+	case e.State == stored.Failed:
 		return fmt.Sprintf("**ralph has stopped, and needs a person.** Where it runs, `ralph queue show %s` says why, and `ralph queue retry %[1]s` lets it go on.", e.ID)
-	case stored.Waiting:
+	case e.State == stored.Waiting:
 		return fmt.Sprintf("**ralph has a question.** Where it runs, `ralph queue show %s` has it.", e.ID)
+	case e.State == stored.Done && e.Pull != nil && e.Pull.Trouble != "":
+		return fmt.Sprintf("**ralph could not deliver its work, and needs a person.** Where it runs, `ralph queue show %s` says why.", e.ID)
 	}
 	return ""
 }

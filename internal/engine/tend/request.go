@@ -71,8 +71,8 @@ func describeComment(c Comment) string {
 	return text
 }
 
-// Resolve words a round whose merge has conflicts.
-func Resolve(p *stored.Pull, conflicts []string) string {
+// resolution words a round whose merge has conflicts.
+func resolution(p *stored.Pull, conflicts []string) string {
 	const most = 50
 	return fmt.Sprintf("Round %d on the pull request: %s. ralph has merged, and git could not settle these files:\n%s\n"+
 		"Resolve each conflict so that what both sides meant still holds, and leave no marker. Where there is none, one side "+

@@ -1,4 +1,5 @@
-// Package tend looks after the pull requests that the queue has opened.
+// Package tend looks after the pull requests that the queue has opened, and the
+// issues that they come from.
 //
 // Each pass takes a [Sight] of a pull request, and [Weigh] compares it with the
 // stored entry. No event is relied on, so none can be missed. A pass that cannot
@@ -18,14 +19,18 @@ import (
 // A Sight is a pull request as the forge and git have it now.
 type Sight struct {
 	Pull forge.Pull
+	// Orphaned reports that no person closed it, but the forge, which will not open it again.
+	Orphaned bool
 	// Base is the tip of the branch that it goes into.
 	Base string
-	// Theirs is the tip of its own branch, if that has commits which the entry lacks.
+	// Theirs is the tip of its own branch, if somebody else has moved that.
 	Theirs string
 	// Behind says why the base must be merged in, or is "".
 	Behind string
 	// Conflicts reports that the merge would need an agent.
 	Conflicts bool
+	// Squashed is as in a [stored.Round].
+	Squashed string
 	// Failures and Comments are those that the entry has not heard.
 	Failures []Failure
 	Comments []Comment
@@ -55,50 +60,43 @@ const (
 
 // Weigh brings an entry up to a sight of its pull request, and gives it a round if one is due.
 func Weigh(q *stored.Queue, e *stored.Entry, s Sight, mostRounds int) {
-	if e.Pull.Fate == stored.Closed && e.State == stored.Done {
-		e.Reason = e.Proof.Summary
-	}
-	e.Pull.Fate, e.Pull.Remarks = "", nil
-	switch s.Pull.State {
-	case forge.Merged:
-		merged(q, e, s.Pull.Base)
-		return
-	case forge.Closed:
-		if e.Pull.Fate = stored.Closed; e.State == stored.Done {
-			e.Reason = "its pull request was closed"
+	e.Pull.Remarks = nil
+	if s.Orphaned {
+		// The courier now owes it a pull request.
+		p := e.Pull
+		p.Replaces, p.Number, p.URL, p.Head, p.Fate = p.Number, 0, "", "", ""
+		if e.State == stored.Done {
+			e.Reason = fmt.Sprintf("the forge closed #%d when its base was deleted, so it gets a new pull request", p.Replaces)
 		}
 		return
+	}
+	if queue.Follow(q, e, s.Pull); s.Pull.State != forge.Open {
+		return
+	}
+	if s.Theirs != "" && stuckOnTheirs(*e) {
+		// They have had another go, which replaces the last.
+		e.Pull.Head = e.Proof.Head
+		e.DropRound()
 	}
 	if e.Round() != nil {
 		return
 	}
-	round, heard := due(e, s)
-	switch {
+	switch round := due(e, s); {
 	case round == nil:
-	case (round.Request != "" || round.Merge == s.Base && s.Conflicts) && paidRounds(e.Pull) >= mostRounds:
+	case (round.Request != "" || s.Conflicts) && paidRounds(e.Pull) >= mostRounds:
 		queue.Fail(e, fmt.Sprintf("its pull request has had %s, which is forge.max_rounds, and needs more: %s",
 			phrase.Count(mostRounds, "round"), round.Causes[0].Text))
 	default:
 		round.Base, round.From = s.Base, e.Proof.Head
-		e.Pull.Rounds, e.Pull.Heard = append(e.Pull.Rounds, *round), append(e.Pull.Heard, heard...)
+		e.Pull.Rounds, e.Pull.Trouble = append(e.Pull.Rounds, *round), ""
 		e.State, e.Reason = stored.Queued, "its pull request needs work: "+round.Causes[0].Text
 	}
 }
 
-// merged lets what was stacked on an entry build on the branch that it went into.
-func merged(q *stored.Queue, e *stored.Entry, base string) {
-	if e.Round() != nil {
-		e.Pull.Rounds = e.Pull.Rounds[:len(e.Pull.Rounds)-1]
-	}
-	e.Pull.Fate, e.State, e.Reason = stored.Merged, stored.Done, "its pull request was merged"
-	for i := range q.Entries {
-		if child := &q.Entries[i]; child.Stacked && child.After == e.ID {
-			child.Stacked, child.Base = false, base
-			if parent := q.Entry(e.After); e.Stacked && parent != nil && base == parent.Branch() {
-				child.Stacked, child.After = true, parent.ID
-			}
-		}
-	}
+// stuckOnTheirs reports that an entry has failed on the proof of what somebody pushed.
+func stuckOnTheirs(e stored.Entry) bool {
+	round := e.Round()
+	return round != nil && round.TakesTheirs() && e.State == stored.Failed && e.Proof != nil && e.Proof.Head == round.Merge
 }
 
 func paidRounds(p *stored.Pull) (paid int) {
@@ -110,17 +108,17 @@ func paidRounds(p *stored.Pull) (paid int) {
 	return paid
 }
 
-// due returns the most pressing round, and the keys of what it answers. A merge
-// has a round to itself, so that its commit holds nothing else.
-func due(e *stored.Entry, s Sight) (_ *stored.Round, heard []string) {
-	merge := func(commit, why string) (*stored.Round, []string) {
-		return &stored.Round{Merge: commit, Causes: []stored.Cause{{Text: why}}}, nil
+// due returns the most pressing round, or nil. A merge has a round to itself, so
+// that its commit holds nothing else.
+func due(e *stored.Entry, s Sight) *stored.Round {
+	merge := func(commit, why string) *stored.Round {
+		return &stored.Round{Merge: commit, Squashed: s.Squashed, Causes: []stored.Cause{{Text: why}}}
 	}
 	switch {
 	case s.Theirs != "":
 		return merge(s.Theirs, "somebody has pushed to the branch")
 	case e.State != stored.Done:
-		return nil, nil
+		return nil
 	case s.Behind != "":
 		return merge(s.Base, s.Behind)
 	}
@@ -129,16 +127,16 @@ func due(e *stored.Entry, s Sight) (_ *stored.Round, heard []string) {
 	}
 	failures, comments := ownFailures(e.Pull, s), requests(e.Pull, s.Comments)
 	if len(failures) == 0 && len(comments) == 0 {
-		return nil, nil
+		return nil
 	}
 	round := &stored.Round{Request: request(e.Pull, failures, comments)}
 	for _, f := range failures {
-		round.Causes, heard = append(round.Causes, stored.Cause{Text: "the check " + f.Name + " failed"}), append(heard, f.Key)
+		round.Causes = append(round.Causes, stored.Cause{Key: f.Key, Text: "the check " + f.Name + " failed"})
 	}
 	for _, c := range comments {
-		round.Causes, heard = append(round.Causes, stored.Cause{Text: c.Author + " commented", URL: c.URL}), append(heard, c.ID)
+		round.Causes = append(round.Causes, stored.Cause{Key: c.ID, Text: c.Author + " commented", URL: c.URL})
 	}
-	return round, heard
+	return round
 }
 
 func (f Failure) mendedAtBase() bool { return f.AtStart == forge.Failed && f.AtBase == forge.Passed }
@@ -163,13 +161,13 @@ func ownFailures(p *stored.Pull, s Sight) (own []Failure) {
 	return own[:min(len(own), mostFailures)]
 }
 
-// requests returns the comments that ask something of ralph, and marks the rest as heard.
+// requests returns the comments that ask something of ralph, and marks the rest as ignored.
 func requests(p *stored.Pull, comments []Comment) (asking []Comment) {
 	for _, c := range comments {
 		if c.FromWriter && c.Verdict != forge.Approved && c.Body != "" {
 			asking = append(asking, c)
 		} else {
-			p.Heard = append(p.Heard, c.ID)
+			p.Ignored = append(p.Ignored, c.ID)
 		}
 	}
 	return asking[:min(len(asking), mostComments)]

@@ -11,7 +11,7 @@ import (
 )
 
 func delivered(id string) stored.Entry {
-	return stored.Entry{ID: id, State: stored.Done, Proof: &stored.Proof{Head: "head"}, Pull: &stored.Pull{Number: 1, Head: "head"}}
+	return stored.Entry{ID: id, From: "start", State: stored.Done, Proof: &stored.Proof{Head: "head"}, Pull: &stored.Pull{Number: 1, Head: "head"}}
 }
 
 func TestWeigh(t *testing.T) {
@@ -108,5 +108,26 @@ func TestASpecHoldsWhatAReaderSees(t *testing.T) {
 		if _, err := SpecOf(issue); err == nil {
 			t.Errorf("an issue of %d bytes, open: %v, was taken", len(issue.Body), issue.Open)
 		}
+	}
+}
+
+func TestAMergeSaysWhatItLeftBehind(t *testing.T) {
+	for head, want := range map[string]bool{"head": false, "later": true} {
+		e := delivered("a")
+		e.Proof.Head = head
+		Weigh(&stored.Queue{}, &e, Sight{Pull: forge.Pull{State: forge.Merged, Head: "head"}}, 1)
+		if strings.Contains(e.Reason, "without its latest work") != want {
+			t.Errorf("at %s: %s", head, e.Reason)
+		}
+	}
+}
+
+func TestANoteFitsAComment(t *testing.T) {
+	e := delivered("a")
+	for range 100 {
+		e.Pull.Rounds = append(e.Pull.Rounds, stored.Round{To: "head", Reply: strings.Repeat("word ", 400)})
+	}
+	if note := pullNote(e); len(note) > 65_000 || !strings.Contains(note, "Round 100:") {
+		t.Errorf("a note of %d bytes", len(note))
 	}
 }

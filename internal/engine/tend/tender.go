@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/engine/forge"
 	stored "github.com/ralph/ralph/internal/store/queue"
@@ -20,15 +19,13 @@ import (
 type Tender struct {
 	Store stored.Store
 	Repo  *git.Repo
-	// Settings returns an entry's. It is first asked when there is something to tend.
-	Settings func(stored.Entry) (hats.Forge, error)
-	// Notice is told of what goes wrong with an entry, once until it changes.
-	Notice func(id, text string)
+	Route *delivery.Route
+	// MostRounds bounds those that take an agent, for each pull request.
+	MostRounds int
 
-	route      *delivery.Route
-	mostRounds int
-	clean      map[[2]string]bool
-	troubles   map[string]string
+	notice   func(id, text string)
+	clean    map[git.Merge]bool
+	troubles map[string]string
 }
 
 // Passes come quickly while things happen, and ever more slowly when they do not.
@@ -37,9 +34,9 @@ const (
 	longestRest  = time.Minute
 )
 
-// Run returns when ctx ends.
-func (t *Tender) Run(ctx context.Context) {
-	t.clean, t.troubles = map[[2]string]bool{}, map[string]string{}
+// Run returns when ctx ends. Notice is told of what goes wrong, once until it changes.
+func (t *Tender) Run(ctx context.Context, notice func(id, text string)) {
+	t.notice, t.clean, t.troubles = notice, map[git.Merge]bool{}, map[string]string{}
 	var last []stored.Entry
 	for rest := shortestRest; ctx.Err() == nil; rest = min(rest+rest/4, longestRest) {
 		tended, notBefore := t.pass(ctx)
@@ -60,85 +57,65 @@ func (t *Tender) pass(ctx context.Context) (tended []stored.Entry, notBefore tim
 		return nil, notBefore // the driver reports it
 	}
 	l := t.newLook(q)
+	var outage error
 	for _, e := range q.Entries {
-		if opened(e) && e.Pull.Fate == stored.Merged || !opened(e) && e.Issue == 0 {
+		if e.Merged() || !e.HasPull() && e.Issue == 0 {
 			continue
 		}
-		err := t.connect(ctx, e)
-		if l.Route = t.route; err == nil {
-			err = t.tend(ctx, l, e)
+		tended = append(tended, e)
+		err := t.tend(ctx, l, e)
+		down, isDown := errors.AsType[*forge.UnavailableError](err)
+		if ctx.Err() != nil {
+			return tended, notBefore
+		} else if !isDown {
+			t.report(e.ID, err)
+			continue
 		}
-		if tended = append(tended, e); ctx.Err() != nil {
+		// It may be only this one's log or branch that cannot be had, so the others still get their look.
+		if outage, notBefore = fmt.Errorf("%w; ralph will try again", down), down.Until; notBefore.After(time.Now()) {
 			break
 		}
-		if down, ok := errors.AsType[*forge.UnavailableError](err); ok {
-			t.report("", fmt.Errorf("%w; ralph will try again", down))
-			return tended, down.Until
-		}
-		t.report("", nil)
-		t.report(e.ID, err)
 	}
+	t.report("", outage)
 	return tended, notBefore
 }
 
-func (t *Tender) connect(ctx context.Context, e stored.Entry) error {
-	if t.route != nil {
-		return nil
-	}
-	settings, err := t.Settings(e)
-	if err != nil {
-		return err
-	}
-	route, err := delivery.Connect(ctx, t.Repo, settings)
-	if err == nil {
-		t.route, t.mostRounds = route, settings.MaxRounds
-	}
-	return err
-}
-
-func opened(e stored.Entry) bool { return e.Pull != nil && e.Pull.Number != 0 }
-
+// report tells of an outage, which has no id, only once however its wording changes.
 func (t *Tender) report(id string, err error) {
 	if err == nil {
 		delete(t.troubles, id)
 	} else if was, troubled := t.troubles[id]; !troubled || id != "" && was != err.Error() {
 		t.troubles[id] = err.Error()
-		t.Notice(id, err.Error())
+		t.notice(id, err.Error())
 	}
 }
 
+// tend keeps the comments up to date even if the forge refuses to show all of the pull request.
 func (t *Tender) tend(ctx context.Context, l look, e stored.Entry) (err error) {
-	if opened(e) && e.State != stored.Running {
-		if e, err = t.weigh(ctx, l, e); err != nil {
+	if e.HasPull() && e.State != stored.Running {
+		if e, err = t.weigh(ctx, l, e); forge.IsUnavailable(err) {
 			return err
 		}
 	}
-	if opened(e) && e.Pull.Fate == "" {
-		err = t.tell(ctx, e, e.Pull.Number, pullNote(e))
+	if e.HasPull() && e.Pull.Fate == "" {
+		err = cmp.Or(err, t.tell(ctx, e, e.Pull.Number, pullNote(e)))
 	}
-	if e.Issue != 0 && err == nil {
-		err = t.tell(ctx, e, e.Issue, issueNote(e))
+	if e.Issue != 0 {
+		err = cmp.Or(err, t.tell(ctx, e, e.Issue, issueNote(e)))
 	}
 	return err
 }
 
 // weigh returns the entry as it then is.
 func (t *Tender) weigh(ctx context.Context, l look, e stored.Entry) (stored.Entry, error) {
-	pull, err := t.route.Forge.Pull(ctx, e.Pull.Number)
-	if err == nil {
-		pull, err = l.retarget(ctx, e, pull)
-	}
-	if err != nil {
-		return e, err
-	}
-	sight, err := l.at(ctx, e, pull)
+	sight, err := l.at(ctx, e)
 	if err != nil {
 		return e, err
 	}
 	err = t.Store.Update(func(q *stored.Queue) error {
 		// If it has moved meanwhile, the next pass looks again.
 		if now := q.Entry(e.ID); now != nil && reflect.DeepEqual(*now, e) {
-			Weigh(q, now, sight, t.mostRounds)
+			Weigh(q, now, sight, t.MostRounds)
 			e = *now
 		}
 		return nil
@@ -156,7 +133,7 @@ func (t *Tender) tell(ctx context.Context, e stored.Entry, number int, note stri
 	if e.Told[number] == digest {
 		return nil
 	}
-	if err := t.route.SetNote(ctx, number, note); err != nil {
+	if err := t.Route.SetNote(ctx, number, note); err != nil {
 		return err
 	}
 	_, err := t.Store.UpdateEntry(e.ID, func(e *stored.Entry) {

@@ -1,6 +1,11 @@
 package queue
 
-import "github.com/ralph/ralph/internal/sys/git"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ralph/ralph/internal/sys/git"
+)
 
 // Tending is what has happened on a pull request since it was opened.
 type Tending struct {
@@ -9,10 +14,19 @@ type Tending struct {
 	Rounds []Round `json:"rounds,omitempty"`
 	// Excused counts the rounds before a person last asked for more.
 	Excused int `json:"excused,omitempty"`
-	// Heard holds the keys of the comments and failures that need nothing more.
-	Heard []string `json:"heard,omitempty"`
+	// Ignored holds the keys of the comments that ask nothing, or whose authors are not obeyed.
+	Ignored []string `json:"ignored,omitempty"`
+	// Replaces is the number of an earlier one, which the forge closed because its base was deleted.
+	Replaces int `json:"replaces,omitempty"`
 	// Remarks say why something is being left alone.
 	Remarks []string `json:"remarks,omitempty"`
+}
+
+// Heard reports that the comment or failure with a key needs no further round.
+func (t Tending) Heard(key string) bool {
+	return slices.Contains(t.Ignored, key) || slices.ContainsFunc(t.Rounds, func(r Round) bool {
+		return slices.ContainsFunc(r.Causes, func(c Cause) bool { return c.Key == key })
+	})
 }
 
 // A Fate is how a pull request ended.
@@ -32,6 +46,8 @@ type Round struct {
 	// Merge is a commit to take in first, if any. Draft is the result, once there is one.
 	Merge string    `json:"merge,omitempty"`
 	Draft git.Draft `json:"draft,omitzero"`
+	// Squashed is the head of the entry below in a stack, if Merge has its changes and not its commits.
+	Squashed string `json:"squashed,omitempty"`
 	// Request is what the agent is told. It is dropped when the round ends, and Paid then says that there was one.
 	Request string `json:"request,omitempty"`
 	Paid    bool   `json:"paid,omitempty"`
@@ -42,8 +58,13 @@ type Round struct {
 	Reply string `json:"reply,omitempty"`
 }
 
+// TakesTheirs reports that the round is for commits which somebody has pushed to the branch.
+func (r Round) TakesTheirs() bool { return r.Merge != "" && r.Merge != r.Base }
+
 // A Cause is one thing that a round answers.
 type Cause struct {
+	// Key is that of a comment or a failure.
+	Key string `json:"key,omitempty"`
 	// Text may quote anybody.
 	Text string `json:"text"`
 	URL  string `json:"url,omitempty"`
@@ -55,4 +76,33 @@ func (e Entry) Round() *Round {
 		return nil
 	}
 	return &e.Pull.Rounds[len(e.Pull.Rounds)-1]
+}
+
+// DropRound forgets the one that has not ended, if there is one.
+func (e *Entry) DropRound() {
+	if e.Round() != nil {
+		e.Pull.Rounds = e.Pull.Rounds[:len(e.Pull.Rounds)-1]
+	}
+}
+
+// HasPull reports that a pull request has been opened, whatever has become of it.
+func (e Entry) HasPull() bool { return e.Pull != nil && e.Pull.Number != 0 }
+
+// Merged reports that its pull request is known to be.
+func (e Entry) Merged() bool { return e.HasPull() && e.Pull.Fate == Merged }
+
+// Delivered reports that the forge has been given the commit that was last proved.
+func (e Entry) Delivered() bool {
+	return e.Pull != nil && e.Proof != nil && e.Pull.Head == e.Proof.Head
+}
+
+// LastTip returns where its branch was last known to be, for one that has been deleted.
+func (e Entry) LastTip() string {
+	switch {
+	case e.Proof != nil:
+		return e.Proof.Head
+	case e.Pull != nil:
+		return cmp.Or(e.Pull.Head, e.From)
+	}
+	return e.From
 }

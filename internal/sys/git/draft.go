@@ -15,16 +15,23 @@ type Draft struct {
 	Conflicts []string `json:"conflicts,omitempty"`
 }
 
-// DraftMerge merges two commits without touching a working tree.
-func (r *Repo) DraftMerge(ours, theirs, message string) (d Draft, err error) {
-	if r.contains(theirs, ours) {
-		return Draft{Commit: theirs}, nil
+// A Merge names two commits to be merged.
+type Merge struct {
+	Ours, Theirs string
+	// Squashed, if set, is a commit whose changes Theirs has taken in without its history.
+	Squashed string
+}
+
+// DraftMerge touches no working tree.
+func (r *Repo) DraftMerge(m Merge, message string) (d Draft, err error) {
+	if r.contains(m.Theirs, m.Ours) {
+		return Draft{Commit: m.Theirs}, nil
 	}
-	tree, conflicts, err := r.mergeTree(ours, theirs)
+	tree, conflicts, err := r.mergeTree(m)
 	if err != nil {
 		return d, err
 	}
-	commit := r.git("commit-tree", tree, "-p", ours, "-p", theirs, "-m", message)
+	commit := r.git("commit-tree", tree, "-p", m.Ours, "-p", m.Theirs, "-m", message)
 	if signs, _ := r.git("config", "--type=bool", "commit.gpgSign").optionalLine(); signs == "true" {
 		commit.args = append(commit.args, "--gpg-sign")
 	}
@@ -33,20 +40,27 @@ func (r *Repo) DraftMerge(ours, theirs, message string) (d Draft, err error) {
 }
 
 // Conflicts lists the paths in which two commits do not merge.
-func (r *Repo) Conflicts(ours, theirs string) ([]string, error) {
-	_, conflicts, err := r.mergeTree(ours, theirs)
+func (r *Repo) Conflicts(m Merge) ([]string, error) {
+	_, conflicts, err := r.mergeTree(m)
 	return conflicts, err
 }
 
-func (r *Repo) mergeTree(ours, theirs string) (tree string, conflicts []string, _ error) {
-	base, err := r.MergeBase(ours, theirs)
+func (r *Repo) mergeTree(m Merge) (tree string, conflicts []string, err error) {
+	if m.Squashed != "" {
+		// Without that history git would see both sides make its changes, and conflict wherever ours went on from them.
+		standIn := r.git("commit-tree", m.Theirs+"^{tree}", "-p", m.Theirs, "-p", m.Squashed, "-m", "Stand in for a squash")
+		if m.Theirs, err = standIn.withEnv(ralphIdentity...).line(); err != nil {
+			return "", nil, err
+		}
+	}
+	base, err := r.MergeBase(m.Ours, m.Theirs)
 	if err != nil {
 		return "", nil, err
 	}
-	if tree = r.trivialMerge(base, ours, theirs); tree != "" {
+	if tree = r.trivialMerge(base, m.Ours, m.Theirs); tree != "" {
 		return tree, nil, nil
 	}
-	return r.mergeInScratch(ours, theirs)
+	return r.mergeInScratch(m.Ours, m.Theirs)
 }
 
 func (r *Repo) mergeInScratch(ours, theirs string) (tree string, conflicts []string, err error) {

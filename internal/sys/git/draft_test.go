@@ -17,7 +17,7 @@ func diverged(t *testing.T, ours, theirs string) (r *Repo, head, main string) {
 func TestADraftOfEditsThatMerge(t *testing.T) {
 	t.Parallel()
 	r, head, main := diverged(t, `printf 'one\n2\n3\n4\n5\n' >list`, `git mv list moved; echo 6 >>moved`)
-	draft := must(r.DraftMerge(head, main, "Merge"))(t)
+	draft := must(r.DraftMerge(Merge{Ours: head, Theirs: main}, "Merge"))(t)
 	equal(t, draft.Conflicts, nil)
 	equal(t, must(r.Head())(t), head)
 	check(t, errors.Join(r.Take(draft.Commit), r.Settle(draft)))
@@ -27,7 +27,7 @@ func TestADraftOfEditsThatMerge(t *testing.T) {
 func TestSettlingLeavesOneMergeAndNoMarker(t *testing.T) {
 	t.Parallel()
 	r, head, main := diverged(t, "echo ours >>list; echo ours >>guide", "echo theirs >>guide; git rm -q list")
-	draft := must(r.DraftMerge(head, main, "Merge"))(t)
+	draft := must(r.DraftMerge(Merge{Ours: head, Theirs: main}, "Merge"))(t)
 	equal(t, draft.Conflicts, []string{"guide", "list"})
 	check(t, r.Take(draft.Commit))
 	left, _ := errors.AsType[*UnresolvedError](r.Settle(draft))

@@ -145,6 +145,8 @@ func pullOf(e stored.Entry) string {
 	switch p := e.Pull; {
 	case p == nil || e.State != stored.Done && p.URL == "":
 		return ""
+	case p.Fate != "":
+		return p.URL + " (" + string(p.Fate) + ")"
 	case p.Trouble != "":
 		return strings.TrimSpace(p.URL + "\n" + p.Trouble)
 	case e.Proof != nil && p.Head != e.Proof.Head:
