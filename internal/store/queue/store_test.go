@@ -26,6 +26,10 @@ func TestAStoredQueueOpensWhole(t *testing.T) {
 	if spec.Digest() != cart.Frozen || spec[0].Path != "specs/cart.md" || !strings.HasPrefix(string(spec[0].Data), "Print the sum") {
 		t.Errorf("its spec is %+v", spec)
 	}
+	tended := testkit.Must(store.Read()).Entry("issue-7")
+	if round := tended.Round(); round == nil || round.TakesTheirs() || !tended.Delivered() || !tended.Pull.Heard("line-12") || !tended.Pull.Heard("comment-11") || tended.Pull.Heard("line-13") {
+		t.Errorf("its pull request is %+v", tended.Pull)
+	}
 }
 
 func TestAQueueThatCannotBeReadIsLeftAlone(t *testing.T) {
