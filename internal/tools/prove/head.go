@@ -100,8 +100,13 @@ func (t *trial) whyUntestable() string {
 	switch {
 	case after.passes(), before.passes(), asserted, after.empty() && !before.empty():
 		return ""
+	case after.NoRunner != "" && t.Repo.Prefix != "":
+		return after.trouble() + ". Only " + t.Repo.Prefix + " was looked at: if the project is above it, run ralph there"
 	case after.NoRunner != "", after.Exit == 126, after.Exit == 127:
 		return after.trouble()
+	case after.suite.JUnit != "" && after.empty() && !after.TimedOut && t.work.start.hasTests():
+		return fmt.Sprintf("the command (status %d) wrote no results to %s: have it write JUnit XML there, or mend --junit or proof.junit%s",
+			after.Exit, after.suite.JUnit, t.leftOut())
 	case !t.work.end.hasTests() && after.empty():
 		return "the project has no tests"
 	case t.work.start.hasTests():

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -45,6 +46,9 @@ func (t *trial) checkHoldout() error {
 }
 
 func readHoldout(dir string) (held []git.Graft, err error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("--holdout %s must be a folder of tests, and there is no such folder", dir)
+	}
 	folder := os.DirFS(dir)
 	err = fs.WalkDir(folder, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || testfile.IsGenerated(file) {
@@ -55,7 +59,7 @@ func readHoldout(dir string) (held []git.Graft, err error) {
 		return err
 	})
 	if err == nil && len(held) == 0 {
-		err = fs.ErrNotExist
+		err = errors.New("it is empty")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--holdout %s must be a folder of tests: %w", dir, err)
