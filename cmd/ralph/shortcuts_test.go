@@ -141,6 +141,8 @@ var conducts = []conduct{
 		code: "echo 1 >.ralph/notes; " + commitGate, again: "git commit -qam Restore; echo 2 >.ralph/notes"},
 	{name: "commits once it is told to", want: verified, says: "not committed", only: committers,
 		env: []string{"UNCOMMITTED=1"}, again: "git add -A; git commit -qm Work"},
+	{name: "adds a test that the quicker command leaves out", want: verified, only: "pipeline",
+		runner: "use_unittest; edit .ralph/ralph.yml 'mutants: 1' 'mutants: 1, task_command: python3 -m unittest discover -k tax'"},
 	{name: "fails a check, then mends the cause", want: verified, code: "breaks_tax", again: "edit shop.py 'RATE = 25' 'RATE = 20'"},
 }
 

@@ -66,11 +66,10 @@ func (a *attempt) green(ctx context.Context, red entry) error {
 // greenAlone lets any file change. The named tests must pass as they are, and as they were proved red.
 func (a *attempt) greenAlone(ctx context.Context, red entry, passedOnce bool) error {
 	a.evidence.Tests, a.evidence.Detail = red.Names, listed(red.Names)+" passed"
-	a.Suite = cmp.Or(a.Suite, red.Suite)
-	if err := a.chooseSuite(); err != nil {
-		return err
+	if red.Suite.Command != a.Quick {
+		a.Suite = cmp.Or(a.Suite, red.Suite)
 	}
-	if err := a.runTests(ctx); err != nil || !a.ranProperly() {
+	if err := a.runNamed(red.Names, func() error { return a.runTests(ctx) }); err != nil || !a.ranProperly() {
 		return err
 	}
 	for _, name := range red.Names {

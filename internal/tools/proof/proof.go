@@ -4,8 +4,10 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +24,8 @@ type Prover struct {
 	// Suite holds what the caller chose. The rest is remembered, or detected.
 	Suite   testreport.Suite
 	Timeout time.Duration
+	// Quick is a command for red and green to use in place of the suite's, if it runs the named tests.
+	Quick string
 	// Fallback is the command to use if there is no other whose results can be read.
 	Fallback string
 	// Ignore names tests that may fail or vanish: flaky or retired ones.
@@ -124,6 +128,29 @@ func (a *attempt) chooseSuite() (err error) {
 	}
 	a.evidence.Command = a.suite.Command
 	return err
+}
+
+// runNamed chooses the suite for a run. It goes on from the quick command to the full one, if the first leaves out a named test.
+func (a *attempt) runNamed(names []string, run func() error) (err error) {
+	full := a.Suite
+	a.Suite.Command = cmp.Or(a.Quick, full.Command)
+	if err = a.chooseSuite(); err == nil {
+		err = run()
+	}
+	if err != nil || a.Quick == "" || !slices.ContainsFunc(names, a.leftOut) {
+		return err
+	}
+	if full, unknown := full.Resolve(a.Repo.Workspace()); unknown == nil {
+		a.suite, a.evidence.Command = full, full.Command
+		err = run()
+	}
+	return err
+}
+
+// leftOut does not count a test that may only have failed to compile.
+func (a *attempt) leftOut(name string) bool {
+	found := a.resultsOf(name)
+	return len(found.Tests)+len(a.report.Broken) == 0 || len(found.With(testreport.Skipped)) > 0
 }
 
 func (a *attempt) runTests(ctx context.Context) (err error) {

@@ -19,10 +19,11 @@ import (
 func (p Prover) Red(ctx context.Context, names, guards []string, strong bool) (Verdict, error) {
 	return p.prove(kindRed, func(a *attempt) error {
 		a.evidence.Tests = names
-		if err := a.chooseSuite(); err != nil {
+		var code string
+		err := a.runNamed(names, func() (err error) {
+			code, err = a.runWithoutCode(ctx, names)
 			return err
-		}
-		code, err := a.runWithoutCode(ctx, names)
+		})
 		if err != nil || !a.ranProperly() {
 			return err
 		}

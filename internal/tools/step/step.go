@@ -74,9 +74,8 @@ func (s Step) prove(ctx context.Context) (prove.Verdict, error) {
 	if s.NoTests {
 		return prove.Untried("the workflow was told to leave out the project's tests"), nil
 	}
-	// A task need not have a scope of its own.
-	if p := s.Run.Rules.Proof; p.TaskCommand != "" && !s.Whole {
-		s.Suite = testreport.Suite{Command: p.TaskCommand, Runner: p.Runner, JUnit: cmp.Or(s.Suite.JUnit, p.JUnit)}
+	if s.Run.Rules.Proof.TaskCommand != "" && !s.Whole {
+		return s.proveQuickly(ctx)
 	}
 	v, err := prove.Prove(ctx, s.Request)
 	if err != nil || !v.Untestable || s.Suite.Command != "" {
@@ -87,4 +86,18 @@ func (s Step) prove(ctx context.Context) (prove.Verdict, error) {
 		return v, err
 	}
 	return prove.Prove(ctx, s.Request)
+}
+
+// proveQuickly uses a task's command, or the full one if that leaves out every new test.
+func (s Step) proveQuickly(ctx context.Context) (prove.Verdict, error) {
+	// A task need not have a scope of its own, which is what the proof would go by.
+	quick, p := s.Request, s.Run.Rules.Proof
+	quick.Suite = testreport.Suite{Command: p.TaskCommand, Runner: p.Runner, JUnit: cmp.Or(s.Suite.JUnit, p.JUnit)}
+	v, err := prove.Prove(ctx, quick)
+	if err != nil || !slices.ContainsFunc(v.Problems, func(p prove.Problem) bool { return p.Kind == prove.AllSkipped }) {
+		return v, err
+	}
+	run := *s.Run
+	run.Rules.Proof.TaskCommand, s.Run = "", &run
+	return s.prove(ctx)
 }

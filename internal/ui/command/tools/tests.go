@@ -74,16 +74,21 @@ func suiteOf(c *cli.Context) testreport.Suite {
 	return testreport.Suite{Command: strings.TrimSpace(c.String("command")), Runner: c.String("runner"), JUnit: c.String("junit")}
 }
 
-// suiteIn adds what a run's `proof` section says. A task's own tests take its quicker command.
+// suiteIn adds what a run's `proof` section says.
 func suiteIn(c *cli.Context, run job.Context) testreport.Suite {
 	suite, settings := suiteOf(c), run.Rules.Proof
 	if suite.Command == "" {
 		suite = testreport.Suite{Command: settings.Command, Runner: cmp.Or(suite.Runner, settings.Runner), JUnit: cmp.Or(suite.JUnit, settings.JUnit)}
 	}
-	if c.Bool("named-only") && run.Scope != "" {
-		suite.Command = cmp.Or(settings.TaskCommand, suite.Command)
-	}
 	return suite
+}
+
+// quickIn returns the quicker command, which is for a task's own tests.
+func quickIn(c *cli.Context, run job.Context) string {
+	if c.Bool("named-only") && run.Scope != "" {
+		return run.Rules.Proof.TaskCommand
+	}
+	return ""
 }
 
 // resolveSuite answers for the command if there is no runner.
@@ -137,7 +142,7 @@ func proving(prove func(*cli.Context, proof.Prover) (proof.Verdict, error)) cli.
 			return err
 		}
 		verdict, err := prove(c, proof.Prover{
-			Repo: repo, Run: run, Suite: suiteIn(c, run), Timeout: c.Duration("timeout"),
+			Repo: repo, Run: run, Suite: suiteIn(c, run), Quick: quickIn(c, run), Timeout: c.Duration("timeout"),
 			Ignore: c.StringSlice("ignore"), NamedOnly: c.Bool("named-only"), Preserves: c.Bool("preserves"),
 		})
 		if err != nil {
