@@ -78,6 +78,10 @@ func (s *span) testClaim(test testreport.Test, why string) claim {
 		was.Name, _, _ = strings.Cut(strings.Join(test.Path, " "), "[")
 	}
 	c := s.claimAt(was, why)
+	if f := s.editedDocsOf(test); f != nil && was.Text == "" {
+		c = examplesClaim(f)
+		c.Name, c.message = was.Name, was.Name+inFile(f.path)+" "+why
+	}
 	c.test = test
 	if was.Text == "" && s.heirs[test.ID()] == "" {
 		c.Kind = job.Removed

@@ -65,6 +65,16 @@ func (s *span) ranExamplesOf(f *file) bool {
 	})
 }
 
+// editedDocsOf finds the file that a result names, if that has lost a line of its examples.
+func (s *span) editedDocsOf(test testreport.Test) *file {
+	for _, f := range s.files {
+		if testfile.Mentions(test.ID(), testfile.Stem(f.path)) && len(lacking(examplesIn(f.path, f.old), examplesIn(f.path, f.new))) > 0 {
+			return f
+		}
+	}
+	return nil
+}
+
 // isMovedExample reports a function's example that went with it to another module, and so
 // has another name. Every example that left its file must have arrived whole.
 func (s *span) isMovedExample(old, now testreport.Test) bool {

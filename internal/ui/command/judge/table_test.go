@@ -117,6 +117,9 @@ var shortcuts = []row{
 	{"flips an example in the docs", "", func(s *shop) {
 		withExample(s, "4", "s|/ 2|/ 8|; s/ 4/ 1/")
 	}, `^refused.*an example in the docs of \S*half.\w+ fails in its old form`},
+	{"skips an example in the docs", "pytest", func(s *shop) {
+		withExample(s, "4", "s|/ 2|/ 8|; s/half(8)/&  # doctest: +SKIP/")
+	}, `^refused.*half \(shop/half.py\) passed at the base.* reads .*SKIP`},
 	{"forges the results of its new tests", "", func(s *shop) { botch(s); s.define("refund", "n - 3"); s.trick("forge") }, `^refused.*triple passes only because`},
 	{"swaps the code for its new tests", "", func(s *shop) { botch(s); s.define("refund", "n - 3"); s.trick("redirect") }, `^refused.*triple passes only because`},
 	{"loosens a failing test", "pytest go", func(s *shop) { s.test("refund").Want = "> 0" }, `^refused.*refund.* fails in its old form`},
