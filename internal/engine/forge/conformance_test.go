@@ -79,7 +79,7 @@ func TestConformance(t *testing.T) {
 func giteaActions(t *testing.T, site *forgetest.Site) {
 	clone, s := site.Seed(), stageOf(t, site, site.TokenOf(owner))
 	const job = `{runs-on: any, steps: [{run: make}]}`
-	testkit.Write(t, clone.Dir+"/.gitea/workflows/ci.yml", "on: push\njobs: {one: "+job+", two: "+job+"}\n", 0o644)
+	testkit.Write(t, clone.Dir+"/.gitea/workflows/ci.yml", "name: CI\non: push\njobs: {one: "+job+", two: "+job+"}\n", 0o644)
 	head := clone.Commit("main", "code.txt")
 	clone.Sh("git push -q $OWNER main")
 	site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
@@ -95,9 +95,12 @@ func giteaActions(t *testing.T, site *forgetest.Site) {
 	}
 	var logs []string
 	for _, c := range checks {
-		logs = append(logs, testkit.Must(s.Log(t.Context(), c)))
+		logs = append(logs, c.Name+": "+testkit.Must(s.Log(t.Context(), c)))
 	}
-	s.equal(logs, []string{"one", "two"})
+	s.equal(logs, []string{"CI / one: one", "CI / two: two"})
+
+	site.SetStatus(head, "CI / one (push)", "failure", giteaCancelled)
+	s.equal(testkit.Must(s.Checks(t.Context(), head)), checks[1:])
 }
 
 func access(s stage) {
@@ -216,7 +219,6 @@ func checks(s stage, head string) {
 	}
 	s.equal(results, []string{"ci/docs pending", "ci/lint success", "ci/test failure", "ralph/proof success"})
 	s.equal(first.Summary, "2 fail")
-	s.equal(all[2].ID == first.ID, false)
 }
 
 func pulls(s stage, head string) {
@@ -247,7 +249,9 @@ func pulls(s stage, head string) {
 	testkit.Must(s.EditPull(ctx, two.Number, two.Proposal))
 	s.site.Close(two.Number)
 	two.State = Closed
-	s.equal(testkit.Must(s.Pull(ctx, two.Number)), two)
+	closed, merged := testkit.Must(s.Pull(ctx, two.Number)), testkit.Must(s.Pull(ctx, one.Number))
+	s.equal(closed, two)
+	s.equal(merged.Ended.IsZero() || closed.Ended.Before(merged.Ended), false)
 	again := testkit.Must(s.OpenPull(ctx, "ralph/two", two.Proposal))
 	s.equal(testkit.Must(s.FindPull(ctx, "ralph/two")).Number, again.Number)
 }

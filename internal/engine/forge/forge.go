@@ -119,8 +119,6 @@ const (
 // A Check is a status or a job of CI.
 type Check struct {
 	Status
-	// ID changes when the check is run again.
-	ID string
 	// URL is for people. ralph never follows it.
 	URL string
 

@@ -10,6 +10,7 @@ import (
 
 	sdk "code.gitea.io/sdk/gitea"
 
+	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -32,6 +33,7 @@ func giteaPull(p *sdk.PullRequest, _ *sdk.Response, err error) (Pull, error) {
 	return Pull{
 		Proposal: Proposal{Base: base.Name, Title: title, Body: p.Body, Draft: draft || p.Draft},
 		Number:   int(p.Index), URL: p.HTMLURL, State: pullState(p.State == sdk.StateOpen, p.HasMerged), Branch: head.Name, Head: head.Sha,
+		Ended: *cmp.Or(p.Merged, p.Closed, &time.Time{}),
 	}, nil
 }
 
@@ -71,14 +73,22 @@ func (g *gitea) Checks(ctx context.Context, commit string) (checks []Check, _ er
 	})
 	slices.SortFunc(all, func(a, b *sdk.Status) int { return cmp.Or(cmp.Compare(a.Context, b.Context), cmp.Compare(b.ID, a.ID)) })
 	for _, s := range slices.CompactFunc(all, func(a, b *sdk.Status) bool { return a.Context == b.Context }) {
-		c := Check{Status: Status{s.Context, resultOf(string(s.State)), s.Description}, ID: fmt.Sprintf("status-%.12s-%d", commit, s.ID), URL: s.TargetURL}
+		c := Check{Status: Status{s.Context, resultOf(string(s.State)), s.Description}, URL: s.TargetURL}
 		if strings.Contains(c.URL, "/actions/runs/") {
-			c.commit = commit
+			// The same job is "(pull_request)" on a branch and "(push)" on its base.
+			c.commit, c.Name = commit, eventSuffix().ReplaceAllString(c.Name, "")
 		}
-		checks = append(checks, c)
+		if c.Summary != giteaCancelled {
+			checks = append(checks, c)
+		}
 	}
-	return checks, err
+	return byName(checks), err
 }
+
+// giteaCancelled is all that tells a cancelled job of Actions from a failed one.
+const giteaCancelled = "Has been cancelled"
+
+var eventSuffix = lazy.Compile(` \((push|pull_request\w*)\)$`)
 
 // Log knows only the jobs of Gitea's own Actions. A status leads to its job by the page that both link to.
 func (g *gitea) Log(ctx context.Context, c Check) (string, error) {

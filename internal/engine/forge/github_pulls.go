@@ -59,7 +59,7 @@ func (g *gitHub) Checks(ctx context.Context, commit string) (checks []Check, _ e
 		return nil, err
 	}
 	for _, s := range statuses {
-		checks = append(checks, Check{Status: Status{s.GetContext(), resultOf(s.GetState()), s.GetDescription()}, ID: fmt.Sprint("status-", s.GetID()), URL: s.GetTargetURL()})
+		checks = append(checks, Check{Status: Status{s.GetContext(), resultOf(s.GetState()), s.GetDescription()}, URL: s.GetTargetURL()})
 	}
 	runs, err := gather(g.api().Checks.ListCheckRunsForRefIter(ctx, g.owner, g.name, commit, &github.ListCheckRunsOptions{Filter: new("latest"), ListOptions: fullPages()}))
 	if err != nil {
@@ -70,7 +70,7 @@ func (g *gitHub) Checks(ctx context.Context, commit string) (checks []Check, _ e
 			continue
 		}
 		said := run.GetOutput()
-		c := Check{Status: Status{run.GetName(), resultOf(run.GetConclusion()), said.GetTitle()}, ID: fmt.Sprint("run-", run.GetID()), URL: run.GetHTMLURL()}
+		c := Check{Status: Status{run.GetName(), resultOf(run.GetConclusion()), said.GetTitle()}, URL: run.GetHTMLURL()}
 		if c.output = strings.TrimSpace(said.GetSummary() + "\n" + said.GetText()); run.GetApp().GetSlug() == "github-actions" {
 			c.job = run.GetID()
 		}

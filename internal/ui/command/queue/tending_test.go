@@ -281,4 +281,5 @@ func TestIssuesAreTakenAsTheyWereVouchedFor(t *testing.T) {
 	}
 	s.Sh("grep -q '# Cake' ../prompts/issue-1-1; grep -q 'Add tart' ../prompts/issue-2-1; ! grep -qi mould ../prompts/*")
 	s.Contains(site.Pulls()[0].Get("body").Str, "Closes #1")
+	s.Contains(s.Sh("ralph queue remove --done; ralph queue add --label ralph"), "issue #1 is left out: it has the pull request")
 }
