@@ -16,7 +16,8 @@ func Prepare(repo *git.Repo, e stored.Entry, update func(func(*stored.Entry)) er
 	if err != nil {
 		return err
 	}
-	if round.Draft.Commit == "" && !e.Retry && head != round.From && !(round.TakesTheirs() && repo.Contains(round.Merge, head)) {
+	known := head == round.From || round.TakesTheirs() && repo.Contains(round.Merge, head)
+	if round.Draft.Commit == "" && !known && !e.Retry {
 		return fmt.Errorf("its pull request needs work, but %s has changed here since ralph proved it; undo or push that, or retry to have ralph push it", e.Branch())
 	}
 	if round.Merge == "" {
