@@ -27,7 +27,11 @@ const mostNames = 15
 // describe tells a verdict in the order in which a person needs it.
 func describe(v prove.Verdict, s style) string {
 	text := s.title(strings.ToUpper(v.Summary[:1]) + v.Summary[1:])
-	if v.Command != "" {
+	switch {
+	case v.Command == "":
+	case v.Head == "":
+		text += s.item("with " + v.Command)
+	default:
 		text += s.item(fmt.Sprintf("%s to %s, with %s", cmp.Or(git.ShortHash(v.Base), "nothing"), git.ShortHash(v.Head), v.Command))
 	}
 	text += section(s, "Problems", v.Problems, func(p prove.Problem) string { return s.item(p.Message) + s.detail("To go on: "+p.Cure) })

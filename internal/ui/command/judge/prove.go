@@ -71,6 +71,7 @@ const notTheRuns = "this was a proof by hand, which knows neither where your wor
 
 // answerGate lets a run with no way to test go on, as unverified. What it prints is for an agent to read.
 func answerGate(c *cli.Context, gate job.Gate, v prove.Verdict) error {
+	v.Head = "" // each snapshot has another id, so the run would never meet the same refusal twice
 	if err := errors.Join(gate.File(v.Outcome), printVerdict(c, v, false)); err != nil || v.Holds || v.Untestable {
 		return err
 	}
