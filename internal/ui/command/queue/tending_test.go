@@ -23,7 +23,15 @@ const bakery = `
 -- menu.txt --
 bread
 -- check.sh --
-test -f .env && ! grep -q mould menu.txt
+status=0 cases=
+for file in tests/*_test.sh; do
+  failure=; test -f .env && sh $file || { failure='<failure/>'; status=1; }
+  cases="$cases<testcase name=\"$(basename $file .sh)\" file=\"$file\">$failure</testcase>"
+done
+echo "<testsuite>$cases</testsuite>" >"$1"
+exit $status
+-- tests/bread_test.sh --
+grep -qx bread menu.txt
 -- work.yml --
 version: 1
 event_loop: {reopen_with: builtin:revise}
@@ -36,7 +44,7 @@ mkdir -p $HOME/prompts; cat >$prompt
 add() { grep -qx "$1" $2 || echo "$1" >>$2; }
 reply() { ralph emit change.made --json "{\"reply\": \"$1\", \"commit\": \"$2\"}"; }
 case $RALPH_HAT in
-builder) add "$(sed -n 's/^Add //p' $prompt)" menu.txt; exec ralph emit LOOP_COMPLETE ;;
+builder) dish=$(sed -n 's/^Add //p' $prompt); add $dish menu.txt; sed s/bread/$dish/ tests/bread_test.sh >tests/${dish}_test.sh; exec ralph emit LOOP_COMPLETE ;;
 reviewer) exec ralph emit change.approved ;;
 esac
 case $(awk '/Round [0-9]+ on the pull/ {last = ""} {last = last $0} END {print last}' $prompt) in
@@ -55,7 +63,7 @@ type shop struct {
 }
 
 func openShop(t *testing.T, site *forgetest.Site, settings string) shop {
-	config := fmt.Sprintf("-- ralph.yml --\ncli: {backend: custom, command: agent, prompt_mode: stdin}\nproof: {command: sh check.sh}\n"+
+	config := fmt.Sprintf("-- ralph.yml --\ncli: {backend: custom, command: agent, prompt_mode: stdin}\nproof: {command: 'sh check.sh $RALPH_JUNIT'}\n"+
 		"forge: {kind: %s, url: %q, repo: %s%s}\n", site.Kind, site.URL, site.Repo, settings)
 	s := shop{scenario.NewProject(t, bakery+config, scenario.FirstCommit), site, site.Seed()}
 	s.Sh("git remote add origin " + site.Remote() + "; git pull -q --no-rebase --no-edit --allow-unrelated-histories " + site.RemoteOf(forgetest.Owner) + " main")
@@ -169,8 +177,8 @@ func TestFromALabelledIssueToAMergeOnGitea(t *testing.T) {
 	s.hears(number, "Priced")
 	s.push("main", "echo pie >>menu.txt")
 	s.hears(number, "Both stay.")
-	if got := site.Status(s.tip("ralph/issue-1"), "ralph/proof"); got == "" {
-		t.Error("the last head has no status")
+	if got := site.Status(s.tip("ralph/issue-1"), "ralph/proof"); got != "success" {
+		t.Errorf("the last head has the status %q", got)
 	}
 	site.MarkReady(number)
 	site.Merge(number)
