@@ -66,7 +66,7 @@ type awaitedEntry struct {
 	id     string
 }
 
-// Wait outlasts the entry's run, since its branch is proved after that.
+// Wait outlasts the entry's run, since its branch is proved and delivered after that.
 func (a awaitedEntry) Wait(ctx context.Context) (Ended, error) {
 	const interval = 200 * time.Millisecond
 	for {
@@ -78,7 +78,7 @@ func (a awaitedEntry) Wait(ctx context.Context) (Ended, error) {
 		if at < 0 {
 			return Ended{}, fmt.Errorf("the entry %s has been removed", a.id)
 		}
-		if e := q.Entries[at]; e.State != stored.Running && (e.State != stored.Queued || !q.Live) {
+		if e := q.Entries[at]; e.State != stored.Running && (!q.Live || e.State != stored.Queued && !awaitsDelivery(e.Entry)) {
 			return Ended{endingOf(e.Entry), cmp.Or(e.Next, "ralph queue show "+e.ID)}, nil
 		}
 		select {
@@ -88,6 +88,8 @@ func (a awaitedEntry) Wait(ctx context.Context) (Ended, error) {
 		}
 	}
 }
+
+func awaitsDelivery(e stored.Entry) bool { return queue.Undelivered(e) && e.Pull.Trouble == "" }
 
 // endingOf is its run's, unless the queue has found fault with what that completed.
 func endingOf(e stored.Entry) eventloop.Ending {

@@ -158,10 +158,15 @@ func afterDone(e stored.Entry) string {
 	switch p := e.Pull; {
 	case e.Proof != nil && e.Proof.Head == e.From:
 		return "ralph report --loop-id " + e.ID
-	case p != nil && p.Fate == "" && e.Proof != nil && p.Head != e.Proof.Head:
+	case Undelivered(e):
 		return "ralph queue run --pr"
 	case p != nil && p.Number != 0:
 		return ""
 	}
 	return "git merge " + e.Branch()
+}
+
+// Undelivered reports that an entry is done and meant for a pull request, which does not show it yet.
+func Undelivered(e stored.Entry) bool {
+	return e.State == stored.Done && e.Proof != nil && e.Pull != nil && e.Pull.Fate == "" && e.Pull.Head != e.Proof.Head
 }

@@ -39,7 +39,7 @@ func (r *Repo) StartBranch(name string) error {
 		return err
 	}
 	return r.changing(func() error {
-		tip, err := r.Resolve(branchRefs + name)
+		tip, err := r.Tip(name)
 		if err != nil {
 			return err
 		}

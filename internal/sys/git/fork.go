@@ -29,7 +29,7 @@ const originRefs = "refs/remotes/origin/"
 
 func (r *Repo) tipsOf(branch, commit string) []string {
 	remote, _ := r.Resolve(originRefs + branch)
-	local, _ := r.Resolve(branchRefs + branch)
+	local, _ := r.Tip(branch)
 	if current, _ := r.Branch(); current == branch && local == commit && remote != "" {
 		local = ""
 	}

@@ -35,7 +35,7 @@ func (r *Repo) workIn(w Worktree) (work worktreeWork, err error) {
 		return work, err
 	}
 	if !w.Present() {
-		work.tip, err = r.Resolve(branchRefs + w.Branch)
+		work.tip, err = r.Tip(w.Branch)
 	} else if work.tree, err = r.openWorktree(w.Path); err == nil {
 		if work.tip, err = work.tree.Head(); err == nil {
 			work.loose, err = work.tree.uncommittedWork()

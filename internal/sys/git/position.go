@@ -22,17 +22,36 @@ func (p Position) String() string {
 
 // Position is asked around every job, so it starts git only for a ref that is not a plain file.
 func (r *Repo) Position() (p Position, err error) {
-	head := firstLine(filepath.Join(r.GitDir, "HEAD"))
-	if branch, attached := strings.CutPrefix(head, "ref: "+branchRefs); attached {
-		p.Branch, head = branch, firstLine(filepath.Join(r.CommonDir, branchRefs, branch))
-	}
-	if len(head) == len(r.orEmpty("")) && !strings.HasPrefix(head, "ref:") {
-		return Position{p.Branch, head}, nil
+	if p = r.plainPosition(); p.Commit != "" {
+		return p, nil
 	}
 	if p.Branch, err = r.Branch(); err == nil {
 		p.Commit, err = r.Head()
 	}
 	return p, err
+}
+
+// plainPosition has no Commit if only git can tell.
+func (r *Repo) plainPosition() Position {
+	head := firstLine(filepath.Join(r.GitDir, "HEAD"))
+	if branch, attached := strings.CutPrefix(head, "ref: "+branchRefs); attached {
+		return Position{branch, r.plainTip(branch)}
+	}
+	return Position{Commit: r.plainHash(head)}
+}
+
+func (r *Repo) plainTip(branch string) string {
+	if strings.Contains(branch, "..") {
+		return ""
+	}
+	return r.plainHash(firstLine(filepath.Join(r.CommonDir, branchRefs, branch)))
+}
+
+func (r *Repo) plainHash(line string) string {
+	if len(line) != len(r.orEmpty("")) || strings.HasPrefix(line, "ref:") {
+		return ""
+	}
+	return line
 }
 
 func firstLine(path string) string {
@@ -42,7 +61,12 @@ func firstLine(path string) string {
 }
 
 // Tip returns a branch's commit, or "" if there is no such branch.
-func (r *Repo) Tip(branch string) (string, error) { return r.Resolve(branchRefs + branch) }
+func (r *Repo) Tip(branch string) (string, error) {
+	if tip := r.plainTip(branch); tip != "" {
+		return tip, nil
+	}
+	return r.Resolve(branchRefs + branch)
+}
 
 // Contains reports whether commit is in the history of tip.
 func (r *Repo) Contains(tip, commit string) bool { return r.contains(tip, commit) }

@@ -61,7 +61,7 @@ func (r *Repo) secure(w Worktree, options RemoveOptions) (saved bool, err error)
 	if err != nil {
 		return false, err
 	}
-	branch, err := r.Resolve(branchRefs + w.Branch)
+	branch, err := r.Tip(w.Branch)
 	if err != nil {
 		return false, err
 	}

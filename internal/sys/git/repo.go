@@ -75,7 +75,12 @@ func (r *Repo) abs(path string) string { return filepath.Join(r.Top, path) }
 func (r *Repo) Globs(patterns []string) (glob.Set, error) { return glob.New(r.Prefix, patterns) }
 
 // Head returns the commit that is checked out, or "" before the first commit.
-func (r *Repo) Head() (string, error) { return r.Resolve("HEAD") }
+func (r *Repo) Head() (string, error) {
+	if commit := r.plainPosition().Commit; commit != "" {
+		return commit, nil
+	}
+	return r.Resolve("HEAD")
+}
 
 // Resolve returns the commit that rev names, or "" if there is none.
 func (r *Repo) Resolve(rev string) (string, error) {

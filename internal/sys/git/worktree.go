@@ -204,7 +204,7 @@ func (r *Repo) createBranch(ref, commit string) error {
 
 // dropUnusedBranch deletes the branch of a worktree that came to nothing.
 func (r *Repo) dropUnusedBranch(branch string) error {
-	tip, err := r.Resolve(branchRefs + branch)
+	tip, err := r.Tip(branch)
 	if err != nil || tip == "" || !r.contains("HEAD", tip) {
 		return err
 	}
@@ -217,7 +217,7 @@ func (r *Repo) RenameWorktreeBranch(path, branch string) error {
 	if err != nil || w.Branch == branch {
 		return err
 	}
-	tip, err := r.Resolve(branchRefs + w.Branch)
+	tip, err := r.Tip(w.Branch)
 	if err == nil && tip != "" {
 		err = locked(r.CommonDir, "worktrees", r.git("branch", "-M", w.Branch, branch).run)
 	}

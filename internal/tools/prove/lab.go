@@ -21,6 +21,8 @@ type lab struct {
 	maker workcopy.Maker
 	cache cache
 	copy  *git.Scratch
+	// onDisk is the tree that the checkout holds, but for documents, or "".
+	onDisk string
 	// furnished lists what the copy got besides a tree.
 	furnished []string
 	build     *buildFolder
@@ -144,6 +146,10 @@ func environ(dir string) []string {
 // detect fills in a suite's command from a tree, if it has none.
 func (l *lab) detect(tree string, suite testreport.Suite) (testreport.Suite, error) {
 	if suite.Command != "" || l.cache.get(&suite.Command, tree, "command") {
+		return suite, nil
+	}
+	// A copy has no more than the checkout, so a project without tests is spared one.
+	if tree == l.onDisk && !l.work.end.hasTests() && l.rules.Worktree.Setup == "" && testreport.Detect(l.Repo.Workspace()) == "" {
 		return suite, nil
 	}
 	dir, err := l.checkOut(tree)

@@ -127,6 +127,9 @@ func (t *trial) checkCommitted() error {
 		return err
 	}
 	paths, err := t.Repo.Uncommitted()
+	if !slices.ContainsFunc(paths, func(path string) bool { return !strings.HasSuffix(path, ".md") }) {
+		t.lab.onDisk = t.work.to
+	}
 	if t.Run != nil {
 		paths = lists.Filter(paths, func(path string) bool { return slices.Contains(t.Run.Changed, path) })
 	}
