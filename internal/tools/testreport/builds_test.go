@@ -22,7 +22,7 @@ func TestGradleRunsWhatAnAgentHasJustRun(t *testing.T) {
 	testkit.Check(t, err)
 	project, then := stages(archive)
 	dir := project.write(t)
-	agent := exec.Command("gradle", "--no-daemon", "test")
+	agent := exec.Command("./gradlew", "--no-daemon", ":test")
 	agent.Dir = dir
 	testkit.Check(t, agent.Run())
 
