@@ -138,6 +138,6 @@ func (r *running) test(ctx context.Context, limit time.Duration) (testreport.Rep
 		return testreport.Report{TimedOut: true}, nil
 	}
 	return r.Suite.Run(ctx, testreport.Options{
-		Dir: r.Dir, Copy: true, Only: r.Files, Timeout: limit, Env: r.Environ, Wrapper: r.Wrapper, BuildDir: r.BuildDir,
+		Dir: r.Dir, Copy: true, NoLint: true, Only: r.Files, Timeout: limit, Env: r.Environ, Wrapper: r.Wrapper, BuildDir: r.BuildDir,
 	})
 }

@@ -168,7 +168,7 @@ func (s *scrutiny) probe(code mutate.Code, only []string) (unreached mutate.Code
 		return unreached, report, err
 	}
 	s.announce("seeing which code the tests reach")
-	options := testreport.Options{Dir: dir, Copy: true, Only: only, BuildDir: s.lab.buildDir(suite), Env: environ(dir)}
+	options := testreport.Options{Dir: dir, Copy: true, NoLint: true, Only: only, BuildDir: s.lab.buildDir(suite), Env: environ(dir)}
 	unreached, err = code.Unreached(dir, func() (err error) {
 		options.Timeout = max(time.Until(s.deadline), time.Millisecond)
 		report, err = suite.Run(s.ctx, options)

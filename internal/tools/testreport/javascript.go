@@ -34,6 +34,8 @@ var (
 	preloadScript []byte
 	//go:embed mocha.cjs
 	mochaReporter []byte
+	//go:embed nolint.cjs
+	noLintScript []byte
 )
 
 func (p project) nodeTest() string {
@@ -85,10 +87,23 @@ func (t *trial) preload(args ...string) error {
 	if !preloaded().MatchString(project(t.Dir).unfold(t.command)) && !makeCall().MatchString(t.command) {
 		t.command = withArgs(t.command, args...)
 	}
-	script := filepath.Join(t.scratch, "preload.cjs")
-	t.setenv("NODE_OPTIONS", t.getenv("NODE_OPTIONS")+" --require "+strconv.Quote(script))
 	t.setenv("RALPH_RUNNER_STARTED", "")
-	return os.WriteFile(script, preloadScript, 0o600)
+	return t.require("preload.cjs", preloadScript)
+}
+
+// skipLinters is for a test script such as `eslint . && jest`.
+func (t *trial) skipLinters() error {
+	if !t.NoLint || !project(t.Dir).has("package.json") {
+		return nil
+	}
+	return t.require("nolint.cjs", noLintScript)
+}
+
+// require has node load a script before every program.
+func (t *trial) require(name string, text []byte) error {
+	script := filepath.Join(t.scratch, name)
+	t.setenv("NODE_OPTIONS", t.getenv("NODE_OPTIONS")+" --require "+strconv.Quote(script))
+	return os.WriteFile(script, text, 0o600)
 }
 
 // jestFile is a file's part of the JSON that Jest and Vitest both write.

@@ -34,6 +34,8 @@ type Options struct {
 	Copy bool
 	// Only, in a copy, asks for the tests of these files. Others may run too.
 	Only []string
+	// NoLint leaves out Node's linters, which would refuse a probe or a mutant.
+	NoLint bool
 	// BuildDir keeps what is compiled from one run in a copy to the next.
 	BuildDir string
 	// Env is nil for this process's. Wrapper goes before the shell's argv.
@@ -67,7 +69,7 @@ func (s Suite) Run(ctx context.Context, options Options) (report Report, err err
 		return report, err
 	}
 	defer t.cleanUp()
-	if err := tool.prepare(t); err != nil {
+	if err := errors.Join(tool.prepare(t), t.skipLinters()); err != nil {
 		return report, err
 	}
 	if t.Copy && len(t.Only) > 0 {

@@ -166,3 +166,19 @@ func TestResolveExplainsItself(t *testing.T) {
 		t.Errorf("a misspelt runner: got %v", err)
 	}
 }
+
+func TestNoLintSkipsOnlyWhatLints(t *testing.T) {
+	testkit.Need(t, "node")
+	const says = "#!/usr/bin/env node\nconsole.log('ran', ...process.argv.slice(2))"
+	dir := folder{
+		"package.json": "{}", "node_modules/.bin/eslint": says, "node_modules/typescript/bin/tsc": says,
+		"a.test.js": `require("child_process").execSync("node node_modules/.bin/eslint in-a-test >seen")`,
+	}.write(t)
+	suite := Suite{Runner: "node", Command: "node node_modules/.bin/eslint src && for flag in --noEmit --build; do " +
+		"node node_modules/typescript/bin/tsc $flag; done && node --test >/dev/null; cat seen"}
+	for noLint, want := range map[bool]string{true: "ran --build\nran in-a-test", false: "ran src\nran --noEmit\nran --build\nran in-a-test"} {
+		if got := testkit.Must(suite.Run(t.Context(), Options{Dir: dir, NoLint: noLint})).Output; got != want {
+			t.Errorf("with NoLint %t, got:\n%s", noLint, got)
+		}
+	}
+}
