@@ -119,6 +119,7 @@ func TestTheRunnerBehindAWrapper(t *testing.T) {
 		{"make test", "rspec", folder{"Makefile": "test: lint unit\r\nlint unit: deps\r\n\trspec\r\nother:\r\n\tpytest\r\n"}},
 		{"make test", "", folder{"Makefile": "test:\n\t./gradlew test\n", "build.gradle": ""}},
 		{"make test", "go", folder{"go.mod": "", "Makefile": "test:\n\tpytest tools\n\tgo test ./...\n"}},
+		{"pnpm test", "vitest", scripts(`"old":"jest","test:unit":"vitest run","test":"pnpm run '/^test:/'"`)},
 		{"./check.sh", "go", folder{"go.mod": ""}},
 	} {
 		if got := project(c.project.write(t)).runnerBehind(c.command); got != c.want {

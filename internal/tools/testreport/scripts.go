@@ -108,8 +108,9 @@ func (p project) unfold(command string) string {
 var (
 	scriptCall = lazy.Compile(`\b(?:npm|pnpm|yarn|bun run|node --run|turbo|lerna|run-[sp]|npm-run-all2?)[ :]([^;&|\n]*)`)
 	// allPackages matches the ways to call a script in a workspace's packages.
-	allPackages = lazy.Compile(`\b(turbo|lerna|workspaces?)\b| (-r|-w|-ws|-F|--recursive|--filter)\b`)
-	scriptName  = lazy.Compile(`[\w:.*-]+`)
+	allPackages   = lazy.Compile(`\b(turbo|lerna|workspaces?)\b| (-r|-w|-ws|-F|--recursive|--filter)\b`)
+	scriptName    = lazy.Compile(`[\w:.*-]+`)
+	scriptPattern = lazy.Compile(`(?:^|\s)["']?/([^/\s]+)/["']?(?:\s|$)`)
 )
 
 func (p project) scriptsCalled(command string) (scripts []string) {
@@ -120,21 +121,29 @@ func (p project) scriptsCalled(command string) (scripts []string) {
 			manifests = slices.DeleteFunc(manifests, testfile.IsGenerated)
 		}
 		for _, manifest := range manifests {
-			scripts = append(scripts, scriptsNamed(p.read(manifest), scriptName().FindAllString(call[1], -1))...)
+			scripts = append(scripts, scriptsNamed(p.read(manifest), call[1])...)
 		}
 	}
 	return scripts
 }
 
-// scriptsNamed takes globs, as npm-run-all does.
-func scriptsNamed(manifest string, globs []string) (scripts []string) {
+func scriptsNamed(manifest, args string) (scripts []string) {
 	for name, script := range gjson.Get(manifest, "scripts").ForEach {
-		if slices.ContainsFunc(globs, func(glob string) bool {
-			matches, _ := path.Match(glob, name.String())
-			return matches
-		}) {
+		if namesScript(args, name.String()) {
 			scripts = append(scripts, script.String())
 		}
 	}
 	return scripts
+}
+
+// namesScript takes globs, as npm-run-all does, and pnpm's /pattern/.
+func namesScript(args, name string) bool {
+	if m := scriptPattern().FindStringSubmatch(args); m != nil {
+		matches, _ := regexp.MatchString(m[1], name)
+		return matches
+	}
+	return slices.ContainsFunc(scriptName().FindAllString(args, -1), func(glob string) bool {
+		matches, _ := path.Match(glob, name)
+		return matches
+	})
 }
