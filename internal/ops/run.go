@@ -56,8 +56,11 @@ func (r Run) permit(action string) error { return r.caller.permit(action, r.Work
 
 // Queued reports that the run is that of an entry of the queue.
 func (r Run) Queued() bool {
+	if r.Workspace == nil || r.Workspace.Parallel == nil {
+		return false
+	}
 	checkout, err := r.Workspace.Checkout()
-	if err != nil || r.Workspace.Parallel == nil {
+	if err != nil {
 		return false
 	}
 	q, err := queue.Of(checkout).Read()
