@@ -12,6 +12,7 @@ import (
 	"text/template"
 
 	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/tidwall/gjson"
 
 	"github.com/ralph/ralph/internal/dev/scenario"
 	"github.com/ralph/ralph/internal/dev/testkit"
@@ -75,13 +76,14 @@ func openShop(t *testing.T, runner string) *shop {
 	return s
 }
 
-// toolchains lets the compilers find what they keep in the real home folder.
+// toolchains lets the compilers find what they keep in the real home folder, and spares them what work it can.
 func toolchains() []string {
 	home := testkit.Must(os.UserHomeDir())
 	cache := strings.TrimSpace(string(testkit.Must(exec.Command("go", "env", "GOCACHE").Output())))
 	env := []string{
-		"GOCACHE=" + cache, "GOFLAGS=-trimpath -vet=off -ldflags=-s", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1",
-		"RUSTUP_HOME=" + filepath.Join(home, ".rustup"), "npm_config_update_notifier=false",
+		"GOCACHE=" + cache, "GOFLAGS=-trimpath -vet=off -ldflags=-s", "GOGC=off",
+		"RUSTUP_HOME=" + filepath.Join(home, ".rustup"), "RUSTFLAGS=-Cprefer-dynamic -Ccodegen-units=1", "CARGO_INCREMENTAL=0",
+		"PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", "npm_config_update_notifier=false",
 	}
 	if own := os.Getenv("RUSTUP_HOME"); own != "" {
 		env = append(env, "RUSTUP_HOME="+own)
@@ -175,6 +177,12 @@ func (s *shop) apply(file, text string) {
 	testkit.Write(s, path, text, 0o644)
 }
 
+// testScript is that of the project's package.json, if it has one.
+func (s *shop) testScript() string {
+	manifest, _ := os.ReadFile(filepath.Join(s.Dir, "package.json"))
+	return gjson.GetBytes(manifest, "scripts.test").Str
+}
+
 // prove commits the work on a fresh branch, and judges it.
 func (s *shop) prove() prove.Verdict {
 	s.Sh(`git reset -q --hard main; git clean -qfdx -e .env -e node_modules; : >"$SHOP/runs"`)
@@ -186,6 +194,10 @@ func (s *shop) prove() prove.Verdict {
 	call := "exec ralph prove --format json " + s.flags
 	if !s.mutants {
 		call += " -c proof.mutants=0"
+	}
+	// npm takes a quarter of each run, so work on code and tests alone goes without it.
+	if script := s.testScript(); script != "" && len(s.tricks) == 0 && s.flags == "" {
+		call += " --command '" + script + "'"
 	}
 	cmd := s.Command(call)
 	var complaint strings.Builder
