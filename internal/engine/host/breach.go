@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/terms"
@@ -18,7 +17,7 @@ func (h *Host) undoneCopy(j eventloop.Job, f terms.File) string {
 
 // undoBreaches puts back what the snapshots could not, as git ignores it or is
 // not there, and tells the agent and the user what they can do instead.
-func (h *Host) undoBreaches(t *tree, record *journal.Record, j eventloop.Job, breaches []terms.File, head string) error {
+func (h *Host) undoBreaches(t *tree, record *journal.Record, j eventloop.Job, breaches []terms.File) error {
 	for _, f := range breaches {
 		if prompt := h.player.Loop.Run().Prompt; prompt != t.terms.prompt && t.name == "" && h.isPromptFile(t, f) {
 			f = f.Holding([]byte(prompt), true)
@@ -29,7 +28,7 @@ func (h *Host) undoBreaches(t *tree, record *journal.Record, j eventloop.Job, br
 			}
 		}
 		change := journal.TermChange{File: f.Name, Kind: f.Kind, Hat: j.Hat, Status: journal.Undone}
-		if h.wasCommitted(t, f, head) {
+		if h.isCommitted(t, f.Name) {
 			change.Status = journal.Committed
 		}
 		record.Terms = append(record.Terms, change)
@@ -37,14 +36,6 @@ func (h *Host) undoBreaches(t *tree, record *journal.Record, j eventloop.Job, br
 		record.Notices = append(record.Notices, h.offerBack(t, f, j))
 	}
 	return nil
-}
-
-func (h *Host) wasCommitted(t *tree, f terms.File, head string) bool {
-	if t.repo == nil {
-		return false
-	}
-	committed, _ := t.repo.ChangedPaths(head, t.last.Head)
-	return slices.Contains(committed, h.fromTop(f.Name))
 }
 
 // fromTop spells a name in the workspace as git does.
@@ -64,7 +55,7 @@ func explainBreach(c journal.TermChange) string {
 			"`ralph tools test declare %[1]s --why TEXT`: it then stays, for the next run.",
 	}[c.Kind]
 	if c.Status == journal.Committed {
-		text += " Commit the file as it is now."
+		text += " " + commitAsItIs
 	}
 	return fmt.Sprintf(text, c.File)
 }

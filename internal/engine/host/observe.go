@@ -29,6 +29,7 @@ func (h *Host) Observe(step journal.Step) {
 	if step.Ended != nil {
 		ended := step.Ended.Work.Info()
 		delete(h.tree(ended.Worktree).jobs, ended.ID)
+		h.tree(ended.Worktree).observeBreaches(step.Terms)
 		// A turn that met provider trouble counts too. Otherwise a scripted agent
 		// that plays such trouble would play the same turn for ever.
 		if step.Turn != nil && !step.Finished.Interrupted {

@@ -67,31 +67,39 @@ func (h *Host) guardTerms(record *journal.Record, j eventloop.Job, when moment) 
 	t := h.tree(j.Worktree)
 	if when == afterKill && t.jobs[j.ID].agent {
 		return h.recoverTerms(t, record, j)
-	} else if t.terms == nil {
+	}
+	changed, err := h.guardFiles(t, record, j, when)
+	if err == nil && when == atExit {
+		h.guardCommits(t, record, j)
+	}
+	wereHeld := t.terms != nil
+	if t.terms = nil; wereHeld && t.hasOtherTurn(j) {
+		err = errors.Join(err, h.holdTerms(j))
+	}
+	return changed, err
+}
+
+func (h *Host) guardFiles(t *tree, record *journal.Record, j eventloop.Job, when moment) ([]string, error) {
+	if t.terms == nil {
 		return h.guardTree(record, j, when)
 	}
 	breaches, err := h.judgeTerms(t, record, j)
 	if err != nil {
 		return nil, err
 	}
-	head := t.head
 	changed, err := h.guardTree(record, j, when)
 	if err == nil {
-		err = h.undoBreaches(t, record, j, breaches, head)
-	} else {
-		for _, f := range breaches {
-			record.Terms = append(record.Terms, journal.TermChange{File: f.Name, Kind: f.Kind, Hat: j.Hat, Status: journal.Kept})
-		}
+		return changed, h.undoBreaches(t, record, j, breaches)
 	}
-	if t.terms = nil; t.hasOtherTurn(j) {
-		err = errors.Join(err, h.holdTerms(j))
+	for _, f := range breaches {
+		record.Terms = append(record.Terms, journal.TermChange{File: f.Name, Kind: f.Kind, Hat: j.Hat, Status: journal.Kept})
 	}
 	return changed, err
 }
 
 // recoverTerms judges a killed turn, whose terms only the snapshot before it still holds.
 func (h *Host) recoverTerms(t *tree, record *journal.Record, j eventloop.Job) ([]string, error) {
-	before, head := t.commit, t.head
+	before := t.commit
 	changed, err := h.guardTree(record, j, afterKill)
 	if err != nil || before == "" || len(changed) == 0 {
 		return changed, err
@@ -113,7 +121,7 @@ func (h *Host) recoverTerms(t *tree, record *journal.Record, j eventloop.Job) ([
 	t.terms.files = touched
 	breaches, err := h.judgeTerms(t, record, j)
 	if err == nil {
-		err = h.undoBreaches(t, record, j, breaches, head)
+		err = h.undoBreaches(t, record, j, breaches)
 	}
 	return changed, err
 }

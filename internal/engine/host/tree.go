@@ -39,6 +39,8 @@ type tree struct {
 	terms *heldTerms
 	// lastTerms spares reading the unchanged ones at every turn.
 	lastTerms []terms.File
+	// committed holds, by file, the breaches that HEAD has yet to lose.
+	committed map[string]committedBreach
 
 	repo        *git.Repo
 	snapshotter *git.Snapshotter
@@ -57,7 +59,9 @@ type occupant struct {
 
 func (h *Host) tree(name string) *tree {
 	if h.trees[name] == nil {
-		h.trees[name] = &tree{name: name, jobs: map[int]*occupant{}, putBack: map[string]bool{}, large: map[string]bool{}}
+		h.trees[name] = &tree{
+			name: name, jobs: map[int]*occupant{}, putBack: map[string]bool{}, large: map[string]bool{}, committed: map[string]committedBreach{},
+		}
 	}
 	return h.trees[name]
 }

@@ -83,8 +83,10 @@ func (f File) Holding(content []byte, exists bool) File {
 
 // Altered reports that the file now asks for something else. A ticked box or a
 // rewrapped line does not alter a spec, nor does a note or a new task alter a plan.
-func (f File) Altered() bool {
-	now := f.now()
+func (f File) Altered() bool { return f.AlteredIn(f.now()) }
+
+// AlteredIn is Altered, for another version than the one on disk.
+func (f File) AlteredIn(now File) bool {
 	if now.exists == f.exists && bytes.Equal(now.content, f.content) {
 		return false
 	}

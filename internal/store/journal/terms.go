@@ -27,6 +27,7 @@ type TermStatus string
 const (
 	Undone TermStatus = "undone"
 	// Committed is undone in the files, but stays in a commit that the agent made.
+	// Once HEAD has lost it, it is journalled again as Undone.
 	Committed TermStatus = "committed"
 	// Declared stays, and takes effect in the next run.
 	Declared TermStatus = "declared"

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -35,6 +36,14 @@ func (t *Task) mark() {
 	if t.Mark, t.Note = t.markBy(latest); t.Mark == Verified && t.critical != nil {
 		t.Mark, t.Note = Unverified, fmt.Sprintf("the %s finding %s of %s is open", critical, t.critical.ID, t.critical.Review)
 	}
+}
+
+// breachIn says which of the terms the commits held in an agent's version when the run ended, or is "".
+func breachIn(changes []journal.TermChange) string {
+	if at := slices.IndexFunc(changes, func(c journal.TermChange) bool { return c.Status == journal.Committed }); at >= 0 {
+		return "the run left an agent's change to " + changes[at].File + " in its commits"
+	}
+	return ""
 }
 
 func (t *Task) latestChecks() (latest []Check) {

@@ -198,7 +198,7 @@ func (j judge) commitsBringing(tests []string) []git.Commit {
 func (c *Collector) noteTerms(step journal.Step) {
 	for _, change := range step.Terms {
 		c.termChanges = append(slices.DeleteFunc(c.termChanges, func(o journal.TermChange) bool {
-			return o.File == change.File && o.Status == change.Status
+			return o.File == change.File && (o.Status == change.Status || o.Status == journal.Committed && change.Status == journal.Undone)
 		}), change)
 	}
 }

@@ -35,7 +35,7 @@ func (r *Report) Doubt() string {
 	if slices.ContainsFunc(r.Tasks, func(t Task) bool { return t.Mark == Failed || t.Mark == Blocked }) {
 		return "not all of its tasks were done"
 	}
-	return ""
+	return breachIn(r.TermChanges)
 }
 
 // Quote makes any text one line of Markdown that a forge shows and does not act on.

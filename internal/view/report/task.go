@@ -51,6 +51,9 @@ func (j judge) overall() Task {
 	case j.completed():
 		t.mark()
 		j.afterRefusal(&t)
+		if breach := breachIn(j.termChanges); breach != "" && t.Mark == Verified {
+			t.Mark, t.Note = Unverified, breach
+		}
 	case ending != nil && ending.Reason == eventloop.Cancelled:
 		t.Mark, t.Note = Unverified, "it was cancelled"
 	case ending != nil && slices.Contains(failures, ending.Reason):

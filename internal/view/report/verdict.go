@@ -98,7 +98,7 @@ func (v Verdict) TermLines() (lines []string) {
 		fate := string(c.Status)
 		switch c.Status {
 		case journal.Committed:
-			fate = "undone, but the agent had committed it"
+			fate = "undone in the files, but not in the commits"
 		case journal.Declared:
 			fate = "declared for the next run: " + c.Why
 		case journal.Undone, journal.Kept:
