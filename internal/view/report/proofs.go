@@ -3,7 +3,9 @@ package report
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
@@ -148,14 +150,32 @@ func (c *Collector) testChanges() []job.TestChange {
 	return all
 }
 
-// named gathers one list of names from all the proofs.
+// named gathers one list of tests that would still pass, but for those of which a later proof says otherwise.
 func (c *Collector) named(list func(*proof) []string) []string {
 	all := []string{}
 	for _, p := range c.proofs() {
+		for _, change := range p.TestChanges {
+			all = slices.DeleteFunc(all, func(name string) bool { return isChangeTo(name, change) })
+		}
 		all = append(all, list(p)...)
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// isChangeTo takes a file, or a test as GROUP::NAME with the blocks and cases around that name.
+func isChangeTo(noted string, change job.TestChange) bool {
+	group, test, grouped := strings.Cut(noted, "::")
+	switch {
+	case change.Name == change.File:
+		return group == change.File
+	case !grouped:
+		test = noted
+	case change.File != "" && path.Ext(group) == path.Ext(change.File) && group != change.File:
+		return false
+	}
+	bare, _, _ := strings.Cut(test, "[")
+	return strings.Contains("/"+test+"/", "/"+change.Name+"/") || strings.HasSuffix("/"+bare, "/"+change.Name) || strings.ReplaceAll(bare, "/", " ") == change.Name
 }
 
 func (c *Collector) survivors() []job.Survivor {
