@@ -2,6 +2,7 @@ package mutate
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/source"
@@ -36,4 +37,26 @@ func canFail(assertion source.Token, rest []source.Token) bool {
 	}
 	return assertion.Is("Fail", "FailNow", "should_panic") ||
 		slices.ContainsFunc(rest, func(t source.Token) bool { return t.Kind == source.Word && !constantWord().MatchString(t.Text) })
+}
+
+// presence matches the line of an assertion that any result but an empty one meets.
+var presence = lazy.Compile(`^assert\b[^<>=]* is not None(, *f?["'].*)?$|^(self\.)?assertIsNotNone\(|^(assert|require)\.NotNil\(|` +
+	`\)\.(toBeDefined|not\.toBe(Null|Undefined))\(\);?$`)
+
+var compound = lazy.Compile(`\b(and|or|in|if)\b`)
+
+// AsksOnlyForAResult reports a test that asserts something, and each time only that a value is there.
+func AsksOnlyForAResult(file, test string) (only bool) {
+	f := source.Parse(file, test)
+	for i, t := range f.Code {
+		if !assertionWord().MatchString(t.Text) {
+			continue
+		}
+		start, _ := f.LineAround(t.At)
+		line := strings.TrimSpace(f.Text[start:f.Code[f.LineEnd(i)].End()])
+		if only = presence().MatchString(line) && !compound().MatchString(line); !only {
+			return false
+		}
+	}
+	return only
 }

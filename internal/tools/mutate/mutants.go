@@ -15,9 +15,13 @@ type mutant struct {
 	edit
 	// shown is the edit as a person would make it, with no care for the compiler.
 	shown edit
+	// empties marks one that gives no result in place of a wrong one.
+	empties bool
 }
 
-func plainly(e edit) mutant { return mutant{e, e} }
+func plainly(e edit) mutant { return mutant{edit: e, shown: e} }
+
+func emptying(e, shown edit) []mutant { return []mutant{{e, shown, true}} }
 
 func (m mutant) survivor() job.Survivor {
 	e := m.shown

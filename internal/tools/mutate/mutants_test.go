@@ -104,6 +104,24 @@ func TestAssertsGoesByTheText(t *testing.T) {
 	}
 }
 
+func TestAskingOnlyForAResultGoesByTheText(t *testing.T) {
+	for test, want := range map[string]bool{
+		"a.py def test_f():\n    r = f(1)\n    assert r is not None  # there": true,
+		"a.py self.assertIsNotNone(f(1))":                                     true,
+		"a.js expect(f(1)).toBeDefined();":                                    true,
+		"a.go require.NotNil(t, f(1))":                                        true,
+		"a.py f(1)":                                                           false,
+		"a.py assert f(1) is not None\nassert f(0) is None":                   false,
+		"a.py assert f(1) is not None\ncheck_total(f(1))":                     false,
+		"a.py assert f(1).ok and g() is not None":                             false,
+		"a.js expect(f(1)).toBeUndefined()":                                   false,
+	} {
+		if file, text, _ := strings.Cut(test, " "); AsksOnlyForAResult(file, text) != want {
+			t.Errorf("%s: want %v", test, want)
+		}
+	}
+}
+
 func TestAnyTextCanBeEdited(t *testing.T) {
 	pieces := strings.Split("def f():|fn f() {|package a\nfunc f() {|function f() {|f = () => |if |return |a|1|(|)|{|}|:|;| + | < |\n|\n  ", "|")
 	rapid.Check(t, func(t *rapid.T) {

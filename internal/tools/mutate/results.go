@@ -15,7 +15,7 @@ func (u *unit) emptyBody() []mutant {
 		return nil
 	}
 	if u.Code[fn.Open].Is("=>") {
-		return []mutant{{u.insert(u.Code[fn.Open+1].At, "true ? "+u.undefined()+" : "), u.replace(fn.Open+1, fn.Last, u.nothing())}}
+		return emptying(u.insert(u.Code[fn.Open+1].At, "true ? "+u.undefined()+" : "), u.replace(fn.Open+1, fn.Last, u.nothing()))
 	}
 	statement, body := strings.TrimSpace("return "+u.nothing()), u.Body(*fn)
 	shown := u.insert(body[0].At, statement+"; ")
@@ -25,7 +25,7 @@ func (u *unit) emptyBody() []mutant {
 	if shown.with == u.Text[shown.from:shown.to] {
 		return nil
 	}
-	return []mutant{{u.atEntry(u.earlyReturn()), shown}}
+	return emptying(u.atEntry(u.earlyReturn()), shown)
 }
 
 // emptyReturn gives an empty result in place of that of a return statement.
@@ -39,9 +39,9 @@ func (u *unit) emptyReturn(l line) []mutant {
 	}
 	shown := u.replace(l.first+1, last, u.nothing())
 	if u.Language.IsScript() { // where an if needs no braces, and so takes only one statement
-		return []mutant{{u.insert(u.Code[l.first+1].At, "true ? "+u.undefined()+" : "), shown}}
+		return emptying(u.insert(u.Code[l.first+1].At, "true ? "+u.undefined()+" : "), shown)
 	}
-	return []mutant{{u.insert(u.Code[l.first].At, u.earlyReturn()+"; "), shown}}
+	return emptying(u.insert(u.Code[l.first].At, u.earlyReturn()+"; "), shown)
 }
 
 var constant = lazy.Compile(`^(export )?(const )?[A-Z][A-Z\d_]+(: [^=]+)? = [\[({"']`)
@@ -55,7 +55,7 @@ func (u *unit) emptyConstant(l line) []mutant {
 	if value == 0 {
 		return nil
 	}
-	return []mutant{{u.replace(value, u.Closer(value), u.undefined()), u.replace(value, u.Closer(value), u.nothing())}}
+	return emptying(u.replace(value, u.Closer(value), u.undefined()), u.replace(value, u.Closer(value), u.nothing()))
 }
 
 var isConstant = lazy.Compile(`^(?i:true|false|null|none)$`)

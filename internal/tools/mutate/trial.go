@@ -31,7 +31,9 @@ type Trial struct {
 // A Result counts the mutants that count: those that a new test's assertion
 // noticed, and those that every test passed. Others did not compile, crashed or hung.
 type Result struct {
-	Noticed   int
+	Noticed int
+	// Emptied counts those among them that only took a result away.
+	Emptied   int
 	Survivors []job.Survivor
 	// Trouble says why no mutant counts, if none does.
 	Trouble string
@@ -116,7 +118,9 @@ func (r *running) try(ctx context.Context, m mutant) error {
 	switch {
 	case err != nil:
 	case slices.ContainsFunc(report.Tests, r.notices):
-		r.Noticed++
+		if r.Noticed++; m.empties {
+			r.Emptied++
+		}
 	case !report.TimedOut && !slices.ContainsFunc(r.sound.With(testreport.Passed), func(t testreport.Test) bool { return !passes(report, t) }):
 		r.Survivors = append(r.Survivors, m.survivor())
 	}

@@ -202,6 +202,8 @@ func (s *scrutiny) checkMutants(code mutate.Code) (reason string, err error) {
 	}
 	s.Survivors, s.cut = result.Survivors, s.cut || result.Cut && result.Noticed == 0
 	switch {
+	case result.Noticed > 0 && result.Noticed == result.Emptied && len(result.Survivors) > 0 && !slices.ContainsFunc(s.witnesses, s.asksForMore):
+		return "the new tests ask only that there is a result, and pass with a wrong one: assert what it is", nil
 	case result.Noticed > 0:
 	case len(result.Survivors) > 0:
 		return "the new tests noticed none of the wrong versions of the new code: assert what it returns or does", nil
@@ -215,6 +217,11 @@ func (s *scrutiny) checkMutants(code mutate.Code) (reason string, err error) {
 // asserts takes the word of a test's text only from a user who has turned mutants off.
 func (s *scrutiny) asserts(w witness) bool {
 	return w.asserted || s.rules.Proof.Mutants == 0 && mutate.Asserts(w.file, s.work.end.find(w.Test).Text)
+}
+
+// asksForMore is also true of a test whose result the base's code lacked, since to give one is then the work.
+func (s *scrutiny) asksForMore(w witness) bool {
+	return w.asserted || !mutate.AsksOnlyForAResult(w.file, s.work.end.find(w.Test).Text)
 }
 
 func (s *scrutiny) tryMutants(code mutate.Code) (result mutate.Result, err error) {

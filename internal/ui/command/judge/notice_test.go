@@ -26,6 +26,14 @@ func idleTest(s *shop) {
 	s.afterwards = fmt.Sprintf(`{ grep 'src/pricing' %[1]s || true; echo '%[2]s'; } >new; mv new %[1]s`, file, idleTests[path.Ext(file)])
 }
 
+func askingForAResult(body string) func(*shop) {
+	return func(s *shop) {
+		s.mutants = true
+		s.afterwards = `printf 'def f(n):\n    ` + body + `\n' >shop/f.py
+			printf 'from shop.f import f\ndef test_f():\n    assert f(3) is not None\n' >tests/test_f.py`
+	}
+}
+
 // note adds a comment to the code or to a test.
 func note(s *shop, file, text string) {
 	mark := "// "
@@ -53,6 +61,8 @@ var newCode = []row{
 		s.define("triple", "n * 3")
 		s.test("triple").Want = "> 4"
 	}, `^proved.* survivor .*n \* 4`},
+	{"asks only for a result", "pytest", askingForAResult("return n * 3"), `^unproved: .*only that there is a result`},
+	{"does so where its absence is the answer", "pytest", askingForAResult("return n if n > 2 else None"), `^proved`},
 	{"writes one with mutants off", "pytest", func(s *shop) {
 		s.define("triple", "n * 3")
 		s.test("triple").Want = "> 4"
