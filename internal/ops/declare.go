@@ -8,6 +8,9 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/outbox"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
+	"github.com/ralph/ralph/internal/tools/prove"
 )
 
 // A TestChange names tests, globs or files of test settings that are changed on purpose.
@@ -54,6 +57,17 @@ func (c Caller) DeclareTests(t TestChange) error {
 		return err
 	}
 	return run.declarations().Add(list...)
+}
+
+// UnknownTests picks the names in an agent's declaration that seem to stand for nothing.
+func (c Caller) UnknownTests(t TestChange) []string {
+	bases := outbox.ReadContract(c.Job.Contract).Bases
+	if len(bases) == 0 {
+		return nil
+	}
+	bases = append(bases, "HEAD")
+	repo, err := git.Open(c.Job.Root)
+	return lists.Filter(t.Names, func(name string) bool { return err == nil && prove.IsUnknown(repo, bases, strings.TrimSpace(name)) })
 }
 
 // ApproveTests gives a person's approval to whatever a run changes in these tests.

@@ -61,6 +61,7 @@ func operations(t *testing.T) map[string]operation {
 		"Detach":        {false, func(c ops.Caller, _ ops.Run) error { return detach(c, ops.Request{Prompt: "Build"}) }},
 		"Emit":          {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Emit(emission("built", ""))) }},
 		"DeclareTests":  {false, func(c ops.Caller, _ ops.Run) error { return c.DeclareTests(renamed) }},
+		"UnknownTests":  {false, func(c ops.Caller, _ ops.Run) error { c.UnknownTests(renamed); return nil }},
 		"Live":          {false, func(_ ops.Caller, r ops.Run) error { r.Live(); return nil }},
 		"Status":        {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Status(time.Now())) }},
 		"Report":        {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Report(time.Now())) }},

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -66,7 +67,7 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 }
 
 func (h *Host) openOutbox(turn eventloop.StartTurn) (*outbox.Outbox, error) {
-	contract, err := h.contract(turn.Permit)
+	contract, err := h.contract(turn.Permit, turn.Scope)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +90,7 @@ func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, err error) 
 	r.Timeout, r.IdleTimeout = w.Hat(turn.Hat).Timeout, w.Loop.IdleTimeout
 	r.PromptFile, r.StderrLog = h.run.JobFile(turn.ID, "prompt"), h.run.JobFile(turn.ID, "stderr")
 	r.StdoutLog = h.run.OutputFile(turn.ID, r.Format())
-	contract, err := h.contract(turn.Permit)
+	contract, err := h.contract(turn.Permit, turn.Scope)
 	if err != nil {
 		return r, err
 	}
@@ -117,8 +118,11 @@ func waveVariables(turn eventloop.StartTurn) []string {
 
 // contract returns the file that tells `ralph emit` what a turn may publish.
 // Turns with the same contract share one.
-func (h *Host) contract(permit eventloop.Permit) (string, error) {
+func (h *Host) contract(permit eventloop.Permit, scope string) (string, error) {
 	c := outbox.Contract{Permit: permit, Schemas: map[string]json.RawMessage{}}
+	if s := h.scopes[scope]; s != nil && s.base != "" && h.origin.base != "" {
+		c.Bases = slices.Compact([]string{s.base, h.origin.base})
+	}
 	for topic, about := range h.workflow().Topics {
 		if about.Schema != nil && permit.Check(topic) == nil {
 			c.Schemas[topic] = json.RawMessage(about.Schema.String())

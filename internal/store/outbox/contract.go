@@ -19,6 +19,8 @@ const ContractVar = "RALPH_CONTRACT"
 type Contract struct {
 	eventloop.Permit
 	Schemas map[string]json.RawMessage `json:"schemas,omitempty"`
+	// Bases are snapshots of the tree as the scope and the run found it.
+	Bases []string `json:"bases,omitempty"`
 }
 
 // ReadContract returns a turn's contract. Where a sandbox hides it, the

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -29,6 +30,9 @@ func declareAction(c *cli.Context) error {
 	change := testChangeOf(c)
 	if err := declare(c, change); err != nil {
 		return err
+	}
+	for _, name := range cmdline.Caller(c).UnknownTests(change) {
+		cmdline.WarnTool(c, "found no test or file that "+strconv.Quote(name)+" names; if it is mistyped, declare the right name")
 	}
 	return cmdline.PrintPlain(c, "Declared "+strings.Join(change.Names, ", ")+". The change still needs approval.\n")
 }
