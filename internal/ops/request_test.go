@@ -22,6 +22,7 @@ const fullRequest = `{
 	"backend_args": ["--model", "small"],
 	"prompt": "Paint <it>\r\n\"now\"",
 	"branch": "feat", "prompt_file": "docs/spec.md",
+	"pr": true, "no_tokens": true,
 	"auto": false,
 	"wait": true,
 	"output": "quiet",
