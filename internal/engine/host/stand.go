@@ -171,8 +171,12 @@ func (h *Host) Resume(opening *journal.Record, branch string) error {
 	return h.moveTo(branch, opening)
 }
 
-// moverSinceLastSession allows for a command that was killed as it changed branch.
+// moverSinceLastSession allows for a command that was killed as it changed branch,
+// unless the last change came when that command was gone.
 func (h *Host) moverSinceLastSession() stand.Mover {
+	if gone := h.aftermath.Gone; !gone.IsZero() && h.workspace.Repo.SwitchedAfter(gone) {
+		return stand.Person
+	}
 	for _, job := range h.player.Loop.Status().Running {
 		if c, ok := h.player.Running(job.ID).Work.(eventloop.RunCommand); ok && job.Worktree == "" && stand.MoverOf(c) == stand.Workflow {
 			return stand.Script

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // A Position is where HEAD is. Branch is "" when HEAD is detached, and Commit
@@ -137,6 +138,13 @@ func (r *Repo) CheckBranchName(name string) error {
 
 // Arrival returns the commit at which HEAD last changed branch, or "" if the reflog does not say.
 func (r *Repo) Arrival() string { return r.lastInReflog("HEAD", "checkout: moving from ") }
+
+// SwitchedAfter reports that HEAD has changed branch since a time, by the clock that
+// stamps files. The reflog would tell only the second.
+func (r *Repo) SwitchedAfter(then time.Time) bool {
+	head, err := os.Lstat(filepath.Join(r.GitDir, "HEAD"))
+	return err == nil && head.ModTime().After(then)
+}
 
 // Renamed reports that one branch is another under a new name.
 func (r *Repo) Renamed(from, to string) bool {

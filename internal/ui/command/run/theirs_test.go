@@ -294,3 +294,21 @@ func TestANameThatIsNotUTF8IsCommitted(t *testing.T) {
 	p.Sh("ralph run --continue --max-iterations 2")
 	p.prints(committed+"; git status --porcelain", `"caf\351" ?? "th\351"`)
 }
+
+func TestWhoChangedBranchAfterAKill(t *testing.T) {
+	t.Parallel()
+	for who, c := range map[string]struct{ command, user, want string }{
+		"the command": {"linger; git switch -C feature", "true", "feature"},
+		"the user":    {"linger; git status", "git switch -qc mine; git commit -qm mine --allow-empty", "work"},
+	} {
+		t.Run(who, func(t *testing.T) {
+			p := newTask(t)
+			p.Sh("git switch -qc work; echo 'event_loop: {starting_event: go}\nhats: {mover: {triggers: [go], run: {command: \"" +
+				"test -e ../released || { " + c.command + " >/dev/null 2>&1; }\", ok: LOOP_COMPLETE}}}' >ralph.yml")
+			p.kill()
+			p.release()
+			p.Sh(c.user + "; ralph run --continue")
+			p.prints("git branch --show-current", c.want)
+		})
+	}
+}
