@@ -2,6 +2,7 @@ package proc
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,6 +23,10 @@ func TestMain(m *testing.M) {
 		}
 		spec := Spec{Argv: []string{"sh", "-c", os.Args[3]}, RecordDir: os.Args[2], Stdout: os.Stdout}
 		os.Exit(Run(context.Background(), spec).ExitCode)
+	}
+	if len(os.Args) == 3 && os.Args[1] == "label" {
+		fmt.Println(InheritedLabel(os.Args[2]))
+		return
 	}
 	os.Exit(m.Run())
 }

@@ -65,6 +65,8 @@ type Spec struct {
 	// RecordDir is where the child is recorded while it runs, for
 	// EndSurvivors. It is created if need be.
 	RecordDir string
+	// Label goes in that record, where the child's descendants find it with InheritedLabel.
+	Label string
 	// Witness, if set, waits for the child should this program be killed.
 	Witness *Witness
 }

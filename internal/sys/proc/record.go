@@ -11,7 +11,10 @@ import (
 	"sync"
 )
 
-const recordSuffix = ".child"
+const (
+	recordSuffix = ".child"
+	labelLine    = "label %q\n"
+)
 
 var ownIdentity = sync.OnceValue(func() identity {
 	p, _ := inspect(os.Getpid())
@@ -20,8 +23,9 @@ var ownIdentity = sync.OnceValue(func() identity {
 
 // record is the file that outlives us if we are killed. Its name is the
 // child's mark, so it finds the child before it holds a pid. Each line is
-// "BOOT PID START": first ours, then the child's and its orphans'. It is never
-// synced: what loses the page cache ends the processes too.
+// "BOOT PID START": first ours, then the child's and its orphans'. A label
+// has a line before them. It is never synced: what loses the page cache ends the
+// processes too.
 //
 // A nil record records nothing.
 type record struct {
@@ -29,7 +33,7 @@ type record struct {
 	holds map[identity]bool
 }
 
-func newRecord(dir, mark string) (*record, error) {
+func newRecord(dir, mark, label string) (*record, error) {
 	if dir == "" {
 		return nil, nil
 	}
@@ -38,7 +42,10 @@ func newRecord(dir, mark string) (*record, error) {
 		return nil, err
 	}
 	r := &record{file: file, holds: map[identity]bool{}}
-	return r, r.add([]identity{ownIdentity()})
+	if label != "" {
+		_, err = fmt.Fprintf(file, labelLine, label)
+	}
+	return r, errors.Join(err, r.add([]identity{ownIdentity()}))
 }
 
 func (r *record) add(ids []identity) error {
@@ -61,19 +68,55 @@ func (r *record) remove() {
 	}
 }
 
-// readRecord returns the identities in a record that date from this boot.
-func readRecord(path string) ([]identity, error) {
-	data, err := os.ReadFile(path)
+// recorded is what a record says. It has only the identities that date from this boot.
+type recorded struct {
+	path, mark, label string
+	owner             identity
+	// kin are the child, and then the orphans that may be its own.
+	kin []identity
+}
+
+// readRecords returns those in a folder, which need not exist.
+func readRecords(dir string) (all []recorded, _ error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		mark, ok := strings.CutSuffix(entry.Name(), recordSuffix)
+		if !ok || mark == "" {
+			continue
+		}
+		r := recorded{path: filepath.Join(dir, entry.Name()), mark: mark}
+		if err := r.read(); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return all, err
+		}
+		all = append(all, r)
+	}
+	return all, err
+}
+
+func (r *recorded) read() error {
+	data, err := os.ReadFile(r.path)
 	var ids []identity
 	for line := range strings.Lines(string(data)) {
 		var boot string
 		var id identity
+		if _, err := fmt.Sscanf(line, labelLine, &r.label); err == nil {
+			continue
+		}
 		if _, err := fmt.Sscan(line, &boot, &id.pid, &id.start); err == nil && boot == bootID() {
 			ids = append(ids, id)
 		}
 	}
-	return ids, err
+	if len(ids) > 0 {
+		r.owner, r.kin = ids[0], ids[1:]
+	}
+	return err
 }
+
+// abandoned reports that the program which started the child is gone.
+func (r recorded) abandoned() bool { return r.owner.pid == 0 || !r.owner.alive() }
 
 // EndSurvivors ends the children recorded in dir by a program that has since
 // been killed, with their descendants, and returns how many processes it
@@ -100,24 +143,11 @@ type survivors struct {
 	ids          []identity
 }
 
-func readSurvivors(dir string) (s survivors, err error) {
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	}
-	for _, entry := range entries {
-		mark, ok := strings.CutSuffix(entry.Name(), recordSuffix)
-		if !ok || mark == "" || hasMark(os.Getenv(lineageVar), mark) {
-			continue
-		}
-		path := filepath.Join(dir, entry.Name())
-		ids, err := readRecord(path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return s, err
-		}
-		if len(ids) == 0 || !ids[0].alive() {
-			s.paths, s.marks = append(s.paths, path), append(s.marks, mark)
-			s.ids = append(s.ids, ids[min(1, len(ids)):]...)
+func readSurvivors(dir string) (s survivors, _ error) {
+	records, err := readRecords(dir)
+	for _, r := range records {
+		if r.abandoned() && !hasMark(os.Getenv(lineageVar), r.mark) {
+			s.paths, s.marks, s.ids = append(s.paths, r.path), append(s.marks, r.mark), append(s.ids, r.kin...)
 		}
 	}
 	return s, err

@@ -52,7 +52,7 @@ func (c *child) start() (err error) {
 	if err := c.out.open(c.spec); err != nil {
 		return c.out.failed(err)
 	}
-	if c.record, err = newRecord(c.spec.RecordDir, c.mark); err != nil {
+	if c.record, err = newRecord(c.spec.RecordDir, c.mark, c.spec.Label); err != nil {
 		return c.out.failed(err)
 	}
 	if err := c.streams.connect(c.cmd, c.spec, &c.out); err != nil {
