@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
 )
@@ -26,17 +27,7 @@ type Caller struct {
 }
 
 // A Job is the piece of a run's work that a caller is part of.
-type Job struct {
-	// Run is the id of the run that it belongs to.
-	Run string `json:"run,omitempty"`
-	// Root is the folder that it works in.
-	Root string `json:"root,omitempty"`
-	// Outbox and Contract are the files of an agent's turn. A command or a gate has neither.
-	Outbox   string `json:"outbox,omitempty"`
-	Contract string `json:"contract,omitempty"`
-	// WaveWorker reports that the turn is one of a wave.
-	WaveWorker bool `json:"wave_worker,omitempty"`
-}
+type Job = jobenv.Job
 
 var errNoDir = errors.New("the current folder is gone, or cannot be read; change to the project's")
 

@@ -4,7 +4,8 @@
 //
 // Data goes in and data comes out. Nothing here prints, and only errors are
 // sentences. Nothing here reads the environment or the working directory: a
-// [Caller] says who asks, and from where. The programs that a run starts do
+// [Caller] says who asks, and from where. But a process that descends from an
+// agent's turn is that agent, whatever it says. The programs that a run starts do
 // inherit this process's environment.
 //
 // A process drives one run at a time, since it adopts all its orphans. One that

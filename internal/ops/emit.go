@@ -52,7 +52,7 @@ func receiptFrom(past *history.Run) Receipt {
 // Emit publishes events, all or none: an agent's as its turn's, from whatever
 // folder, and anybody else's to a run.
 func (c Caller) Emit(e Emission) (receipt Receipt, _ error) {
-	if e.Wave && c.Job.WaveWorker {
+	if c = c.recognised(); e.Wave && c.Job.WaveWorker {
 		return receipt, errors.New("a wave's worker cannot start a wave; report with `ralph emit`")
 	}
 	events, err := e.events()
@@ -61,7 +61,7 @@ func (c Caller) Emit(e Emission) (receipt Receipt, _ error) {
 	}
 	// No turn may publish guidance, so in another project it is meant for the run there.
 	if c.IsAgent() && (e.Topic != eventloop.TopicGuidance || c.atWork()) {
-		receipt, err = Receipt{To: ToTurn}, c.Job.publish(events)
+		receipt, err = Receipt{To: ToTurn}, c.publish(events)
 	} else {
 		receipt, err = c.inject(e, events)
 	}
@@ -94,13 +94,13 @@ func (e Emission) events() ([]eventloop.Event, error) {
 }
 
 // publish holds events to the turn's contract, while the agent can still correct them.
-func (j Job) publish(events []eventloop.Event) (err error) {
-	contract := outbox.ReadContract(j.Contract)
+func (c Caller) publish(events []eventloop.Event) (err error) {
+	contract := outbox.ReadContract(c.Job.Contract)
 	for i := range events {
 		if events[i], err = contract.Admit(events[i]); err != nil {
 			return err
 		}
 	}
-	outbox.Relink(j.Outbox, j.Contract)
-	return outbox.Append(j.Outbox, events...)
+	outbox.Relink(c.Job.Outbox, c.Job.Contract)
+	return outbox.Append(c.Job.Outbox, events...)
 }

@@ -5,13 +5,36 @@ import (
 	"path/filepath"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
 
-// IsAgent reports that the caller is an agent in its turn, or a program that
-// one has started. The commands, gates and hooks of a workflow are not: the
-// user wrote them.
+// IsAgent reports that the caller says it is an agent in its turn, or a program
+// that one has started. The commands, gates and hooks of a workflow are not: the
+// user wrote them. What a caller may do does not rest on its word: see permit.
 func (c Caller) IsAgent() bool { return c.Job.Outbox != "" }
+
+// turnIn returns the agent's turn that the caller is part of in a workspace's
+// project: the one that it names, or else one that this process descends from.
+func (c Caller) turnIn(w *workspace.Workspace) (turn Job, found bool) {
+	if c.IsAgent() && c.worksIn(w) {
+		return c.Job, true
+	}
+	return jobenv.TurnAround(w)
+}
+
+// recognised gives its turn back to an agent that names none. One that does pays nothing.
+func (c Caller) recognised() Caller {
+	if c.IsAgent() {
+		return c
+	}
+	if project, err := c.Project(); err == nil {
+		if turn, found := c.turnIn(project); found {
+			c.Job = turn
+		}
+	}
+	return c
+}
 
 // A ForbiddenError says that an agent asked for what only a person may.
 type ForbiddenError struct{ action string }
@@ -25,7 +48,7 @@ func (e *ForbiddenError) Error() string {
 // run. Whatever controls or removes a run there, or takes a person's seat, calls
 // permit and is refused. In another project it may do all that a person may.
 func (c Caller) permit(action string, w *workspace.Workspace) error {
-	if c.IsAgent() && c.worksIn(w) {
+	if _, own := c.turnIn(w); own {
 		return &ForbiddenError{action}
 	}
 	return nil

@@ -18,10 +18,18 @@ type Ended struct {
 
 // Wait returns once no process drives the run, or with ctx's error.
 func (r Run) Wait(ctx context.Context) (Ended, error) {
-	if r.caller.Job.Run == r.ID && r.caller.worksIn(r.Workspace) && r.Live() {
-		return Ended{}, errors.New("a run cannot wait for itself; name another, as in `ralph wait ID`")
+	if err := r.mayWait(); err != nil {
+		return Ended{}, err
 	}
 	return r.awaitEnding(ctx)
+}
+
+func (r Run) mayWait() error {
+	turn, _ := r.caller.turnIn(r.Workspace)
+	if (turn.Run == r.ID || r.caller.Job.Run == r.ID && r.caller.worksIn(r.Workspace)) && r.Live() {
+		return errors.New("a run cannot wait for itself; name another, as in `ralph wait ID`")
+	}
+	return nil
 }
 
 func (r Run) awaitEnding(ctx context.Context) (Ended, error) {

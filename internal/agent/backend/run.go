@@ -31,7 +31,7 @@ type Request struct {
 	// These are as in proc.Spec. Grace is also how long an agent may stay on
 	// after its final result.
 	StdoutLog, StderrLog string
-	RecordDir            string
+	RecordDir, Label     string
 	Witness              *proc.Witness
 	Timeout, IdleTimeout time.Duration
 	Grace                time.Duration
@@ -78,7 +78,7 @@ func Run(ctx context.Context, r Request, report func(stream.Record)) (stream.Tur
 func (r Request) spec(in *invocation) proc.Spec {
 	spec := proc.Spec{
 		Argv: in.argv, Dir: r.Dir, Env: in.environ,
-		StdoutLog: r.StdoutLog, StderrLog: r.StderrLog, RecordDir: r.RecordDir, Witness: r.Witness,
+		StdoutLog: r.StdoutLog, StderrLog: r.StderrLog, RecordDir: r.RecordDir, Label: r.Label, Witness: r.Witness,
 		// These exit without flushing a pipe; qwen is a fork of gemini.
 		StdoutIsFile: in.format == stream.Gemini || in.format == stream.Qwen,
 		Timeout:      r.Timeout, IdleTimeout: r.IdleTimeout, Grace: r.Grace, StopSignal: in.stop,

@@ -15,6 +15,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/runner"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
@@ -101,6 +102,7 @@ func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, err error) 
 		outbox.FileVar+"="+h.outboxPath(turn),
 		outbox.ContractVar+"="+contract,
 	)...)
+	r.Label = jobenv.Job{Run: h.run.ID, Root: r.Dir, Outbox: h.outboxPath(turn), Contract: contract, WaveWorker: turn.Worker}.Label()
 	if pad := h.scratchpadFor(turn.Job); pad != "" {
 		// An agent should not have to make the folder before it can take notes.
 		_ = os.MkdirAll(filepath.Dir(files.From(r.Dir, pad)), 0o755)

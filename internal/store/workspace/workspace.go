@@ -4,6 +4,7 @@ package workspace
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -114,7 +115,26 @@ func (w *Workspace) HideDrafts(run string) error {
 }
 
 // ProcessDir is where running children are recorded.
-func (w *Workspace) ProcessDir() string { return filepath.Join(w.State, "processes") }
+func (w *Workspace) ProcessDir() string { return filepath.Join(w.State, processesDir) }
+
+const processesDir = "processes"
+
+// ProjectProcessDirs lists those of all the repository's working trees.
+func (w *Workspace) ProjectProcessDirs() []string {
+	dirs := []string{w.ProcessDir()}
+	if w.Repo == nil {
+		return dirs
+	}
+	for _, state := range []string{"ralph", "ralph/parallel/*", "worktrees/*/ralph"} {
+		found, _ := fs.Glob(os.DirFS(w.Repo.CommonDir), state+"/"+processesDir)
+		for _, name := range found {
+			if dir := filepath.Join(w.Repo.CommonDir, name); dir != dirs[0] {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs
+}
 
 // Quotas is shared by the runs of all the repository's working trees.
 func (w *Workspace) Quotas() quota.Board {

@@ -25,7 +25,7 @@ const reworked = `
 cli: {backend: claude, permissions: allowlist}
 event_loop: {max_iterations: 6, provider_backoff_secs: 0.01, stall_limit: 0}
 backpressure:
-  gates: [{name: tests, command: test "$(cat $HOME/latest)" != 5}]
+  gates: [{name: tests, command: test "$(cat $HOME/latest)" != 5 || ! ralph emit human.guidance advice}]
 hats:
   planner: {triggers: [task.start], publishes: [planned], max_activations: 1}
   builder: {triggers: [planned, redo], publishes: [built], max_activations: 2}
@@ -35,7 +35,6 @@ hats:
 cat >$HOME/prompt-$RALPH_ITERATION
 echo $RALPH_ITERATION | tee -a $HOME/calls work >$HOME/latest
 if [ $RALPH_ITERATION = 4 ] && mkdir $HOME/limited 2>/dev/null; then
-  RALPH_EVENTS_FILE= ralph emit human.guidance advice >&2
   echo "{\"type\":\"rate_limit_event\",\"rate_limit_info\":{\"status\":\"rejected\",\"resetsAt\":$(($(date +%s) + 1))}}"
   echo '{"type":"result","is_error":true,"api_error_status":429,"api_error":"usage_limit_reached","result":"Limit"}'
   exit 1
