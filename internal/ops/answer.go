@@ -141,7 +141,7 @@ func (c Caller) AnswerFromAfar(ctx context.Context, ticket string, words []strin
 	switch {
 	case err != nil:
 		return run, receipt, err
-	case child.Run == nil && !run.Live():
+	case child.Run == nil && child.Ended == nil && !run.Live():
 		return run, receipt, fmt.Errorf("the answer is kept, but the run could not go on: %s", strings.TrimSpace(said.String()))
 	}
 	return run, Receipt{To: ToLiveRun}, nil

@@ -29,6 +29,8 @@ type Process struct {
 	*detach.Process
 	// Run is nil if the process ended before its run was under way.
 	Run *Run
+	// Ended is set instead if it had a run all the same, such as one whose first hat asks.
+	Ended *Run
 }
 
 // Detach gives a request to a new process of this program, which must ask for
@@ -52,12 +54,23 @@ func (c Caller) Detach(ctx context.Context, r Request, watched bool, streams Str
 	if child.Address == nil {
 		return &Process{Process: child}, nil
 	}
-	w, err := workspace.Open(child.Address.Root)
+	run, err := c.runAt(*child.Address)
+	if child.Address.Ended {
+		return &Process{Process: child, Ended: run}, nil // its worktree may be gone
+	}
+	return &Process{Process: child, Run: run}, err
+}
+
+func (c Caller) runAt(at detach.Address) (*Run, error) {
+	w, err := workspace.Open(at.Root)
 	if err != nil {
 		return nil, err
 	}
-	run, err := w.Select(child.Address.Run)
-	return &Process{child, &Run{Run: run, Workspace: w, caller: c}}, err
+	run, err := w.Select(at.Run)
+	if err != nil {
+		return nil, err
+	}
+	return &Run{Run: run, Workspace: w, caller: c}, nil
 }
 
 // A QueueProcess runs a queue, and outlives its caller.
@@ -111,7 +124,10 @@ func (c *Child) Leave(run Run) error {
 	return c.self.Leave(detach.Address{Root: run.Workspace.Root, Run: run.ID}, run.ConsoleLog())
 }
 
-// LeaveQueue does the same for a queue.
+// End tells the parent of a run that has ended. After Leave it does nothing.
+func (c *Child) End(run Run) { c.self.End(detach.Address{Root: run.Workspace.Root, Run: run.ID}) }
+
+// LeaveQueue is Leave for a queue.
 func (c *Child) LeaveQueue() error {
 	checkout, err := c.Caller.checkout()
 	if err != nil {

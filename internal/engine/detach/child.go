@@ -81,6 +81,16 @@ func (c *Child) Leave(at Address, log string) error {
 	return errors.Join(err, json.NewEncoder(c.parent).Encode(at))
 }
 
+// End tells the caller where the run is, if that has ended before it was under way.
+func (c *Child) End(at Address) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.gone {
+		at.Ended = true
+		_ = json.NewEncoder(c.parent).Encode(at) // a caller that is gone need not know
+	}
+}
+
 func reopen(path string, flag int, fds ...int) error {
 	file, err := os.OpenFile(path, flag, 0o600)
 	if err != nil {

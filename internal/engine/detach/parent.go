@@ -33,11 +33,13 @@ type Address struct {
 	Root, Run string
 	// LogOffset is where the child's own part of the log begins.
 	LogOffset int64
+	// Ended reports that the run ended before it was under way.
+	Ended bool
 }
 
 // A Process is a child, as its parent sees it.
 type Process struct {
-	// Address is nil if the child ended before its run was under way.
+	// Address is nil if the child ended with no run to show.
 	Address *Address
 	cmd     *exec.Cmd
 	life    context.Context
@@ -77,6 +79,8 @@ func Start(ctx context.Context, command []string, order json.RawMessage, streams
 		<-life.Done()
 	} else if err := json.Unmarshal(said, &p.Address); err != nil {
 		return nil, err
+	} else if p.Address.Ended {
+		<-life.Done()
 	}
 	return p, nil
 }

@@ -2,6 +2,7 @@ package run
 
 import (
 	"bufio"
+	"errors"
 	"os"
 	"strings"
 
@@ -26,13 +27,19 @@ func runHere(c *cli.Context, request ops.Request) error {
 
 // runAsChild drives the run for a parent, which it lets go once the run is under way.
 func runAsChild(c *cli.Context, child *ops.Child) error {
-	return drive(c, child.Caller, child.Request, newView(c, child), func(run ops.Run) ops.Attendance {
+	var opened *ops.Run
+	err := drive(c, child.Caller, child.Request, newView(c, child), func(run ops.Run) ops.Attendance {
+		opened = &run
 		return ops.Attendance{Person: child.Watched, Underway: func() {
 			if err := child.Leave(run); err != nil {
 				cmdline.Notify("the run goes on, but it could not detach cleanly: " + err.Error())
 			}
 		}}
 	})
+	if _, ended := errors.AsType[cmdline.ExitStatus](err); ended && opened != nil {
+		child.End(*opened)
+	}
+	return err
 }
 
 func drive(c *cli.Context, caller ops.Caller, request ops.Request, view *view, attend func(ops.Run) ops.Attendance) error {
