@@ -24,7 +24,7 @@ release = -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.release=$(V
 # make e2e RUN=TestName/claude picks tests, as go test -run does. RALPH_E2E_SLOW=1 adds one of six minutes.
 e2e := RALPH_E2E_TOOLS=$(tools) go test -tags e2e -count=1 -timeout 30m -run '$(RUN)' ./e2e
 
-.PHONY: build install dist test lint vuln api bench docs e2e e2e-more agents more-agents runners openapi gitea demo clean
+.PHONY: build install dist test lint vuln api bench docs e2e e2e-more agents more-agents mcp-client runners openapi gitea demo clean
 
 build:
 	CGO_ENABLED=0 go build $(release) -o $(OUT) ./cmd/ralph
@@ -61,7 +61,7 @@ bench: build
 	$(if $(RUN),,go test ./internal/ui/command/run -run '^$$' -bench IdleTUI -benchtime 10x # target: under 1 %core)
 
 # Real agent CLIs against a scripted model on loopback: no key, no cost.
-e2e: agents
+e2e: agents mcp-client
 	$(e2e)
 
 e2e-more: more-agents
@@ -93,7 +93,7 @@ $(gitea):
 # Each installs the npm packages that e2e/NAME pins. Lock files are compared by
 # content, because a fresh checkout makes every file look new. They lack some
 # platforms' optional binaries: npm install adds those, where npm ci refuses.
-agents more-agents runners openapi:
+agents more-agents mcp-client runners openapi:
 	@cmp -s e2e/$@/package-lock.json $(tools)/$@/installed || { \
 		set -ex; mkdir -p $(tools)/$@; \
 		cp e2e/$@/package.json e2e/$@/package-lock.json $(tools)/$@; \

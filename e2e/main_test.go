@@ -26,6 +26,8 @@ var (
 	agentSet = cmp.Or(os.Getenv("RALPH_E2E_SET"), "agents")
 	// binDir is the whole PATH of every test.
 	binDir string
+	// tools is where make has installed what is pinned.
+	tools string
 )
 
 func TestMain(m *testing.M) {
@@ -42,15 +44,14 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func fillBinDir() error {
+func fillBinDir() (err error) {
 	programs := map[string]string{}
 	for _, name := range systemTools {
 		if path, err := exec.LookPath(name); err == nil {
 			programs[name] = path
 		}
 	}
-	tools, err := filepath.Abs(cmp.Or(os.Getenv("RALPH_E2E_TOOLS"), "../.tools"))
-	if err != nil {
+	if tools, err = filepath.Abs(cmp.Or(os.Getenv("RALPH_E2E_TOOLS"), "../.tools")); err != nil {
 		return err
 	}
 	for _, a := range agents() {

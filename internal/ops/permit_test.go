@@ -66,6 +66,7 @@ func operations(t *testing.T) map[string]operation {
 		"Status":        {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Status(time.Now())) }},
 		"Report":        {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Report(time.Now())) }},
 		"Wait":          {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Wait(ctx)) }},
+		"WaitUntilIdle": {false, func(_ ops.Caller, r ops.Run) error { return r.WaitUntilIdle(ctx) }},
 		"Jobs":          {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Jobs()) }},
 		"Diff":          {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Diff()) }},
 		"DiffStat":      {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.DiffStat()) }},

@@ -25,7 +25,7 @@ type Awaitable interface {
 func (c Caller) FindAwaitable(id string) (Awaitable, error) {
 	run, err := c.Find(id)
 	checkout, elsewhere := c.checkout()
-	if elsewhere != nil || c.Job.Run != "" {
+	if elsewhere != nil || c.recognised().Job.Run != "" {
 		return run, err
 	}
 	q, unreadable := stored.Of(checkout).Read()

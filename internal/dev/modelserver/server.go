@@ -33,14 +33,21 @@ type Request struct {
 	Results []string // the output of each tool call so far in this conversation
 }
 
-// Reply is the model's answer. One with no Shell or Read ends the agent's turn.
+// Reply is the model's answer. One with no Shell, Read or Call ends the agent's turn.
 type Reply struct {
 	Text  string
 	Shell string  // a command for whichever shell tool the CLI offers
 	Read  string  // or a file for gemini's read_file
+	Call  *Call   // or any other tool
 	Fail  Failure // answer with this error instead
 	Stall bool    // never answer
 	Quota *Quota  // to report beside the answer
+}
+
+// A Call is of a tool, by the name under which the CLI offers it.
+type Call struct {
+	Tool string
+	Args map[string]any
 }
 
 // Script decides each reply. Calls do not overlap, so it may keep state without
@@ -110,6 +117,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		a := answer{id: fmt.Sprint(s.serial.Add(1)), model: request.Model, text: reply.Text, call: shellCall(reply.Shell, tools)}
 		if reply.Read != "" {
 			a.call = &call{name: "read_file", args: object{"file_path": reply.Read}}
+		} else if reply.Call != nil {
+			a.call = &call{name: reply.Call.Tool, args: reply.Call.Args}
 		}
 		if body.Get("stream").Bool() || strings.HasSuffix(r.URL.Path, geminiStream) {
 			d.stream(w, a)

@@ -20,6 +20,7 @@ func TestLists(t *testing.T) {
 		"yaml-keys":       yamlKeys,
 		"json-fields":     jsonFields,
 		"stock-workflows": stockNames,
+		"mcp-tools":       mcpTools,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/command/judge"
 	"github.com/ralph/ralph/internal/ui/command/loops"
+	"github.com/ralph/ralph/internal/ui/command/mcp"
 	"github.com/ralph/ralph/internal/ui/command/queue"
 	"github.com/ralph/ralph/internal/ui/command/run"
 	"github.com/ralph/ralph/internal/ui/command/setup"
@@ -69,6 +70,7 @@ func NewApp(version string) *cli.App {
 			steer.AmendCommand(),
 			steer.RetryCommand(),
 			run.TUICommand(),
+			mcp.Command(),
 			steer.StopCommand(),
 			steer.PauseCommand(),
 			run.ResumeCommand(),

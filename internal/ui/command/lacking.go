@@ -17,7 +17,6 @@ const (
 // have, each with what to use. They are hidden, and fail with that advice.
 var lacking = [][2]string{
 	{"web", noServer},
-	{"mcp", "an agent uses `ralph emit` and `ralph tools` in its shell"},
 	{"bot", noTelegram},
 	{"code-task", "draft the work with `ralph plan`, and let a workflow split it"},
 	{"task", "draft the work with `ralph plan`; a run's own tasks are in `ralph tools task`"},

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -36,6 +37,14 @@ type Status struct {
 	// WakeAt is when a provider is to be tried again.
 	WakeAt *time.Time `json:"wake_at"`
 	Next   string     `json:"next"`
+}
+
+// NoStatus returns what stands in for a Status in JSON, if the error says that no run has begun.
+func NoStatus(err error) (none map[string]string, absent bool) {
+	if _, notBegun := errors.AsType[*NotBegunError](err); !notBegun && !errors.Is(err, workspace.ErrNoRun) {
+		return nil, false
+	}
+	return map[string]string{"state": "none", "reason": "no_run", "detail": err.Error(), "next": "ralph run"}, true
 }
 
 // Headline gives the state, and the reason if that says more.
@@ -148,7 +157,12 @@ func budgets(loop *eventloop.Loop) []Budget {
 func openQuestions(questions []eventloop.Question) []OpenQuestion {
 	open := make([]OpenQuestion, len(questions))
 	for i, q := range questions {
-		open[i] = OpenQuestion{Hat: q.Hat, Item: q.Item, Text: q.Text, Choices: choiceTopics(q)}
+		open[i] = OpenQuestionOf(q)
 	}
 	return open
+}
+
+// OpenQuestionOf returns a question as a Status gives it.
+func OpenQuestionOf(q eventloop.Question) OpenQuestion {
+	return OpenQuestion{Hat: q.Hat, Item: q.Item, Text: q.Text, Choices: choiceTopics(q)}
 }

@@ -8,40 +8,19 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/ops"
-	"github.com/ralph/ralph/internal/store/job"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
-// A row is an entry in JSON.
+// A row is an entry in JSON, or in the table.
 type row struct {
-	ID      string       `json:"id"`
-	Spec    string       `json:"spec"`
-	State   stored.State `json:"state"`
-	Branch  string       `json:"branch"`
-	Run     string       `json:"run"`
-	Level   job.Level    `json:"level"`
-	PR      string       `json:"pr"`
-	CostUSD float64      `json:"cost_usd"`
-	Reason  string       `json:"reason"`
-	Base    string       `json:"base"`
-	After   string       `json:"after"`
-	Next    string       `json:"next"`
+	ops.Row
 	// remark is the table's last column.
 	remark string
 }
 
 func rowOf(e ops.Entry) row {
-	r := row{
-		ID: e.ID, Spec: e.Spec, State: e.State, Branch: e.Branch(), Run: e.Run, CostUSD: e.CostUSD, Reason: e.Reason,
-		Base: e.Onto(), After: e.After, Next: e.Next,
-	}
-	if e.Proof != nil {
-		r.Level = e.Proof.Level
-	}
-	if e.Pull != nil {
-		r.PR = e.Pull.URL
-	}
+	r := row{Row: e.Row()}
 	if r.remark = firstLine(e.Reason); e.State == stored.Done {
 		r.remark = cmp.Or(strings.ReplaceAll(pullOf(e.Entry), "\n", " "), r.remark)
 	}

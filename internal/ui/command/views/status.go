@@ -2,12 +2,10 @@
 package views
 
 import (
-	"errors"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/console"
 	"github.com/ralph/ralph/internal/view/history"
@@ -31,10 +29,9 @@ func statusAction(c *cli.Context) error {
 	}
 	asJSON := cmdline.WantsJSON(c)
 	status, err := loadStatus(c)
-	_, notBegun := errors.AsType[*history.NotBegunError](err)
-	switch absent := notBegun || errors.Is(err, workspace.ErrNoRun); {
+	switch none, absent := history.NoStatus(err); {
 	case absent && asJSON:
-		return cmdline.PrintJSON(c.App.Writer, map[string]string{"state": "none", "reason": "no_run", "detail": err.Error(), "next": "ralph run"})
+		return cmdline.PrintJSON(c.App.Writer, none)
 	case absent:
 		return cmdline.PrintPlain(c, "No run: "+err.Error()+"\n")
 	case err != nil:

@@ -1,0 +1,57 @@
+package mcp
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ralph/ralph/internal/ui/console"
+)
+
+// A receipt says what came of something that was asked of a run.
+type receipt struct {
+	ID string `json:"id"`
+	message
+}
+
+type steerInput struct {
+	which
+	Text string `json:"text" jsonschema:"What the run's agents should know."`
+}
+
+func (s *server) steer(_ context.Context, in steerInput) (any, error) {
+	run, err := s.caller.Find(in.ID)
+	if err != nil {
+		return nil, err
+	}
+	sent, err := run.Steer(in.Text)
+	return receipt{run.ID, message{console.Steered(run, sent)}}, err
+}
+
+type answerInput struct {
+	Ticket string `json:"ticket" jsonschema:"The question's ticket, from run_status or run_wait."`
+	Choice string `json:"choice,omitempty" jsonschema:"One of the question's choices, if it has any."`
+	Text   string `json:"text,omitempty" jsonschema:"The answer to a question that has no choices, or else words to go with the choice."`
+}
+
+func (s *server) answer(ctx context.Context, in answerInput) (any, error) {
+	words := slices.DeleteFunc([]string{in.Choice, in.Text}, func(word string) bool { return word == "" })
+	run, sent, err := s.caller.AnswerFromAfar(ctx, in.Ticket, words)
+	if err != nil {
+		return nil, err
+	}
+	return receipt{run.ID, message{console.Answered(run, sent)}}, nil
+}
+
+type stopInput struct {
+	which
+	Now bool `json:"now,omitempty" jsonschema:"Interrupt the running turn, and wait until the run has ended (--now)."`
+}
+
+func (s *server) stop(ctx context.Context, in stopInput) (any, error) {
+	run, err := s.caller.Find(in.ID)
+	if err != nil {
+		return nil, err
+	}
+	stopped, err := run.Stop(ctx, in.Now)
+	return receipt{run.ID, message{console.Stopped(run, stopped)}}, err
+}

@@ -1,0 +1,161 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/report"
+)
+
+// which picks a run.
+type which struct {
+	ID string `json:"id,omitempty" jsonschema:"The run's id, a part of it, or the id of an entry of the queue (--loop-id). Default: the checkout's live run, or else its latest."`
+}
+
+// status is the command line's, with what an answer needs in each question.
+type status struct {
+	report.Status
+	Questions []question `json:"questions"`
+}
+
+type question struct {
+	history.OpenQuestion
+	Ticket       string            `json:"ticket" jsonschema:"What run_answer takes."`
+	Descriptions map[string]string `json:"descriptions,omitempty" jsonschema:"What each choice means."`
+}
+
+func (s *server) status(_ context.Context, in which) (any, error) {
+	var reply status
+	run, err := s.caller.Find(in.ID)
+	if err == nil {
+		reply, err = statusOf(run)
+	}
+	if none, absent := history.NoStatus(err); absent {
+		return none, nil
+	}
+	return reply, err
+}
+
+func statusOf(run ops.Run) (status, error) {
+	now, err := run.Status(time.Now())
+	reply := status{Status: now, Questions: []question{}}
+	if err != nil || len(now.Questions) == 0 {
+		return reply, err
+	}
+	open, err := run.Questions()
+	for _, asked := range open {
+		q := question{history.OpenQuestionOf(asked.Question), asked.Ticket, map[string]string{}}
+		for _, choice := range asked.Choices {
+			if choice.Description != "" {
+				q.Descriptions[choice.Topic] = choice.Description
+			}
+		}
+		reply.Questions = append(reply.Questions, q)
+	}
+	return reply, err
+}
+
+// maxWait leaves time within patience to read the status.
+const maxWait = 45
+
+type waitInput struct {
+	which
+	Timeout int `json:"timeout_seconds,omitempty" jsonschema:"The longest to wait. Default, and at most: 45."`
+}
+
+func (s *server) wait(ctx context.Context, in waitInput) (any, error) {
+	run, err := s.caller.Find(in.ID)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(min(cmp.Or(in.Timeout, maxWait), maxWait))*time.Second)
+	defer cancel()
+	if err := run.WaitUntilIdle(ctx); err != nil {
+		return nil, err
+	}
+	return statusOf(run)
+}
+
+func (s *server) report(_ context.Context, in which) (any, error) {
+	run, err := s.caller.Find(in.ID)
+	if err != nil {
+		return nil, err
+	}
+	return run.Report(time.Now())
+}
+
+type logsInput struct {
+	which
+	Iteration  *int `json:"iteration,omitempty" jsonschema:"The turn to show, from 1; 0 is what ran before the first. Default: the last."`
+	Job        *int `json:"job,omitempty" jsonschema:"In place of iteration, one job, by its number in run_report (--job)."`
+	OutputOnly bool `json:"output_only,omitempty" jsonschema:"Leave out the prompt, which may be long (--output)."`
+}
+
+type logs struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+func (in logsInput) choose(jobs []*history.Job) ([]*history.Job, error) {
+	switch {
+	case in.Iteration != nil && in.Job != nil:
+		return nil, errors.New("give iteration or job, not both")
+	case in.Iteration != nil:
+		return console.OfIteration(*in.Iteration, false)(jobs)
+	case in.Job != nil:
+		return console.OneJob(*in.Job)(jobs)
+	}
+	return console.LastTurn(jobs)
+}
+
+func (s *server) logs(_ context.Context, in logsInput) (any, error) {
+	run, err := s.caller.Find(in.ID)
+	if err != nil {
+		return nil, err
+	}
+	jobs, err := run.Jobs()
+	if err == nil {
+		jobs, err = in.choose(jobs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var text clipped
+	printer := console.LogPrinter{Run: run.Run, Out: &text, Prompts: !in.OutputOnly, Output: true}
+	for _, job := range jobs {
+		printer.Add(job)
+	}
+	err = printer.Print(true)
+	return logs{run.ID, text.String()}, err
+}
+
+// maxLogs is the most of them that one call keeps for its pages.
+const maxLogs = 2 << 20
+
+// clipped keeps the beginning and the end of a flood.
+type clipped struct {
+	head, tail []byte
+	size       int
+}
+
+func (c *clipped) Write(p []byte) (int, error) {
+	n := min(len(p), maxLogs/2-len(c.head))
+	c.head, c.tail, c.size = append(c.head, p[:n]...), append(c.tail, p[n:]...), c.size+len(p)
+	c.tail = c.tail[max(0, len(c.tail)-maxLogs/2):]
+	return len(p), nil
+}
+
+func (c *clipped) String() string {
+	var gap string
+	if lost := c.size - maxLogs; lost > 0 {
+		gap = fmt.Sprintf("\n[%d bytes are left out here; `ralph logs` has them]\n", lost)
+	}
+	return strings.ToValidUTF8(string(c.head)+gap+string(c.tail), "")
+}
