@@ -14,6 +14,9 @@ apidiff := $(tools)/apidiff-$(API_VERSION)/apidiff
 GITEA_VERSION := 1.25.5
 gitea := $(tools)/gitea-$(GITEA_VERSION)/bin/gitea
 
+NTFY_VERSION := 2.21.0
+ntfy := $(tools)/ntfy-$(NTFY_VERSION)/bin/ntfy
+
 VERSION ?= $(shell git describe --tags --dirty 2>/dev/null || echo 0.1.0-dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 OUT ?= bin/ralph
@@ -24,7 +27,7 @@ release = -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.release=$(V
 # make e2e RUN=TestName/claude picks tests, as go test -run does. RALPH_E2E_SLOW=1 adds one of six minutes.
 e2e := RALPH_E2E_TOOLS=$(tools) go test -tags e2e -count=1 -timeout 30m -run '$(RUN)' ./e2e
 
-.PHONY: build install dist test lint vuln api bench docs e2e e2e-more agents more-agents mcp-client runners openapi gitea demo clean
+.PHONY: build install dist test lint vuln api bench docs e2e e2e-more agents more-agents mcp-client runners openapi telegram gitea ntfy demo clean
 
 build:
 	CGO_ENABLED=0 go build $(release) -o $(OUT) ./cmd/ralph
@@ -90,10 +93,17 @@ gitea: $(gitea)
 $(gitea):
 	micromamba create -y -q -p $(tools)/gitea-$(GITEA_VERSION) --override-channels -c conda-forge gitea=$(GITEA_VERSION)
 
+ntfy: $(ntfy)
+	mkdir -p $(tools)/ntfy
+	ln -sf $(ntfy) $(tools)/ntfy
+
+$(ntfy):
+	micromamba create -y -q -p $(tools)/ntfy-$(NTFY_VERSION) --override-channels -c conda-forge ntfy=$(NTFY_VERSION)
+
 # Each installs the npm packages that e2e/NAME pins. Lock files are compared by
 # content, because a fresh checkout makes every file look new. They lack some
 # platforms' optional binaries: npm install adds those, where npm ci refuses.
-agents more-agents mcp-client runners openapi:
+agents more-agents mcp-client runners openapi telegram:
 	@cmp -s e2e/$@/package-lock.json $(tools)/$@/installed || { \
 		set -ex; mkdir -p $(tools)/$@; \
 		cp e2e/$@/package.json e2e/$@/package-lock.json $(tools)/$@; \

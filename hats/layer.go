@@ -67,6 +67,8 @@ func (l *loader) addFile(f File) bool {
 	}
 	if f.Role == RoleHats && !l.versioned[f.Name] {
 		l.keepWorkflowKeys(root)
+	} else if f.Role == RoleHats {
+		l.dropPhone(root)
 	}
 	faults, whole := parts.Expand(root, l.versioned[f.Name], namedFiles{l, f.Name})
 	if l.reportFaults(faults); !whole {
@@ -157,6 +159,16 @@ func (l *loader) keepWorkflowKeys(root *node) {
 		l.warnf(e.Key, "layering", "%s has no effect in an unversioned -H file; move it to ralph.yml, or pass this file with -c", field.Name)
 		return true
 	})
+}
+
+// dropPhone leaves the phone to the project, whichever workflow runs there.
+func (l *loader) dropPhone(root *node) {
+	for _, key := range root.Keys() {
+		if grammar.IsPhone(key) {
+			l.warnf(root.Entry(key).Key, "layering", "%s has no effect in a -H file; move it to ralph.yml", key)
+			root.Delete(key)
+		}
+	}
 }
 
 // moveFlatKeys applies the old top-level spellings, which beat every file's sections.

@@ -47,6 +47,8 @@ func (l *loader) refuseOverride(path []string) string {
 		return "set a parameter with --param NAME=VALUE"
 	case path[0] == "tune":
 		return "tune is for files; here, write -c hats.ID.KEY=VALUE"
+	case grammar.IsPhone(path[0]):
+		return path[0] + " can be set only in a file"
 	case path[0] == "version":
 		return "version can be set only in a file"
 	case path[0] == "hats" && len(path) > 2 && (path[2] == "import" || grammar.Hat.Field(path[2]).Versioned):

@@ -121,10 +121,8 @@ func (r Reply) to(q eventloop.Question) eventloop.Answer {
 	return answer
 }
 
-// AnswerFromAfar is for a person who has no terminal to continue the run in. If
-// the run had ended only to wait for this, it is continued in a process of its own.
-// An entry of the queue is left to the queue, which holds the night's limits.
-func (c Caller) AnswerFromAfar(ctx context.Context, ticket string, words []string) (Run, Receipt, error) {
+// AnswerTicket answers the question that a ticket names, in whichever run.
+func (c Caller) AnswerTicket(ticket string, words []string) (Run, Receipt, error) {
 	if _, err := c.projectTo("answer a question"); err != nil {
 		return Run{}, Receipt{}, err
 	}
@@ -133,6 +131,14 @@ func (c Caller) AnswerFromAfar(ctx context.Context, ticket string, words []strin
 		return run, Receipt{}, err
 	}
 	receipt, err := run.Answer(Reply{Ticket: ticket, Words: words})
+	return run, receipt, err
+}
+
+// AnswerFromAfar is for a person who has no terminal to continue the run in. If
+// the run had ended only to wait for this, it is continued in a process of its own.
+// An entry of the queue is left to the queue, which holds the night's limits.
+func (c Caller) AnswerFromAfar(ctx context.Context, ticket string, words []string) (Run, Receipt, error) {
+	run, receipt, err := c.AnswerTicket(ticket, words)
 	if err != nil || run.Queued() || !run.endedToAsk(ctx) {
 		return run, receipt, err
 	}

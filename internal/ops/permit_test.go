@@ -74,6 +74,7 @@ func operations(t *testing.T) map[string]operation {
 		"Queued":        {false, func(_ ops.Caller, r ops.Run) error { r.Queued(); return nil }},
 		"Queue":         {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Queue()) }},
 		"QueueEntry":    {false, func(c ops.Caller, _ ops.Run) error { _, _ = c.QueueEntry("none"); return nil }},
+		"QueuePhone":    {false, func(c ops.Caller, _ ops.Run) error { c.QueuePhone(); return nil }},
 		"PreviewQueue":  {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.PreviewQueue(ops.QueueRequest{}, nil)) }},
 		"Questions":     {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Questions()) }},
 		"FindTicket":    {false, func(c ops.Caller, _ ops.Run) error { _, _, _ = c.FindTicket("none"); return nil }},
@@ -92,6 +93,11 @@ func operations(t *testing.T) map[string]operation {
 		"Stop":              {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Stop(ctx, true)) }},
 		"Guidance":          {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Guidance(r.ID)) }},
 		"Withdraw":          {true, func(c ops.Caller, r ops.Run) error { return errOf(c.Withdraw(r.ID, nil)) }},
+		"Phone":             {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Phone(ops.Config{})) }},
+		"AnswerTicket": {true, func(c ops.Caller, _ ops.Run) error {
+			_, _, err := c.AnswerTicket("none", nil)
+			return err
+		}},
 		"AnswerFromAfar": {true, func(c ops.Caller, _ ops.Run) error {
 			_, _, err := c.AnswerFromAfar(ctx, "none", nil)
 			return err

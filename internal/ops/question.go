@@ -19,6 +19,8 @@ type Asked struct {
 	// Ticket names this asking and no other. The question's id would not: another
 	// run has the same ids, and so has this one after a rewind.
 	Ticket string
+	// ByAgent reports that an agent asks, and no `ask` hat.
+	ByAgent bool
 }
 
 // Questions lists those that are open, oldest first.
@@ -43,7 +45,8 @@ func (r Run) questions() (past *history.Run, open []Asked, err error) {
 	}
 	for _, q := range history.Unanswered(past.Loop.Status().Questions, sent) {
 		ticket := strconv.Itoa(q.ID) + "." + strconv.FormatInt(since[q.ID].UnixMicro(), 36) + "." + r.ID
-		open = append(open, Asked{q, since[q.ID], ticket})
+		hat := past.Loop.Workflow().Hat(q.Hat)
+		open = append(open, Asked{q, since[q.ID], ticket, hat != nil && hat.Ask == nil && len(q.Choices) == 0})
 	}
 	return past, open, nil
 }

@@ -27,6 +27,8 @@ type QueueRequest struct {
 	Jobs int `json:"jobs,omitempty"`
 	// Watch stays for entries and answers that are yet to come.
 	Watch bool `json:"watch,omitempty"`
+	// Wait stays while an entry waits for an answer.
+	Wait bool `json:"wait,omitempty"`
 	// PR opens a pull request for each entry that is done.
 	PR bool `json:"pr,omitempty"`
 	Night
@@ -92,7 +94,7 @@ func (c Caller) RunQueue(ctx context.Context, r QueueRequest, o QueueObserver) (
 	c.forewarn(checkout, q, r, o.Notice)
 	warnOfUnpushed(checkout, r, o.Notice)
 	o.Began(queueOf(q, true))
-	driver := queue.Driver{Checkout: checkout, Jobs: max(1, r.Jobs), Watch: r.Watch, Until: r.Until, Observer: o, Courier: courier, Order: func(id string) []byte {
+	driver := queue.Driver{Checkout: checkout, Jobs: max(1, r.Jobs), Watch: r.Watch, Wait: r.Wait, Until: r.Until, Observer: o, Courier: courier, Order: func(id string) []byte {
 		order, _ := json.Marshal(workOrder{c, id, r}) // it has been checked
 		return order
 	}}

@@ -130,3 +130,5 @@ event_loop: {prompt_file: f, persistent: true, default_limits: {max_iterations: 
 _suppress_warnings: true
 verbose: true
 forge: {kind: gitea, url: "https://git.example.com", repo: acme/app, max_rounds: 2}
+notify: {ntfy: {url: "https://ntfy.example.com/builds"}}
+RObot: {enabled: true, timeout_seconds: 300, checkin_interval_seconds: 3600, telegram: {bot_token: "1:a", api_url: "https://bots.example.com"}}

@@ -11,7 +11,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
+
+	"github.com/ralph/ralph/internal/engine/jobenv"
 )
 
 const (
@@ -58,7 +61,7 @@ func Start(ctx context.Context, command []string, order json.RawMessage, streams
 	}
 	defer ours.Close()
 	cmd := &exec.Cmd{
-		Path: self, Args: append([]string{self}, command...), Env: append(os.Environ(), childVar+"=1"),
+		Path: self, Args: append([]string{self}, command...), Env: slices.Concat(os.Environ(), jobenv.WithheldTokens(), []string{childVar + "=1"}),
 		Stdin: streams.In, Stdout: streams.Out, Stderr: streams.Err,
 		ExtraFiles: []*os.File{theirs}, SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}

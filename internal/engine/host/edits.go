@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/lang/parts"
 	"github.com/ralph/ralph/internal/sys/files"
 )
@@ -18,7 +19,7 @@ func (h *Host) configEdits() (notices []string) {
 			continue
 		}
 		raw, err := os.ReadFile(h.configPath(file.Name))
-		if err == nil && (string(raw) == file.Text || files.Decode(raw) == file.Text) {
+		if text := files.Decode(raw); err == nil && (string(raw) == file.Text || text == file.Text || config.Mask(text) == file.Text) {
 			continue
 		}
 		h.edits[file.Name] = true

@@ -13,8 +13,11 @@ var withheld sync.Map
 
 // WithholdTokens takes the forges' tokens out of this process's environment, so
 // that nothing which it starts inherits one: no agent, test, gate or git hook.
-func WithholdTokens() {
-	for _, name := range tokenVars {
+func WithholdTokens() { Withhold(tokenVars...) }
+
+// Withhold does the same for any variables.
+func Withhold(names ...string) {
+	for _, name := range names {
 		if value, set := os.LookupEnv(name); set {
 			withheld.Store(name, value)
 			os.Unsetenv(name)

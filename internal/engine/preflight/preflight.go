@@ -82,7 +82,7 @@ func Names() []string {
 func Run(s Subject, names []string, strict bool) (Report, error) {
 	for _, name := range names {
 		if name == "telegram" {
-			return Report{}, errors.New("there is no check \"telegram\", since ralph has no Telegram bot; `--check hooks` checks what notifies you")
+			return Report{}, errors.New("there is no check \"telegram\"; `ralph bot status` checks the bot")
 		}
 		if !slices.Contains(Names(), name) {
 			return Report{}, fmt.Errorf("there is no check %q: %s", name, phrase.Hint(name, Names()))

@@ -30,6 +30,8 @@ type Driver struct {
 	Jobs     int
 	// Watch stays for entries and answers that are yet to come.
 	Watch bool
+	// Wait stays while an entry waits for an answer.
+	Wait bool
 	// Until may be zero.
 	Until time.Time
 	// Order returns what the process that works on an entry is told.
@@ -136,7 +138,9 @@ func (d *Driver) pass() (more bool, _ error) {
 	if err := d.startWorkers(q.Entries); err != nil {
 		return false, err
 	}
-	elsewhere := slices.ContainsFunc(q.Entries, func(e stored.Entry) bool { return e.State == stored.Running })
+	elsewhere := slices.ContainsFunc(q.Entries, func(e stored.Entry) bool {
+		return e.State == stored.Running || d.Wait && e.State == stored.Waiting
+	})
 	return len(d.workers) > 0 || errand || d.halt == nil && (d.Watch || elsewhere), nil
 }
 

@@ -141,7 +141,7 @@ func (r Request) file(role hats.Role, source, name string) (hats.File, error) {
 	if err != nil {
 		return hats.File{}, fmt.Errorf("%s: %w", source, err)
 	}
-	return hats.File{Role: role, Name: r.fromRoot(name), Text: text}, nil
+	return hats.File{Role: role, Name: r.fromRoot(name), Text: Mask(text)}, nil
 }
 
 // fromRoot gives the name that a file has in the sources.

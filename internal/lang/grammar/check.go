@@ -55,11 +55,12 @@ type checker struct {
 	strict bool
 	// partial is set within keys that will be laid over a whole hat.
 	partial bool
+	lenient bool
 	faults  []Fault
 }
 
 func (c *checker) report(n *yamltree.Node, warning bool, rule, format string, args ...any) {
-	c.faults = append(c.faults, Fault{n.Pos, rule, fmt.Sprintf(format, args...), warning})
+	c.faults = append(c.faults, Fault{n.Pos, rule, fmt.Sprintf(format, args...), warning || c.lenient})
 }
 
 func (c *checker) reject(n *yamltree.Node, format string, args ...any) {
@@ -137,8 +138,11 @@ func (c *checker) object(n *yamltree.Node, s *Shape, path string) {
 		case e.Value.Kind == yamltree.Null && f.Explicit:
 			c.report(e.Key, false, "value", "%s has no value; write [] for none, or remove the key", join(path, f.Name))
 		case e.Value.Kind != yamltree.Null:
+			outer := c.lenient
+			c.lenient = outer || f.Lenient
 			c.check(e.Value, f, join(path, f.Name))
 			c.keep(n, e, f, s)
+			c.lenient = outer
 		}
 	}
 	for _, f := range s.Fields {

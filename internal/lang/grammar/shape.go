@@ -69,6 +69,8 @@ type Shape struct {
 	Listable bool
 	// Closed makes an unknown key an error even in an unversioned file.
 	Closed bool
+	// Lenient makes every fault within the key a warning.
+	Lenient bool
 
 	// SameAs makes this key another spelling of a sibling, or of a dotted path.
 	SameAs string
@@ -164,6 +166,7 @@ func (s *Shape) listable() *Shape               { s.Listable = true; return s }
 func (s *Shape) explicit() *Shape               { s.Explicit = true; return s }
 func (s *Shape) split(at string) *Shape         { s.Separator = at; return s }
 func (s *Shape) closed() *Shape                 { s.Closed = true; return s }
+func (s *Shape) lenient() *Shape                { s.Lenient = true; return s }
 func (s *Shape) keys(k ...string) *Shape        { s.Enum = k; return s }
 func (s *Shape) keyed(by Kind) *Shape           { s.KeyKind = by; return s }
 func (s *Shape) versioned() *Shape              { s.Versioned = true; return s }

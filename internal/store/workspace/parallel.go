@@ -146,13 +146,24 @@ func (w *Workspace) Parallels() (all []*Workspace) {
 	}
 	// Whoever locks a tree is told if this fails.
 	_ = w.reattach()
-	entries, _ := os.ReadDir(parallelState(w.Repo, ""))
-	for _, entry := range entries {
-		if p := readParallel(w.Repo, entry.Name()); p != nil {
+	for _, name := range w.ParallelNames() {
+		if p := readParallel(w.Repo, name); p != nil {
 			all = append(all, w.openParallel(p))
 		}
 	}
 	return all
+}
+
+// ParallelNames lists their names, without asking git.
+func (w *Workspace) ParallelNames() (names []string) {
+	if w.Repo == nil {
+		return nil
+	}
+	entries, _ := os.ReadDir(parallelState(w.Repo, ""))
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
 }
 
 // ParallelNamed returns one of those workspaces, or nil.

@@ -5,7 +5,9 @@ package command
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/author"
+	"github.com/ralph/ralph/internal/ui/command/bot"
 	"github.com/ralph/ralph/internal/ui/command/check"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/command/judge"
@@ -21,6 +23,7 @@ import (
 
 // Main runs the command that args name, and returns the exit status.
 func Main(version string, args []string) int {
+	ops.WithholdPhoneTokens()
 	app := NewApp(version)
 	equip(app.Commands, append([]string{defaultCommand}, args...))
 	args, err := normalize(app, args)
@@ -71,6 +74,7 @@ func NewApp(version string) *cli.App {
 			steer.RetryCommand(),
 			run.TUICommand(),
 			mcp.Command(),
+			bot.Command(),
 			steer.StopCommand(),
 			steer.PauseCommand(),
 			run.ResumeCommand(),

@@ -8,16 +8,15 @@ import (
 )
 
 const (
-	noTelegram = "there is no Telegram bot; see a run with `ralph status`, answer it with `ralph answer`, and get word of it through `hooks`"
-	noServer   = "there is no server; watch a run with `ralph tui`, and read it with `ralph status --format json` or `ralph events --format json`"
-	useGit     = "a run's branch is an ordinary one: use git in `ralph loops attach ID`"
+	noServer = "there is no server; watch a run with `ralph tui`, and read it with `ralph status --format json` or `ralph events --format json`"
+	useGit   = "a run's branch is an ordinary one: use git in `ralph loops attach ID`"
 )
 
 // lacking holds ralph-orchestrator's commands and flags that ralph does not
 // have, each with what to use. They are hidden, and fail with that advice.
 var lacking = [][2]string{
 	{"web", noServer},
-	{"bot", noTelegram},
+	{"bot token", "`ralph bot onboard --token TOKEN` keeps it, or set RALPH_TELEGRAM_BOT_TOKEN"},
 	{"code-task", "draft the work with `ralph plan`, and let a workflow split it"},
 	{"task", "draft the work with `ralph plan`; a run's own tasks are in `ralph tools task`"},
 	{"tutorial", "try `ralph demo`, and read docs/tutorial.md"},

@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/ops"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/internal/ui/console"
 )
 
 // A row is an entry in JSON, or in the table.
@@ -57,7 +58,7 @@ func listAction(c *cli.Context) error {
 	if q.Live {
 		live = "is running"
 	}
-	return cmdline.PrintPlain(c, fmt.Sprintf("\nThe queue %s: %s.\n", live, tally(q)))
+	return cmdline.PrintPlain(c, fmt.Sprintf("\nThe queue %s: %s.\n", live, console.Tally(q)))
 }
 
 func showCommand() *cli.Command {

@@ -80,7 +80,9 @@ func requestOf(c *cli.Context) (r ops.QueueRequest, err error) {
 func runHere(c *cli.Context, caller ops.Caller, request ops.QueueRequest, v *view) error {
 	ctx, stop := cmdline.Interruptible(c.Context)
 	defer stop()
-	v.request = request
+	phone := caller.QueuePhone()
+	defer cmdline.OpenPhone(c, phone)()
+	v.request, request.Wait = request, phone.Answers()
 	outcome, err := caller.RunQueue(ctx, request, v)
 	if err != nil {
 		return err

@@ -10,13 +10,14 @@ import (
 	"github.com/ralph/ralph/internal/ops"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/ui/console"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
 const emptyQueue = "The queue is empty; add a spec with `ralph queue add SPEC`."
 
 func opening(q ops.Queue, r ops.QueueRequest) string {
-	text := fmt.Sprintf("Queue: %s; %d at a time", tally(q), r.Jobs)
+	text := fmt.Sprintf("Queue: %s; %d at a time", console.Tally(q), r.Jobs)
 	if !r.Until.IsZero() {
 		text += ", until " + r.Until.Local().Format("Mon 15:04")
 	}
@@ -42,7 +43,7 @@ func summary(o ops.QueueOutcome, r ops.QueueRequest) string {
 	if o.Halt != nil && o.ExitCode != 0 {
 		fmt.Fprintf(&text, "\nStopped (%s): %s", o.Halt.Reason, o.Halt.Detail)
 	}
-	fmt.Fprintf(&text, "\nQueue: %s.\n", tally(o.Queue))
+	fmt.Fprintf(&text, "\nQueue: %s.\n", console.Tally(o.Queue))
 	if o.ExitCode != 0 {
 		text.WriteString(wayOn(o.Queue) + resume + "\n")
 	}
@@ -77,28 +78,6 @@ func resumeCommand(o ops.QueueOutcome, r ops.QueueRequest) string {
 		return fmt.Sprintf("%s --max-cost %g", command, math.Ceil(200*o.SpentUSD)/100)
 	}
 	return command
-}
-
-// tally counts the entries of each state, and gives their cost.
-func tally(q ops.Queue) string {
-	var counts []string
-	inState := map[stored.State]int{}
-	for _, e := range q.Entries {
-		inState[e.State]++
-	}
-	for _, state := range []stored.State{stored.Done, stored.Failed, stored.Blocked, stored.Waiting, stored.Running, stored.Queued} {
-		if n := inState[state]; n > 0 {
-			counts = append(counts, fmt.Sprint(n, " ", state))
-		}
-	}
-	if len(counts) == 0 {
-		counts = []string{"no entries"}
-	}
-	text := strings.Join(counts, ", ") + "; " + dollars(q.SpentUSD) + " spent"
-	if q.MaxCostUSD > 0 {
-		text += " of " + dollars(q.MaxCostUSD)
-	}
-	return text
 }
 
 // A fact is one labelled line of an account. One with no text is left out.

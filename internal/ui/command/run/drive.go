@@ -49,7 +49,11 @@ func drive(c *cli.Context, caller ops.Caller, request ops.Request, view *view, a
 	session, err := caller.Start(ctx, request, view)
 	if err == nil {
 		view.opened(session)
-		outcome, err = session.Drive(ctx, attend(session.Run))
+		phone, attendance := session.Phone(), attend(session.Run)
+		defer cmdline.OpenPhone(c, phone)()
+		// With --wait=false, a script still gets its exit status.
+		attendance.Person = attendance.Person || phone.Answers() && (request.Wait == nil || *request.Wait)
+		outcome, err = session.Drive(ctx, attendance)
 		view.leftover(outcome.Leftover)
 		view.pull(outcome.Pull)
 	}

@@ -1,0 +1,218 @@
+package ops
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/view/report"
+)
+
+// News is something that a person who is away should hear once. At most one of
+// its pointers is set. With none, there is only the key to remember.
+type News struct {
+	// Key is the same whenever this is found again. A question's is its ticket.
+	Key string
+	// Run is the id of the run that asks.
+	Run      string
+	Question *Asked
+	Ending   *report.Status
+	// Entry is done, or has failed.
+	Entry *Entry
+	Queue *QueueEnding
+}
+
+// A QueueEnding is how the queue's process ended.
+type QueueEnding struct {
+	Queue
+	Reason eventloop.Reason
+}
+
+// A Lookout finds a project's news from what is stored, and so misses nothing
+// that happened while nobody looked. It is for one goroutine.
+type Lookout struct {
+	phone Phone
+	runs  map[string]*sighting
+	// queueBegan is when the queue was set running, if it has been seen to run.
+	queueBegan time.Time
+}
+
+// A sighting is what a run's journal held when it was last replayed.
+type sighting struct {
+	stamp string
+	news  []News
+	// rest is the time until which a live run is not replayed again.
+	rest time.Time
+	// attended is when the process that waits for its answers began, or zero.
+	attended time.Time
+}
+
+// Lookout returns a new one for the phone's project.
+func (p Phone) Lookout() *Lookout { return &Lookout{phone: p} }
+
+// News lists the open questions, and the endings since a time, that have not been told.
+func (l *Lookout) News(since time.Time, told func(key string) bool) ([]News, error) {
+	checkout := l.phone.checkout
+	store := stored.Of(checkout)
+	live := store.Driver().Taken()
+	q, err := store.Read()
+	if err != nil {
+		return nil, err
+	}
+	round := lookRound{Lookout: l, since: since, told: told, queue: q, queueLive: live || store.Driver().Taken(), seen: map[string]*sighting{}}
+	round.tree(checkout, nil)
+	for _, name := range checkout.ParallelNames() {
+		tree, _ := checkout.ParallelRun(name, "")
+		round.tree(tree, q.Entry(name))
+	}
+	round.entries()
+	round.queueEnding()
+	l.runs = round.seen
+	return slices.DeleteFunc(round.news, func(n News) bool { return told(n.Key) }), nil
+}
+
+// A lookRound is one call of News.
+type lookRound struct {
+	*Lookout
+	since     time.Time
+	told      func(key string) bool
+	queue     *stored.Queue
+	queueLive bool
+
+	seen map[string]*sighting
+	news []News
+}
+
+// tree replays no run that is known to have nothing new. Entry is nil outside the queue.
+func (r *lookRound) tree(tree *workspace.Workspace, entry *stored.Entry) {
+	holder := tree.Holder()
+	for i, run := range slices.Backward(tree.Runs()) {
+		info, err := os.Stat(run.Journal())
+		if err != nil {
+			continue
+		}
+		// A journal that no process drives changes only by a continuation or a rewind.
+		key, recent := fmt.Sprint(run.ID, "@", info.Size()), info.ModTime().After(r.since)
+		switch live := holder != nil && holder.Run == run.ID; {
+		case live:
+			r.sight(run, key, true, false).attended = holder.Started
+		case entry != nil && entry.State == stored.Waiting:
+			if s := r.sight(run, key, false, false); r.queueLive {
+				s.attended = r.queue.Began
+			}
+		case r.told(key):
+		case entry != nil && recent:
+			// Its entry speaks for it, even once that has been removed.
+			r.news = append(r.news, News{Key: key})
+		case entry == nil && (recent || i == 0 && tree == r.phone.checkout):
+			r.sight(run, key, false, recent)
+		}
+	}
+}
+
+// sight spends at most a twentieth of the time on replays of a live run, however long its journal is.
+func (r *lookRound) sight(run workspace.Run, key string, live, withEnding bool) *sighting {
+	const thrift = 20
+	s, stamp := r.runs[run.ID], fmt.Sprint(key, live, withEnding, len(run.Inbox().Messages()))
+	if began := time.Now(); s == nil || s.stamp != stamp && (!live || began.After(s.rest)) {
+		s = &sighting{stamp: stamp}
+		if !s.replay(r.phone.Caller, run.ID, key, live, withEnding) {
+			s.stamp = ""
+		}
+		s.rest = time.Now().Add(thrift * time.Since(began))
+	}
+	s.attended, r.seen[run.ID], r.news = time.Time{}, s, append(r.news, s.news...)
+	return s
+}
+
+// replay reports false if the run is not as the caller found it. One that cannot be read has no news.
+func (s *sighting) replay(c Caller, id, key string, live, withEnding bool) (settled bool) {
+	run, err := c.Find(id)
+	if err != nil {
+		return true
+	}
+	past, open, err := run.questions()
+	if err != nil {
+		return true
+	} else if past.Live != live {
+		return false
+	}
+	switch ending := past.Loop.Status().Ending; {
+	case live && ending == nil, ending != nil && ending.Reason == eventloop.Waiting:
+		for _, q := range open {
+			s.news = append(s.news, News{Key: q.Ticket, Run: id, Question: &q})
+		}
+	case withEnding:
+		if status, err := run.Status(time.Now()); err == nil {
+			s.news = []News{{Key: key, Ending: &status}}
+		}
+	}
+	return true
+}
+
+func (r *lookRound) entries() {
+	for _, e := range queueOf(r.queue, r.queueLive).Entries {
+		delivering := r.queueLive && e.State == stored.Done && e.Pull != nil && e.Pull.URL == "" && e.Pull.Trouble == ""
+		if e.State != stored.Done && e.State != stored.Failed || delivering {
+			continue
+		}
+		at := r.queue.Began
+		if _, run := r.phone.checkout.ParallelRun(e.ID, e.Run); e.Run != "" {
+			if info, err := os.Stat(run.Journal()); err == nil {
+				at = info.ModTime()
+			}
+		}
+		if at.After(r.since) {
+			head := cmp.Or(e.Proof, &stored.Proof{}).Head
+			r.news = append(r.news, News{Key: fmt.Sprintf("%s@%d %s %d %s", e.ID, e.Added.Unix(), e.State, e.Seen, head), Entry: &e})
+		}
+	}
+}
+
+func (r *lookRound) queueEnding() {
+	switch q := r.queue; {
+	case q.Began.IsZero() || len(q.Entries) == 0:
+	case r.queueLive:
+		r.queueBegan = q.Began
+	case q.Began.After(r.since) || q.Began.Equal(r.queueBegan):
+		ending := &QueueEnding{queueOf(q, false), cmp.Or(q.Ended, eventloop.Crashed)}
+		r.news = append(r.news, News{Key: fmt.Sprint("the queue@", q.Began.UnixMicro()), Queue: ending})
+	}
+}
+
+// PassOver lets each agent go on whose own question has waited that long in a live
+// run or queue, as News last found them. The question of an `ask` hat always waits.
+func (l *Lookout) PassOver(timeout time.Duration) {
+	for _, s := range l.runs {
+		for _, n := range s.news {
+			if q := n.Question; q != nil && q.ByAgent && !s.attended.IsZero() && min(time.Since(q.Since), time.Since(s.attended)) >= timeout {
+				words := "Nobody answered within " + phrase.Duration(timeout) + ". Take the safest conventional option, write down what you assumed, and go on."
+				// It fails if a person has just answered.
+				_, _, _ = l.phone.Caller.AnswerTicket(q.Ticket, []string{words})
+			}
+		}
+	}
+}
+
+// AtWork lists the runs that a process is driving.
+func (p Phone) AtWork() (runs []Run) {
+	trees := []*workspace.Workspace{p.checkout}
+	for _, name := range p.checkout.ParallelNames() {
+		tree, _ := p.checkout.ParallelRun(name, "")
+		trees = append(trees, tree)
+	}
+	for _, tree := range trees {
+		if holder := tree.Holder(); holder != nil && holder.Run != "" {
+			if run, err := p.Caller.Find(holder.Run); err == nil {
+				runs = append(runs, run)
+			}
+		}
+	}
+	return runs
+}

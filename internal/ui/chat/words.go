@@ -1,0 +1,161 @@
+package chat
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/ops"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/report"
+)
+
+const (
+	// mostText is in bytes. Both services take 4096, with all that is added to it.
+	mostText  = 3000
+	lineWidth = 120
+)
+
+// messageOf has no text for news that is only to be remembered.
+func messageOf(n ops.News) message {
+	switch {
+	case n.Question != nil:
+		return questionOf(n)
+	case n.Ending != nil:
+		return message{title: n.Ending.Headline(), text: describe(*n.Ending)}
+	case n.Entry != nil:
+		return message{title: n.Entry.ID + " is " + string(n.Entry.State), text: describeEntry(*n.Entry)}
+	case n.Queue != nil:
+		return message{title: "the queue has ended (" + string(n.Queue.Reason) + ")", text: console.Tally(n.Queue.Queue)}
+	}
+	return message{}
+}
+
+// questionOf shortens a long question, so that its choices still fit.
+func questionOf(n ops.News) message {
+	const labelWidth = 40
+	q, m := n.Question.Question, message{title: "a question from " + n.Run}
+	q.Text, q.Choices = clip(q.Text, mostText*2/3), slices.Clone(q.Choices)
+	for i, choice := range q.Choices {
+		q.Choices[i].Description = plain.Line(choice.Description, lineWidth)
+		m.choices = append(m.choices, plain.Line(fmt.Sprint(i+1, ". ", choice.Topic), labelWidth))
+	}
+	m.text = console.Question(q)
+	return m
+}
+
+// describe is `ralph status`, less whatever may quote an agent or a test.
+func describe(s report.Status) string {
+	s.Detail, s.Note, s.Active = ownWords(s.Detail), ownWords(s.Note), slices.Clone(s.Active)
+	s.TestChanges, s.Budgets = slices.Clone(s.TestChanges), nil
+	for i := range s.TestChanges {
+		s.TestChanges[i].Why = ""
+	}
+	for i := range s.Active {
+		s.Active[i].ToolCall, s.Active[i].LastOutput = "", ""
+	}
+	// A phone's font lines nothing up.
+	var lines []string
+	for line := range strings.Lines(console.Status(s, time.Now())) {
+		lines = append(lines, strings.Join(strings.Fields(line), " "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// ownWords cuts a reason where it would begin to quote output.
+func ownWords(reason string) string {
+	reason, _, _ = strings.Cut(reason, "\n")
+	reason, _, _ = strings.Cut(reason, ": ")
+	return reason
+}
+
+func oneLine(text string) string { return plain.Line(text, lineWidth) }
+
+func describeEntry(e ops.Entry) string {
+	lines := []string{"Spec: " + e.Spec}
+	add := func(label, text string) {
+		if text != "" {
+			lines = append(lines, label+": "+text)
+		}
+	}
+	if e.State == stored.Done && e.Proof != nil {
+		add("Proof", string(e.Proof.Level))
+	} else {
+		add("Why", ownWords(e.Reason))
+	}
+	add("Cost", history.Totals{CostUSD: e.CostUSD}.Cost())
+	if e.Pull != nil {
+		add("PR", cmp.Or(e.Pull.URL, ownWords(e.Pull.Trouble)))
+	}
+	add("Next", e.Next)
+	return strings.Join(lines, "\n")
+}
+
+func queueLine(q ops.Queue) string {
+	if q.Live {
+		return "The queue is running: " + console.Tally(q) + "."
+	}
+	return "The queue is not running: " + console.Tally(q) + "."
+}
+
+func statusOf(run ops.Run) (string, error) {
+	status, err := run.Status(time.Now())
+	if err != nil {
+		return "", err
+	}
+	return describe(status), nil
+}
+
+func tasksOf(run ops.Run) (string, error) {
+	const most = 40
+	r, err := run.Report(time.Now())
+	if err != nil {
+		return "", err
+	}
+	var lines []string
+	for _, task := range r.Tasks {
+		lines = append(lines, oneLine(fmt.Sprintf("%s: %s %s", task.Mark, task.Key, task.Title)))
+	}
+	if len(lines) == 0 {
+		return "The run " + run.ID + " has no tasks.", nil
+	}
+	return run.ID + ": " + r.Items.String() + "\n" + strings.Join(phrase.Few(lines, most), "\n"), nil
+}
+
+func tailOf(run ops.Run) (string, error) {
+	jobs, err := run.Jobs()
+	if err != nil {
+		return "", err
+	}
+	var end lastBytes
+	printer := console.LogPrinter{Run: run.Run, Out: &end, Output: true}
+	jobs, _ = console.LastTurn(jobs) // it never fails
+	for _, job := range jobs {
+		printer.Add(job)
+	}
+	err = printer.Print(true)
+	return cmp.Or(strings.ToValidUTF8(string(end), ""), "The run "+run.ID+" has no output yet."), err
+}
+
+// lastBytes keeps as much of the end of what is written as a message holds.
+type lastBytes []byte
+
+func (l *lastBytes) Write(data []byte) (int, error) {
+	*l = append(*l, data...)
+	*l = (*l)[max(0, len(*l)-mostText):]
+	return len(data), nil
+}
+
+// clip makes text plain, and cuts it to a number of bytes.
+func clip(text string, most int) string {
+	if text = strings.TrimSpace(plain.Text(text)); len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}

@@ -1,0 +1,339 @@
+package bot_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/dev/testkit"
+)
+
+func TestMain(m *testing.M) { scenario.Main(m) }
+
+// The agent asks one question, and once it has the answer waits for the file ~/go.
+const files = `-- PROMPT.md --
+Build a shed.
+-- ralph.yml --
+cli: {backend: custom, command: agent, prompt_mode: stdin}
+-- ask.yml --
+version: 1
+event_loop: {starting_event: go}
+hats:
+  paint:
+    triggers: [go, again]
+    ask:
+      question: Which colour?
+      choices: {again: {}, red: {}, green: {}, blue: {}}
+  finish:
+    triggers: [red, green, blue]
+    run: {command: "cat > ~/chosen", ok: LOOP_COMPLETE}
+-- agent.yml --
+version: 1
+event_loop: {starting_event: go}
+hats:
+  builder: {triggers: [go], publishes: [LOOP_COMPLETE], instructions: Build.}
+-- fail.yml --
+version: 1
+event_loop: {starting_event: go}
+hats:
+  tests:
+    triggers: [go]
+    run: {command: [sh, -c, "printf 'RAW%s' OUTPUT; exit 1"], ok: LOOP_COMPLETE}
+-- ../bin/agent --
+#!/bin/sh
+cat > ~/prompt
+env > ~/env
+echo "I am $((6 * 7))"
+grep -q 'Which wood' ~/prompt || exec ralph emit human.interact 'Which wood?'
+until [ -e ~/go ]; do sleep 0.05; done
+ralph emit LOOP_COMPLETE
+`
+
+type project struct{ *scenario.Project }
+
+// newProject points the bot at an API on loopback, whatever a test does.
+func newProject(t *testing.T, api, userSettings string) project {
+	t.Parallel()
+	p := project{scenario.NewProject(t, files+"-- ../.ralph/config.yml --\n"+userSettings+"\n", scenario.FirstCommit)}
+	p.Env = append(p.Env, "RALPH_TELEGRAM_API_URL="+api)
+	return p
+}
+
+func (p project) start(args string) *exec.Cmd {
+	cmd, _ := p.Start(args + " >> ~/log 2>&1")
+	return cmd
+}
+
+func (p project) ends(cmd *exec.Cmd, status int) {
+	p.Helper()
+	timer := time.AfterFunc(scenario.Patience, func() { _ = cmd.Process.Kill() })
+	defer timer.Stop()
+	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != status {
+		p.Fatalf("%v: %v, want exit status %d\n%s", cmd.Args, cmd.ProcessState, status, p.Sh("cat ~/log"))
+	}
+}
+
+// keeps looks in all that ralph has printed and stored, git's objects too, and in what the agent was given.
+func (p project) keeps(secret string) {
+	p.Helper()
+	if found := p.Sh(`touch ~/log ~/env ~/prompt; grep -rl -e '` + secret + `' .git .ralph ~/log ~/env ~/prompt || true
+		git cat-file --batch-all-objects --batch | grep -a -e '` + secret + `' || true`); found != "" {
+		p.Errorf("a secret is in:\n%s", found)
+	}
+}
+
+func codeIn(n note) string { return regexp.MustCompile(`topic: (\w+)`).FindStringSubmatch(n.text)[1] }
+
+// nowhere has no server.
+func nowhere() string { return "http://" + freeAddress() }
+
+func TestNtfy(t *testing.T) {
+	t.Parallel()
+	server := startNtfy(t)
+	setUp := func(t *testing.T, topic string) (project, screen) {
+		return newProject(t, nowhere(), "notify: {ntfy: {url: '"+server.url+"/"+topic+"'}}"), server.screen(t, topic)
+	}
+
+	t.Run("a tap answers its own question once", func(t *testing.T) {
+		const topic = "a1b2c3d4e5f6g7h8once"
+		p, phone := setUp(t, topic)
+		run := p.start("run -H ask.yml")
+		first := phone.shows(1, `Which colour\?.*4\. blue.*Only the first three`)
+		first.buttons[0]()
+		second := phone.shows(2, `Which colour`)
+		first.buttons[1]()
+		phone.shows(1, `no longer open`)
+		server.post(t, topic, strings.ToUpper(codeIn(second))+" 9")
+		phone.shows(1, `not one of the choices`)
+		server.post(t, topic, codeIn(second)+" 4 like the sea")
+		p.ends(run, 0)
+		p.Contains(p.Sh("cat ~/chosen"), "blue", "like the sea")
+		phone.count(1, `my café: completed`)
+		p.Sh("ralph run -H ask.yml --dry-run >> ~/log")
+		p.keeps(topic)
+	})
+
+	t.Run("a closed topic takes answers", func(t *testing.T) {
+		p, phone := setUp(t, "closed")
+		p.Env = append(p.Env, "RALPH_NTFY_TOKEN="+server.token)
+		p.Contains(p.Sh("ralph bot status"), "an authenticated topic")
+		run := p.start("run -H ask.yml")
+		phone.shows(1, `Which colour`).buttons[2]()
+		p.ends(run, 0)
+		p.keeps(server.token)
+	})
+
+	t.Run("an open topic gets no button, code or token", func(t *testing.T) {
+		p, phone := setUp(t, "my-project-notifications")
+		p.Contains(p.Exits(4, "ralph run -H ask.yml"), "neither secret nor authenticated")
+		p.Env = append(p.Env, "RALPH_NTFY_TOKEN="+server.token)
+		p.Contains(p.Sh("ralph bot status"), "takes no answers")
+		p.Exits(4, "ralph run -H ask.yml --wait=false")
+		phone.count(2, "Which colour.*`ralph answer`.$")
+		for _, n := range phone.notes() {
+			if len(n.buttons) > 0 || strings.Contains(n.raw, server.token) {
+				t.Errorf("an open topic shows %s", n.raw)
+			}
+		}
+	})
+
+	t.Run("an outage and a KILL lose and double nothing", func(t *testing.T) {
+		const topic = "a1b2c3d4e5f6g7h8outage"
+		var up atomic.Bool
+		proxy := httputil.NewSingleHostReverseProxy(testkit.Must(url.Parse(server.url)))
+		proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {}
+		front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if up.Load() {
+				proxy.ServeHTTP(w, r)
+			} else {
+				http.Error(w, `{"error": "no way to `+topic+`"}`, http.StatusBadGateway)
+			}
+		}))
+		t.Cleanup(front.Close)
+		p, phone := newProject(t, nowhere(), "notify: {ntfy: '"+front.URL+"/"+topic+"'}"), server.screen(t, topic)
+		p.Contains(p.Exits(1, "ralph run -H fail.yml >> ~/log 2>&1 || { cat ~/log; exit 1; }"), "cannot send through ntfy")
+		p.Exits(4, "ralph run -H ask.yml --wait=false")
+		up.Store(true)
+		daemon := p.start("bot daemon")
+		question := phone.shows(1, `Which colour`)
+		p.Await(`grep -q '"told":{"1\.' .git/ralph/phone/*/told.json`)
+		p.Check(daemon.Process.Kill())
+		question.buttons[1]()
+		daemon = p.start("bot daemon")
+		phone.shows(1, `my café: completed`)
+		p.Check(daemon.Process.Signal(syscall.SIGTERM))
+		p.ends(daemon, 0)
+		phone.count(1, `tests failed with exit status 1`)
+		phone.count(1, `Which colour`)
+		phone.count(1, `my café: completed`)
+		phone.count(0, `RAWOUTPUT`)
+		p.keeps(topic)
+	})
+
+	t.Run("the queue stays for an answer", func(t *testing.T) {
+		p, phone := setUp(t, "a1b2c3d4e5f6g7h8queue")
+		p.Sh("cp PROMPT.md shed.md; ralph queue add shed.md -H ask.yml")
+		queue := p.start("queue run")
+		question := phone.shows(1, `Which colour`)
+		p.Await("ralph queue list | grep -q '1 waiting'")
+		question.buttons[1]()
+		p.ends(queue, 0)
+		phone.count(1, `shed is done`)
+		phone.count(1, `the queue has ended \(completed\)\n1 done`)
+		phone.count(0, `my café: completed`)
+	})
+}
+
+func TestTelegram(t *testing.T) {
+	t.Parallel()
+	api := startTelegram(t)
+	var bots atomic.Int32
+	setUp := func(t *testing.T, robot string) (project, *person) {
+		return newProject(t, api, "RObot: {enabled: true, "+robot+"}"), newPerson(t, api, fmt.Sprint(bots.Add(1), ":hush-hush"), 7)
+	}
+	paired := func(t *testing.T, robot string) (project, *person) {
+		p, me := setUp(t, robot)
+		p.Sh("ralph bot onboard --chat-id 7 --token " + me.token)
+		return p, me
+	}
+
+	t.Run("only the chat that sent the code is obeyed", func(t *testing.T) {
+		p, me := setUp(t, "")
+		p.Env = append(p.Env, "RALPH_TELEGRAM_BOT_TOKEN="+me.token)
+		stranger := newPerson(t, api, me.token, 8)
+		stranger.say("/start")
+		onboard := p.start("bot onboard")
+		p.Await("grep -q 'this code' ~/log")
+		me.say("/start " + strings.TrimSpace(p.Sh("sed -n 's/.*this code: //p' ~/log")))
+		p.ends(onboard, 0)
+		p.Contains(p.Sh("ralph bot status; ralph bot test Hello; ! grep hush ~/.ralph/telegram.json"), "obeys the chat 7")
+		me.shows(1, "Hello")
+
+		run := p.start("run -H ask.yml")
+		question := me.shows(1, `Which colour`)
+		stranger.tap(question.raw)
+		stranger.replyTo(question, "blue")
+		stranger.say("/stop")
+		me.sendAt(time.Now().Add(-time.Hour), "/stop", nil)
+		me.shows(1, "nothing was done: /stop")
+		question.buttons[2]()
+		p.ends(run, 0)
+		p.Contains(p.Sh("cat ~/chosen"), "green")
+		stranger.count(0, "")
+		p.keeps("hush-hush")
+	})
+
+	t.Run("a reply answers, and other text guides", func(t *testing.T) {
+		p, me := paired(t, "checkin_interval_seconds: 1")
+		p.Env = append(p.Env, "RALPH_TELEGRAM_BOT_TOKEN="+me.token)
+		run := p.start("run -H agent.yml")
+		question := me.shows(1, `Which wood`)
+		me.say("Use screws")
+		me.shows(1, "a question is still open")
+		me.say("@primary Mind the cat")
+		me.replyTo(question, "Oak, please")
+		p.Await("grep -q 'Oak, please' ~/prompt && grep -q 'Use screws' ~/prompt && grep -q 'Mind the cat' ~/prompt")
+		me.shows(1, `Now: #2 builder`)
+		me.count(0, "I am 42")
+		for command, response := range map[string]string{"/tail": "I am 42", "/tasks": "no tasks", "/help": "/tail: ", "/status @none": "0 runs match"} {
+			before := len(me.matching(response))
+			me.say(command)
+			me.shows(before+1, response)
+		}
+		me.say("/stop")
+		me.shows(1, "The run stops when")
+		p.Check(run.Process.Signal(syscall.SIGTERM))
+		_ = run.Wait()
+		p.keeps("hush-hush")
+	})
+
+	t.Run("a timeout passes over an agent's question, and never a hat's", func(t *testing.T) {
+		p, me := paired(t, "timeout_seconds: 0.01")
+		p.Sh("touch ~/go")
+		holder := p.start("run -H ask.yml")
+		question := me.shows(1, `Which colour`)
+		p.ends(p.start("run -H agent.yml"), 0)
+		p.Contains(p.Sh("cat ~/prompt"), "Nobody answered within")
+		question.buttons[1]()
+		p.ends(holder, 0)
+		p.Contains(p.Sh("cat ~/chosen"), "red")
+	})
+
+	t.Run("a run takes the bridge over", func(t *testing.T) {
+		p, me := paired(t, "")
+		daemon := p.start("bot daemon")
+		me.say("/status")
+		me.shows(1, "Nothing has run")
+		p.Contains(p.Exits(1, "ralph bot onboard --chat-id 8"), "is using this bot")
+		run := p.start("run -H ask.yml")
+		question := me.shows(1, `Which colour`)
+		p.Check(daemon.Process.Signal(syscall.SIGTERM))
+		p.ends(daemon, 0)
+		me.replyTo(question, "2")
+		p.ends(run, 0)
+		me.count(1, `Which colour`)
+		me.count(1, `my café: completed`)
+	})
+
+	t.Run("a bot serves one project", func(t *testing.T) {
+		p, me := paired(t, "")
+		p.Contains(p.Sh("git init -q ../other; cd ../other; ralph bot onboard --chat-id 7 --token "+me.token), "my café has it no more")
+		p.Contains(p.Exits(1, "ralph bot status"), "no chat is paired")
+	})
+}
+
+func TestAnUnpairedBotOnlyWarns(t *testing.T) {
+	api := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the server was called") }))
+	t.Cleanup(api.Close)
+	p := newProject(t, api.URL, "")
+	p.Sh(`echo 'RObot: {enabled: true, timeout_seconds: [soon], telegram: {bot_token: "1:hush-hush"}}' >> ralph.yml`)
+	said := p.Exits(4, "ralph run -H ask.yml")
+	p.Contains(said, "no chat is paired", "timeout_seconds must be", "agents can read this token")
+	checked := p.Sh("ralph preflight -H ask.yml; ralph answer red; ralph run --continue; cat .git/ralph/runs/*/journal.jsonl")
+	p.Contains(checked, "no chat is paired")
+	if all := said + checked; strings.Contains(all, "hush") || strings.Contains(all, "was edited") {
+		t.Error(all)
+	}
+}
+
+func TestAServiceThatHangsStopsNoRun(t *testing.T) {
+	released := make(chan struct{})
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-released }))
+	t.Cleanup(server.Close)
+	t.Cleanup(func() { close(released) })
+	p := newProject(t, server.URL, "notify: {ntfy: '"+server.URL+"/a1b2c3d4e5f6g7h8'}")
+	run := p.start("run -H ask.yml")
+	p.Await("ralph answer red")
+	p.ends(run, 0)
+	p.Contains(p.Sh("cat ~/log"), "the phone's service is slow")
+}
+
+func TestWhichTopicsAreSecret(t *testing.T) {
+	server := nowhere()
+	p := newProject(t, server, "")
+	outside := filepath.Join(p.Home, "settings.yml")
+	for _, c := range []struct{ file, topic, warning string }{
+		{outside, "9f86d081884c7d659a2feaa0c55ad015", ""},
+		{outside, "shed-Xk3PqLm9TvRw2Zab", ""},
+		{outside, "mynightlybuilds2026", "neither secret"},
+		{"inside.yml", "9f86d081884c7d659a2feaa0c55ad015", "neither secret"},
+		{outside, "topic?auth=hush", "write it as https://SERVER/TOPIC"},
+		{outside, "", "write it as https://SERVER/TOPIC"},
+	} {
+		said := p.Sh(fmt.Sprintf("{ cat ralph.yml; echo 'notify: {ntfy: \"%s/%s\"}'; } > %s; ralph preflight -H ask.yml -c %[3]s", server, c.topic, c.file))
+		if !strings.Contains(said, c.warning) || strings.Contains(said, "[phone]") != (c.warning != "") || c.topic != "" && strings.Contains(said, c.topic) {
+			t.Errorf("%v:\n%s", c, said)
+		}
+	}
+}

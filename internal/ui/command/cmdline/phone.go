@@ -1,0 +1,21 @@
+package cmdline
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/ui/chat"
+)
+
+// OpenPhone keeps a phone in touch with the project beside a command's own work, until hangUp.
+func OpenPhone(c *cli.Context, phone ops.Phone) (hangUp func()) {
+	WarnOfPhone(c, phone)
+	return chat.Open(phone, chat.Options{Warn: Warn})
+}
+
+// WarnOfPhone prints what is amiss in its settings.
+func WarnOfPhone(c *cli.Context, phone ops.Phone) {
+	for _, d := range phone.Warnings {
+		PrintWarning(c, ops.Warning{Diagnostic: &d})
+	}
+}

@@ -1,0 +1,32 @@
+package console
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ralph/ralph/internal/ops"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+// Tally counts the entries of each state in a queue, and gives their cost.
+func Tally(q ops.Queue) string {
+	var counts []string
+	inState := map[stored.State]int{}
+	for _, e := range q.Entries {
+		inState[e.State]++
+	}
+	for _, state := range []stored.State{stored.Done, stored.Failed, stored.Blocked, stored.Waiting, stored.Running, stored.Queued} {
+		if n := inState[state]; n > 0 {
+			counts = append(counts, fmt.Sprint(n, " ", state))
+		}
+	}
+	if len(counts) == 0 {
+		counts = []string{"no entries"}
+	}
+	text := strings.Join(counts, ", ") + "; " + history.Totals{CostUSD: q.SpentUSD}.Cost() + " spent"
+	if q.MaxCostUSD > 0 {
+		text += " of " + history.Totals{CostUSD: q.MaxCostUSD}.Cost()
+	}
+	return text
+}
