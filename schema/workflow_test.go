@@ -118,7 +118,8 @@ func TestTheLoaderHeedsEveryKeyOfTheSchema(t *testing.T) {
 		})
 	}
 	grammar.File.Walk("", func(path string, f *grammar.Shape) {
-		if f.Current() && !heeded[path] {
+		// The phone is no part of a workflow, and package config reads it.
+		if section, _, _ := strings.Cut(path, "."); f.Current() && !heeded[path] && !grammar.IsPhone(section) {
 			t.Errorf("%s changes nothing, or is not in every_key.yml", path)
 		}
 		if f.Doc == "" {

@@ -81,6 +81,13 @@ func (c Caller) Phone(cfg Config) (Phone, error) {
 	return c.phoneOf(checkout, cfg.Configs), nil
 }
 
+// addPhoneWarnings is for a check that starts no run, and so opens no phone.
+func (c Caller) addPhoneWarnings(workflow *hats.Workflow, cfg Config) {
+	if p, err := c.Phone(cfg); err == nil {
+		workflow.Warnings = append(workflow.Warnings, p.Warnings...)
+	}
+}
+
 // Phone returns that of the run's project.
 func (s *Session) Phone() Phone {
 	var configs []string

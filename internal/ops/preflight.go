@@ -47,9 +47,7 @@ func (c Caller) Preflight(checks Checks, chose func(notice string)) (p *Prefligh
 	p.subject.Workflow, p.subject.LoadErr = c.Inspect(r.Config, chose)
 	if p.subject.LoadErr == nil {
 		p.Workflow = p.subject.Workflow
-		if phone, err := c.Phone(r.Config); err == nil {
-			p.Workflow.Warnings = append(p.Workflow.Warnings, phone.Warnings...)
-		}
+		c.addPhoneWarnings(p.Workflow, r.Config)
 	}
 	if p.subject.Workspace, err = c.here(); err != nil {
 		return nil, err

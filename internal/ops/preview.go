@@ -31,6 +31,7 @@ func (c Caller) Preview(r Request, chose func(notice string)) (*Preview, error) 
 	if err := cmp.Or(r.check(), err); err != nil {
 		return nil, err
 	}
+	c.addPhoneWarnings(workflow, r.Config)
 	p := &Preview{Workflow: workflow}
 	started, err := r.started(w, workflow)
 	if err != nil && r.hasPrompt() {

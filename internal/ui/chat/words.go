@@ -120,7 +120,8 @@ func tasksOf(run ops.Run) (string, error) {
 	}
 	var lines []string
 	for _, task := range r.Tasks {
-		lines = append(lines, oneLine(fmt.Sprintf("%s: %s %s", task.Mark, task.Key, task.Title)))
+		standing := strings.TrimSuffix(string(task.Mark)+", "+ownWords(task.Note), ", ")
+		lines = append(lines, oneLine(task.Key+" "+task.Title)+": "+oneLine(standing))
 	}
 	if len(lines) == 0 {
 		return "The run " + run.ID + " has no tasks.", nil

@@ -17,6 +17,7 @@ import (
 
 	"github.com/ralph/ralph/internal/dev/scenario"
 	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/store/job"
 )
 
 func TestMain(m *testing.M) { scenario.Main(m) }
@@ -75,12 +76,12 @@ func (p project) start(args string) *exec.Cmd {
 	return cmd
 }
 
-func (p project) ends(cmd *exec.Cmd, status int) {
+func (p project) succeeds(cmd *exec.Cmd) {
 	p.Helper()
 	timer := time.AfterFunc(scenario.Patience, func() { _ = cmd.Process.Kill() })
 	defer timer.Stop()
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != status {
-		p.Fatalf("%v: %v, want exit status %d\n%s", cmd.Args, cmd.ProcessState, status, p.Sh("cat ~/log"))
+	if err := cmd.Wait(); err != nil {
+		p.Fatalf("%v: %v\n%s", cmd.Args, err, p.Sh("cat ~/log"))
 	}
 }
 
@@ -112,15 +113,20 @@ func TestNtfy(t *testing.T) {
 		first := phone.shows(1, `Which colour\?.*4\. blue.*Only the first three`)
 		first.buttons[0]()
 		second := phone.shows(2, `Which colour`)
+		server.post(t, topic, "abcdef 2") // for another project
 		first.buttons[1]()
 		phone.shows(1, `no longer open`)
 		server.post(t, topic, strings.ToUpper(codeIn(second))+" 9")
 		phone.shows(1, `not one of the choices`)
 		server.post(t, topic, codeIn(second)+" 4 like the sea")
-		p.ends(run, 0)
+		p.succeeds(run)
 		p.Contains(p.Sh("cat ~/chosen"), "blue", "like the sea")
 		phone.count(1, `my café: completed`)
+		phone.count(1, `no longer open`)
 		p.Sh("ralph run -H ask.yml --dry-run >> ~/log")
+		// A run that a test suite starts has no phone.
+		p.Exits(4, job.RootVar+"=$HOME ralph run -H ask.yml")
+		phone.count(2, `Which colour`)
 		p.keeps(topic)
 	})
 
@@ -128,9 +134,11 @@ func TestNtfy(t *testing.T) {
 		p, phone := setUp(t, "closed")
 		p.Env = append(p.Env, "RALPH_NTFY_TOKEN="+server.token)
 		p.Contains(p.Sh("ralph bot status"), "an authenticated topic")
-		run := p.start("run -H ask.yml")
+		p.Sh("ralph run -H ask.yml --background")
+		t.Cleanup(func() { _ = p.Command("ralph stop --now").Run() })
 		phone.shows(1, `Which colour`).buttons[2]()
-		p.ends(run, 0)
+		phone.shows(1, `my café: completed`)
+		p.Await(`grep -q '@[0-9]*":' .git/ralph/phone/*/told.json`)
 		p.keeps(server.token)
 	})
 
@@ -173,7 +181,7 @@ func TestNtfy(t *testing.T) {
 		daemon = p.start("bot daemon")
 		phone.shows(1, `my café: completed`)
 		p.Check(daemon.Process.Signal(syscall.SIGTERM))
-		p.ends(daemon, 0)
+		p.succeeds(daemon)
 		phone.count(1, `tests failed with exit status 1`)
 		phone.count(1, `Which colour`)
 		phone.count(1, `my café: completed`)
@@ -188,7 +196,7 @@ func TestNtfy(t *testing.T) {
 		question := phone.shows(1, `Which colour`)
 		p.Await("ralph queue list | grep -q '1 waiting'")
 		question.buttons[1]()
-		p.ends(queue, 0)
+		p.succeeds(queue)
 		phone.count(1, `shed is done`)
 		phone.count(1, `the queue has ended \(completed\)\n1 done`)
 		phone.count(0, `my café: completed`)
@@ -216,7 +224,7 @@ func TestTelegram(t *testing.T) {
 		onboard := p.start("bot onboard")
 		p.Await("grep -q 'this code' ~/log")
 		me.say("/start " + strings.TrimSpace(p.Sh("sed -n 's/.*this code: //p' ~/log")))
-		p.ends(onboard, 0)
+		p.succeeds(onboard)
 		p.Contains(p.Sh("ralph bot status; ralph bot test Hello; ! grep hush ~/.ralph/telegram.json"), "obeys the chat 7")
 		me.shows(1, "Hello")
 
@@ -228,7 +236,7 @@ func TestTelegram(t *testing.T) {
 		me.sendAt(time.Now().Add(-time.Hour), "/stop", nil)
 		me.shows(1, "nothing was done: /stop")
 		question.buttons[2]()
-		p.ends(run, 0)
+		p.succeeds(run)
 		p.Contains(p.Sh("cat ~/chosen"), "green")
 		stranger.count(0, "")
 		p.keeps("hush-hush")
@@ -263,10 +271,10 @@ func TestTelegram(t *testing.T) {
 		p.Sh("touch ~/go")
 		holder := p.start("run -H ask.yml")
 		question := me.shows(1, `Which colour`)
-		p.ends(p.start("run -H agent.yml"), 0)
+		p.succeeds(p.start("run -H agent.yml"))
 		p.Contains(p.Sh("cat ~/prompt"), "Nobody answered within")
 		question.buttons[1]()
-		p.ends(holder, 0)
+		p.succeeds(holder)
 		p.Contains(p.Sh("cat ~/chosen"), "red")
 	})
 
@@ -279,11 +287,33 @@ func TestTelegram(t *testing.T) {
 		run := p.start("run -H ask.yml")
 		question := me.shows(1, `Which colour`)
 		p.Check(daemon.Process.Signal(syscall.SIGTERM))
-		p.ends(daemon, 0)
+		p.succeeds(daemon)
 		me.replyTo(question, "2")
-		p.ends(run, 0)
+		p.succeeds(run)
 		me.count(1, `Which colour`)
 		me.count(1, `my café: completed`)
+	})
+
+	t.Run("the queue is shown and stopped", func(t *testing.T) {
+		p, me := paired(t, "")
+		p.Sh(`cat > each.yml <<-END
+			version: 1
+			event_loop: {starting_event: go}
+			hats:
+			  walls: {triggers: [go], for_each: {items: "['north', 'south']", start: one, ok: [built], done: LOOP_COMPLETE}}
+			  check: {triggers: [one], ask: {question: Is it up, choices: {built: {}}}}
+			END
+			cp PROMPT.md shed.md; ralph queue add shed.md -H each.yml`)
+		queue := p.start("queue run")
+		me.shows(1, "Is it up")
+		p.Await("ralph queue list | grep -q '1 waiting'")
+		me.say("/status")
+		me.shows(1, "The queue is running: 1 waiting")
+		me.say("/tasks")
+		me.shows(1, "0 of 2 done.*north: .*south: ")
+		me.say("/stop")
+		me.shows(1, `the queue has ended \(waiting\)`)
+		_ = queue.Wait()
 	})
 
 	t.Run("a bot serves one project", func(t *testing.T) {
@@ -315,7 +345,7 @@ func TestAServiceThatHangsStopsNoRun(t *testing.T) {
 	p := newProject(t, server.URL, "notify: {ntfy: '"+server.URL+"/a1b2c3d4e5f6g7h8'}")
 	run := p.start("run -H ask.yml")
 	p.Await("ralph answer red")
-	p.ends(run, 0)
+	p.succeeds(run)
 	p.Contains(p.Sh("cat ~/log"), "the phone's service is slow")
 }
 
