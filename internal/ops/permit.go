@@ -29,7 +29,7 @@ func (c Caller) recognised() Caller {
 		return c
 	}
 	if project, err := c.Project(); err == nil {
-		if turn, found := c.turnIn(project); found {
+		if turn, found := c.turnIn(project); found && !jobenv.InCommandOf(project) {
 			c.Job = turn
 		}
 	}
@@ -52,6 +52,15 @@ func (c Caller) permit(action string, w *workspace.Workspace) error {
 		return &ForbiddenError{action}
 	}
 	return nil
+}
+
+// permit leaves a run to its own commands, gates and hooks, even if an agent has started it.
+func (r Run) permit(action string) error {
+	err := r.caller.permit(action, r.Workspace)
+	if err != nil && !r.caller.IsAgent() && r.Live() && jobenv.InCommandOf(r.Workspace) {
+		return nil
+	}
+	return err
 }
 
 // worksIn reports that the caller's job belongs to a workspace's project, which

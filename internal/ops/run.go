@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -42,17 +43,19 @@ func (c Caller) findIn(project *workspace.Workspace, id string) (Run, error) {
 
 // findTo finds a run for an action that needs permission.
 func (c Caller) findTo(action, id string) (Run, error) {
-	project, err := c.projectTo(action)
+	project, err := c.Project()
 	if err != nil {
 		return Run{}, err
 	}
-	return c.findIn(project, id)
+	run, err := c.findIn(project, id)
+	if err != nil {
+		return run, cmp.Or(c.permit(action, project), err)
+	}
+	return run, run.permit(action)
 }
 
 // Attend finds a run for a person who will sit and watch it.
 func (c Caller) Attend(id string) (Run, error) { return c.findTo("attend a run", id) }
-
-func (r Run) permit(action string) error { return r.caller.permit(action, r.Workspace) }
 
 // Queued reports that the run is that of an entry of the queue.
 func (r Run) Queued() bool {

@@ -30,5 +30,13 @@ func (j Job) Label() string {
 // run in a workspace's project. It asks the system, and so needs no variable.
 func TurnAround(w *workspace.Workspace) (turn Job, found bool) {
 	label := proc.InheritedLabel(w.ProjectProcessDirs()...)
-	return turn, json.Unmarshal([]byte(label), &turn) == nil
+	found = json.Unmarshal([]byte(label), &turn) == nil
+	return turn, found
+}
+
+// InCommandOf reports that this process is below a command, gate or hook of the
+// run that has a workspace, and so in no turn that began within that run.
+func InCommandOf(w *workspace.Workspace) bool {
+	holder := w.Holder()
+	return holder != nil && proc.StartedBy(holder.PID, w.ProjectProcessDirs()...)
 }

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/testkit"
@@ -71,8 +72,12 @@ func TestASiblingsLabelIsNotInherited(t *testing.T) {
 	if got := InheritedLabel(records); got != "" {
 		t.Errorf("the owner inherits %q", got)
 	}
-	if got := testkit.Must(exec.Command(self(t), "label", records).Output()); string(got) != "\n" {
-		t.Errorf("a command of os/exec inherits %q", got)
+	for _, setsid := range []bool{false, true} {
+		cmd := exec.Command(self(t), "label", records)
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: setsid}
+		if got := testkit.Must(cmd.Output()); string(got) != "\n" {
+			t.Errorf("a command of os/exec, with Setsid %v, inherits %q", setsid, got)
+		}
 	}
 }
 

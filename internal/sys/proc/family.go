@@ -108,7 +108,7 @@ func (r *registry) orphans() []process {
 			continue
 		}
 		p, ok := inspect(pid)
-		if !ok || p.parent != os.Getpid() || startedByExec(p) {
+		if !ok || p.parent != os.Getpid() || startedByExec(p, ownSession()) {
 			continue
 		}
 		if !p.zombie || reap(pid) {
@@ -119,9 +119,9 @@ func (r *registry) orphans() []process {
 }
 
 // startedByExec tells a command of os/exec from an orphan. No descendant of a
-// child can be in our session, and Go holds a handle on all that it started.
-func startedByExec(p process) bool {
-	return p.session == ownSession() || p.session == p.pid && holdsHandle(p.pid)
+// child can be in its adopter's session, and Go holds a handle on all that it started.
+func startedByExec(p process, parentSession int) bool {
+	return p.session == parentSession || p.session == p.pid && holdsHandle(p.parent, p.pid)
 }
 
 // mustEnd decides whether an orphan ends with c. One that has shed both its

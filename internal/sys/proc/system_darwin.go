@@ -20,7 +20,9 @@ var bootID = sync.OnceValue(func() string {
 // sheds both its session and its environment cannot be traced.
 func adoptOrphans() bool { return false }
 
-func holdsHandle(int) bool { return false }
+func hasHandles() bool { return false }
+
+func holdsHandle(_, _ int) bool { return false }
 
 func adoptionCandidates() []int { return nil }
 

@@ -23,19 +23,24 @@ var bootID = sync.OnceValue(func() string {
 // adoptOrphans declines on a kernel without process handles, where an orphan
 // could not be told from a command of os/exec.
 func adoptOrphans() bool {
+	return hasHandles() && unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == nil
+}
+
+func hasHandles() bool {
 	self, err := os.FindProcess(os.Getpid())
 	if err != nil {
 		return false
 	}
 	defer func() { _ = self.Release() }()
-	return self.WithHandle(func(uintptr) {}) == nil && unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == nil
+	return self.WithHandle(func(uintptr) {}) == nil
 }
 
-// holdsHandle reports whether this process has a pidfd open on pid.
-func holdsHandle(pid int) bool {
+// holdsHandle reports whether a process has a pidfd open on pid.
+func holdsHandle(holder, pid int) bool {
+	dir := "/proc/" + strconv.Itoa(holder) + "/fdinfo/"
 	want := fmt.Appendf(nil, "\nPid:\t%d\n", pid)
-	return slices.ContainsFunc(numberedEntries("/proc/self/fdinfo"), func(fd int) bool {
-		info, _ := os.ReadFile("/proc/self/fdinfo/" + strconv.Itoa(fd))
+	return slices.ContainsFunc(numberedEntries(dir), func(fd int) bool {
+		info, _ := os.ReadFile(dir + strconv.Itoa(fd))
 		return bytes.Contains(info, want)
 	})
 }
