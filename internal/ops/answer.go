@@ -32,6 +32,8 @@ type Reply struct {
 // ErrAnswered says that the question which a reply names is open no more.
 var ErrAnswered = errors.New("that question is no longer open")
 
+var errNoQuestion = errors.New("no question is open; to steer the run, use `ralph emit human.guidance TEXT`")
+
 // An UnfitError says that a reply is no answer to the question.
 type UnfitError struct {
 	error
@@ -80,7 +82,7 @@ func (r Reply) choose(open []Asked) (q eventloop.Question, _ error) {
 	case len(open) > 0:
 		return q, fmt.Errorf("no question is open in an item called %s; choose with one of:%s", r.Item, listAskers(open))
 	}
-	return q, errors.New("no question is open; to steer the run, use `ralph emit human.guidance TEXT`")
+	return q, errNoQuestion
 }
 
 func (r Reply) fits(q Asked) bool {

@@ -77,6 +77,7 @@ func operations(t *testing.T) map[string]operation {
 		"QueuePhone":    {false, func(c ops.Caller, _ ops.Run) error { c.QueuePhone(); return nil }},
 		"PreviewQueue":  {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.PreviewQueue(ops.QueueRequest{}, nil)) }},
 		"Questions":     {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Questions()) }},
+		"OldestTicket":  {false, func(c ops.Caller, _ ops.Run) error { _, _ = c.OldestTicket(""); return nil }},
 		"FindTicket":    {false, func(c ops.Caller, _ ops.Run) error { _, _, _ = c.FindTicket("none"); return nil }},
 		"Follow": {false, func(_ ops.Caller, r ops.Run) error {
 			return r.Follow(ctx, nil, func(*history.Run) bool { return false })

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -49,6 +50,20 @@ func (r Run) questions() (past *history.Run, open []Asked, err error) {
 		open = append(open, Asked{q, since[q.ID], ticket, hat != nil && hat.Ask == nil && len(q.Choices) == 0})
 	}
 	return past, open, nil
+}
+
+// OldestTicket returns that of the question which an answer means if it names
+// none. The id is as [Caller.FindAsking] takes it.
+func (c Caller) OldestTicket(id string) (string, error) {
+	run, err := c.FindAsking(id)
+	if err != nil {
+		return "", err
+	}
+	open, err := run.Questions()
+	if err != nil || len(open) == 0 {
+		return "", cmp.Or(err, errNoQuestion)
+	}
+	return open[0].Ticket, nil
 }
 
 // FindTicket returns the run that has a question open, and that question, or [ErrAnswered].

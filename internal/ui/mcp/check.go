@@ -13,8 +13,7 @@ type message struct {
 }
 
 type preflightInput struct {
-	work
-	settings
+	startInput
 	Rehearse bool `json:"rehearse,omitempty" jsonschema:"Also run each gate and give each agent CLI one tiny turn, in a scratch copy. That shows a login to work, and costs a little (--rehearse)."`
 }
 
@@ -25,7 +24,8 @@ type checked struct {
 
 func preflight(ctx context.Context, in preflightInput) (any, error) {
 	p := ralph(ctx, []string{"preflight", "--format=json"}, in.flags(),
-		flag("prompt", in.Prompt), flag("prompt-file", in.PromptFile), flag("branch", in.Branch), toggle("rehearse", in.Rehearse))
+		flag("prompt", in.Prompt), flag("prompt-file", in.PromptFile), flag("branch", in.Branch),
+		toggle("pr", in.PR), toggle("rehearse", in.Rehearse))
 	reply := &checked{message: message{p.stderr}}
 	return reply, p.decode(reply)
 }

@@ -27,15 +27,17 @@ func (t tool) explain(err error) string {
 	return text + t.respell(text)
 }
 
-// describedFlag is the one that an argument stands for, as its description gives it.
-var describedFlag = lazy.Compile(`\((-[-\w]+)`)
+// describedFlag finds those that an argument stands for, as its description gives them.
+var describedFlag = lazy.Compile(`(?:\(|, )(-[-\w]+)`)
 
 // respell names the argument for each flag in a text.
 func (t tool) respell(text string) (lines string) {
-	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \n`,;.", r) })
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \n`,;:.", r) })
 	for _, name := range t.input.PropertyOrder {
-		if found := describedFlag().FindStringSubmatch(t.input.Properties[name].Description); found != nil && slices.Contains(words, found[1]) {
-			lines += "\nHere " + found[1] + " is the argument " + name + "."
+		for _, found := range describedFlag().FindAllStringSubmatch(t.input.Properties[name].Description, -1) {
+			if slices.Contains(words, found[1]) {
+				lines += "\nHere " + found[1] + " is the argument " + name + "."
+			}
 		}
 	}
 	return lines

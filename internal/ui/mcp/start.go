@@ -12,7 +12,9 @@ import (
 )
 
 type startInput struct {
-	work
+	Prompt     string `json:"prompt,omitempty" jsonschema:"What is to be done, in full: the run's agent sees nothing of your conversation (-p)."`
+	PromptFile string `json:"prompt_file,omitempty" jsonschema:"In place of prompt, a spec or a plan, by its path from the project's folder (-P). With neither, the project's own is used, such as PROMPT.md."`
+	Branch     string `json:"branch,omitempty" jsonschema:"The branch to work on, which is made if need be (--branch). Default: the current one."`
 	settings
 	Auto *bool `json:"auto,omitempty" jsonschema:"Take each question's automatic answer, and do not wait for the user (--auto)."`
 	PR   bool  `json:"pr,omitempty" jsonschema:"Work on a new branch from the remote's, and at the end push it and open a pull request (--pr)."`

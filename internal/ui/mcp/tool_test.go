@@ -16,7 +16,7 @@ func TestAMistakeInTheArgumentsNamesItsCure(t *testing.T) {
 		{"run_start", `{"max_iterations": 1e30}`, "cannot take that"},
 		{"run_start", `{"params": {"a": "b"}}`, "NAME=VALUE"},
 		{"run_start", `{"prompt": "` + strings.Repeat("x", maxArguments) + `"}`, "put a long text in a file"},
-		{"run_answer", `{"choice": "yes", "ticket": null}`, "needs the argument ticket. The question's ticket, from run_status"},
+		{"run_steer", `{"text": null}`, "needs the argument text. What the run's agents should know"},
 		{"run_steer", `{"cursor": "old.1"}`, "without one"},
 		{"run_status", `[]`, "one JSON object"},
 		// These get as far as the project, which this caller lacks.

@@ -16,7 +16,7 @@ func (s *server) tools() []tool {
 			`That edits the project and spends the user's money. It returns the run's id once it is under way; follow it with run_wait. `+
 			`If another run has the checkout, this one gets a git worktree, and other tools need its id.`, s.start),
 		define[status]("run_status", looks, `Say at once what a run is doing, or how it ended. "state" is running, waiting, paused, completed, stopped, crashed or none; `+
-			`"reason" and "detail" say why, and "next" is what to do. "questions" lists the open ones, each with the ticket that run_answer needs. `+
+			`"reason" and "detail" say why, and "next" is what to do. "questions" lists the open ones, each with a ticket for run_answer. `+
 			`"mark" says how far the work is proved.`, s.status),
 		define[status]("run_wait", looks, `Wait until a run ends or can do nothing without an answer, but for at most 45 seconds, and then reply as run_status does. `+
 			`If "live" is true and there is no question, the run goes on: call this again, or do something else meanwhile.`, s.wait),
@@ -28,7 +28,8 @@ func (s *server) tools() []tool {
 		define[receipt]("run_steer", acts, `Give a run guidance, which every later turn of its agents is shown. It does not interrupt the running turn, and answers no question. `+
 			`A stopped run gets it when it is continued. For a run that has completed, use run_continue with reopen.`, s.steer),
 		define[receipt]("run_answer", acts, `Answer a question that a run has open. The question is for the user: ask them, unless they have left it to you. `+
-			`An answer counts once, and only for the question of its ticket. A run that had ended only to ask goes on by itself.`, s.answer),
+			`Give the ticket if you have it: then an answer that comes late or twice is refused, and cannot reach the next question. `+
+			`A run that had ended only to ask goes on by itself.`, s.answer),
 		define[receipt]("run_stop", acts, `Stop a live run when its running turn ends, or with now at once. Its work is kept, and run_continue takes it further.`, s.stop),
 		define[started]("run_continue", acts, `Go on with a run that stopped or crashed, or with reopen change the work of one that completed. It spends the user's money. `+
 			`The run keeps its prompt and settings, so give only what is to change. No budget is refilled: after a limit, raise it as the run's "next" shows. `+

@@ -56,7 +56,7 @@ func TestARunFromItsStartToItsReport(t *testing.T) {
 	c.refused("run_wait", nil, "no run here yet", "run_start")
 	c.refused("run_start", nil, "PROMPT.md does not exist", "-P is the argument prompt_file", "-p is the argument prompt.")
 	c.refused("run_start", object{"prompt_file": "/dev/stdin"}, "is empty")
-	c.refused("run_start", object{"prompt": "Build", "max_runtime": "soon"}, "max_runtime")
+	c.refused("run_start", object{"prompt": "Build", "max_runtime": "soon"}, "--max-runtime is the argument max_runtime")
 
 	c.Sh("touch ../hold")
 	spec := strings.Repeat("Build a <shed> of \"oak\".\n", 700)
@@ -79,12 +79,15 @@ func TestARunFromItsStartToItsReport(t *testing.T) {
 	c.settled(id, "max_iterations")
 	c.refused("run_stop", nil, "not live", "run_continue")
 	c.same(c.call("run_continue", object{"max_iterations": 5}).Get("id").Str, id)
-	c.call("run_answer", object{"ticket": c.settled(id, "waiting").Get("questions.0.ticket").Str, "choice": "LOOP_COMPLETE"})
+	c.settled(id, "waiting")
+	c.refused("run_answer", answer, "no longer open") // though the same is asked again
+	c.Contains(c.call("run_answer", object{"choice": "LOOP_COMPLETE"}).Raw, "goes on by itself")
 	c.Contains(c.Sh("cat ../prompt"), "Use nails", "Paint it red")
 	c.prints(c.settled(id, "completed"), "ralph status --format json")
 	c.prints(c.call("run_report", nil), "ralph report --format json")
 	c.same(c.call("run_logs", nil).Get("text").Str, c.Sh("ralph logs"))
 	c.same(c.call("run_logs", object{"iteration": 1, "output_only": true}).Get("text").Str, c.Sh("ralph logs 1 --output"))
+	c.refused("run_answer", object{"id": id, "text": "Yes"}, "no question is open")
 	c.refused("run_logs", object{"job": 99}, "no job 99")
 
 	c.Sh("touch ../hold; rm ../prompt")
@@ -108,7 +111,7 @@ func TestARunThatAsksAtOnce(t *testing.T) {
 
 func TestChecksAndTheQueueAreTheCommandLines(t *testing.T) {
 	c := openShed(t)
-	c.prints(c.call("preflight", object{"prompt": "--help"}), "ralph preflight --format json -p work")
+	c.prints(c.call("preflight", object{"prompt": "--help", "auto": true, "max_iterations": 2}), "ralph preflight --format json -p work --max-iterations 2")
 	failed := c.call("preflight", object{"workflow": "ralph.yml", "configs": []string{"hats.builder.triggers=[]"}, "prompt_file": "none.md"})
 	c.prints(failed, "ralph preflight --format json -H ralph.yml -c 'hats.builder.triggers=[]' -P none.md")
 	c.same(failed.Get("passed").Bool(), false)
@@ -122,7 +125,7 @@ func TestChecksAndTheQueueAreTheCommandLines(t *testing.T) {
 	c.refused("prove", object{"base": "nowhere"}, "nowhere")
 
 	c.refused("queue_add", object{"specs": []string{"none.md"}}, "none.md")
-	c.Contains(c.call("queue_add", object{"specs": []string{"-spec.md"}, "base": "main"}).Raw, "Added spec", "from main", "ralph queue run")
+	c.Contains(c.call("queue_add", object{"specs": []string{"-spec.md"}, "base": "main", "backend": "custom", "max_cost": 1.5}).Raw, "Added spec", "from main", "ralph queue run")
 	c.prints(c.call("queue_list", nil).Get("entries"), "ralph queue list --format json")
 }
 
