@@ -56,11 +56,15 @@ func (c Caller) permit(action string, w *workspace.Workspace) error {
 
 // permit leaves a run to its own commands, gates and hooks, even if an agent has started it.
 func (r Run) permit(action string) error {
-	err := r.caller.permit(action, r.Workspace)
-	if err != nil && !r.caller.IsAgent() && r.Live() && jobenv.InCommandOf(r.Workspace) {
-		return nil
+	if refusal := r.caller.permit(action, r.Workspace); refusal != nil && !r.startedCaller() {
+		return refusal
 	}
-	return err
+	return nil
+}
+
+// startedCaller reports that the caller is one of those.
+func (r Run) startedCaller() bool {
+	return !r.caller.IsAgent() && r.Live() && jobenv.InCommandOf(r.Workspace)
 }
 
 // worksIn reports that the caller's job belongs to a workspace's project, which

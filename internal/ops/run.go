@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -48,10 +47,10 @@ func (c Caller) findTo(action, id string) (Run, error) {
 		return Run{}, err
 	}
 	run, err := c.findIn(project, id)
-	if err != nil {
-		return run, cmp.Or(c.permit(action, project), err)
+	if refusal := c.permit(action, project); refusal != nil && (err != nil || !run.startedCaller()) {
+		return Run{}, refusal
 	}
-	return run, run.permit(action)
+	return run, err
 }
 
 // Attend finds a run for a person who will sit and watch it.
