@@ -144,13 +144,8 @@ func (c Caller) AnswerFromAfar(ctx context.Context, ticket string, words []strin
 	if err != nil || run.Queued() || !run.endedToAsk(ctx) {
 		return run, receipt, err
 	}
-	var said strings.Builder
-	child, err := c.Detach(ctx, Request{Continue: &Continuation{Run: run.ID}}, false, Streams{Err: &said})
-	switch {
-	case err != nil:
-		return run, receipt, err
-	case child.Run == nil && child.Ended == nil && !run.Live():
-		return run, receipt, fmt.Errorf("the answer is kept, but the run could not go on: %s", strings.TrimSpace(said.String()))
+	if _, err := c.Launch(ctx, Request{Continue: &Continuation{Run: run.ID}}); err != nil && !run.Live() {
+		return run, receipt, fmt.Errorf("the answer is kept, but the run could not go on: %w", err)
 	}
 	return run, Receipt{To: ToLiveRun}, nil
 }

@@ -14,24 +14,32 @@ import (
 
 // Status says what the run is doing, or how it ended.
 func (r Run) Status(now time.Time) (report.Status, error) {
-	collector := report.NewCollector(64)
-	past, err := r.load(collector.Add)
+	collector, past, err := r.collect(recentJobs)
 	if err != nil {
 		return report.Status{}, err
 	}
-	conclude.AddTo(collector, r.Run)
 	return collector.Status(past, now), nil
 }
 
 // Report says what the run did, and how far each task is proved.
 func (r Run) Report(now time.Time) (*report.Report, error) {
-	collector := report.NewCollector(0)
-	past, err := r.load(collector.Add)
+	collector, past, err := r.collect(0)
 	if err != nil {
 		return nil, err
 	}
-	conclude.AddTo(collector, r.Run)
 	return collector.Report(past, r.Workspace.Repo, now), nil
+}
+
+// recentJobs is all that a status needs to keep.
+const recentJobs = 64
+
+func (r Run) collect(keep int) (*report.Collector, *history.Run, error) {
+	collector := report.NewCollector(keep)
+	past, err := r.load(collector.Add)
+	if err == nil {
+		conclude.AddTo(collector, r.Run)
+	}
+	return collector, past, err
 }
 
 // Jobs lists the run's turns, commands and gates.

@@ -79,6 +79,10 @@ func operations(t *testing.T) map[string]operation {
 		"Questions":     {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Questions()) }},
 		"OldestTicket":  {false, func(c ops.Caller, _ ops.Run) error { _, _ = c.OldestTicket(""); return nil }},
 		"FindTicket":    {false, func(c ops.Caller, _ ops.Run) error { _, _, _ = c.FindTicket("none"); return nil }},
+		"Launch":        {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Launch(ctx, ops.Request{Prompt: "Build"})) }},
+		"Survey":        {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Survey()) }},
+		"Stamp":         {false, func(_ ops.Caller, r ops.Run) error { r.Stamp(); return nil }},
+		"Allowed":       {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Allowed()) }},
 		"Follow": {false, func(_ ops.Caller, r ops.Run) error {
 			return r.Follow(ctx, nil, func(*history.Run) bool { return false })
 		}},
@@ -99,6 +103,10 @@ func operations(t *testing.T) map[string]operation {
 			_, _, err := c.AnswerTicket("none", nil)
 			return err
 		}},
+		"Allow":             {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Allow("none")) }},
+		"GoOn":              {true, func(_ ops.Caller, r ops.Run) error { return r.GoOn(ctx) }},
+		"WebToken":          {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.WebToken()) }},
+		"LaunchQueue":       {true, func(c ops.Caller, _ ops.Run) error { return c.LaunchQueue(ctx, ops.QueueRequest{Jobs: -1}) }},
 		"AnswerFromAfar": {true, func(c ops.Caller, _ ops.Run) error {
 			_, _, err := c.AnswerFromAfar(ctx, "none", nil)
 			return err

@@ -19,6 +19,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/steer"
 	"github.com/ralph/ralph/internal/ui/command/tools"
 	"github.com/ralph/ralph/internal/ui/command/views"
+	"github.com/ralph/ralph/internal/ui/command/web"
 )
 
 // Main runs the command that args name, and returns the exit status.
@@ -73,6 +74,7 @@ func NewApp(version string) *cli.App {
 			steer.AmendCommand(),
 			steer.RetryCommand(),
 			run.TUICommand(),
+			web.Command(),
 			mcp.Command(),
 			bot.Command(),
 			steer.StopCommand(),

@@ -8,14 +8,13 @@ import (
 )
 
 const (
-	noServer = "there is no server; watch a run with `ralph tui`, and read it with `ralph status --format json` or `ralph events --format json`"
+	noServer = "there is no API server; watch a run with `ralph tui` or `ralph web`, and read it with `ralph status --format json` or `ralph events --format json`"
 	useGit   = "a run's branch is an ordinary one: use git in `ralph loops attach ID`"
 )
 
 // lacking holds ralph-orchestrator's commands and flags that ralph does not
 // have, each with what to use. They are hidden, and fail with that advice.
 var lacking = [][2]string{
-	{"web", noServer},
 	{"bot token", "`ralph bot onboard --token TOKEN` keeps it, or set RALPH_TELEGRAM_BOT_TOKEN"},
 	{"code-task", "draft the work with `ralph plan`, and let a workflow split it"},
 	{"task", "draft the work with `ralph plan`; a run's own tasks are in `ralph tools task`"},

@@ -30,3 +30,22 @@ func Tally(q ops.Queue) string {
 	}
 	return text
 }
+
+// Added says what became of a spec that was given to the queue.
+func Added(a ops.Added) string {
+	switch a.Change {
+	case ops.EntryAdded:
+		return fmt.Sprintf("Added %s: %s, %s.", a.ID, a.Spec, Origin(a.Entry))
+	case ops.EntryUpdated:
+		return fmt.Sprintf("Updated %s: %s, %s.", a.ID, a.Spec, Origin(a.Entry))
+	}
+	return fmt.Sprintf("%s is in the queue already, as %s (%s).", a.Spec, a.ID, a.State)
+}
+
+// Origin says what an entry builds on, and what it waits for.
+func Origin(e stored.Entry) string {
+	if e.After != "" && !e.Stacked {
+		return "from " + e.Base + ", after " + e.After
+	}
+	return "from " + e.Onto()
+}

@@ -30,19 +30,23 @@ func Run(ctx context.Context, program string, out io.Writer) error {
 
 // Queue does the same for a night's queue.
 func Queue(ctx context.Context, program string, out io.Writer) error {
-	return play(ctx, "queue", out, func(s stage) (err error) {
-		for _, command := range s.lines("commands") {
-			if err != nil {
-				return err
-			}
-			fmt.Fprintln(out, "$ ralph", command)
-			err = s.run(ctx, program, strings.Fields(command)...)
-		}
+	return play(ctx, "queue", out, func(s stage) error {
+		err := s.typeCommands(ctx, program)
 		// One entry is meant to fail.
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 			return ctx.Err()
 		}
 		return err
+	})
+}
+
+// Web serves the pages of some scripted runs, until ctx ends.
+func Web(ctx context.Context, program string, out io.Writer) error {
+	return play(ctx, "web", out, func(s stage) error {
+		if err := s.typeCommands(ctx, program); ctx.Err() == nil {
+			return err
+		}
+		return nil
 	})
 }
 
@@ -85,6 +89,16 @@ func (s stage) prepare(ctx context.Context) error {
 	for _, args := range [][]string{{"init", "-q", "-b", "main"}, {"add", "."}, {"commit", "-q", "-m", "Add the spec and a test runner"}} {
 		if err := s.run(ctx, "git", args...); err != nil {
 			return fmt.Errorf("git %s: %w", args[0], err)
+		}
+	}
+	return nil
+}
+
+func (s stage) typeCommands(ctx context.Context, program string) error {
+	for _, command := range s.lines("commands") {
+		fmt.Fprintln(s.out, "$ ralph", command)
+		if err := s.run(ctx, program, strings.Fields(command)...); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -18,7 +18,7 @@ var stateTones = map[history.State]tone{
 
 func (s *snapshot) badge() row {
 	state, t := string(s.State), stateTones[s.State]
-	if s.core.Stopping && s.Live {
+	if s.Core.Stopping && s.Live {
 		state, t = "stopping", warn
 	}
 	return row{in(t.reversed(), " "+strings.ToUpper(state)+" ")}
@@ -29,7 +29,7 @@ func (s *snapshot) header(width int) row {
 	if s.Iterations > 0 {
 		used = append(used, in(dim, " · "), in(strong, s.Cost()))
 	}
-	return spread(append(s.badge(), in(strong, " "+plain.Line(s.prompt, width))), append(used, blank(1)).cut(width*2/3), width)
+	return spread(append(s.badge(), in(strong, " "+plain.Line(s.Prompt, width))), append(used, blank(1)).cut(width*2/3), width)
 }
 
 func (m *model) tabs() row {
@@ -80,10 +80,10 @@ func (s *snapshot) banner(width, most int) []row {
 
 func (s *snapshot) news() (frame panel, text string, advice []row) {
 	titled := func(t tone, title string) panel { return panel{title: row{in(t, title)}, edge: t} }
-	ended := s.core.Ending != nil || !s.Live
-	switch questions := s.core.Questions; {
-	case !ended && s.core.PausedBy != "":
-		return titled(warn, "suspended by a hook"), s.core.PausedBy, nil
+	ended := s.Core.Ending != nil || !s.Live
+	switch questions := s.Core.Questions; {
+	case !ended && s.Core.PausedBy != "":
+		return titled(warn, "suspended by a hook"), s.Core.PausedBy, nil
 	case len(questions) > 0 && (!ended || s.State == history.Waiting):
 		title := named(questions[0].Hat, questions[0].Place) + " asks"
 		if len(questions) > 1 {
@@ -92,7 +92,7 @@ func (s *snapshot) news() (frame panel, text string, advice []row) {
 		return titled(warn, title), questions[0].Text, choices(questions[0])
 	case ended:
 		return titled(stateTones[s.State], strings.ReplaceAll(s.Reason, "_", " ")), s.Detail, []row{{in(dim, "Next: "), in(strong, s.Next)}}
-	case s.WakeAt != nil && !s.core.Paused:
+	case s.WakeAt != nil && !s.Core.Paused:
 		return titled(warn, "waiting until "+s.WakeAt.Local().Format(time.DateTime)), s.Detail, nil
 	}
 	return panel{}, "", nil
@@ -142,9 +142,9 @@ func (m *model) keys() []string {
 		return []string{"enter send", "esc cancel"}
 	default:
 		return slices.Concat(
-			when(len(s.core.Questions) > 0, "a answer"), when(m.page != nil, "esc back"),
+			when(len(s.Core.Questions) > 0, "a answer"), when(m.page != nil, "esc back"),
 			when(s.Live, "q detach"), when(!s.Live, "q quit"), when(s.State != history.Completed, "s steer"),
-			when(s.Live && s.held(), "p resume"), when(s.Live && !s.held(), "p pause"), when(s.Live, "x stop"),
+			when(s.Live && s.Held(), "p resume"), when(s.Live && !s.Held(), "p pause"), when(s.Live, "x stop"),
 			[]string{"? keys", "←→ view", "↑↓ move"}, when(m.page == nil, "enter open"))
 	}
 }

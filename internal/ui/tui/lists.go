@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/live"
 )
 
 // A list is what a tab holds. Only the entries in sight are drawn.
@@ -32,15 +33,15 @@ func (m *model) entries() list {
 	s := m.run
 	switch m.tab {
 	case turnsTab:
-		return listOf(s.jobs, s.jobRow, jobPage)
+		return listOf(s.Jobs, s.jobRow, jobPage)
 	case eventsTab:
-		return listOf(s.events, eventRow, eventPage)
+		return listOf(s.Events, eventRow, eventPage)
 	case itemsTab:
-		return listOf(s.items, itemRow, itemPage)
+		return listOf(s.Tree, itemRow, itemPage)
 	case hatsTab:
 		return listOf(s.hats(), routesRow, hatPage)
 	}
-	return listOf(s.current, s.jobRow, jobPage)
+	return listOf(s.Current, s.jobRow, jobPage)
 }
 
 func (m *model) drawList(width, height int) []row {
@@ -128,18 +129,18 @@ func readable(p eventloop.Payload) string {
 	return text[:min(len(text), longest)]
 }
 
-func itemRow(it item, _ int) row {
+func itemRow(it live.Item, _ int) row {
 	name := in(normal, it.Key)
 	if it.Outcome == history.Working {
 		name.tone = strong
 	}
-	r := row{blank(2 * it.depth), mark(it.Outcome), name}
+	r := row{blank(2 * it.Depth), mark(it.Outcome), name}
 	if it.Reason != "" {
 		r = append(r, in(dim, "  "+it.Reason))
 	}
 	return r
 }
 
-func itemPage(it item) *page {
+func itemPage(it live.Item) *page {
 	return &page{title: it.Key, text: strings.TrimSpace(fmt.Sprintf("%s, in %s\n%s", it.Outcome, it.Hat, it.Reason)) + "\n\n" + readable(it.Value)}
 }

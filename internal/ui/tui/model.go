@@ -78,9 +78,9 @@ func (m *model) adopt(s *snapshot) tea.Cmd {
 	if m.page == nil || m.page.job == 0 {
 		return nil
 	}
-	if lines, current := s.output[m.page.job]; current {
+	if lines, current := s.Output[m.page.job]; current {
 		m.page.lines = lines
-	} else if _, was := before.output[m.page.job]; was {
+	} else if _, was := before.Output[m.page.job]; was {
 		return m.load(m.page.job)
 	}
 	return nil
@@ -161,7 +161,7 @@ func (m *model) open() tea.Cmd {
 		return nil
 	}
 	m.page = list.open(m.cursor)
-	if lines, current := m.run.output[m.page.job]; current || m.page.job == 0 {
+	if lines, current := m.run.Output[m.page.job]; current || m.page.job == 0 {
 		m.page.lines = lines
 		return nil
 	}
@@ -173,10 +173,10 @@ func (m *model) act(key string) tea.Cmd {
 	switch {
 	case key == "s" && m.run.State != history.Completed:
 		m.prompt = &prompt{label: "Guidance for every later turn", send: m.steer}
-	case key == "a" && len(m.run.core.Questions) > 0:
-		question := m.run.core.Questions[0].ID
+	case key == "a" && len(m.run.Core.Questions) > 0:
+		question := m.run.Core.Questions[0].ID
 		m.prompt = &prompt{label: "Answer", send: func(text string) action { return m.answer(question, text) }}
-	case key == "p" && m.run.held():
+	case key == "p" && m.run.Held():
 		return m.resume().start()
 	case key == "p":
 		return m.pause().start()
@@ -187,7 +187,6 @@ func (m *model) act(key string) tea.Cmd {
 }
 
 // held reports that `ralph resume` would move the run.
-func (s *snapshot) held() bool { return s.core.Paused || s.WakeAt != nil }
 
 // typed takes a key while there is a prompt.
 func (m *model) typed(key tea.KeyPressMsg) tea.Cmd {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/ralph/ralph/internal/view/live"
 )
 
 // A page is one thing in full: some text, or a job's output and why it failed.
@@ -11,7 +13,7 @@ type page struct {
 	title string
 	text  string
 	job   int
-	lines []line
+	lines []live.Line
 
 	// top is the first row shown, and bottom the furthest that it could be when
 	// last drawn. following keeps the end in sight.
@@ -22,15 +24,11 @@ type page struct {
 // jobOutput is that of a job which has ended.
 type jobOutput struct {
 	job   int
-	lines []line
+	lines []live.Line
 }
 
 func (m *model) load(job int) tea.Cmd {
-	return func() tea.Msg {
-		t := newTail(m.Run.Run, job)
-		t.read(true)
-		return jobOutput{job, t.lines}
-	}
+	return func() tea.Msg { return jobOutput{job, live.Output(m.Run.Run, job)} }
 }
 
 func (p *page) scroll(by int) {
@@ -42,7 +40,7 @@ func (p *page) draw(width, height int) []row {
 	inner, room := width-frameWidth, height-frameHeight
 	var rows []row
 	for _, l := range p.lines {
-		rows = append(rows, l.rows(inner)...)
+		rows = append(rows, lineRows(l, inner)...)
 	}
 	if p.text != "" && p.job != 0 {
 		rows = append(rows, wrap(bad, p.text, inner)...)

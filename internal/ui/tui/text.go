@@ -11,6 +11,7 @@ import (
 
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/live"
 )
 
 // A tone is a way of showing text.
@@ -51,7 +52,7 @@ type span struct {
 var flattener = strings.NewReplacer("\n", " ", "\t", "    ")
 
 func in(t tone, text string) span {
-	return span{t, flattener.Replace(plain.Text(text[:min(len(text), longestLine)]))}
+	return span{t, flattener.Replace(plain.Text(text[:min(len(text), live.LongestLine)]))}
 }
 
 func blank(width int) span { return span{normal, strings.Repeat(" ", max(0, width))} }

@@ -1,94 +1,45 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/ralph/ralph/internal/lang/graph"
 	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/live"
 )
 
-// A hat is a node of the workflow, as the run finds it now.
-type hat struct {
-	*graph.Node
-	depth   int
-	outcome history.Outcome
-	// working counts its running jobs. latest is its newest job's id.
-	working, latest int
-	asking          bool
-	budget          history.Budget
-}
+// A hat is one that can be drawn.
+type hat struct{ *live.Hat }
 
-// hats lists the workflow's hats, each scope's under the hat that opens it.
-func (s *snapshot) hats() []*hat {
-	all, byID := s.within(nil, "", 0), map[string]*hat{}
-	for _, h := range all {
-		byID[h.ID] = h
-	}
-	// A resume may have dropped a hat that the run's past still names.
-	find := func(id string) *hat { return cmp.Or(byID[id], &hat{}) }
-	for _, j := range s.jobs {
-		h := find(j.Hat)
-		h.latest = j.ID
-		if h.working == 0 {
-			h.outcome = j.Outcome
-		}
-		if j.Outcome == history.Working {
-			h.working++
-		}
-	}
-	for _, b := range s.Budgets {
-		if h := find(b.Hat); b.Used >= h.budget.Used {
-			h.budget = b
-			if b.Used > 0 && h.outcome == "" {
-				h.outcome = history.OK
-			}
-		}
-	}
-	for _, it := range s.items {
-		// A hat that opens scopes is as far as its least finished item.
-		if h := find(it.Hat); it.Outcome != history.OK && it.Outcome != history.Pending && h.outcome != history.Working {
-			h.outcome = it.Outcome
-		}
-	}
-	for _, q := range s.core.Questions {
-		find(q.Hat).asking = true
+func (s *snapshot) hats() (all []*hat) {
+	for _, h := range s.Hats() {
+		all = append(all, &hat{h})
 	}
 	return all
 }
 
-func (s *snapshot) within(into []*hat, scope string, depth int) []*hat {
-	for _, node := range s.graph.Within(scope) {
-		into = s.within(append(into, &hat{Node: node, depth: depth}), node.ID, depth+1)
-	}
-	return into
-}
-
-func (h *hat) busy() bool { return h.working > 0 || h.asking }
-
 func (h *hat) name() row {
-	name := row{blank(2 * h.depth), mark(h.outcome), in(normal, h.ID)}
+	name := row{blank(2 * h.Depth), mark(h.Outcome), in(normal, h.ID)}
 	switch {
-	case h.asking:
+	case h.Asking:
 		name[1], name[2].tone = in(warn, "? "), warn
-	case h.working > 0:
+	case h.Working > 0:
 		name[2].tone = active
-	case h.outcome == "":
+	case h.Outcome == "":
 		name[2].tone = dim
 	}
-	if h.working > 1 {
-		name = append(name, in(accent, " ×"+strconv.Itoa(h.working)))
+	if h.Working > 1 {
+		name = append(name, in(accent, " ×"+strconv.Itoa(h.Working)))
 	}
 	return name
 }
 
 // used gives the hat's activations in the open scope that has had most.
 func (h *hat) used() row {
-	switch b := h.budget; {
-	case b.Limit != nil && b.Used == 0 && h.latest > 0:
+	switch b := h.Budget; {
+	case b.Limit != nil && b.Used == 0 && h.Latest > 0:
 		return row{in(dim, fmt.Sprintf("–/%d", *b.Limit))} // its scopes have closed
 	case b.Limit != nil && b.Used >= *b.Limit:
 		return row{in(warn, fmt.Sprintf("%d/%d", b.Used, *b.Limit))}
@@ -115,7 +66,7 @@ func (h *hat) rows(width int, routes bool) []row {
 	rows := []row{spread(h.name(), h.used(), width)}
 	if routes {
 		for _, target := range h.next() {
-			rows = append(rows, row{blank(2*h.depth + 2), in(dim, "→ "+target)})
+			rows = append(rows, row{blank(2*h.Depth + 2), in(dim, "→ "+target)})
 		}
 	}
 	return rows
@@ -124,7 +75,7 @@ func (h *hat) rows(width int, routes bool) []row {
 // topology draws as much as fits: every route, or those of the busy hats, or
 // no more than the hats nearest to the busy ones.
 func topology(all []*hat, width, height int) (rows []row) {
-	for _, routes := range []func(*hat) bool{func(*hat) bool { return true }, (*hat).busy} {
+	for _, routes := range []func(*hat) bool{func(*hat) bool { return true }, (*hat).Busy} {
 		rows = nil
 		for _, h := range all {
 			rows = append(rows, h.rows(width, routes(h))...)
@@ -147,9 +98,9 @@ func byInterest(all []*hat) []*hat {
 	var foci []int
 	latest := 0
 	for i, h := range all {
-		if h.busy() {
+		if h.Busy() {
 			foci = append(foci, i)
-		} else if h.latest > all[latest].latest {
+		} else if h.Latest > all[latest].Latest {
 			latest = i
 		}
 	}
@@ -162,7 +113,7 @@ func byInterest(all []*hat) []*hat {
 		for _, focus := range foci {
 			distance[h] = min(distance[h], max(i-focus, focus-i))
 		}
-		if h.outcome == history.Working {
+		if h.Outcome == history.Working {
 			distance[h] = min(distance[h], 1)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/live"
 )
 
 const hostile = "\x1b[2J\x1b]0;title\a\x1b[5mblink\r\b\u009b31m \u202e日本語👍🏽\ttab\n\xff"
@@ -48,7 +49,7 @@ func (r *rig) play(record journal.Record) {
 	if err != nil {
 		r.Fatal(err)
 	}
-	r.story.Add(step)
+	r.Story.Add(step)
 }
 
 func (r *rig) finish(job int, topic string, payload any) {
@@ -66,7 +67,7 @@ func (r *rig) print(job int, text string) {
 
 func (r *rig) model(width, height int) *model {
 	m := &model{width: width, height: height}
-	m.Run.Run, r.last = r.run.Run, nil
+	m.Run.Run, r.Follower, r.last = r.run.Run, live.Follower{Story: r.Story}, nil
 	m.Update(r.look(r.run, r.now))
 	return m
 }
@@ -194,10 +195,10 @@ func TestNothingIsDrawnUnlessSomethingChanged(t *testing.T) {
 
 func TestLongOutputKeepsItsEnd(t *testing.T) {
 	r := chain(t, 1, 0)
-	r.print(1, strings.Repeat(strings.Repeat("word ", 100)+"\n", 2*longestRead/500)+"the end\n")
+	r.print(1, strings.Repeat(strings.Repeat("word ", 100)+"\n", 10_000)+"the end\n")
 	m := r.model(80, 24)
 	expect(t, press(m), `the end`)
-	if kept := len(m.run.output[1]); kept != mostLines {
+	if kept := len(m.run.Output[1]); kept != 2000 {
 		t.Errorf("%d lines are kept", kept)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/live"
 )
 
 const (
@@ -58,8 +59,8 @@ func (m *model) body(height int) []row {
 // sidebar gives the items up to a third of its height, and whatever the hats leave.
 func (s *snapshot) sidebar(width, height int) []row {
 	inner, forItems := width-frameWidth, 0
-	if len(s.items) > 0 && height >= 3*leastPanel {
-		forItems = min(len(s.items)+frameHeight, height/3)
+	if len(s.Tree) > 0 && height >= 3*leastPanel {
+		forItems = min(len(s.Tree)+frameHeight, height/3)
 	}
 	hats := panel{title: row{in(strong, "Hats")}, edge: dim, body: topology(s.hats(), inner, height-forItems-frameHeight)}
 	if forItems == 0 {
@@ -67,19 +68,19 @@ func (s *snapshot) sidebar(width, height int) []row {
 	}
 	forItems = height - len(hats.body) - frameHeight
 	items := panel{title: row{in(strong, "Items")}, edge: dim}
-	first := slices.IndexFunc(s.items, func(it item) bool { return it.Outcome != history.OK })
-	if working := slices.IndexFunc(s.items, func(it item) bool { return it.Outcome == history.Working }); working >= 0 {
+	first := slices.IndexFunc(s.Tree, func(it live.Item) bool { return it.Outcome != history.OK })
+	if working := slices.IndexFunc(s.Tree, func(it live.Item) bool { return it.Outcome == history.Working }); working >= 0 {
 		first = working
 	}
-	for i, end := window(len(s.items), forItems-frameHeight, first+1); i < end; i++ {
-		items.body = append(items.body, itemRow(s.items[i], inner))
+	for i, end := window(len(s.Tree), forItems-frameHeight, first+1); i < end; i++ {
+		items.body = append(items.body, itemRow(s.Tree[i], inner))
 	}
 	return append(hats.draw(width, height-forItems), items.draw(width, forItems)...)
 }
 
 // workers gives each running job a panel, as far as there is room around the chosen one.
 func (m *model) workers(width, height int) (rows []row) {
-	jobs := m.run.current
+	jobs := m.run.Current
 	if len(jobs) == 0 {
 		return panel{title: row{in(strong, "Output")}, edge: dim, body: []row{{in(dim, "No work has begun.")}}}.draw(width, height)
 	}
@@ -98,7 +99,7 @@ func (m *model) workers(width, height int) (rows []row) {
 func (s *snapshot) worker(j history.Job, width, height int) panel {
 	frame := panel{
 		title: row{mark(j.Outcome), in(strong, jobTitle(j)), in(dim, " "+doer(j))},
-		note:  s.jobFacts(j), edge: dim, body: lastRows(s.output[j.ID], width, height),
+		note:  s.jobFacts(j), edge: dim, body: lastRows(s.Output[j.ID], width, height),
 	}
 	if frame.body == nil {
 		frame.body = []row{{in(dim, "No output.")}}

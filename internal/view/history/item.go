@@ -1,6 +1,8 @@
 package history
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -33,6 +35,19 @@ type Item struct {
 	Worker bool
 	// turns counts the agent turns within it, and writers those that were not read-only.
 	turns, writers int
+}
+
+// Title is what the item calls itself, if that says more than its key.
+func (it *Item) Title() string {
+	const width = 120
+	var fields struct{ Title, Name, Summary, Text, Description string }
+	// Most items are not objects with such fields, and then the key says it all.
+	_ = json.Unmarshal([]byte(it.Value), &fields)
+	title := cmp.Or(fields.Title, fields.Name, fields.Summary, fields.Text, fields.Description)
+	if title == it.Key {
+		return ""
+	}
+	return plain.Line(title, width)
 }
 
 type itemName struct {

@@ -55,6 +55,9 @@ func (s Status) Headline() string {
 	return fmt.Sprintf("%s (%s)", s.State, s.Reason)
 }
 
+// Held reports a pause or a wait for a provider, which a resume would end.
+func (s Status) Held() bool { return s.State == Paused || s.WakeAt != nil }
+
 // Seconds is a length of time as JSON gives it.
 type Seconds float64
 

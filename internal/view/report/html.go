@@ -21,19 +21,27 @@ var (
 	pageStyle template.CSS
 )
 
-// WriteHTML writes the report as one page that loads nothing and runs nothing.
-func (r *Report) WriteHTML(w io.Writer) error {
-	page, err := template.New("page").Funcs(template.FuncMap{
+// Template returns that of the page, whose blocks another page may use.
+func Template() (*template.Template, error) {
+	return template.New("page").Funcs(template.FuncMap{
 		"text": abridge, "line": plain.Line, "payload": indented, "join": strings.Join, "named": history.Named,
 		"seconds": seconds, "moment": moment, "clock": clock, "hash": git.ShortHash, "standing": standing, "fileOf": fileOf,
 	}).Parse(pageTemplate)
+}
+
+// Style returns the style sheet that those blocks need.
+func Style() string { return string(pageStyle) }
+
+// WriteHTML writes the report as one page that loads nothing and runs nothing.
+func (r *Report) WriteHTML(w io.Writer) error {
+	page, err := Template()
 	if err != nil {
 		return err
 	}
 	return page.Execute(w, struct {
 		*Report
 		Style              template.CSS
-		Topology, Timeline *drawing
+		Topology, Timeline *Drawing
 	}{r, pageStyle, r.topology(), r.timeline()})
 }
 
@@ -45,8 +53,8 @@ func indented(p eventloop.Payload) string {
 	return abridge(text.String())
 }
 
-// A drawing is the shapes of an SVG picture. The template escapes their text.
-type drawing struct {
+// A Drawing is the shapes of an SVG picture, for the block "drawing", which escapes their text.
+type Drawing struct {
 	Label         string
 	Width, Height float64
 	Boxes         []box

@@ -2,14 +2,12 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
-	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -74,7 +72,7 @@ var failures = []eventloop.Reason{eventloop.Failed, eventloop.OutOfTries, eventl
 
 func (j judge) task(it *history.Item) Task {
 	t := j.gather(it, it.Items)
-	t.Key, t.Title = it.Key, titleOf(it)
+	t.Key, t.Title = it.Key, it.Title()
 	switch {
 	case it.Outcome == history.OK && j.dossier(it).undone > t.edited:
 		// The work was undone, so its edits and checks say nothing of the present code.
@@ -153,14 +151,3 @@ func (t *Task) absorb(part Task) {
 }
 
 const titleWidth = 120
-
-func titleOf(it *history.Item) string {
-	var fields struct{ Title, Name, Summary, Text, Description string }
-	// Most items are not objects with such fields, and then the key says it all.
-	_ = json.Unmarshal([]byte(it.Value), &fields)
-	title := cmp.Or(fields.Title, fields.Name, fields.Summary, fields.Text, fields.Description)
-	if title == it.Key {
-		return ""
-	}
-	return plain.Line(title, titleWidth)
-}

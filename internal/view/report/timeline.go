@@ -20,11 +20,11 @@ const (
 )
 
 // timeline draws a lane for each hat and a bar for each job, or returns nil for no jobs.
-func (r *Report) timeline() *drawing {
+func (r *Report) timeline() *Drawing {
 	if len(r.Jobs) == 0 {
 		return nil
 	}
-	d := &drawing{Label: "Timeline", Width: laneLabelWidth + plotWidth + 10, Height: axisHeight}
+	d := &Drawing{Label: "Timeline", Width: laneLabelWidth + plotWidth + 10, Height: axisHeight}
 	scale := r.newScale()
 	var order []string
 	lanes := map[string][]*history.Job{}
@@ -49,7 +49,7 @@ func (r *Report) endOf(j *history.Job) time.Time {
 }
 
 // drawLane stacks the jobs that ran side by side.
-func (r *Report) drawLane(d *drawing, s scale, hat string, jobs []*history.Job) {
+func (r *Report) drawLane(d *Drawing, s scale, hat string, jobs []*history.Job) {
 	const thinnest, labelCells, tipWidth = 1.5, 24, 200
 	top := d.Height + 4
 	var busyUntil []time.Time
@@ -102,7 +102,7 @@ func (s scale) x(t time.Time) float64 {
 	return laneLabelWidth + math.Round(10*plotWidth*float64(within.offset+t.Sub(within.from))/float64(max(1, s.total)))/10
 }
 
-func (s scale) draw(d *drawing) {
+func (s scale) draw(d *Drawing) {
 	const ticks, noticeable = 6, time.Minute
 	for tick := range ticks {
 		offset := s.total / ticks * time.Duration(tick)

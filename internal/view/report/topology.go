@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/lang/graph"
 	"github.com/ralph/ralph/internal/text/plain"
 )
@@ -38,16 +39,28 @@ type rail struct {
 
 type chart struct {
 	*Report
-	*drawing
+	*Drawing
 	graph *graph.Graph
 	rows  []*row
 	byID  map[string]*row
 	// left is where the hats begin, after the rails.
 	left float64
+	// narrow leaves out the routes in words. classes has more for some hats.
+	narrow  bool
+	classes map[string]string
 }
 
-func (r *Report) topology() *drawing {
-	c := &chart{Report: r, drawing: &drawing{Label: "Topology", Height: rowGap / 2}, graph: graph.New(r.workflow), byID: map[string]*row{}}
+func (r *Report) topology() *Drawing { return (&chart{Report: r, graph: graph.New(r.workflow)}).draw() }
+
+// Topology draws the workflow of a run that goes on, narrow enough for a phone.
+// Classes gives a class to some hats, by their ids.
+func (c *Collector) Topology(w *hats.Workflow, g *graph.Graph, classes map[string]string) *Drawing {
+	soFar := &Report{Hats: c.hatUsage(w), workflow: w, routes: c.routes}
+	return (&chart{Report: soFar, graph: g, narrow: true, classes: classes}).draw()
+}
+
+func (c *chart) draw() *Drawing {
+	c.Drawing, c.byID = &Drawing{Label: "Topology", Height: rowGap / 2}, map[string]*row{}
 	c.order("", 0)
 	rails := c.rails()
 	c.left = 2 * railPitch
@@ -55,12 +68,18 @@ func (r *Report) topology() *drawing {
 		c.left = max(c.left, float64(rail.lane+3)*railPitch)
 	}
 	c.Width = c.left + hatWidth + 2*scopeInset + routeCells*charWidth + 4*scopeInset
+	if c.narrow {
+		c.Width = 0
+		for _, r := range c.rows {
+			c.Width = max(c.Width, c.x(r)+hatWidth+scopeInset)
+		}
+	}
 	c.drawScope("")
 	for _, rail := range rails {
 		c.drawRail(rail)
 	}
 	c.drawSteps()
-	return c.drawing
+	return c.Drawing
 }
 
 // order lists the hats as the file does, with those of a scope after the hat that opens it.
@@ -98,11 +117,14 @@ func (c *chart) drawHat(r *row) {
 	if slices.ContainsFunc(c.graph.Entries, func(e graph.Edge) bool { return e.To == r.ID && e.Topic == c.workflow.Loop.StartingEvent }) {
 		facts = append(facts, "starts")
 	}
-	r.y = c.Height
+	r.y, class = c.Height, class+after(" ", c.classes[r.ID])
 	c.Boxes = append(c.Boxes, box{x, r.y, hatWidth, hatHeight, class, plain.Text(strings.Join(append(r.Facts(), r.Description), "\n"))})
 	c.Texts = append(c.Texts, label{x + pad, r.y + 16, "name", plain.Line(r.ID, nameCells)}, label{x + pad, r.y + 30, "soft", plain.Line(strings.Join(facts, " · "), nameCells)})
 	y := r.y
 	for _, e := range r.Out {
+		if c.narrow {
+			break
+		}
 		y += linePitch
 		class := "soft"
 		if c.travelled(e) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/internal/ui/console"
 )
 
 func addCommand() *cli.Command {
@@ -49,14 +50,7 @@ func addAction(c *cli.Context) error {
 	}
 	var text strings.Builder
 	for _, a := range added {
-		switch a.Change {
-		case ops.EntryAdded:
-			fmt.Fprintf(&text, "Added %s: %s, %s.\n", a.ID, a.Spec, origin(a.Entry))
-		case ops.EntryUpdated:
-			fmt.Fprintf(&text, "Updated %s: %s, %s.\n", a.ID, a.Spec, origin(a.Entry))
-		case ops.EntryKnown:
-			fmt.Fprintf(&text, "%s is in the queue already, as %s (%s).\n", a.Spec, a.ID, a.State)
-		}
+		text.WriteString(console.Added(a) + "\n")
 	}
 	return cmdline.PrintPlain(c, text.String()+"Next: ralph queue run\n")
 }

@@ -12,6 +12,7 @@ import (
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/internal/ui/console"
 )
 
 func dryRun(c *cli.Context, request ops.QueueRequest) error {
@@ -23,7 +24,7 @@ func dryRun(c *cli.Context, request ops.QueueRequest) error {
 	for round, ids := range p.Rounds {
 		for _, id := range ids {
 			at := slices.IndexFunc(left, func(e ops.Entry) bool { return e.ID == id })
-			rows = append(rows, []string{fmt.Sprint(round + 1), id, left[at].Spec, origin(left[at].Entry)})
+			rows = append(rows, []string{fmt.Sprint(round + 1), id, left[at].Spec, console.Origin(left[at].Entry)})
 			left = slices.Delete(left, at, at+1)
 		}
 	}

@@ -111,9 +111,9 @@ func findings(e ops.Entry) []fact {
 
 func whereabouts(e ops.Entry) (facts []fact) {
 	if !e.Begun() {
-		return []fact{{"Starts", origin(e.Entry)}}
+		return []fact{{"Starts", console.Origin(e.Entry)}}
 	}
-	facts = []fact{{"Branch", e.Branch() + ", " + origin(e.Entry)}, {"PR", pullOf(e.Entry)}}
+	facts = []fact{{"Branch", e.Branch() + ", " + console.Origin(e.Entry)}, {"PR", pullOf(e.Entry)}}
 	if e.Run != "" && (e.State == stored.Done || e.State == stored.Failed) {
 		facts = append(facts, fact{"Report", "ralph report --loop-id " + e.ID})
 	}
@@ -134,14 +134,6 @@ func pullOf(e stored.Entry) string {
 		return p.URL + " (a draft)"
 	}
 	return e.Pull.URL
-}
-
-// origin says what an entry builds on, and what it waits for.
-func origin(e stored.Entry) string {
-	if e.After != "" && !e.Stacked {
-		return "from " + e.Base + ", after " + e.After
-	}
-	return "from " + e.Onto()
 }
 
 func dollars(amount float64) string { return history.Totals{CostUSD: amount}.Cost() }

@@ -16,7 +16,7 @@ func DemoCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "demo",
 		Usage:       "watch a scripted run in a temporary repository; needs no agent and no key",
-		Description: cmdline.Examples("ralph demo", "ralph demo queue"),
+		Description: cmdline.Examples("ralph demo", "ralph demo queue", "ralph demo web"),
 		Action:      func(c *cli.Context) error { return playDemo(c, demo.Run) },
 		Subcommands: []*cli.Command{{
 			Name:        "queue",
@@ -24,6 +24,12 @@ func DemoCommand() *cli.Command {
 			Description: cmdline.Examples("ralph demo queue"),
 			Before:      cmdline.CheckOperandCount,
 			Action:      func(c *cli.Context) error { return playDemo(c, demo.Queue) },
+		}, {
+			Name:        "web",
+			Usage:       "watch and answer scripted runs in a browser",
+			Description: cmdline.Examples("ralph demo web"),
+			Before:      cmdline.CheckOperandCount,
+			Action:      func(c *cli.Context) error { return playDemo(c, demo.Web) },
 		}},
 	}
 }

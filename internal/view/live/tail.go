@@ -1,4 +1,4 @@
-package tui
+package live
 
 import (
 	"io"
@@ -16,16 +16,23 @@ import (
 const (
 	mostLines       = 2000
 	mostResultLines = 3
-	longestLine     = 4000
+	LongestLine     = 4000
 	longestRead     = 2 << 20
 )
 
-// A line is one line of what a job said or did.
-type line struct {
-	kind   stream.Kind
-	tool   string
-	text   string
-	failed bool
+// A Line is one line of what a job said or did.
+type Line struct {
+	Kind   stream.Kind
+	Tool   string
+	Text   string
+	Failed bool
+}
+
+// Output returns the end of what a job has written.
+func Output(run workspace.Run, job int) []Line {
+	t := newTail(run, job)
+	t.read(true)
+	return t.lines
 }
 
 // A tail reads the logs of a job as they grow.
@@ -34,7 +41,7 @@ type tail struct {
 	job  int
 	logs map[string]*openLog
 	// lines is only appended to, so a snapshot may share it.
-	lines []line
+	lines []Line
 	added int
 	done  bool
 }
@@ -101,47 +108,24 @@ func (t *tail) add(r stream.Record) {
 	switch r.Kind {
 	case stream.Spent:
 	case stream.ToolCall:
-		t.append(line{kind: r.Kind, tool: r.Tool, text: plain.Line(r.Text, longestLine)})
+		t.append(Line{Kind: r.Kind, Tool: r.Tool, Text: plain.Line(r.Text, LongestLine)})
 	case stream.ToolResult:
 		for i, text := range strings.SplitN(strings.TrimSpace(r.Text), "\n", mostResultLines+1) {
 			if i == mostResultLines {
 				text = "…"
 			}
 			if text != "" {
-				t.append(line{kind: r.Kind, text: text, failed: r.Failed})
+				t.append(Line{Kind: r.Kind, Text: text, Failed: r.Failed})
 			}
 		}
 	default:
 		for text := range strings.SplitSeq(strings.TrimRight(r.Text, "\n"), "\n") {
-			t.append(line{kind: r.Kind, text: text})
+			t.append(Line{Kind: r.Kind, Text: text})
 		}
 	}
 }
 
-func (t *tail) append(l line) {
-	l.text = strings.Clone(l.text[:min(len(l.text), longestLine)])
+func (t *tail) append(l Line) {
+	l.Text = strings.Clone(l.Text[:min(len(l.Text), LongestLine)])
 	t.lines, t.added = append(t.lines[max(0, len(t.lines)+1-mostLines):], l), t.added+1
-}
-
-// rows draws a line. Only the agent's own words take more than one row.
-func (l line) rows(width int) []row {
-	switch {
-	case l.kind == stream.ToolCall:
-		return []row{{in(accent, "▸ "+l.tool+" "), in(normal, l.text)}}
-	case l.kind == stream.ToolResult && l.failed:
-		return []row{{in(bad, "  "+l.text)}}
-	case l.kind == stream.ToolResult:
-		return []row{{in(dim, "  "+l.text)}}
-	case l.kind == stream.Text:
-		return wrap(normal, l.text, width)
-	}
-	return wrap(warn, l.text, width)
-}
-
-// lastRows draws as much of the end of some output as there is room for.
-func lastRows(lines []line, width, height int) (rows []row) {
-	for i := len(lines) - 1; i >= 0 && len(rows) < height; i-- {
-		rows = append(lines[i].rows(width), rows...)
-	}
-	return rows[max(0, len(rows)-height):]
 }

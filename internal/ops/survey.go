@@ -1,0 +1,124 @@
+package ops
+
+import (
+	"os"
+	"slices"
+	"time"
+
+	"github.com/ralph/ralph/hats"
+	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/store/quota"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/view/report"
+)
+
+// A Stamp is cheap to take, and differs once there is more to read of a run.
+type Stamp struct {
+	length, written, listed int64
+	messages                int
+	live                    bool
+}
+
+// Stamp takes one.
+func (r Run) Stamp() Stamp {
+	s := Stamp{live: r.Live(), messages: len(r.Inbox().Messages())}
+	if info, err := os.Stat(r.Journal()); err == nil {
+		s.length, s.written = info.Size(), info.ModTime().UnixNano()
+	}
+	if info, err := os.Stat(r.Dir); err == nil {
+		s.listed = info.ModTime().UnixNano()
+	}
+	return s
+}
+
+// An Overview is all that goes on in a checkout.
+type Overview struct {
+	Queue Queue
+	// Runs has the newest first. Older counts those that are left out.
+	Runs  []Glance
+	Older int
+	// Quotas has the last word of each CLI that reports one.
+	Quotas map[string]quota.Reading
+}
+
+// A Glance is a run in an overview.
+type Glance struct {
+	Run Run
+	report.Status
+	Prompt string
+	Asked  []Asked
+	// Current reports the latest run of a working tree that is still in use.
+	Current bool
+	// Err says why the journal cannot be read.
+	Err   error
+	stamp Stamp
+}
+
+// A Survey makes overviews, for one goroutine. It reads again only the runs that have changed.
+type Survey struct {
+	caller   Caller
+	checkout *workspace.Workspace
+	seen     map[string]Glance
+}
+
+// Survey begins one of the caller's checkout.
+func (c Caller) Survey() (*Survey, error) {
+	checkout, err := c.checkout()
+	return &Survey{caller: c, checkout: checkout}, err
+}
+
+// Look leaves out old runs, unless they are current.
+func (s *Survey) Look(now time.Time) (Overview, error) {
+	const newest = 30
+	q, err := readQueue(s.checkout)
+	if err != nil {
+		return Overview{}, err
+	}
+	o := Overview{Queue: queueOf(q, stored.Of(s.checkout).Driver().Taken()), Quotas: map[string]quota.Reading{}}
+	seen := map[string]Glance{}
+	for i, g := range s.list() {
+		if i >= newest && !g.Current {
+			o.Older++
+			continue
+		}
+		g = s.read(g, now)
+		o.Runs, seen[g.Run.Dir] = append(o.Runs, g), g
+	}
+	s.seen = seen
+	for _, cli := range hats.BuiltinBackends() {
+		if reading := s.checkout.Quotas().Reading(cli); len(reading.Windows) > 0 {
+			o.Quotas[cli] = reading
+		}
+	}
+	return o, nil
+}
+
+func (s *Survey) list() (all []Glance) {
+	for _, w := range append(s.checkout.Parallels(), s.checkout) {
+		inUse := w.Parallel == nil || w.Parallel.Present() && !w.Parallel.Closed()
+		for i, run := range w.Runs() {
+			r := Run{run, w, s.caller, true}
+			// An older run may have been continued.
+			all = append(all, Glance{Run: r, Current: inUse && (i == 0 || r.Live())})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Glance) int { return b.Run.Compare(a.Run.Run) })
+	return all
+}
+
+func (s *Survey) read(g Glance, now time.Time) Glance {
+	g.stamp = g.Run.Stamp()
+	if old, ok := s.seen[g.Run.Dir]; ok && old.stamp == g.stamp {
+		old.Run, old.Current = g.Run, g.Current
+		return old
+	}
+	collector, past, err := g.Run.collect(recentJobs)
+	if g.Err = err; err != nil {
+		return g
+	}
+	g.Status, g.Prompt = collector.Status(past, now), past.Loop.Run().Prompt
+	if len(g.Questions) > 0 {
+		g.Asked, g.Err = g.Run.Questions()
+	}
+	return g
+}

@@ -1,0 +1,181 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/ui/console"
+)
+
+// An action does what a form asks, and says what came of it.
+type action func(context.Context, form) (string, error)
+
+// A form is what the browser sent.
+type form struct {
+	url.Values
+	// run is the one in the address, if there is one.
+	run ops.Run
+	// lead sends the browser on to another page.
+	lead func(address string)
+}
+
+// text undoes the line ends that a browser gives a text area.
+func (f form) text(name string) string {
+	return strings.TrimSpace(strings.ReplaceAll(f.Get(name), "\r\n", "\n"))
+}
+
+func (s *Server) actions() map[string]action {
+	return map[string]action{
+		"/start": s.start, "/answer": s.answer,
+		"/queue/add": s.addToQueue, "/queue/run": s.runQueue, "/queue/stop": s.stopQueue, "/queue/retry": s.retryEntry,
+		"/runs/{run}/guide": guide, "/runs/{run}/allow": allow, "/runs/{run}/pause": pause, "/runs/{run}/resume": resume,
+		"/runs/{run}/stop": stop, "/runs/{run}/continue": goOn, "/runs/{run}/reopen": s.reopen,
+	}
+}
+
+// perform answers in plain text.
+func (s *Server) perform(act action) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		defer s.acted.store(struct{}{})
+		f := form{Values: r.PostForm, lead: func(address string) { w.Header().Set("Location", address) }}
+		var said string
+		var err error
+		if id := r.PathValue("run"); id != "" {
+			f.run, err = s.caller.Find(id)
+		}
+		if err == nil {
+			// A phone that loses its signal must not interrupt a run that is starting.
+			said, err = act(context.WithoutCancel(r.Context()), f)
+		}
+		if err != nil {
+			http.Error(w, sentence(err.Error()), http.StatusUnprocessableEntity)
+			return
+		}
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		fmt.Fprintln(w, plain.Text(said))
+	}
+}
+
+// config reads what a run and an entry of the queue both take.
+func (f form) config() ops.Config {
+	config := ops.Config{Workflow: f.text("workflow")}
+	if limit := f.text("max-cost"); limit != "" {
+		config.Overrides = []hats.Override{{Key: "event_loop.max_cost_usd", Value: limit, Origin: "the cost limit"}}
+	}
+	return config
+}
+
+func (s *Server) start(ctx context.Context, f form) (string, error) {
+	run, err := s.caller.Launch(ctx, ops.Request{Config: f.config(), PromptFile: f.text("spec"), Prompt: f.text("prompt"), Auto: new(f.Has("auto"))})
+	if run == nil {
+		return "The run has ended already.", err
+	}
+	f.lead(runAddress(run.ID))
+	return "Started.", nil
+}
+
+func (s *Server) addToQueue(ctx context.Context, f form) (string, error) {
+	if f.text("spec") == "" || f.text("prompt") != "" {
+		return "", errors.New("the queue takes a spec's file or folder, and no prompt")
+	}
+	var doubts warnings
+	added, err := s.caller.AddToQueue(ctx, ops.Addition{Config: f.config(), Specs: []string{f.text("spec")}, Auto: f.Has("auto")}, &doubts)
+	if err != nil {
+		return "", err
+	}
+	return strings.Join(append([]string{console.Added(added[0])}, doubts...), "\n"), nil
+}
+
+type warnings []string
+
+func (w *warnings) Chose(notice string) { *w = append(*w, sentence(notice)) }
+
+func (w *warnings) Warned(warning ops.Warning) {
+	if warning.Diagnostic != nil {
+		warning.Message = warning.Diagnostic.Message
+	}
+	*w = append(*w, "Warning: "+warning.Message)
+}
+
+func (s *Server) runQueue(ctx context.Context, f form) (_ string, err error) {
+	request := ops.QueueRequest{PR: f.Has("pr")}
+	if request.Jobs, err = strconv.Atoi(f.text("jobs")); err != nil {
+		return "", fmt.Errorf("say how many entries to work on at a time, and not %q", f.text("jobs"))
+	}
+	if limit := f.text("max-cost"); limit != "" {
+		dollars, err := strconv.ParseFloat(limit, 64)
+		if err != nil {
+			return "", fmt.Errorf("the cost limit is a number of dollars, not %q", limit)
+		}
+		request.MaxCostUSD = &dollars
+	}
+	return "The queue is under way.", s.caller.LaunchQueue(ctx, request)
+}
+
+func (s *Server) stopQueue(ctx context.Context, _ form) (string, error) {
+	return "The queue stops after its running turns.", s.caller.StopQueue(ctx, false)
+}
+
+func (s *Server) retryEntry(_ context.Context, f form) (string, error) {
+	_, err := s.caller.RetryEntries([]string{f.text("entry")})
+	return "Queued again. It goes on when the queue runs.", err
+}
+
+func (s *Server) answer(ctx context.Context, f form) (string, error) {
+	run, receipt, err := s.caller.AnswerFromAfar(ctx, f.Get("ticket"), append(f.Values["choice"], f.text("text")))
+	if err != nil {
+		return "", err
+	} else if receipt.To != ops.ToLiveRun && run.Queued() {
+		return "Answered. It goes on when the queue runs.", nil
+	}
+	return withoutCommand(console.Answered(run, receipt)), nil
+}
+
+func guide(_ context.Context, f form) (string, error) {
+	receipt, err := f.run.Steer(f.text("text"))
+	return withoutCommand(console.Steered(f.run, receipt)), err
+}
+
+func allow(_ context.Context, f form) (string, error) {
+	change, err := f.run.Allow(f.Get("digest"))
+	return "Allowed " + change.Name + ". The run's next proof takes that in.", err
+}
+
+func pause(ctx context.Context, f form) (string, error) {
+	already, err := f.run.Pause(ctx)
+	return withoutCommand(console.Paused(f.run, already)), err
+}
+
+func resume(ctx context.Context, f form) (string, error) {
+	resumed, err := f.run.Resume(ctx)
+	return withoutCommand(console.Resumed(f.run, resumed)), err
+}
+
+func stop(ctx context.Context, f form) (string, error) {
+	stopped, err := f.run.Stop(ctx, f.Has("now"))
+	if stopped.Reason == "" {
+		return "The run stops when its running work ends.", err
+	}
+	return withoutCommand(console.Stopped(f.run, stopped)), err
+}
+
+func goOn(ctx context.Context, f form) (string, error) { return "Continued.", f.run.GoOn(ctx) }
+
+func (s *Server) reopen(ctx context.Context, f form) (string, error) {
+	if f.text("text") == "" {
+		return "", errors.New("say what is to change")
+	}
+	if _, err := s.caller.Launch(ctx, ops.Request{Continue: &ops.Continuation{Run: f.run.ID, Reopen: f.text("text")}}); err != nil {
+		return "", err
+	}
+	f.lead(runAddress(f.run.ID))
+	return "Reopened.", nil
+}

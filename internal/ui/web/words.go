@@ -1,0 +1,65 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/internal/view/report"
+)
+
+// parseTemplates adds ours to the report's, whose blocks and functions they use.
+func parseTemplates() (*template.Template, error) {
+	page, err := report.Template()
+	if err != nil {
+		return nil, err
+	}
+	return page.Funcs(template.FuncMap{
+		"whole": plain.Text, "sentence": sentence, "words": words, "count": phrase.Count, "span": span, "when": when,
+		"dollars": dollars, "runAddress": runAddress, "title": title, "unlike": unlike,
+	}).ParseFS(assets, "pages/*.html")
+}
+
+func runAddress(id string) string { return "/runs/" + url.PathEscape(id) }
+
+// title names a run by its spec, or else by how its prompt begins.
+func title(spec, prompt string) string {
+	const width = 80
+	first, _, _ := strings.Cut(strings.TrimLeft(prompt, "# \n"), "\n")
+	return plain.Line(cmp.Or(spec, first), width)
+}
+
+// sentence gives a text a capital, unless it begins with a name such as a file's.
+func sentence(text string) string {
+	text = strings.TrimSpace(plain.Text(text))
+	word, _, _ := strings.Cut(text, " ")
+	first, size := utf8.DecodeRuneInString(text)
+	if text == "" || word == "ralph" || strings.ContainsAny(word, "./_-") {
+		return text
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// words spells out a state or a reason.
+func words(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") }
+
+func span(d time.Duration) string { return max(0, d).Truncate(time.Second).String() }
+
+func when(t time.Time) string { return t.Local().Format("2 Jan 15:04") }
+
+func dollars(amount float64) string { return history.Totals{CostUSD: amount}.Cost() }
+
+// withoutCommand drops from the console's words the command to type next, since a page has a button.
+func withoutCommand(words string) string {
+	words, _, _ = strings.Cut(words, " Next: ")
+	words, _, _ = strings.Cut(words, " Then: ")
+	return words
+}
