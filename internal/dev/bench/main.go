@@ -35,6 +35,7 @@ var trials = []trial{
 	{"plan", largePlans},
 	{"queue", queueOfTwelve},
 	{"queue-list", longQueue},
+	{"web", webPages},
 }
 
 // A figure holds if its value is at most its target. Some have no target, and some no value.
@@ -49,7 +50,7 @@ type figure struct {
 func main() {
 	log.SetFlags(0)
 	ralph := flag.String("ralph", "bin/ralph", "the `program` to measure")
-	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, stock, long, items, copy, preflight, proof, plan, queue, queue-list")
+	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, stock, long, items, copy, preflight, proof, plan, queue, queue-list, web")
 	rounds := flag.Int("rounds", 5, "how often to time each side")
 	flag.Parse()
 	chosen, err := regexp.Compile(*only)

@@ -1,4 +1,4 @@
-// Package demo plays a scripted run, or a scripted queue, in a repository of its
+// Package demo plays scripted runs in a repository of its
 // own. What happens, and what is said about it, is all in the data folder.
 package demo
 
@@ -46,6 +46,9 @@ func Web(ctx context.Context, program string, out io.Writer) error {
 		if err := s.typeCommands(ctx, program); ctx.Err() == nil {
 			return err
 		}
+		// Either may have ended already.
+		s.out, ctx = io.Discard, context.WithoutCancel(ctx)
+		_, _ = s.run(ctx, program, "queue", "stop", "--now"), s.run(ctx, program, "stop", "--now")
 		return nil
 	})
 }

@@ -23,7 +23,9 @@ type page struct {
 // A finder returns the page that a request means.
 type finder func(*http.Request) (page, error)
 
-func noPage(*http.Request) (page, error) { return page{}, errors.New("there is no such page") }
+var errNoPage = errors.New("there is no such page")
+
+func noPage(*http.Request) (page, error) { return page{}, errNoPage }
 
 // show answers with a page, or with its stream if that is what the browser accepts.
 func (s *Server) show(find finder) http.HandlerFunc {
@@ -44,8 +46,10 @@ func (s *Server) show(find finder) http.HandlerFunc {
 		}
 		defer leave()
 		switch first, err := f.after(r.Context(), nil); {
-		case err != nil:
+		case errors.Is(err, errNoPage):
 			s.refuse(w, http.StatusNotFound, err)
+		case err != nil:
+			s.refuse(w, http.StatusInternalServerError, err)
 		case r.Header.Get("Accept") == eventStream:
 			sendEvents(r.Context(), w, f, first)
 		default:
@@ -62,7 +66,7 @@ type document struct {
 }
 
 func (s *Server) refuse(w http.ResponseWriter, status int, err error) {
-	s.write(w, status, document{Layout: "problem", Problem: sentence(err.Error()), Project: filepath.Base(s.root), frame: &frame{Title: http.StatusText(status)}})
+	s.write(w, status, document{Layout: "problem", Problem: sentence(err.Error()), Project: filepath.Base(s.root), frame: &frame{Title: "This page cannot be shown"}})
 }
 
 func (s *Server) write(w http.ResponseWriter, status int, d document) {

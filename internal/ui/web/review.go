@@ -78,7 +78,7 @@ func (s *Server) job(run ops.Run, id int) (*frame, error) {
 	}
 	at := slices.IndexFunc(r.Jobs, func(j *history.Job) bool { return j.ID == id })
 	if at < 0 {
-		return nil, fmt.Errorf("the run has no job %d", id)
+		return nil, fmt.Errorf("%w: the run has no job %d", errNoPage, id)
 	}
 	told, _ := os.ReadFile(run.JobFile(id, "prompt")) // only a turn has one
 	v := &jobView{Job: r.Jobs[at], Told: string(told), Lines: live.Output(run.Run, id)}

@@ -24,7 +24,7 @@ func parseTemplates() (*template.Template, error) {
 	}
 	return page.Funcs(template.FuncMap{
 		"whole": plain.Text, "sentence": sentence, "words": words, "count": phrase.Count, "span": span, "when": when,
-		"dollars": dollars, "runAddress": runAddress, "title": title, "unlike": unlike,
+		"dollars": dollars, "runAddress": runAddress, "title": title, "unlike": unlike, "firstLine": firstLine, "laterLines": laterLines,
 	}).ParseFS(assets, "pages/*.html")
 }
 
@@ -33,8 +33,17 @@ func runAddress(id string) string { return "/runs/" + url.PathEscape(id) }
 // title names a run by its spec, or else by how its prompt begins.
 func title(spec, prompt string) string {
 	const width = 80
-	first, _, _ := strings.Cut(strings.TrimLeft(prompt, "# \n"), "\n")
-	return plain.Line(cmp.Or(spec, first), width)
+	return plain.Line(cmp.Or(spec, firstLine(strings.TrimLeft(prompt, "# \n"))), width)
+}
+
+func firstLine(text string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return first
+}
+
+func laterLines(text string) string {
+	_, later, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.Trim(later, "\n")
 }
 
 // sentence gives a text a capital, unless it begins with a name such as a file's.
@@ -51,7 +60,10 @@ func sentence(text string) string {
 // words spells out a state or a reason.
 func words(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") }
 
-func span(d time.Duration) string { return max(0, d).Truncate(time.Second).String() }
+// span gives 4h for 4h0m0s.
+func span(d time.Duration) string {
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(max(0, d).Truncate(time.Second).String())
+}
 
 func when(t time.Time) string { return t.Local().Format("2 Jan 15:04") }
 

@@ -50,6 +50,8 @@ builder:
               test_cake_price() {
                 expect 350 sh price.sh cake
               }
+            tests/cake_test.sh: |
+              test_r2_two_cakes() { expect 700 sh cart.sh cake cake; }
         - run: ralph tools test declare test_cake_price --why "R2 raises the price to 350"
         - run: sh tests/run.sh
         - {sleep: 3, cost: 0.52, emit: task.built}

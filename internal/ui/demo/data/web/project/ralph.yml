@@ -17,8 +17,11 @@ hats:
     publishes: [task.built]
     max_activations: 5
     instructions: Build the task, with tests.
-  reviewer:
+  tests:
     triggers: [task.built]
+    run: {command: sh tests/run.sh, ok: task.tested, fail: task.rejected}
+  reviewer:
+    triggers: [task.tested]
     publishes: [task.approved, task.rejected]
     writes: []
     instructions: Review the task against the spec.

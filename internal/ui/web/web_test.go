@@ -1,0 +1,119 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"testing/synctest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/store/quota"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/view/history"
+)
+
+func TestReadersShareOneSourceWhileAnyIsLeft(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var all feeds
+		running := 0
+		p := page{address: "/", source: func(ctx context.Context, _ func(*frame)) error {
+			running++
+			<-ctx.Done()
+			running--
+			return nil
+		}}
+		var leaves []func()
+		for range mostReaders {
+			_, leave, err := all.join(p)
+			testkit.Check(t, err)
+			leaves = append(leaves, leave)
+		}
+		if _, _, err := all.join(p); !errors.Is(err, errBusy) {
+			t.Errorf("one more reader got %v", err)
+		}
+		for i, leave := range leaves {
+			if running != 1 && i > 0 {
+				t.Fatalf("%d sources for %d readers", running, mostReaders-i)
+			}
+			leave()
+			time.Sleep(time.Minute)
+		}
+		if running != 0 || len(all.open) != 0 {
+			t.Errorf("%d sources and %d feeds are left", running, len(all.open))
+		}
+	})
+}
+
+func TestHomePutsFirstOnlyWhatNeedsAPerson(t *testing.T) {
+	glance := func(id string, state history.State, current bool) ops.Glance {
+		g := ops.Glance{Run: ops.Run{Run: workspace.Run{ID: id}, Workspace: &workspace.Workspace{}}, Current: current, Prompt: id}
+		g.State, g.CostUSD = state, 1
+		return g
+	}
+	now := time.Now()
+	failed := queue.Entry{ID: "login", Run: "the queue's", State: queue.Failed, Order: queue.Order{Spec: "<b>login"}, Pull: &queue.Pull{URL: "javascript:alert(1)"}}
+	v := newHomeView(ops.Overview{
+		Queue: ops.Queue{Entries: []ops.Entry{{Entry: failed}}, SpentUSD: 2},
+		Runs: []ops.Glance{
+			glance("killed", history.Crashed, true), glance("superseded", history.Stopped, false),
+			glance("done", history.Completed, true), glance("the queue's", history.Stopped, true),
+		},
+		Quotas: map[string]quota.Reading{"claude": {Quota: stream.Quota{Windows: []stream.Window{
+			{Length: 5 * time.Hour, Used: 0.9, ResetAt: now.Add(-time.Hour)}, {Length: 7 * 24 * time.Hour, Used: 0.42, ResetAt: now.Add(time.Hour)},
+		}}}},
+	}, fstest.MapFS{}, now)
+	s := &Server{templates: testkit.Must(parseTemplates())}
+	parts := testkit.Must(s.frame("", v, "needs", "totals", "queue")).Parts
+	for part, texts := range map[string]map[string]bool{
+		"needs":  {`"count">2<`: true, "killed": true, "&lt;b&gt;login": true, "superseded": false, "done": false},
+		"totals": {"$5.00": true, "claude, 7 days": true, "42%": true, "90%": false},
+		"queue":  {"pull request": true, "javascript:": false, "<b>login": false},
+	} {
+		for text, want := range texts {
+			if strings.Contains(string(parts[part]), text) != want {
+				t.Errorf("%q in %s should be %v:\n%s", text, part, want, parts[part])
+			}
+		}
+	}
+}
+
+func TestSplitDiff(t *testing.T) {
+	var got []string
+	for _, f := range splitDiff(`diff --git a/a b/c.sql b/a b/c.sql
+--- a/a b/c.sql
++++ b/a b/c.sql
+@@ -7,2 +9,2 @@ x + y
+ same
+--- a comment
++++ more
+\ No newline at end of file
+diff --git a/old.go b/much/newer.go
+rename from old.go
+rename to much/newer.go
+diff --git a/logo.png b/logo.png
+new file mode 100644
+Binary files /dev/null and b/logo.png differ
+diff --git a/long b/long
+@@ -0,0 +1,1502 @@
+` + strings.Repeat("+line\n", mostFileLines+2)) {
+		got = append(got, fmt.Sprintf("%s (%s) +%d -%d, %d cut %v", f.Name, f.Note, f.Added, f.Removed, f.Cut, f.Lines[min(1, len(f.Lines)):min(4, len(f.Lines))]))
+	}
+	want := []string{
+		"a b/c.sql () +1 -1, 0 cut [{  same 9} {removed --- a comment 8} {added +++ more 10}]",
+		"much/newer.go (was old.go) +0 -0, 0 cut []",
+		"logo.png (new, binary) +0 -0, 0 cut []",
+		"long () +1502 -0, 3 cut [{added +line 1} {added +line 2} {added +line 3}]",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
