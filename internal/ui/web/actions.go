@@ -146,7 +146,11 @@ func guide(_ context.Context, f form) (string, error) {
 
 func allow(_ context.Context, f form) (string, error) {
 	change, err := f.run.Allow(f.Get("digest"))
-	return "Allowed " + change.Name + ". The run's next proof takes that in.", err
+	said := "Allowed " + change.Name + ". The run's next proof takes that in."
+	if f.run.Queued() && !f.run.Live() {
+		said += " If its entry has failed, retry that."
+	}
+	return said, err
 }
 
 func pause(ctx context.Context, f form) (string, error) {

@@ -103,7 +103,7 @@ func (f *follower) look(past *history.Run, show func(*frame)) error {
 		}
 	}
 	v.Snapshot, v.Advice = snapshot, advice
-	frame, err := f.server.frame(v.Head.title(), v, "head", "figures", "output", "guidance", "graph", "tasks", "budgets", "jobs", "events")
+	frame, err := f.server.frame(v.Head.title(), v, "head", "figures", "output", "guidance", "graph", "tasks", "budgets", "objective", "jobs", "events")
 	if err == nil {
 		show(frame)
 	}
@@ -158,9 +158,10 @@ func (v *runView) Took(j history.Job) time.Duration {
 // Lines gives the end of a current job's output.
 func (v *runView) Lines(job int) []live.Line { return last(v.Output[job], recentLines) }
 
-// LatestJobs and LatestEvents have the newest first.
+// LatestJobs has the newest first.
 func (v *runView) LatestJobs() []history.Job { return newestFirst(v.Jobs) }
 
+// LatestEvents does too.
 func (v *runView) LatestEvents() []history.Event { return newestFirst(v.Events) }
 
 // Tasks gives those around the first that is not done, since a plan may have thousands.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"testing/synctest"
@@ -24,11 +25,11 @@ import (
 func TestReadersShareOneSourceWhileAnyIsLeft(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var all feeds
-		running := 0
+		var running atomic.Int32
 		p := page{address: "/", source: func(ctx context.Context, _ func(*frame)) error {
-			running++
+			running.Add(1)
 			<-ctx.Done()
-			running--
+			running.Add(-1)
 			return nil
 		}}
 		var leaves []func()
@@ -41,14 +42,14 @@ func TestReadersShareOneSourceWhileAnyIsLeft(t *testing.T) {
 			t.Errorf("one more reader got %v", err)
 		}
 		for i, leave := range leaves {
-			if running != 1 && i > 0 {
-				t.Fatalf("%d sources for %d readers", running, mostReaders-i)
+			if running.Load() != 1 && i > 0 {
+				t.Fatalf("%d sources for %d readers", running.Load(), mostReaders-i)
 			}
 			leave()
 			time.Sleep(time.Minute)
 		}
-		if running != 0 || len(all.open) != 0 {
-			t.Errorf("%d sources and %d feeds are left", running, len(all.open))
+		if running.Load() != 0 || len(all.open) != 0 {
+			t.Errorf("%d sources and %d feeds are left", running.Load(), len(all.open))
 		}
 	})
 }
@@ -82,6 +83,14 @@ func TestHomePutsFirstOnlyWhatNeedsAPerson(t *testing.T) {
 			if strings.Contains(string(parts[part]), text) != want {
 				t.Errorf("%q in %s should be %v:\n%s", text, part, want, parts[part])
 			}
+		}
+	}
+}
+
+func TestTheNameThatItListensOnIsKnown(t *testing.T) {
+	for host, want := range map[string]bool{"Laptop.example:8080": true, "other.example:8080": false, "": false} {
+		if newGuard("token", "laptop.example").knowsHost(host) != want {
+			t.Errorf("knowing %q should be %v", host, want)
 		}
 	}
 }

@@ -19,8 +19,8 @@ import (
 // A person uses the pages in a browser: by touch, or else by keyboard.
 type person struct {
 	*testing.T
-	tab   context.Context
-	touch bool
+	tab    context.Context
+	screen device.Info
 }
 
 func newBrowser(t *testing.T) context.Context {
@@ -56,11 +56,11 @@ func (p person) until(condition string) {
 	p.Fatalf("never true: %s\n%s", condition, text)
 }
 
-// sees also holds the page to the screen's width, and to loading only what is its own.
+// sees also holds the page to the screen's width, and to showing the hostile text as text.
 func (p person) sees(selector, text string) {
 	p.Helper()
 	p.until(fmt.Sprintf("[...document.querySelectorAll(%q)].some((e) => e.textContent.includes(%q))", selector, text))
-	p.until("document.documentElement.scrollWidth <= screen.width && !document.querySelector('main :is(img, script, [href^=javascript])')")
+	p.until(fmt.Sprintf("document.documentElement.scrollWidth <= %d && !document.querySelector('main :is(img, script, [href^=javascript])')", p.screen.Width))
 }
 
 // presses finds a button, a link or a fold by how its words begin.
@@ -68,7 +68,7 @@ func (p person) presses(words string) {
 	p.Helper()
 	control := fmt.Sprintf("[...document.querySelectorAll('button, a, summary')].find((e) => e.innerText.startsWith(%q))", words)
 	p.until(control + " && document.querySelector('#link.live, #enter') && !document.querySelector('[aria-busy]')")
-	if !p.touch {
+	if !p.screen.Touch {
 		p.until(control + ".focus() ?? true")
 		p.do(chromedp.KeyEvent(kb.Enter))
 		return
@@ -100,15 +100,14 @@ func TestEveryActionInABrowser(t *testing.T) {
 			}
 		}
 	}()
-	for _, screen := range []struct {
-		name          string
-		width, height int64
-		touch         bool
-	}{{"phone", 375, 667, true}, {"laptop", 1280, 800, false}} {
-		p := person{t, tab, screen.touch}
-		p.do(chromedp.Emulate(device.Info{Width: screen.width, Height: screen.height, Scale: 1, Mobile: screen.touch, Touch: screen.touch}))
+	for _, screen := range []device.Info{
+		{Name: "phone", Width: 375, Height: 667, Scale: 1, Mobile: true, Touch: true},
+		{Name: "laptop", Width: 1280, Height: 800, Scale: 1},
+	} {
+		p := person{t, tab, screen}
+		p.do(chromedp.Emulate(screen))
 		p.enters(s)
-		p.queues("specs/" + screen.name + ".md")
+		p.queues("specs/" + screen.Name + ".md")
 		p.startsAndSteers(s)
 		p.answersAndReviews()
 		s.Contains(s.Sh("ralph wait; cat paint.md; ralph logs --prompt; rm paint.md ../go; git checkout -q ."), "Red.", "Mind the grain")
@@ -118,7 +117,7 @@ func TestEveryActionInABrowser(t *testing.T) {
 // enters has a browser of the phone's size come by localhost, which is another origin, and paste the address.
 func (p person) enters(s *site) {
 	address := s.origin + "/#token=" + s.token
-	if p.touch {
+	if p.screen.Touch {
 		p.do(chromedp.Navigate(strings.Replace(s.origin, "127.0.0.1", "localhost", 1)))
 		p.types("[name=token]", address)
 		p.presses("Unlock")

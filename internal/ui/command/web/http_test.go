@@ -110,6 +110,13 @@ func TestTheBrowserIsGivenAPassThatWorksOnce(t *testing.T) {
 		}
 	}
 	s.Contains(s.Exits(1, "ralph web --listen "+strings.TrimPrefix(s.origin, "http://")), "in use; name another address with --listen")
+
+	old := s.token
+	s.Sh("rm shop/.ralph/state/web-token")
+	s.serve("web --workspace shop --no-open")
+	if r := s.call("/enter", url.Values{"token": {old}}); r.StatusCode != 403 {
+		t.Errorf("a deleted token gave %s", r.Status)
+	}
 }
 
 func TestAnAnswerReachesOnlyItsOwnQuestion(t *testing.T) {

@@ -93,7 +93,14 @@ func (s *site) serve(args string) {
 	s.server = server
 	s.Cleanup(func() {
 		_ = server.Process.Signal(os.Interrupt)
-		_ = server.Wait()
+		var said strings.Builder
+		for out.Scan() {
+			said.WriteString(out.Text() + "\n")
+		}
+		// The race detector speaks in this way. A server that was killed has no status.
+		if _ = server.Wait(); server.ProcessState.ExitCode() > 0 {
+			s.Errorf("ralph %s ended with %s:\n%s", args, server.ProcessState, &said)
+		}
 	})
 	for said := ""; ; said += out.Text() + "\n" {
 		var found bool
