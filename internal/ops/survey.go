@@ -116,6 +116,8 @@ func (s *Survey) read(g Glance, now time.Time) Glance {
 	if g.Err = err; err != nil {
 		return g
 	}
+	// While another run takes the lock, this one seems live. That must not be kept.
+	g.stamp.live = past.Live
 	g.Status, g.Prompt = collector.Status(past, now), past.Loop.Run().Prompt
 	if len(g.Questions) > 0 {
 		g.Asked, g.Err = g.Run.Questions()

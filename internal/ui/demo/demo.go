@@ -1,5 +1,5 @@
-// Package demo plays scripted runs in a repository of its
-// own. What happens, and what is said about it, is all in the data folder.
+// Package demo plays scripted runs in a repository of its own. What happens, and
+// what is said about it, is all in the data folder.
 package demo
 
 import (

@@ -186,8 +186,6 @@ func (m *model) act(key string) tea.Cmd {
 	return nil
 }
 
-// held reports that `ralph resume` would move the run.
-
 // typed takes a key while there is a prompt.
 func (m *model) typed(key tea.KeyPressMsg) tea.Cmd {
 	p, name := m.prompt, key.String()
