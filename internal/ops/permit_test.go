@@ -45,6 +45,13 @@ func operations(t *testing.T) map[string]operation {
 		}
 		return err
 	}
+	launch := func(c ops.Caller, r ops.Request) error {
+		run, err := c.Launch(ctx, r)
+		if run == nil {
+			return err
+		}
+		return errOf(run.Wait(ctx))
+	}
 	renamed := ops.TestChange{Names: []string{"test_adds"}, Why: "It is renamed"}
 	return map[string]operation{
 		"IsAgent":       {false, func(c ops.Caller, _ ops.Run) error { _ = c.IsAgent(); return nil }},
@@ -79,7 +86,7 @@ func operations(t *testing.T) map[string]operation {
 		"Questions":     {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Questions()) }},
 		"OldestTicket":  {false, func(c ops.Caller, _ ops.Run) error { _, _ = c.OldestTicket(""); return nil }},
 		"FindTicket":    {false, func(c ops.Caller, _ ops.Run) error { _, _, _ = c.FindTicket("none"); return nil }},
-		"Launch":        {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Launch(ctx, ops.Request{Prompt: "Build"})) }},
+		"Launch":        {false, func(c ops.Caller, _ ops.Run) error { return launch(c, ops.Request{Prompt: "Build"}) }},
 		"Survey":        {false, func(c ops.Caller, _ ops.Run) error { return errOf(c.Survey()) }},
 		"Stamp":         {false, func(_ ops.Caller, r ops.Run) error { r.Stamp(); return nil }},
 		"Allowed":       {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Allowed()) }},
