@@ -36,9 +36,10 @@ func newGuard(token, host string) *guard {
 	const year = 365 * 24 * 60 * 60
 	digest := sha256.Sum256([]byte(token))
 	// Each project's has a name of its own, so that one does not replace another.
+	// It is lax, so that a link from elsewhere opens a page: looking changes nothing.
 	cookie := http.Cookie{
 		Name: fmt.Sprintf("ralph-%x", digest[:4]), Value: fmt.Sprintf("%x", digest[4:]),
-		Path: "/", MaxAge: year, HttpOnly: true, SameSite: http.SameSiteStrictMode,
+		Path: "/", MaxAge: year, HttpOnly: true, SameSite: http.SameSiteLaxMode,
 	}
 	return &guard{token: token, host: host, cookie: cookie, pass: rand.Text()}
 }

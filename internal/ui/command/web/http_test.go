@@ -90,7 +90,7 @@ func TestTheGuard(t *testing.T) {
 	}
 
 	s.Contains(s.call(guide, with(s.token), "Origin", s.origin).text, "Every later turn will see that.")
-	s.Contains(s.call("/enter", with(s.token)).Header.Get("Set-Cookie"), "HttpOnly", "SameSite=Strict")
+	s.Contains(s.call("/enter", with(s.token)).Header.Get("Set-Cookie"), "HttpOnly", "SameSite=Lax")
 	if mode := testkit.Must(os.Stat(s.Dir + "/.git/ralph/web-token")).Mode(); mode != 0o600 {
 		t.Errorf("the token's file is %s", mode)
 	}
