@@ -65,7 +65,8 @@ func span(d time.Duration) string {
 	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(max(0, d).Truncate(time.Second).String())
 }
 
-func when(t time.Time) string { return t.Local().Format("2 Jan 15:04") }
+// when keeps a date on one line.
+func when(t time.Time) string { return t.Local().Format("2\u00a0Jan\u00a015:04") }
 
 func dollars(amount float64) string { return history.Totals{CostUSD: amount}.Cost() }
 
