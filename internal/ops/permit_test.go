@@ -46,11 +46,11 @@ func operations(t *testing.T) map[string]operation {
 		return err
 	}
 	launch := func(c ops.Caller, r ops.Request) error {
-		run, err := c.Launch(ctx, r)
-		if run == nil {
+		launched, err := c.Launch(ctx, r)
+		if err != nil {
 			return err
 		}
-		return errOf(run.Wait(ctx))
+		return errOf(launched.Run.Wait(ctx))
 	}
 	renamed := ops.TestChange{Names: []string{"test_adds"}, Why: "It is renamed"}
 	return map[string]operation{

@@ -44,14 +44,6 @@ type Request struct {
 	Continue      *Continuation `json:"continue,omitempty"`
 }
 
-// A Night bounds a run that nobody watches.
-type Night struct {
-	// Until is the time from which no turn starts. A run keeps it until it has passed.
-	Until time.Time `json:"until,omitzero"`
-	// Reserve is the share of a subscription's window to leave unused, from 0 to 1.
-	Reserve *float64 `json:"reserve,omitempty"`
-}
-
 // A Continuation names the run to go on with.
 type Continuation struct {
 	// Run is as [Caller.Find] takes it.

@@ -43,6 +43,7 @@ type Overview struct {
 
 // A Glance is a run in an overview.
 type Glance struct {
+	// Run is only for reading. To act on it, find it by its id.
 	Run Run
 	report.Status
 	Prompt string
@@ -94,7 +95,7 @@ func (s *Survey) Look(now time.Time) (Overview, error) {
 }
 
 func (s *Survey) list() (all []Glance) {
-	for _, w := range append(s.checkout.Parallels(), s.checkout) {
+	for _, w := range append(s.checkout.ParallelsToRead(), s.checkout) {
 		inUse := w.Parallel == nil || w.Parallel.Present() && !w.Parallel.Closed()
 		for i, run := range w.Runs() {
 			r := Run{run, w, s.caller, true}

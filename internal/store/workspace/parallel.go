@@ -154,6 +154,17 @@ func (w *Workspace) Parallels() (all []*Workspace) {
 	return all
 }
 
+// ParallelsToRead is Parallels for one who looks often: it asks git nothing, and mends
+// nothing. Its workspaces tell where their state is, and what has become of their work.
+func (w *Workspace) ParallelsToRead() (all []*Workspace) {
+	for _, name := range w.ParallelNames() {
+		if p := readParallel(w.Repo, name); p != nil {
+			all = append(all, w.unopened(p))
+		}
+	}
+	return all
+}
+
 // ParallelNames lists their names, without asking git.
 func (w *Workspace) ParallelNames() (names []string) {
 	if w.Repo == nil {
@@ -186,8 +197,12 @@ func (w *Workspace) NameUsed(name string) bool {
 	return name == Primary || files.Exists(parallelState(w.Repo, name))
 }
 
+func (w *Workspace) unopened(p *Parallel) *Workspace {
+	return &Workspace{Root: p.Top(), Repo: w.Repo, State: parallelState(w.Repo, p.Name), Parallel: p}
+}
+
 func (w *Workspace) openParallel(p *Parallel) *Workspace {
-	other := &Workspace{Root: p.Top(), Repo: w.Repo, State: parallelState(w.Repo, p.Name), Parallel: p}
+	other := w.unopened(p)
 	if !p.Present() {
 		return other
 	}

@@ -49,3 +49,21 @@ func Origin(e stored.Entry) string {
 	}
 	return "from " + e.Onto()
 }
+
+// Removed says where all that some entries had now is.
+func Removed(all []ops.Removed) string {
+	var text strings.Builder
+	tell := func(lead, place string) {
+		if place != "" {
+			fmt.Fprintf(&text, "  %s %s\n", lead, place)
+		}
+	}
+	for _, r := range all {
+		fmt.Fprintf(&text, "Removed %s.\n", r.ID)
+		tell("Its branch stays:", r.Branch)
+		tell("Its files that were in no commit are on", strings.Join(r.Saved, ", "))
+		tell("Its notes are in", r.Papers)
+		tell("Its spec, as it was added, is in", r.Spec)
+	}
+	return text.String()
+}

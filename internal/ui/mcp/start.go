@@ -1,11 +1,7 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/ralph/ralph/internal/ops"
@@ -34,34 +30,21 @@ type started struct {
 }
 
 func (s *server) start(ctx context.Context, in startInput) (any, error) {
-	return s.detach(ctx, ops.Request{Config: in.config(), Prompt: in.Prompt, PromptFile: in.PromptFile, Branch: in.Branch, Auto: in.Auto, PR: in.PR})
+	return s.launch(ctx, ops.Request{Config: in.config(), Prompt: in.Prompt, PromptFile: in.PromptFile, Branch: in.Branch, Auto: in.Auto, PR: in.PR})
 }
 
 func (s *server) resume(ctx context.Context, in continueInput) (any, error) {
-	return s.detach(ctx, ops.Request{Config: in.config(), Continue: &ops.Continuation{Run: in.ID, Grants: in.Grants, Reopen: strings.TrimSpace(in.Reopen)}})
+	return s.launch(ctx, ops.Request{Config: in.config(), Continue: &ops.Continuation{Run: in.ID, Grants: in.Grants, Reopen: strings.TrimSpace(in.Reopen)}})
 }
 
-// detach lends the run a file and not a pipe, so that all which it said is there once it has left.
-func (s *server) detach(ctx context.Context, request ops.Request) (any, error) {
-	early, err := os.CreateTemp("", "ralph-mcp-")
+func (s *server) launch(ctx context.Context, request ops.Request) (any, error) {
+	launched, err := s.caller.Launch(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	defer early.Close()
-	os.Remove(early.Name())
-	child, err := s.caller.Detach(ctx, request, false, ops.Streams{Out: early, Err: early})
-	if err != nil {
-		return nil, err
-	}
-	raw, _ := io.ReadAll(io.NewSectionReader(early, 0, maxLogs)) // a run that is under way is no failure
-	said := strings.TrimSpace(string(raw))
-	run := cmp.Or(child.Run, child.Ended)
-	if run == nil {
-		return nil, failure(said, fmt.Sprint("exit status ", child.Wait()))
-	}
-	reply := started{ID: run.ID, message: message{said}}
-	if child.Run != nil {
-		reply.Log = run.ConsoleLog()
+	reply := started{ID: launched.Run.ID, message: message{launched.Said}}
+	if !launched.Ended {
+		reply.Log = launched.Run.ConsoleLog()
 	}
 	return reply, nil
 }

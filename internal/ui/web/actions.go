@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/ops"
@@ -35,7 +36,7 @@ func (f form) text(name string) string {
 func (s *Server) actions() map[string]action {
 	return map[string]action{
 		"/start": s.start, "/answer": s.answer,
-		"/queue/add": s.addToQueue, "/queue/run": s.runQueue, "/queue/stop": s.stopQueue, "/queue/retry": s.retryEntry,
+		"/queue/add": s.addToQueue, "/queue/run": s.runQueue, "/queue/stop": s.stopQueue, "/queue/retry": s.retryEntry, "/queue/remove": s.removeEntry,
 		"/runs/{run}/guide": guide, "/runs/{run}/allow": allow, "/runs/{run}/pause": pause, "/runs/{run}/resume": resume,
 		"/runs/{run}/stop": stop, "/runs/{run}/continue": goOn, "/runs/{run}/reopen": s.reopen,
 	}
@@ -74,12 +75,17 @@ func (f form) config() ops.Config {
 }
 
 func (s *Server) start(ctx context.Context, f form) (string, error) {
-	run, err := s.caller.Launch(ctx, ops.Request{Config: f.config(), PromptFile: f.text("spec"), Prompt: f.text("prompt"), Auto: new(f.Has("auto"))})
-	if run == nil {
-		return "The run has ended already.", err
+	request := ops.Request{Config: f.config(), PromptFile: f.text("spec"), Prompt: f.text("prompt"), Auto: new(f.Has("auto"))}
+	return "Started.", s.launch(ctx, f, request)
+}
+
+// launch leads the browser to the run.
+func (s *Server) launch(ctx context.Context, f form, request ops.Request) error {
+	launched, err := s.caller.Launch(ctx, request)
+	if err == nil {
+		f.lead(runAddress(launched.Run.ID))
 	}
-	f.lead(runAddress(run.ID))
-	return "Started.", nil
+	return err
 }
 
 func (s *Server) addToQueue(ctx context.Context, f form) (string, error) {
@@ -117,7 +123,14 @@ func (s *Server) runQueue(ctx context.Context, f form) (_ string, err error) {
 		}
 		request.MaxCostUSD = &dollars
 	}
-	return "The queue is under way.", s.caller.LaunchQueue(ctx, request)
+	said := "The queue is under way."
+	if until := f.text("until"); until != "" {
+		if request.Until, err = ops.ParseUntil(until, time.Now()); err != nil {
+			return "", err
+		}
+		said += " It starts no turn after " + when(request.Until) + "."
+	}
+	return said, s.caller.LaunchQueue(ctx, request)
 }
 
 func (s *Server) stopQueue(ctx context.Context, _ form) (string, error) {
@@ -127,6 +140,11 @@ func (s *Server) stopQueue(ctx context.Context, _ form) (string, error) {
 func (s *Server) retryEntry(_ context.Context, f form) (string, error) {
 	_, err := s.caller.RetryEntries([]string{f.text("entry")})
 	return "Queued again. It goes on when the queue runs.", err
+}
+
+func (s *Server) removeEntry(ctx context.Context, f form) (string, error) {
+	all, err := s.caller.RemoveEntries(ctx, []string{f.text("entry")})
+	return console.Removed(all), err
 }
 
 func (s *Server) answer(ctx context.Context, f form) (string, error) {
@@ -177,9 +195,5 @@ func (s *Server) reopen(ctx context.Context, f form) (string, error) {
 	if f.text("text") == "" {
 		return "", errors.New("say what is to change")
 	}
-	if _, err := s.caller.Launch(ctx, ops.Request{Continue: &ops.Continuation{Run: f.run.ID, Reopen: f.text("text")}}); err != nil {
-		return "", err
-	}
-	f.lead(runAddress(f.run.ID))
-	return "Reopened.", nil
+	return "Reopened.", s.launch(ctx, f, ops.Request{Continue: &ops.Continuation{Run: f.run.ID, Reopen: f.text("text")}})
 }

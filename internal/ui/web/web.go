@@ -61,8 +61,8 @@ func (s *Server) Entrances() (lasting, once string) {
 
 // Serve returns when ctx ends. The runs that it has started go on.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	const patience, mostHeaderBytes = 30 * time.Second, 256 << 10
-	server := &http.Server{Handler: s.handler(), ReadHeaderTimeout: patience, IdleTimeout: 4 * patience, MaxHeaderBytes: mostHeaderBytes}
+	const patience, mostHeaderBytes = time.Minute, 256 << 10
+	server := &http.Server{Handler: s.handler(), ReadTimeout: patience, IdleTimeout: 2 * patience, MaxHeaderBytes: mostHeaderBytes}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err

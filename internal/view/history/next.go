@@ -24,18 +24,37 @@ func nextCommand(loop *eventloop.Loop, open []eventloop.Question, ending eventlo
 		return "ralph report" + which
 	case ending.Reason == eventloop.Waiting && len(open) > 0:
 		return AnswerCommand(open[0], which) + ", then " + resume
-	case ending.Spent != "":
-		return resume + " --grant " + ending.Spent + "=1" + raisedLimits(loop)
-	case ending.Reason == eventloop.Reserved:
-		return resume + " --reserve 0" + raisedLimits(loop)
-	case ending.Reason == eventloop.Stepped:
-		return resume + " --step" + raisedLimits(loop)
 	}
-	return resume + raisedLimits(loop)
+	return resume + WayOnFrom(loop, &ending).flags()
 }
 
-func raisedLimits(loop *eventloop.Loop) (flags string) {
-	for _, limit := range RaisedLimits(loop) {
+// A WayOn is what a continuation must change, lest the run end again as it did.
+type WayOn struct {
+	// Grant is the hat that needs another activation.
+	Grant           string
+	Unreserve, Step bool
+	Limits          []hats.Override
+}
+
+// WayOnFrom takes no ending for a run that was killed.
+func WayOnFrom(loop *eventloop.Loop, ending *eventloop.Ending) WayOn {
+	way := WayOn{Limits: RaisedLimits(loop)}
+	if ending != nil {
+		way.Grant, way.Unreserve, way.Step = ending.Spent, ending.Reason == eventloop.Reserved, ending.Reason == eventloop.Stepped
+	}
+	return way
+}
+
+func (w WayOn) flags() (flags string) {
+	switch {
+	case w.Grant != "":
+		flags = " --grant " + w.Grant + "=1"
+	case w.Unreserve:
+		flags = " --reserve 0"
+	case w.Step:
+		flags = " --step"
+	}
+	for _, limit := range w.Limits {
 		flags += " " + limit.Origin + " " + limit.Value
 	}
 	return flags

@@ -6,6 +6,7 @@ import (
 	_ "time/tzdata" // a fresh machine may have no zones
 
 	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/ops"
 )
 
 func TestUntil(t *testing.T) {
@@ -27,7 +28,7 @@ func TestUntil(t *testing.T) {
 		"":                     "",
 	} {
 		var got string
-		if until, err := parseUntil(text, now); err == nil {
+		if until, err := ops.ParseUntil(text, now); err == nil {
 			got = until.In(now.Location()).Format(time.DateTime)
 		}
 		if got != want {

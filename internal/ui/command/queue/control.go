@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
+	"github.com/ralph/ralph/internal/ui/console"
 )
 
 func removeCommand() *cli.Command {
@@ -36,16 +37,10 @@ func idsOr(flag string) cli.BeforeFunc {
 
 func removeAction(c *cli.Context) error {
 	all, err := cmdline.Caller(c).RemoveEntries(c.Context, c.Args().Slice())
-	var text strings.Builder
-	for _, r := range all {
-		text.WriteString("Removed " + r.ID + "." + after("\n  Its branch stays: ", r.Branch) +
-			after("\n  Its files that were in no commit are on ", strings.Join(r.Saved, ", ")) +
-			after("\n  Its notes are in ", r.Papers) + after("\n  Its spec, as it was added, is in ", r.Spec) + "\n")
-	}
 	if len(all) == 0 && err == nil {
-		text.WriteString("No entry is done.\n")
+		return cmdline.PrintPlain(c, "No entry is done.\n")
 	}
-	return errors.Join(err, cmdline.PrintPlain(c, text.String()))
+	return errors.Join(err, cmdline.PrintPlain(c, console.Removed(all)))
 }
 
 func retryCommand() *cli.Command {
