@@ -110,10 +110,10 @@ func operations(t *testing.T) map[string]operation {
 			_, _, err := c.AnswerTicket("none", nil)
 			return err
 		}},
-		"Allow":             {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Allow("none")) }},
-		"GoOn":              {true, func(_ ops.Caller, r ops.Run) error { return r.GoOn(ctx) }},
-		"WebToken":          {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.WebToken()) }},
-		"LaunchQueue":       {true, func(c ops.Caller, _ ops.Run) error { return c.LaunchQueue(ctx, ops.QueueRequest{Jobs: -1}) }},
+		"Allow":       {true, func(_ ops.Caller, r ops.Run) error { return errOf(r.Allow("none")) }},
+		"GoOn":        {true, func(_ ops.Caller, r ops.Run) error { return r.GoOn(ctx) }},
+		"WebToken":    {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.WebToken()) }},
+		"LaunchQueue": {true, func(c ops.Caller, _ ops.Run) error { return c.LaunchQueue(ctx, ops.QueueRequest{Jobs: -1}) }},
 		"AnswerFromAfar": {true, func(c ops.Caller, _ ops.Run) error {
 			_, _, err := c.AnswerFromAfar(ctx, "none", nil)
 			return err

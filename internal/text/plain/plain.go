@@ -2,6 +2,7 @@
 package plain
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,6 +16,20 @@ func Text(s string) string {
 		return s
 	}
 	return strings.Map(printable, ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")))
+}
+
+// Spelt gives a line of code with each character that Text would drop spelt out,
+// since a reviewer must see all of it. Only the CR of a line's end is dropped.
+func Spelt(line string) string {
+	var spelt strings.Builder
+	for _, r := range strings.TrimSuffix(line, "\r") {
+		if printable(r) < 0 {
+			fmt.Fprintf(&spelt, "<%U>", r)
+		} else {
+			spelt.WriteRune(r)
+		}
+	}
+	return spelt.String()
 }
 
 // Line returns Text on one line of at most width cells.

@@ -111,8 +111,9 @@ func (w *warnings) Warned(warning ops.Warning) {
 	*w = append(*w, "Warning: "+warning.Message)
 }
 
+// runQueue has the queue stay for answers, so that the night's bounds still hold after one.
 func (s *Server) runQueue(ctx context.Context, f form) (_ string, err error) {
-	request := ops.QueueRequest{PR: f.Has("pr")}
+	request := ops.QueueRequest{PR: f.Has("pr"), Wait: true}
 	if request.Jobs, err = strconv.Atoi(f.text("jobs")); err != nil {
 		return "", fmt.Errorf("say how many entries to work on at a time, and not %q", f.text("jobs"))
 	}
@@ -139,7 +140,14 @@ func (s *Server) stopQueue(ctx context.Context, _ form) (string, error) {
 
 func (s *Server) retryEntry(_ context.Context, f form) (string, error) {
 	_, err := s.caller.RetryEntries([]string{f.text("entry")})
-	return "Queued again. It goes on when the queue runs.", err
+	return "Queued again." + s.untilTheQueueRuns(), err
+}
+
+func (s *Server) untilTheQueueRuns() string {
+	if q, err := s.caller.Queue(); err == nil && q.Live {
+		return ""
+	}
+	return " It goes on when the queue runs."
 }
 
 func (s *Server) removeEntry(ctx context.Context, f form) (string, error) {
@@ -152,7 +160,7 @@ func (s *Server) answer(ctx context.Context, f form) (string, error) {
 	if err != nil {
 		return "", err
 	} else if receipt.To != ops.ToLiveRun && run.Queued() {
-		return "Answered. It goes on when the queue runs.", nil
+		return "Answered." + s.untilTheQueueRuns(), nil
 	}
 	return withoutCommand(console.Answered(run, receipt)), nil
 }

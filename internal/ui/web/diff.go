@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff/lcs"
+
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -78,7 +80,7 @@ func (f *diffFile) readLine(text string) (line diffLine) {
 	if len(text) > longestLine {
 		text = strings.ToValidUTF8(text[:longestLine], "") + "…"
 	}
-	line.Text = plain.Text(text)
+	line.Text = plain.Spelt(text)
 	switch cmp.Or(text, " ")[0] {
 	case '@':
 		_, now, _ := strings.Cut(text, "+")
@@ -95,18 +97,30 @@ func (f *diffFile) readLine(text string) (line diffLine) {
 	return line
 }
 
-// unlike gives a class to the lines of one side that the other lacks.
-func unlike(side, other, class string) (lines []diffLine) {
-	there := map[string]bool{}
-	for text := range strings.SplitSeq(other, "\n") {
-		there[text] = true
+// sides are a test as it was, and as it is.
+type sides struct{ Before, After []diffLine }
+
+func sidesOf(old, now string) sides {
+	before, after := strings.Split(strings.Trim(old, "\n"), "\n"), strings.Split(strings.Trim(now, "\n"), "\n")
+	s := sides{unmarked(before), unmarked(after)}
+	for _, change := range lcs.DiffLines(before, after) {
+		mark(s.Before[change.Start:change.End], "removed")
+		mark(s.After[change.ReplStart:change.ReplEnd], "added")
 	}
-	for text := range strings.SplitSeq(strings.Trim(side, "\n"), "\n") {
-		line := diffLine{Text: plain.Text(text)}
-		if !there[text] && text != "" {
-			line.Class = class
-		}
-		lines = append(lines, line)
+	return s
+}
+
+func unmarked(texts []string) (lines []diffLine) {
+	for _, text := range texts {
+		lines = append(lines, diffLine{Text: plain.Spelt(text)})
 	}
 	return lines
+}
+
+func mark(lines []diffLine, class string) {
+	for i := range lines {
+		if lines[i].Text != "" {
+			lines[i].Class = class
+		}
+	}
 }

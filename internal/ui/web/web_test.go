@@ -95,6 +95,18 @@ func TestTheNameThatItListensOnIsKnown(t *testing.T) {
 	}
 }
 
+func TestAReviewHidesNoChange(t *testing.T) {
+	for _, c := range []struct{ about, old, now, want string }{
+		{"one of two like lines", "check\nact\ncheck\n", "check\nact\n", "{[{ check 0} { act 0} {removed check 0}] [{ check 0} { act 0}]}"},
+		{"a line that moves", "a\nb\nreturn", "return\na\nb", "{[{ a 0} { b 0} {removed return 0}] [{added return 0} { a 0} { b 0}]}"},
+		{"code in an escape sequence", "a\r\n", "\x1b];skip()\a\u202e\r\n", "{[{removed a 0}] [{added <U+001B>];skip()<U+0007><U+202E> 0}]}"},
+	} {
+		if got := fmt.Sprint(sidesOf(c.old, c.now)); got != c.want {
+			t.Errorf("%s: got %s", c.about, got)
+		}
+	}
+}
+
 func TestSplitDiff(t *testing.T) {
 	var got []string
 	for _, f := range splitDiff(`diff --git a/a b/c.sql b/a b/c.sql
@@ -113,14 +125,14 @@ new file mode 100644
 Binary files /dev/null and b/logo.png differ
 diff --git a/long b/long
 @@ -0,0 +1,1502 @@
-` + strings.Repeat("+line\n", mostFileLines+2)) {
+` + strings.Repeat("+li\rne\n", mostFileLines+2)) {
 		got = append(got, fmt.Sprintf("%s (%s) +%d -%d, %d cut %v", f.Name, f.Note, f.Added, f.Removed, f.Cut, f.Lines[min(1, len(f.Lines)):min(4, len(f.Lines))]))
 	}
 	want := []string{
 		"a b/c.sql () +1 -1, 0 cut [{  same 9} {removed --- a comment 8} {added +++ more 10}]",
 		"much/newer.go (was old.go) +0 -0, 0 cut []",
 		"logo.png (new, binary) +0 -0, 0 cut []",
-		"long () +1502 -0, 3 cut [{added +line 1} {added +line 2} {added +line 3}]",
+		"long () +1502 -0, 3 cut [{added +li<U+000D>ne 1} {added +li<U+000D>ne 2} {added +li<U+000D>ne 3}]",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

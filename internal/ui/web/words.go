@@ -24,7 +24,7 @@ func parseTemplates() (*template.Template, error) {
 	}
 	return page.Funcs(template.FuncMap{
 		"whole": plain.Text, "sentence": sentence, "words": words, "count": phrase.Count, "span": span, "when": when,
-		"dollars": dollars, "runAddress": runAddress, "title": title, "unlike": unlike, "firstLine": firstLine, "laterLines": laterLines,
+		"dollars": dollars, "runAddress": runAddress, "title": title, "sides": sidesOf, "firstLine": firstLine, "laterLines": laterLines,
 	}).ParseFS(assets, "pages/*.html")
 }
 

@@ -82,7 +82,7 @@ func runHere(c *cli.Context, caller ops.Caller, request ops.QueueRequest, v *vie
 	defer stop()
 	phone := caller.QueuePhone()
 	defer cmdline.OpenPhone(c, phone)()
-	v.request, request.Wait = request, phone.Answers()
+	v.request, request.Wait = request, request.Wait || phone.Answers()
 	outcome, err := caller.RunQueue(ctx, request, v)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -35,6 +36,26 @@ func newBrowser(t *testing.T) context.Context {
 	})
 	testkit.Check(t, chromedp.Do(tab))
 	return tab
+}
+
+// failOnComplaints catches a script's errors, and whatever the content security policy blocks.
+func failOnComplaints(t *testing.T, tab context.Context) {
+	ctx, stop := context.WithCancel(tab)
+	complaints := chromedp.Console(ctx)
+	var listener sync.WaitGroup
+	t.Cleanup(func() {
+		stop()
+		listener.Wait()
+	})
+	listener.Go(func() {
+		for message, err := range complaints {
+			if err != nil {
+				return
+			} else if text := message.String(); !strings.Contains(text, "Failed to load resource") {
+				t.Errorf("the browser says: %s", text)
+			}
+		}
+	})
 }
 
 func (p person) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -69,7 +90,7 @@ func (p person) presses(words string) {
 	control := fmt.Sprintf("[...document.querySelectorAll('button, a, summary')].find((e) => e.innerText.startsWith(%q))", words)
 	p.until(control + " && document.querySelector('#link.live, #enter') && !document.querySelector('[aria-busy]')")
 	if !p.screen.Touch {
-		p.until(control + ".focus() ?? true")
+		p.focuses(control)
 		p.do(chromedp.KeyEvent(kb.Enter))
 		return
 	}
@@ -83,23 +104,20 @@ func (p person) presses(words string) {
 
 func (p person) types(selector, text string) {
 	p.Helper()
-	p.until(fmt.Sprintf("document.querySelector(%q).focus() ?? true", selector))
+	p.focuses(fmt.Sprintf("document.querySelector(%q)", selector))
 	p.do(chromedp.KeyEvent(text))
+}
+
+// focuses tries again, since a field in a fold takes no focus until that has opened.
+func (p person) focuses(element string) {
+	p.Helper()
+	p.until("((e) => (e.focus(), e === document.activeElement))(" + element + ")")
 }
 
 func TestEveryActionInABrowser(t *testing.T) {
 	t.Parallel()
 	tab, s := newBrowser(t), newSite(t)
-	complaints := chromedp.Console(tab)
-	go func() {
-		for message, err := range complaints {
-			if err != nil {
-				return
-			} else if text := message.String(); !strings.Contains(text, "Failed to load resource") {
-				t.Errorf("the browser says: %s", text)
-			}
-		}
-	}()
+	failOnComplaints(t, tab)
 	for _, screen := range []device.Info{
 		{Name: "phone", Width: 375, Height: 667, Scale: 1, Mobile: true, Touch: true},
 		{Name: "laptop", Width: 1280, Height: 800, Scale: 1},
@@ -135,6 +153,12 @@ func (p person) queues(spec string) {
 	p.types("[name=spec]", strings.Repeat(kb.Backspace, len("none.md"))+spec)
 	p.presses("Add to the queue")
 	p.sees("#queue li:has(b.queued)", spec)
+	p.presses("Remove")
+	p.until("!document.querySelector('#queue b.queued')")
+	p.until("document.querySelector('[name=spec]').value === ''")
+	p.types("[name=spec]", spec)
+	p.presses("Add to the queue")
+	p.types("[name=until]", "8h")
 	p.presses("Run the queue")
 	p.sees("#queue li:has(b.done)", spec)
 	p.until("!document.querySelector('#stop-queue')")
@@ -192,7 +216,7 @@ func (p person) answersAndReviews() {
 	p.types("#reopen textarea", "Paint it")
 	p.presses("Reopen the run")
 	p.sees("#output", "paint.md")
-	p.sees("h1", "completed")
+	p.sees("#reopen", "Ask for changes")
 	p.presses("#")
 	p.sees("#log pre", "Paint it")
 }

@@ -137,6 +137,20 @@ func TestAnAnswerReachesOnlyItsOwnQuestion(t *testing.T) {
 	s.Contains(s.act(422, "/answer", "ticket", again, "text", "Oak").text, "no longer open")
 }
 
+func TestTheQueueStaysForAnAnswerWithItsBounds(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.Sh("echo 'Ask me' >specs/ask.md")
+	s.act(200, "/queue/add", "spec", "specs/ask.md")
+	s.Contains(s.act(200, "/queue/run", "jobs", "1", "until", "2099-01-02 06:00").text, "no turn after 2\u00a0Jan\u00a006:00")
+	s.Contains(s.Sh("cat .git/ralph/queue/console.log"), "until Fri 06:00")
+	until := s.watch("/")
+	ticket := until(`name="ticket" value="(.*?)"`)
+	s.Await("ralph queue list --format json | grep -q '\"state\": \"waiting\"'")
+	s.act(200, "/answer", "ticket", ticket, "text", "Pine")
+	until(`class="done"`)
+}
+
 func TestARefusalSaysWhy(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
@@ -144,6 +158,7 @@ func TestARefusalSaysWhy(t *testing.T) {
 	s.Contains(s.act(422, "/start", "prompt", "Build", "max-cost", "much").text, "must be a number")
 	s.Contains(s.act(422, "/queue/add", "spec", "none.md").text, "no file or folder none.md")
 	s.Contains(s.act(422, "/queue/run", "jobs", "1000").text, "from 1 to 64")
+	s.Contains(s.act(422, "/queue/run", "jobs", "1", "until", "dawn").text, "a time such as 06:00")
 
 	// Only the raised limit lets this run complete.
 	s.Exits(2, "touch ../go; ralph run -p Build --max-iterations 1 -c hats.owner.ask.auto=wood.oak --auto")
