@@ -75,6 +75,10 @@ func (f form) config() ops.Config {
 }
 
 func (s *Server) start(ctx context.Context, f form) (string, error) {
+	// A stray tap must not set the project's own PROMPT.md going.
+	if f.text("spec") == "" && f.text("prompt") == "" {
+		return "", errors.New("name a spec, or write a prompt")
+	}
 	request := ops.Request{Config: f.config(), PromptFile: f.text("spec"), Prompt: f.text("prompt"), Auto: new(f.Has("auto"))}
 	return "Started.", s.launch(ctx, f, request)
 }

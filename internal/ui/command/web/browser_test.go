@@ -65,16 +65,17 @@ func (p person) do(steps ...chromedp.Action[chromedp.Void]) {
 	testkit.Check(p, chromedp.Do(ctx, steps...))
 }
 
-// until outlasts a change of page, which fails an evaluation.
-func (p person) until(condition string) {
+// until returns an expression's value once that is truthy. It outlasts a change of page, which fails an evaluation.
+func (p person) until(condition string) string {
 	p.Helper()
 	for deadline := time.Now().Add(scenario.Patience); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		if so, _ := chromedp.Run(p.tab, chromedp.Evaluate[bool]("Boolean("+condition+")")); so {
-			return
+		if value, _ := chromedp.Run(p.tab, chromedp.Evaluate[string]("String(("+condition+") || '')")); value != "" {
+			return value
 		}
 	}
 	text, _ := chromedp.Run(p.tab, chromedp.Evaluate[string]("document.body.innerText"))
 	p.Fatalf("never true: %s\n%s", condition, text)
+	return ""
 }
 
 // sees also holds the page to the screen's width, and to showing the hostile text as text.
@@ -94,12 +95,27 @@ func (p person) presses(words string) {
 		p.do(chromedp.KeyEvent(kb.Enter))
 		return
 	}
+	// A live page may move under the finger.
+	for range 5 {
+		if p.taps(control) {
+			return
+		}
+	}
+	p.Fatalf("a finger cannot reach %q", words)
+}
+
+// taps reports whether it hit the element. A miss does nothing.
+func (p person) taps(element string) bool {
+	p.Helper()
 	at := testkit.Must(chromedp.Run(p.tab, chromedp.Evaluate[[2]float64](`((e) => {
+		delete sessionStorage.hit;
+		addEventListener("click", (click) => (sessionStorage.hit = e.contains(click.target)) || click.preventDefault(), {capture: true, once: true});
 		e.scrollIntoView({block: "center"});
 		const box = e.getClientRects()[0];
 		return [box.x + box.width / 2, box.y + box.height / 2];
-	})(`+control+")")))
+	})(`+element+")")))
 	p.do(chromedp.TapXY(at[0], at[1]))
+	return p.until("sessionStorage.hit") == "true"
 }
 
 func (p person) types(selector, text string) {
@@ -158,6 +174,7 @@ func (p person) queues(spec string) {
 	p.until("document.querySelector('[name=spec]').value === ''")
 	p.types("[name=spec]", spec)
 	p.presses("Add to the queue")
+	p.sees("#queue li:has(b.queued)", spec)
 	p.types("[name=until]", "8h")
 	p.presses("Run the queue")
 	p.sees("#queue li:has(b.done)", spec)
@@ -198,7 +215,7 @@ func (p person) answersAndReviews() {
 	p.presses("ralph")
 	p.types("#needs textarea", "the answer is pine")
 	p.presses("Pine")
-	p.sees("#needs .stopped", "A shelf")
+	p.sees("#needs .stopped", "the proof does not hold")
 	p.presses("A shelf")
 	p.sees("#figures", "$0.25")
 

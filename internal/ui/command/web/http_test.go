@@ -154,6 +154,7 @@ func TestTheQueueStaysForAnAnswerWithItsBounds(t *testing.T) {
 func TestARefusalSaysWhy(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
+	s.Contains(s.act(422, "/start").text, "Name a spec")
 	s.Contains(s.act(422, "/start", "spec", "none.md").text, "none.md does not exist")
 	s.Contains(s.act(422, "/start", "prompt", "Build", "max-cost", "much").text, "must be a number")
 	s.Contains(s.act(422, "/queue/add", "spec", "none.md").text, "no file or folder none.md")
