@@ -39,7 +39,7 @@ func newBrowser(t *testing.T) context.Context {
 }
 
 // failOnComplaints catches a script's errors, and whatever the content security policy blocks.
-func failOnComplaints(t *testing.T, tab context.Context) {
+func failOnComplaints(tab context.Context, t *testing.T) {
 	ctx, stop := context.WithCancel(tab)
 	complaints := chromedp.Console(ctx)
 	var listener sync.WaitGroup
@@ -133,7 +133,7 @@ func (p person) focuses(element string) {
 func TestEveryActionInABrowser(t *testing.T) {
 	t.Parallel()
 	tab, s := newBrowser(t), newSite(t)
-	failOnComplaints(t, tab)
+	failOnComplaints(tab, t)
 	for _, screen := range []device.Info{
 		{Name: "phone", Width: 375, Height: 667, Scale: 1, Mobile: true, Touch: true},
 		{Name: "laptop", Width: 1280, Height: 800, Scale: 1},
