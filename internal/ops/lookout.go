@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -26,12 +25,6 @@ type News struct {
 	// Entry is done, or has failed.
 	Entry *Entry
 	Queue *QueueEnding
-}
-
-// A QueueEnding is how the queue's process ended.
-type QueueEnding struct {
-	Queue
-	Reason eventloop.Reason
 }
 
 // A Lookout finds a project's news from what is stored, and so misses nothing
@@ -156,36 +149,6 @@ func (s *sighting) replay(c Caller, id, key string, live, withEnding bool) (sett
 	return true
 }
 
-func (r *lookRound) entries() {
-	for _, e := range queueOf(r.queue, r.queueLive).Entries {
-		delivering := r.queueLive && e.State == stored.Done && e.Pull != nil && e.Pull.URL == "" && e.Pull.Trouble == ""
-		if e.State != stored.Done && e.State != stored.Failed || delivering {
-			continue
-		}
-		at := r.queue.Began
-		if _, run := r.phone.checkout.ParallelRun(e.ID, e.Run); e.Run != "" {
-			if info, err := os.Stat(run.Journal()); err == nil {
-				at = info.ModTime()
-			}
-		}
-		if at.After(r.since) {
-			head := cmp.Or(e.Proof, &stored.Proof{}).Head
-			r.news = append(r.news, News{Key: fmt.Sprintf("%s@%d %s %d %s", e.ID, e.Added.Unix(), e.State, e.Seen, head), Entry: &e})
-		}
-	}
-}
-
-func (r *lookRound) queueEnding() {
-	switch q := r.queue; {
-	case q.Began.IsZero() || len(q.Entries) == 0:
-	case r.queueLive:
-		r.queueBegan = q.Began
-	case q.Began.After(r.since) || q.Began.Equal(r.queueBegan):
-		ending := &QueueEnding{queueOf(q, false), cmp.Or(q.Ended, eventloop.Crashed)}
-		r.news = append(r.news, News{Key: fmt.Sprint("the queue@", q.Began.UnixMicro()), Queue: ending})
-	}
-}
-
 // PassOver lets each agent go on whose own question has waited that long in a live
 // run or queue, as News last found them. The question of an `ask` hat always waits.
 func (l *Lookout) PassOver(timeout time.Duration) {
@@ -198,21 +161,4 @@ func (l *Lookout) PassOver(timeout time.Duration) {
 			}
 		}
 	}
-}
-
-// AtWork lists the runs that a process is driving.
-func (p Phone) AtWork() (runs []Run) {
-	trees := []*workspace.Workspace{p.checkout}
-	for _, name := range p.checkout.ParallelNames() {
-		tree, _ := p.checkout.ParallelRun(name, "")
-		trees = append(trees, tree)
-	}
-	for _, tree := range trees {
-		if holder := tree.Holder(); holder != nil && holder.Run != "" {
-			if run, err := p.Caller.Find(holder.Run); err == nil {
-				runs = append(runs, run)
-			}
-		}
-	}
-	return runs
 }

@@ -9,8 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cenkalti/backoff/v4"
-
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/phone"
 )
@@ -168,34 +166,6 @@ func (b *bridge) listen(staying, sending context.Context) {
 		}
 		sleep(staying, max(interval, trouble.note(staying, err)))
 	}
-}
-
-// A trouble is a spell of failures.
-type trouble struct {
-	warn    func(error)
-	waits   backoff.BackOff
-	failing bool
-}
-
-func (b *bridge) newTrouble(action string) *trouble {
-	return &trouble{
-		warn:  func(err error) { b.Warn("cannot " + action + " through " + b.name + " for now: " + err.Error()) },
-		waits: backoff.NewExponentialBackOff(backoff.WithMaxInterval(30*time.Second), backoff.WithMaxElapsedTime(0)),
-	}
-}
-
-// note returns how long to wait before the next attempt.
-func (t *trouble) note(ctx context.Context, err error) time.Duration {
-	if err == nil || ctx.Err() != nil {
-		t.failing = false
-		t.waits.Reset()
-		return 0
-	}
-	if !t.failing {
-		t.warn(err)
-	}
-	t.failing = true
-	return t.waits.NextBackOff()
 }
 
 func sleep(ctx context.Context, d time.Duration) {
