@@ -59,7 +59,7 @@ func (r Run) Answer(reply Reply) (Receipt, error) {
 	if err != nil {
 		return Receipt{}, err
 	}
-	answer := reply.to(q)
+	answer := reply.To(q)
 	if err := q.Check(answer); err != nil {
 		return Receipt{}, &UnfitError{err, q}
 	}
@@ -108,7 +108,8 @@ func listAskers(questions []Asked) string {
 	return list.String()
 }
 
-func (r Reply) to(q eventloop.Question) eventloop.Answer {
+// To reads the reply as an answer to a question, which it may not fit.
+func (r Reply) To(q eventloop.Question) eventloop.Answer {
 	answer, words := eventloop.Answer{Question: q.ID}, r.Words
 	if len(q.Choices) > 0 && len(words) > 0 {
 		answer.Choice, words = words[0], words[1:]

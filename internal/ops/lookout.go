@@ -9,22 +9,31 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/view/history"
 	"github.com/ralph/ralph/internal/view/report"
 )
 
-// News is something that a person who is away should hear once. At most one of
-// its pointers is set. With none, there is only the key to remember.
+// News is something that a person who is away should hear once. It is a question,
+// or the ending of a run, an entry or the queue. With none, there is only the key to remember.
 type News struct {
 	// Key is the same whenever this is found again. A question's is its ticket.
 	Key string
 	// Run is the id of the run that asks.
 	Run      string
 	Question *Asked
-	Ending   *report.Status
+	Ending   *RunEnding
 	// Entry is done, or has failed.
 	Entry *Entry
 	Queue *QueueEnding
+}
+
+// A RunEnding is how a run outside the queue ended.
+type RunEnding struct {
+	report.Status
+	// Pull is nil unless the run has completed, and was to have a pull request.
+	Pull *stored.Pull
 }
 
 // A Lookout finds a project's news from what is stored, and so misses nothing
@@ -92,6 +101,9 @@ func (r *lookRound) tree(tree *workspace.Workspace, entry *stored.Entry) {
 		}
 		// A journal that no process drives changes only by a continuation or a rewind.
 		key, recent := fmt.Sprint(run.ID, "@", info.Size()), info.ModTime().After(r.since)
+		if recent && files.Exists(pullFile(run)) {
+			key += " delivered"
+		}
 		switch live := holder != nil && holder.Run == run.ID; {
 		case live:
 			r.sight(run, key, true, false).attended = holder.Started
@@ -142,23 +154,34 @@ func (s *sighting) replay(c Caller, id, key string, live, withEnding bool) (sett
 			s.news = append(s.news, News{Key: q.Ticket, Run: id, Question: &q})
 		}
 	case withEnding:
-		if status, err := run.Status(time.Now()); err == nil {
-			s.news = []News{{Key: key, Ending: &status}}
+		status, err := run.Status(time.Now())
+		if err != nil {
+			break
 		}
+		news := News{Key: key, Ending: &RunEnding{Status: status}}
+		if status.State == history.Completed && past.Setup.Flags.Pull != "" {
+			news.Ending.Pull = keptPull(run.Run)
+		}
+		s.news = []News{news}
 	}
 	return true
 }
 
-// PassOver lets each agent go on whose own question has waited that long in a live
-// run or queue, as News last found them. The question of an `ask` hat always waits.
-func (l *Lookout) PassOver(timeout time.Duration) {
+// PassOver lets each agent go on whose own question has waited that long in a live run or
+// queue, as News last found them, and returns those questions. That of an `ask` hat always waits.
+func (l *Lookout) PassOver(timeout time.Duration) (passed []Asked) {
+	words := "Nobody answered within " + phrase.Duration(timeout) + ". Take the safest conventional option, write down what you assumed, and go on."
 	for _, s := range l.runs {
 		for _, n := range s.news {
-			if q := n.Question; q != nil && q.ByAgent && !s.attended.IsZero() && min(time.Since(q.Since), time.Since(s.attended)) >= timeout {
-				words := "Nobody answered within " + phrase.Duration(timeout) + ". Take the safest conventional option, write down what you assumed, and go on."
-				// It fails if a person has just answered.
-				_, _, _ = l.phone.Caller.AnswerTicket(q.Ticket, []string{words})
+			q := n.Question
+			if q == nil || !q.ByAgent || s.attended.IsZero() || min(time.Since(q.Since), time.Since(s.attended)) < timeout {
+				continue
+			}
+			// It fails if a person has just answered.
+			if _, _, err := l.phone.Caller.AnswerTicket(q.Ticket, []string{words}); err == nil {
+				passed = append(passed, *q)
 			}
 		}
 	}
+	return passed
 }

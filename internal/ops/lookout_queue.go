@@ -17,8 +17,7 @@ type QueueEnding struct {
 
 func (r *lookRound) entries() {
 	for _, e := range queueOf(r.queue, r.queueLive).Entries {
-		delivering := r.queueLive && e.State == stored.Done && e.Pull != nil && e.Pull.URL == "" && e.Pull.Trouble == ""
-		if e.State != stored.Done && e.State != stored.Failed || delivering {
+		if e.State != stored.Done && e.State != stored.Failed || r.queueLive && awaitsDelivery(e.Entry) {
 			continue
 		}
 		at := r.queue.Began
@@ -28,8 +27,9 @@ func (r *lookRound) entries() {
 			}
 		}
 		if at.After(r.since) {
-			head := cmp.Or(e.Proof, &stored.Proof{}).Head
-			r.news = append(r.news, News{Key: fmt.Sprintf("%s@%d %s %d %s", e.ID, e.Added.Unix(), e.State, e.Seen, head), Entry: &e})
+			// A pull request that comes late is news again.
+			head, link := cmp.Or(e.Proof, &stored.Proof{}).Head, cmp.Or(e.Pull, &stored.Pull{}).URL
+			r.news = append(r.news, News{Key: fmt.Sprintf("%s@%d %s %d %s %s", e.ID, e.Added.Unix(), e.State, e.Seen, head, link), Entry: &e})
 		}
 	}
 }

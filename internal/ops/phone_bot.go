@@ -51,12 +51,17 @@ func (p Phone) FindBot(token string) (Bot, error) {
 	if err != nil {
 		return Bot{}, err
 	}
+	api := strings.TrimRight(cmp.Or(jobenv.Token(botAPIVar), p.settings.BotAPI.Text, paired.API, "https://api.telegram.org"), "/")
+	if api != paired.API {
+		// The kept token goes to no other server, whatever the project's file may name.
+		paired = phone.Pairing{}
+	}
 	bot := Bot{
-		API:     strings.TrimRight(cmp.Or(jobenv.Token(botAPIVar), p.settings.BotAPI.Text, paired.API, "https://api.telegram.org"), "/"),
+		API:     api,
 		Token:   strings.TrimSpace(cmp.Or(token, jobenv.Token(botTokenVar), p.settings.BotToken.Text, paired.Token)),
 		Timeout: p.settings.Timeout, Checkin: p.settings.Checkin,
 	}
-	if bot.API == paired.API && (bot.Token == "" || bot.id() == paired.Bot) {
+	if bot.Token == "" || bot.id() == paired.Bot {
 		bot.Chat = paired.Chat
 	}
 	switch _, ok := webAddress(bot.API); {

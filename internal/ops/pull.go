@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -124,13 +125,16 @@ func (s *Session) toPull(ctx context.Context, a Attendance) (outcome Outcome, er
 	defer s.lock.Release()
 	s.opened.Underway = a.Underway
 	if !s.Over {
-		err = conclude.Forget(s.Run.Run)
+		err = errors.Join(conclude.Forget(s.Run.Run), os.RemoveAll(pullFile(s.Run.Run)))
 	}
 	if err == nil {
 		outcome.Ending, err = s.opened.Drive(ctx, s.opening, a.Person || s.Flags.Wait)
 	}
 	if s.opened.Close(); err == nil && outcome.Reason == eventloop.Completed {
 		outcome.Pull, err = s.deliver(ctx)
+	}
+	if outcome.Pull != nil {
+		err = keepPull(s.Run.Run, outcome.Pull)
 	}
 	return outcome, err
 }

@@ -95,11 +95,11 @@ func (t *trial) loadRules(project hats.File) (job.Rules, error) {
 }
 
 // sections returns some keys of a YAML file, in a form that layout and comments
-// do not change. A text that is no mapping comes back whole.
+// do not change. A text that is no mapping comes back whole, for an error to quote.
 func sections(text string, keys ...string) string {
 	var all map[string]any
 	if yaml.Unmarshal([]byte(text), &all) != nil {
-		return text
+		return config.Mask(text)
 	}
 	kept := map[string]any{}
 	for _, key := range keys {

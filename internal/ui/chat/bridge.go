@@ -11,6 +11,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/phone"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // A bridge joins a project to one service.
@@ -21,7 +22,7 @@ type bridge struct {
 	phone   ops.Phone
 	line    phone.Line
 	lookout *ops.Lookout
-	// opened is where the news begins, on a line that has never been used.
+	// opened is when this process joined. On a line that has never been used, the news begins there.
 	opened           time.Time
 	listens          bool
 	timeout, checkin time.Duration
@@ -53,9 +54,7 @@ func (b *bridge) watch(staying, sending context.Context, trouble *trouble) {
 	var retry time.Time
 	for checked := time.Now(); staying.Err() == nil; sleep(staying, interval) {
 		if b.timeout > 0 {
-			if _, err := b.news(b.line.Read()); err == nil {
-				b.lookout.PassOver(b.timeout)
-			}
+			b.passOver(sending)
 		}
 		if time.Now().Before(retry) {
 			continue
@@ -67,6 +66,16 @@ func (b *bridge) watch(staying, sending context.Context, trouble *trouble) {
 			}
 		}
 		retry = time.Now().Add(trouble.note(sending, err))
+	}
+}
+
+// passOver looks for itself, since a service that is down must not hold a timeout up.
+func (b *bridge) passOver(ctx context.Context) {
+	if _, err := b.news(b.line.Read()); err != nil {
+		return // tell reports it
+	}
+	for _, q := range b.lookout.PassOver(b.timeout) {
+		_ = b.say(ctx, "Nobody answered within "+phrase.Duration(b.timeout)+", so the agent decides: "+oneLine(q.Text)) // the journal has it too
 	}
 }
 
@@ -156,14 +165,15 @@ func (b *bridge) say(ctx context.Context, text string) error {
 func (b *bridge) listen(staying, sending context.Context) {
 	trouble := b.newTrouble("read replies")
 	for staying.Err() == nil {
-		replies, err := b.receive(staying, b.line.Cursor())
-		for _, r := range replies {
+		err := b.receive(staying, b.line.Cursor(), func(r reply) error {
 			response := b.obey(sending, r)
-			err = errors.Join(err, b.line.SetCursor(r.cursor))
-			if response != "" {
-				_ = b.say(sending, response) // it is done, whether or not the user hears so
+			err := b.line.SetCursor(r.cursor)
+			if response.text != "" {
+				response.title = b.phone.Project()
+				_ = b.send(sending, response) // it is done, whether or not the user hears so
 			}
-		}
+			return err
+		})
 		sleep(staying, max(interval, trouble.note(staying, err)))
 	}
 }

@@ -16,8 +16,8 @@ import (
 // A service carries messages. Its errors hold no secret.
 type service interface {
 	send(context.Context, message) error
-	// receive waits a while for the replies after a cursor, which may be "".
-	receive(ctx context.Context, cursor string) ([]reply, error)
+	// receive waits a while for the replies after a cursor, which may be "", and gives each to take.
+	receive(ctx context.Context, cursor string, take func(reply) error) error
 	// check says what the service will do for the user, and sends nothing.
 	check(context.Context) (string, error)
 }
@@ -46,12 +46,15 @@ type Options struct {
 	Continues bool
 }
 
-// farewell bounds the time that a slow service adds to a command.
-const farewell = 2 * time.Second
+// These bound the time that a slow service adds to a command, and to one that is interrupted.
+const (
+	farewell      = 10 * time.Second
+	hastyFarewell = 2 * time.Second
+)
 
-// Open returns at once, and works in the background. HangUp sends the last news.
-func Open(phone ops.Phone, o Options) (hangUp func()) {
-	sending, abort := context.WithCancel(context.Background())
+// Open returns at once, and works in the background. HangUp sends the last news, in haste if ctx has ended.
+func Open(ctx context.Context, phone ops.Phone, o Options) (hangUp func()) {
+	sending, abort := context.WithCancel(context.WithoutCancel(ctx))
 	staying, leave := context.WithCancel(sending)
 	var all sync.WaitGroup
 	for _, b := range bridgesOf(phone, o) {
@@ -60,14 +63,18 @@ func Open(phone ops.Phone, o Options) (hangUp func()) {
 	return func() {
 		defer abort()
 		leave()
-		done := make(chan struct{})
+		done, finish := context.WithCancel(sending)
 		go func() {
+			defer finish()
 			all.Wait()
-			close(done)
 		}()
+		sleep(done, hastyFarewell)
 		select {
-		case <-done:
-		case <-time.After(farewell):
+		case <-done.Done():
+		case <-ctx.Done():
+		case <-time.After(farewell - hastyFarewell):
+		}
+		if done.Err() == nil {
 			o.Warn("the phone's service is slow; what is unsent goes out with the next run, or with `ralph bot daemon`")
 		}
 	}

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -108,46 +110,49 @@ func (n ntfy) buttons(m message, closed bool) (all []object) {
 
 var ntfyAnswer = lazy.Compile(`(?is)^\s*(` + codePattern + `)(?:\s+(.*))?$`)
 
-// receive keeps one request open, since a public server allows few.
-func (n ntfy) receive(ctx context.Context, cursor string) (replies []reply, err error) {
+// receive keeps one request open, since a public server allows few. A cursor is a message's id and its time.
+func (n ntfy) receive(ctx context.Context, cursor string, take func(reply) error) error {
 	const wait = 2 * time.Minute
 	if !n.Secret {
 		if closed, err := n.closed(ctx); err != nil {
-			return nil, err
+			return err
 		} else if !closed {
-			return nil, errOpenTopic
+			return errOpenTopic
 		}
 	}
-	if cursor == "" {
-		cursor = "all"
-	}
+	id, seconds, _ := strings.Cut(cursor, " ")
+	since, _ := strconv.ParseInt(seconds, 10, 64) // 0 is from the oldest
 	listening, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	r, opened := n.request("/"+n.Name+"/json?since="+url.QueryEscape(cursor)), false
+	r := n.request("/" + n.Name + "/json?since=" + url.QueryEscape(cmp.Or(id, "all")))
 	r.wait = wait
-	err = r.do(listening, func(body io.Reader) (err error) {
-		opened = true
-		replies, err = untilAnswer(json.NewDecoder(body))
-		return err
+	return r.do(listening, func(body io.Reader) error {
+		if err := readTopic(json.NewDecoder(body), since, take); listening.Err() == nil {
+			return err
+		}
+		return nil
 	})
-	if opened && listening.Err() != nil {
-		return replies, nil
-	}
-	return replies, err
 }
 
-// untilAnswer returns at most one reply: the first answer, or else the last message as a cursor.
-func untilAnswer(stream *json.Decoder) (last []reply, _ error) {
+// readTopic passes over what is older than since, in seconds. A busy server stores
+// a message a moment after it has sent it, and for an id that it lacks it sends all it has.
+func readTopic(stream *json.Decoder, since int64, take func(reply) error) error {
 	for {
-		var m struct{ ID, Event, Title, Message string }
+		var m struct {
+			ID, Event, Title, Message string
+			Time                      int64
+		}
 		if err := stream.Decode(&m); err != nil {
-			return last, fmt.Errorf("the connection was lost: %w", err)
-		} else if m.Event != "message" {
+			return fmt.Errorf("the connection was lost: %w", err)
+		} else if m.Event != "message" || m.Time < since {
 			continue
 		}
+		r := reply{cursor: fmt.Sprint(m.ID, " ", m.Time), shared: true}
 		if match := ntfyAnswer().FindStringSubmatch(m.Message); match != nil && m.Title == "" {
-			return []reply{{cursor: m.ID, code: strings.ToLower(match[1]), text: match[2], shared: true}}, nil
+			r.code, r.text = strings.ToLower(match[1]), match[2]
 		}
-		last = []reply{{cursor: m.ID}}
+		if err := take(r); err != nil {
+			return err
+		}
 	}
 }

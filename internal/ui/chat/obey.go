@@ -20,51 +20,67 @@ const help = `A reply to a question answers it. Other text is guidance for the r
 /stop: stop after the running turn
 To pick a run, write @ID TEXT, or /status @ID. /stop @queue stops the queue.`
 
-// obey acts on a reply, and returns what to say to it, if anything.
-func (b *bridge) obey(ctx context.Context, r reply) string {
-	// What was meant for one run must not stop or steer the next.
-	const shelfLife = 5 * time.Minute
-	var response string
+// obey acts on a reply, and returns what to say to it, which may have no text.
+func (b *bridge) obey(ctx context.Context, r reply) message {
+	var response message
 	var err error
 	switch text := strings.TrimSpace(r.text); {
 	case r.code != "":
 		response, err = b.answer(ctx, r)
 	case text == "":
-	case time.Since(r.at) > shelfLife:
-		response = "No ralph was listening when this came, so nothing was done: " + oneLine(text)
+	case b.missed(r):
+		response.text = "No ralph was listening when this came, so nothing was done: " + oneLine(text)
 	case isCommand(text):
-		response, err = b.command(ctx, text)
+		response.text, err = b.command(ctx, text)
 	default:
-		response, err = b.guide(text)
+		response.text, err = b.guide(text)
 	}
 	if err != nil {
-		return "Not done: " + err.Error()
+		response.text = "Not done: " + err.Error()
 	}
 	return response
 }
 
-func (b *bridge) answer(ctx context.Context, r reply) (string, error) {
+// missed reports that a reply may have been meant for an earlier run, and so must not stop or steer this one.
+func (b *bridge) missed(r reply) bool {
+	const shelfLife = 5 * time.Minute
+	return r.at.Unix() < b.opened.Unix() || time.Since(r.at) > shelfLife
+}
+
+// answer asks again after a reply that does not fit, since the next one would quote the refusal.
+func (b *bridge) answer(ctx context.Context, r reply) (message, error) {
 	ticket := b.line.Read().Tickets[r.code]
 	if ticket == "" && r.shared {
-		return "", nil
+		return message{}, nil
 	}
 	first, rest := cutWord(r.text)
-	answer := b.phone.Caller.AnswerTicket
-	if b.Continues {
-		answer = func(ticket string, words []string) (ops.Run, ops.Receipt, error) {
-			return b.phone.Caller.AnswerFromAfar(ctx, ticket, words)
-		}
+	words := []string{first, rest}
+	run, q, err := b.phone.Caller.FindTicket(ticket)
+	var receipt ops.Receipt
+	switch {
+	case err != nil:
+	case b.Continues:
+		run, receipt, err = b.phone.Caller.AnswerFromAfar(ctx, ticket, words)
+	default:
+		run, receipt, err = b.phone.Caller.AnswerTicket(ticket, words)
 	}
-	run, receipt, err := answer(ticket, []string{first, rest})
-	if errors.Is(err, ops.ErrAnswered) {
-		return "", ops.ErrAnswered
+	if _, unfit := errors.AsType[*ops.UnfitError](err); unfit {
+		return message{text: "That does not answer it. " + questionText(q), code: r.code, choices: labelsOf(q)}, nil
+	} else if errors.Is(err, ops.ErrAnswered) {
+		return message{}, ops.ErrAnswered
 	} else if err != nil {
-		return "", err
+		return message{}, err
 	}
-	if q, _ := b.phone.Caller.Queue(); q.Live && run.Queued() {
+	given := ops.Reply{Words: words}.To(q.Question)
+	return message{text: oneLine(q.Text) + "\n→ " + oneLine(given.Choice+" "+given.Text) + "\n" + console.Answered(run, b.inLiveQueue(run, receipt))}, nil
+}
+
+// inLiveQueue corrects the receipt of an entry's run, which a running queue continues by itself.
+func (b *bridge) inLiveQueue(run ops.Run, receipt ops.Receipt) ops.Receipt {
+	if q, _ := b.phone.Caller.Queue(); q.Live && receipt.To != ops.ToNextRun && run.Queued() {
 		receipt.To = ops.ToLiveRun
 	}
-	return console.Answered(run, receipt), nil
+	return receipt
 }
 
 func (b *bridge) guide(text string) (string, error) {
@@ -80,9 +96,9 @@ func (b *bridge) guide(text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	response := console.Steered(run, receipt)
+	response := console.Steered(run, b.inLiveQueue(run, receipt))
 	if open, _ := run.Questions(); len(open) > 0 {
-		response += " That was guidance, and a question is still open: reply to its message."
+		response += "\nThat was guidance, and a question is still open: reply to its message."
 	}
 	return response, nil
 }
@@ -155,14 +171,15 @@ func (b *bridge) stop(ctx context.Context, id string) (string, error) {
 	return console.Stopped(run, stopped), err
 }
 
-// overview gives the queue and the runs at work, or else the latest run.
+// overview gives the queue and the runs at work, or the latest run if nothing runs.
 func (b *bridge) overview() string {
 	var parts []string
-	if q, _ := b.phone.Caller.Queue(); len(q.Entries) > 0 {
-		parts = append(parts, queueLine(q))
+	q, _ := b.phone.Caller.Queue()
+	if len(q.Entries) > 0 || q.Live {
+		parts = append(parts, describeQueue(q))
 	}
 	runs := b.phone.AtWork()
-	if latest, err := b.phone.Caller.Find(""); len(runs) == 0 && err == nil {
+	if latest, err := b.phone.Caller.Find(""); len(runs) == 0 && !q.Live && err == nil {
 		runs = []ops.Run{latest}
 	}
 	for _, run := range runs {

@@ -100,7 +100,7 @@ func (t telegram) updates(ctx context.Context, cursor string) (all []update, err
 var quotedCode = lazy.Compile(`#q(` + codePattern + `)$`)
 
 // receive gives of any other chat's message only the cursor.
-func (t telegram) receive(ctx context.Context, cursor string) (replies []reply, _ error) {
+func (t telegram) receive(ctx context.Context, cursor string, take func(reply) error) error {
 	all, err := t.updates(ctx, cursor)
 	for _, u := range all {
 		r := reply{cursor: u.cursor()}
@@ -114,7 +114,9 @@ func (t telegram) receive(ctx context.Context, cursor string) (replies []reply, 
 			// This only stops the button's spinner.
 			go t.call(ctx, "answerCallbackQuery", object{"callback_query_id": b.ID}, 0, nil) //nolint:errcheck // as it says
 		}
-		replies = append(replies, r)
+		if err := take(r); err != nil {
+			return err
+		}
 	}
-	return replies, err
+	return err
 }

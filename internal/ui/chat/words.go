@@ -26,28 +26,47 @@ const (
 func messageOf(n ops.News) message {
 	switch {
 	case n.Question != nil:
-		return questionOf(n)
+		return message{title: "a question from " + n.Run, text: questionText(*n.Question), choices: labelsOf(*n.Question)}
 	case n.Ending != nil:
-		return message{title: n.Ending.Headline(), text: describe(*n.Ending)}
+		return message{title: n.Ending.Headline(), text: pullLine(n.Ending.Pull) + describe(n.Ending.Status)}
+	case n.Entry != nil && n.Entry.State == stored.Done:
+		return message{title: n.Entry.ID + " is done", text: pullLine(n.Entry.Pull) + describeEntry(*n.Entry)}
 	case n.Entry != nil:
-		return message{title: n.Entry.ID + " is " + string(n.Entry.State), text: describeEntry(*n.Entry)}
+		return message{title: n.Entry.ID + " has failed", text: describeEntry(*n.Entry)}
 	case n.Queue != nil:
 		return message{title: "the queue has ended (" + string(n.Queue.Reason) + ")", text: console.Tally(n.Queue.Queue)}
 	}
 	return message{}
 }
 
-// questionOf shortens a long question, so that its choices still fit.
-func questionOf(n ops.News) message {
-	const labelWidth = 40
-	q, m := n.Question.Question, message{title: "a question from " + n.Run}
+// questionText shortens a long question, so that its choices still fit.
+func questionText(q ops.Asked) string {
 	q.Text, q.Choices = clip(q.Text, mostText*2/3), slices.Clone(q.Choices)
 	for i, choice := range q.Choices {
-		q.Choices[i].Description = plain.Line(choice.Description, lineWidth)
-		m.choices = append(m.choices, plain.Line(fmt.Sprint(i+1, ". ", choice.Topic), labelWidth))
+		q.Choices[i].Description = oneLine(choice.Description)
 	}
-	m.text = console.Question(q)
-	return m
+	return console.Question(q.Question)
+}
+
+func labelsOf(q ops.Asked) (labels []string) {
+	const width = 40
+	for i, choice := range q.Choices {
+		labels = append(labels, plain.Line(fmt.Sprint(i+1, ". ", choice.Topic), width))
+	}
+	return labels
+}
+
+// pullLine is "" for work that was to have no pull request.
+func pullLine(p *stored.Pull) string {
+	switch {
+	case p == nil:
+		return ""
+	case p.Trouble != "" || p.URL == "":
+		return strings.TrimSuffix("PR: not delivered; "+ownWords(p.Trouble), "; ") + "\n"
+	case p.Draft:
+		return "PR: " + p.URL + " (a draft)\n"
+	}
+	return "PR: " + p.URL + "\n"
 }
 
 // describe is `ralph status`, less whatever may quote an agent or a test.
@@ -68,10 +87,13 @@ func describe(s report.Status) string {
 	return strings.Join(lines, "\n")
 }
 
-// ownWords cuts a reason where it would begin to quote output.
+// ownWords cuts a reason where it would begin to quote output, or to lead up to that.
 func ownWords(reason string) string {
 	reason, _, _ = strings.Cut(reason, "\n")
-	reason, _, _ = strings.Cut(reason, ": ")
+	reason, _, quotes := strings.Cut(reason, ": ")
+	if lead := strings.LastIndex(reason, "; "); quotes && lead > 0 {
+		return reason[:lead]
+	}
 	return reason
 }
 
@@ -90,18 +112,21 @@ func describeEntry(e ops.Entry) string {
 		add("Why", ownWords(e.Reason))
 	}
 	add("Cost", history.Totals{CostUSD: e.CostUSD}.Cost())
-	if e.Pull != nil {
-		add("PR", cmp.Or(e.Pull.URL, ownWords(e.Pull.Trouble)))
-	}
 	add("Next", e.Next)
 	return strings.Join(lines, "\n")
 }
 
-func queueLine(q ops.Queue) string {
+func describeQueue(q ops.Queue) string {
+	text := "The queue is not running: " + console.Tally(q) + "."
 	if q.Live {
-		return "The queue is running: " + console.Tally(q) + "."
+		text = "The queue is running: " + console.Tally(q) + "."
 	}
-	return "The queue is not running: " + console.Tally(q) + "."
+	for _, e := range q.Entries {
+		if e.State == stored.Waiting {
+			text += "\n" + e.ID + " waits: " + oneLine(e.Reason)
+		}
+	}
+	return text
 }
 
 func statusOf(run ops.Run) (string, error) {

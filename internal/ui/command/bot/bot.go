@@ -125,7 +125,7 @@ func daemonAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	defer chat.Open(phone, chat.Options{Warn: cmdline.Warn, Continues: true})()
+	defer chat.Open(ctx, phone, chat.Options{Warn: cmdline.Warn, Continues: true})()
 	err = cmdline.PrintPlain(c, "The phone is in touch with "+phone.Project()+" until Ctrl-C.\n")
 	<-ctx.Done()
 	return err

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ralph/ralph/internal/dev/forgetest"
 	"github.com/ralph/ralph/internal/dev/scenario"
 	"github.com/ralph/ralph/internal/dev/testkit"
 	"github.com/ralph/ralph/internal/store/job"
@@ -112,21 +113,21 @@ func TestNtfy(t *testing.T) {
 		run := p.start("run -H ask.yml")
 		first := phone.shows(1, `Which colour\?.*4\. blue.*Only the first three`)
 		first.buttons[0]()
-		second := phone.shows(2, `Which colour`)
+		second := phone.shows(2, `a question from`)
 		server.post(t, topic, "abcdef 2") // for another project
 		first.buttons[1]()
 		phone.shows(1, `no longer open`)
 		server.post(t, topic, strings.ToUpper(codeIn(second))+" 9")
-		phone.shows(1, `not one of the choices`)
-		server.post(t, topic, codeIn(second)+" 4 like the sea")
+		server.post(t, topic, codeIn(phone.shows(1, `does not answer it.*Which colour`))+" 4 like the sea")
 		p.succeeds(run)
 		p.Contains(p.Sh("cat ~/chosen"), "blue", "like the sea")
 		phone.count(1, `my café: completed`)
 		phone.count(1, `no longer open`)
+		phone.count(1, `→ blue like the sea\nAnswered\.$`)
 		p.Sh("ralph run -H ask.yml --dry-run >> ~/log")
 		// A run that a test suite starts has no phone.
 		p.Exits(4, job.RootVar+"=$HOME ralph run -H ask.yml")
-		phone.count(2, `Which colour`)
+		phone.count(2, `a question from`)
 		p.keeps(topic)
 	})
 
@@ -136,9 +137,10 @@ func TestNtfy(t *testing.T) {
 		p.Contains(p.Sh("ralph bot status"), "an authenticated topic")
 		p.Sh("ralph run -H ask.yml --background")
 		t.Cleanup(func() { _ = p.Command("ralph stop --now").Run() })
+		pid := strings.TrimSpace(p.Sh(`sed 's/.*"pid":\([0-9]*\).*/\1/' .git/ralph/holder`))
 		phone.shows(1, `Which colour`).buttons[2]()
-		phone.shows(1, `my café: completed`)
-		p.Await(`grep -q '@[0-9]*":' .git/ralph/phone/*/told.json`)
+		p.Await("! ps -o stat= -p " + pid + " | grep -qv Z")
+		phone.count(1, `my café: completed`)
 		p.keeps(server.token)
 	})
 
@@ -183,7 +185,7 @@ func TestNtfy(t *testing.T) {
 		p.Check(daemon.Process.Signal(syscall.SIGTERM))
 		p.succeeds(daemon)
 		phone.count(1, `tests failed with exit status 1`)
-		phone.count(1, `Which colour`)
+		phone.count(1, `a question from`)
 		phone.count(1, `my café: completed`)
 		phone.count(0, `RAWOUTPUT`)
 		p.keeps(topic)
@@ -228,13 +230,13 @@ func TestTelegram(t *testing.T) {
 		p.Contains(p.Sh("ralph bot status; ralph bot test Hello; ! grep hush ~/.ralph/telegram.json"), "obeys the chat 7")
 		me.shows(1, "Hello")
 
+		me.sendAt(time.Now().Add(-time.Minute), "/stop @earlier", nil)
 		run := p.start("run -H ask.yml")
 		question := me.shows(1, `Which colour`)
+		me.shows(1, "nothing was done: /stop @earlier")
 		stranger.tap(question.raw)
 		stranger.replyTo(question, "blue")
 		stranger.say("/stop")
-		me.sendAt(time.Now().Add(-time.Hour), "/stop", nil)
-		me.shows(1, "nothing was done: /stop")
 		question.buttons[2]()
 		p.succeeds(run)
 		p.Contains(p.Sh("cat ~/chosen"), "green")
@@ -273,6 +275,7 @@ func TestTelegram(t *testing.T) {
 		question := me.shows(1, `Which colour`)
 		p.succeeds(p.start("run -H agent.yml"))
 		p.Contains(p.Sh("cat ~/prompt"), "Nobody answered within")
+		me.shows(1, "the agent decides: Which wood")
 		question.buttons[1]()
 		p.succeeds(holder)
 		p.Contains(p.Sh("cat ~/chosen"), "red")
@@ -281,6 +284,7 @@ func TestTelegram(t *testing.T) {
 	t.Run("a run takes the bridge over", func(t *testing.T) {
 		p, me := paired(t, "")
 		daemon := p.start("bot daemon")
+		p.Await("grep -q 'in touch' ~/log")
 		me.say("/status")
 		me.shows(1, "Nothing has run")
 		p.Contains(p.Exits(1, "ralph bot onboard --chat-id 8"), "is using this bot")
@@ -290,7 +294,7 @@ func TestTelegram(t *testing.T) {
 		p.succeeds(daemon)
 		me.replyTo(question, "2")
 		p.succeeds(run)
-		me.count(1, `Which colour`)
+		me.count(1, `a question from`)
 		me.count(1, `my café: completed`)
 	})
 
@@ -308,7 +312,7 @@ func TestTelegram(t *testing.T) {
 		me.shows(1, "Is it up")
 		p.Await("ralph queue list | grep -q '1 waiting'")
 		me.say("/status")
-		me.shows(1, "The queue is running: 1 waiting")
+		me.shows(1, "The queue is running: 1 waiting.*shed waits: .*Is it up$")
 		me.say("/tasks")
 		me.shows(1, "0 of 2 done.*north: .*south: ")
 		me.say("/stop")
@@ -316,11 +320,31 @@ func TestTelegram(t *testing.T) {
 		_ = queue.Wait()
 	})
 
-	t.Run("a bot serves one project", func(t *testing.T) {
+	t.Run("a bot serves one project, and its token one server", func(t *testing.T) {
 		p, me := paired(t, "")
+		p.Contains(p.Exits(1, "RALPH_TELEGRAM_API_URL="+nowhere()+" ralph bot onboard --chat-id 7"), "the bot has no token")
 		p.Contains(p.Sh("git init -q ../other; cd ../other; ralph bot onboard --chat-id 7 --token "+me.token), "my café has it no more")
 		p.Contains(p.Exits(1, "ralph bot status"), "no chat is paired")
 	})
+}
+
+func TestAnEndingHasItsPullRequest(t *testing.T) {
+	phone, topic := startInbox(t)
+	p, site := newProject(t, nowhere(), "notify: {ntfy: '"+topic+"'}"), forgetest.GitHub(t)
+	p.Env = append(p.Env, site.TokenVar+"="+site.Token)
+	p.Sh(`echo 'forge: {kind: github}' >> ralph.yml; cp PROMPT.md shed.md
+		sed 's/command: .*\], ok/command: "echo wall >> shed.txt", ok/' fail.yml > build.yml
+		git add -A; git commit -qm Build; git remote add origin ` + site.Remote() + `; git push -q ` + site.RemoteOf(forgetest.Owner) + ` main`)
+	site.Intercept(forgetest.Failing(http.StatusForbidden, "POST /api/v3/repos/"+site.Repo+"/pulls"))
+	p.Exits(1, "ralph run --pr -H build.yml")
+	p.Sh("git switch -q main; ralph queue add shed.md -H build.yml; ! ralph queue run --pr; git switch -q -")
+	phone.count(1, `completed\nPR: not delivered`)
+	phone.count(1, `shed is done\nPR: not delivered`)
+	site.Intercept(nil)
+	p.Sh("ralph run --continue; git switch -q main; ralph queue run --pr")
+	phone.count(1, `completed\nPR: http\S+/1 \(a draft\)\n`)
+	phone.count(1, `shed is done\nPR: http\S+/2 \(a draft\)\n`)
+	phone.count(4, `PR: `)
 }
 
 func TestAnUnpairedBotOnlyWarns(t *testing.T) {

@@ -7,11 +7,13 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -156,6 +158,27 @@ func (n ntfyServer) screen(t *testing.T, topic string) screen {
 		}
 		return notes
 	}}
+}
+
+// startInbox stands in for an ntfy that only takes messages, and returns a topic's URL.
+func startInbox(t *testing.T) (screen, string) {
+	var mu sync.Mutex
+	var notes []note
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		var m struct{ Title, Message string }
+		if err := json.NewDecoder(r.Body).Decode(&m); err != nil {
+			t.Error(err)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		notes = append(notes, note{text: m.Title + "\n" + m.Message})
+	}))
+	t.Cleanup(server.Close)
+	return screen{t, func() []note {
+		mu.Lock()
+		defer mu.Unlock()
+		return notes
+	}}, server.URL + "/open"
 }
 
 // startTelegram runs npm's telegram-test-api, which `make telegram` installs.

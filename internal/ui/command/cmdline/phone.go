@@ -1,6 +1,8 @@
 package cmdline
 
 import (
+	"context"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/ops"
@@ -8,9 +10,9 @@ import (
 )
 
 // OpenPhone keeps a phone in touch with the project beside a command's own work, until hangUp.
-func OpenPhone(c *cli.Context, phone ops.Phone) (hangUp func()) {
+func OpenPhone(ctx context.Context, c *cli.Context, phone ops.Phone) (hangUp func()) {
 	WarnOfPhone(c, phone)
-	return chat.Open(phone, chat.Options{Warn: Warn})
+	return chat.Open(ctx, phone, chat.Options{Warn: Warn})
 }
 
 // WarnOfPhone prints what is amiss in its settings.

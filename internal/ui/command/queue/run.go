@@ -81,7 +81,7 @@ func runHere(c *cli.Context, caller ops.Caller, request ops.QueueRequest, v *vie
 	ctx, stop := cmdline.Interruptible(c.Context)
 	defer stop()
 	phone := caller.QueuePhone()
-	defer cmdline.OpenPhone(c, phone)()
+	defer cmdline.OpenPhone(ctx, c, phone)()
 	v.request, request.Wait = request, request.Wait || phone.Answers()
 	outcome, err := caller.RunQueue(ctx, request, v)
 	if err != nil {

@@ -1,0 +1,36 @@
+package chat
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestATopicThatSendsAllItHasRepeatsNoAnswer(t *testing.T) {
+	const stream = `{"event": "open", "time": 30}
+		{"event": "message", "id": "old", "time": 10, "message": "abcdef 1"}
+		{"event": "message", "id": "ours", "time": 20, "title": "shed", "message": "Choose 2"}
+		{"event": "message", "id": "new", "time": 20, "message": "K7F2AB 2 but blue"}`
+	var got []reply
+	_ = readTopic(json.NewDecoder(strings.NewReader(stream)), 20, func(r reply) error {
+		got = append(got, r)
+		return nil
+	})
+	want := []reply{{cursor: "ours 20", shared: true}, {cursor: "new 20", code: "k7f2ab", text: "2 but blue", shared: true}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestOwnWords(t *testing.T) {
+	for reason, want := range map[string]string{
+		"builder failed 5 tries; the last: RAW; MORE: RAW": "builder failed 5 tries",
+		"tests failed with exit status 1\nRAW":             "tests failed with exit status 1",
+		"one step is taken; next is critic":                "one step is taken; next is critic",
+	} {
+		if got := ownWords(reason); got != want {
+			t.Errorf("%q gives %q", reason, got)
+		}
+	}
+}
