@@ -139,8 +139,9 @@ func TestNtfy(t *testing.T) {
 		t.Cleanup(func() { _ = p.Command("ralph stop --now").Run() })
 		pid := strings.TrimSpace(p.Sh(`sed 's/.*"pid":\([0-9]*\).*/\1/' .git/ralph/holder`))
 		phone.shows(1, `Which colour`).buttons[2]()
+		phone.shows(1, `my café: completed`)
+		// It would write to the folder that the test then removes.
 		p.Await("! ps -o stat= -p " + pid + " | grep -qv Z")
-		phone.count(1, `my café: completed`)
 		p.keeps(server.token)
 	})
 
