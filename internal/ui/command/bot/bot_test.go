@@ -249,7 +249,7 @@ func TestTelegram(t *testing.T) {
 		p, me := paired(t, "checkin_interval_seconds: 1")
 		p.Env = append(p.Env, "RALPH_TELEGRAM_BOT_TOKEN="+me.token)
 		run := p.start("run -H agent.yml")
-		question := me.shows(1, `Which wood`)
+		question := me.shows(1, `a question from.*Which wood`) // a check-in may quote it first
 		me.say("Use screws")
 		me.shows(1, "a question is still open")
 		me.say("@primary Mind the cat")
