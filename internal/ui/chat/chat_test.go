@@ -2,9 +2,14 @@ package chat
 
 import (
 	"encoding/json"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+
+	"github.com/ralph/ralph/internal/ops"
 )
 
 func TestATopicThatSendsAllItHasRepeatsNoAnswer(t *testing.T) {
@@ -20,6 +25,21 @@ func TestATopicThatSendsAllItHasRepeatsNoAnswer(t *testing.T) {
 	want := []reply{{cursor: "ours 20", shared: true}, {cursor: "new 20", code: "k7f2ab", text: "2 but blue", shared: true}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestATopicThatLetsAStrangerInOnceIsClosed(t *testing.T) {
+	for admitted, want := range map[int32]bool{0: true, 1: true, 100: false} {
+		var calls atomic.Int32
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Authorization") == "" && calls.Add(1) > admitted {
+				w.WriteHeader(http.StatusForbidden)
+			}
+		}))
+		t.Cleanup(server.Close)
+		if got, err := (ntfy{ops.Topic{Server: server.URL, Name: "shed", Token: "tk"}}).closed(t.Context()); got != want || err != nil {
+			t.Errorf("with %d let in: %v, %v", admitted, got, err)
+		}
 	}
 }
 

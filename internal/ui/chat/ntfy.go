@@ -41,6 +41,10 @@ func (n ntfy) closed(ctx context.Context) (bool, error) {
 	stranger := n.poll()
 	stranger.bearer = ""
 	err := stranger.do(ctx, nil)
+	if err == nil {
+		// ntfy may take a request for that of a user who calls from the same address just then.
+		err = stranger.do(ctx, nil)
+	}
 	if r, ok := errors.AsType[*refusal](err); ok && (r.status == http.StatusUnauthorized || r.status == http.StatusForbidden) {
 		return true, nil
 	}

@@ -126,8 +126,10 @@ func startNtfy(t *testing.T) ntfyServer {
 	}
 	url := serve(t, address, ntfy("serve"))
 	var said []byte
-	for _, args := range [][]string{{"user", "add", "me"}, {"access", "everyone", "closed", "deny"}, {"access", "me", "closed", "rw"}, {"token", "add", "me"}} {
+	// Without a tier, ntfy now and then mixes a user up with a stranger at the same address.
+	for _, line := range []string{"user add me", "tier add own", "user change-tier me own", "access everyone closed deny", "access me closed rw", "token add me"} {
 		var err error
+		args := strings.Fields(line)
 		if said, err = ntfy(args[0], args[1:]...).CombinedOutput(); err != nil {
 			t.Fatalf("ntfy %v: %v: %s", args, err, said)
 		}
