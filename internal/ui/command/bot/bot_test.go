@@ -296,6 +296,7 @@ func TestTelegram(t *testing.T) {
 		me.replyTo(question, "2")
 		p.succeeds(run)
 		me.count(1, `a question from`)
+		me.count(1, `Nothing has run|nothing was done|State: waiting`) // the run read on from where the daemon was
 		me.count(1, `my café: completed`)
 	})
 

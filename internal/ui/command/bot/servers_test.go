@@ -188,7 +188,15 @@ func startTelegram(t *testing.T) string {
 	node, module, address := testkit.Need(t, "node"), os.Getenv("RALPH_TEST_TELEGRAM"), freeAddress()
 	testkit.NeedFile(t, module)
 	host, port, _ := strings.Cut(address, ":")
-	const script = `const [, from, host, port] = process.argv; new (require(from))({host, port: +port, storeTimeout: 3600}).start()`
+	// It forgets an update once anyone has asked, even a reader that is gone. Telegram goes by the offset.
+	const script = `const [, from, host, port] = process.argv, Server = require(from)
+		const server = new Server({host, port: +port, storeTimeout: 3600}), {response} = server.webServer, {json} = response
+		server.getUpdates = token => server.storage.userMessages.filter(u => u.botToken == token).map(Server.formatUpdate)
+		response.json = function (body) {
+			if (this.req.path.endsWith('/getUpdates')) body.result = body.result.filter(u => u.update_id >= this.req.body.offset)
+			return json.call(this, body)
+		}
+		server.start()`
 	return serve(t, address, exec.Command(node, "-e", script, module, host, port))
 }
 
