@@ -124,7 +124,7 @@ func (r *lookRound) tree(tree *workspace.Workspace, entry *stored.Entry) {
 // sight spends at most a twentieth of the time on replays of a live run, however long its journal is.
 func (r *lookRound) sight(run workspace.Run, key string, live, withEnding bool) *sighting {
 	const thrift = 20
-	s, stamp := r.runs[run.ID], fmt.Sprint(key, live, withEnding, len(run.Inbox().Messages()))
+	s, stamp := r.runs[run.ID], fmt.Sprint(key, withEnding, stampOf(run, live))
 	if began := time.Now(); s == nil || s.stamp != stamp && (!live || began.After(s.rest)) {
 		s = &sighting{stamp: stamp}
 		if !s.replay(r.phone.Caller, run.ID, key, live, withEnding) {

@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"os"
 	"slices"
 	"time"
 
@@ -11,25 +10,6 @@ import (
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/view/report"
 )
-
-// A Stamp is cheap to take, and differs once there is more to read of a run.
-type Stamp struct {
-	length, written, listed int64
-	messages                int
-	live                    bool
-}
-
-// Stamp takes one.
-func (r Run) Stamp() Stamp {
-	s := Stamp{live: r.Live(), messages: len(r.Inbox().Messages())}
-	if info, err := os.Stat(r.Journal()); err == nil {
-		s.length, s.written = info.Size(), info.ModTime().UnixNano()
-	}
-	if info, err := os.Stat(r.Dir); err == nil {
-		s.listed = info.ModTime().UnixNano()
-	}
-	return s
-}
 
 // An Overview is all that goes on in a checkout.
 type Overview struct {
