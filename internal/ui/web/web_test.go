@@ -48,6 +48,7 @@ func TestReadersShareOneSourceWhileAnyIsLeft(t *testing.T) {
 			leave()
 			time.Sleep(time.Minute)
 		}
+		synctest.Wait()
 		if running.Load() != 0 || len(all.open) != 0 {
 			t.Errorf("%d sources and %d feeds are left", running.Load(), len(all.open))
 		}
