@@ -26,10 +26,7 @@ const (
 func eachResumingAgent(t *testing.T, test func(t *testing.T, cli string)) {
 	needMainAgents(t)
 	for _, a := range []agent{claude, codex, opencode} {
-		t.Run(a.name, func(t *testing.T) {
-			t.Parallel()
-			test(t, a.name)
-		})
+		t.Run(a.name, func(t *testing.T) { test(t, a.name) })
 	}
 }
 
@@ -98,7 +95,7 @@ func TestATurnThatForgotToEmitIsResumed(t *testing.T) {
 }
 
 // killed returns a run that was killed in its second command.
-// From then on the model completes it.
+// From then on the model completes it. It leaves orphans, so its test must run alone.
 func killed(t *testing.T, cli string) *rig {
 	var later atomic.Bool
 	var sent bool
@@ -123,7 +120,6 @@ func killed(t *testing.T, cli string) *rig {
 }
 
 func TestAKilledTurnIsResumedWithNewGuidance(t *testing.T) {
-	t.Parallel()
 	eachResumingAgent(t, func(t *testing.T, cli string) {
 		r := killed(t, cli)
 		r.must("ralph", "emit", "human.guidance", "Use brass screws")
@@ -139,7 +135,6 @@ func TestAKilledTurnIsResumedWithNewGuidance(t *testing.T) {
 }
 
 func TestATurnWhoseConversationIsGoneStartsAfresh(t *testing.T) {
-	t.Parallel()
 	stores := map[string]string{"claude": ".claude/projects", "codex": ".codex/sessions", "opencode": ".local/share/opencode"}
 	eachResumingAgent(t, func(t *testing.T, cli string) {
 		r := killed(t, cli)

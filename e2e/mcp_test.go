@@ -15,6 +15,7 @@ import (
 )
 
 // outlast completes a run only after the server that started it has gone.
+// That makes the run an orphan, so its test must run alone.
 const outlast = `until test -e "$HOME/server-gone"; do sleep 0.1; done; ralph emit LOOP_COMPLETE "the shed is built"`
 
 func wantBuilt(t *testing.T, report gjson.Result) {
@@ -26,7 +27,6 @@ func wantBuilt(t *testing.T, report gjson.Result) {
 
 func TestMCPWithNpmsClient(t *testing.T) {
 	needMainAgents(t)
-	t.Parallel()
 	r := newRig(t, nil)
 	r.write("ralph.yml", oneHat+"cli: {backend: custom, command: sh, args: [-c, '"+outlast+"']}\n")
 	r.env = append(r.env, "NODE_PATH="+filepath.Join(tools, "mcp-client", "node_modules"))
@@ -63,7 +63,6 @@ func handOver(request modelserver.Request) modelserver.Reply {
 
 func TestMCPWithClaude(t *testing.T) {
 	needMainAgents(t)
-	t.Parallel()
 	r := newRig(t, handOver)
 	r.write("ralph.yml", oneHat)
 	said := r.must("sh", "-ec", `claude mcp add ralph -- ralph mcp serve >&2

@@ -79,6 +79,7 @@ func (o *output) shows(patterns ...string) {
 }
 
 // ralph runs the binary, which must exit with status and leave nothing running.
+// The orphans of a parallel test would count, since this one process adopts them all.
 func (r *rig) ralph(ctx context.Context, status int, args ...string) *output {
 	r.t.Helper()
 	out := &output{t: r.t, watch: r.watch}
