@@ -25,7 +25,7 @@ import (
 // Main runs the command that args name, and returns the exit status.
 func Main(version string, args []string) int {
 	ops.WithholdPhoneTokens()
-	app := NewApp(version)
+	app := appFor(version, args)
 	equip(app.Commands, append([]string{defaultCommand}, args...))
 	args, err := normalize(app, args)
 	if err == nil {
@@ -37,10 +37,63 @@ func Main(version string, args []string) int {
 	return 0
 }
 
+// appFor spares `ralph emit`, which runs in every turn, the making of the other commands.
+func appFor(version string, args []string) *cli.App {
+	if len(args) > 1 && args[1] == "emit" {
+		return appWith(version, steer.EmitCommand())
+	}
+	return NewApp(version)
+}
+
 // NewApp returns the tree of commands and flags.
 func NewApp(version string) *cli.App {
+	app := appWith(version,
+		run.Command(),
+		queue.Command(),
+		setup.DemoCommand(),
+		setup.InitCommand(),
+		setup.PlanCommand(),
+		judge.ProveCommand(),
+		check.PreflightCommand(),
+		author.WorkflowsCommand(),
+		check.DoctorCommand(),
+		author.HatsCommand(),
+		check.TestCommand(),
+		views.StatusCommand(),
+		run.WaitCommand(),
+		views.LogsCommand(),
+		views.ReportCommand(),
+		steer.RewindCommand(),
+		loops.CleanCommand(),
+		views.EventsCommand(),
+		loops.Command(),
+		steer.AnswerCommand(),
+		steer.GuidanceCommand(),
+		steer.AmendCommand(),
+		steer.RetryCommand(),
+		run.TUICommand(),
+		web.Command(),
+		mcp.Command(),
+		bot.Command(),
+		steer.StopCommand(),
+		steer.PauseCommand(),
+		run.ResumeCommand(),
+		check.HooksCommand(),
+		completionsCommand(),
+		completeWordsCommand(),
+		steer.EmitCommand(),
+		steer.WaveCommand(),
+		author.SchemaCommand(),
+		tools.Command(),
+		scriptCommand(),
+	)
+	addLacking(app)
+	return app
+}
+
+func appWith(version string, commands ...*cli.Command) *cli.App {
 	cli.VersionFlag = &cli.BoolFlag{Name: "version", Aliases: []string{"V"}, Usage: "print the version", DisableDefaultText: true}
-	app := &cli.App{
+	return &cli.App{
 		Name:                      "ralph",
 		Usage:                     "keep coding agents working on a spec until it is proved done",
 		Description:               cmdline.Examples("ralph demo", "ralph init", "ralph run -H hats/greenfield.yml -P requirements.md"),
@@ -49,47 +102,6 @@ func NewApp(version string) *cli.App {
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              usageError,
-		Commands: []*cli.Command{
-			run.Command(),
-			queue.Command(),
-			setup.DemoCommand(),
-			setup.InitCommand(),
-			setup.PlanCommand(),
-			judge.ProveCommand(),
-			check.PreflightCommand(),
-			author.WorkflowsCommand(),
-			check.DoctorCommand(),
-			author.HatsCommand(),
-			check.TestCommand(),
-			views.StatusCommand(),
-			run.WaitCommand(),
-			views.LogsCommand(),
-			views.ReportCommand(),
-			steer.RewindCommand(),
-			loops.CleanCommand(),
-			views.EventsCommand(),
-			loops.Command(),
-			steer.AnswerCommand(),
-			steer.GuidanceCommand(),
-			steer.AmendCommand(),
-			steer.RetryCommand(),
-			run.TUICommand(),
-			web.Command(),
-			mcp.Command(),
-			bot.Command(),
-			steer.StopCommand(),
-			steer.PauseCommand(),
-			run.ResumeCommand(),
-			check.HooksCommand(),
-			completionsCommand(),
-			completeWordsCommand(),
-			steer.EmitCommand(),
-			steer.WaveCommand(),
-			author.SchemaCommand(),
-			tools.Command(),
-			scriptCommand(),
-		},
+		Commands:                  commands,
 	}
-	addLacking(app)
-	return app
 }
