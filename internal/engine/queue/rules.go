@@ -125,14 +125,12 @@ func Halt(q *stored.Queue, until, now time.Time) *eventloop.Ending {
 	case q.Stop != "":
 		return &eventloop.Ending{Reason: eventloop.Interrupted, Detail: stoppedDetail}
 	case q.MaxCostUSD > 0 && spent+hair >= q.MaxCostUSD:
-		return &eventloop.Ending{Reason: eventloop.MaxCost, Detail: fmt.Sprintf("the queue has spent %s, and its limit is %s", dollars(spent), dollars(q.MaxCostUSD))}
+		return &eventloop.Ending{Reason: eventloop.MaxCost, Detail: fmt.Sprintf("the queue has spent %s, and its limit is %s", history.Dollars(spent), history.Dollars(q.MaxCostUSD))}
 	case !until.IsZero() && !now.Before(until):
 		return &eventloop.Ending{Reason: eventloop.Deadline, Detail: "the time that --until gave has come"}
 	}
 	return nil
 }
-
-func dollars(amount float64) string { return history.Totals{CostUSD: amount}.Cost() }
 
 const stoppedDetail = "the queue was stopped"
 

@@ -111,7 +111,7 @@ func describeEntry(e ops.Entry) string {
 	} else {
 		add("Why", ownWords(e.Reason))
 	}
-	add("Cost", history.Totals{CostUSD: e.CostUSD}.Cost())
+	add("Cost", history.Dollars(e.CostUSD))
 	add("Next", e.Next)
 	return strings.Join(lines, "\n")
 }

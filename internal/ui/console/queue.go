@@ -24,9 +24,9 @@ func Tally(q ops.Queue) string {
 	if len(counts) == 0 {
 		counts = []string{"no entries"}
 	}
-	text := strings.Join(counts, ", ") + "; " + history.Totals{CostUSD: q.SpentUSD}.Cost() + " spent"
+	text := strings.Join(counts, ", ") + "; " + history.Dollars(q.SpentUSD) + " spent"
 	if q.MaxCostUSD > 0 {
-		text += " of " + history.Totals{CostUSD: q.MaxCostUSD}.Cost()
+		text += " of " + history.Dollars(q.MaxCostUSD)
 	}
 	return text
 }

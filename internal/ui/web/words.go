@@ -24,7 +24,7 @@ func parseTemplates() (*template.Template, error) {
 	}
 	return page.Funcs(template.FuncMap{
 		"whole": plain.Text, "sentence": sentence, "words": words, "count": phrase.Count, "span": span, "when": when,
-		"dollars": dollars, "runAddress": runAddress, "title": title, "sides": sidesOf, "firstLine": firstLine, "laterLines": laterLines,
+		"dollars": history.Dollars, "runAddress": runAddress, "title": title, "sides": sidesOf, "firstLine": firstLine, "laterLines": laterLines,
 	}).ParseFS(assets, "pages/*.html")
 }
 
@@ -67,8 +67,6 @@ func span(d time.Duration) string {
 
 // when keeps a date on one line.
 func when(t time.Time) string { return t.Local().Format("2\u00a0Jan\u00a015:04") }
-
-func dollars(amount float64) string { return history.Totals{CostUSD: amount}.Cost() }
 
 // withoutCommand drops from the console's words the command to type next, since a page has a button.
 func withoutCommand(words string) string {

@@ -35,12 +35,17 @@ func (t *Totals) Add(step journal.Step) {
 // Tokens returns the count of every kind.
 func (t Totals) Tokens() int64 { return t.InputTokens + t.CachedTokens + t.OutputTokens }
 
+// Dollars gives an amount for a person to read.
+func Dollars(amount float64) string {
+	if amount > 0 && amount < 0.1 {
+		return fmt.Sprintf("$%.4f", amount)
+	}
+	return fmt.Sprintf("$%.2f", amount)
+}
+
 // Cost returns the cost for a person to read, with what is uncertain about it.
 func (t Totals) Cost() string {
-	text := fmt.Sprintf("$%.2f", t.CostUSD)
-	if t.CostUSD > 0 && t.CostUSD < 0.1 {
-		text = fmt.Sprintf("$%.4f", t.CostUSD)
-	}
+	text := Dollars(t.CostUSD)
 	if t.Estimated {
 		text += " (estimate)"
 	}

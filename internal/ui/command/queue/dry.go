@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 func dryRun(c *cli.Context, request ops.QueueRequest) error {
@@ -48,9 +49,9 @@ func estimate(p ops.QueuePreview, request ops.QueueRequest) string {
 	if p.Runs == 0 {
 		return "There is no estimate, since this project has no completed run.\n"
 	}
-	text := fmt.Sprintf("Estimate, from %s: about %s and %s.\n", phrase.Count(p.Runs, "past run"), dollars(p.CostUSD), phrase.Duration(p.Time))
+	text := fmt.Sprintf("Estimate, from %s: about %s and %s.\n", phrase.Count(p.Runs, "past run"), history.Dollars(p.CostUSD), phrase.Duration(p.Time))
 	if p.MaxCostUSD > 0 && p.SpentUSD+p.CostUSD > p.MaxCostUSD {
-		text += fmt.Sprintf("That is more than the %s which --max-cost leaves.\n", dollars(max(0, p.MaxCostUSD-p.SpentUSD)))
+		text += fmt.Sprintf("That is more than the %s which --max-cost leaves.\n", history.Dollars(max(0, p.MaxCostUSD-p.SpentUSD)))
 	}
 	if !request.Until.IsZero() && time.Until(request.Until) < p.Time {
 		text += "That is longer than --until leaves.\n"

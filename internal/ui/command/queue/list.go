@@ -11,6 +11,7 @@ import (
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/console"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // A row is an entry in JSON, or in the table.
@@ -49,7 +50,7 @@ func listAction(c *cli.Context) error {
 		rows[i] = rowOf(e)
 	}
 	err = cmdline.PrintListing(c, rows, emptyQueue, []string{"ID", "STATE", "LEVEL", "COST", "SPEC", "REASON"}, func(r row) []string {
-		return []string{r.ID, string(r.State), cmp.Or(string(r.Level), "-"), dollars(r.CostUSD), r.Spec, cmp.Or(r.remark, "-")}
+		return []string{r.ID, string(r.State), cmp.Or(string(r.Level), "-"), history.Dollars(r.CostUSD), r.Spec, cmp.Or(r.remark, "-")}
 	})
 	if err != nil || cmdline.WantsJSON(c) || len(rows) == 0 {
 		return err

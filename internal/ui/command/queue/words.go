@@ -90,7 +90,7 @@ func account(e ops.Entry, more ...fact) string {
 		head += ", " + string(e.Proof.Level)
 	}
 	if e.CostUSD > 0 {
-		head += ", " + dollars(e.CostUSD)
+		head += ", " + history.Dollars(e.CostUSD)
 	}
 	text := head + indent(after("\n", e.Reason), "  ") + "\n"
 	for _, f := range slices.Concat(findings(e), more, whereabouts(e), []fact{{"Next", e.Next}}) {
@@ -135,8 +135,6 @@ func pullOf(e stored.Entry) string {
 	}
 	return e.Pull.URL
 }
-
-func dollars(amount float64) string { return history.Totals{CostUSD: amount}.Cost() }
 
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(text, "\n")

@@ -60,7 +60,7 @@ func describeRewind(run ops.Run, p *ops.RewindProposal) string {
 	}
 	lines = append(lines, "takes "+phrase.Count(p.Turns, "later iteration")+" out of the run")
 	if p.CostUSD > 0 {
-		lines[1] += ", and " + history.Totals{CostUSD: p.CostUSD}.Cost() + " out of its cost"
+		lines[1] += ", and " + history.Dollars(p.CostUSD) + " out of its cost"
 	}
 	if len(p.Paths) > 0 {
 		paths := strings.Join(cmdline.FirstN(p.Paths, mostPaths), ", ")
