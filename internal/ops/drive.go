@@ -6,7 +6,6 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/session"
 	"github.com/ralph/ralph/internal/store/journal"
-	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/view/history"
 )
@@ -111,10 +110,7 @@ func (s *Session) conclude(ctx context.Context, ending eventloop.Ending, left *L
 			return err
 		}
 	}
-	left.Parallel = *w.Parallel
-	if q, err := stored.Of(checkout).Read(); err == nil {
-		left.Entry = q.Entry(left.Name) != nil
-	}
+	left.Parallel, left.Entry = *w.Parallel, s.Run.Queued()
 	if state := left.Merge; state == workspace.Merged || state == workspace.Queued || state == workspace.Merging {
 		return nil
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/ralph/ralph/internal/engine/conclude"
 	"github.com/ralph/ralph/internal/engine/rewind"
 	"github.com/ralph/ralph/internal/view/report"
 )
@@ -49,13 +48,11 @@ func (r Run) Rewind(ctx context.Context, iteration int, confirm func(*RewindProp
 
 // saveReport does what every ending does. The caller holds the lock.
 func (r Run) saveReport() (next string, _ error) {
-	collector := report.NewCollector(report.SavedLength)
-	past, err := r.load(collector.Add)
+	collector, past, err := r.collect(report.SavedLength)
 	if err != nil {
 		return "", err
 	}
 	past.Live = false
-	conclude.AddTo(collector, r.Run)
 	saved := collector.Report(past, r.Workspace.Repo, time.Now())
 	return saved.Next, saved.Save(r.Workspace, r.Run)
 }

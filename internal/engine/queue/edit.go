@@ -155,12 +155,12 @@ func Next(e stored.Entry) string {
 }
 
 func afterDone(e stored.Entry) string {
-	switch p := e.Pull; {
+	switch {
 	case e.Proof != nil && e.Proof.Head == e.From:
 		return "ralph report --loop-id " + e.ID
 	case Undelivered(e):
 		return "ralph queue run --pr"
-	case p != nil && p.Number != 0:
+	case e.HasPull():
 		return ""
 	}
 	return "git merge " + e.Branch()
@@ -168,5 +168,5 @@ func afterDone(e stored.Entry) string {
 
 // Undelivered reports that an entry is done and meant for a pull request, which does not show it yet.
 func Undelivered(e stored.Entry) bool {
-	return e.State == stored.Done && e.Proof != nil && e.Pull != nil && e.Pull.Fate == "" && e.Pull.Head != e.Proof.Head
+	return e.State == stored.Done && e.Proof != nil && e.Pull != nil && e.Pull.Fate == "" && !e.Delivered()
 }
