@@ -65,3 +65,11 @@ func printable(r rune) rune {
 	}
 	return r
 }
+
+// Clip cuts a text that is longer than a number of bytes, and marks the cut.
+func Clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}

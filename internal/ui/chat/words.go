@@ -180,8 +180,5 @@ func (l *lastBytes) Write(data []byte) (int, error) {
 
 // clip makes text plain, and cuts it to a number of bytes.
 func clip(text string, most int) string {
-	if text = strings.TrimSpace(plain.Text(text)); len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
+	return plain.Clip(strings.TrimSpace(plain.Text(text)), most)
 }

@@ -14,7 +14,7 @@ import (
 
 // explain gives the command line's words, and then how a tool spells their cure.
 func (t tool) explain(err error) string {
-	text := cut(plain.Text(console.WithQuestion(err).Error()), pageSize)
+	text := plain.Clip(plain.Text(console.WithQuestion(err).Error()), pageSize)
 	_, notLive := errors.AsType[*ops.NotLiveError](err)
 	switch {
 	case errors.Is(err, ops.ErrAnswered):

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/ralph/ralph/internal/text/plain"
 )
 
 // pageSize is the most JSON in a reply, but for the fields below. It is about 6,000 tokens.
@@ -119,7 +121,7 @@ func (p *pager) addText(name, text string) {
 func abridge(value any, most int) any {
 	switch value := value.(type) {
 	case string:
-		return cut(value, most)
+		return plain.Clip(value, most)
 	case []any:
 		list := []any{}
 		for _, item := range value[:min(len(value), most)] {
@@ -134,13 +136,6 @@ func abridge(value any, most int) any {
 		return object
 	}
 	return value
-}
-
-func cut(text string, most int) string {
-	if len(text) > most {
-		return head(text, most) + "…"
-	}
-	return text
 }
 
 // head returns at most that many bytes, in whole characters.

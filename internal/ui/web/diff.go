@@ -77,9 +77,7 @@ func (f *diffFile) readHeader(text string) {
 }
 
 func (f *diffFile) readLine(text string) (line diffLine) {
-	if len(text) > longestLine {
-		text = strings.ToValidUTF8(text[:longestLine], "") + "…"
-	}
+	text = plain.Clip(text, longestLine)
 	line.Text = plain.Spelt(text)
 	switch cmp.Or(text, " ")[0] {
 	case '@':
