@@ -5,7 +5,6 @@ package charset
 
 import (
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -17,12 +16,7 @@ import (
 func decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
 // Decode returns valid UTF-8, with U+FFFD for each stray byte.
-func Decode(raw []byte) string {
-	if utf8.Valid(raw) { // which UTF-16's marks are not
-		return strings.TrimPrefix(string(raw), "\ufeff")
-	}
-	return runes.ReplaceIllFormed().String(Verbatim(raw))
-}
+func Decode(raw []byte) string { return runes.ReplaceIllFormed().String(Verbatim(raw)) }
 
 // Verbatim is Decode with the stray bytes left in, for text that is to be
 // compared, or edited and given to Rewrite.
