@@ -22,6 +22,11 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/web"
 )
 
+// The library has one version flag for all apps, and its -v is our --verbose.
+func init() {
+	cli.VersionFlag = &cli.BoolFlag{Name: "version", Aliases: []string{"V"}, Usage: "print the version", DisableDefaultText: true}
+}
+
 // Main runs the command that args name, and returns the exit status.
 func Main(version string, args []string) int {
 	ops.WithholdPhoneTokens()
@@ -92,7 +97,6 @@ func NewApp(version string) *cli.App {
 }
 
 func appWith(version string, commands ...*cli.Command) *cli.App {
-	cli.VersionFlag = &cli.BoolFlag{Name: "version", Aliases: []string{"V"}, Usage: "print the version", DisableDefaultText: true}
 	return &cli.App{
 		Name:                      "ralph",
 		Usage:                     "keep coding agents working on a spec until it is proved done",
