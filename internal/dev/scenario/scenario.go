@@ -65,18 +65,21 @@ func Params(t *testing.T, dir string) testscript.Params {
 			"scope":      cmdScope,
 		},
 		Condition: func(name string) (bool, error) {
+			if name == "all" {
+				return testkit.All(), nil
+			}
 			if name == "corpus" {
 				return os.Getenv(sharedVar) != "", nil
 			}
 			if name == "pip" {
-				return os.Getenv("RALPH_TEST_ALL") != "" || exec.Command("python3", "-c", "import setuptools, wheel, pip, pytest").Run() == nil, nil
+				return testkit.All() || exec.Command("python3", "-c", "import setuptools, wheel, pip, pytest").Run() == nil, nil
 			}
 			if slices.Contains([]string{"pytest", "vitest", "jest", "npm", "pnpm"}, name) {
 				_, err := exec.LookPath(name)
-				return err == nil || os.Getenv("RALPH_TEST_ALL") != "", nil
+				return err == nil || testkit.All(), nil
 			}
 			if name == "bwrap" {
-				return os.Getenv("RALPH_TEST_ALL") != "" && runtime.GOOS == "linux" ||
+				return testkit.All() && runtime.GOOS == "linux" ||
 					exec.Command("bwrap", "--ro-bind", "/", "/", "--proc", "/proc", "--unshare-pid", "true").Run() == nil, nil
 			}
 			return false, errors.New("unknown condition " + name)

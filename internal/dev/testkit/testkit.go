@@ -57,7 +57,7 @@ func NeedFile(t testing.TB, path string) {
 
 func needed(t testing.TB, lack error) {
 	t.Helper()
-	if lack != nil && os.Getenv("RALPH_TEST_ALL") == "" {
+	if lack != nil && !All() {
 		t.Skip(lack)
 	}
 	Check(t, lack)
