@@ -4,22 +4,11 @@ package command
 
 import (
 	"github.com/urfave/cli/v2"
+	"slices"
 
 	"github.com/ralph/ralph/internal/ops"
-	"github.com/ralph/ralph/internal/ui/command/author"
-	"github.com/ralph/ralph/internal/ui/command/bot"
-	"github.com/ralph/ralph/internal/ui/command/check"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
-	"github.com/ralph/ralph/internal/ui/command/judge"
-	"github.com/ralph/ralph/internal/ui/command/loops"
-	"github.com/ralph/ralph/internal/ui/command/mcp"
-	"github.com/ralph/ralph/internal/ui/command/queue"
-	"github.com/ralph/ralph/internal/ui/command/run"
-	"github.com/ralph/ralph/internal/ui/command/setup"
 	"github.com/ralph/ralph/internal/ui/command/steer"
-	"github.com/ralph/ralph/internal/ui/command/tools"
-	"github.com/ralph/ralph/internal/ui/command/views"
-	"github.com/ralph/ralph/internal/ui/command/web"
 )
 
 // The library has one version flag for all apps, and its -v is our --verbose.
@@ -52,46 +41,8 @@ func appFor(version string, args []string) *cli.App {
 
 // NewApp returns the tree of commands and flags.
 func NewApp(version string) *cli.App {
-	app := appWith(version,
-		run.Command(),
-		queue.Command(),
-		setup.DemoCommand(),
-		setup.InitCommand(),
-		setup.PlanCommand(),
-		judge.ProveCommand(),
-		check.PreflightCommand(),
-		author.WorkflowsCommand(),
-		check.DoctorCommand(),
-		author.HatsCommand(),
-		check.TestCommand(),
-		views.StatusCommand(),
-		run.WaitCommand(),
-		views.LogsCommand(),
-		views.ReportCommand(),
-		steer.RewindCommand(),
-		loops.CleanCommand(),
-		views.EventsCommand(),
-		loops.Command(),
-		steer.AnswerCommand(),
-		steer.GuidanceCommand(),
-		steer.AmendCommand(),
-		steer.RetryCommand(),
-		run.TUICommand(),
-		web.Command(),
-		mcp.Command(),
-		bot.Command(),
-		steer.StopCommand(),
-		steer.PauseCommand(),
-		run.ResumeCommand(),
-		check.HooksCommand(),
-		completionsCommand(),
-		completeWordsCommand(),
-		steer.EmitCommand(),
-		steer.WaveCommand(),
-		author.SchemaCommand(),
-		tools.Command(),
-		scriptCommand(),
-	)
+	app := appWith(version, append(slices.Concat(groups()...), completeWordsCommand(), scriptCommand())...)
+	app.CustomAppHelpTemplate = groupedHelp()
 	addLacking(app)
 	return app
 }

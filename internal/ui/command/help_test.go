@@ -29,3 +29,22 @@ func TestEveryCommandHasExamples(t *testing.T) {
 	}
 	visit([]string{"ralph"}, NewApp("").Commands)
 }
+
+func TestHelpListsEveryCommandInAGroup(t *testing.T) {
+	var help strings.Builder
+	app := NewApp("")
+	commands := app.VisibleCommands()
+	app.Writer = &help
+	if err := app.Run([]string{"ralph", "--help"}); err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range commands {
+		_, below, _ := strings.Cut(help.String(), "\n   "+command.Category+":")
+		if group, _, _ := strings.Cut(below, "\n\n"); !strings.Contains(group, "\n     "+command.Name+" ") {
+			t.Errorf("the help has %s in no group; add it to one in groups.go", command.Name)
+		}
+	}
+	if !strings.Contains(help.String(), "COMMANDS:\n   Start here:\n     demo ") {
+		t.Errorf("the help does not begin with a newcomer's commands:\n%s", &help)
+	}
+}

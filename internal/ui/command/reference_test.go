@@ -17,9 +17,10 @@ import (
 func TestReference(t *testing.T) {
 	app := NewApp("")
 	pages := template.Must(template.New("").Funcs(template.FuncMap{
-		"cell": strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`).Replace,
-		"code": func(s string) string { return "`" + strings.ReplaceAll(s, "|", `\|`) + "`" },
-		"roff": func(s string) string { return `\&` + roffEscapes.Replace(s) },
+		"upper": strings.ToUpper,
+		"cell":  strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`).Replace,
+		"code":  func(s string) string { return "`" + strings.ReplaceAll(s, "|", `\|`) + "`" },
+		"roff":  func(s string) string { return `\&` + roffEscapes.Replace(s) },
 	}).ParseGlob("testdata/reference/*.tmpl"))
 	manual := struct {
 		Usage    string
@@ -47,6 +48,8 @@ func TestReference(t *testing.T) {
 var roffEscapes = strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "`", `\(ga`, "…", "...")
 
 type commandEntry struct {
+	// Opens is the title of the group that begins with it, if one does.
+	Opens           string
 	Synopsis, Usage string
 	Examples        []string
 	Flags           []flagEntry
@@ -57,12 +60,16 @@ type commandEntry struct {
 type flagEntry struct{ Synopsis, Usage string }
 
 func commandEntries(parent string, commands []*cli.Command, global []cli.Flag) (entries []commandEntry) {
+	var group string
 	for _, c := range commands {
 		if c.Hidden {
 			continue
 		}
 		path := parent + " " + c.Name
 		entry := commandEntry{Synopsis: strings.TrimSpace(path + " " + c.ArgsUsage), Usage: c.Usage, Flags: flagEntries(c.Flags, global)}
+		if c.Category != group {
+			entry.Opens, group = c.Category, c.Category
+		}
 		_, shown, _ := strings.Cut(c.Description, cmdline.Examples())
 		entry.Examples = strings.Split(shown, "\n  ")
 		for _, sub := range commandEntries(path, c.Subcommands, global) {
