@@ -22,7 +22,7 @@ var (
 )
 
 func TestLinksResolve(t *testing.T) {
-	for _, page := range pages(t, "README.md", "docs", "examples") {
+	for _, page := range pages(t, "README.md", "CONTRIBUTING.md", "docs", "examples") {
 		for _, to := range links(t, page) {
 			if _, err := fs.Stat(repository, to.file); err != nil {
 				t.Errorf("%s links to %s, which does not exist", page, to.file)
