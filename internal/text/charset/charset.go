@@ -25,11 +25,26 @@ func Verbatim(raw []byte) string {
 	return string(text)
 }
 
-// Splice returns raw with only the bytes of Decode(raw)[start:end] replaced.
-func Splice(raw []byte, start, end int, with string) []byte {
-	old := Verbatim(raw)
-	offset := func(at int) int { return consumed(runes.ReplaceIllFormed(), []byte(old), at) }
-	return Rewrite(raw, old[:offset(start)]+with+old[offset(end):])
+// An Edit replaces Decode(raw)[Start:End] with Text.
+type Edit struct {
+	Start, End int
+	Text       string
+}
+
+// Splice returns raw with only the bytes of the edits replaced. They must be in order, and not overlap.
+func Splice(raw []byte, edits ...Edit) []byte {
+	mark := markOf(raw)
+	var reader transform.Transformer = runes.ReplaceIllFormed()
+	if wide := utf16ByMark[mark]; wide != nil {
+		reader = wide.NewDecoder()
+	}
+	edited, rest, at := []byte(mark), raw[len(mark):], 0
+	for _, e := range edits {
+		kept := consumed(reader, rest, e.Start-at)
+		edited = appendText(append(edited, rest[:kept]...), mark, e.Text)
+		rest, at = rest[kept+consumed(reader, rest[kept:], e.End-e.Start):], e.End
+	}
+	return append(edited, rest...)
 }
 
 // Rewrite returns text in the encoding of raw. What comes before its first
@@ -37,14 +52,20 @@ func Splice(raw []byte, start, end int, with string) []byte {
 func Rewrite(raw []byte, text string) []byte {
 	old := Verbatim(raw)
 	head, tail := commonEnds(old, text)
-	offset := func(at int) int { return consumed(decoder(), raw, at) }
-	before, changed, after := raw[:offset(head)], []byte(text[head:len(text)-tail]), raw[offset(len(old)-tail):]
-	if wide := utf16ByMark[string(raw[:offset(0)])]; wide != nil && len(changed) > 0 {
-		changed, _ = wide.NewEncoder().Bytes(changed)
+	before, after := raw[:consumed(decoder(), raw, head)], raw[consumed(decoder(), raw, len(old)-tail):]
+	return append(appendText(slices.Clone(before), markOf(raw), text[head:len(text)-tail]), after...)
+}
+
+func markOf(raw []byte) string { return string(raw[:consumed(decoder(), raw, 0)]) }
+
+// appendText adds text in the encoding that a mark stands for.
+func appendText(raw []byte, mark, text string) []byte {
+	if wide := utf16ByMark[mark]; wide != nil && text != "" {
+		text, _ = wide.NewEncoder().String(text)
 		// A file that ends in half a character would put what follows out of step.
-		changed = append(make([]byte, len(before)%2), changed...)
+		raw = append(raw, make([]byte, len(raw)%2)...)
 	}
-	return slices.Concat(before, changed, after)
+	return append(raw, text...)
 }
 
 var utf16ByMark = map[string]encoding.Encoding{

@@ -44,9 +44,16 @@ func TestSpliceLeavesEveryOtherByte(t *testing.T) {
 				return all
 			}
 			sound := pieces[:5]
-			head, old, fresh, tail := draw("head", pieces), draw("old", sound), draw("fresh", sound), draw("tail", pieces)
-			got := Splice([]byte(mark+head.raw+old.raw+tail.raw), len(head.text), len(head.text+old.text), fresh.text)
-			if want := mark + head.raw + fresh.raw + tail.raw; string(got) != want {
+			whole, want := piece{raw: mark}, mark
+			var edits []Edit
+			for range rapid.IntRange(1, 3).Draw(t, "edits") {
+				head, old, fresh, tail := draw("head", pieces), draw("old", sound), draw("fresh", sound), draw("tail", pieces)
+				start := len(whole.text + head.text)
+				edits = append(edits, Edit{start, start + len(old.text), fresh.text})
+				whole = piece{whole.raw + head.raw + old.raw + tail.raw, whole.text + head.text + old.text + tail.text}
+				want += head.raw + fresh.raw + tail.raw
+			}
+			if got := Splice([]byte(whole.raw), edits...); string(got) != want {
 				t.Fatalf("got %q, want %q", got, want)
 			}
 		})

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"sort"
 	"strings"
 
@@ -90,11 +89,11 @@ func withoutLoneCR(text string) string {
 
 // edited returns the file's bytes with only the edits' spans changed.
 func (s *source) edited(edits ...edit) []byte {
-	raw := s.raw
-	for _, e := range slices.Backward(edits) {
-		raw = charset.Splice(raw, e.start, e.end, e.text)
+	all := make([]charset.Edit, len(edits))
+	for i, e := range edits {
+		all[i] = charset.Edit{Start: e.start, End: e.end, Text: e.text}
 	}
-	return raw
+	return charset.Splice(s.raw, all...)
 }
 
 func (s *source) split() (matter frontmatter.Fields, body string) {
