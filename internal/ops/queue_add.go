@@ -83,7 +83,8 @@ func (c Caller) AddToQueue(ctx context.Context, a Addition, w Warner) (added []A
 	err = editQueue(project, func(q *stored.Queue) (err error) {
 		added, err = addSpecs(q, a, specs, used)
 		for _, s := range specs {
-			if err == nil {
+			// A queue that is too long will be refused, so nothing is written for it.
+			if err == nil && len(q.Entries) <= stored.MostEntries {
 				err = stored.Of(project).Freeze(s.files)
 			}
 		}
