@@ -68,6 +68,9 @@ func readPrompt(w *workspace.Workspace, file string) (string, error) {
 	} else if err != nil {
 		return "", fmt.Errorf("cannot read the prompt: %w", err)
 	}
+	if first, _, _ := strings.Cut(text, "\n"); strings.Count(first, "\x00") > 1 || strings.HasPrefix(first, "%PDF-") {
+		return "", fmt.Errorf("the prompt file %s is not plain text; save it as that in UTF-8, or write a prompt that names it", file)
+	}
 	return text, nil
 }
 

@@ -34,6 +34,8 @@ func TestRefusals(t *testing.T) {
 		{"a: 1\n---\nb: 2\n", "f:3: a second YAML document"},
 		{"```yaml\na: 1\n```\n", "f:1: not valid YAML: this is a Markdown fence"},
 		{"a:\n  b:\u00a01\n  c: 2\n", "f:2: not valid YAML: this line has a no-break space"},
+		{"a: 1\n<<<<<<< HEAD\nb: 2\n=======\n", "f:2: not valid YAML: a merge conflict begins here"},
+		{"a: 1\nb\x00:\x00 \x002\x00\n\x00", "f:2: not valid YAML: this line has NUL bytes"},
 		{"a: {<<: 1}", "<< takes a mapping"},
 		{"a: {{b}}", "a key must be plain text"},
 		{"a: &a [*a]", "limit of 100 levels"},

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/plain"
 )
 
 var errorPrefix = lazy.Compile(`^yaml: (line \d+: )?`)
@@ -51,7 +52,7 @@ func explain(complaint string) string {
 	return complaint
 }
 
-// pasted names what copying from a web page or a chat left in a line.
+// pasted names what copying from a web page or a chat, or a mishap, left in a line.
 func pasted(line string) string {
 	const noBreakSpace = "\u00a0"
 	switch {
@@ -60,5 +61,5 @@ func pasted(line string) string {
 	case strings.Contains(line, ":"+noBreakSpace), strings.HasPrefix(strings.TrimLeft(line, " "), noBreakSpace):
 		return "this line has a no-break space; type a plain one"
 	}
-	return ""
+	return plain.Mishap(line)
 }

@@ -2,13 +2,13 @@ package plan
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -71,8 +71,8 @@ func readAsBacklog(p *Plan, words *vocabulary) {
 // use them. Nil means TASK files that are only named as Backlog.md names them.
 func readColumns(dir string, words *vocabulary) []string {
 	var config struct{ Statuses []string }
-	raw, _ := os.ReadFile(filepath.Join(dir, "config.yml"))
-	if yaml.Unmarshal(raw, &config) == nil && len(config.Statuses) > 1 && !slices.Contains(config.Statuses, "") {
+	text, _ := files.Read(filepath.Join(dir, "config.yml"), maxMiB<<20)
+	if yaml.Unmarshal([]byte(text), &config) == nil && len(config.Statuses) > 1 && !slices.Contains(config.Statuses, "") {
 		return config.Statuses
 	}
 	usual := []string{"To Do", "In Progress", "Done"}

@@ -13,8 +13,8 @@ import (
 const idPattern = `(?:\d+(?:\.(?:\d+[a-zA-Z]?|[A-Za-z]\b))+|\d+[a-z]?|(?:[A-Z]{1,5}|[Tt]ask)-?\d+[a-z]?(?:[.-]\d+[a-z]?)*|[TV]\d+[A-Z]|t\d{3}|VF)`
 
 var (
-	// beforeBox takes a heading's marks or a bullet, and leaves any id.
-	beforeBox    = lazy.Compile(`^(#{1,6}\s+(?:[-*+]\s+)?|[-*+•]\s*|\d+[.)](?:\s+|$))?(.*)$`)
+	// beforeBox takes a heading's marks or a bullet, even a word processor's, and leaves any id.
+	beforeBox    = lazy.Compile(`^(#{1,6}\s+(?:[-*+]\s+)?|[-*+•◦▪–—]\s*|\d+[.)](?:\s+|$))?(.*)$`)
 	afterBox     = lazy.Compile(`^\s?\\?\*\s`)
 	saysOptional = lazy.Compile(`(?i)^[*_]*(?:\(optional\)|optional[*_]*:)|\(optional\)[*_.]*$`)
 	leadID       = lazy.Compile(`^[\[(]?(?:((?i:task|step))\s+)?(` + idPattern + `)([\]).:]{0,2})(\*?)(?:\s+[-–—:·]+\s|[\s—：]|$)`)

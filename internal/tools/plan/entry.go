@@ -12,6 +12,8 @@ var (
 	leadIn        = lazy.Compile(`^(?:\*\*[^*]+\*\*:?|.*:[*_]*)$`)
 	commitCommand = lazy.Compile(`(?m)\bgit commit -a?m "([^"$\n]+)"`)
 	openBox       = lazy.Compile(`\[ \]|[☐⬜]`)
+	// oddBox is an open box at the start of a line, as an export or another keyboard writes it.
+	oddBox = lazy.Compile(`^(?:\\?[-*+•]\s*|\d+\\?[.)]\s+)?(?:\\\[ \\?\]|[［【][ \x{3000}]?[］】])`)
 )
 
 // An entry is a task of a Markdown plan and the lines that belong to it.
@@ -32,7 +34,11 @@ func (l line) isBox() bool { return l.kind == prose && l.box != nil && l.box.sta
 
 // hasOpenBox finds what a person would take for one anywhere in a line, as in a table or a quotation.
 func (l line) hasOpenBox() bool {
-	return l.kind == prose && strings.ContainsAny(l.text, "[☐⬜") && openBox().MatchString(codeSpan().ReplaceAllString(l.text, ""))
+	return l.hasOddBox() || l.kind == prose && strings.ContainsAny(l.text, "[☐⬜") && openBox().MatchString(codeSpan().ReplaceAllString(l.text, ""))
+}
+
+func (l line) hasOddBox() bool {
+	return l.kind == prose && l.box == nil && strings.ContainsAny(l.text, `\［【`) && oddBox().MatchString(l.text)
 }
 
 // holds reports that a line, which follows last, is still within the task.
@@ -45,7 +51,7 @@ func (e *entry) holds(l, last line) bool {
 		return level == 0 || level > ownLevel
 	case l.indent > first.indent:
 		return true
-	case level > 0 || l.box != nil || l.isRule():
+	case level > 0 || l.box != nil || l.hasOddBox() || l.isRule():
 		return false
 	}
 	name, _ := parseLabel(l)

@@ -92,6 +92,13 @@ func TestBoxesAndWhatLooksLikeThem(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"marks":                {"- [] A\n- [ x] B\n- [✓] C\n- [TODO] D\n- [?] E\n- [cancelled] F\n[ ] G", "2/7 a d g blocked:e skipped:f"},
 		"no marks":             {"- [P] is parallel\n- [1] A footnote\n- [docs](u)\n- [US1] story\n- [*][ref]\n- T1 [P] tagged\n\nUse ´- [ ]´.\n- [ ] A", "0/1 a"},
+		"odd bullets":          {"- [ ] A\n– [ ] B\n◦ [x] C\n— a remark", "1/3 a b"},
+		"odd boxes":            {"- [ ] A\n- \\[ \\] B\n- ［ ］ C\n☐ D\n\nWrite \\[ \\] for a box.", "0/1 a line:2 line:3 line:4"},
+		"a conflict":           {"<<<<<<< HEAD\n- [ ] A\n=======\n- [ ] B\n>>>>>>> b\n```\n<<<<<<< a sample\n```", "0/2 a b line:1"},
+		"UTF-16 added":         {"- [ ] A\x00\n-\x00 \x00[\x00 \x00]\x00 \x00B\x00\n\x00", "0/1 a line:2"},
+		"semicolons":           {"- [ ] 1. A\n  - Depends on: 2; 3\n- [ ] 2. B (depends on task 4; 5)\n- [ ] 3. C\n- [ ] 4. D\n- [ ] 5. E", "0/5 4 5 2 3 1"},
+		"a second clause":      {"- [ ] T1 A (depends on T2; T3 may run beside it)\n- [ ] T2 B\n- [ ] T3 C", "0/3 T2 T1 T3"},
+		"wide commas":          {"- [ ] 1. A\n  - Depends on：2、3，4\n- [ ] 2. B\n- [ ] 3. C\n- [ ] 4. D", "0/4 2 3 4 1"},
 		"a letter":             {"- [o] A\n- [ ] B", "0/1 b line:1"},
 		"ids before boxes":     {"- T001 [ ] A\n- **T002** [x] B\n3. [ ] C", "1/3 T001 c"},
 		"table and quote":      {"- [x] A\n\n| [ ] | B |\n| [x] | C |\n\n> - [ ] D", "1/1 line:3 line:6"},
@@ -177,7 +184,8 @@ func subtasksOf(status, subtasks string) string {
 func TestAnEmptyPlanNamesWhatWasNotRead(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"master": {"tasks": []}, "next": {"tasks": [{"id": 1, "status": "pending"}]}}`: `the tag "next" has open tasks`,
-		"# Shop\n| [ ] | Sell seeds |": ":2: this box is not read as a task",
+		"# Shop\n| [ ] | Sell seeds |":       ":2: this box is not read as a task",
+		"```markdown\n- [ ] Sell seeds\n```": ":2: this box is in a code block",
 	} {
 		if _, err := Read(write(t, "plan", text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -185,25 +193,42 @@ func TestAnEmptyPlanNamesWhatWasNotRead(t *testing.T) {
 	}
 }
 
+func TestBrokenJSONNamesItsCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"```json\n[]\n```":     ":1: not valid JSON: this is a Markdown fence",
+		"[\n{“id”: 1}]":        ":2: not valid JSON: '“' stands outside a string",
+		"[\n\u00a0{}]":         `:2: not valid JSON: '\u00a0' stands outside a string`,
+		"[\n<<<<<<< HEAD\n{}]": ":2: not valid JSON: a merge conflict begins here",
+		"[\x00{\x00}\x00]\x00": ":1: not valid JSON: this line has NUL bytes",
+		`[{"title": "café`:     ":1: not valid JSON: unexpected end",
+	} {
+		if _, err := Read(write(t, "prd.json", text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestOtherToolsPlans(t *testing.T) {
 	for name, c := range map[string]struct{ files, path, want string }{
-		"Task Master": {taskMaster, ".taskmaster", "1/9 4 1.2 1.1 blocked:3.1 skipped:1.3 line:9"},
-		"its tag":     {taskMaster + "-- .taskmaster/state.json --\n{\"currentTag\": \"next\"}", ".taskmaster", "0/1 7 line:1"},
-		"beads":       {beads, ".beads", "0/5 k-1.1 k-2 blocked:k-3 skipped:k-4"},
-		"Backlog.md":  {backlog, "backlog", "1/4 APP-1.1 APP-1 skipped:APP-2"},
-		"no sibling":  {subtasksOf("pending", `{"id": 1, "dependencies": [2]}, {"id": 3, "dependencies": [3]}`), "a.json", "0/4 2 3.1 3.3"},
-		"in review":   {subtasksOf("review", `{"id": 1, "status": "done"}`), "a.json", "1/3 2 blocked:3"},
-		"odd words":   {"-- a.json --\n" + `[{"passes": false, "status": "failing"}, {"passes": false, "status": "On Hold"}, {"status": "failing"}, {"status": "✅ Done"}]`, "a.json", "1/4 1 blocked:2 blocked:3"},
-		"a decision":  {"-- ADR-1 - Storage.md --\nStatus: accepted\n-- tasks.md --\n- [ ] 1. A", ".", "0/1 1"},
-		"a ticket":    {"-- SHOP-12 - Login.md --\nStatus: Draft\n- [ ] A\n- [ ] B", "SHOP-12 - Login.md", "0/2 a b"},
-		"phases":      {`-- a.json --` + "\n" + `{"phases": [{"tasks": [{"id": "A", "done": true}]}, {"tasks": [{"id": "B", "done": false}]}]}`, "a.json", "1/2 B"},
-		"two lists":   {`-- a.json --` + "\n" + `{"stories": [{"id": "A", "passes": true}], "later": [{"id": "B", "passes": false}]}`, "a.json", "1/1 line:1"},
-		"a flag wins": {`-- a.json --` + "\n" + `[{"id": "A", "passes": true, "status": "open"}, {"id": "B", "passes": false, "status": "done"}]`, "a.json", "1/2 B"},
-		"a list":      {"-- task-list.md --\n---\nstatus: draft\n---\n- [ ] A\n- [ ] B", "task-list.md", "0/2 a b"},
-		"its folder":  {"-- task-list.md --\n- [ ] A\n- [ ] B", ".", "0/2 a b"},
-		"notes":       {"-- task-notes.md --\n- [ ] Ask\n-- tasks.md --\n- [ ] 1. A", ".", "0/1 1"},
-		"one task":    {"-- task-login.md --\n# Login\n## Acceptance Criteria\n- [ ] A\n- [ ] B", "task-login.md", "0/1 task-login"},
-		"its steps":   {"-- TASK-7.md --\n---\nstatus: pending\n---\n- [ ] A\n- [ ] B", "TASK-7.md", "0/1 TASK-7"},
+		"Task Master":     {taskMaster, ".taskmaster", "1/9 4 1.2 1.1 blocked:3.1 skipped:1.3 line:9"},
+		"its tag":         {taskMaster + "-- .taskmaster/state.json --\n{\"currentTag\": \"next\"}", ".taskmaster", "0/1 7 line:1"},
+		"a tag in UTF-16": {taskMaster + "-- .taskmaster/state.json --\n\xfe\xff\x00" + strings.Join(strings.Split("{\"currentTag\": \"next\"}\n", ""), "\x00"), ".taskmaster", "0/1 7 line:1"},
+		"a stray byte":    {strings.Replace(backlog, "statuses:", "project_name: Caf\xe9\nstatuses:", 1), "backlog", "1/4 APP-1.1 APP-1 skipped:APP-2"},
+		"beads":           {beads, ".beads", "0/5 k-1.1 k-2 blocked:k-3 skipped:k-4"},
+		"Backlog.md":      {backlog, "backlog", "1/4 APP-1.1 APP-1 skipped:APP-2"},
+		"no sibling":      {subtasksOf("pending", `{"id": 1, "dependencies": [2]}, {"id": 3, "dependencies": [3]}`), "a.json", "0/4 2 3.1 3.3"},
+		"in review":       {subtasksOf("review", `{"id": 1, "status": "done"}`), "a.json", "1/3 2 blocked:3"},
+		"odd words":       {"-- a.json --\n" + `[{"passes": false, "status": "failing"}, {"passes": false, "status": "On Hold"}, {"status": "failing"}, {"status": "✅ Done"}]`, "a.json", "1/4 1 blocked:2 blocked:3"},
+		"a decision":      {"-- ADR-1 - Storage.md --\nStatus: accepted\n-- tasks.md --\n- [ ] 1. A", ".", "0/1 1"},
+		"a ticket":        {"-- SHOP-12 - Login.md --\nStatus: Draft\n- [ ] A\n- [ ] B", "SHOP-12 - Login.md", "0/2 a b"},
+		"phases":          {`-- a.json --` + "\n" + `{"phases": [{"tasks": [{"id": "A", "done": true}]}, {"tasks": [{"id": "B", "done": false}]}]}`, "a.json", "1/2 B"},
+		"two lists":       {`-- a.json --` + "\n" + `{"stories": [{"id": "A", "passes": true}], "later": [{"id": "B", "passes": false}]}`, "a.json", "1/1 line:1"},
+		"a flag wins":     {`-- a.json --` + "\n" + `[{"id": "A", "passes": true, "status": "open"}, {"id": "B", "passes": false, "status": "done"}]`, "a.json", "1/2 B"},
+		"a list":          {"-- task-list.md --\n---\nstatus: draft\n---\n- [ ] A\n- [ ] B", "task-list.md", "0/2 a b"},
+		"its folder":      {"-- task-list.md --\n- [ ] A\n- [ ] B", ".", "0/2 a b"},
+		"notes":           {"-- task-notes.md --\n- [ ] Ask\n-- tasks.md --\n- [ ] 1. A", ".", "0/1 1"},
+		"one task":        {"-- task-login.md --\n# Login\n## Acceptance Criteria\n- [ ] A\n- [ ] B", "task-login.md", "0/1 task-login"},
+		"its steps":       {"-- TASK-7.md --\n---\nstatus: pending\n---\n- [ ] A\n- [ ] B", "TASK-7.md", "0/1 TASK-7"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := outcome(read(t, filepath.Join(unpack(t, c.files), c.path))); got != c.want {

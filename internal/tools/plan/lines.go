@@ -13,15 +13,14 @@ import (
 
 	"github.com/ralph/ralph/internal/text/frontmatter"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/plain"
 )
 
 var (
 	headingLine = lazy.Compile(`^(#{1,6})\s+(.*?)(?:\s+#+)?$`)
-	bullet      = lazy.Compile(`^(?:[-*+•]|\d+[.)])\s+`)
+	bullet      = lazy.Compile(`^(?:[-*+•◦▪]|\d+[.)])\s+`)
 	// lateFence opens a code block after a bullet or a label, as people do.
 	lateFence = lazy.Compile("^(?:[-*+]|\\d+[.)]|[^`]*:[*_]*)\\s*(```+\\w*)$")
-	oddSpaces = []string{"\u00a0", "\u202f", "\u200b", "\ufeff"}
-	spaces    = strings.NewReplacer(oddSpaces[0], " ", oddSpaces[1], " ", oddSpaces[2], "", oddSpaces[3], "")
 )
 
 // A line is one line of Markdown.
@@ -51,11 +50,11 @@ func markdownLines(s *source) (lines []line, unclosed int) {
 	offset := len(s.text) - len(body)
 	number := 1 + strings.Count(s.text[:offset], "\n")
 	lines = make([]line, 0, strings.Count(body, "\n")+1)
-	hasOddSpaces := slices.ContainsFunc(oddSpaces, func(space string) bool { return strings.Contains(body, space) })
+	hasOddSpaces := plain.Spaces(body) != body
 	for raw := range strings.Lines(body) {
 		clean := raw
 		if hasOddSpaces {
-			clean = spaces.Replace(raw)
+			clean = plain.Spaces(raw)
 		}
 		text := strings.TrimSpace(clean)
 		lines = append(lines, line{number, offset, strings.TrimRight(raw, "\r\n"), text, indentOf(clean), prose, scanBox(text)})

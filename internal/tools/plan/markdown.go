@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/plain"
 )
 
 // An outline gathers the tasks of a Markdown plan, a line at a time.
@@ -52,12 +54,26 @@ func parseMarkdown(s *source) (*Plan, error) {
 		}
 	}
 	o.finish()
+	o.noteFencedPlan()
 	return o.plan, nil
+}
+
+// noteFencedPlan explains an empty plan that was copied from a chat, fence and all.
+func (o *outline) noteFencedPlan() {
+	if len(o.entries) > 0 {
+		return
+	}
+	if at := slices.IndexFunc(o.lines, func(l line) bool { return l.kind == code && l.box != nil }); at >= 0 {
+		o.plan.passOver(o.source, o.lines[at].number, "this box is in a code block: remove the fence around it")
+	}
 }
 
 func (o *outline) take(i int) {
 	l := o.lines[i]
 	if l.speaks() {
+		if mishap := plain.Mishap(l.raw); mishap != "" {
+			o.plan.passOver(o.source, l.number, "%s", mishap)
+		}
 		o.leave(i)
 		if o.takeTask(i) {
 			return

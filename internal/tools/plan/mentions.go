@@ -10,8 +10,11 @@ import (
 var (
 	dependsPhrase = lazy.Compile(`(?i)(?:\b(not|n't|never|nothing)\s+)?\b(?:depends?(?:\s+on)?|blocked\s+by|deps?|\(after|\(requires)\b:?\s*`)
 	// nextMention takes one id of a list, or two as a range.
-	nextMention = lazy.Compile(`^(?:[\s,&+/]|and\b|\([^()]*\))*((?i:tasks?)\s+)?(` + idPattern + `)\b(?:\s*(?:[-–—]|\.\.+|to|through)\s*(` + idPattern + `)\b)?`)
-	emphasis    = strings.NewReplacer("*", "", "`", "", "[", "", "]", "", "#", "")
+	nextMention = lazy.Compile(`^(?:[\s,，、&+/]|and\b|\([^()]*\))*((?i:tasks?)\s+)?(` + idPattern + `)\b(?:\s*(?:[-–—]|\.\.+|to|through)\s*(` + idPattern + `)\b)?`)
+	// onlyIDs tells a list with semicolons from "1; 2 may run beside it".
+	onlyIDs    = lazy.Compile(`^(?:(?:[\s,;；]|and\b|(?i:tasks?)\s)*` + idPattern + `)+[\s.]*$`)
+	semicolons = strings.NewReplacer(";", ",", "；", ",")
+	emphasis   = strings.NewReplacer("*", "", "`", "", "[", "", "]", "", "#", "")
 )
 
 // readDependencies reads "(depends on T012, T013)" in a title, and fields such
@@ -70,6 +73,9 @@ func (e *entry) wrappedTitle() string {
 // mentions returns the ids listed at the start of text. Unless it is surely a
 // list of tasks, a bare number is none: "depends on 3 services".
 func (ids roll) mentions(text string, surely bool) []string {
+	if list, _, _ := strings.Cut(text, ")"); strings.ContainsAny(list, ";；") && onlyIDs().MatchString(list) {
+		text = semicolons.Replace(list)
+	}
 	var found []string
 	for m := nextMention().FindStringSubmatch(text); m != nil; m = nextMention().FindStringSubmatch(text) {
 		text, surely = text[len(m[0]):], surely || m[1] != ""

@@ -8,11 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
 
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/plain"
 )
 
 // jsonStart tells an array of objects from Markdown that begins with a box or a link.
@@ -50,12 +52,25 @@ func parseJSON(s *source) (*Plan, error) {
 func (s *source) parseJSON(text string, offset int) (object, error) {
 	if !gjson.Valid(text) {
 		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
-			return object{}, fmt.Errorf("%s:%d: not valid JSON: %w", s.path, s.lineAt(offset+max(0, int(syntax.Offset)-1)), syntax)
+			at := max(0, int(syntax.Offset)-1)
+			return object{}, fmt.Errorf("%s:%d: not valid JSON: %s", s.path, s.lineAt(offset+at), cmp.Or(causeAt(text[at:]), syntax.Error()))
 		}
 	}
 	value := gjson.Parse(text)
 	value.Index += offset
 	return newObject(value), nil
+}
+
+// causeAt explains what the parser stopped at, where it would name only the first byte.
+func causeAt(rest string) string {
+	line, _, _ := strings.Cut(rest, "\n")
+	switch first, size := utf8.DecodeRuneInString(line); {
+	case strings.HasPrefix(line, "```"):
+		return "this is a Markdown fence; remove it"
+	case size > 1:
+		return fmt.Sprintf("%q stands outside a string; use plain quotes, spaces and commas", first)
+	}
+	return plain.Mishap(line)
 }
 
 func (l *storyList) readDocument(root object) error {

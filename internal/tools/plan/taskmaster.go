@@ -1,12 +1,12 @@
 package plan
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/lists"
 )
 
@@ -25,9 +25,9 @@ func (l *storyList) chooseTag(root object) object {
 	}
 	l.useTaskMaster()
 	// Where there is no state, no tag has been chosen.
-	state, _ := os.ReadFile(filepath.Join(filepath.Dir(l.source.path), "..", "state.json"))
+	state, _ := files.Read(filepath.Join(filepath.Dir(l.source.path), "..", "state.json"), maxMiB<<20)
 	chosen := tags[0]
-	for _, name := range []string{"master", gjson.GetBytes(state, "currentTag").Str} {
+	for _, name := range []string{"master", gjson.Get(state, "currentTag").Str} {
 		if at := slices.IndexFunc(tags, func(m member) bool { return m.key == name }); at >= 0 {
 			chosen = tags[at]
 		}

@@ -11,17 +11,20 @@ import (
 
 	"github.com/ralph/ralph/internal/text/frontmatter"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/plain"
 )
 
 var (
-	knownID = lazy.Compile(`^\[?((?:N?FR|AC|US|SC|REQ|R)(?:-[A-Z]+)*-?\d+(?:\.\d+)*[a-z]?)\]?(?:[\s:.)|–—-]+|$)`)
+	knownID = lazy.Compile(`^\[?((?:N?FR|AC|US|SC|REQ|R)(?:-[A-Z]+)*-?\d+(?:\.\d+)*[a-z]?)\]?(?:[\s:：.)|–—-]+|$)`)
 	// Any other prefix could as well be UTF-8's, so it needs a colon or a cell of its own.
-	otherID = lazy.Compile(`^([A-Z]+(?:-[A-Z]+)*-\d+(?:\.\d+)*)\s*[:|]\s*`)
+	otherID = lazy.Compile(`^([A-Z]+(?:-[A-Z]+)*-\d+(?:\.\d+)*)\s*[:：|]\s*`)
 	story   = lazy.Compile(`(?i)^(?:(requirement)|(?:user )?story) (\d+(?:\.\d+)*)\b[\s:.–—-]*|^requirement:\s*`)
 
 	asks     = lazy.Compile(`(?i)requirement|acceptance|criteri|behaviou?r|done when|definition of done|\b(rules|must)\b`)
 	excludes = lazy.Compile(`(?i)non-?goals?|out of scope|not in scope|assumption|open question|clarification|glossary|entities|references|background|future|\bnotes?\b`)
 	markup   = lazy.Compile(`^\[[ xX~-]\]\*?\s+|\*\*|^\|\s*`)
+	// pastedBullet is a word processor's, which Markdown takes for prose.
+	pastedBullet = lazy.Compile(`(?m)^([ \t]*)[•◦▪][ \t]*`)
 )
 
 // cutID takes the id from the start of a text.
@@ -31,7 +34,7 @@ func cutID(text string, expected bool) (id, rest string) {
 		m = otherID().FindStringSubmatch(text)
 	}
 	// R2 may be a word of the sentence, but not "R2:" or "R-2".
-	if m == nil || !strings.ContainsAny(m[0], "-:.)]|–—") {
+	if m == nil || !strings.ContainsAny(m[0], "-:：.)]|–—") {
 		return "", text
 	}
 	return m[1], text[len(m[0]):]
@@ -60,12 +63,12 @@ type reader struct {
 	// stated are marked as requirements, by an id or a heading. listed are the other items of lists.
 	stated, listed []Requirement
 	// divided holds the places of the stories that their criteria stand for.
-	divided []int
+	divided map[int]bool
 }
 
 func readMarkdown(document string) (stated, listed []Requirement) {
-	_, body := frontmatter.Parse(document)
-	r := reader{source: []byte(body), sections: []*section{{}}}
+	_, body := frontmatter.Parse(plain.Spaces(document))
+	r := reader{source: []byte(pastedBullet().ReplaceAllString(body, "$1- ")), sections: []*section{{}}, divided: map[int]bool{}}
 	for node := goldmark.DefaultParser().Parse(text.NewReader(r.source)).FirstChild(); node != nil; node = node.NextSibling() {
 		switch n := node.(type) {
 		case *ast.Heading:
@@ -77,7 +80,7 @@ func readMarkdown(document string) (stated, listed []Requirement) {
 		}
 	}
 	for i, requirement := range r.stated {
-		if !slices.Contains(r.divided, i) {
+		if !r.divided[i] {
 			stated = append(stated, requirement)
 		}
 	}
@@ -191,7 +194,7 @@ func (r *reader) add(text string) bool {
 		}
 	}
 	if parent.criteria++; parent.story != "" {
-		r.divided = append(r.divided, parent.place)
+		r.divided[parent.place] = true
 	}
 	r.stated = append(r.stated, criterion(parent.story, parent.criteria, text))
 	return true

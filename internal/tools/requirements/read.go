@@ -118,15 +118,15 @@ func criterion(story string, n int, text string) Requirement {
 
 // numbered counts those that have no id, and drops one that is only named again, as in an index.
 func numbered(all []Requirement) (kept []Requirement) {
-	n := 0
+	n, seen := 0, map[[2]string]bool{}
 	for _, r := range all {
 		if r.ID == "" {
 			n++
 			r.ID = fmt.Sprint(n)
 		}
 		// Each story may have an AC-1 of its own.
-		if !slices.ContainsFunc(kept, func(k Requirement) bool { return k.ID == r.ID && (r.story == "" || r.story == k.story) }) {
-			kept = append(kept, r)
+		if own := [2]string{r.ID, r.story}; !seen[own] {
+			kept, seen[own], seen[[2]string{r.ID}] = append(kept, r), true, true
 		}
 	}
 	return kept
