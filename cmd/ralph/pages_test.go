@@ -12,20 +12,27 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/ralph/ralph/internal/dev/manual"
 	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
-// TestPages follows pages of the manual, and each example's README in a copy of
-// its folder. A block that starts with `# NAME.yml` or `<!-- NAME -->` is written to that file.
+// TestPages follows each page of the manual that has a console block, and each example's README in a copy of its folder.
+// A block that starts with `# NAME.yml` or `<!-- NAME -->` is written to that file.
 // In a console block each `$ ` line is run and must print the lines below it,
 // where `...` stands for any text. UPDATE=1 rewrites output that differs.
 func TestPages(t *testing.T) {
-	readmes, _ := filepath.Glob("../../examples/*/README.md")
-	if len(readmes) == 0 {
+	pages, _ := filepath.Glob("../../examples/*/README.md")
+	if len(pages) == 0 {
 		t.Error("there are no examples")
 	}
+	for _, page := range testkit.Must(manual.Pages(os.DirFS("../.."))) {
+		if page.HasSession() {
+			pages = append(pages, "../../"+page.Name)
+		}
+	}
 	dir := t.TempDir()
-	for _, page := range append(readmes, "../../docs/tutorial.md", "../../docs/checking.md", "../../docs/testing.md", "../../docs/language.md", "../../docs/parts.md") {
+	for _, page := range pages {
 		path, _ := filepath.Abs(page)
 		name := filepath.Base(filepath.Dir(page)) + "-" + filepath.Base(page) + ".txtar"
 		if err := os.WriteFile(filepath.Join(dir, name), fmt.Appendf(nil, "mkdir project\ncd project\nfollow '%s'\n", path), 0o644); err != nil {
@@ -44,7 +51,7 @@ var (
 
 func cmdFollow(ts *testscript.TestScript, _ bool, args []string) {
 	page := args[0]
-	if filepath.Base(page) == "README.md" {
+	if filepath.Base(filepath.Dir(filepath.Dir(page))) == "examples" {
 		ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS(filepath.Dir(page))))
 	}
 	reader := &pageReader{ts: ts}
