@@ -16,6 +16,11 @@ func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow 
 	if _, err := endSurvivors(w, observer); err != nil {
 		return nil, err
 	}
+	if w.Repo != nil {
+		if err := w.Repo.Mend(); err != nil {
+			observer.Notice("the merge that a killed ralph had begun could not be finished: " + err.Error())
+		}
+	}
 	var left legacy
 	if last, err := w.Latest(); err == nil {
 		left = legacyOf(w, last)

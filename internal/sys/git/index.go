@@ -79,7 +79,7 @@ func (x scratchIndex) set(changes []change) error {
 // editIndex changes the user's index in one step, under git's own lock. The
 // caller is inside changing.
 func (r *Repo) editIndex(edit func(scratchIndex) error) error {
-	lock := r.indexFile() + ".lock"
+	lock := r.indexLock()
 	if err := backoff.Retry(func() error { return takeIndexLock(lock) }, lockPatience()); errors.Is(err, os.ErrExist) {
 		return staleLock(lock)
 	} else if err != nil {
@@ -98,6 +98,13 @@ func (r *Repo) editIndex(edit func(scratchIndex) error) error {
 }
 
 const lockOwner = "held-by-ralph"
+
+func (r *Repo) indexLock() string { return r.indexFile() + ".lock" }
+
+func (r *Repo) ownsIndexLock() bool {
+	owner, _ := os.Readlink(r.indexLock())
+	return owner == lockOwner
+}
 
 // takeIndexLock makes the lock a symlink where it can. Git respects that as it
 // does its own, and ralph can tell one that it left when killed from the user's.

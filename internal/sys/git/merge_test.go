@@ -164,6 +164,19 @@ func TestAFastForwardCutShortIsFinished(t *testing.T) {
 	}
 }
 
+func TestMendLeavesNoLockOfRalphsAndNoHalfOfAMerge(t *testing.T) {
+	r := newRepo(t, `echo old >old; commit first`)
+	tree := item(t, r, "a", `echo new >old; commit a`)
+	sh(t, r.Top, `ln -s held-by-ralph .git/index.lock`)
+	check(t, r.Mend())
+	sh(t, r.Top, `test ! -L .git/index.lock; ln -s held-by-ralph .git/index.lock; printf ne >old`)
+	check(t, r.pendingForward().write(forward{"ralph/a", tree.Top, must(r.Head())(t), must(tree.Head())(t)}))
+	check(t, r.Mend())
+	equal(t, sh(t, r.Top, `git status -s; cat old; find .git -name '*.lock'; touch .git/index.lock`), "new")
+	check(t, r.changing(r.Mend))
+	sh(t, r.Top, `test -f .git/index.lock`)
+}
+
 func TestAddWorktreeCanBeRepeated(t *testing.T) {
 	r := newRepo(t, layouts["plain"])
 	tree := item(t, r, "a", `echo a >a; commit a; echo loose >loose`)

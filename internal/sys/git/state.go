@@ -67,6 +67,18 @@ func (r *Repo) changing(do func() error) error {
 		if err := r.resumeForward(); err != nil {
 			return err
 		}
+		// Only the holder of this lock takes the index's, so one that is ralph's is what a KILL left.
+		if r.ownsIndexLock() {
+			os.Remove(r.indexLock())
+		}
 		return do()
 	})
+}
+
+// Mend finishes a merge that a KILL has cut short, and frees the index if ralph had that locked.
+func (r *Repo) Mend() error {
+	if !r.ownsIndexLock() && !r.pendingForward().exists() {
+		return nil
+	}
+	return r.changing(func() error { return nil })
 }

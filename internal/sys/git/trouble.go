@@ -61,7 +61,7 @@ func lockPatience() backoff.BackOff {
 
 // Locked returns a *TroubleError for a lock that would stop a commit, and that does not go away.
 func (r *Repo) Locked() error {
-	locks := []string{r.indexFile() + ".lock"}
+	locks := []string{r.indexLock()}
 	// The locks of a fast-forward that was killed are cleared when it is resumed.
 	if !r.pendingForward().exists() {
 		branch := strings.TrimPrefix(firstLine(filepath.Join(r.GitDir, "HEAD")), "ref: ")
