@@ -99,14 +99,11 @@ func (c Caller) QueuePhone() Phone {
 	if err != nil {
 		return Phone{}
 	}
-	var configs []string
-	if q, err := stored.Of(checkout).Read(); err == nil && len(q.Entries) > 0 {
-		latest := q.Entries[len(q.Entries)-1]
-		if project, err := projectOf(checkout, latest); err == nil {
-			checkout, configs = project, latest.Configs
-		}
+	var latest stored.Settings
+	if q, err := stored.Of(checkout).Read(); err == nil {
+		checkout, latest = latestSettings(checkout, q)
 	}
-	return c.ownPhone(checkout, configs)
+	return c.ownPhone(checkout, latest.Configs)
 }
 
 // ownPhone gives none to work that an agent or a test suite has started.

@@ -2,9 +2,11 @@ package ops
 
 import (
 	"cmp"
+	"context"
 	"errors"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/engine/session"
 )
 
@@ -40,6 +42,9 @@ func (c Caller) Preview(r Request, chose func(notice string)) (*Preview, error) 
 		p.NoPrompt, started.Run.Prompt = cmp.Or(nothing, err), "(the prompt)"
 	}
 	p.Refusal = vet(w, workflow, r, func(warning Warning) { p.Warnings = append(p.Warnings, warning) })
+	if r.PR && p.Refusal == nil {
+		p.Refusal = delivery.Check(context.Background(), w.Repo, workflow.Forge)
+	}
 	started.Run.ID = "dry-run"
 	p.Hat, p.Prompt, err = session.FirstPrompt(w, workflow, started)
 	return p, err

@@ -39,6 +39,11 @@ func (c Caller) PreviewQueue(r QueueRequest, notice func(id, text string)) (Queu
 	if err := r.check(q); err != nil {
 		return QueuePreview{}, err
 	}
+	if r.PR {
+		if err := c.checkForge(checkout, q); err != nil {
+			return QueuePreview{}, err
+		}
+	}
 	q.MaxCostUSD = r.maxCost(q)
 	c.forewarn(checkout, q, r, notice)
 	p, past := QueuePreview{Queue: queueOf(q, false), Rounds: queue.Rounds(q.Entries, max(1, r.Jobs))}, precedents(checkout)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/engine/queue"
 	"github.com/ralph/ralph/internal/engine/tend"
@@ -21,25 +22,46 @@ func (c Caller) forgeFor(ctx context.Context, checkout *workspace.Workspace, q *
 	if !r.PR && !slices.ContainsFunc(q.Entries, mayChange) {
 		return nil, nil, nil
 	}
-	// A repository has one forge, so the latest entry's settings stand for all.
-	var latest stored.Entry
-	project := checkout
-	if n := len(q.Entries); n > 0 {
-		if own, err := projectOf(checkout, q.Entries[n-1]); err == nil {
-			latest, project = q.Entries[n-1], own
-		}
-	}
-	workflow, err := c.workflowFor(project, latest.Settings, nil)
+	settings, err := c.forgeSettings(checkout, q)
 	if err != nil {
 		return nil, nil, err
 	}
-	if courier.Route, err = delivery.Connect(ctx, checkout.Repo, workflow.Forge); err != nil {
+	if courier.Route, err = delivery.Connect(ctx, checkout.Repo, settings); err != nil {
 		return nil, nil, err
 	}
 	var tender *tend.Tender
 	if r.Watch {
 		// They share the route, so that both heed a rate limit that either has met.
-		tender = &tend.Tender{Store: stored.Of(checkout), Repo: checkout.Repo, Route: courier.Route, MostRounds: workflow.Forge.MaxRounds}
+		tender = &tend.Tender{Store: stored.Of(checkout), Repo: checkout.Repo, Route: courier.Route, MostRounds: settings.MaxRounds}
 	}
 	return courier, tender, courier.Plan(ctx, o.Notice)
+}
+
+// forgeSettings goes by the latest entry, since a repository has one forge.
+func (c Caller) forgeSettings(checkout *workspace.Workspace, q *stored.Queue) (hats.Forge, error) {
+	project, latest := latestSettings(checkout, q)
+	workflow, err := c.workflowFor(project, latest, nil)
+	if err != nil {
+		return hats.Forge{}, err
+	}
+	return workflow.Forge, nil
+}
+
+// latestSettings returns those of the last entry, and the project that it was added in.
+func latestSettings(checkout *workspace.Workspace, q *stored.Queue) (*workspace.Workspace, stored.Settings) {
+	if n := len(q.Entries); n > 0 {
+		if project, err := projectOf(checkout, q.Entries[n-1]); err == nil {
+			return project, q.Entries[n-1].Settings
+		}
+	}
+	return checkout, stored.Settings{}
+}
+
+// checkForge is for a dry run, which ends with its process.
+func (c Caller) checkForge(checkout *workspace.Workspace, q *stored.Queue) error {
+	settings, err := c.forgeSettings(checkout, q)
+	if err != nil {
+		return err
+	}
+	return delivery.Check(context.Background(), checkout.Repo, settings)
 }

@@ -1,7 +1,9 @@
 package delivery_test
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/ralph/ralph/internal/dev/forgetest"
 	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 func TestMain(m *testing.M) { scenario.Main(m) }
@@ -197,6 +200,9 @@ func TestQueueDeliversAStackThroughKillsAndAnOutage(t *testing.T) {
 	n := newNight(t, forgetest.GitHub(t))
 	n.Sh("ralph queue add cart.md pay.md --stack")
 	n.Contains(n.Exits(1, "GH_TOKEN= ralph queue run --pr"), "there is no token")
+	n.Contains(n.Exits(1, "GH_TOKEN=old ralph queue run --pr --dry-run"), "status 401")
+	n.Contains(n.Sh("GH_TOKEN=old ralph run -P cart.md --pr --dry-run 2>&1"), "would be refused", "status 401")
+	n.Sh("GH_TOKEN= ralph queue run --dry-run; ralph queue run --pr --dry-run; test ! -e .git/ralph/forge.json")
 	n.Contains(n.Exits(2, "ralph queue run --pr --until '2020-01-31 06:00'"), "lacks 1 commit of your main; push first")
 	n.killsAt("git-receive-pack", "queue run --pr")
 	n.killsAt("/pulls", "queue run --pr")
@@ -223,6 +229,28 @@ func TestQueueDeliversAStackThroughKillsAndAnOutage(t *testing.T) {
 	if last := n.site.Pulls()[2]; last.Get("base.ref").Str != "main" || !last.Get("draft").Bool() {
 		t.Errorf("got %s", last)
 	}
+}
+
+func TestAPushThatAlwaysFailsHoldsUpOnlyItsOwnStack(t *testing.T) {
+	testkit.Costly(t)
+	t.Parallel()
+	n := newNight(t, forgetest.GitHub(t))
+	n.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+		body, _ := io.ReadAll(r.Body)
+		if r.Body = io.NopCloser(bytes.NewReader(body)); bytes.Contains(body, []byte(" refs/heads/ralph/cart")) && strings.HasSuffix(r.URL.Path, "git-receive-pack") {
+			w.WriteHeader(http.StatusInternalServerError)
+			return
+		}
+		forge.ServeHTTP(w, r)
+	})
+	n.Sh("ralph queue add cart.md vat.md --stack; ralph queue add pay.md; ralph queue run --pr --until 1h --background")
+	defer n.Sh("ralph queue stop --now || true")
+	n.Sh("ralph wait pay")
+	if pulls := n.site.Pulls(); len(pulls) != 1 || pulls[0].Get("head.ref").Str != "ralph/pay" {
+		t.Fatalf("the pull requests are %v", pulls)
+	}
+	n.site.Intercept(nil)
+	n.Contains(n.Sh("ralph wait"), "3 of 3")
 }
 
 func TestQueueKeepsTheUsersCommitsAndOthersBranches(t *testing.T) {

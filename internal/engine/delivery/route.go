@@ -33,6 +33,20 @@ type Route struct {
 
 // Connect finds the forge and the token, and sees that the one takes the other.
 func Connect(ctx context.Context, repo *git.Repo, settings hats.Forge) (*Route, error) {
+	r, err := reach(ctx, repo, settings)
+	if err != nil {
+		return nil, err
+	}
+	return r, r.pin.save(repo)
+}
+
+// Check fails as Connect would, and writes nothing.
+func Check(ctx context.Context, repo *git.Repo, settings hats.Forge) error {
+	_, err := reach(ctx, repo, settings)
+	return err
+}
+
+func reach(ctx context.Context, repo *git.Repo, settings hats.Forge) (*Route, error) {
 	r, err := find(ctx, repo, settings)
 	if err != nil {
 		return nil, err
@@ -46,7 +60,7 @@ func Connect(ctx context.Context, repo *git.Repo, settings hats.Forge) (*Route, 
 		return nil, fmt.Errorf("the token from %s may not push to %s; give ralph one that may", r.token.Source, r.Address)
 	}
 	r.Default = found.DefaultBranch
-	return r, r.pin.save(repo)
+	return r, nil
 }
 
 func find(ctx context.Context, repo *git.Repo, settings hats.Forge) (r *Route, err error) {

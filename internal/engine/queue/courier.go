@@ -47,8 +47,9 @@ func (c *Courier) wanted(e stored.Entry) bool {
 	return c.holdsBack(e) || c.Owes(e) && !slices.Contains(c.refused, e.ID+e.Proof.Head)
 }
 
-// round stops at the first sign of an outage, which is the error. It tells of any other trouble.
-func (c *Courier) round(ctx context.Context, tell func(id, text string)) error {
+// round returns an outage, and tells of any other trouble. It may be only one branch that the
+// forge cannot take, so the others are still tried, unless it has said when to come back.
+func (c *Courier) round(ctx context.Context, tell func(id, text string)) (outage error) {
 	if err := c.Plan(ctx, tell); err != nil {
 		return err
 	}
@@ -56,12 +57,20 @@ func (c *Courier) round(ctx context.Context, tell func(id, text string)) error {
 	if err != nil {
 		return err
 	}
+	stalled := map[string]bool{}
 	for i, e := range q.Entries {
 		if !c.Owes(e) || !c.wanted(e) {
 			continue
 		}
+		// Its base must be on the forge first.
+		if stalled[e.Branch()] = stalled[e.Onto()]; stalled[e.Branch()] {
+			continue
+		}
 		r, err := c.deliver(ctx, e, q)
-		if passing(ctx, err) {
+		if down, isDown := errors.AsType[*forge.UnavailableError](err); isDown && !down.Until.After(time.Now()) {
+			outage, stalled[e.Branch()] = err, true
+			continue
+		} else if passing(ctx, err) {
 			return err
 		} else if err != nil {
 			r.record.Trouble, r.news = brief(err.Error()), "not delivered: "+err.Error()
@@ -73,7 +82,7 @@ func (c *Courier) round(ctx context.Context, tell func(id, text string)) error {
 		}
 		tell(e.ID, r.news)
 	}
-	return nil
+	return outage
 }
 
 // A receipt is what came of a delivery.

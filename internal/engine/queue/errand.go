@@ -3,7 +3,6 @@ package queue
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/ralph/ralph/internal/engine/forge"
@@ -26,6 +25,8 @@ type errands struct {
 	away   bool
 	// last is when it came back. During an outage, down is when that began and retry when to go again.
 	last, down, retry time.Time
+	// tried is what was wanted of it when it last went. Anything else does not wait for retry.
+	tried map[string]bool
 }
 
 // sendCourier starts a round if one is due, and reports whether the driver should stay for the courier's sake.
@@ -34,14 +35,20 @@ func (d *Driver) sendCourier(entries []stored.Entry) (stay bool) {
 	if d.Courier == nil || e.away {
 		return e.away
 	}
-	wanted := slices.ContainsFunc(entries, d.Courier.wanted)
-	if now.Before(e.retry) {
-		return wanted && (d.halt == nil && !d.Until.IsZero() || e.retry.Sub(e.down) < shortPatience)
+	wanted, fresh := map[string]bool{}, false
+	for _, entry := range entries {
+		if d.Courier.wanted(entry) {
+			errand := entry.ID + " " + entry.LastTip()
+			wanted[errand], fresh = true, fresh || !e.tried[errand]
+		}
 	}
-	if !wanted && now.Sub(e.last) < freshness {
+	if now.Before(e.retry) && !fresh {
+		return len(wanted) > 0 && (d.halt == nil && !d.Until.IsZero() || e.retry.Sub(e.down) < shortPatience)
+	}
+	if len(wanted) == 0 && now.Sub(e.last) < freshness {
 		return false
 	}
-	e.away = true
+	e.away, e.tried = true, wanted
 	go func() {
 		e.back <- d.Courier.round(e.ctx, func(id, text string) { d.news <- news{id: id, line: text} })
 	}()
