@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/sys/glob"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/tools/prove"
 	"github.com/ralph/ralph/internal/tools/requirements"
@@ -36,10 +38,9 @@ func Commit(w *workspace.Workspace, run workspace.Run, work git.Work) error {
 		return err
 	}
 	work.Except = slices.Concat(work.Except, past.papers)
-	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
 	for _, path := range loose {
 		if name, inside := strings.CutPrefix(path, repo.Prefix); inside && testfile.IsGenerated(name) && !tracked(repo, name) {
-			work.Except = append(work.Except, literal.Replace(name))
+			work.Except = append(work.Except, glob.Quote(name))
 		}
 	}
 	_, err = repo.Commit(git.CommitOptions{Work: work, Message: subjectOf(past)})
@@ -49,8 +50,12 @@ func Commit(w *workspace.Workspace, run workspace.Run, work git.Work) error {
 // subjectOf defuses the spec's title, which may be an issue's, so that a merge closes nothing by it.
 func subjectOf(past record) string {
 	const width = 72
+	var suffix string
+	if past.revisions > 0 {
+		suffix = fmt.Sprintf(" (revision %d)", past.revisions)
+	}
 	objective := past.Loop.Run()
-	return report.Defuse(plain.Line(cmp.Or(delivery.TitleOf(objective.Prompt, objective.PromptPath), past.ID), width))
+	return report.Defuse(plain.Line(cmp.Or(delivery.TitleOf(objective.Prompt, objective.PromptPath), past.ID), width-len(suffix))) + suffix
 }
 
 func tracked(repo *git.Repo, name string) bool {

@@ -22,10 +22,14 @@ type record struct {
 	proof prove.Verdict
 	// lastJob is the record in which its last job ended.
 	lastJob int
+	// revisions counts the times that it was reopened with new commits, and head is HEAD at the last of them.
+	revisions int
+	head      string
 }
 
 func read(w *workspace.Workspace, run workspace.Run) (r record, err error) {
 	r.Run, err = history.Load(w, run, func(step journal.Step) {
+		r.noteRevision(step)
 		if step.Ended == nil {
 			return
 		}
@@ -36,6 +40,17 @@ func read(w *workspace.Workspace, run workspace.Run) (r record, err error) {
 		}
 	})
 	return r, err
+}
+
+// noteRevision does not count a return to work whose first commit was refused.
+func (r *record) noteRevision(step journal.Step) {
+	switch {
+	case step.Tree == nil:
+	case step.Started != nil:
+		r.head = step.Tree.Head
+	case step.Resumed != nil && step.Resumed.Reopen != "" && step.Tree.Head != r.head:
+		r.revisions, r.head = r.revisions+1, step.Tree.Head
+	}
 }
 
 func (r *record) notePapers(words []string) {
