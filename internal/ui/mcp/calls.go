@@ -132,8 +132,12 @@ func (cs *calls) admit(c *call) error {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
 	ended := slices.DeleteFunc(slices.Clone(cs.known), func(c *call) bool { return !c.ended() })
-	if len(cs.known)-len(ended) >= maxWorking {
-		return fmt.Errorf("%d calls are at work already; wait for one, or cancel it", maxWorking)
+	most := maxWorking
+	if c.tool == stopTool {
+		most *= 2 // the others may all be waiting for the very run that is to stop
+	}
+	if len(cs.known)-len(ended) >= most {
+		return fmt.Errorf("%d calls are at work already; wait for one, or cancel it", most)
 	}
 	stale := ended[:max(0, len(ended)-maxKept)]
 	cs.known = append(slices.DeleteFunc(cs.known, func(c *call) bool { return slices.Contains(stale, c) }), c)

@@ -92,5 +92,6 @@ func TestCallsAreBounded(t *testing.T) {
 			must(cs.begin(t.Context(), "prove", taking(time.Hour)))
 		}
 		wantError(t, errOf(cs.begin(t.Context(), "prove", taking(0))), "at work already")
+		must(cs.begin(t.Context(), "run_stop", taking(0)))
 	})
 }

@@ -2,6 +2,8 @@ package mcp
 
 import "github.com/ralph/ralph/internal/view/report"
 
+const stopTool = "run_stop"
+
 // tools lists all that there are. A model chooses among them by these words alone.
 func (s *server) tools() []tool {
 	return []tool{
@@ -30,7 +32,7 @@ func (s *server) tools() []tool {
 		define[receipt]("run_answer", acts, `Answer a question that a run has open. The question is for the user: ask them, unless they have left it to you. `+
 			`Give the ticket if you have it: then an answer that comes late or twice is refused, and cannot reach the next question. `+
 			`A run that had ended only to ask goes on by itself.`, s.answer),
-		define[receipt]("run_stop", acts, `Stop a live run when its running turn ends, or with now at once. Its work is kept, and run_continue takes it further.`, s.stop),
+		define[receipt](stopTool, acts, `Stop a live run when its running turn ends, or with now at once. Its work is kept, and run_continue takes it further.`, s.stop),
 		define[started]("run_continue", acts, `Go on with a run that stopped or crashed, or with reopen change the work of one that completed. It spends the user's money. `+
 			`The run keeps its prompt and settings, so give only what is to change. No budget is refilled: after a limit, raise it as the run's "next" shows. `+
 			`It returns once the run is under way; follow it with run_wait.`, s.resume),
