@@ -57,7 +57,7 @@ func (s *Server) perform(act action) http.HandlerFunc {
 			said, err = act(context.WithoutCancel(r.Context()), f)
 		}
 		if err != nil {
-			http.Error(w, sentence(err.Error()), http.StatusUnprocessableEntity)
+			http.Error(w, inPageWords(err.Error()), http.StatusUnprocessableEntity)
 			return
 		}
 		w.Header().Set("Content-Type", "text/plain; charset=utf-8")

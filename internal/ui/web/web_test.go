@@ -139,3 +139,21 @@ diff --git a/long b/long
 		t.Error(diff)
 	}
 }
+
+func TestARefusalNamesFieldsAndLeavesCommandsWhole(t *testing.T) {
+	for message, want := range map[string]string{
+		`--until takes a time such as 06:00, not "--jobs"`: `“No turn after” takes a time such as 06:00, not "--jobs"`,
+		"name one with -P FILE, or give the text with -p":  "Name one under “Spec”, or give the text under “Or a prompt”",
+		"It is busy; with --exclusive it waits":            "It is busy; from a shell, as `ralph run --exclusive`, it waits",
+		"Use `ralph queue run --jobs 2`":                   "",
+		"Then: ralph run --continue --max-cost 4":          "",
+		"The gate failed: mkdir -p out--jobs":              "",
+	} {
+		if want == "" {
+			want = message
+		}
+		if got := inPageWords(message); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

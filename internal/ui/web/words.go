@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
@@ -73,4 +74,23 @@ func withoutCommand(words string) string {
 	words, _, _ = strings.Cut(words, " Next: ")
 	words, _, _ = strings.Cut(words, " Then: ")
 	return words
+}
+
+// fields gives the page's words for those of ralph's messages that name a flag.
+var fields = map[string]string{
+	"--jobs":           "“At a time”",
+	"--max-cost":       "“Cost limit”",
+	"--until":          "“No turn after”",
+	"with -P FILE":     "under “Spec”",
+	"with -p":          "under “Or a prompt”",
+	"with --exclusive": "from a shell, as `ralph run --exclusive`,",
+	"with --param":     "in a shell, with `ralph run` or `ralph queue add` and --param",
+}
+
+// flagOrQuote matches quotations and whole commands too, so that the flags in those stay.
+var flagOrQuote = lazy.Compile("`[^`]*`" + `|"[^"\n]*"|: ralph .*|(with )?\B--?[a-zA-Z][\w-]*( FILE)?`)
+
+// inPageWords names the fields of a form where a message names the flags that they stand for.
+func inPageWords(message string) string {
+	return sentence(flagOrQuote().ReplaceAllStringFunc(message, func(found string) string { return cmp.Or(fields[found], found) }))
 }

@@ -155,11 +155,11 @@ func TestARefusalSaysWhy(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.Contains(s.act(422, "/start").text, "Name a spec")
-	s.Contains(s.act(422, "/start", "spec", "none.md").text, "none.md does not exist")
+	s.Contains(s.act(422, "/start", "spec", "none.md").text, "none.md does not exist; name one under “Spec”")
 	s.Contains(s.act(422, "/start", "prompt", "Build", "max-cost", "much").text, "must be a number")
 	s.Contains(s.act(422, "/queue/add", "spec", "none.md").text, "no file or folder none.md")
-	s.Contains(s.act(422, "/queue/run", "jobs", "1000").text, "from 1 to 64")
-	s.Contains(s.act(422, "/queue/run", "jobs", "1", "until", "dawn").text, "a time such as 06:00")
+	s.Contains(s.act(422, "/queue/run", "jobs", "1000").text, "“At a time” takes a number from 1 to 64")
+	s.Contains(s.act(422, "/queue/run", "jobs", "1", "until", "dawn").text, "“No turn after” takes a time such as 06:00")
 
 	// Only the raised limit lets this run complete.
 	s.Exits(2, "touch ../go; ralph run -p Build --max-iterations 1 -c hats.owner.ask.auto=wood.oak --auto")
