@@ -21,7 +21,10 @@ event_loop:
 
 x-paths:
   - &plan '${{ latest("spec.found").plan }}'
-  - &review '${{ latest("spec.found").dir }}/tasks/${{ replace(key, "/", "-") }}--review.md'
+  # Backlog.md, whose files are named "task-1 - Title.md", would take a review in its folder for a task.
+  - &review >-
+    ${{ latest("spec.found").dir }}/${{ (item.file ?? "") matches " - [^/]*$" ? "reviews" : "tasks"
+    }}/${{ replace(key, "/", "-") }}--review.md
   - &state '${{ latest("spec.found").dir }}/_ralph_loop'
   # Only ralph writes a task's status, and no task rewrites its own criteria.
   - &all_but_the_tasks ["**", '!${{ latest("spec.found").plan }}']
@@ -63,7 +66,7 @@ hats:
           failed: [task.escalated]
       whole:
         use: builtin:parts/prove
-        with: {whole: true, exclude: &papers [*plan, *state, '${{ latest("spec.found").dir }}/tasks/*--review.md']}
+        with: {whole: true, exclude: &papers [*plan, *state, '${{ latest("spec.found").dir }}/*/*--review.md']}
       settle:
         description: Completes the run, or names the tasks that are left
         run:
