@@ -57,10 +57,10 @@ api: $(apidiff)
 docs:
 	UPDATE=1 go test ./internal/ui/command -run TestReference
 
-# make bench RUN=emit ROUNDS=9 takes some trials only. See docs/performance.md.
+# make bench RUN=emit ROUNDS=9 takes some trials only, and AGAINST=PATH compares with another build. See docs/performance.md.
 ROUNDS ?= 5
 bench: build
-	go run ./internal/dev/bench -ralph $(OUT) -run '$(RUN)' -rounds $(ROUNDS)
+	go run ./internal/dev/bench -ralph $(OUT) -run '$(RUN)' -rounds $(ROUNDS) -against '$(AGAINST)'
 	$(if $(RUN),,go test ./internal/ui/command/run -run '^$$' -bench IdleTUI -benchtime 10x # target: under 1 %core)
 
 # Real agent CLIs against a scripted model on loopback: no key, no cost.

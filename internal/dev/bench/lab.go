@@ -14,8 +14,10 @@ import (
 
 // A lab is a scratch folder, with a HOME of its own and a fake claude first on PATH.
 type lab struct {
-	work   string
-	ralph  string
+	work  string
+	ralph string
+	// rival, if set, is another build of ralph to compare with.
+	rival  string
 	env    []string
 	rounds int
 }
@@ -72,7 +74,8 @@ func (l *lab) timed(status int, argv ...string) (sample, error) {
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
 		return sample{}, errors.Join(fmt.Errorf("%q should exit %d: %s", argv, status, &stderr), err)
 	}
-	return sample{time.Since(began), peakMiB(cmd.ProcessState)}, nil
+	state := cmd.ProcessState
+	return sample{time.Since(began), state.UserTime() + state.SystemTime(), peakMiB(state)}, nil
 }
 
 func peakMiB(state *os.ProcessState) float64 {

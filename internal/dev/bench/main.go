@@ -51,13 +51,14 @@ func main() {
 	log.SetFlags(0)
 	ralph := flag.String("ralph", "bin/ralph", "the `program` to measure")
 	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, stock, long, items, copy, preflight, proof, plan, queue, queue-list, web")
+	rival := flag.String("against", "", "another build of ralph, whose `path` takes the place of the floor in turns, git, flood and emit")
 	rounds := flag.Int("rounds", 5, "how often to time each side")
 	flag.Parse()
 	chosen, err := regexp.Compile(*only)
 	if err != nil {
 		log.Fatal(err)
 	}
-	figures, err := measure(chosen, *ralph, max(1, *rounds))
+	figures, err := measure(chosen, *ralph, *rival, max(1, *rounds))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -67,7 +68,12 @@ func main() {
 
 // measure clears up only at the end: some file systems are slow to make files
 // for minutes after many were deleted.
-func measure(chosen *regexp.Regexp, ralph string, rounds int) (figures []figure, err error) {
+func measure(chosen *regexp.Regexp, ralph, rival string, rounds int) (figures []figure, err error) {
+	if rival != "" {
+		if rival, err = filepath.Abs(rival); err != nil {
+			return nil, err
+		}
+	}
 	scratch, err := os.MkdirTemp("", "ralph-bench-")
 	if err != nil {
 		return nil, err
@@ -82,6 +88,7 @@ func measure(chosen *regexp.Regexp, ralph string, rounds int) (figures []figure,
 		if err != nil {
 			return nil, err
 		}
+		l.rival = rival
 		found, err := t.run(l)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", t.name, err)

@@ -15,9 +15,27 @@ const atLimit = 2
 
 // turns is a new run of n turns.
 func (l *lab) turns(n int) side {
-	return func() (sample, error) {
-		return l.timed(atLimit, l.ralph, "run", "-P", "PROMPT.md", "--max-iterations", strconv.Itoa(n))
+	return func() (sample, error) { return l.timed(atLimit, append([]string{l.ralph}, runOf(n)...)...) }
+}
+
+func runOf(turns int) []string {
+	return []string{"run", "-P", "PROMPT.md", "--max-iterations", strconv.Itoa(turns)}
+}
+
+// againstRival gives both builds the same words. Ours must be no slower.
+func (l *lab) againstRival(work string, rounds, status int, args ...string) ([]figure, error) {
+	build := func(program string) side {
+		return func() (sample, error) { return l.timed(status, append([]string{program}, args...)...) }
 	}
+	got, err := interleave(rounds, build(l.ralph), build(l.rival))
+	if err != nil {
+		return nil, err
+	}
+	return []figure{
+		ratio(work, got[0].wall, got[1].wall, 1),
+		ratio("  processor time", got[0].processor, got[1].processor, 0),
+		memoryRatio(got[0], got[1], 0),
+	}, nil
 }
 
 // floor is a shell loop that pipes the prompt to the agent n times. The rest ends that line of shell.
@@ -27,11 +45,15 @@ func (l *lab) floor(n int, rest string) side {
 }
 
 func turnsOutsideGit(l *lab) ([]figure, error) {
+	const work = "1,000 turns outside git"
+	if l.rival != "" {
+		return l.againstRival(work, l.rounds, atLimit, runOf(1000)...)
+	}
 	got, err := interleave(l.rounds, l.turns(1000), l.floor(1000, ""))
 	if err != nil {
 		return nil, err
 	}
-	return []figure{ratio("1,000 turns outside git", got[0].wall, got[1].wall, 1.5)}, nil
+	return []figure{ratio(work, got[0].wall, got[1].wall, 1.5)}, nil
 }
 
 // turnsWithSnapshots has the agent edit a file, so that every turn makes a new snapshot.
@@ -39,11 +61,15 @@ func turnsWithSnapshots(l *lab) ([]figure, error) {
 	if err := errors.Join(l.repository(10_000), l.agent("echo edit >>0/0.txt")); err != nil {
 		return nil, err
 	}
+	const work = "100 turns in 10,000 files, with snapshots"
+	if l.rival != "" {
+		return l.againstRival(work, l.rounds, atLimit, runOf(100)...)
+	}
 	got, err := interleave(l.rounds, l.turns(100), l.floor(100, "; git status --porcelain"))
 	if err != nil {
 		return nil, err
 	}
-	return []figure{ratio("100 turns in 10,000 files, with snapshots", got[0].wall, got[1].wall, 1.5)}, nil
+	return []figure{ratio(work, got[0].wall, got[1].wall, 1.5)}, nil
 }
 
 func (l *lab) repository(files int) error {
@@ -66,12 +92,16 @@ func flood(l *lab) ([]figure, error) {
 	if err := errors.Join(err, l.agent("cat ../flood")); err != nil {
 		return nil, err
 	}
+	const work = "200 MB of text in 2 KB lines"
+	if l.rival != "" {
+		return l.againstRival(work, l.rounds, atLimit, runOf(1)...)
+	}
 	got, err := interleave(l.rounds, l.turns(1), l.floor(1, "| cat"))
 	if err != nil {
 		return nil, err
 	}
 	return []figure{
-		ratio("200 MB of text in 2 KB lines", got[0].wall, got[1].wall, 6),
+		ratio(work, got[0].wall, got[1].wall, 6),
 		{work: "  memory", value: got[0].mib, target: 50, format: "%.0f MiB"},
 	}, nil
 }
@@ -89,8 +119,12 @@ func emit(l *lab) ([]figure, error) {
 		return nil, err
 	}
 	l.env = append(l.env, strings.Split(strings.TrimSpace(string(variables)), "\n")...)
-	got, err := interleave(40*l.rounds,
-		func() (sample, error) { return l.timed(0, l.ralph, "emit", "LOOP_COMPLETE", "It is done.") },
+	rounds, args := 40*l.rounds, []string{"emit", "LOOP_COMPLETE", "It is done."}
+	if l.rival != "" {
+		return l.againstRival("ralph emit", rounds, 0, args...)
+	}
+	got, err := interleave(rounds,
+		func() (sample, error) { return l.timed(0, append([]string{l.ralph}, args...)...) },
 		func() (sample, error) { return l.timed(0, "git", "--version") })
 	if err != nil {
 		return nil, err
@@ -132,10 +166,9 @@ func longRun(l *lab) ([]figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	mib := func(s sample) string { return fmt.Sprintf("%.1f MiB", s.mib) }
 	return []figure{
 		ratio("a turn of 10,000, against one of 1,000", got[1].wall/long, got[0].wall/short, same),
-		{"  memory", mib(got[1]), mib(got[0]), got[1].mib / got[0].mib, same, "%.2fx"},
+		memoryRatio(got[1], got[0], same),
 		within("  resume, and take a turn", later[0].wall, 500*time.Millisecond),
 		within("  ralph status", later[1].wall, 300*time.Millisecond),
 	}, nil
