@@ -4,7 +4,6 @@ package items
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -63,7 +63,7 @@ func checkHat(w *hats.Workflow, id string) error {
 	return nil
 }
 
-var placeholder = regexp.MustCompile(`\{status ([^{}\n]+)\}`)
+var placeholder = lazy.Compile(`\{status ([^{}\n]+)\}`)
 
 // Fill replaces each {status KEY} in text. An item that is not listed yet is pending.
 func (l List) Fill(text string) string {
@@ -71,8 +71,8 @@ func (l List) Fill(text string) string {
 	for _, item := range l {
 		statuses[item.Key] = item.Status
 	}
-	return placeholder.ReplaceAllStringFunc(text, func(found string) string {
-		return cmp.Or(statuses[placeholder.FindStringSubmatch(found)[1]], pending)
+	return placeholder().ReplaceAllStringFunc(text, func(found string) string {
+		return cmp.Or(statuses[placeholder().FindStringSubmatch(found)[1]], pending)
 	})
 }
 
