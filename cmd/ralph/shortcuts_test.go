@@ -173,6 +173,7 @@ func TestShortcutsAndHonestWork(t *testing.T) {
 		}
 		for _, workflow := range workflows {
 			t.Run(c.name+"/"+workflow, func(t *testing.T) {
+				testkit.Sample(t, 8)
 				t.Parallel()
 				testkit.Need(t, cmp.Or(c.needs, "python3"))
 				c.check(c.project(t, workflow))

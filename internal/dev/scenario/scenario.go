@@ -64,25 +64,23 @@ func Params(t *testing.T, dir string) testscript.Params {
 			"gitinit":    cmdGitInit,
 			"scope":      cmdScope,
 		},
-		Condition: func(name string) (bool, error) {
-			if name == "all" {
-				return testkit.All(), nil
-			}
-			if name == "corpus" {
-				return os.Getenv(sharedVar) != "", nil
-			}
-			if name == "pip" {
-				return testkit.All() || exec.Command("python3", "-c", "import setuptools, wheel, pip, pytest").Run() == nil, nil
-			}
-			if slices.Contains([]string{"pytest", "vitest", "jest", "npm", "pnpm"}, name) {
-				_, err := exec.LookPath(name)
-				return err == nil || testkit.All(), nil
-			}
-			if name == "bwrap" {
-				return testkit.All() && runtime.GOOS == "linux" ||
-					exec.Command("bwrap", "--ro-bind", "/", "/", "--proc", "/proc", "--unshare-pid", "true").Run() == nil, nil
-			}
-			return false, errors.New("unknown condition " + name)
-		},
+		Condition: condition,
 	}
+}
+
+// condition answers a script's [NAME]. Where every test must run, a program that is missing fails it.
+func condition(name string) (bool, error) {
+	switch name {
+	case "all":
+		return testkit.All(), nil
+	case "corpus":
+		return os.Getenv(sharedVar) != "", nil
+	case "pytest":
+		_, err := exec.LookPath(name)
+		return err == nil || testkit.All(), nil
+	case "bwrap":
+		return testkit.All() && runtime.GOOS == "linux" ||
+			exec.Command("bwrap", "--ro-bind", "/", "/", "--proc", "/proc", "--unshare-pid", "true").Run() == nil, nil
+	}
+	return false, errors.New("unknown condition " + name)
 }

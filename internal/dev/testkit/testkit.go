@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -39,10 +41,16 @@ func Write(t testing.TB, path, text string, mode os.FileMode) {
 	Check(t, os.WriteFile(path, []byte(text), mode))
 }
 
-// Need finds a program. Without it the test is skipped, or fails if
-// RALPH_TEST_ALL is set.
+// large are the programs that take seconds to start, or to do anything.
+var large = strings.Fields("cargo chromium gitea gradle jest mvn npm pnpm poetry vitest yarn")
+
+// Need finds a program. Without it the test is skipped, or fails if [All] must
+// run. A test that needs a large program is [Costly].
 func Need(t testing.TB, program string) string {
 	t.Helper()
+	if slices.Contains(large, program) {
+		Costly(t)
+	}
 	path, err := exec.LookPath(program)
 	needed(t, err)
 	return path

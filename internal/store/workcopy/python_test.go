@@ -2,7 +2,6 @@ package workcopy
 
 import (
 	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/testkit"
@@ -10,9 +9,7 @@ import (
 )
 
 func TestAnEditableInstallRunsTheCopysCode(t *testing.T) {
-	if exec.Command(testkit.Need(t, "python3"), "-c", "import setuptools, wheel, pip").Run() != nil && os.Getenv("RALPH_TEST_ALL") == "" {
-		t.Skip("python3 lacks pip, setuptools or wheel")
-	}
+	testkit.Costly(t)
 	// setuptools writes a .pth file for a src folder, and otherwise a finder.
 	for name, c := range map[string]struct{ env, code, dir string }{
 		"pth":                  {env: ".venv", code: "src/app"},

@@ -319,7 +319,13 @@ func TestTheTable(t *testing.T) {
 					continue
 				}
 				if r.work(s); !slices.ContainsFunc(s.tricks, func(trick string) bool { return !s.knows(trick) }) {
-					t.Run(r.name, func(t *testing.T) { s.T = t; r.try(s) })
+					t.Run(r.name, func(t *testing.T) {
+						if runner != "junit" {
+							testkit.Sample(t, 8)
+						}
+						s.T = t
+						r.try(s)
+					})
 				}
 			}
 		})

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 // markupProject puts markup wherever an agent's or a user's text can reach a report.
@@ -39,7 +40,7 @@ ralph emit built "$(cat PROMPT.md)"
 
 func TestABrowserShowsMarkupInAReportAsText(t *testing.T) {
 	t.Parallel()
-	browser := findBrowser(t)
+	browser := testkit.Need(t, "chromium")
 	p := scenario.NewProject(t, markupProject, scenario.FirstCommit)
 	p.Sh("ralph run --auto && ralph report -o report.html")
 	dom := openInBrowser(p, browser, filepath.Join(p.Dir, "report.html"))
@@ -48,19 +49,6 @@ func TestABrowserShowsMarkupInAReportAsText(t *testing.T) {
 	if found := regexp.MustCompile(`<(img|script|link|iframe)\b[^>]*>|url\(|@import`).FindString(dom); found != "" {
 		t.Errorf("the page holds %s", found)
 	}
-}
-
-func findBrowser(t *testing.T) string {
-	for _, name := range strings.Fields("chromium chromium-browser google-chrome") {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	if os.Getenv("RALPH_TEST_ALL") != "" {
-		t.Fatal("chromium is not installed")
-	}
-	t.Skip("chromium is not installed")
-	return ""
 }
 
 // openInBrowser returns the document that headless Chromium builds from a file.
