@@ -38,11 +38,10 @@ install:
 dist: build
 	scripts/dist $(VERSION) $(PLATFORMS)
 
-# Go turns cgo off where there is no C compiler, and the race detector needs it.
-race = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race,$(info No C compiler, or cgo is off: testing without the race detector.))
-
+# The race detector needs a C compiler, and makes the tests several times slower.
 test:
-	go test $(race) -timeout 60m ./...
+	go test $(if $(RALPH_TEST_ALL),-race) -timeout 60m ./...
+	@$(if $(RALPH_TEST_ALL),,echo 'The costly tests were skipped. RALPH_TEST_ALL=1 adds them and the race detector, as in .ci/run.')
 
 lint: $(lint)
 	$(lint) run --build-tags e2e ./...
