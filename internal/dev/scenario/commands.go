@@ -13,17 +13,28 @@ import (
 // Patience is how long a test waits for what must happen, even on a loaded machine.
 const Patience = 2 * time.Minute
 
+// Poll reports whether a condition comes to hold within [Patience]. It asks less
+// often as time passes, since asking takes the processor from what is awaited.
+func Poll(holds func() bool) bool {
+	for began := time.Now(); !holds(); time.Sleep(min(10*time.Millisecond+time.Since(began)/8, 500*time.Millisecond)) {
+		if time.Since(began) > Patience {
+			return false
+		}
+	}
+	return true
+}
+
 // cmdEventually is `eventually PATTERN PROGRAM ARGS…`: exec until stdout matches.
 func cmdEventually(ts *testscript.TestScript, _ bool, args []string) {
 	pattern, err := regexp.Compile("(?m)" + args[0])
 	ts.Check(err)
-	for deadline := time.Now().Add(Patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		// A failure may only mean that it is too early.
-		if _ = ts.Exec(args[1], args[2:]...); pattern.MatchString(ts.ReadFile("stdout")) {
-			return
-		}
+	matches := func() bool {
+		_ = ts.Exec(args[1], args[2:]...) // a failure may only mean that it is too early
+		return pattern.MatchString(ts.ReadFile("stdout"))
 	}
-	ts.Fatalf("no match for %q", args[0])
+	if !Poll(matches) {
+		ts.Fatalf("no match for %q", args[0])
+	}
 }
 
 // cmdExits is `exits STATUS PROGRAM ARGS…`: exec with an exact exit status.

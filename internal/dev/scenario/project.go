@@ -7,9 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 // A Project is a scratch repository, for tests that need more control over
@@ -30,9 +31,7 @@ func NewProject(t *testing.T, archive, setup string) *Project {
 		"GORACE=atexit_sleep_ms=0", "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + home,
 	}
 	for _, file := range txtar.Parse([]byte(archive + "-- ../.gitconfig --\n[user]\nname = Test\nemail = test@example.com\n")).Files {
-		path := filepath.Join(p.Dir, file.Name)
-		p.Check(os.MkdirAll(filepath.Dir(path), 0o755))
-		p.Check(os.WriteFile(path, file.Data, 0o755))
+		testkit.Write(t, filepath.Join(p.Dir, file.Name), string(file.Data), 0o755)
 	}
 	p.Sh(setup)
 	return p
@@ -87,10 +86,8 @@ func (p *Project) Start(args string) (*exec.Cmd, *bytes.Buffer) {
 // Await waits until a shell condition holds.
 func (p *Project) Await(condition string) {
 	p.Helper()
-	for deadline := time.Now().Add(Patience); p.Command(condition).Run() != nil; time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			p.Fatalf("never true: %s", condition)
-		}
+	if !Poll(func() bool { return p.Command(condition).Run() == nil }) {
+		p.Fatalf("never true: %s", condition)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -38,6 +39,9 @@ func Read(t testing.TB, path string) string {
 func Write(t testing.TB, path, text string, mode os.FileMode) {
 	t.Helper()
 	Check(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	// A child that another test forks meanwhile would hold the file open, and as a program it would be "busy".
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	Check(t, os.WriteFile(path, []byte(text), mode))
 }
 

@@ -45,10 +45,8 @@ func serve(t *testing.T, address string, server *exec.Cmd) string {
 
 func await(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(scenario.Patience); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("never true: " + what)
-		}
+	if !scenario.Poll(holds) {
+		t.Fatal("never true: " + what)
 	}
 }
 
