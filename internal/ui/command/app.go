@@ -3,8 +3,9 @@
 package command
 
 import (
-	"github.com/urfave/cli/v2"
 	"slices"
+
+	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"

@@ -21,7 +21,7 @@ var lacking = [][2]string{
 	{"tutorial", "try `ralph demo`, and read docs/tutorial.md"},
 	{"tools interact", "an agent asks with `ralph emit human.interact QUESTION`, and what it says is in `ralph logs`"},
 	{"loops rebase", useGit + "; `ralph loops merge` replays it by itself"},
-	{"loops publish-review", "ralph never pushes; " + useGit},
+	{"loops publish-review", "`ralph run --pr` and `ralph queue run --pr` open a pull request; otherwise " + useGit},
 	{"loops merge-button-state", "read `status` and `merge` in `ralph loops list --json`"},
 	{"run --rpc", noServer},
 	{"run --record-session=", "every run is recorded: see `ralph logs` and `ralph loops history`"},
