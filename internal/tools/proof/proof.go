@@ -24,6 +24,8 @@ type Prover struct {
 	// Suite holds what the caller chose. The rest is remembered, or detected.
 	Suite   testreport.Suite
 	Timeout time.Duration
+	// Configured comes before detection. It gives way to a remembered command, except in a new baseline.
+	Configured testreport.Suite
 	// Quick is a command for red and green to use in place of the suite's, if it runs the named tests.
 	Quick string
 	// Fallback is the command to use if there is no other whose results can be read.
@@ -119,8 +121,12 @@ func (a *attempt) refuse(fault Fault, problems ...string) {
 // chooseSuite keeps to the command used so far, unless the caller names another.
 func (a *attempt) chooseSuite() (err error) {
 	a.suite = a.Suite
-	if earlier := a.past.suite(); a.suite == (testreport.Suite{}) || a.suite == (testreport.Suite{Command: earlier.Command}) {
-		a.suite = earlier
+	usual := cmp.Or(a.past.suite(), a.Configured)
+	if a.evidence.Kind == kindBaseline && a.Configured.Command != "" {
+		usual = a.Configured
+	}
+	if a.suite == (testreport.Suite{}) || a.suite == (testreport.Suite{Command: usual.Command}) {
+		a.suite = usual
 	}
 	open := a.suite == testreport.Suite{}
 	if a.suite, err = a.suite.Resolve(a.Repo.Workspace()); err != nil && open && a.Fallback != "" {

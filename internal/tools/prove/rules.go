@@ -77,21 +77,39 @@ func firstOnDisk(dir string, names ...string) hats.File {
 	return hats.File{}
 }
 
-// loadRules reads only the sections that it needs, so that a mistake in a hat stops no proof.
 func (t *trial) loadRules(project hats.File) (job.Rules, error) {
-	home, _ := os.UserHomeDir()
-	user := firstOnDisk(home, ".ralph/config.yml", ".ralph/config.yaml")
-	user.Role, project.Role = hats.RoleUser, hats.RoleProject
-	sources := hats.Sources{Overrides: t.Overrides}
-	for _, f := range lists.Filter([]hats.File{user, project}, func(f hats.File) bool { return f.Name != "" }) {
-		f.Text = sections(f.Text, "version", "proof", "worktree", "cli")
-		sources.Files = append(sources.Files, f)
-	}
-	w, err := hats.Load(sources, hats.Options{AllowUnsetParams: true})
+	w, err := loadSections(project, t.Overrides, "proof", "worktree", "cli")
 	if err != nil {
 		return job.Rules{}, fmt.Errorf("the proof's settings come from the base and -c, so mend them there, or give a later --base:\n%w", err)
 	}
 	return job.RulesOf(w), nil
+}
+
+// SettingsOnDisk returns the `proof` section of the current folder's project, for a helper that has no run and no base.
+func SettingsOnDisk(r config.Request) (hats.Proof, error) {
+	names := config.ProjectNames()
+	named, overrides := r.Project()
+	if named != "" {
+		names = []string{named}
+	}
+	w, err := loadSections(firstOnDisk(".", names...), overrides, "proof")
+	if err != nil {
+		return hats.Proof{}, err
+	}
+	return w.Proof, nil
+}
+
+// loadSections reads only the keys that are needed, so that a mistake in a hat stops no proof.
+func loadSections(project hats.File, overrides []hats.Override, keys ...string) (*hats.Workflow, error) {
+	home, _ := os.UserHomeDir()
+	user := firstOnDisk(home, ".ralph/config.yml", ".ralph/config.yaml")
+	user.Role, project.Role = hats.RoleUser, hats.RoleProject
+	sources := hats.Sources{Overrides: overrides}
+	for _, f := range lists.Filter([]hats.File{user, project}, func(f hats.File) bool { return f.Name != "" }) {
+		f.Text = sections(f.Text, append(keys, "version")...)
+		sources.Files = append(sources.Files, f)
+	}
+	return hats.Load(sources, hats.Options{AllowUnsetParams: true})
 }
 
 // sections returns some keys of a YAML file, in a form that layout and comments

@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/tools/proof"
+	"github.com/ralph/ralph/internal/tools/prove"
 	"github.com/ralph/ralph/internal/tools/testreport"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -53,7 +57,7 @@ func testTool(name, operands, usage string, action cli.ActionFunc, flags ...cli.
 		Name: name, ArgsUsage: operands, Usage: usage, HideHelpCommand: true,
 		Description: cmdline.Examples("ralph tools test " + name + strings.Replace(operands, "[NAME...]", " test_parses_empty", 1)),
 		Flags: append(flags,
-			&cli.StringFlag{Name: "command", Usage: "the shell `COMMAND` that runs the tests (default: the one used so far, or detected)"},
+			&cli.StringFlag{Name: "command", Usage: "the shell `COMMAND` that runs the tests (default: the one used so far, proof.command, or detected)"},
 			&cli.StringFlag{Name: "runner", Usage: "the `TOOL` behind the command: " + strings.Join(testreport.Runners(), ", ")},
 			&cli.StringFlag{Name: "junit", Usage: "read the JUnit XML files that match `GLOB`"},
 			cmdline.DurationFlag("timeout", "stop the tests after `DURATION`", 30*time.Minute),
@@ -74,10 +78,24 @@ func suiteOf(c *cli.Context) testreport.Suite {
 	return testreport.Suite{Command: strings.TrimSpace(c.String("command")), Runner: c.String("runner"), JUnit: c.String("junit")}
 }
 
-// suiteIn adds what a run's `proof` section says.
-func suiteIn(c *cli.Context, run job.Context) testreport.Suite {
-	suite, settings := suiteOf(c), run.Rules.Proof
+// proofSettings returns the run's `proof` section, or by hand the project's.
+// The helpers need no configuration, so one that cannot be read stops none.
+func proofSettings(c *cli.Context) hats.Proof {
+	if run, _ := job.FromEnv(); run != nil {
+		return run.Rules.Proof
+	}
+	settings, err := prove.SettingsOnDisk(config.Request{Configs: c.StringSlice("config"), Default: os.Getenv(config.DefaultVar)})
+	if err != nil {
+		cmdline.Notify("the settings under `proof` are not used until this is mended:\n" + err.Error())
+	}
+	return settings
+}
+
+// configuredSuite fills in from the settings what the flags leave open.
+func configuredSuite(c *cli.Context) testreport.Suite {
+	suite := suiteOf(c)
 	if suite.Command == "" {
+		settings := proofSettings(c)
 		suite = testreport.Suite{Command: settings.Command, Runner: cmp.Or(suite.Runner, settings.Runner), JUnit: cmp.Or(suite.JUnit, settings.JUnit)}
 	}
 	return suite
@@ -93,7 +111,7 @@ func quickIn(c *cli.Context, run job.Context) string {
 
 // resolveSuite answers for the command if there is no runner.
 func resolveSuite(c *cli.Context) (testreport.Suite, error) {
-	suite, err := suiteOf(c).Resolve(".")
+	suite, err := configuredSuite(c).Resolve(".")
 	if errors.Is(err, testreport.ErrNoRunner) {
 		err = printVerdict(c, proof.Verdict{Outcome: job.Outcome{Summary: err.Error()}, Fault: proof.NoRunner})
 	}
@@ -131,7 +149,7 @@ func runSuite(c *cli.Context) error {
 }
 
 // proving makes the action of a command that ends in a verdict.
-func proving(prove func(*cli.Context, proof.Prover) (proof.Verdict, error)) cli.ActionFunc {
+func proving(judge func(*cli.Context, proof.Prover) (proof.Verdict, error)) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		repo, err := helperRepo()
 		if err != nil {
@@ -141,10 +159,15 @@ func proving(prove func(*cli.Context, proof.Prover) (proof.Verdict, error)) cli.
 		if err != nil {
 			return err
 		}
-		verdict, err := prove(c, proof.Prover{
-			Repo: repo, Run: run, Suite: suiteIn(c, run), Quick: quickIn(c, run), Timeout: c.Duration("timeout"),
+		prover := proof.Prover{
+			Repo: repo, Run: run, Suite: configuredSuite(c), Quick: quickIn(c, run), Timeout: c.Duration("timeout"),
 			Ignore: c.StringSlice("ignore"), NamedOnly: c.Bool("named-only"), Preserves: c.Bool("preserves"),
-		})
+		}
+		// By hand, an earlier --command still holds.
+		if run.RunID == "" && suiteOf(c) == (testreport.Suite{}) {
+			prover.Suite, prover.Configured = testreport.Suite{}, prover.Suite
+		}
+		verdict, err := judge(c, prover)
 		if err != nil {
 			return err
 		}

@@ -34,7 +34,11 @@ func verifyAction(c *cli.Context) error {
 	ctx, stop := cmdline.InterruptibleTool(c.Context)
 	defer stop()
 	checks := proof.Checks{Commands: c.Args().Slice(), Timeout: c.Duration("timeout"), Tests: c.Bool("tests")}
-	report, err := checks.Run(ctx, proof.Prover{Repo: repo, Run: run, Timeout: checks.Timeout, Ignore: cmdline.CommaList(strings.Join(c.StringSlice("ignore"), ","))})
+	prover := proof.Prover{Repo: repo, Run: run, Timeout: checks.Timeout, Ignore: cmdline.CommaList(strings.Join(c.StringSlice("ignore"), ","))}
+	if checks.Tests {
+		prover.Configured = configuredSuite(c)
+	}
+	report, err := checks.Run(ctx, prover)
 	if err != nil {
 		return err
 	}
