@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -127,7 +128,7 @@ func (d *Decoder) fromExit(exit Exit, said string) *Failure {
 	switch {
 	case exit.Code < 0, working && (d.structured || failure.Class == Setup):
 		failure.Class = Crash
-	case !working && (exit.Code == 126 || exit.Code == 127):
+	case !working && proc.NotStarted(exit.Code):
 		failure.Class = Setup
 	}
 	if words := cmp.Or(lastLines(exit.Stderr, 8), lastLines(said, 3)); words != "" {

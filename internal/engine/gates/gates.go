@@ -50,7 +50,7 @@ func (s Site) Run(ctx context.Context, gates []hats.Gate) (v Verdict, _ error) {
 			return Verdict{Ran: v.Ran, Interrupted: true}, err
 		}
 		spec := s.Env.Spec(s.Job, s.Dir)
-		spec.Argv, spec.Timeout, spec.MergeStderr = jobenv.Shell(gate.Command), gate.Timeout, true
+		spec.Argv, spec.Timeout, spec.MergeStderr = proc.Shell(gate.Command), gate.Timeout, true
 		spec.StdoutLog, spec.Env = log, append(spec.Env, job.GateVar+"="+string(file))
 		result := proc.Run(ctx, spec)
 		if result.Stopped == proc.Cancelled || result.LogErr != nil {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/agent/stream"
-	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/runner"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
@@ -21,12 +20,6 @@ import (
 
 // maxJSON is the most that a command may print as its payload.
 const maxJSON = 8 << 20
-
-// The statuses with which a shell says that it could not start the command.
-const (
-	exitNotExecutable = 126
-	exitNotFound      = 127
-)
 
 func (h *Host) command(c eventloop.RunCommand) (runner.Task, error) {
 	if err := job.Withdraw(h.run.Dir, h.scopes[c.Scope].tries.earlier()); err != nil {
@@ -54,7 +47,7 @@ func (h *Host) commandSpec(c eventloop.RunCommand) (proc.Spec, error) {
 	spec.Argv, spec.Stdin, spec.Timeout = c.Argv, []byte(c.Stdin), h.workflow().Hat(c.Hat).Timeout
 	spec.Witness = h.witness
 	if c.Shell != "" {
-		spec.Argv = jobenv.Shell(c.Shell)
+		spec.Argv = proc.Shell(c.Shell)
 	}
 	spec.StdoutLog, spec.StderrLog = h.run.OutputFile(c.ID, stream.Plain), h.run.JobFile(c.ID, "stderr")
 	contextFile := h.run.JobFile(c.ID, "context")
@@ -72,7 +65,7 @@ func (h *Host) commandSpec(c eventloop.RunCommand) (proc.Spec, error) {
 func (h *Host) commandOutcome(c eventloop.RunCommand, result proc.Result, stdout []byte) eventloop.Finished {
 	f := eventloop.Finished{Exit: result.ShellStatus(), Output: payloadOf(stdout, result.Tail)}
 	_, expected := h.workflow().Hat(c.Hat).Run.Exits[f.Exit]
-	unstarted := result.StartErr != nil || c.Shell != "" && !expected && (f.Exit == exitNotFound || f.Exit == exitNotExecutable)
+	unstarted := result.StartErr != nil || c.Shell != "" && !expected && proc.NotStarted(f.Exit)
 	switch {
 	case result.Stopped == proc.Cancelled:
 		f.Interrupted = true

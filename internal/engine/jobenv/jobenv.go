@@ -89,6 +89,3 @@ func (e *Env) Variables(j eventloop.Job, dir string, more ...string) []string {
 func (e *Env) Spec(j eventloop.Job, dir string) proc.Spec {
 	return proc.Spec{Dir: dir, Env: e.Variables(j, dir), RecordDir: e.processes}
 }
-
-// Shell returns the arguments that run a workflow's line of shell.
-func Shell(command string) []string { return []string{"/bin/sh", "-c", command} }

@@ -17,6 +17,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -74,13 +75,12 @@ func newStage(s Subject, dir string) (st *stage, err error) {
 
 // gate only warns of a gate that fails, as it may until the work is done.
 func (st *stage) gate(ctx context.Context, gate hats.Gate) CheckResult {
-	const notExecutable, notFound = 126, 127
 	r := CheckResult{Name: "gate:" + gate.Name, Label: "Gate", Status: Pass}
 	verdict, err := gates.Against(st.env, st.scratch.Root, "HEAD").Run(ctx, []hats.Gate{gate})
 	switch err := errors.Join(err, ctx.Err()); {
 	case err != nil:
 		r.say(Fail, "%v", err)
-	case verdict.Ran[0].Exit == notExecutable || verdict.Ran[0].Exit == notFound:
+	case proc.NotStarted(verdict.Ran[0].Exit):
 		r.say(Fail, "%s", verdict.Failure)
 	case verdict.Failure != "":
 		r.say(Warn, "%s\nThe run cannot complete until it passes.", verdict.Failure)

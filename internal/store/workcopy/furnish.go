@@ -69,7 +69,7 @@ func (m Maker) setUp(ctx context.Context, tree *git.Repo) error {
 	}
 	dir := tree.Workspace()
 	result := proc.Run(ctx, proc.Spec{
-		Argv: []string{"/bin/sh", "-c", m.Settings.Setup}, Dir: dir, MergeStderr: true, Timeout: setupTimeout, RecordDir: m.RecordDir,
+		Argv: proc.Shell(m.Settings.Setup), Dir: dir, MergeStderr: true, Timeout: setupTimeout, RecordDir: m.RecordDir,
 		Env: append(Environ(dir, m.environ()), "PWD="+dir, "RALPH_WORKSPACE_ROOT="+dir, "RALPH_CHECKOUT="+m.From.Workspace()),
 	})
 	if err := context.Cause(ctx); err != nil || result.OK() {

@@ -3,7 +3,6 @@ package proof
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"strings"
 	"time"
 
@@ -69,7 +68,7 @@ func (c Checks) runCommands(ctx context.Context, p Prover, r *Verification) erro
 		if err != nil {
 			return err
 		}
-		result := proc.Run(ctx, proc.Spec{Argv: []string{shell(), "-c", command}, Timeout: c.Timeout, MergeStderr: true})
+		result := proc.Run(ctx, proc.Spec{Argv: proc.Bash(command), Timeout: c.Timeout, MergeStderr: true})
 		r.Evidence = append(r.Evidence, job.Evidence{
 			Kind: "verify", Command: command, Exit: result.ExitCode, Tree: now.Tree, Holds: result.OK(), Detail: result.String(),
 		})
@@ -80,14 +79,6 @@ func (c Checks) runCommands(ctx context.Context, p Prover, r *Verification) erro
 		}
 	}
 	return nil
-}
-
-// shell prefers bash, for which most plans' commands were written.
-func shell() string {
-	if path, err := exec.LookPath("bash"); err == nil {
-		return path
-	}
-	return "/bin/sh"
 }
 
 func runTests(ctx context.Context, p Prover, r *Verification) error {

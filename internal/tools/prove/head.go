@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -102,7 +103,7 @@ func (t *trial) whyUntestable() string {
 		return ""
 	case after.NoRunner != "" && t.Repo.Prefix != "":
 		return after.trouble() + ". Only " + t.Repo.Prefix + " was looked at: if the project is above it, run ralph there"
-	case after.NoRunner != "", after.Exit == 126, after.Exit == 127:
+	case after.NoRunner != "", proc.NotStarted(after.Exit):
 		return after.trouble()
 	case after.suite.JUnit != "" && after.empty() && !after.TimedOut && t.work.start.hasTests():
 		return fmt.Sprintf("the command (status %d) wrote no results to %s: have it write JUnit XML there, or mend --junit or proof.junit%s",

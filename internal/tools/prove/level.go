@@ -2,7 +2,6 @@ package prove
 
 import (
 	"context"
-	"os/exec"
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
@@ -143,11 +142,7 @@ func (t *trial) passesOn(tree, command string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	shell, err := exec.LookPath("bash") // most plans' commands were written for it
-	if err != nil {
-		shell = "/bin/sh"
-	}
 	env := append(environ(dir), "PWD="+dir, job.ContextVar+"=", job.GateVar+"=")
-	result := proc.Run(t.ctx, proc.Spec{Argv: []string{shell, "-c", command}, Dir: dir, Env: env, Timeout: t.rules.Proof.Timeout, MergeStderr: true})
+	result := proc.Run(t.ctx, proc.Spec{Argv: proc.Bash(command), Dir: dir, Env: env, Timeout: t.rules.Proof.Timeout, MergeStderr: true})
 	return result.OK(), context.Cause(t.ctx)
 }

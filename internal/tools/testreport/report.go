@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
@@ -130,7 +131,7 @@ func (r Report) Trouble() string {
 	switch {
 	case r.TimedOut:
 		return "the tests ran out of time: end what hangs, or raise --timeout"
-	case r.Exit == 126 || r.Exit == 127:
+	case proc.NotStarted(r.Exit):
 		return fmt.Sprintf("a program of the test command could not start (status %d): install it, or give another --command", r.Exit)
 	case len(r.Tests)+len(r.Broken) == 0:
 		return fmt.Sprintf("no test ran (status %d)", r.Exit)

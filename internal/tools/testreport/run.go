@@ -124,7 +124,7 @@ func (t *trial) execute(ctx context.Context) (exit int, timedOut bool, err error
 	// The stored log is capped, so a test that prints for ever fills nothing up.
 	log := filepath.Join(t.scratch, "output")
 	result := proc.Run(ctx, proc.Spec{
-		Argv: slices.Concat(t.Wrapper, []string{"/bin/sh", "-c", t.command}), Dir: t.Dir, Env: t.env,
+		Argv: slices.Concat(t.Wrapper, proc.Shell(t.command)), Dir: t.Dir, Env: t.env,
 		StdoutLog: log, MergeStderr: true, Timeout: t.Timeout,
 	})
 	if err := errors.Join(result.StartErr, result.LogErr, context.Cause(ctx)); err != nil {

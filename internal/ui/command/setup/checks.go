@@ -106,7 +106,7 @@ func trySuite(ctx context.Context, suite testreport.Suite, limit time.Duration) 
 	switch {
 	case err != nil:
 		o.summary = err.Error()
-	case notStarted(report.Exit):
+	case proc.NotStarted(report.Exit):
 		o.summary = "it could not start (install what it needs, or set proof.command)"
 	case report.Trouble() != "":
 		o.summary = report.Trouble()
@@ -117,18 +117,15 @@ func trySuite(ctx context.Context, suite testreport.Suite, limit time.Duration) 
 }
 
 func tryCommand(ctx context.Context, command string, limit time.Duration) outcome {
-	result := proc.Run(ctx, proc.Spec{Argv: []string{"/bin/sh", "-c", command}, MergeStderr: true, Timeout: limit})
+	result := proc.Run(ctx, proc.Spec{Argv: proc.Shell(command), MergeStderr: true, Timeout: limit})
 	o := outcome{passed: result.OK(), timedOut: result.Stopped == proc.TimedOut, summary: "it passed", output: result.Tail}
-	if status := result.ShellStatus(); notStarted(status) {
+	if status := result.ShellStatus(); proc.NotStarted(status) {
 		o.summary = "it could not start"
 	} else if !o.passed {
 		o.summary = fmt.Sprintf("it failed with status %d", status)
 	}
 	return o
 }
-
-// notStarted reports the shell's statuses for a program that is missing, or cannot be run.
-func notStarted(status int) bool { return status == 126 || status == 127 }
 
 // proof returns the first lines of that key.
 func (c *checks) proof() string {
