@@ -30,7 +30,7 @@ func (c Caller) Launch(ctx context.Context, r Request) (Launched, error) {
 	}
 	run := cmp.Or(child.Run, child.Ended)
 	if run == nil {
-		return Launched{}, lastWords(said, child.Wait())
+		return Launched{}, LastWords(said, child.Wait())
 	}
 	return Launched{*run, child.Run == nil, said}, nil
 }
@@ -41,7 +41,7 @@ func (c Caller) LaunchQueue(ctx context.Context, r QueueRequest) error {
 	if err != nil || child.Log != "" {
 		return err
 	}
-	return lastWords(said, child.Wait())
+	return LastWords(said, child.Wait())
 }
 
 // overhear lends a child a file and not a pipe, so that all which it said is there once it has left.
@@ -58,7 +58,8 @@ func overhear[P any](detach func(Streams) (*P, error)) (child *P, said string, _
 	return child, strings.TrimSpace(string(raw)), err
 }
 
-func lastWords(said string, status int) error {
+// LastWords is the error of a process of ralph's, from what it said or else from its exit status.
+func LastWords(said string, status int) error {
 	return errors.New(cmp.Or(strings.TrimPrefix(said, "ralph: "), fmt.Sprintf("ralph exited %d with nothing to say; try again, or from a shell", status)))
 }
 

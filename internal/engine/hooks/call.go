@@ -51,18 +51,18 @@ func (c call) settle(ctx context.Context) bool {
 // try runs the hook's command once.
 func (c call) try(ctx context.Context) *journal.Hook {
 	ran := &journal.Hook{Phase: c.phase, Name: c.hook.Name}
-	stdout, stderr := &capped{limit: c.hook.MaxOutputBytes}, &capped{limit: c.hook.MaxOutputBytes}
+	stdout, stderr := &plain.Ends{Head: c.hook.MaxOutputBytes}, &plain.Ends{Head: c.hook.MaxOutputBytes}
 	err := c.execute(ctx, stdout, stderr)
 	if err == nil && c.hook.Mutate {
 		ran.Metadata, err = metadataIn(stdout)
 	}
 	if err != nil {
-		ran.Failure = fmt.Sprintf("the hook %s (%s) %v", c.hook.Name, c.phase, err) + stdout.paragraph() + stderr.paragraph()
+		ran.Failure = fmt.Sprintf("the hook %s (%s) %v", c.hook.Name, c.phase, err) + paragraph(stdout) + paragraph(stderr)
 	}
 	return ran
 }
 
-func (c call) execute(ctx context.Context, stdout, stderr *capped) error {
+func (c call) execute(ctx context.Context, stdout, stderr *plain.Ends) error {
 	stdin, err := c.payload()
 	if err != nil {
 		return fmt.Errorf("could not start: %w", err)
@@ -90,36 +90,23 @@ func (c call) environment() []string {
 }
 
 // metadataIn reads the output of a hook that has `mutate`.
-func metadataIn(stdout *capped) (json.RawMessage, error) {
-	if stdout.cut {
-		return nil, fmt.Errorf("printed more than max_output_bytes, which is %d", stdout.limit)
+func metadataIn(stdout *plain.Ends) (json.RawMessage, error) {
+	if stdout.Lost() > 0 {
+		return nil, fmt.Errorf("printed more than max_output_bytes, which is %d", stdout.Head)
 	}
 	var fields map[string]json.RawMessage
-	err := json.Unmarshal([]byte(charset.Decode(stdout.kept)), &fields)
+	err := json.Unmarshal([]byte(charset.Decode(stdout.Start())), &fields)
 	if err != nil || len(fields) != 1 || !bytes.HasPrefix(fields["metadata"], []byte("{")) {
 		return nil, errors.New(`has mutate on, so it must print {"metadata": {…}} and nothing else`)
 	}
 	return fields["metadata"], nil
 }
 
-// A capped keeps the start of a stream.
-type capped struct {
-	limit int
-	kept  []byte
-	cut   bool
-}
-
-func (c *capped) Write(p []byte) (int, error) {
-	room := min(len(p), c.limit-len(c.kept))
-	c.kept, c.cut = append(c.kept, p[:room]...), c.cut || room < len(p)
-	return len(p), nil
-}
-
 // paragraph returns the text on lines of its own, if there is any.
-func (c *capped) paragraph() string {
-	text := strings.TrimSpace(plain.Text(string(c.kept)))
-	if c.cut {
-		text += fmt.Sprintf("… (cut at %d bytes)", c.limit)
+func paragraph(output *plain.Ends) string {
+	text := strings.TrimSpace(plain.Text(string(output.Start())))
+	if output.Lost() > 0 {
+		text += fmt.Sprintf("… (cut at %d bytes)", output.Head)
 	}
 	if text == "" {
 		return ""

@@ -30,11 +30,11 @@ func (h *Host) command(c eventloop.RunCommand) (runner.Task, error) {
 		return nil, err
 	}
 	return func(ctx context.Context) runner.RecordFunc {
-		var stdout head
+		stdout := plain.Ends{Head: maxJSON + 1} // so that a payload which is too large can be noticed
 		spec.Stdout = &stdout
 		result := proc.Run(ctx, spec)
 		return func() (journal.Record, error) {
-			record := newRecord(h.commandOutcome(c, result, stdout.Bytes()))
+			record := newRecord(h.commandOutcome(c, result, stdout.Start()))
 			h.notePapers(c.Job)
 			_, err := h.settle(&record, c.Job, atExit)
 			return record, errors.Join(job.Halted(h.run.Dir, c.ID), result.LogErr, err)
@@ -82,14 +82,3 @@ func payloadOf(stdout []byte, tail string) eventloop.Payload {
 	}
 	return eventloop.PayloadOf(strings.TrimSpace(plain.Text(tail)))
 }
-
-// A head keeps the start of a stream: a little more than the largest payload, so
-// that one which is too large can be noticed.
-type head struct{ buffer bytes.Buffer }
-
-func (h *head) Write(p []byte) (int, error) {
-	h.buffer.Write(p[:min(len(p), maxJSON+1-h.buffer.Len())])
-	return len(p), nil
-}
-
-func (h *head) Bytes() []byte { return h.buffer.Bytes() }

@@ -159,23 +159,14 @@ func tailOf(run ops.Run) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var end lastBytes
-	printer := console.LogPrinter{Run: run.Run, Out: &end, Output: true}
+	text := plain.Ends{Tail: mostText}
+	printer := console.LogPrinter{Run: run.Run, Out: &text, Output: true}
 	jobs, _ = console.LastTurn(jobs) // it never fails
 	for _, job := range jobs {
 		printer.Add(job)
 	}
 	err = printer.Print(true)
-	return cmp.Or(strings.ToValidUTF8(string(end), ""), "The run "+run.ID+" has no output yet."), err
-}
-
-// lastBytes keeps as much of the end of what is written as a message holds.
-type lastBytes []byte
-
-func (l *lastBytes) Write(data []byte) (int, error) {
-	*l = append(*l, data...)
-	*l = (*l)[max(0, len(*l)-mostText):]
-	return len(data), nil
+	return cmp.Or(strings.ToValidUTF8(string(text.End()), ""), "The run "+run.ID+" has no output yet."), err
 }
 
 // clip makes text plain, and cuts it to a number of bytes.

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/ralph/ralph/internal/ops"
 )
 
 // printed is what came of a command.
@@ -35,18 +35,10 @@ func ralph(ctx context.Context, words ...[]string) printed {
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, grace
 	err = cmp.Or(cmd.Run(), ctx.Err())
 	p := printed{stdout: strings.TrimSpace(stdout.String()), stderr: strings.TrimSpace(stderr.String())}
-	if err != nil {
-		p.failure = failure(p.stderr, err.Error())
+	if p.failure = err; err != nil && cmd.ProcessState != nil {
+		p.failure = ops.LastWords(p.stderr, cmd.ProcessState.ExitCode())
 	}
 	return p
-}
-
-// failure is the error of a process of ralph's, from what it said or else from how it ended.
-func failure(said, ending string) error {
-	if said == "" {
-		return fmt.Errorf("ralph ended with nothing to say (%s); try again, or try its command in a shell", ending)
-	}
-	return errors.New(said)
 }
 
 // decode reads a verdict. One that is against the work is no error, though the command exits 1.

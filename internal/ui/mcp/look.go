@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/ui/console"
 	"github.com/ralph/ralph/internal/view/history"
 	"github.com/ralph/ralph/internal/view/report"
@@ -127,35 +128,23 @@ func (s *server) logs(_ context.Context, in logsInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var text clipped
+	text := plain.Ends{Head: maxLogs / 2, Tail: maxLogs / 2}
 	printer := console.LogPrinter{Run: run.Run, Out: &text, Prompts: !in.OutputOnly, Output: true}
 	for _, job := range jobs {
 		printer.Add(job)
 	}
 	err = printer.Print(true)
-	return logs{run.ID, text.String()}, err
+	return logs{run.ID, withGap(&text)}, err
 }
 
 // maxLogs is the most of them that one call keeps for its pages.
 const maxLogs = 2 << 20
 
-// clipped keeps the beginning and the end of a flood.
-type clipped struct {
-	head, tail []byte
-	size       int
-}
-
-func (c *clipped) Write(p []byte) (int, error) {
-	n := min(len(p), maxLogs/2-len(c.head))
-	c.head, c.tail, c.size = append(c.head, p[:n]...), append(c.tail, p[n:]...), c.size+len(p)
-	c.tail = c.tail[max(0, len(c.tail)-maxLogs/2):]
-	return len(p), nil
-}
-
-func (c *clipped) String() string {
+// withGap says how much is missing between the beginning and the end of a flood.
+func withGap(text *plain.Ends) string {
 	var gap string
-	if lost := c.size - maxLogs; lost > 0 {
-		gap = fmt.Sprintf("\n[%d bytes are left out here; `ralph logs` has them]\n", lost)
+	if text.Lost() > 0 {
+		gap = fmt.Sprintf("\n[%d bytes are left out here; `ralph logs` has them]\n", text.Lost())
 	}
-	return strings.ToValidUTF8(string(c.head)+gap+string(c.tail), "")
+	return strings.ToValidUTF8(string(text.Start())+gap+string(text.End()), "")
 }

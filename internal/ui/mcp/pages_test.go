@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/ralph/ralph/internal/text/plain"
 )
 
 func decoded(value any) (object map[string]any) {
@@ -71,13 +73,13 @@ func TestWhatNoPageWouldHoldIsAbridged(t *testing.T) {
 }
 
 func TestAFloodKeepsItsBeginningAndItsEnd(t *testing.T) {
-	var text clipped
+	text := plain.Ends{Head: maxLogs / 2, Tail: maxLogs / 2}
 	fmt.Fprint(&text, "first", strings.Repeat("x", maxLogs-len("first")))
-	if strings.Contains(text.String(), "left out") {
+	if strings.Contains(withGap(&text), "left out") {
 		t.Error("what fits is clipped")
 	}
 	fmt.Fprint(&text, "last")
-	if got := strings.ReplaceAll(text.String(), "x", ""); got != "first\n[4 bytes are left out here; `ralph logs` has them]\nlast" {
+	if got := strings.ReplaceAll(withGap(&text), "x", ""); got != "first\n[4 bytes are left out here; `ralph logs` has them]\nlast" {
 		t.Error(got)
 	}
 }
