@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -9,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // A Reply answers the oldest open question that it fits.
@@ -42,28 +41,37 @@ type UnfitError struct {
 
 // Answer answers a question, of a live run or of one that is to be continued.
 func (r Run) Answer(reply Reply) (Receipt, error) {
-	if err := r.permit("answer a question"); err != nil {
-		return Receipt{}, err
-	}
-	// Of two replies at once, the second must see the first.
-	lock := flock.New(filepath.Join(r.Dir, "answer.flock"))
-	if err := lock.Lock(); err != nil {
-		return Receipt{}, err
-	}
-	defer lock.Close()
-	past, open, err := r.questions()
+	past, err := r.answer(reply)
 	if err != nil {
 		return Receipt{}, err
+	}
+	return receiptFrom(past), nil
+}
+
+// answer returns the run as it was just before.
+func (r Run) answer(reply Reply) (*history.Run, error) {
+	if err := r.permit("answer a question"); err != nil {
+		return nil, err
+	}
+	// Of two replies at once, the second must see the first.
+	unlock, err := files.Lock(filepath.Join(r.Dir, "answer.flock"))
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	past, open, err := r.questions(nil)
+	if err != nil {
+		return nil, err
 	}
 	q, err := reply.choose(open)
 	if err != nil {
-		return Receipt{}, err
+		return nil, err
 	}
 	answer := reply.To(q)
 	if err := q.Check(answer); err != nil {
-		return Receipt{}, &UnfitError{err, q}
+		return nil, &UnfitError{err, q}
 	}
-	return receiptFrom(past), r.Inbox().Send(journal.Input{Answer: &answer})
+	return past, r.Inbox().Send(journal.Input{Answer: &answer})
 }
 
 func (r Reply) choose(open []Asked) (q eventloop.Question, _ error) {
@@ -122,41 +130,4 @@ func (r Reply) To(q eventloop.Question) eventloop.Answer {
 	}
 	answer.Text = strings.TrimSpace(strings.Join(words, " "))
 	return answer
-}
-
-// AnswerTicket answers the question that a ticket names, in whichever run.
-func (c Caller) AnswerTicket(ticket string, words []string) (Run, Receipt, error) {
-	if _, err := c.projectTo("answer a question"); err != nil {
-		return Run{}, Receipt{}, err
-	}
-	run, _, err := c.FindTicket(ticket)
-	if err != nil {
-		return run, Receipt{}, err
-	}
-	receipt, err := run.Answer(Reply{Ticket: ticket, Words: words})
-	return run, receipt, err
-}
-
-// AnswerFromAfar is for a person who has no terminal to continue the run in. If
-// the run had ended only to wait for this, it is continued in a process of its own.
-// An entry of the queue is left to the queue, which holds the night's limits.
-func (c Caller) AnswerFromAfar(ctx context.Context, ticket string, words []string) (Run, Receipt, error) {
-	run, receipt, err := c.AnswerTicket(ticket, words)
-	if err != nil || run.Queued() || !run.endedToAsk(ctx) {
-		return run, receipt, err
-	}
-	if _, err := c.Launch(ctx, Request{Continue: &Continuation{Run: run.ID}}); err != nil && !run.Live() {
-		return run, receipt, fmt.Errorf("the answer is kept, but the run could not go on: %w", err)
-	}
-	return run, Receipt{To: ToLiveRun}, nil
-}
-
-// endedToAsk waits for the process of such a run to be gone.
-func (r Run) endedToAsk(ctx context.Context) bool {
-	past, err := r.load(nil)
-	if err != nil {
-		return false
-	}
-	ending := past.Loop.Status().Ending
-	return ending != nil && ending.Reason == eventloop.Waiting && await(ctx, func() bool { return !r.Live() }) == nil
 }

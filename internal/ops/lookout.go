@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/journal"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
@@ -142,7 +143,7 @@ func (s *sighting) replay(c Caller, id, key string, live, withEnding bool) (sett
 	if err != nil {
 		return true
 	}
-	past, open, err := run.questions()
+	g, past, err := run.glance(time.Now(), func(journal.Step) {})
 	if err != nil {
 		return true
 	} else if past.Live != live {
@@ -150,16 +151,12 @@ func (s *sighting) replay(c Caller, id, key string, live, withEnding bool) (sett
 	}
 	switch ending := past.Loop.Status().Ending; {
 	case live && ending == nil, ending != nil && ending.Reason == eventloop.Waiting:
-		for _, q := range open {
+		for _, q := range g.Asked {
 			s.news = append(s.news, News{Key: q.Ticket, Run: id, Question: &q})
 		}
 	case withEnding:
-		status, err := run.Status(time.Now())
-		if err != nil {
-			break
-		}
-		news := News{Key: key, Ending: &RunEnding{Status: status}}
-		if status.State == history.Completed && past.Setup.Flags.Pull != "" {
+		news := News{Key: key, Ending: &RunEnding{Status: g.Status}}
+		if g.State == history.Completed && past.Setup.Flags.Pull != "" {
 			news.Ending.Pull = keptPull(run.Run)
 		}
 		s.news = []News{news}

@@ -74,6 +74,8 @@ func operations(t *testing.T) map[string]operation {
 		"Report":        {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Report(time.Now())) }},
 		"Wait":          {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Wait(ctx)) }},
 		"WaitUntilIdle": {false, func(_ ops.Caller, r ops.Run) error { return r.WaitUntilIdle(ctx) }},
+		"Glance":        {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Glance(time.Now())) }},
+		"GlanceAt":      {false, func(_ ops.Caller, r ops.Run) error { _, _, err := r.GlanceAt(1, time.Now()); return err }},
 		"Jobs":          {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Jobs()) }},
 		"Diff":          {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.Diff()) }},
 		"DiffStat":      {false, func(_ ops.Caller, r ops.Run) error { return errOf(r.DiffStat()) }},

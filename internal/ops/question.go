@@ -1,11 +1,7 @@
 package ops
 
 import (
-	"cmp"
-	"errors"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
@@ -26,11 +22,12 @@ type Asked struct {
 
 // Questions lists those that are open, oldest first.
 func (r Run) Questions() ([]Asked, error) {
-	_, open, err := r.questions()
+	_, open, err := r.questions(nil)
 	return open, err
 }
 
-func (r Run) questions() (past *history.Run, open []Asked, err error) {
+// questions shows each step to visit, which may be nil.
+func (r Run) questions(visit func(journal.Step)) (past *history.Run, open []Asked, err error) {
 	// Messages come first: one that the run takes meanwhile is then in its journal.
 	sent, since := r.Inbox().Messages(), map[int]time.Time{}
 	past, err = r.load(func(step journal.Step) {
@@ -39,6 +36,9 @@ func (r Run) questions() (past *history.Run, open []Asked, err error) {
 			if asked, ok := effect.(eventloop.Asked); ok && since[asked.ID].IsZero() {
 				since[asked.ID] = step.At
 			}
+		}
+		if visit != nil {
+			visit(step)
 		}
 	})
 	if err != nil {
@@ -50,37 +50,4 @@ func (r Run) questions() (past *history.Run, open []Asked, err error) {
 		open = append(open, Asked{q, since[q.ID], ticket, hat != nil && hat.Ask == nil && len(q.Choices) == 0})
 	}
 	return past, open, nil
-}
-
-// OldestTicket returns that of the question which an answer means if it names
-// none. The id is as [Caller.FindAsking] takes it.
-func (c Caller) OldestTicket(id string) (string, error) {
-	run, err := c.FindAsking(id)
-	if err != nil {
-		return "", err
-	}
-	open, err := run.Questions()
-	if err != nil || len(open) == 0 {
-		return "", cmp.Or(err, errNoQuestion)
-	}
-	return open[0].Ticket, nil
-}
-
-// FindTicket returns the run that has a question open, and that question, or [ErrAnswered].
-func (c Caller) FindTicket(ticket string) (Run, Asked, error) {
-	parts := strings.SplitN(ticket, ".", 3)
-	if len(parts) != 3 || parts[2] == "" {
-		return Run{}, Asked{}, ErrAnswered
-	}
-	run, err := c.Find(parts[2])
-	if err != nil {
-		return Run{}, Asked{}, errors.Join(ErrAnswered, err)
-	}
-	open, err := run.Questions()
-	if at := slices.IndexFunc(open, func(q Asked) bool { return q.Ticket == ticket }); at >= 0 {
-		return run, open[at], nil
-	} else if err == nil {
-		err = ErrAnswered
-	}
-	return Run{}, Asked{}, err
 }

@@ -8,30 +8,28 @@ import (
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/quota"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/view/report"
 )
 
 // An Overview is all that goes on in a checkout.
 type Overview struct {
 	Queue Queue
 	// Runs has the newest first. Older counts those that are left out.
-	Runs  []Glance
+	Runs  []Surveyed
 	Older int
 	// Quotas has the last word of each CLI that reports one.
 	Quotas map[string]quota.Reading
 }
 
-// A Glance is a run in an overview.
-type Glance struct {
+// A Surveyed is a run in an overview.
+type Surveyed struct {
 	// Run is only for reading. To act on it, find it by its id.
 	Run Run
-	report.Status
-	Prompt string
-	Asked  []Asked
+	Glance
 	// Current reports the latest run of a working tree that is still in use.
 	Current bool
 	// Err says why the journal cannot be read.
-	Err   error
+	Err error
+
 	stamp Stamp
 }
 
@@ -39,7 +37,7 @@ type Glance struct {
 type Survey struct {
 	caller   Caller
 	checkout *workspace.Workspace
-	seen     map[string]Glance
+	seen     map[string]Surveyed
 }
 
 // Survey begins one of the caller's checkout.
@@ -56,7 +54,7 @@ func (s *Survey) Look(now time.Time) (Overview, error) {
 		return Overview{}, err
 	}
 	o := Overview{Queue: queueOf(q, stored.Of(s.checkout).Driver().Taken()), Quotas: map[string]quota.Reading{}}
-	seen := map[string]Glance{}
+	seen := map[string]Surveyed{}
 	for i, g := range s.list() {
 		if i >= newest && !g.Current {
 			o.Older++
@@ -74,34 +72,28 @@ func (s *Survey) Look(now time.Time) (Overview, error) {
 	return o, nil
 }
 
-func (s *Survey) list() (all []Glance) {
+func (s *Survey) list() (all []Surveyed) {
 	for _, w := range append(s.checkout.ParallelsToRead(), s.checkout) {
 		inUse := w.Parallel == nil || w.Parallel.Present() && !w.Parallel.Closed()
 		for i, run := range w.Runs() {
 			r := Run{run, w, s.caller, true}
 			// An older run may have been continued.
-			all = append(all, Glance{Run: r, Current: inUse && (i == 0 || r.Live())})
+			all = append(all, Surveyed{Run: r, Current: inUse && (i == 0 || r.Live())})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Glance) int { return b.Run.Compare(a.Run.Run) })
+	slices.SortStableFunc(all, func(a, b Surveyed) int { return b.Run.Compare(a.Run.Run) })
 	return all
 }
 
-func (s *Survey) read(g Glance, now time.Time) Glance {
+func (s *Survey) read(g Surveyed, now time.Time) Surveyed {
 	g.stamp = g.Run.Stamp()
 	if old, ok := s.seen[g.Run.Dir]; ok && old.stamp == g.stamp {
 		old.Run, old.Current = g.Run, g.Current
 		return old
 	}
-	collector, past, err := g.Run.collect(recentJobs)
-	if g.Err = err; err != nil {
-		return g
-	}
-	// While another run takes the lock, this one seems live. That must not be kept.
-	g.stamp.live = past.Live
-	g.Status, g.Prompt = collector.Status(past, now), past.Loop.Run().Prompt
-	if len(g.Questions) > 0 {
-		g.Asked, g.Err = g.Run.Questions()
+	if g.Glance, g.Err = g.Run.Glance(now); g.Err == nil {
+		// While another run takes the lock, this one seems live. That must not be kept.
+		g.stamp.live = g.Live
 	}
 	return g
 }

@@ -45,13 +45,9 @@ func (s *server) status(_ context.Context, in which) (any, error) {
 }
 
 func statusOf(run ops.Run) (status, error) {
-	now, err := run.Status(time.Now())
-	reply := status{Status: now, Questions: []question{}}
-	if err != nil || len(now.Questions) == 0 {
-		return reply, err
-	}
-	open, err := run.Questions()
-	for _, asked := range open {
+	now, err := run.Glance(time.Now())
+	reply := status{Status: now.Status, Questions: []question{}}
+	for _, asked := range now.Asked {
 		q := question{history.OpenQuestionOf(asked.Question), asked.Ticket, map[string]string{}}
 		for _, choice := range asked.Choices {
 			if choice.Description != "" {

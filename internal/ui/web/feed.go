@@ -6,6 +6,8 @@ import (
 	"html/template"
 	"sync"
 	"time"
+
+	"github.com/ralph/ralph/internal/ops"
 )
 
 // A frame is a page at one moment. Nothing changes it once it is shown.
@@ -150,5 +152,28 @@ func (s *Server) poll(ctx context.Context, look func(acted bool) error) error {
 		case <-time.After(min(max(interval, restPerWork*time.Since(began)), 5*time.Second)):
 			acted = false
 		}
+	}
+}
+
+// whenChanged is the source of a page that is drawn from the whole of a run.
+func (s *Server) whenChanged(run ops.Run, draw func(ops.Run) (*frame, error)) source {
+	return func(ctx context.Context, show func(*frame)) error {
+		var drawn *ops.Stamp
+		return s.poll(ctx, func(acted bool) error {
+			stamp := run.Stamp()
+			if drawn != nil && *drawn == stamp && !acted {
+				return nil
+			}
+			// Its working copy may have come or gone.
+			found, err := s.caller.Find(run.ID)
+			if err != nil {
+				return err
+			}
+			f, err := draw(found)
+			if drawn = &stamp; err == nil {
+				show(f)
+			}
+			return err
+		})
 	}
 }

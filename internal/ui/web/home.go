@@ -26,10 +26,10 @@ import (
 type homeView struct {
 	ops.Overview
 	// Asking, Stuck and Failed need a person.
-	Asking, Stuck []ops.Glance
+	Asking, Stuck []ops.Surveyed
 	Failed        []ops.Entry
 	// Own are the runs that are not the queue's.
-	Own []ops.Glance
+	Own []ops.Surveyed
 	// Pending counts the entries that running the queue would start.
 	Pending, Working int
 	CostUSD          float64
@@ -98,7 +98,7 @@ func newHomeView(o ops.Overview, project fs.FS, now time.Time) *homeView {
 	return v
 }
 
-func (v *homeView) add(g ops.Glance, queued bool) {
+func (v *homeView) add(g ops.Surveyed, queued bool) {
 	if g.Live {
 		v.Working++
 	}

@@ -56,8 +56,8 @@ func TestReadersShareOneSourceWhileAnyIsLeft(t *testing.T) {
 }
 
 func TestHomePutsFirstOnlyWhatNeedsAPerson(t *testing.T) {
-	glance := func(id string, state history.State, current bool) ops.Glance {
-		g := ops.Glance{Run: ops.Run{Run: workspace.Run{ID: id}, Workspace: &workspace.Workspace{}}, Current: current, Prompt: id}
+	glance := func(id string, state history.State, current bool) ops.Surveyed {
+		g := ops.Surveyed{Run: ops.Run{Run: workspace.Run{ID: id}, Workspace: &workspace.Workspace{}}, Current: current, Glance: ops.Glance{Prompt: id}}
 		g.State, g.CostUSD = state, 1
 		return g
 	}
@@ -65,7 +65,7 @@ func TestHomePutsFirstOnlyWhatNeedsAPerson(t *testing.T) {
 	failed := queue.Entry{ID: "login", Run: "the queue's", State: queue.Failed, Order: queue.Order{Spec: "<b>login"}, Pull: &queue.Pull{URL: "javascript:alert(1)"}}
 	v := newHomeView(ops.Overview{
 		Queue: ops.Queue{Entries: []ops.Entry{{Entry: failed}}, SpentUSD: 2},
-		Runs: []ops.Glance{
+		Runs: []ops.Surveyed{
 			glance("killed", history.Crashed, true), glance("superseded", history.Stopped, false),
 			glance("done", history.Completed, true), glance("the queue's", history.Stopped, true),
 		},
