@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"github.com/ralph/ralph/internal/sys/files"
 )
 
@@ -24,11 +22,11 @@ func (c Caller) WebToken() (string, error) {
 		return "", err
 	}
 	path := filepath.Join(checkout.State, "web-token")
-	lock := flock.New(path + ".flock")
-	if err := lock.Lock(); err != nil {
+	unlock, err := files.Lock(path + ".flock")
+	if err != nil {
 		return "", err
 	}
-	defer lock.Close()
+	defer unlock()
 	raw, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err

@@ -15,6 +15,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/glob"
 	"github.com/ralph/ralph/internal/text/plain"
@@ -79,7 +80,7 @@ func Prove(ctx context.Context, w *workspace.Workspace, run workspace.Run, base 
 		}
 	}
 	v.Base, v.Head = base, head
-	return v, keep(run, kept{v, past.lastJob, time.Since(began)})
+	return v, files.ReplaceJSON(verdictFile(run), kept{v, past.lastJob, time.Since(began)})
 }
 
 // covers reports that the run's own proof was of these commits. It overlooks

@@ -1,7 +1,6 @@
 package conclude
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"time"
@@ -22,19 +21,8 @@ type kept struct {
 
 func verdictFile(run workspace.Run) string { return filepath.Join(run.Dir, "verdict.json") }
 
-func keep(run workspace.Run, k kept) error {
-	raw, err := json.Marshal(k)
-	if err != nil {
-		return err
-	}
-	return files.Replace(verdictFile(run), raw, 0o600)
-}
-
 func load(run workspace.Run) (k kept, err error) {
-	raw, err := os.ReadFile(verdictFile(run))
-	if err == nil {
-		err = json.Unmarshal(raw, &k)
-	}
+	err = files.ReadJSON(verdictFile(run), &k)
 	return k, err
 }
 

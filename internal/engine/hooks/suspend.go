@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"time"
@@ -69,15 +68,11 @@ type suspension struct {
 }
 
 func (c call) writeMarker(failed *journal.Hook) error {
-	raw, err := json.Marshal(suspension{1, "suspended", c.run.ID, c.phase, c.hook.Name, failed.Failure, c.hook.SuspendMode, time.Now().UTC()})
-	if err != nil {
-		return err
-	}
 	path := c.workspace.Path(workspace.SuspendMarker)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return files.Replace(path, raw, 0o600)
+	return files.ReplaceJSON(path, suspension{1, "suspended", c.run.ID, c.phase, c.hook.Name, failed.Failure, c.hook.SuspendMode, time.Now().UTC()})
 }
 
 // sleep reports whether the time passed before ctx ended.

@@ -100,7 +100,7 @@ func (t *tree) writable(own, notes []string) []string {
 func (h *Host) notesIn(t *tree) (globs []string) {
 	dir := h.dir(t.name)
 	for _, name := range h.sharedNotes() {
-		if rel, err := filepath.Rel(dir, files.From(dir, name)); err == nil && filepath.IsLocal(rel) {
+		if rel, inside := files.Below(dir, files.From(dir, name)); inside {
 			globs = append(globs, glob.Quote(rel))
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // Obstacle says why a run cannot have a worktree, or returns nil.
@@ -133,8 +134,8 @@ func needs(root string, workflow *hats.Workflow, objective hats.RunInfo) []strin
 }
 
 func holds(dir, path string) bool {
-	below, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(below)
+	_, inside := files.Below(dir, path)
+	return inside
 }
 
 // documentsIn returns the Markdown files that a text names.

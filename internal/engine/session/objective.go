@@ -76,7 +76,7 @@ func readPrompt(w *workspace.Workspace, file string) (string, error) {
 
 // relative gives a path in the workspace from its root, so that it holds in a worktree too.
 func relative(w *workspace.Workspace, path string) string {
-	if rel, err := filepath.Rel(w.Root, w.Path(path)); err == nil && filepath.IsLocal(rel) {
+	if rel, inside := files.Below(w.Root, w.Path(path)); inside {
 		return rel
 	}
 	return w.Path(path)

@@ -56,7 +56,7 @@ func Locate(dir, name string) string {
 		path = target
 		dir, _ = filepath.EvalSymlinks(dir)
 	}
-	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) && rel != "." {
+	if rel, inside := files.Below(dir, path); inside && rel != "." {
 		return rel
 	}
 	return ""

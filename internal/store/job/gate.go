@@ -3,6 +3,8 @@ package job
 import (
 	"encoding/json"
 	"os"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // GateVar names the file that holds a gate's Context. It is not ContextVar, so
@@ -31,8 +33,7 @@ func (g Gate) File(outcome Outcome) error { return writeJSON(g.outcomeFile(), ou
 // Outcome returns what the gate filed, or nil.
 func (g Gate) Outcome() *Outcome {
 	var outcome Outcome
-	raw, err := os.ReadFile(g.outcomeFile())
-	if err != nil || json.Unmarshal(raw, &outcome) != nil {
+	if files.ReadJSON(g.outcomeFile(), &outcome) != nil {
 		return nil
 	}
 	return &outcome

@@ -4,11 +4,11 @@
 package job
 
 import (
-	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"os"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/charset"
 )
@@ -77,13 +77,9 @@ func FromEnv() (*Context, error) {
 }
 
 func readContext(variable, path string) (*Context, error) {
-	raw, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("reading $%s: %w", variable, err)
-	}
 	var c Context
-	if err := json.Unmarshal(raw, &c); err != nil {
-		return nil, fmt.Errorf("reading %s: %w", path, err)
+	if err := files.ReadJSON(path, &c); err != nil {
+		return nil, fmt.Errorf("reading $%s: %w", variable, err)
 	}
 	return &c, nil
 }

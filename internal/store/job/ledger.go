@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"github.com/ralph/ralph/internal/sys/files"
 )
 
@@ -56,11 +54,11 @@ func (l Ledger[T]) add(entry T) error {
 	if err := os.MkdirAll(l.dir, 0o755); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(l.dir, "lock"))
-	if err := lock.Lock(); err != nil {
-		return fmt.Errorf("locking %s: %w", l.dir, err)
+	unlock, err := files.Lock(filepath.Join(l.dir, "lock"))
+	if err != nil {
+		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	paths, err := recordFiles(l.dir)
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,15 +33,11 @@ const namedSuffix = "-named"
 func (box Inbox) SendNamed(in Input) error { return box.send(in, namedSuffix) }
 
 func (box Inbox) send(in Input, suffix string) error {
-	raw, err := json.Marshal(in)
-	if err != nil {
-		return err
-	}
 	if err := os.MkdirAll(string(box), 0o700); err != nil {
 		return err
 	}
 	name := fmt.Sprintf("%020d-%d%s.json", time.Now().UnixNano(), os.Getpid(), suffix)
-	return files.Replace(filepath.Join(string(box), name), raw, 0o600)
+	return files.ReplaceJSON(filepath.Join(string(box), name), in)
 }
 
 // Messages returns those that wait, oldest first.
@@ -54,10 +49,7 @@ func (box Inbox) Messages() []Message {
 		if strings.HasPrefix(m.Name, ".") {
 			continue // still being written
 		}
-		var raw []byte
-		if raw, m.Err = os.ReadFile(filepath.Join(string(box), m.Name)); m.Err == nil {
-			m.Err = json.Unmarshal(raw, &m.Input)
-		}
+		m.Err = files.ReadJSON(filepath.Join(string(box), m.Name), &m.Input)
 		messages = append(messages, m)
 	}
 	return messages

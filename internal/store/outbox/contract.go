@@ -3,11 +3,11 @@ package outbox
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 	"unicode"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/schema"
 )
 
@@ -27,8 +27,7 @@ type Contract struct {
 // contract allows all.
 func ReadContract(path string) Contract {
 	var c Contract
-	raw, err := os.ReadFile(path)
-	if err != nil || json.Unmarshal(raw, &c) != nil {
+	if files.ReadJSON(path, &c) != nil {
 		return Contract{Permit: eventloop.Permit{Any: true}}
 	}
 	return c

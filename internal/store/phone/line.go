@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -77,7 +76,7 @@ type Record struct {
 // Read waits for nobody. A record that is missing or damaged is an empty one.
 func (l Line) Read() *Record {
 	r := &Record{}
-	if raw, err := os.ReadFile(l.path("told.json")); err != nil || json.Unmarshal(raw, r) != nil || r.Told == nil || r.Tickets == nil {
+	if files.ReadJSON(l.path("told.json"), r) != nil || r.Told == nil || r.Tickets == nil {
 		return &Record{Told: map[string]time.Time{}, Tickets: map[string]string{}}
 	}
 	return r
@@ -93,9 +92,5 @@ func (l Line) Write(r *Record) error {
 	old := func(_ string, at time.Time) bool { return time.Since(at) > 2*Horizon }
 	maps.DeleteFunc(r.Tickets, func(_, ticket string) bool { return !r.Told[ticket].IsZero() && old("", r.Told[ticket]) })
 	maps.DeleteFunc(r.Told, old)
-	raw, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	return files.Replace(l.path("told.json"), raw, 0o600)
+	return files.ReplaceJSON(l.path("told.json"), r)
 }

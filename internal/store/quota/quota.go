@@ -4,7 +4,6 @@ package quota
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -74,19 +73,15 @@ func (b Board) file(kind string, key ...string) string {
 }
 
 func read[T any](path string) (posted T) {
-	if raw, err := os.ReadFile(path); err == nil && json.Unmarshal(raw, &posted) == nil {
+	if files.ReadJSON(path, &posted) == nil {
 		return posted
 	}
 	return *new(T)
 }
 
 func write[T any](path string, posted T) error {
-	raw, err := json.Marshal(posted)
-	if err != nil {
-		return err
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return files.Replace(path, raw, 0o600)
+	return files.ReplaceJSON(path, posted)
 }

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
-
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 )
 
@@ -35,7 +34,7 @@ func recordOf(top string) *record {
 
 func readRecord(gitDir string) *record {
 	var r record
-	if raw, err := os.ReadFile(recordFile(gitDir)); err != nil || json.Unmarshal(raw, &r) != nil {
+	if files.ReadJSON(recordFile(gitDir), &r) != nil {
 		return nil
 	}
 	return &r
@@ -53,11 +52,11 @@ func (m Maker) writeRecord(tree *git.Repo) error {
 
 // writeWithSlot takes the lowest slot that is free.
 func (r record) writeWithSlot(commonDir, gitDir string) error {
-	lock := flock.New(filepath.Join(commonDir, "ralph-slots.flock"))
-	if err := lock.Lock(); err != nil {
+	unlock, err := files.Lock(filepath.Join(commonDir, "ralph-slots.flock"))
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	others, err := os.ReadDir(filepath.Dir(gitDir))
 	if err != nil {
 		return err

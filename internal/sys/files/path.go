@@ -9,3 +9,9 @@ func From(dir, name string) string {
 	}
 	return filepath.Join(dir, name)
 }
+
+// Below returns path as seen from dir, and reports whether it is dir or lies in it.
+func Below(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && filepath.IsLocal(rel)
+}

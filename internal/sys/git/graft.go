@@ -3,7 +3,6 @@ package git
 import (
 	"cmp"
 	"path"
-	"strings"
 )
 
 // A Graft is a file to put in a tree: the one in the tree From, which may lack
@@ -12,9 +11,6 @@ type Graft struct {
 	Path, From string
 	Text       []byte
 }
-
-// TreeOf returns the tree of a commit or a tree; "" is the empty one.
-func (r *Repo) TreeOf(treeish string) (string, error) { return r.Graft(treeish) }
 
 // Graft stores a tree that is another with some files replaced, added or removed.
 func (r *Repo) Graft(onto string, grafts ...Graft) (tree string, err error) {
@@ -60,9 +56,8 @@ func (s *Scratch) Switch(tree string, keep []string) error {
 		return err
 	}
 	args := []string{"clean", "-qffdx"}
-	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `)
 	for _, path := range append(large, keep...) {
-		args = append(args, "--exclude=/"+literal.Replace(path))
+		args = append(args, "--exclude=/"+patternQuoter.Replace(path))
 	}
 	return s.git(args...).run()
 }

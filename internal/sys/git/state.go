@@ -1,13 +1,10 @@
 package git
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-
-	"github.com/gofrs/flock"
 
 	"github.com/ralph/ralph/internal/sys/files"
 )
@@ -21,12 +18,9 @@ func noteIn[T any](gitDir, name string) note[T] {
 }
 
 func (n note[T]) read() (value T, found bool, err error) {
-	raw, err := os.ReadFile(string(n))
+	err = files.ReadJSON(string(n), &value)
 	if errors.Is(err, os.ErrNotExist) {
 		return value, false, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(raw, &value)
 	}
 	if err != nil {
 		return value, false, fmt.Errorf("reading %s: %w", n, err)
@@ -35,11 +29,7 @@ func (n note[T]) read() (value T, found bool, err error) {
 }
 
 func (n note[T]) write(value T) error {
-	raw, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return files.Replace(string(n), raw, 0o600)
+	return files.ReplaceJSON(string(n), value)
 }
 
 func (n note[T]) exists() bool { return files.Exists(string(n)) }
@@ -49,11 +39,11 @@ func (n note[T]) remove() { os.Remove(string(n)) }
 // locked runs do while no other goroutine or ralph holds the lock of that
 // name. The kernel frees it when its holder dies.
 func locked(gitDir, name string, do func() error) error {
-	lock := flock.New(filepath.Join(gitDir, "ralph-"+name+".flock"))
-	if err := lock.Lock(); err != nil {
-		return fmt.Errorf("locking %s: %w", lock.Path(), err)
+	unlock, err := files.Lock(filepath.Join(gitDir, "ralph-"+name+".flock"))
+	if err != nil {
+		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	return do()
 }
 

@@ -196,7 +196,7 @@ func (s Spec) progressFile() string {
 // that, so that the same path works in a worktree.
 func RelativePath(place string) string {
 	here, _ := os.Getwd()
-	if rel, err := filepath.Rel(here, place); err == nil && filepath.IsLocal(rel) {
+	if rel, inside := files.Below(here, place); inside {
 		return rel
 	}
 	return filepath.Clean(place)

@@ -36,8 +36,8 @@ func Move(folder string, globs []string) ([]string, error) {
 func holds(outer, inner string) bool {
 	outer, _ = filepath.Abs(outer)
 	inner, _ = filepath.Abs(inner)
-	relative, err := filepath.Rel(outer, inner)
-	return err == nil && filepath.IsLocal(relative)
+	_, inside := files.Below(outer, inner)
+	return inside
 }
 
 // moveOne takes the next free number, as in NAME-2.EXT, if the name is taken.
