@@ -23,10 +23,7 @@ func warnOfUnreportedQuotas(workflow *hats.Workflow, reserve float64, warn func(
 
 // agentsOf lists once each the agent CLIs that a workflow is known to use.
 func agentsOf(workflow *hats.Workflow) (agents []backend.Agent) {
-	for _, h := range append(slices.Clip(workflow.Hats), workflow.Coordinator) {
-		if h == nil || h.Agent == nil {
-			continue
-		}
+	for _, h := range preflight.AgentHats(workflow) {
 		for _, b := range preflight.KnownBackends(workflow, h) {
 			agent, err := host.AgentFor(workflow, h.ID, b, "")
 			if err == nil && !slices.ContainsFunc(agents, func(a backend.Agent) bool { return a.Name == agent.Name }) {

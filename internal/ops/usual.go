@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,8 +17,7 @@ const Requirements = "requirements.md"
 // orUsual completes a request that has nothing to work on, in a project that
 // keeps one workflow in .ralph/hats, as `ralph init` leaves it.
 func (c Caller) orUsual(r Request, chose func(notice string)) (Request, error) {
-	own, _ := fs.Glob(os.DirFS(filepath.Join(c.Dir, ".ralph")), "hats/*.yml")
-	own = slices.DeleteFunc(own, func(file string) bool { return strings.HasSuffix(file, ".test.yml") })
+	own := OwnWorkflows(os.DirFS(c.Dir))
 	if r.hasPrompt() || len(own) != 1 {
 		return r, nil
 	}
@@ -33,7 +31,7 @@ func (c Caller) orUsual(r Request, chose func(notice string)) (Request, error) {
 	flags := "-P " + Requirements
 	r.PromptFile = Requirements
 	if r.Workflow == "" && len(workflow.Hats) == 0 {
-		r.Workflow = own[0]
+		r.Workflow = strings.TrimPrefix(own[0], ".ralph/")
 		flags = "-H " + r.Workflow + " " + flags
 	}
 	if chose != nil {
@@ -55,4 +53,10 @@ func (c Caller) lacksPrompt(w *hats.Workflow) bool {
 func (c Caller) hasFile(name string) bool {
 	entries, _ := os.ReadDir(c.Dir)
 	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.EqualFold(e.Name(), name) })
+}
+
+// OwnWorkflows lists the files of those that a project keeps.
+func OwnWorkflows(project fs.FS) []string {
+	own, _ := fs.Glob(project, ".ralph/hats/*.yml") // the pattern is valid
+	return slices.DeleteFunc(own, func(file string) bool { return strings.HasSuffix(file, ".test.yml") })
 }

@@ -7,16 +7,14 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/engine/host"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // checkBackends fails when a hat that the run needs has no CLI to run on.
 func checkBackends(s Subject, r *CheckResult) {
 	w := s.Workflow
 	checkNamedBackends(s, r)
-	for _, h := range append(slices.Clip(w.Hats), w.Coordinator) {
-		if h == nil || h.Agent == nil {
-			continue
-		}
+	for _, h := range AgentHats(w) {
 		var faults []error
 		for _, b := range KnownBackends(w, h) {
 			warnings, err := checkBackend(s, h, b)
@@ -93,4 +91,9 @@ func static[T any](e *hats.Expr, env *hats.Env) (value T) {
 		value, _ = v.(T)
 	}
 	return value
+}
+
+// AgentHats lists the hats that an agent wears, the coordinator too.
+func AgentHats(w *hats.Workflow) []*hats.Hat {
+	return lists.Filter(append(slices.Clip(w.Hats), w.Coordinator), func(h *hats.Hat) bool { return h != nil && h.Agent != nil })
 }

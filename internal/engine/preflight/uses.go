@@ -2,7 +2,6 @@ package preflight
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
@@ -32,10 +31,7 @@ func (u use) anchored() eventloop.Backend {
 // usesOf lists the distinct command lines, each with the first hat that has it.
 func usesOf(s Subject) (uses []use) {
 	w, seen := s.Workflow, map[string]int{}
-	for _, h := range append(slices.Clip(w.Hats), w.Coordinator) {
-		if h == nil || h.Agent == nil {
-			continue
-		}
+	for _, h := range AgentHats(w) {
 		for i, b := range KnownBackends(w, h) {
 			agent, err := host.AgentFor(w, h.ID, b, s.Workspace.Home())
 			agent.DisallowedTools = nil

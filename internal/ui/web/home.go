@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ralph/ralph/internal/agent/stream"
@@ -152,8 +151,7 @@ func likelySpecs(project fs.FS) (specs []string) {
 }
 
 func knownWorkflows(project fs.FS) (names []string) {
-	own, _ := fs.Glob(project, ".ralph/hats/*.yml") // the pattern is valid
-	names = slices.DeleteFunc(own, func(file string) bool { return strings.HasSuffix(file, ".test.yml") })
+	names = ops.OwnWorkflows(project)
 	for _, name := range workflows.Names() {
 		names = append(names, parts.Builtin+name)
 	}
