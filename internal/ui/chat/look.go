@@ -1,0 +1,52 @@
+package chat
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/ui/console"
+)
+
+func statusOf(run ops.Run) (string, error) {
+	status, err := run.Status(time.Now())
+	if err != nil {
+		return "", err
+	}
+	return describe(status), nil
+}
+
+func tasksOf(run ops.Run) (string, error) {
+	const most = 40
+	r, err := run.Report(time.Now())
+	if err != nil {
+		return "", err
+	}
+	var lines []string
+	for _, task := range r.Tasks {
+		standing := strings.TrimSuffix(string(task.Mark)+", "+ownWords(task.Note), ", ")
+		lines = append(lines, oneLine(task.Key+" "+task.Title)+": "+oneLine(standing))
+	}
+	if len(lines) == 0 {
+		return "The run " + run.ID + " has no tasks.", nil
+	}
+	return run.ID + ": " + r.Items.String() + "\n" + strings.Join(phrase.Few(lines, most), "\n"), nil
+}
+
+func tailOf(run ops.Run) (string, error) {
+	jobs, err := run.Jobs()
+	if err != nil {
+		return "", err
+	}
+	text := plain.Ends{Tail: mostText}
+	printer := console.LogPrinter{Run: run.Run, Out: &text, Output: true}
+	jobs, _ = console.LastTurn(jobs) // it never fails
+	for _, job := range jobs {
+		printer.Add(job)
+	}
+	err = printer.Print(true)
+	return cmp.Or(strings.ToValidUTF8(string(text.End()), ""), "The run "+run.ID+" has no output yet."), err
+}
