@@ -1,20 +1,16 @@
 package backend
 
 import (
-	"io"
-	"os"
 	"slices"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/ralph/ralph/internal/agent/stream"
 )
 
 // A resumer says how a CLI takes up one of its earlier conversations.
 type resumer struct {
-	// idField names the conversation in the CLI's events, and flag comes before it on the command line.
-	idField, flag string
-	after         []string
+	// flag comes before the conversation's id on the command line.
+	flag  string
+	after []string
 	// rivals are the user's own ways to choose a conversation, or to keep none.
 	rivals []string
 	// total reports usage that the CLI counts from the start of the conversation. It is nil if it never does.
@@ -23,16 +19,16 @@ type resumer struct {
 
 var resumers = map[string]resumer{
 	"claude": {
-		idField: "session_id", flag: "--resume",
+		flag:   "--resume",
 		rivals: []string{"--resume", "-r", "--continue", "-c", "--session-id", "--no-session-persistence"},
 		total:  func(u stream.Usage) bool { return u.CostReported },
 	},
 	"codex": {
-		idField: "thread_id", flag: "resume", after: []string{"-"}, rivals: []string{"resume", "--ephemeral"},
+		flag: "resume", after: []string{"-"}, rivals: []string{"resume", "--ephemeral"},
 		total: func(u stream.Usage) bool { return u.Output > 0 },
 	},
 	"opencode": {
-		idField: "sessionID", flag: "--session", rivals: []string{"--session", "-s", "--continue", "-c"},
+		flag: "--session", rivals: []string{"--session", "-s", "--continue", "-c"},
 	},
 }
 
@@ -58,23 +54,12 @@ type Conversation struct {
 	Total stream.Usage `json:"total,omitzero"`
 }
 
-// ConversationIn returns the conversation that a turn's log is part of, if the agent can resume one.
-func (a Agent) ConversationIn(log string) (c Conversation) {
-	const opening = 256 << 10
-	how, can := a.resumer()
-	file, err := os.Open(log)
-	if err != nil {
-		return c
+// ConversationOf returns the conversation that a turn was part of, if the agent can resume one.
+func (a Agent) ConversationOf(result stream.TurnResult) Conversation {
+	if _, can := a.resumer(); !can {
+		return Conversation{}
 	}
-	defer file.Close()
-	if can {
-		head, _ := io.ReadAll(io.LimitReader(file, opening))
-		gjson.ForEachLine(string(head), func(event gjson.Result) bool {
-			c.ID = event.Get(how.idField).Str
-			return c.ID == ""
-		})
-	}
-	return c
+	return Conversation{ID: result.Conversation}
 }
 
 // A Stint is one turn's part in a conversation.
@@ -87,18 +72,22 @@ type Stint struct {
 	Answered bool
 }
 
-// StintIn reads the log of a turn that went on from a conversation, and reported a usage.
-func (a Agent) StintIn(log string, from Conversation, reported stream.Usage) Stint {
+// StintIn works out the part of a turn that went on from a conversation.
+// It reads the turn's log again only where the result leaves a doubt.
+func (a Agent) StintIn(log string, from Conversation, result stream.TurnResult) Stint {
 	how, _ := a.resumer()
-	s := Stint{Conversation: from, Usage: reported}
+	reported := result.Usage
+	s := Stint{Conversation: from, Usage: reported, Answered: result.Failure == nil && result.Final != ""}
 	var seen stream.Usage
-	// A log that cannot be read shows no answer, so its conversation is let go.
-	_, _ = Replay(a.Format(), log, func(r stream.Record) {
-		s.Answered = s.Answered || r.Kind == stream.Text || r.Kind == stream.ToolCall
-		if r.Kind == stream.Spent && how.total != nil && !how.total(r.Usage) {
-			seen = r.Usage
-		}
-	})
+	if !s.Answered || from.Total != (stream.Usage{}) {
+		// A log that cannot be read shows no answer, so its conversation is let go.
+		_, _ = Replay(a.Format(), log, func(r stream.Record) {
+			s.Answered = s.Answered || r.Kind == stream.Text || r.Kind == stream.ToolCall
+			if r.Kind == stream.Spent && how.total != nil && !how.total(r.Usage) {
+				seen = r.Usage
+			}
+		})
+	}
 	if how.total == nil {
 		return s
 	}

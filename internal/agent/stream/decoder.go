@@ -44,6 +44,9 @@ var dialects = map[Format]func() dialect{
 	ACP:      func() dialect { return &acp{} },
 }
 
+// conversationKeys name the field in which a CLI's events give the id of their conversation.
+var conversationKeys = map[Format]string{Claude: "session_id", Codex: "thread_id", Opencode: "sessionID"}
+
 // Formats lists every format.
 func Formats() []Format { return append(slices.Sorted(maps.Keys(dialects)), Plain) }
 
@@ -59,6 +62,9 @@ type Decoder struct {
 	structured bool
 	// said counts the lines that were taken as plain text.
 	said int
+	// unnamed counts the events that came before one named the conversation.
+	unnamed      int
+	conversation string
 }
 
 // NewDecoder returns a Decoder that passes each record to report, which may be
@@ -106,13 +112,26 @@ func (d *Decoder) readLine(line string) {
 		if !d.structured {
 			d.structured, d.turn.running, d.turn.tags = true, nil, tagScanner{}
 		}
-		d.dialect.read(&d.turn, gjson.Result{Type: gjson.JSON, Raw: line})
+		event := gjson.Result{Type: gjson.JSON, Raw: line}
+		d.findConversation(event)
+		d.dialect.read(&d.turn, event)
 	case d.structured:
 		d.turn.notice(strings.TrimSpace(line))
 	default:
 		if own, ok := d.echo.strip(undecorated(line)); ok {
 			d.readPlain(own)
 		}
+	}
+}
+
+// findConversation gives up on a stream that does not name one as it opens.
+func (d *Decoder) findConversation(event gjson.Result) {
+	const opening = 100
+	if d.conversation != "" || d.unnamed == opening {
+		return
+	}
+	if d.unnamed++; conversationKeys[d.turn.format] != "" {
+		d.conversation = strings.Clone(field(event, conversationKeys[d.turn.format]).Str)
 	}
 }
 

@@ -207,3 +207,23 @@ func FuzzSkimAgreesWithGJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestAStreamNamesItsConversation(t *testing.T) {
+	for _, c := range []struct {
+		format       Format
+		stdout, want string
+	}{
+		{Claude, `{"type":"system","session_id":"a"}` + "\n" + `{"type":"system","session_id":"b"}`, "a"},
+		{Claude, "a warning\n" + `{"type":"system"}` + "\n" + `{"type":"result","session_id":"a"}`, "a"},
+		{Claude, `{"type":"user","message":{"session_id":"another's"}}`, ""},
+		{Codex, `{"type":"thread.started","thread_id":"a"}`, "a"},
+		{Opencode, `{"type":"step_start","sessionID":"a"}`, "a"},
+		{Gemini, `{"type":"init","session_id":"a"}`, ""},
+	} {
+		d := NewDecoder(c.format, "", nil)
+		_, _ = d.Write([]byte(c.stdout))
+		if got := d.Result(Exit{}).Conversation; got != c.want {
+			t.Errorf("%s: %s names %q, want %q", c.format, c.stdout, got, c.want)
+		}
+	}
+}

@@ -57,6 +57,8 @@ func (u Usage) Estimate(input, cached, output float64) float64 {
 
 // A TurnResult is how a turn went. A failed turn has its usage too.
 type TurnResult struct {
+	// Conversation is the id by which the CLI could resume the turn, if it gave one.
+	Conversation string
 	// Final is the agent's own last message, or the end of a very long one.
 	Final string
 	// Tags are the <event> tags in all that the agent itself said.

@@ -36,7 +36,7 @@ func (d *Decoder) Result(exit Exit) TurnResult {
 	}
 	result := TurnResult{
 		Final: strings.TrimSpace(lastBytes(t.final, maxFinal)),
-		Tags:  t.tags.found, Usage: t.usage, Quota: t.quota, Denied: t.denied, Capped: t.capped,
+		Tags:  t.tags.found, Usage: t.usage, Quota: t.quota, Denied: t.denied, Capped: t.capped, Conversation: d.conversation,
 		// Some CLIs give their count only at a good end.
 		Uncounted: t.uncounted || d.structured && t.working && t.usage == Usage{},
 	}

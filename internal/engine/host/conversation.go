@@ -110,7 +110,7 @@ func converse(ctx context.Context, r backend.Request, report func(stream.Record)
 	}
 	report(stream.Record{Kind: stream.Notice, Text: "resuming the conversation of the last try"})
 	result, err := backend.Run(ctx, r, report)
-	if err != nil || result.Failure == nil || cutShort(*result.Failure) || r.StintIn(r.StdoutLog, r.Resume, result.Usage).Answered {
+	if err != nil || result.Failure == nil || cutShort(*result.Failure) || r.StintIn(r.StdoutLog, r.Resume, result).Answered {
 		return result, err
 	}
 	report(stream.Record{Kind: stream.Notice, Text: "starting afresh, since that failed: " + result.Failure.Message})
@@ -134,15 +134,14 @@ func (h *Host) placeInTalk(t *endedTurn) (resumed bool, open *backend.Conversati
 	if earlier == nil && !unfinished {
 		return false, nil
 	}
-	log := h.run.OutputFile(t.turn.ID, t.agent.Format())
-	from := t.agent.ConversationIn(log)
+	from := t.agent.ConversationOf(t.TurnResult)
 	if resumed = earlier != nil && cmp.Or(from.ID, earlier.ID) == earlier.ID; resumed {
 		from = earlier.Conversation
 	}
 	if from.ID == "" {
 		return false, nil
 	}
-	stint := t.agent.StintIn(log, from, t.Usage)
+	stint := t.agent.StintIn(h.run.OutputFile(t.turn.ID, t.agent.Format()), from, t.TurnResult)
 	t.Usage = stint.Usage
 	if unfinished && (resumed || stint.Answered) {
 		open = &stint.Conversation
