@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/agent/stream"
 	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/outbox"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
 
@@ -22,13 +23,13 @@ func Rehearse(ctx context.Context, w *workspace.Workspace, env *jobenv.Env, work
 ) (stream.TurnResult, []eventloop.Event, error) {
 	h := New(w, env.Run, &journal.Player{Loop: eventloop.New(workflow)}, nil)
 	h.env = env
-	request, err := h.request(turn)
+	request, contract, err := h.request(turn)
 	if err != nil {
 		return stream.TurnResult{}, nil, err
 	}
 	// A read-only hat's backend must still show that it works.
 	request.DisallowedTools, request.Timeout = nil, timeout
-	box, err := h.openOutbox(turn)
+	box, err := outbox.Open(h.outboxPath(turn), contract)
 	if err := errors.Join(err, os.WriteFile(request.PromptFile, []byte(prompt), 0o600)); err != nil {
 		return stream.TurnResult{}, nil, err
 	}

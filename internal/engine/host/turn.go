@@ -37,14 +37,14 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 	if err := h.holdTerms(turn.Job); err != nil {
 		return nil, err
 	}
-	request, err := h.request(turn)
+	request, contract, err := h.request(turn)
 	if err != nil {
 		return nil, err
 	}
 	if err := h.takeUpTalk(turn, &request); err != nil {
 		return nil, err
 	}
-	box, err := h.openOutbox(turn)
+	box, err := outbox.Open(h.outboxPath(turn), contract)
 	if err != nil {
 		return nil, err
 	}
@@ -67,23 +67,15 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 	}, nil
 }
 
-func (h *Host) openOutbox(turn eventloop.StartTurn) (*outbox.Outbox, error) {
-	contract, err := h.contract(turn.Permit, turn.Scope)
-	if err != nil {
-		return nil, err
-	}
-	return outbox.Open(h.outboxPath(turn), contract)
-}
-
 func (h *Host) outboxPath(turn eventloop.StartTurn) string {
 	return filepath.Join(h.dir(turn.Worktree), workspace.OutboxDir, fmt.Sprintf("%s-%d.jsonl", h.run.ID, turn.ID))
 }
 
-// request writes the prompt and says how to run the agent on it.
-func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, err error) {
+// request writes the prompt and the contract, and says how to run the agent on them.
+func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, contract string, err error) {
 	w := h.workflow()
 	if r.Agent, err = AgentFor(w, turn.Hat, turn.Backend, h.workspace.Home()); err != nil {
-		return r, err
+		return r, "", err
 	}
 	r.Dir, r.RecordDir = h.dir(turn.Worktree), h.workspace.ProcessDir()
 	r.Witness, r.AskQuota = h.witness, h.player.Setup.Flags.Reserve > 0 || w.Loop.NoExtraUsage
@@ -91,9 +83,8 @@ func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, err error) 
 	r.Timeout, r.IdleTimeout = w.Hat(turn.Hat).Timeout, w.Loop.IdleTimeout
 	r.PromptFile, r.StderrLog = h.run.JobFile(turn.ID, "prompt"), h.run.JobFile(turn.ID, "stderr")
 	r.StdoutLog = h.run.OutputFile(turn.ID, r.Format())
-	contract, err := h.contract(turn.Permit, turn.Scope)
-	if err != nil {
-		return r, err
+	if contract, err = h.contract(turn.Permit, turn.Scope); err != nil {
+		return r, "", err
 	}
 	r.Env = h.env.Variables(turn.Job, r.Dir, append(waveVariables(turn),
 		"RALPH_ITERATION="+strconv.Itoa(turn.Iteration),
@@ -107,7 +98,7 @@ func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, err error) 
 		// An agent should not have to make the folder before it can take notes.
 		_ = os.MkdirAll(filepath.Dir(files.From(r.Dir, pad)), 0o755)
 	}
-	return r, os.WriteFile(r.PromptFile, []byte(h.Prompt(turn, r.Name)), 0o600)
+	return r, contract, os.WriteFile(r.PromptFile, []byte(h.Prompt(turn, r.Name)), 0o600)
 }
 
 func waveVariables(turn eventloop.StartTurn) []string {

@@ -4,6 +4,8 @@ package terms
 
 import (
 	"bytes"
+	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -64,7 +66,10 @@ func Locate(dir, name string) string {
 
 func (f File) now() File {
 	taken := time.Now()
-	stamp, _ := statcache.Stat(f.path)
+	stamp, err := statcache.Stat(f.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return f.Holding(nil, false)
+	}
 	if stamp == f.stamp && stamp.Is(unix.S_IFREG) {
 		return f
 	}

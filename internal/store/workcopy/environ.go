@@ -79,7 +79,7 @@ func topOf(dir string) string {
 // lookup returns a variable's last value, which is the one that counts.
 func lookup(environ []string, name string) string {
 	for _, pair := range slices.Backward(environ) {
-		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+		if key, value, _ := strings.Cut(pair, "="); key == name {
 			return value
 		}
 	}

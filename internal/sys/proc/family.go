@@ -24,6 +24,9 @@ type registry struct {
 	// eldest is the first child since there was last none. An orphan born
 	// before it is not ours to end: it may be a daemon that git started.
 	eldest identity
+	// commands are those of os/exec that were running at the last look. To
+	// recognise one takes a read of every open file's details.
+	commands []identity
 }
 
 // start holds the lock across the fork, lest the new child be taken for an orphan.
@@ -103,18 +106,20 @@ func (r *registry) leftBy(c *child, met map[identity]bool) []identity {
 // orphans lists the processes that we adopted, and reaps the dead among them.
 func (r *registry) orphans() []process {
 	var orphans []process
+	var commands []identity
 	for _, pid := range adoptionCandidates() {
 		if r.children[pid] != nil {
 			continue
 		}
-		p, ok := inspect(pid)
-		if !ok || p.parent != os.Getpid() || startedByExec(p, ownSession()) {
-			continue
-		}
-		if !p.zombie || reap(pid) {
+		switch p, ok := inspect(pid); {
+		case !ok || p.parent != os.Getpid():
+		case slices.Contains(r.commands, p.identity) || startedByExec(p, ownSession()):
+			commands = append(commands, p.identity)
+		case !p.zombie || reap(pid):
 			orphans = append(orphans, p)
 		}
 	}
+	r.commands = commands
 	return orphans
 }
 

@@ -42,10 +42,12 @@ func newRecord(dir, mark, label string) (*record, error) {
 		return nil, err
 	}
 	r := &record{file: file, holds: map[identity]bool{}}
+	var opening []byte
 	if label != "" {
-		_, err = fmt.Fprintf(file, labelLine, label)
+		opening = fmt.Appendf(nil, labelLine, label)
 	}
-	return r, errors.Join(err, r.add([]identity{ownIdentity()}))
+	_, err = file.Write(ownIdentity().appendLine(opening))
+	return r, err
 }
 
 func (r *record) add(ids []identity) error {
@@ -54,12 +56,14 @@ func (r *record) add(ids []identity) error {
 			continue
 		}
 		r.holds[id] = true
-		if _, err := fmt.Fprintln(r.file, bootID(), id.pid, id.start); err != nil {
+		if _, err := r.file.Write(id.appendLine(nil)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+func (id identity) appendLine(to []byte) []byte { return fmt.Appendln(to, bootID(), id.pid, id.start) }
 
 func (r *record) remove() {
 	if r != nil {

@@ -3,6 +3,8 @@ package proc
 import (
 	"bytes"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -51,13 +53,19 @@ func adoptionCandidates() []int {
 	if unix.Waitid(unix.P_ALL, 0, new(unix.Siginfo), peek, nil) == unix.ECHILD {
 		return nil
 	}
-	// The kernel gives orphans to the main thread.
-	children, err := os.ReadFile(fmt.Sprintf("/proc/self/task/%d/children", os.Getpid()))
-	if err != nil {
-		return numberedEntries("/proc")
+	if file, err := childList(); err == nil {
+		if children, err := io.ReadAll(io.NewSectionReader(file, 0, math.MaxInt64)); err == nil {
+			return numbers(strings.Fields(string(children)))
+		}
 	}
-	return numbers(strings.Fields(string(children)))
+	return numberedEntries("/proc")
 }
+
+// childList is that of the main thread, to which the kernel gives orphans. It
+// stays open, since it is read after every job.
+var childList = sync.OnceValues(func() (*os.File, error) {
+	return os.Open(fmt.Sprintf("/proc/self/task/%d/children", os.Getpid()))
+})
 
 func numberedEntries(path string) []int {
 	dir, err := os.Open(path)
@@ -92,7 +100,7 @@ func processTable() []process {
 func inspect(pid int) (process, bool) {
 	// Positions in /proc/PID/stat, counted from after the name, which may hold anything.
 	const state, parent, session, threads, start = 0, 1, 3, 17, 19
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	stat := statLine(pid)
 	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 	if len(fields) <= start {
 		return process{}, false
@@ -104,6 +112,20 @@ func inspect(pid int) (process, bool) {
 	// A process whose first thread has exited shows as a zombie while the rest work on.
 	p.zombie = fields[state] == "X" || fields[state] == "Z" && fields[threads] == "1"
 	return p, true
+}
+
+// statLine takes three system calls, where os.ReadFile takes eleven. It is read
+// for every child, and for every process on the machine when one must be swept.
+func statLine(pid int) []byte {
+	const longest = 2048
+	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer unix.Close(fd)
+	line := make([]byte, longest)
+	n, _ := unix.Read(fd, line)
+	return line[:max(n, 0)]
 }
 
 func environOf(pid int) []byte {
