@@ -192,6 +192,7 @@ func (s *Session) Drive(ctx context.Context, opening journal.Record, attended bo
 	if err := s.lock.Announce(s.Run, plain.Line(prompt, promptWidth)); err != nil {
 		return eventloop.Ending{}, err
 	}
+	collectLessOften()
 	ending, err := s.runner(attended).Run(ctx, opening)
 	if _, refused := errors.AsType[runner.Refusal](err); refused || s.Player.Loop == nil {
 		return ending, err
