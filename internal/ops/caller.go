@@ -24,6 +24,9 @@ type Caller struct {
 	Version string `json:"version,omitempty"`
 	// Job is zero unless a run started the caller.
 	Job Job `json:"job,omitzero"`
+
+	// project is set by an operation that has opened it already, which takes a call of git.
+	project *workspace.Workspace
 }
 
 // A Job is the piece of a run's work that a caller is part of.
@@ -33,6 +36,9 @@ var errNoDir = errors.New("the current folder is gone, or cannot be read; change
 
 // Project returns the workspace whose runs the caller means.
 func (c Caller) Project() (*workspace.Workspace, error) {
+	if c.project != nil {
+		return c.project, nil
+	}
 	if other := c.otherProject(); other != nil {
 		return other, nil
 	}

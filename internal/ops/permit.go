@@ -29,6 +29,7 @@ func (c Caller) recognised() Caller {
 		return c
 	}
 	if project, err := c.Project(); err == nil {
+		c.project = project
 		if turn, found := c.turnIn(project); found && !jobenv.InCommandOf(project) {
 			c.Job = turn
 		}
