@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/hooks"
+	"github.com/ralph/ralph/internal/engine/parallel"
 	"github.com/ralph/ralph/internal/engine/session"
 	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/store/journal"
@@ -98,7 +99,7 @@ func (c Caller) resumption(ctx context.Context, s *session.Session, r Request, o
 	if err := s.Resume(&record, r.Branch); err != nil {
 		return record, fmt.Errorf("%w\nThen: %s", err, r.Continue.command(s.Run.ID))
 	}
-	return record, nil
+	return record, parallel.CatchUp(ctx, s.Workspace, s.Run, workflow)
 }
 
 func (c Continuation) workflow(frozen *hats.Workflow, changes config.Request) (*hats.Workflow, error) {

@@ -120,6 +120,10 @@ func operations(t *testing.T) map[string]operation {
 			_, _, err := c.AnswerFromAfar(ctx, "none", nil)
 			return err
 		}},
+		"Export": {true, func(_ ops.Caller, r ops.Run) error {
+			return errOf(r.Export(ctx, filepath.Join(t.TempDir(), "run"), nil))
+		}},
+		"Import": {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.Import(ctx, "none")) }},
 		"Rewind": {true, func(_ ops.Caller, r ops.Run) error {
 			return errOf(r.Rewind(ctx, 0, func(*ops.RewindProposal) error { return errDeclined }))
 		}},

@@ -3,11 +3,12 @@ package backend
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/secret"
 	"time"
 )
 
@@ -32,10 +33,7 @@ func (r Request) environ(c cli) environ {
 		defaults = append(defaults, fmt.Sprintf("%s=%d", name, r.commandLimit().Milliseconds()))
 	}
 	env := slices.DeleteFunc(append(defaults, r.Env...), func(entry string) bool { return isFlag(entry, nesting) })
-	own := r.Defined[r.Name].Env
-	for _, name := range slices.Sorted(maps.Keys(own)) {
-		env = append(env, name+"="+own[name])
-	}
+	env = append(env, secret.Environ(r.Defined[r.Name].Env)...)
 	if dir, err := filepath.Abs(r.Dir); err == nil {
 		env = append(env, "PWD="+dir) // opencode works there, wherever it was started
 	}

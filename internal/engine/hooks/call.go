@@ -16,6 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/text/secret"
 )
 
 // A call is one hook at one phase.
@@ -83,10 +84,7 @@ func (c call) environment() []string {
 	env := append(workcopy.Environ(c.workspace.Root, append(jobenv.Inherited(), jobenv.WithheldTokens()...)),
 		"RALPH_BIN="+self, "RALPH_WORKSPACE_ROOT="+c.workspace.Root, "RALPH_LOOP_ID="+c.run.ID,
 		"RALPH_HOOK_PHASE="+c.phase, "RALPH_HOOK_MESSAGE="+plain.Line(c.moment.message, messageWidth))
-	for name, value := range c.hook.Env {
-		env = append(env, name+"="+value)
-	}
-	return env
+	return append(env, secret.Environ(c.hook.Env)...)
 }
 
 // metadataIn reads the output of a hook that has `mutate`.

@@ -16,6 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/text/secret"
 )
 
 // maxJSON is the most that a command may print as its payload.
@@ -52,9 +53,7 @@ func (h *Host) commandSpec(c eventloop.RunCommand) (proc.Spec, error) {
 	spec.StdoutLog, spec.StderrLog = h.run.OutputFile(c.ID, stream.Plain), h.run.JobFile(c.ID, "stderr")
 	contextFile := h.run.JobFile(c.ID, "context")
 	spec.Env = append(spec.Env, job.ContextVar+"="+contextFile, "RALPH_SCRATCHPAD="+h.scratchpadFor(c.Job))
-	for name, value := range c.Env {
-		spec.Env = append(spec.Env, name+"="+value)
-	}
+	spec.Env = append(spec.Env, secret.Environ(c.Env)...)
 	raw, err := json.Marshal(h.context(c.Job))
 	if err != nil {
 		return spec, err

@@ -54,7 +54,7 @@ func (n Named) Open(ctx context.Context, checkout *workspace.Workspace) (*worksp
 		return nil, err
 	}
 	maker := makerOf(checkout, n.Workflow)
-	maker.Supply = func(tree *git.Repo) error { return n.supply(checkout.Root, papersOf(old), tree.Workspace()) }
+	maker.Supply = func(tree *git.Repo) error { return n.supply(checkout.Root, PapersDir(old), tree.Workspace()) }
 	tree, err := maker.Open(ctx, n.Name, branch, nil)
 	if err != nil {
 		return nil, err

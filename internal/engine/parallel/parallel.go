@@ -78,6 +78,25 @@ func checkCopy(ctx context.Context, w *workspace.Workspace, workflow *hats.Workf
 	return trial.Run(ctx)
 }
 
+// CatchUp runs `worktree.setup` in the copies of a run that has come from another clone.
+func CatchUp(ctx context.Context, w *workspace.Workspace, run workspace.Run, workflow *hats.Workflow) error {
+	if !run.Unsurveyed() {
+		return nil
+	}
+	checkout, checkoutErr := w.Checkout()
+	trees, err := w.ItemWorktrees(run)
+	if err := errors.Join(checkoutErr, err); err != nil {
+		return err
+	}
+	if w.Parallel != nil {
+		err = makerOf(checkout, workflow).CatchUp(ctx, w.Parallel.Branch())
+	}
+	for _, tree := range trees {
+		err = errors.Join(err, makerOf(w, workflow).CatchUp(ctx, tree.Branch))
+	}
+	return err
+}
+
 func makerOf(checkout *workspace.Workspace, workflow *hats.Workflow) workcopy.Maker {
 	return workcopy.Maker{From: checkout.Repo, Settings: workflow.Worktree, RecordDir: checkout.ProcessDir()}
 }
@@ -115,14 +134,19 @@ func claimName(w *workspace.Workspace, onto string) (*workspace.Parallel, error)
 // agentNotes are the files that agent CLIs read by themselves.
 var agentNotes = []string{"AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
 
-// needs lists what the run is told to read or run. It does not take all that is
-// uncommitted, since much of that is the other run's half-done work.
-func needs(root string, workflow *hats.Workflow, objective hats.RunInfo) []string {
+// Reads lists the names that may be of files which a run is told to read or run.
+func Reads(workflow *hats.Workflow, objective hats.RunInfo) []string {
 	paths := slices.Concat(agentNotes, []string{objective.PromptPath}, documentsIn(objective.Prompt), programs(workflow))
 	for _, file := range workflow.Sources.Files {
 		paths = append(paths, file.Name)
 	}
-	paths = slices.DeleteFunc(paths, func(path string) bool {
+	return paths
+}
+
+// needs lists what the run is told to read or run. It does not take all that is
+// uncommitted, since much of that is the other run's half-done work.
+func needs(root string, workflow *hats.Workflow, objective hats.RunInfo) []string {
+	paths := slices.DeleteFunc(Reads(workflow, objective), func(path string) bool {
 		info, err := os.Stat(filepath.Join(root, path))
 		return err != nil || info.IsDir()
 	})

@@ -40,13 +40,14 @@ func Shelve(ctx context.Context, w *workspace.Workspace) (Removal, error) {
 
 // Papers returns the folder of a shelved worktree's plans and notes, or "" if it had none.
 func Papers(w *workspace.Workspace) string {
-	if !files.Exists(papersOf(w)) {
+	if !files.Exists(PapersDir(w)) {
 		return ""
 	}
-	return papersOf(w)
+	return PapersDir(w)
 }
 
-func papersOf(w *workspace.Workspace) string { return filepath.Join(w.State, "papers") }
+// PapersDir returns where that folder is, or would be.
+func PapersDir(w *workspace.Workspace) string { return filepath.Join(w.State, "papers") }
 
 // keepPapers passes over large folders, which hold dependencies or build output.
 func keepPapers(checkout, w *workspace.Workspace) error {
@@ -76,5 +77,5 @@ func keepPaper(checkout, w *workspace.Workspace, file string) error {
 	if original, _ := os.ReadFile(checkout.Path(name)); err != nil || bytes.Equal(text, original) {
 		return err
 	}
-	return writeOver(filepath.Join(papersOf(w), name), text, 0o644)
+	return writeOver(filepath.Join(PapersDir(w), name), text, 0o644)
 }

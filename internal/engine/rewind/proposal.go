@@ -49,6 +49,8 @@ type Proposal struct {
 	settings  hats.Worktree
 	// notes holds the hash, at that record, of every scratchpad or task file that the run has seen.
 	notes map[string]string
+	// changed holds the paths that the run's jobs have changed.
+	changed map[string]bool
 }
 
 // Prepare works out the rewind to the end of an iteration. It changes nothing.
@@ -56,7 +58,7 @@ func Prepare(w *workspace.Workspace, run workspace.Run, iteration int) (*Proposa
 	if unfinished := run.Rewinding(); unfinished != nil && unfinished.Iteration != iteration {
 		return nil, unfinished
 	}
-	p := &Proposal{Iteration: iteration, workspace: w, run: run, snapshots: map[string]string{}, notes: map[string]string{}}
+	p := &Proposal{Iteration: iteration, workspace: w, run: run, snapshots: map[string]string{}, notes: map[string]string{}, changed: map[string]bool{}}
 	var player journal.Player
 	if _, err := player.Replay(run.Journal(), p.add); err != nil {
 		return nil, err
@@ -74,7 +76,17 @@ func Prepare(w *workspace.Workspace, run workspace.Run, iteration int) (*Proposa
 	return p, p.compare()
 }
 
+// answersFor tells which files go back. The snapshots of a run that has moved
+// say nothing of this clone's own.
+func (p *Proposal) answersFor() func(path string) bool {
+	lacking, moved := p.run.Moved()
+	return func(path string) bool { return !moved || p.changed[path] && !slices.Contains(lacking, path) }
+}
+
 func (p *Proposal) add(step journal.Step) {
+	for _, path := range step.ChangedPaths() {
+		p.changed[path] = true
+	}
 	if p.last > 0 {
 		p.addLater(step)
 		return
@@ -143,7 +155,13 @@ func (p *Proposal) compare() error {
 	if err != nil {
 		return err
 	}
-	p.Paths, p.OtherBranch = now.Changed, now.Branch != then.Branch
+	committed, err := repo.ChangedPaths(then.Head, now.Head)
+	if err != nil {
+		return err
+	}
+	ours := p.answersFor()
+	p.Paths = slices.DeleteFunc(now.Changed, func(path string) bool { return !ours(path) && !slices.Contains(committed, path) })
+	p.OtherBranch = now.Branch != then.Branch
 	if p.OtherBranch && p.stand != nil && p.stand.Branch == now.Branch {
 		p.stand = &journal.Stand{Repository: repo.Top, Branch: now.Branch, Commit: now.Head}
 	} else {

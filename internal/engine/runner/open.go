@@ -49,3 +49,13 @@ func (r *Runner) closeKilled() error {
 	}
 	return nil
 }
+
+// Mend is for a run that is not to go on here. It closes a session that a KILL left open.
+func (r *Runner) Mend() error { return r.closeKilled() }
+
+// Note journals what was seen outside any session, as of the last record.
+func (r *Runner) Note(record journal.Record) error {
+	record.At = r.Player.At
+	_, err := r.step(record)
+	return err
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/agent/stream"
 	"github.com/ralph/ralph/internal/engine/hooks"
 	"github.com/ralph/ralph/internal/engine/host"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/runner"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -193,6 +194,9 @@ func (s *Session) Drive(ctx context.Context, opening journal.Record, attended bo
 		return eventloop.Ending{}, err
 	}
 	collectLessOften()
+	if err := errors.Join(s.Run.KeepPrints(append(os.Environ(), jobenv.WithheldTokens()...)), s.settleIn()); err != nil {
+		return eventloop.Ending{}, err
+	}
 	ending, err := s.runner(attended).Run(ctx, opening)
 	if _, refused := errors.AsType[runner.Refusal](err); refused || s.Player.Loop == nil {
 		return ending, err

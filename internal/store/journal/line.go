@@ -36,3 +36,17 @@ func decode(line []byte) (r Record, err error) {
 	}
 	return r, json.Unmarshal(line, &r)
 }
+
+// Line returns a record as it is stored.
+func (r Record) Line() ([]byte, error) { return encode(r) }
+
+// Reseal gives the lines of a journal, whose text has been edited, their checksums again.
+func Reseal(lines []byte) (sealed []byte) {
+	for line := range bytes.Lines(lines) {
+		sealed = append(sealed, seal(bytes.Clone(line[:max(0, len(line)-sumLength)]))...)
+	}
+	return sealed
+}
+
+// Parse reads one whole line.
+func Parse(line []byte) (Record, error) { return decode(line) }

@@ -51,6 +51,18 @@ type Record struct {
 	Notices []string          `json:"notices,omitempty"`
 }
 
+// ChangedPaths lists what the record says that jobs have changed, in any tree.
+func (r Record) ChangedPaths() (paths []string) {
+	for _, tree := range []*Tree{r.Tree, r.Checkout} {
+		if tree != nil {
+			for _, names := range tree.Changed {
+				paths = append(paths, names...)
+			}
+		}
+	}
+	return paths
+}
+
 // Input holds one [eventloop.Input], under its stored name.
 type Input struct {
 	Started   *eventloop.Started   `json:"started,omitempty"`

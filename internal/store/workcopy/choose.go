@@ -64,7 +64,7 @@ type chooser struct {
 }
 
 func (m Maker) choose(repo *git.Repo, globs []string) (choice, error) {
-	c := chooser{Maker: m, copies: m.folder()}
+	c := chooser{Maker: m, copies: m.Folder()}
 	c.prefix, _ = below(m.From.Top, repo.Top)
 	ignored, err := repo.Ignored()
 	if err != nil {

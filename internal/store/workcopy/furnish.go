@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/plain"
@@ -59,6 +61,24 @@ func (b brought) keepIgnored() (err error) {
 		err = errors.Join(err, repo.KeepIgnored(paths))
 	}
 	return err
+}
+
+func owedFile(gitDir string) string { return filepath.Join(gitDir, "ralph-setup-owed") }
+
+// CatchUp runs the setup of the copy on a branch, if that was left for later.
+func (m Maker) CatchUp(ctx context.Context, branch string) error {
+	w, found := m.From.WorktreeOn(branch)
+	if !found || !w.Present() || !files.Exists(owedFile(w.GitDir)) {
+		return nil
+	}
+	tree, err := git.Open(filepath.Join(w.Path, m.From.Prefix))
+	if err != nil {
+		return err
+	}
+	if err := tree.Refurnish(func() error { return m.setUp(ctx, tree) }); err != nil {
+		return err
+	}
+	return os.Remove(owedFile(w.GitDir))
 }
 
 const setupTimeout = 30 * time.Minute

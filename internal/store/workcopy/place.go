@@ -18,7 +18,7 @@ import (
 
 // Place returns a free path for a new copy. It ends in name, unless that is taken.
 func (m Maker) Place(name string) (string, error) {
-	folder := m.folder()
+	folder := m.Folder()
 	if err := m.hide(folder); err != nil {
 		return "", err
 	}
@@ -31,8 +31,8 @@ func (m Maker) Place(name string) (string, error) {
 
 func throwawayName() string { return "scratch-" + strings.ToLower(rand.Text()[:8]) }
 
-// folder returns where copies go. Those of a copy go beside it.
-func (m Maker) folder() string {
+// Folder returns where copies go. Those of a copy go beside it.
+func (m Maker) Folder() string {
 	dir := m.Settings.Dir
 	switch below, atHome := strings.CutPrefix(dir, "~/"); {
 	case recordOf(m.From.Top) != nil:

@@ -34,6 +34,8 @@ type Maker struct {
 	// Supply, if set, adds files of the caller's to a new copy on a branch. Like
 	// those that the globs bring, they are no work of the copy's.
 	Supply func(tree *git.Repo) error
+	// Later leaves a new copy on a branch without its setup, until [Maker.CatchUp].
+	Later bool
 }
 
 // Open returns the copy on a branch. If there is none it makes one from HEAD,
@@ -53,6 +55,9 @@ func (m Maker) Open(ctx context.Context, name, branch string, globs []string) (*
 		}
 		if err != nil {
 			return false, err
+		}
+		if m.Later {
+			return m.Supply != nil, os.WriteFile(owedFile(tree.GitDir), nil, 0o600)
 		}
 		return m.Settings.Setup != "" || m.Supply != nil, m.setUp(ctx, tree)
 	})

@@ -91,7 +91,7 @@ func readParallel(repo *git.Repo, name string) *Parallel {
 	if top, moved := repo.MovedFrom(p.Home); moved {
 		p.Home = top
 		if runs := (&Workspace{State: parallelState(repo, name)}).allRuns(); len(runs) > 0 {
-			p.Home = filepath.Join(top, runs[0].prefix())
+			p.Home = filepath.Join(top, runs[0].Prefix())
 		}
 	}
 	return &p
@@ -207,7 +207,7 @@ func (w *Workspace) openParallel(p *Parallel) *Workspace {
 		return other
 	}
 	if runs := other.allRuns(); len(runs) > 0 {
-		other.Root = filepath.Join(other.Root, runs[0].prefix())
+		other.Root = filepath.Join(other.Root, runs[0].Prefix())
 	}
 	if opened, err := Open(other.Root); err == nil && opened.Parallel != nil {
 		return opened

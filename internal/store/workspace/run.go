@@ -39,7 +39,7 @@ func (w *Workspace) NewRun(name string, now time.Time) (Run, error) {
 	if err := os.MkdirAll(filepath.Join(run.Dir, "jobs"), 0o700); err != nil {
 		return run, err
 	}
-	return run, files.Replace(run.prefixFile(), []byte(w.prefix()), 0o600)
+	return run, run.SetPrefix(w.prefix())
 }
 
 // prefix returns the workspace's path from the top of its working tree. All the
@@ -53,17 +53,23 @@ func (w *Workspace) prefix() string {
 
 func (r Run) prefixFile() string { return filepath.Join(r.Dir, "prefix") }
 
-func (r Run) prefix() string {
+// SetPrefix says where the run's workspace is, from the top of its working tree.
+func (r Run) SetPrefix(prefix string) error {
+	return files.Replace(r.prefixFile(), []byte(prefix), 0o600)
+}
+
+// Prefix returns that.
+func (r Run) Prefix() string {
 	prefix, _ := os.ReadFile(r.prefixFile())
 	return string(prefix)
 }
 
 // Of returns the workspace that a run of this working tree was started in.
 func (w *Workspace) Of(r Run) (*Workspace, error) {
-	if r.prefix() == w.prefix() {
+	if r.Prefix() == w.prefix() {
 		return w, nil
 	}
-	return Open(filepath.Join(w.Repo.Top, r.prefix()))
+	return Open(filepath.Join(w.Repo.Top, r.Prefix()))
 }
 
 func (w *Workspace) allRuns() []Run {
@@ -91,7 +97,7 @@ func (w *Workspace) Latest() (Run, error) {
 	if len(runs) == 0 {
 		return Run{}, ErrNoRun
 	}
-	return runs[max(0, slices.IndexFunc(runs, func(r Run) bool { return r.prefix() == w.prefix() }))], nil
+	return runs[max(0, slices.IndexFunc(runs, func(r Run) bool { return r.Prefix() == w.prefix() }))], nil
 }
 
 // Select returns the run whose id holds the text. With no text it returns the

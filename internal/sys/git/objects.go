@@ -98,14 +98,21 @@ func (s objectStore) makeFolder(dir string) error {
 
 // putCommit makes a private commit: unsigned, and needing no user.name.
 func (s objectStore) putCommit(tree, message string, parents ...string) (string, error) {
+	who := fmt.Sprintf("%s %d +0000", privateAuthor, time.Now().Unix())
+	return s.putCommitAs(tree, fmt.Sprintf("author %s\ncommitter %s\n\n%s\n", who, who, message), parents)
+}
+
+const privateAuthor = "ralph <ralph@localhost>"
+
+// putCommitAs takes all of a commit's text from its author on.
+func (s objectStore) putCommitAs(tree, rest string, parents []string) (string, error) {
 	text := fmt.Appendf(nil, "tree %s\n", tree)
 	for i, parent := range parents {
 		if parent != "" && !slices.Contains(parents[:i], parent) {
 			text = fmt.Appendf(text, "parent %s\n", parent)
 		}
 	}
-	who := fmt.Sprintf("ralph <ralph@localhost> %d +0000", time.Now().Unix())
-	return s.put("commit", fmt.Appendf(text, "author %s\ncommitter %s\n\n%s\n", who, who, message))
+	return s.put("commit", append(text, rest...))
 }
 
 // An objectReader reads objects through one git process. Call stop when done.
@@ -115,20 +122,30 @@ func (r *Repo) objectReader() *objectReader {
 	return &objectReader{batch{call: r.git("cat-file", "--batch")}}
 }
 
-func (o *objectReader) read(id string) (data []byte, err error) {
+func (o *objectReader) read(id string) ([]byte, error) {
+	kind, data, err := o.lookUp(id)
+	if err == nil && kind == "" {
+		err = fmt.Errorf("the repository lacks the object %s", id)
+	}
+	return data, err
+}
+
+// lookUp returns no kind for an object that is not there.
+func (o *objectReader) lookUp(id string) (kind string, data []byte, err error) {
 	err = o.ask(id+"\n", func(out *bufio.Reader) error {
 		header, err := readUntil(out, '\n')
+		fields := strings.Fields(header)
+		if err != nil || len(fields) != 3 {
+			return err
+		}
+		size, err := strconv.Atoi(fields[2])
 		if err != nil {
 			return err
 		}
-		size, err := strconv.Atoi(header[strings.LastIndexByte(header, ' ')+1:])
-		if err != nil {
-			return fmt.Errorf("the repository lacks the object %s", id)
-		}
 		data = make([]byte, size+len("\n"))
 		_, err = io.ReadFull(out, data)
-		data = data[:size]
+		kind, data = fields[1], data[:size]
 		return err
 	})
-	return data, err
+	return kind, data, err
 }

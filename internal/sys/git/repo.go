@@ -32,6 +32,8 @@ type Repo struct {
 	Prefix string
 
 	objects objectStore
+	// env is for every git that it starts.
+	env []string
 }
 
 // Open finds the working tree that holds dir.

@@ -14,7 +14,12 @@ type Rewound struct {
 // Rewind saves the files, the index and HEAD on a ref under refs/ralph/, then
 // puts the files back to a snapshot. If the snapshot's branch is still checked
 // out, it goes back too, and what was staged at the paths concerned is unstaged.
-func (r *Repo) Rewind(snapshot, ref string) (result Rewound, err error) {
+func (r *Repo) Rewind(snapshot, ref string) (Rewound, error) {
+	return r.RewindOnly(snapshot, ref, everything)
+}
+
+// RewindOnly is Rewind for the files that pick accepts, and those of the later commits.
+func (r *Repo) RewindOnly(snapshot, ref string, pick func(path string) bool) (result Rewound, err error) {
 	target, err := r.LoadSnapshot(snapshot)
 	if err != nil {
 		return result, err
@@ -27,11 +32,13 @@ func (r *Repo) Rewind(snapshot, ref string) (result Rewound, err error) {
 		if err := r.saveAll(now, ref, "ralph: before a rewind"); err != nil {
 			return err
 		}
-		if result.Paths, result.Restored, err = r.restore(target, now, everything); err != nil || now.Branch != target.Branch {
-			return err
-		}
 		committed, err := r.ChangedPaths(target.Head, now.Head)
 		if err != nil {
+			return err
+		}
+		inCommits := newPathSet(committed)
+		result.Paths, result.Restored, err = r.restore(target, now, func(path string) bool { return pick(path) || inCommits[path] })
+		if err != nil || now.Branch != target.Branch {
 			return err
 		}
 		if err := r.matchIndex(target.Head, sortedSet(result.Paths, committed)); err != nil || now.Head == target.Head {

@@ -38,7 +38,7 @@ type call struct {
 	hooks bool
 }
 
-func (r *Repo) git(args ...string) call { return call{dir: r.Top, args: args} }
+func (r *Repo) git(args ...string) call { return call{dir: r.Top, args: args, env: r.env} }
 
 func (c call) withEnv(env ...string) call {
 	c.env = slices.Concat(c.env, env)

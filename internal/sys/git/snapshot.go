@@ -29,7 +29,7 @@ type Snapshot struct {
 	vault string
 }
 
-const snapshotSubject = "ralph snapshot"
+const snapshotSubject, rulesSubject = "ralph snapshot", "ralph ignore rules"
 
 func (s Snapshot) message() string {
 	return fmt.Sprintf("%s\n\nhead=%s\nbranch=%s\nrules=%s\nvault=%s", snapshotSubject, s.Head, s.Branch, s.rules, s.vault)

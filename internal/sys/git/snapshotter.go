@@ -240,7 +240,7 @@ func (s *Snapshotter) commit(next Snapshot) (string, error) {
 		parents = append(parents, next.Head)
 	}
 	if next.rules != s.last.rules || s.last.Commit == "" {
-		rules, err := s.repo.objects.putCommit(next.rules, "ralph ignore rules")
+		rules, err := s.repo.objects.putCommit(next.rules, rulesSubject)
 		if err != nil {
 			return "", err
 		}

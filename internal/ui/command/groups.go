@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/judge"
 	"github.com/ralph/ralph/internal/ui/command/loops"
 	"github.com/ralph/ralph/internal/ui/command/mcp"
+	"github.com/ralph/ralph/internal/ui/command/move"
 	"github.com/ralph/ralph/internal/ui/command/queue"
 	"github.com/ralph/ralph/internal/ui/command/run"
 	"github.com/ralph/ralph/internal/ui/command/setup"
@@ -28,7 +29,7 @@ func groups() [][]*cli.Command {
 		group("Follow a run", views.ReportCommand(), views.LogsCommand(), views.EventsCommand(), run.TUICommand(), run.WaitCommand()),
 		group("Steer a run", steer.AnswerCommand(), steer.GuidanceCommand(), steer.AmendCommand(), steer.PauseCommand(),
 			run.ResumeCommand(), steer.RetryCommand(), steer.StopCommand(), steer.RewindCommand()),
-		group("Manage runs", loops.Command(), loops.CleanCommand()),
+		group("Manage runs", loops.Command(), loops.CleanCommand(), move.ExportCommand(), move.ImportCommand()),
 		group("Write workflows", author.WorkflowsCommand(), author.HatsCommand(), check.TestCommand(), check.HooksCommand(), author.SchemaCommand()),
 		group("For agents and scripts", steer.EmitCommand(), steer.WaveCommand(), tools.Command()),
 		group("Phone, editor and shell", bot.Command(), mcp.Command(), completionsCommand()),

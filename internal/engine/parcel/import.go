@@ -1,0 +1,266 @@
+package parcel
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/view/history"
+	"github.com/ralph/ralph/scratchpad"
+)
+
+// Import brings the run into a clone, of which any workspace may be given. It runs nothing and
+// overwrites nothing, and what it refuses leaves the clone as it was. If it is killed, it may be repeated.
+func (p *Parcel) Import(ctx context.Context, w *workspace.Workspace) (Arrived, error) {
+	u, err := p.unpackIn(w)
+	if err != nil {
+		return Arrived{}, err
+	}
+	if u.story, err = p.replay(); err != nil {
+		return Arrived{}, err
+	}
+	if u.Already = u.crossed.Parcel == p.Commit && !u.crossed.Mirrored && files.Exists(u.run().Journal()); u.Already {
+		err := u.open()
+		return u.Arrived, err
+	}
+	release, err := u.lock(ctx)
+	if err != nil {
+		return Arrived{}, err
+	}
+	defer release()
+	for _, step := range []func() error{u.checkProject, u.checkPast, u.checkTrees, u.admit} {
+		if err := step(); err != nil {
+			return Arrived{}, err
+		}
+	}
+	return u.settle(ctx)
+}
+
+func (u *unpacking) lock(ctx context.Context) (release func(), _ error) {
+	w := u.checkout
+	if u.Parallel != nil {
+		if w = u.checkout.ParallelNamed(u.Parallel.Name); w == nil || !w.Parallel.Present() {
+			return func() {}, nil
+		}
+	}
+	lock, err := w.Lock(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	return lock.Release, nil
+}
+
+// checkProject lets any run into a repository that has no commit.
+func (u *unpacking) checkProject() error {
+	head, err := u.checkout.Repo.Head()
+	if err != nil || head == "" || files.Exists(u.run().Journal()) {
+		return err
+	}
+	if u.Trees[0].Head == "" {
+		return errForeign
+	}
+	related, err := u.repo.Related(u.Trees[0].Head)
+	if err == nil && !related {
+		return errForeign
+	}
+	return err
+}
+
+// checkPast holds the run that is here to being an earlier state of the one that arrives.
+func (u *unpacking) checkPast() error {
+	if u.Parallel != nil && slices.ContainsFunc(u.state.Runs(), func(r workspace.Run) bool { return r != u.run() }) && !files.Exists(u.run().Journal()) {
+		return fmt.Errorf("another run here has the name %s; import this one in another clone", u.Parallel.Name)
+	}
+	if unfinished := u.run().Rewinding(); unfinished != nil {
+		return unfinished
+	}
+	past := newStory()
+	if _, err := past.Replay(u.run().Journal(), past.add); errors.Is(err, fs.ErrNotExist) || err == nil && past.Loop == nil {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if !past.began().Equal(u.story.began()) {
+		return fmt.Errorf("another run here has the id %s; import this one in another clone", u.Parcel.Run)
+	}
+	if u.past = past; !u.follows(past.records[len(past.records)-1]) {
+		return fmt.Errorf("the run %s has gone further here, or another way; to have both, import this one in another clone", u.Parcel.Run)
+	}
+	return nil
+}
+
+// follows reports that the parcel has a record, be it among those that a rewind has set aside.
+func (u *unpacking) follows(last journal.Record) bool {
+	same := func(r journal.Record) bool {
+		return r.Seq == last.Seq && r.At.Equal(last.At) && r.Rewound == last.Rewound
+	}
+	for _, name := range u.namesIn(runDir + "rewinds/") {
+		if filepath.Base(name) != "journal.jsonl" {
+			continue
+		}
+		lines, _ := u.read(runDir + "rewinds/" + name)
+		for line := range bytes.Lines(lines) {
+			if r, err := journal.Parse(line); err == nil && same(r) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(u.story.records, same)
+}
+
+func (u *unpacking) admit() error {
+	if u.quarantine == nil {
+		return nil
+	}
+	return u.quarantine.Admit()
+}
+
+// settle does all that there is to do once nothing stands in the way.
+func (u *unpacking) settle(ctx context.Context) (Arrived, error) {
+	for _, step := range []func() error{
+		u.setRefs, u.claim, u.addMemories, func() error { return u.placeTrees(ctx) }, func() error { return u.writeFolder(nil) },
+		u.open, u.announce, func() error { return u.noteCrossing(u.run(), u.repos, false) },
+	} {
+		if err := step(); err != nil {
+			return Arrived{}, err
+		}
+	}
+	u.Pull = u.story.pull
+	return u.Arrived, nil
+}
+
+func (u *unpacking) addMemories() error {
+	if _, found := u.files[memoriesFile]; !found {
+		return nil
+	}
+	text, err := u.read(memoriesFile)
+	if name := u.Prefix + scratchpad.MemoriesPath; err != nil || u.Parallel == nil && u.comesWithTree(name) {
+		return err
+	}
+	_, err = scratchpad.Memories(u.checkout.Path(u.checkout.Memories())).Restore(u.places.fill(text))
+	return err
+}
+
+// comesWithTree reports a file that the project commits, as some do their memories.
+func (u *unpacking) comesWithTree(name string) bool {
+	t := u.Trees[0]
+	_, err := u.repo.FileAt(cmp.Or(t.Snapshot, t.Head), u.repo.Relative(filepath.Join(u.repo.Top, name)))
+	return err == nil
+}
+
+// announce writes what people and scripts read under .ralph/.
+func (u *unpacking) announce() error {
+	w, run := u.Workspace, u.run()
+	if u.Trees[0].gone() {
+		return nil
+	}
+	for name, text := range map[string]string{workspace.LoopIDMarker: run.ID, workspace.EventsMarker: run.EventsFile()} {
+		if err := files.Replace(w.Path(name), []byte(text), 0o600); err != nil {
+			return err
+		}
+	}
+	events, err := history.CreateEventFile(w.Path(run.EventsFile()))
+	if err != nil {
+		return err
+	}
+	defer events.Close()
+	var log history.EventLog
+	_, replayErr := new(journal.Player).Replay(run.Journal(), func(step journal.Step) { err = cmp.Or(err, events.Append(log.Entries(step))) })
+	return cmp.Or(replayErr, err)
+}
+
+var errNotParallel = errors.New("only a run with a worktree of its own can be taken over or mirrored")
+
+// beside begins an unpacking that is no person's. The caller sees to it that nobody starts the run meanwhile.
+func (p *Parcel) beside(w *workspace.Workspace) (*unpacking, error) {
+	if p.Parallel == nil {
+		return nil, errNotParallel
+	}
+	u, err := p.unpackIn(w)
+	if err != nil {
+		return nil, err
+	}
+	if holder := u.state.Holder(); holder != nil {
+		return nil, &workspace.BusyError{Holder: *holder}
+	}
+	return u, nil
+}
+
+// TakeOver replaces the copies, the branches and the runs that a clone has under a parallel
+// run's name. Of those it keeps only the messages that wait for this run.
+func (p *Parcel) TakeOver(ctx context.Context, w *workspace.Workspace) (Arrived, error) {
+	u, err := p.beside(w)
+	if err != nil {
+		return Arrived{}, err
+	}
+	if u.story, err = p.replay(); err != nil {
+		return Arrived{}, err
+	}
+	if err := cmp.Or(u.checkout.Sweep(), u.clear()); err != nil {
+		return Arrived{}, err
+	}
+	return u.settle(ctx)
+}
+
+func (u *unpacking) clear() error {
+	repo := u.checkout.Repo
+	err := cmp.Or(u.dropWorktrees(nil), os.RemoveAll(u.run().RewindingDir()))
+	for _, run := range u.state.Runs() {
+		if run != u.run() {
+			err = cmp.Or(err, repo.DeleteRefs(run.Refs()), os.RemoveAll(run.Dir))
+		}
+	}
+	u.crossed = crossing{}
+	for _, t := range u.Trees {
+		if err == nil && t.Head != "" {
+			err = repo.PointBranch(cmp.Or(t.Branch, t.Copy), t.Head)
+		}
+	}
+	return cmp.Or(err, repo.DeleteRefs(u.run().Refs()))
+}
+
+// Mirror gives a clone a parallel run's folder, refs and branch, to be read. It makes no
+// working tree, and writes only what has changed since the last time.
+func (p *Parcel) Mirror(_ context.Context, w *workspace.Workspace) (Arrived, error) {
+	u, err := p.beside(w)
+	if err != nil {
+		return Arrived{}, err
+	}
+	if u.Already = u.crossed.Parcel == p.Commit; !u.Already {
+		if err := u.mirror(); err != nil {
+			return Arrived{}, err
+		}
+	}
+	err = u.open()
+	return u.Arrived, err
+}
+
+func (u *unpacking) mirror() error {
+	t := u.Trees[0]
+	if tree, found := u.checkout.Repo.WorktreeOn(t.Copy); found && tree.Present() {
+		return fmt.Errorf("the run %s has a worktree here, in %s", u.Parallel.Name, tree.Path)
+	}
+	var earlier map[string]git.Listed
+	if u.crossed.Mirrored {
+		earlier, _ = u.repo.List(u.crossed.Parcel) // Without it, all is written again.
+	}
+	for _, step := range []func() error{
+		func() error { return u.repo.RefuseCheckedOut(t.Branch) }, func() error { return u.placeBranch(t) }, u.setRefs, u.claim,
+		func() error { return u.writeFolder(earlier) }, func() error { return u.noteCrossing(u.run(), nil, true) },
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

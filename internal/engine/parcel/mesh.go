@@ -1,0 +1,221 @@
+package parcel
+
+import (
+	"bytes"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/config"
+	"github.com/ralph/ralph/internal/lang/parts"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/sys/glob"
+	"github.com/ralph/ralph/internal/sys/statcache"
+	"github.com/ralph/ralph/internal/text/secret"
+)
+
+// A mesh decides which uncommitted files travel, and learns the user's secrets from those that do not.
+type mesh struct {
+	*story
+	repo   *git.Repo
+	prefix string
+	// included is what the user has asked for. Given holds that, and what has travelled with the run before.
+	included glob.Set
+	given    map[string]bool
+
+	secrets secret.Set
+	// considered holds every value that was taken for a secret, or found to be none.
+	considered map[string]bool
+	read       map[string]statcache.Stamp
+
+	// refused and unstored hold the paths that were caught: by the rules, and for want of their content.
+	refused, unstored, masked map[string]bool
+	// stale says that what was packed so far may show too much or too little.
+	stale bool
+}
+
+func newMesh(s *story, repo *git.Repo, prefix string) *mesh {
+	return &mesh{
+		story: s, repo: repo, prefix: prefix, given: map[string]bool{}, considered: map[string]bool{}, read: map[string]statcache.Stamp{},
+		refused: map[string]bool{}, unstored: map[string]bool{}, masked: map[string]bool{},
+	}
+}
+
+// Passes lets through what the run has made or changed, and what it was told to read.
+func (m *mesh) Passes(name string) bool {
+	if m.included.Match(name) {
+		m.given[name] = true
+	}
+	if secret.IsFile(name) {
+		return m.given[name] || m.changed[name] && !m.theirs[name]
+	}
+	return m.given[name] || m.changed[name] || m.isNeeded(name)
+}
+
+func (m *mesh) isNeeded(name string) bool {
+	name, inside := strings.CutPrefix(name, m.prefix)
+	if !inside || m.reads[name] {
+		return inside
+	}
+	for dir := path.Dir(name); dir != "." && isDocument(name); dir = path.Dir(dir) {
+		if m.specs[dir] {
+			return true
+		}
+	}
+	return false
+}
+
+func isDocument(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
+
+// Caught learns from a file that stays behind.
+func (m *mesh) Caught(name string, data, committed []byte) {
+	if m.Passes(name) {
+		m.unstored[name] = true
+	} else {
+		m.refused[name] = true
+	}
+	m.learnFrom(name, data, committed)
+}
+
+// Mask takes the user's secrets out of a file that travels.
+func (m *mesh) Mask(name string, data, committed []byte) []byte {
+	if m.given[name] {
+		return data
+	}
+	if m.theirs[name] && !isDocument(name) {
+		m.learnFrom(name, data, committed)
+	}
+	masked := m.secrets.Mask(data, committed)
+	if !bytes.Equal(masked, data) {
+		m.masked[name] = true
+	}
+	return masked
+}
+
+// review notices that a file which stayed behind has become the run's.
+func (m *mesh) review() {
+	for name := range m.refused {
+		if m.Passes(name) {
+			m.stale = true
+			delete(m.refused, name)
+		}
+	}
+}
+
+// largestSettings is the size of the largest file that is searched for secrets.
+const largestSettings = 256 << 10
+
+func (m *mesh) learnFrom(name string, data, committed []byte) {
+	if len(data) == 0 || len(data) > largestSettings || bytes.IndexByte(data, 0) >= 0 || bytes.Equal(bytes.ReplaceAll(data, []byte("\r"), nil), committed) {
+		return
+	}
+	var found []secret.Secret
+	if secret.IsFile(name) {
+		found = secret.InFile(name, string(data))
+	} else {
+		found = secret.InText(string(data))
+	}
+	m.learn(slices.DeleteFunc(found, func(s secret.Secret) bool { return bytes.Contains(committed, []byte(s.Value)) }))
+}
+
+// unread returns a small file's content, unless it has done so before.
+func (m *mesh) unread(file string) []byte {
+	stamp, err := statcache.Stat(file)
+	if err != nil || stamp.Size > largestSettings || stamp == m.read[file] {
+		return nil
+	}
+	m.read[file] = stamp
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, _ := os.ReadFile(file)
+	return data
+}
+
+func (m *mesh) learnEnviron(environ []string) {
+	var found []secret.Secret
+	for _, entry := range environ {
+		name, value, _ := strings.Cut(entry, "=")
+		found = append(found, secret.InVariable(name, value)...)
+	}
+	m.learn(found)
+}
+
+func (m *mesh) learnWorkflow(w *hats.Workflow) {
+	found := secret.InText(strings.Join(w.Sources.Args, " "))
+	settings := []map[string]string{}
+	for _, file := range ownFiles(w) {
+		found = append(found, secret.InText(file.Text)...)
+	}
+	for _, o := range w.Sources.Overrides {
+		found = slices.Concat(found, secret.InVariable(o.Key, o.Value), secret.InText(o.Value))
+	}
+	for name, value := range w.Sources.Params {
+		found = slices.Concat(found, secret.InVariable(name, value), secret.InText(value))
+	}
+	for _, b := range w.BackendDefs {
+		settings = append(settings, b.Env)
+	}
+	for _, hooks := range w.Hooks.Events {
+		for _, hook := range hooks {
+			settings = append(settings, hook.Env)
+		}
+	}
+	for _, env := range settings {
+		for name, value := range env {
+			found = append(found, secret.InSetting(name, value)...)
+		}
+	}
+	m.learn(found)
+}
+
+func isStock(f hats.File) bool { return strings.HasPrefix(f.Name, parts.Builtin) }
+
+func ownFiles(w *hats.Workflow) []hats.File {
+	return slices.DeleteFunc(slices.Clone(w.Sources.Files), isStock)
+}
+
+// learnPhone finds the values in a file of settings that the journal was never given.
+func (m *mesh) learnPhone(text string) {
+	words := func(text string) []string {
+		return strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" \t\r\n\"',{}", c) })
+	}
+	var found []secret.Secret
+	kept := words(config.Mask(text))
+	for _, word := range words(text) {
+		if slices.Contains(kept, word) {
+			continue
+		}
+		found = append(found, secret.Secret{Name: "phone", Value: word})
+		if topic := path.Base(word); strings.Count(word, "/") > len("//") {
+			found = append(found, secret.InVariable("ntfy", topic)...)
+		}
+	}
+	m.learn(found)
+}
+
+// learn passes over a weak value that the project or a stock workflow has as a word.
+func (m *mesh) learn(found []secret.Secret) {
+	found = slices.DeleteFunc(found, func(s secret.Secret) bool { return m.considered[s.Value] })
+	var weak []string
+	for _, s := range found {
+		if m.considered[s.Value] = true; s.Weak() {
+			weak = append(weak, s.Value)
+		}
+	}
+	public, _ := m.repo.Mentions(m.start, weak) // Before the first commit there is nothing to search.
+	for _, s := range found {
+		if !s.Weak() || public[s.Value] == nil && !m.inStock(s.Value) {
+			m.secrets.Add(s)
+			m.stale = true
+		}
+	}
+}
+
+func (m *mesh) inStock(word string) bool {
+	return slices.ContainsFunc(m.workflows, func(w *hats.Workflow) bool {
+		return slices.ContainsFunc(w.Sources.Files, func(f hats.File) bool { return isStock(f) && strings.Contains(f.Text, word) })
+	})
+}

@@ -1,0 +1,122 @@
+package parcel
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/store/workcopy"
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/jsonline"
+	"github.com/ralph/ralph/internal/text/lazy"
+)
+
+// outsideDir, in a run's folder, stands in for the folders outside the project that its prompt and settings were in.
+const outsideDir = "outside"
+
+// token is what a parcel has in place of a folder. It needs no quotes in JSON, YAML or a shell.
+func token(name string) string { return "__ralph_" + name + "__" }
+
+var tokens = lazy.Compile(token(`[a-z]+\d*`))
+
+func itemToken(i int) string { return token(fmt.Sprint("item", i)) }
+
+// places maps tokens to this machine's folders.
+type places map[string]string
+
+// placesOf takes the tops of the run's tree and of the checkout.
+func placesOf(repo *git.Repo, run workspace.Run, top, checkout string) places {
+	home, _ := os.UserHomeDir()
+	self, _ := os.Executable()
+	return places{
+		token("top"): top, token("checkout"): checkout, token("run"): run.Dir, token("git"): repo.CommonDir,
+		token("copies"): copiesOf(checkout), token("home"): home, token("temp"): os.TempDir(), token("program"): self,
+	}
+}
+
+// placesIn is for a run whose own folders are not yet known.
+func placesIn(repo *git.Repo) places {
+	return placesOf(repo, workspace.Run{Dir: filepath.Join(repo.CommonDir, "ralph")}, repo.Top, repo.Top)
+}
+
+func copiesOf(checkout string) string { return workcopy.Maker{From: &git.Repo{Top: checkout}}.Folder() }
+
+// fill puts this machine's folders in a text.
+func (p places) fill(text []byte) []byte {
+	isJSON := bytes.HasPrefix(text, []byte("{"))
+	return tokens().ReplaceAllFunc(text, func(name []byte) []byte {
+		place := cmp.Or(p[string(name)], string(name))
+		if isJSON {
+			place = jsonline.Escape(place)
+		}
+		return []byte(place)
+	})
+}
+
+// A cloak takes folders out of texts. It maps each spelling of one to what stands for it.
+type cloak struct {
+	standIns map[string]string
+	// spellings has the longest first.
+	spellings []string
+}
+
+func (p places) cloak() *cloak {
+	c := &cloak{standIns: map[string]string{}}
+	// Where two are the same, the run's tree is meant.
+	for _, name := range append([]string{token("top"), token("checkout")}, slices.Sorted(maps.Keys(p))...) {
+		c.add(p[name], name)
+	}
+	return c
+}
+
+func (c *cloak) add(place, standIn string) {
+	if place = filepath.Clean(place); !filepath.IsAbs(place) || place == "/" || place == "/tmp" || c.standIns[place] != "" {
+		return
+	}
+	for _, spelling := range append(jsonline.Spellings(place), jsonline.Spellings(git.RealPath(place))...) {
+		c.standIns[spelling] = cmp.Or(c.standIns[spelling], standIn)
+	}
+	c.spellings = slices.SortedFunc(maps.Keys(c.standIns), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+}
+
+func (c *cloak) hide(text []byte) []byte {
+	for _, spelling := range c.spellings {
+		if bytes.Contains(text, []byte(spelling)) {
+			text = replacePath(text, spelling, c.standIns[spelling])
+		}
+	}
+	return text
+}
+
+// replacePath leaves a path that only begins the same, and a short one, such as /app, that ends another.
+func replacePath(text []byte, place, with string) (out []byte) {
+	short := strings.Count(place, "/") == 1
+	for {
+		before, after, found := bytes.Cut(text, []byte(place))
+		if out = append(out, before...); !found {
+			return out
+		}
+		last := len(out) - 1
+		if goesOn(after) || short && last > 0 && inName(out[last]) && out[last-1] != '\\' {
+			out = append(out, place...)
+		} else {
+			out = append(out, with...)
+		}
+		text = after
+	}
+}
+
+func goesOn(rest []byte) bool {
+	rest = bytes.TrimPrefix(rest, []byte("."))
+	return len(rest) > 0 && inName(rest[0])
+}
+
+func inName(c byte) bool {
+	return c == '-' || c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}

@@ -1,0 +1,153 @@
+package parcel
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/parallel"
+	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/git"
+)
+
+// A story is what a run's journal tells of its files. Trees are named as the journal names them.
+type story struct {
+	journal.Player
+	records []journal.Record
+	// heads holds the HEAD that went with each record, and jobHeads with each job.
+	heads    []string
+	jobHeads map[int]string
+	// start is the run's first HEAD, and commits all that its trees have stood on or made.
+	start   string
+	commits map[string]bool
+
+	snapshots map[string]journal.Tree
+	branches  map[string]string
+	// tops maps each folder that a tree has been in to that tree.
+	tops map[string]string
+	// unmerged holds the items' worktrees that are still in use.
+	unmerged map[string]bool
+	notes    map[string]string
+
+	// changed holds the paths that jobs changed, and theirs those that were the user's before any did.
+	changed, theirs map[string]bool
+	// reads holds the files that the run was told of, and specs the folders of its documents, from its root.
+	reads, specs map[string]bool
+	// writes holds the globs that jobs were held to, and shifts the times at which jobs were at work.
+	writes map[string]bool
+	shifts map[string][][2]time.Time
+	// workflows lists each version that the run has had.
+	workflows []*hats.Workflow
+	// pull is the branch of its pull request, if it is to have one.
+	pull string
+}
+
+func newStory() *story {
+	return &story{
+		jobHeads: map[int]string{}, commits: map[string]bool{}, snapshots: map[string]journal.Tree{}, branches: map[string]string{},
+		tops: map[string]string{}, unmerged: map[string]bool{}, notes: map[string]string{}, changed: map[string]bool{}, theirs: map[string]bool{},
+		reads: map[string]bool{}, specs: map[string]bool{}, writes: map[string]bool{}, shifts: map[string][][2]time.Time{},
+	}
+}
+
+func (s *story) add(step journal.Step) {
+	maps.Copy(s.notes, step.Notes)
+	for _, name := range step.ChangedPaths() {
+		s.changed[name] = true
+	}
+	s.addTree(step.Tree)
+	s.addTree(step.Checkout)
+	if at := step.Stand; at != nil {
+		s.branches[at.Worktree], s.tops[at.Repository] = at.Branch, at.Worktree
+		for _, commit := range append([]string{at.Commit}, at.Made...) {
+			s.commits[commit] = true
+		}
+	}
+	if step.Setup != nil || step.Amended != nil {
+		s.addSettings()
+	}
+	head := s.snapshots[""].Head
+	if step.Ended != nil {
+		head = s.addJob(step)
+	}
+	s.records, s.heads = append(s.records, step.Record), append(s.heads, head)
+}
+
+func (s *story) addTree(t *journal.Tree) {
+	if t == nil {
+		return
+	}
+	if len(s.snapshots) == 0 {
+		s.start = t.Head
+	}
+	s.snapshots[t.Worktree], s.commits[t.Head] = *t, true
+	for _, name := range t.Theirs {
+		s.theirs[name] = s.theirs[name] || !s.changed[name]
+	}
+}
+
+func (s *story) addJob(step journal.Step) (head string) {
+	job, held := step.Ended.Work.Info(), !step.Finished.Interrupted && step.Finished.Failure == ""
+	var writes []string
+	switch work := step.Ended.Work.(type) {
+	case eventloop.OpenWorktree:
+		s.unmerged[work.Worktree] = held
+	case eventloop.MergeWorktree:
+		s.unmerged[work.Worktree] = !held
+	case eventloop.StartTurn:
+		writes = append([]string{""}, work.Writes...)
+	case eventloop.RunCommand:
+		writes = append([]string{""}, work.Writes...)
+	}
+	if writes != nil {
+		s.shifts[job.Worktree] = append(s.shifts[job.Worktree], [2]time.Time{step.Ended.Since, step.At})
+	}
+	for _, pattern := range writes {
+		s.writes[pattern] = true
+	}
+	s.jobHeads[job.ID] = s.snapshots[job.Worktree].Head
+	return s.jobHeads[job.ID]
+}
+
+func (s *story) addSettings() {
+	workflow, objective := s.Loop.Workflow(), s.Loop.Run()
+	if s.pull = s.Setup.Flags.Pull; !slices.Contains(s.workflows, workflow) {
+		s.workflows = append(s.workflows, workflow)
+	}
+	reads := parallel.Reads(workflow, objective)
+	for _, b := range workflow.Backends {
+		reads = append(reads, b.Command, b.Script)
+	}
+	for _, b := range workflow.BackendDefs {
+		reads = append(reads, b.Command)
+	}
+	params := slices.Collect(maps.Values(workflow.Sources.Params))
+	for _, name := range append(reads, params...) {
+		s.reads[path.Clean(name)] = path.Base(name) != "CLAUDE.local.md"
+	}
+	for _, dir := range append(params, objective.SpecDir, workflow.Core.SpecsDir) {
+		s.specs[path.Clean(dir)] = path.Clean(dir) != "."
+	}
+}
+
+func (s *story) began() time.Time { return s.records[0].At }
+
+func (s *story) ended() bool { return s.Loop.Status().Ending != nil }
+
+// atWork reports that a turn or a command was running in a tree at a time.
+func (s *story) atWork(tree string, at time.Time) bool {
+	const tick = 10 * time.Millisecond // of the clock that stamps files
+	return slices.ContainsFunc(s.shifts[tree], func(shift [2]time.Time) bool { return at.After(shift[0].Add(-tick)) && at.Before(shift[1]) })
+}
+
+// itemName ends the names of an item's branch and folder.
+func itemName(scope string) string { return strings.TrimRight(path.Base(scope), "-") }
+
+// position is where a tree stood at its last snapshot.
+func (s *story) position(tree string) git.Position {
+	return git.Position{Branch: s.branches[tree], Commit: s.snapshots[tree].Head}
+}

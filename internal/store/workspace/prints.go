@@ -1,0 +1,39 @@
+package workspace
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/secret"
+)
+
+func (r Run) printsFile() string { return filepath.Join(r.Dir, "secret-prints.json") }
+
+// KeepPrints remembers how to recognise the secrets of a session's environment,
+// since the shell that exports the run may not have them. The run's id is their salt.
+func (r Run) KeepPrints(environ []string) error {
+	prints := r.Prints()
+	known := len(prints)
+	for _, entry := range environ {
+		name, value, _ := strings.Cut(entry, "=")
+		for _, s := range secret.InVariable(name, value) {
+			prints = append(prints, slices.DeleteFunc(s.Prints(r.ID), func(p secret.Print) bool { return slices.Contains(prints, p) })...)
+		}
+	}
+	raw, err := json.Marshal(prints)
+	if err != nil || len(prints) == known {
+		return err
+	}
+	return files.Replace(r.printsFile(), raw, 0o600)
+}
+
+// Prints returns all that were kept.
+func (r Run) Prints() (prints []secret.Print) {
+	raw, _ := os.ReadFile(r.printsFile())
+	_ = json.Unmarshal(raw, &prints)
+	return prints
+}

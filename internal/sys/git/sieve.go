@@ -1,0 +1,309 @@
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Mesh decides about each file in which a private commit differs from the HEAD of its time.
+type Mesh interface {
+	// Passes reports that the difference may be shown. Otherwise HEAD's version takes its place.
+	Passes(path string) bool
+	// Caught is told of each version that did not pass. One that stays out of git has no data.
+	Caught(path string, data, committed []byte)
+	// Mask may alter one that did.
+	Mask(path string, data, committed []byte) []byte
+}
+
+// A Sieve makes versions of ralph's private commits that hold only what a Mesh
+// lets through. The commits of branches stay as they are. What it has sifted
+// comes out the same when sifted again. The caller closes it.
+type Sieve struct {
+	repo    *Repo
+	mesh    Mesh
+	objects *objectReader
+	// sifted maps commits and top trees to what they became.
+	sifted map[string]string
+	// heads holds the HEAD that each commit is measured against, and tops the tree of each HEAD.
+	heads, tops map[string]string
+	folders     map[folderPair]string
+	blobs       map[change]entry
+	// kept is a commit from which all that Mention has made can be reached.
+	kept string
+}
+
+type folderPair struct{ path, id, committed string }
+
+// NewSieve returns a Sieve.
+func (r *Repo) NewSieve(mesh Mesh) *Sieve {
+	return &Sieve{
+		repo: r, mesh: mesh, objects: r.objectReader(), sifted: map[string]string{}, heads: map[string]string{},
+		tops: map[string]string{"": ""}, folders: map[folderPair]string{}, blobs: map[change]entry{},
+	}
+}
+
+// Close ends its git process.
+func (s *Sieve) Close() { s.objects.stop() }
+
+// Spare names a commit of a branch, which may look like a private one where git knows no user.
+func (s *Sieve) Spare(commit string) {
+	if commit != "" {
+		s.sifted[commit], s.heads[commit] = commit, commit
+	}
+}
+
+// Known returns what an object has become, or else the object.
+func (s *Sieve) Known(id string) string { return cmp.Or(s.sifted[id], id) }
+
+// Kept returns a commit that keeps all that Mention has made, or "".
+func (s *Sieve) Kept() string { return s.kept }
+
+// Mention is Commit for an id that was found in a text. It may name a bare
+// tree, which is measured against head, or nothing at all.
+func (s *Sieve) Mention(id, head string) (string, error) {
+	if s.sifted[id] != "" {
+		return s.sifted[id], nil
+	}
+	kind, text, err := s.objects.lookUp(id)
+	tree, parent := "", ""
+	switch {
+	case err != nil:
+	case kind == "tree":
+		tree, err = s.top(id, head)
+	case kind == "commit" && parseCommit(text).private():
+		if parent, err = s.Commit(id); err == nil {
+			tree, err = s.repo.objects.put("tree", nil)
+		}
+	default:
+		s.Spare(id)
+		return id, nil
+	}
+	if err != nil {
+		return "", err
+	}
+	const keeper = "author " + privateAuthor + " 0 +0000\ncommitter " + privateAuthor + " 0 +0000\n\nralph: what a run refers to\n"
+	s.kept, err = s.repo.objects.putCommitAs(tree, keeper, []string{s.kept, parent})
+	return s.sifted[id], err
+}
+
+// Commit sifts a commit and all the private ones in its history.
+func (s *Sieve) Commit(id string) (string, error) {
+	if s.sifted[id] != "" {
+		return s.sifted[id], nil
+	}
+	text, err := s.objects.read(id)
+	if err != nil {
+		return "", err
+	}
+	c := parseCommit(text)
+	if !c.private() {
+		s.Spare(id)
+		return id, nil
+	}
+	head, isSnapshot := c.head()
+	s.Spare(head)
+	if c.subject() == "ralph" && len(c.parents) > 0 {
+		s.Spare(c.parents[0]) // It holds an index.
+	}
+	parents := slices.Clone(c.parents)
+	for i := range parents {
+		if parents[i], err = s.Commit(parents[i]); err != nil {
+			return "", err
+		}
+	}
+	if !isSnapshot && len(parents) > 0 {
+		head = s.heads[c.parents[0]]
+	}
+	if s.heads[id] = head; c.subject() != rulesSubject {
+		if c.tree, err = s.top(c.tree, head); err != nil {
+			return "", err
+		}
+	}
+	s.sifted[id], err = s.repo.objects.putCommitAs(c.tree, c.rest, parents)
+	return s.sifted[id], err
+}
+
+type commitText struct {
+	tree    string
+	parents []string
+	// rest begins with the author.
+	rest string
+}
+
+func parseCommit(text []byte) (c commitText) {
+	for c.rest = string(text); ; {
+		line, rest, _ := strings.Cut(c.rest, "\n")
+		switch name, id, _ := strings.Cut(line, " "); name {
+		case "tree":
+			c.tree = id
+		case "parent":
+			c.parents = append(c.parents, id)
+		default:
+			return c
+		}
+		c.rest = rest
+	}
+}
+
+func (c commitText) subject() string {
+	_, message, _ := strings.Cut(c.rest, "\n\n")
+	subject, _, _ := strings.Cut(message, "\n")
+	return subject
+}
+
+func (c commitText) private() bool {
+	return strings.HasPrefix(c.rest, "author "+privateAuthor) && strings.HasPrefix(c.subject(), "ralph")
+}
+
+func (c commitText) head() (commit string, isSnapshot bool) {
+	_, fields, isSnapshot := strings.Cut(c.rest, "\n\n"+snapshotSubject+"\n\nhead=")
+	commit, _, _ = strings.Cut(fields, "\n")
+	return commit, isSnapshot
+}
+
+func (s *Sieve) top(tree, head string) (string, error) {
+	if _, known := s.tops[head]; !known {
+		_, text, err := s.objects.lookUp(head)
+		if err != nil {
+			return "", err
+		}
+		s.tops[head] = parseCommit(text).tree
+		s.sifted[s.tops[head]] = s.tops[head]
+	}
+	sifted, err := s.folder(folderPair{"", tree, s.tops[head]})
+	if err == nil && sifted == "" {
+		sifted, err = s.repo.objects.put("tree", nil)
+	}
+	s.sifted[tree] = cmp.Or(s.sifted[tree], sifted)
+	return sifted, err
+}
+
+// folder returns "" for one in which nothing is left.
+func (s *Sieve) folder(pair folderPair) (id string, err error) {
+	if pair.id == pair.committed {
+		return pair.id, nil
+	} else if id, known := s.folders[pair]; known {
+		return id, nil
+	}
+	now, nowErr := s.readFolder(pair.id)
+	then, thenErr := s.readFolder(pair.committed)
+	if err := cmp.Or(nowErr, thenErr); err != nil {
+		return "", err
+	}
+	left := newTree()
+	for _, name := range sortedSet(slices.Collect(maps.Keys(now)), slices.Collect(maps.Keys(then))) {
+		e, err := s.entry(change{pair.path + name, then[name], now[name]})
+		if err != nil {
+			return "", err
+		}
+		if e.mode == modeTree {
+			left.folders[name+"/"] = &tree{id: e.id}
+		} else if e.exists() {
+			left.files[name] = e
+		}
+	}
+	if len(left.files)+len(left.folders) > 0 {
+		id, err = left.write(s.repo.objects)
+	}
+	s.folders[pair] = id
+	return id, err
+}
+
+// entry sifts a name, which may be a file on one side and a folder on the other.
+func (s *Sieve) entry(c change) (entry, error) {
+	if c.from == c.to {
+		return c.to, nil
+	}
+	pair := folderPair{path: c.path + "/"}
+	if c.from.mode == modeTree {
+		pair.committed, c.from = c.from.id, entry{}
+	}
+	if c.to.mode == modeTree {
+		pair.id, c.to = c.to.id, entry{}
+	}
+	if id, err := s.folder(pair); id != "" || err != nil {
+		return entry{modeTree, id}, err
+	}
+	if c.from.mode == modeSubmodule && !c.to.exists() || c.from == c.to {
+		return c.to, nil // A snapshot has a submodule's files, and no link to it.
+	}
+	if _, known := s.blobs[c]; !known {
+		e, err := s.file(c)
+		if err != nil {
+			return e, err
+		}
+		s.blobs[c] = e
+	}
+	return s.blobs[c], nil
+}
+
+func (s *Sieve) file(c change) (e entry, err error) {
+	data, dataErr := s.content(c.to)
+	committed, committedErr := s.content(c.from)
+	if err := cmp.Or(dataErr, committedErr); err != nil {
+		return e, err
+	}
+	if _, standsIn := standInName(data); standsIn || isPlaceholder(data) {
+		s.mesh.Caught(c.path, nil, committed)
+		return c.from, nil
+	}
+	if !s.mesh.Passes(c.path) {
+		s.mesh.Caught(c.path, data, committed)
+		return c.from, nil
+	}
+	if masked := s.mesh.Mask(c.path, data, committed); !bytes.Equal(masked, data) {
+		c.to.id, err = s.repo.objects.put("blob", masked)
+	}
+	return c.to, err
+}
+
+func (s *Sieve) content(e entry) ([]byte, error) {
+	if !e.exists() || e.mode == modeSubmodule {
+		return nil, nil
+	}
+	return s.objects.read(e.id)
+}
+
+func (s *Sieve) readFolder(id string) (map[string]entry, error) {
+	if id == "" {
+		return nil, nil
+	}
+	data, err := s.objects.read(id)
+	entries, width := map[string]entry{}, len(id)/2
+	for len(data) > 0 {
+		about, rest, _ := bytes.Cut(data, []byte{0})
+		if len(rest) < width {
+			return nil, fmt.Errorf("the tree %s is damaged", id)
+		}
+		mode, name, _ := strings.Cut(string(about), " ")
+		entries[name], data = entry{strings.TrimLeft(mode, "0"), hex.EncodeToString(rest[:width])}, rest[width:]
+	}
+	return entries, err
+}
+
+// Committed shows each version of a file that the commits from base to the heads have brought.
+func (r *Repo) Committed(base string, heads []string, visit func(path string, data []byte)) error {
+	if base != "" {
+		heads = append(slices.Clone(heads), "^"+base)
+	}
+	commits, err := r.git("rev-list", "--ignore-missing", "--stdin").withInput(strings.Join(heads, "\n") + "\n").output()
+	if err != nil || commits == "" {
+		return err
+	}
+	records, err := r.git("diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--diff-filter=AMT").withInput(commits).records()
+	objects := r.objectReader()
+	defer objects.stop()
+	for pair := range slices.Chunk(records, 2) {
+		_, data, err := objects.lookUp(strings.Fields(pair[0])[3])
+		if err != nil {
+			return err
+		}
+		visit(pair[1], data)
+	}
+	return err
+}

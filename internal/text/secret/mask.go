@@ -1,0 +1,128 @@
+package secret
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ralph/ralph/internal/text/jsonline"
+	"github.com/ralph/ralph/internal/text/lazy"
+)
+
+// A mark needs no quotes in JSON, YAML or a shell.
+const markPrefix = "__withheld_"
+
+var (
+	marks    = lazy.Compile(markPrefix + `(\w+?)__`)
+	notAWord = lazy.Compile(`[^A-Za-z0-9]+`)
+)
+
+func mark(name string) []byte {
+	return []byte(markPrefix + cmp.Or(strings.Trim(notAWord().ReplaceAllString(name, "_"), "_"), "secret") + "__")
+}
+
+// Masked reports that a secret was taken out of a text.
+func Masked(text string) bool { return strings.Contains(text, markPrefix) }
+
+// MaskedIn names the secrets that were taken out of a text.
+func MaskedIn(text string) (names []string) {
+	for _, match := range marks().FindAllStringSubmatch(text, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// Fits reports that a text is what a masked one was, or differs only in its secrets.
+func Fits(masked, text string) bool {
+	parts := marks().Split(masked, -1)
+	for i, part := range parts {
+		parts[i] = regexp.QuoteMeta(part)
+	}
+	fits, _ := regexp.MatchString("^"+strings.Join(parts, ".+")+"$", text)
+	return fits
+}
+
+// A Set holds secrets. The zero Set is empty.
+type Set struct {
+	// names is by each spelling of a value, and spellings has the longest first.
+	names     map[string]string
+	spellings []string
+}
+
+// Add puts a secret in the set.
+func (s *Set) Add(secret Secret) {
+	if s.names == nil {
+		s.names = map[string]string{}
+	}
+	for _, spelling := range jsonline.Spellings(secret.Value) {
+		s.names[spelling] = cmp.Or(s.names[spelling], secret.Name)
+	}
+	s.spellings = slices.SortedFunc(maps.Keys(s.names), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+}
+
+// Mask replaces the secrets in a text, but for those that public holds too.
+func (s *Set) Mask(text, public []byte) []byte {
+	for _, spelling := range s.spellings {
+		if value := []byte(spelling); bytes.Contains(text, value) && !bytes.Contains(public, value) {
+			text = replace(text, value, mark(s.names[spelling]), Secret{Value: spelling}.Weak())
+		}
+	}
+	return text
+}
+
+// replace takes a weak value only where it is a whole word, and no key of JSON.
+func replace(text, value, with []byte, weak bool) (out []byte) {
+	for {
+		before, after, found := bytes.Cut(text, value)
+		if out = append(out, before...); !found {
+			return out
+		}
+		if weak && (inWord(out) || len(after) > 0 && isAlphanumeric(after[0]) || bytes.HasPrefix(after, []byte(`":`))) {
+			out = append(out, value...)
+		} else {
+			out = append(out, with...)
+		}
+		text = after
+	}
+}
+
+// inWord reports that a text ends in a letter or digit, other than that of an escape such as \n.
+func inWord(text []byte) bool {
+	last := len(text) - 1
+	return last >= 0 && isAlphanumeric(text[last]) && (last == 0 || text[last-1] != '\\')
+}
+
+func isAlphanumeric(c byte) bool { return c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+// Each shape begins with plain text, which makes the search quick.
+var shapes = []func() *regexp.Regexp{
+	lazy.Compile(`gh[pousr]_[A-Za-z0-9]{30,}`), lazy.Compile(`github_pat_\w{30,}`), lazy.Compile(`glpat-[\w-]{20,}`),
+	lazy.Compile(`sk-(?:ant-|proj-|or-)[\w-]{20,}|sk-[A-Za-z0-9]{32,}`), lazy.Compile(`sk_live_\w{16,}`), lazy.Compile(`xox[abprs]-[\w-]{16,}`),
+	lazy.Compile(`AKIA[A-Z0-9]{16}`), lazy.Compile(`AIza[\w-]{35}`), lazy.Compile(`npm_[A-Za-z0-9]{36}`), lazy.Compile(`:AA[\w-]{33}`),
+	lazy.Compile(`eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}`),
+	lazy.Compile(`-----BEGIN [A-Z ]*PRIVATE KEY-----[^"]*?-----END [A-Z ]*PRIVATE KEY-----`),
+}
+
+// MaskShapes replaces what looks like the key of a well-known service, whoever's it is.
+func MaskShapes(text []byte) []byte {
+	for _, shape := range shapes {
+		if shape().Match(text) {
+			text = shape().ReplaceAllLiteral(text, mark("key"))
+		}
+	}
+	return text
+}
+
+// Environ returns settings as entries of an environment. One that has lost its
+// secret is left out, so that the variable of the process stands.
+func Environ(settings map[string]string) (entries []string) {
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		if !Masked(settings[name]) {
+			entries = append(entries, name+"="+settings[name])
+		}
+	}
+	return entries
+}
