@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/engine/parcel"
@@ -75,8 +76,10 @@ func (r Run) adoptClaim(p *parcel.Parcel, already bool) error {
 // nextAfterImport also saves the report. It names the run where a bare command would mean another.
 func (r Run) nextAfterImport(checkout *workspace.Workspace) (string, error) {
 	next, err := r.saveReport()
-	if latest, _ := checkout.Latest(); next != "" && r.Workspace.Parallel == nil && latest.ID != r.ID {
-		next = fmt.Sprintf("ralph run --continue --loop-id %s", r.ID)
+	if latest, _ := checkout.Latest(); r.Workspace.Parallel == nil && latest.ID != r.ID {
+		for _, command := range []string{"ralph run --continue", "ralph answer", "ralph report"} {
+			next = strings.ReplaceAll(next, command, command+" --loop-id "+r.ID)
+		}
 	}
 	return next, err
 }

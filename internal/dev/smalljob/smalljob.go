@@ -1,5 +1,5 @@
 // Package smalljob takes a stock workflow through one small job with a scripted
-// agent, and returns the prompts. The golden prompts and the benchmark share it.
+// agent, and returns the prompts. Tests and the benchmark share it.
 package smalljob
 
 import (
@@ -50,23 +50,29 @@ var objectives = map[string][]string{
 
 // Play runs the workflow to completion, or as far as --max-iterations allows, and returns its turns in order.
 func (r Run) Play() ([]Turn, error) {
-	if err := r.unpack(); err != nil {
+	if err := r.Unpack(); err != nil {
 		return nil, err
 	}
+	const script = `git init -q -b main; git add -A; git commit -qm First; exec ralph run "$@"`
+	cmd := exec.Command("sh", slices.Concat([]string{"-ec", script, "sh"}, r.Args())...)
+	cmd.Dir, cmd.Env = filepath.Join(r.Home, "project"), r.Environment()
+	if out, err := cmd.CombinedOutput(); err != nil && !bytes.Contains(out, []byte("Stopped (max_iterations)")) {
+		return nil, fmt.Errorf("%s: %w\n%s", r.Workflow, err, out)
+	}
+	return r.Turns()
+}
+
+// Args returns what follows `ralph run`.
+func (r Run) Args() []string {
 	objective, special := objectives[r.Workflow]
 	if !special {
 		objective = []string{"-P", "spec.md"}
 	}
-	const script = `git init -q -b main; git add -A; git commit -qm First; exec ralph run --auto "$@"`
-	cmd := exec.Command("sh", slices.Concat([]string{"-ec", script, "sh", "-H", "builtin:" + r.Workflow}, objective, r.Flags)...)
-	cmd.Dir, cmd.Env = filepath.Join(r.Home, "project"), r.environment()
-	if out, err := cmd.CombinedOutput(); err != nil && !bytes.Contains(out, []byte("Stopped (max_iterations)")) {
-		return nil, fmt.Errorf("%s: %w\n%s", r.Workflow, err, out)
-	}
-	return r.turns()
+	return slices.Concat([]string{"--auto", "-H", "builtin:" + r.Workflow}, objective, r.Flags)
 }
 
-func (r Run) unpack() error {
+// Unpack writes the agent, and the folder "project", in Home.
+func (r Run) Unpack() error {
 	archive := txtar.Parse(files)
 	archive.Files = append(archive.Files, txtar.File{Name: ".gitconfig", Data: []byte("[user]\nname = Test\nemail = test@example.com\n")})
 	if err := txtar.Write(archive, r.Home); err != nil {
@@ -75,7 +81,8 @@ func (r Run) unpack() error {
 	return errors.Join(os.Chmod(filepath.Join(r.Home, "bin", "agent"), 0o700), os.Chmod(filepath.Join(r.Home, "bin", "go"), 0o700))
 }
 
-func (r Run) environment() []string {
+// Environment is ralph's.
+func (r Run) Environment() []string {
 	cache, _ := exec.Command("go", "env", "GOCACHE").Output()
 	env := []string{
 		"HOME=" + r.Home, "PATH=" + filepath.Join(r.Home, "bin") + string(os.PathListSeparator) + r.Path, "WORKFLOW=" + r.Workflow,
@@ -89,8 +96,8 @@ func (r Run) environment() []string {
 	return env
 }
 
-// turns reads the files that the agent left, which are named ITERATION-HAT.
-func (r Run) turns() (turns []Turn, err error) {
+// Turns reads the files that the agent left, which are named ITERATION-HAT.
+func (r Run) Turns() (turns []Turn, err error) {
 	dir := filepath.Join(r.Home, "prompts")
 	entries, err := os.ReadDir(dir)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/host"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/secret"
 )
@@ -195,7 +196,19 @@ func (k *packing) isPaper(v *view, entry, name, file string) bool {
 	if err != nil || info.ModTime().Before(k.began()) {
 		return false
 	}
-	return k.isWritten(entry) || workspace.Borrowed(name) || (isDocument(name) || path.Ext(name) == ".txt") && k.atWork(v.name, info.ModTime())
+	if k.isWritten(entry) || workspace.Borrowed(name) {
+		return true
+	}
+	return (isDocument(name) || path.Ext(name) == ".txt") && k.atWork(v.name, info.ModTime()) && !byTools().MatchString(name) && !k.inItem(v, file)
+}
+
+var byTools = lazy.Compile(`(^|/)(node_modules|vendor|\.?venv|site-packages|\.tox|target|build|dist|[^/]*(cache_*|\.egg-info))/`)
+
+// inItem reports a file of a worktree that lies inside the tree.
+func (k *packing) inItem(v *view, file string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(k.tops)), func(top string) bool {
+		return len(top) > len(v.repo.Top) && strings.HasPrefix(file, top+"/")
+	})
 }
 
 // isWritten reports an ignored file or folder that a hat's `writes` spells out.

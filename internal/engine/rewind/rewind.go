@@ -124,6 +124,12 @@ func (r *rewinder) reopen(from *git.Repo, open eventloop.OpenWorktree) (*git.Rep
 }
 
 func (r *rewinder) finish() error {
+	if lacking, moved := r.run.Moved(); moved {
+		// The last snapshots may again be another clone's.
+		if err := r.run.MarkMoved(lacking); err != nil {
+			return err
+		}
+	}
 	refs, err := r.workspace.Repo.Refs(r.Ref + "-item-*")
 	if err := errors.Join(err, os.MkdirAll(filepath.Dir(r.Dir), 0o700)); err != nil {
 		return err

@@ -189,17 +189,17 @@ func (p *arrivalPlan) read() error {
 func (p *arrivalPlan) planFile(path string) {
 	committed := change{path: path, from: p.here[path], to: p.there[path]}
 	file, loose := p.Files[path]
-	now, wanted := p.repo.contentOf(path), committed.to.mode+" "+committed.to.id
+	now, wanted := p.repo.contentOf(path), committed.to.fingerprint()
 	if loose {
 		wanted = p.repo.Fingerprint(file)
 	}
-	free := now[0] == ' ' || now == wanted || now == p.Spent[path] || p.isClean(path)
+	free := now[0] == ' ' || now == wanted || now == p.Spent[path] || p.isClean(path, now)
 	switch staged := p.staged[path]; {
 	case !free && !loose && committed.from == committed.to:
 		// It went away with the work, and the user has edited it since.
 	case !free && p.Yielding[path]:
 		p.yielded, p.marks = append(p.yielded, path), append(p.marks, committed)
-	case !free, staged.exists() && staged != committed.from && staged != committed.to && now != staged.mode+" "+staged.id:
+	case !free, staged.exists() && staged != committed.from && staged != committed.to && now != staged.fingerprint():
 		p.blocked = append(p.blocked, path)
 	case loose:
 		p.writes, p.marks, p.leaving[path] = append(p.writes, path), append(p.marks, committed), file.Gone
@@ -209,9 +209,9 @@ func (p *arrivalPlan) planFile(path string) {
 }
 
 // isClean reports that git can bring a file back.
-func (p *arrivalPlan) isClean(path string) bool {
-	if p.here[path].exists() {
-		return !p.own[path]
+func (p *arrivalPlan) isClean(path, now string) bool {
+	if e := p.here[path]; e.exists() {
+		return !p.own[path] || now == e.fingerprint()
 	}
 	for dir := parent(path); dir != ""; dir = parent(dir) {
 		if p.here[dir].mode == modeSubmodule {

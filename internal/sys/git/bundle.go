@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ralph/ralph/internal/text/lists"
@@ -171,16 +170,21 @@ func quoteAlternate(dir string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(dir) + `"`
 }
 
+// blemishes are what old histories have, and do no harm, unlike a tree that leads to .. or .git.
+const blemishes = `zeroPaddedFilemode badFilemode treeNotSorted missingEmail badEmail badName missingNameBeforeEmail
+	missingSpaceBeforeEmail missingSpaceBeforeDate badDate badDateOverflow badTimezone zeroPaddedDate multipleAuthors nulInCommit`
+
 func (q *Quarantine) fill(pack io.Reader, refs []Ref) error {
 	if err := os.Mkdir(filepath.Join(q.objects.dir, "pack"), 0o777); err != nil {
 		return err
 	}
-	err := q.git("index-pack", "--stdin", "--fix-thin").stream(pack, io.Discard)
+	strict := "--strict=" + strings.Join(strings.Fields(blemishes), "=ignore,") + "=ignore"
+	err := q.git("index-pack", "--stdin", "--fix-thin", strict).stream(pack, io.Discard)
 	for _, ref := range refs {
 		err = cmp.Or(err, q.git("rev-list", "--objects", "--quiet", ref.Commit, "--not", "--all").run())
 	}
-	if failure, ok := errors.AsType[*CommandError](err); ok {
-		return fmt.Errorf("%w (git says %s)", ErrBundleFault, strconv.Quote(failure.Stderr))
+	if failure, ok := errors.AsType[*CommandError](err); ok && !strings.Contains(failure.Stderr, "write") {
+		return ErrBundleFault
 	}
 	return err
 }

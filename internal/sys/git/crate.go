@@ -58,7 +58,11 @@ func (f File) mode() string {
 }
 
 // Fingerprint is equal for two files only if they are.
-func (r *Repo) Fingerprint(f File) string { return f.mode() + " " + r.objects.id("blob", f.Data) }
+func (r *Repo) Fingerprint(f File) string {
+	return entry{f.mode(), r.objects.id("blob", f.Data)}.fingerprint()
+}
+
+func (e entry) fingerprint() string { return e.mode + " " + e.id }
 
 // FingerprintAt is Fingerprint for a path on disk.
 func (r *Repo) FingerprintAt(path string) string { return r.contentOf(path) }
