@@ -15,6 +15,7 @@ var (
 	// statusValue finds the word after `status:`, within its quotes and before a comment.
 	statusValue = lazy.Compile(`^[ \t]*(?:\r?\n[ \t]+)?["']?([^\s"'#]+(?:(?: |'{1,2}\b)[^\s"'#]+)*)?`)
 	bodyStatus  = lazy.Compile("(?im)^(?:- )?\\**status\\**:\\**[ \\t]*`?(\\w+(?:[ -]\\w+)?)")
+	moreWords   = lazy.Compile(`^(?:[ -]\w+)*`)
 	digits      = lazy.Compile(`\d+`)
 )
 
@@ -153,6 +154,10 @@ func restateTaskFile(s *source, status string) edit {
 		at := strings.Index(s.text, "---")
 		at += strings.Index(s.text[at:], "\n") + 1
 		return edit{at, at, "status: " + status + eol}
+	}
+	// Of "Status: Ready for review" in a body only two words are read, but none may stay beside the new one.
+	if _, inMatter := matter["status"]; !inMatter {
+		span.end += len(moreWords().FindString(s.text[span.end:]))
 	}
 	if span.text = status; s.text[span.start-1] == ':' {
 		span.text = " " + status
