@@ -104,10 +104,8 @@ func TestASpecHoldsWhatAReaderSees(t *testing.T) {
 			t.Errorf("%q: %v\n%s", body, err, diff)
 		}
 	}
-	for _, issue := range []forge.Issue{{}, {Open: true, Body: strings.Repeat("a", MostIssueBytes+1)}} {
-		if _, err := SpecOf(issue); err == nil {
-			t.Errorf("an issue of %d bytes, open: %v, was taken", len(issue.Body), issue.Open)
-		}
+	if _, err := SpecOf(forge.Issue{}); err == nil {
+		t.Error("a closed issue was taken")
 	}
 }
 

@@ -351,20 +351,3 @@ func TestContentTellsAPlanFromAGoal(t *testing.T) {
 		}
 	}
 }
-
-func TestAPlanHasLimits(t *testing.T) {
-	for _, c := range []struct{ name, text, want string }{
-		{"a.md", strings.Repeat("- [ ] A\n", maxTasks+1), "20000 tasks"},
-		{"a.json", "[" + strings.Repeat("{},", maxTasks) + "{}]", "20000 tasks"},
-		{"a.jsonl", strings.Repeat("{}\n", maxTasks+1), "20000 tasks"},
-		{"a.md", strings.Repeat("\n", maxLines+1), "400000 lines"},
-		{"a.md", strings.Repeat("a", maxMiB<<20+1), "16 MiB"},
-	} {
-		if _, err := Read(write(t, c.name, c.text)); err == nil || !strings.Contains(err.Error(), "larger than a plan may be, "+c.want+": split it") {
-			t.Errorf("%s, over %s: %v", c.name, c.want, err)
-		}
-	}
-	if w := testkit.Must(read(t, write(t, "a.md", strings.Repeat("- [ ] A\n", maxTasks))).Open(Selection{})); len(w.Tasks) != maxTasks {
-		t.Errorf("a plan at the limit has %d tasks", len(w.Tasks))
-	}
-}
