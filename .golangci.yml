@@ -26,7 +26,7 @@ linters:
         # The layers of docs/architecture.md. A rule is named for a layer, and its
         # exceptions are the only folders that may import that layer.
         sys:
-          files: [$all, "!**/internal/{sys,lang,agent,store,view,check,tools,engine,ops,ui,dev}/**", &public "!**/{eventloop,hats,schema,scratchpad,workflows}/**", &main "!**/cmd/ralph/**", "!$test"]
+          files: [$all, "!**/internal/{sys,lang,agent,store,view,check,tools,engine,ops,ui,dev}/**", &public "!**/{eventloop,hats,schema,scratchpad,workflows}/**", &main "!**/cmd/{ralph,ralph-worker}/**", "!$test"]
           deny:
             - {pkg: github.com/ralph/ralph/internal/sys, desc: &upward a package imports only its own layer and those below}
         language:
@@ -59,9 +59,14 @@ linters:
           deny:
             - {pkg: github.com/ralph/ralph/internal/tools, desc: *apart}
         engine:
-          files: [$all, "!**/internal/{engine,ops}/**", "!$test"]
+          files: [$all, "!**/internal/{engine,ops}/**", &worker "!**/cmd/ralph-worker/**", "!$test"]
           deny:
-            - {pkg: github.com/ralph/ralph/internal/engine, desc: only internal/ops drives the engine}
+            - {pkg: github.com/ralph/ralph/internal/engine, desc: only internal/ops and the worker drive the engine}
+        temporal:
+          files: [$all, "!**/internal/engine/temporal/**", *worker, "!$test"]
+          deny:
+            - {pkg: go.temporal.io, desc: &slow "Temporal's SDK would slow every start of ralph"}
+            - {pkg: github.com/ralph/ralph/internal/engine/temporal, desc: *slow}
         ops:
           files: [$all, "!**/internal/{ops,ui,dev}/**", *main, "!$test"]
           deny:

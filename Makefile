@@ -17,6 +17,9 @@ gitea := $(tools)/gitea-$(GITEA_VERSION)/bin/gitea
 NTFY_VERSION := 2.21.0
 ntfy := $(tools)/ntfy-$(NTFY_VERSION)/bin/ntfy
 
+TEMPORAL_VERSION := 1.7.0
+temporal := $(tools)/temporal-$(TEMPORAL_VERSION)/bin/temporal
+
 VERSION ?= $(shell git describe --tags --dirty 2>/dev/null || echo 0.1.0-dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 OUT ?= bin/ralph
@@ -27,13 +30,14 @@ release = -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.release=$(V
 # make e2e RUN=TestName/claude picks tests, as go test -run does. RALPH_E2E_SLOW=1 adds one of six minutes.
 e2e := RALPH_E2E_TOOLS=$(tools) go test -tags e2e -count=1 -timeout 30m -run '$(RUN)' ./e2e
 
-.PHONY: build install dist test lint vuln api bench docs e2e e2e-more agents more-agents mcp-client runners openapi telegram gitea ntfy demo clean
+.PHONY: build install dist test lint vuln api bench docs e2e e2e-more agents more-agents mcp-client runners openapi telegram gitea ntfy temporal e2e-fleet demo clean
 
 build:
 	CGO_ENABLED=0 go build $(release) -o $(OUT) ./cmd/ralph
+	CGO_ENABLED=0 go build $(release) -o $(dir $(OUT))ralph-worker ./cmd/ralph-worker
 
 install:
-	CGO_ENABLED=0 go install $(release) ./cmd/ralph
+	CGO_ENABLED=0 go install $(release) ./cmd/ralph ./cmd/ralph-worker
 
 dist: build
 	scripts/dist $(VERSION) $(PLATFORMS)
@@ -59,7 +63,7 @@ docs:
 # make bench RUN=emit ROUNDS=9 takes some trials only, and AGAINST=PATH compares with another build. See docs/performance.md.
 ROUNDS ?= 5
 bench: build
-	go run ./internal/dev/bench -ralph $(OUT) -run '$(RUN)' -rounds $(ROUNDS) -against '$(AGAINST)'
+	PATH="$(tools)/temporal:$$PATH" go run ./internal/dev/bench -ralph $(OUT) -run '$(RUN)' -rounds $(ROUNDS) -against '$(AGAINST)'
 	$(if $(RUN),,go test ./internal/ui/command/run -run '^$$' -bench IdleTUI -benchtime 10x # target: under 1 %core)
 
 # Real agent CLIs against a scripted model on loopback: no key, no cost.
@@ -68,6 +72,10 @@ e2e: agents mcp-client
 
 e2e-more: more-agents
 	RALPH_E2E_SET=more-agents $(e2e)
+
+# ralph-worker against a real Temporal server on loopback.
+e2e-fleet: temporal
+	PATH="$(tools)/temporal:$$PATH" go test -tags e2e -count=1 -timeout 30m -run '$(RUN)' ./e2e/fleet
 
 demo: build
 	bin/ralph demo
@@ -98,6 +106,13 @@ ntfy: $(ntfy)
 
 $(ntfy):
 	micromamba create -y -q -p $(tools)/ntfy-$(NTFY_VERSION) --override-channels -c conda-forge ntfy=$(NTFY_VERSION)
+
+temporal: $(temporal)
+	mkdir -p $(tools)/temporal
+	ln -sf $(temporal) $(tools)/temporal
+
+$(temporal):
+	micromamba create -y -q -p $(tools)/temporal-$(TEMPORAL_VERSION) --override-channels -c conda-forge temporalio-cli=$(TEMPORAL_VERSION)
 
 # Each installs the npm packages that e2e/NAME pins. Lock files are compared by
 # content, because a fresh checkout makes every file look new. They lack some

@@ -71,6 +71,9 @@ var stages = map[string]stage{
 
 // runElsewhere names the test or script that runs a line, which must stand in it word for word.
 var runElsewhere = map[string]string{
+	`ralph-worker --temporal "$SERVER" --allow-remote "$STATE" --jobs 2`:         "e2e/fleet/queue_test.go",
+	`ralph queue run --temporal "$SERVER" --state-remote "$STATE" --max-cost 40`: "e2e/fleet/queue_test.go",
+
 	"make install":     "scripts/try-install",
 	"make test":        ".ci/run",
 	"ralph demo":       "internal/ui/command/setup/testdata/demo.txtar",

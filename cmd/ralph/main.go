@@ -2,21 +2,13 @@
 package main
 
 import (
-	"cmp"
 	"os"
-	"runtime/debug"
 
+	"github.com/ralph/ralph/internal/sys/build"
 	"github.com/ralph/ralph/internal/ui/command"
 )
 
 // release is set by the linker in a release build.
 var release string
 
-func main() { os.Exit(command.Main(version(), os.Args)) }
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); release == "" && ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return cmp.Or(release, "0.1.0-dev")
-}
+func main() { os.Exit(command.Main(build.Version(release), os.Args)) }

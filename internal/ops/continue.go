@@ -106,7 +106,11 @@ func (c Continuation) workflow(frozen *hats.Workflow, changes config.Request) (*
 	if c.Reopen != "" {
 		return config.Reopen(frozen, changes)
 	}
-	return config.Amend(frozen.Sources, changes)
+	sources := frozen.Sources
+	if c.files != nil {
+		sources.Files = c.files
+	}
+	return config.Amend(sources, changes)
 }
 
 // command returns what a person would type for the continuation.

@@ -68,7 +68,7 @@ func (l *Lookout) News(since time.Time, told func(key string) bool) ([]News, err
 	if err != nil {
 		return nil, err
 	}
-	round := lookRound{Lookout: l, since: since, told: told, queue: q, queueLive: live || store.Driver().Taken(), seen: map[string]*sighting{}}
+	round := lookRound{Lookout: l, since: since, told: told, queue: q, queueLive: live || store.Driver().Taken() || q.Abroad(), seen: map[string]*sighting{}}
 	round.tree(checkout, nil)
 	for _, name := range checkout.ParallelNames() {
 		tree, _ := checkout.ParallelRun(name, "")

@@ -17,7 +17,7 @@ type Queue struct {
 	Entries []Entry
 	// SpentUSD counts against MaxCostUSD, which is 0 if there is no cap.
 	SpentUSD, MaxCostUSD float64
-	// Live reports that a process is running it.
+	// Live reports that a process or a worker is running it.
 	Live bool
 }
 
@@ -38,7 +38,12 @@ func (c Caller) Queue() (Queue, error) {
 	if err != nil {
 		return Queue{}, err
 	}
-	return queueOf(q, stored.Of(checkout).Driver().Taken()), nil
+	return queueOf(q, isLive(stored.Of(checkout), q)), nil
+}
+
+// isLive reports that a process here is running the queue, or that workers are.
+func isLive(store stored.Store, q *stored.Queue) bool {
+	return store.Driver().Taken() || q.Abroad() && !queue.Idle(q.Entries)
 }
 
 func readQueue(checkout *workspace.Workspace) (*stored.Queue, error) {
@@ -160,7 +165,9 @@ func (c Caller) StopQueue(ctx context.Context, now bool) error {
 		return err
 	}
 	store := stored.Of(checkout)
-	if !store.Driver().Taken() {
+	if q, err := store.Read(); err != nil {
+		return err
+	} else if !store.Driver().Taken() && !q.Abroad() {
 		return ErrQueueIdle
 	}
 	if err := store.Update(func(q *stored.Queue) error {
@@ -170,7 +177,12 @@ func (c Caller) StopQueue(ctx context.Context, now bool) error {
 			q.Stop = stored.AfterTurn
 		}
 		return nil
-	}); err != nil || !now {
+	}); err != nil {
+		return err
+	}
+	envoy := c.envoy(checkout, func(string, string) {})
+	defer envoy.close()
+	if err := envoy.passOnStop(ctx, now); err != nil || !now {
 		return err
 	}
 	return await(ctx, func() bool { return !store.Driver().Taken() })

@@ -14,7 +14,7 @@ import (
 
 // forgeFor checks the forge, the token and every base while the user is awake. It
 // returns no courier if no pull request can be opened or changed, and a tender only for --watch.
-func (c Caller) forgeFor(ctx context.Context, checkout *workspace.Workspace, q *stored.Queue, r QueueRequest, o QueueObserver) (*queue.Courier, *tend.Tender, error) {
+func (c Caller) forgeFor(ctx context.Context, checkout *workspace.Workspace, q *stored.Queue, r QueueRequest, notice func(id, text string)) (*queue.Courier, *tend.Tender, error) {
 	courier := &queue.Courier{Checkout: checkout, Opens: r.PR}
 	mayChange := func(e stored.Entry) bool {
 		return e.HasPull() && !e.Merged() && (r.Watch || e.Pull.Fate == "" && e.State == stored.Queued || courier.Owes(e))
@@ -34,7 +34,7 @@ func (c Caller) forgeFor(ctx context.Context, checkout *workspace.Workspace, q *
 		// They share the route, so that both heed a rate limit that either has met.
 		tender = &tend.Tender{Store: stored.Of(checkout), Repo: checkout.Repo, Route: courier.Route, MostRounds: settings.MaxRounds}
 	}
-	return courier, tender, courier.Plan(ctx, o.Notice)
+	return courier, tender, courier.Plan(ctx, notice)
 }
 
 // forgeSettings goes by the latest entry, since a repository has one forge.

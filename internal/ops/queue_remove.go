@@ -35,8 +35,10 @@ func (c Caller) RemoveEntries(ctx context.Context, names []string) (all []Remove
 		return nil, err
 	}
 	ids, err := pickEntries(q, names, stored.Done)
+	envoy := c.envoy(checkout, func(string, string) {})
+	defer envoy.close()
 	for _, id := range ids {
-		removed, failure := removeEntry(ctx, checkout, id)
+		removed, failure := envoy.recall(ctx, *q.Entry(id), func() (Removed, error) { return removeEntry(ctx, checkout, id) })
 		if err = errors.Join(err, failure); removed.ID != "" {
 			all = append(all, removed)
 		}
@@ -56,7 +58,7 @@ func removeEntry(ctx context.Context, checkout *workspace.Workspace, id string) 
 	}
 	leave, err := store.Worker(id).Take()
 	if errors.Is(err, stored.ErrTaken) {
-		return Removed{}, fmt.Errorf("%s is running; first stop it with `ralph stop --now --loop-id %[1]s`, or the whole queue with `ralph queue stop`", id)
+		return Removed{}, errStillRunning(id)
 	} else if err != nil {
 		return Removed{}, err
 	}
@@ -69,12 +71,16 @@ func removeEntry(ctx context.Context, checkout *workspace.Workspace, id string) 
 		return Removed{}, fmt.Errorf("%s stays in the queue: %w", id, err)
 	}
 	return removed, editQueue(checkout, func(q *stored.Queue) error {
-		if store.Driver().Taken() {
+		if store.Driver().Taken() || q.Abroad() {
 			q.RemovedUSD += q.Entry(id).CostUSD
 		}
 		queue.Remove(q, id)
 		return nil
 	})
+}
+
+func errStillRunning(id string) error {
+	return fmt.Errorf("%s is running; first stop it with `ralph stop --now --loop-id %[1]s`, or the whole queue with `ralph queue stop`", id)
 }
 
 func putAway(ctx context.Context, checkout *workspace.Workspace, e stored.Entry) (r Removed, err error) {

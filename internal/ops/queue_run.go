@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/depot"
 	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/engine/preflight"
 	"github.com/ralph/ralph/internal/engine/queue"
@@ -35,6 +36,10 @@ type QueueRequest struct {
 	// MaxCostUSD caps all the entries together, and 0 lifts the cap. The queue
 	// keeps it until they are all done.
 	MaxCostUSD *float64 `json:"max_cost_usd,omitempty"`
+	// Temporal, if set, is the HOST:PORT through which workers get the entries. Their state
+	// goes through the git repository at StateRemote, and Jobs 0 is as many as they take.
+	Temporal    string `json:"temporal,omitempty"`
+	StateRemote string `json:"state_remote,omitempty"`
 }
 
 // A QueueObserver is shown the queue as it goes.
@@ -52,6 +57,8 @@ type QueueOutcome struct {
 	ExitCode int
 	// PR reports that pull requests were wanted.
 	PR bool
+	// Abroad reports that the workers still have the queue.
+	Abroad bool
 }
 
 // mostJobs is far more than a machine or a subscription can serve.
@@ -59,7 +66,13 @@ const mostJobs = 64
 
 func (r QueueRequest) check(q *stored.Queue) error {
 	switch limit := r.maxCost(q); {
-	case r.Jobs < 0 || r.Jobs > mostJobs:
+	case r.Temporal != "" && r.StateRemote == "":
+		return errors.New("--temporal needs --state-remote URL: a git repository that all workers can push to, and that is as private as your code")
+	case r.Temporal == "" && r.StateRemote != "":
+		return errors.New("--state-remote is for workers, so it needs --temporal HOST:PORT")
+	case r.Temporal == "" && q.Abroad():
+		return fmt.Errorf("workers have the queue; `ralph queue run --temporal %s --state-remote %s` follows them, and `ralph queue stop` brings it back", q.Fleet.Server, q.Fleet.Remote)
+	case r.Jobs < 0 || r.Jobs > mostJobs && r.Temporal == "":
 		return fmt.Errorf("--jobs takes a number from 1 to %d, not %d", mostJobs, r.Jobs)
 	case limit < 0 || math.IsNaN(limit) || math.IsInf(limit, 0):
 		return fmt.Errorf("--max-cost takes a number of dollars, not %g", limit)
@@ -82,17 +95,32 @@ func (c Caller) RunQueue(ctx context.Context, r QueueRequest, o QueueObserver) (
 		return QueueOutcome{}, err
 	}
 	jobenv.WithholdTokens()
+	if r.StateRemote != "" {
+		remote, err := depot.ParseAddress(r.StateRemote, c.Dir)
+		if r.StateRemote = string(remote); err != nil {
+			return QueueOutcome{}, fmt.Errorf("--state-remote: %w", err)
+		}
+	}
+	envoy := c.envoy(checkout, o.Notice)
+	defer envoy.close()
+	// The workers may have finished since anybody looked.
+	if err := envoy.sync(ctx); err != nil {
+		return QueueOutcome{}, err
+	}
 	leave, q, err := openQueue(checkout, r)
 	if err != nil {
 		return QueueOutcome{}, err
 	}
 	defer leave()
-	courier, tender, err := c.forgeFor(ctx, checkout, q, r, o)
+	courier, tender, err := c.forgeFor(ctx, checkout, q, r, o.Notice)
 	if err != nil {
 		return QueueOutcome{}, err
 	}
 	c.forewarn(checkout, q, r, o.Notice)
 	warnOfUnpushed(checkout, r, o.Notice)
+	if r.Temporal != "" && (r.Watch || q.Abroad() || slices.ContainsFunc(q.Entries, mayLeave)) {
+		return envoy.run(ctx, r, o, courier, tender)
+	}
 	o.Began(queueOf(q, true))
 	driver := queue.Driver{Checkout: checkout, Jobs: max(1, r.Jobs), Watch: r.Watch, Wait: r.Wait, Until: r.Until, Observer: o, Courier: courier, Order: func(id string) []byte {
 		order, _ := json.Marshal(workOrder{c, id, r}) // it has been checked
@@ -137,16 +165,21 @@ func openQueue(checkout *workspace.Workspace, r QueueRequest) (leave func(), q *
 
 func closeQueue(checkout *workspace.Workspace, halt *eventloop.Ending, courier *queue.Courier) (outcome QueueOutcome, err error) {
 	err = editQueue(checkout, func(q *stored.Queue) error {
-		if q.Ended = queue.Outcome(queue.Standing(q.Entries), halt); q.Ended == eventloop.Completed && slices.ContainsFunc(q.Entries, courier.Owes) {
-			q.Ended = eventloop.Failed
-		}
-		outcome = QueueOutcome{queueOf(q, false), halt, q.Ended.ExitCode(), courier != nil && courier.Opens}
-		if q.Stop = ""; outcome.ExitCode == 0 {
-			q.MaxCostUSD, q.RemovedUSD = 0, 0
-		}
+		outcome = endQueue(q, halt, courier)
 		return nil
 	})
 	return outcome, err
+}
+
+func endQueue(q *stored.Queue, halt *eventloop.Ending, courier *queue.Courier) QueueOutcome {
+	if q.Ended = queue.Outcome(queue.Standing(q.Entries), halt); q.Ended == eventloop.Completed && slices.ContainsFunc(q.Entries, courier.Owes) {
+		q.Ended = eventloop.Failed
+	}
+	outcome := QueueOutcome{Queue: queueOf(q, false), Halt: halt, ExitCode: q.Ended.ExitCode(), PR: courier != nil && courier.Opens}
+	if q.Stop = ""; outcome.ExitCode == 0 {
+		q.MaxCostUSD, q.RemovedUSD = 0, 0
+	}
+	return outcome
 }
 
 // forewarn says at the start, while the user is awake, what the night will not do as they think.

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/stream"
 	"github.com/ralph/ralph/internal/engine/parallel"
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/store/journal"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -51,6 +52,14 @@ func (w *worker) open(ctx context.Context) (*Session, error) {
 	return w.resume(ctx, request)
 }
 
+// workflow is the entry's as the checkout has it now, or had it when the entry was sent off.
+func (w *worker) workflow() (*hats.Workflow, error) {
+	if w.stretch != nil {
+		return config.Amend(w.stretch.kit.Sources, config.Request{Dir: w.project.Root})
+	}
+	return w.Caller.workflowFor(w.project, w.entry.Settings, nil)
+}
+
 func (w *worker) request() Request {
 	r := Request{Night: w.Request.Night, Wait: new(false), SkipPreflight: true, NoTokens: true}
 	// An earlier night's reserve does not stand.
@@ -59,7 +68,7 @@ func (w *worker) request() Request {
 }
 
 func (w *worker) start(ctx context.Context) (*Session, error) {
-	workflow, err := w.Caller.workflowFor(w.project, w.entry.Settings, nil)
+	workflow, err := w.workflow()
 	if err != nil {
 		return nil, err
 	}
@@ -101,18 +110,15 @@ func (w *worker) firstCopy(ctx context.Context, workflow *hats.Workflow) (*works
 	if err != nil {
 		return nil, err
 	}
-	objective := hats.RunInfo{Prompt: w.entry.Prompt, PromptPath: w.entry.PromptFile}
-	if at := slices.IndexFunc(spec, func(f stored.File) bool { return f.Path == objective.PromptPath }); at >= 0 {
-		objective.Prompt = files.Decode(spec[at].Data)
-	}
-	// What one entry's run has shown of a copy holds for the others.
-	if !slices.ContainsFunc(q.Entries, func(e stored.Entry) bool { return e.Run != "" && e.State != stored.Failed }) {
+	objective := objectiveOf(w.entry, spec)
+	// What one entry's run has shown of a copy holds for the others. A worker has no checkout to compare one with.
+	if w.stretch == nil && !slices.ContainsFunc(q.Entries, func(e stored.Entry) bool { return e.Run != "" && e.State != stored.Failed }) {
 		if err := (parallel.Named{Workflow: workflow, Objective: objective}).Check(ctx, w.project); err != nil {
 			return nil, err
 		}
 	}
 	if !w.entry.Begun() {
-		from, err := w.startingPoint(q)
+		from, err := startingPoint(w.project, q, w.entry, w.Request.PR)
 		if err != nil {
 			return nil, err
 		}
@@ -123,15 +129,23 @@ func (w *worker) firstCopy(ctx context.Context, workflow *hats.Workflow) (*works
 	return openCopy(ctx, w.project, w.entry, workflow, objective)
 }
 
-// startingPoint returns the commit at which the entry's branch is to begin.
-func (w *worker) startingPoint(q *stored.Queue) (string, error) {
-	e, repo := w.entry, w.project.Repo
+func objectiveOf(e stored.Entry, spec stored.Spec) hats.RunInfo {
+	objective := hats.RunInfo{Prompt: e.Prompt, PromptPath: e.PromptFile}
+	if at := slices.IndexFunc(spec, func(f stored.File) bool { return f.Path == objective.PromptPath }); at >= 0 {
+		objective.Prompt = files.Decode(spec[at].Data)
+	}
+	return objective
+}
+
+// startingPoint returns the commit at which an entry's branch is to begin.
+func startingPoint(project *workspace.Workspace, q *stored.Queue, e stored.Entry, pr bool) (string, error) {
+	repo := project.Repo
 	if tip, err := repo.Tip(e.Branch()); err != nil {
 		return "", err
-	} else if tip != "" || w.project.NameUsed(e.ID) {
+	} else if tip != "" || project.NameUsed(e.ID) {
 		return "", fmt.Errorf("something else has taken the branch %s since the entry was added; remove the entry, and add it again", e.Branch())
 	}
-	if w.Request.PR && !e.Stacked && e.Pull != nil && e.Pull.From != "" {
+	if pr && !e.Stacked && e.Pull != nil && e.Pull.From != "" {
 		return e.Pull.From, nil
 	}
 	from, err := repo.Resolve(e.Onto())
@@ -197,19 +211,18 @@ func (w *worker) refill(r *Request) error {
 	if err != nil {
 		return err
 	}
-	workflow, err := w.Caller.workflowFor(w.project, w.entry.Settings, nil)
+	workflow, err := w.workflow()
 	if err != nil {
 		return err
 	}
 	r.Overrides = history.RaisedLimits(past.Loop)
 	// A reopened run may have gone on to another workflow, which it keeps.
-	if r.Continue.Reopen == "" && workflowStem(hatsFileOf(past.Loop.Workflow())) == workflowStem(hatsFileOf(workflow)) {
-		r.Workflow = w.entry.Workflow
-	}
-	for _, file := range workflow.Sources.Files {
-		if file.Role == hats.RoleProject {
-			r.Configs = []string{file.Name}
-		}
+	same := r.Continue.Reopen == "" && workflowStem(hatsFileOf(past.Loop.Workflow())) == workflowStem(hatsFileOf(workflow))
+	switch {
+	case w.stretch == nil:
+		r.Config = reread(w.entry, workflow, same, r.Overrides)
+	case same:
+		r.Continue.files = workflow.Sources.Files
 	}
 	if ending := past.Loop.Status().Ending; ending != nil && ending.Spent != "" {
 		r.Continue.Grants = map[string]int{ending.Spent: 1}
@@ -220,6 +233,20 @@ func (w *worker) refill(r *Request) error {
 		}
 	}
 	return nil
+}
+
+// reread names the project's settings file, and the entry's workflow too if that is wanted.
+func reread(e stored.Entry, workflow *hats.Workflow, hatsToo bool, overrides []hats.Override) Config {
+	c := Config{Overrides: overrides}
+	if hatsToo {
+		c.Workflow = e.Workflow
+	}
+	for _, file := range workflow.Sources.Files {
+		if file.Role == hats.RoleProject {
+			c.Configs = []string{file.Name}
+		}
+	}
+	return c
 }
 
 // An entryObserver keeps the store up with an entry's run. It shows little, since
@@ -238,6 +265,9 @@ func (o *entryObserver) Step(step journal.Step) {
 	}
 	if err != nil {
 		o.tell(err.Error())
+	}
+	if o.stretch != nil {
+		o.stretch.step(step)
 	}
 }
 

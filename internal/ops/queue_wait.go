@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/store/workspace"
 )
 
 // An Awaitable is a run, an entry of the queue, or the whole queue.
@@ -34,7 +35,7 @@ func (c Caller) FindAwaitable(id string) (Awaitable, error) {
 	case q.Entry(id) != nil:
 		return awaitedEntry{c, id}, nil
 	case id == "" && !q.Began.IsZero() && (err != nil || run.endedBefore(q.Began)):
-		return awaitedQueue{stored.Of(checkout)}, nil
+		return awaitedQueue{checkout}, nil
 	}
 	return run, err
 }
@@ -45,15 +46,23 @@ func (r Run) endedBefore(moment time.Time) bool {
 	return err == nil && info.ModTime().Before(moment) && !r.Live() && r.Workspace.Parallel == nil
 }
 
-type awaitedQueue struct{ store stored.Store }
+type awaitedQueue struct{ checkout *workspace.Workspace }
 
 func (a awaitedQueue) Wait(ctx context.Context) (Ended, error) {
-	if err := await(ctx, func() bool { return !a.store.Driver().Taken() }); err != nil {
-		return Ended{}, err
+	var q *stored.Queue
+	var unreadable error
+	if err := await(ctx, func() bool {
+		store := stored.Of(a.checkout)
+		if store.Driver().Taken() {
+			return false
+		}
+		q, unreadable = readQueue(a.checkout)
+		return unreadable != nil || !isLive(store, q)
+	}); err != nil || unreadable != nil {
+		return Ended{}, cmp.Or(err, unreadable)
 	}
-	q, err := a.store.Read()
-	if err != nil {
-		return Ended{}, err
+	if q.Abroad() {
+		q.Ended = eventloop.Waiting
 	}
 	all := len(q.Entries)
 	done := len(slices.DeleteFunc(q.Entries, func(e stored.Entry) bool { return e.State != stored.Done }))

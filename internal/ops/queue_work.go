@@ -39,6 +39,8 @@ type worker struct {
 	entry stored.Entry
 	// tell takes a notice for the user, or "" when the driver has something new to read.
 	tell func(line string)
+	// stretch is nil unless this process works for ralph-worker.
+	stretch *stretch
 }
 
 // WorkOnEntry is the life of a process that [Caller.RunQueue] has started. Its
@@ -62,6 +64,10 @@ func WorkOnEntry(ctx context.Context, lifeline io.Reader, tell func(line string)
 		return err
 	}
 	defer leave()
+	return w.take(ctx)
+}
+
+func (w *worker) take(ctx context.Context) error {
 	if mine, err := w.claim(); err != nil || !mine {
 		return err
 	}
@@ -156,7 +162,11 @@ func (w *worker) drive(ctx context.Context, s *Session) (completed bool, _ error
 		s.close()
 		return false, err
 	}
-	s.opened.Veto = w.veto
+	if s.opened.Veto = w.veto; w.stretch != nil {
+		var leave func()
+		ctx, leave = w.stretch.attend(ctx, s)
+		defer leave()
+	}
 	ending, err := s.toEnding(ctx, Attendance{})
 	return ending.Reason == eventloop.Completed, err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/store/journal"
 )
@@ -52,6 +53,8 @@ type Continuation struct {
 	Grants map[string]int `json:"grants,omitempty"`
 	// Reopen says what to change in the work of a run that has completed.
 	Reopen string `json:"reopen,omitempty"`
+	// files, if set, replace those that the run's workflow was loaded from.
+	files []hats.File
 }
 
 // Output says how much of a run is shown.

@@ -69,6 +69,9 @@ func (r Run) Queued() bool {
 	return err == nil && q.Entry(r.Workspace.RunName()) != nil
 }
 
+// Away reports that workers have the run, and so go on with it by themselves.
+func (r Run) Away() bool { return r.Workspace.Away() }
+
 // Live reports that a process is driving the run.
 func (r Run) Live() bool { return r.Workspace.IsRunning(r.ID) }
 

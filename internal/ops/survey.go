@@ -53,7 +53,7 @@ func (s *Survey) Look(now time.Time) (Overview, error) {
 	if err != nil {
 		return Overview{}, err
 	}
-	o := Overview{Queue: queueOf(q, stored.Of(s.checkout).Driver().Taken()), Quotas: map[string]quota.Reading{}}
+	o := Overview{Queue: queueOf(q, isLive(stored.Of(s.checkout), q)), Quotas: map[string]quota.Reading{}}
 	seen := map[string]Surveyed{}
 	for i, g := range s.list() {
 		if i >= newest && !g.Current {

@@ -3,11 +3,13 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -35,6 +37,8 @@ var trials = []trial{
 	{"plan", largePlans},
 	{"queue", queueOfTwelve},
 	{"queue-list", longQueue},
+	{"workers", fourWorkers},
+	{"worker-job", jobOnAWorker},
 	{"web", webPages},
 }
 
@@ -50,7 +54,7 @@ type figure struct {
 func main() {
 	log.SetFlags(0)
 	ralph := flag.String("ralph", "bin/ralph", "the `program` to measure")
-	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, stock, long, items, copy, preflight, proof, plan, queue, queue-list, web")
+	only := flag.String("run", "", "take only the trials that match `regexp`: turns, git, flood, emit, prompt, stock, long, items, copy, preflight, proof, plan, queue, queue-list, workers, worker-job, web")
 	rival := flag.String("against", "", "another build of ralph, whose `path` takes the place of the floor in turns, git, flood and emit")
 	rounds := flag.Int("rounds", 5, "how often to time each side")
 	flag.Parse()
@@ -90,7 +94,9 @@ func measure(chosen *regexp.Regexp, ralph, rival string, rounds int) (figures []
 		}
 		l.rival = rival
 		found, err := t.run(l)
-		if err != nil {
+		if errors.Is(err, exec.ErrNotFound) {
+			log.Println("left out:", err)
+		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", t.name, err)
 		}
 		figures = append(figures, found...)

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/ui/command"
+	"github.com/ralph/ralph/internal/ui/worker"
 )
 
 // commandTree gives every command under each of its names, the hidden ones too.
@@ -23,6 +24,8 @@ func commandTree() map[string]*cli.Command {
 	}
 	app := command.NewApp("")
 	visit("ralph", &cli.Command{Flags: append(app.Flags, cli.VersionFlag), Subcommands: app.Commands})
+	other := worker.NewApp("", worker.Actions{})
+	visit(other.Name, &cli.Command{Flags: other.Flags, Subcommands: other.Commands})
 	return tree
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
@@ -71,6 +72,20 @@ func (r *Route) stake(branch string, c claim) error {
 		}
 	}
 	return store(r.claimFile(branch), c)
+}
+
+// Adopt takes over the claim on an entry's branch from another clone, which has
+// delivered it or planned to. Private holds commits that may be the user's own.
+func Adopt(repo *git.Repo, e queue.Entry, private ...string) error {
+	r := &Route{repo: repo}
+	c, err := r.claimOn(e.Branch())
+	if err != nil {
+		return err
+	}
+	c.Base, c.Number, c.Private = e.Pull.Base, e.Pull.Number, append(c.Private, private...)
+	// A delivery that was cut short may have pushed the one that was proved.
+	c.Pushed = slices.DeleteFunc([]string{e.Pull.Head, e.LastTip()}, func(commit string) bool { return commit == "" })
+	return store(r.claimFile(e.Branch()), c)
 }
 
 // checkPrivacy refuses a head that would take a commit of the user's off the machine.

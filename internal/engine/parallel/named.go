@@ -3,6 +3,7 @@ package parallel
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -69,14 +70,8 @@ func (n Named) Open(ctx context.Context, checkout *workspace.Workspace) (*worksp
 // supply brings from the checkout only what the branch lacks, since the branch
 // may be ahead of it. Papers come last: they may be the spec, with its ticks.
 func (n Named) supply(checkout, papers, root string) error {
-	for _, file := range n.Spec {
-		mode := os.FileMode(0o644)
-		if file.Executable {
-			mode = 0o755
-		}
-		if err := writeOver(filepath.Join(root, file.Path), file.Data, mode); err != nil {
-			return err
-		}
+	if err := Write(root, n.Spec); err != nil {
+		return err
 	}
 	for _, name := range append(needs(checkout, n.Workflow, n.Objective), beside(checkout, n.Objective)...) {
 		from, to := filepath.Join(checkout, name), filepath.Join(root, name)
@@ -90,6 +85,22 @@ func (n Named) supply(checkout, papers, root string) error {
 		return nil
 	}
 	return git.CopyTree(papers, root, func(string) bool { return false })
+}
+
+// Write puts files below a folder, over any that are there.
+func Write(root string, all queue.Spec) error {
+	for _, file := range all {
+		mode := os.FileMode(0o644)
+		if file.Executable {
+			mode = 0o755
+		}
+		if !filepath.IsLocal(file.Path) {
+			return fmt.Errorf("the file %s would lie outside the project", file.Path)
+		} else if err := writeOver(filepath.Join(root, file.Path), file.Data, mode); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // writeOver follows no link, which might lead out of the copy.

@@ -190,7 +190,7 @@ func (p *Parcel) beside(w *workspace.Workspace) (*unpacking, error) {
 	if err != nil {
 		return nil, err
 	}
-	if holder := u.state.Holder(); holder != nil {
+	if holder := u.state.HolderHere(); holder != nil {
 		return nil, &workspace.BusyError{Holder: *holder}
 	}
 	return u, nil

@@ -35,7 +35,7 @@ func (c *Courier) Owes(e stored.Entry) bool {
 }
 
 func (c *Courier) plans(e stored.Entry) bool {
-	return c != nil && c.Opens && e.State == stored.Queued && !e.Begun()
+	return c != nil && c.Opens && e.State == stored.Queued && !e.Begun() && e.Away == nil
 }
 
 // holdsBack reports that an entry must not begin yet, since the remote's base is not known.
@@ -47,9 +47,9 @@ func (c *Courier) wanted(e stored.Entry) bool {
 	return c.holdsBack(e) || c.Owes(e) && !slices.Contains(c.refused, e.ID+e.Proof.Head)
 }
 
-// round returns an outage, and tells of any other trouble. It may be only one branch that the
-// forge cannot take, so the others are still tried, unless it has said when to come back.
-func (c *Courier) round(ctx context.Context, tell func(id, text string)) (outage error) {
+// Round delivers what is owed. It returns an outage, and tells of any other trouble. It may be only
+// one branch that the forge cannot take, so the others are still tried, unless it has said when to come back.
+func (c *Courier) Round(ctx context.Context, tell func(id, text string)) (outage error) {
 	if err := c.Plan(ctx, tell); err != nil {
 		return err
 	}

@@ -48,16 +48,13 @@ type Driver struct {
 	errands errands
 	// crashes counts by entry the workers that died.
 	crashes map[string]int
-	shown   map[string]stored.State
+	shown   Changes
 	// halt is why no more is started, once there is a reason. stopped is the stop that was passed on.
 	halt    *eventloop.Ending
 	stopped stored.Stop
 }
 
-const (
-	passInterval = 250 * time.Millisecond
-	mostCrashes  = 3
-)
+const passInterval = 250 * time.Millisecond
 
 // Run returns once nothing more can move, with what ended it early if anything
 // did. Ending ctx interrupts the entries. No worker is left running.
@@ -125,9 +122,9 @@ func (d *Driver) pass() (more bool, _ error) {
 	}); err != nil {
 		return false, err
 	}
-	d.show(Standing(q.Entries))
+	d.shown.Show(q.Entries, d.Observer)
 	if q.Stop != "" && d.stopped != stored.AtOnce {
-		d.halt = &eventloop.Ending{Reason: eventloop.Stopped, Detail: "a stop was requested"}
+		d.halt = Stopped()
 		d.passOn(q.Stop, q.Entries)
 	}
 	if d.stopped != "" {
@@ -144,14 +141,18 @@ func (d *Driver) pass() (more bool, _ error) {
 	return len(d.workers) > 0 || errand || d.halt == nil && (d.Watch || elsewhere), nil
 }
 
-func (d *Driver) show(entries []stored.Entry) {
-	now := make(map[string]stored.State, len(entries))
-	for _, e := range entries {
-		if now[e.ID] = e.State; d.shown != nil && d.shown[e.ID] != e.State {
-			d.Observer.Changed(e)
+// Changes remembers the states that have been shown. The first that it is given are no news.
+type Changes map[string]stored.State
+
+// Show tells of each entry whose state is another than last time.
+func (shown *Changes) Show(entries []stored.Entry, o Observer) {
+	now := make(Changes, len(entries))
+	for _, e := range Standing(entries) {
+		if now[e.ID] = e.State; *shown != nil && (*shown)[e.ID] != e.State {
+			o.Changed(e)
 		}
 	}
-	d.shown = now
+	*shown = now
 }
 
 // startWorkers also gives one to a done entry whose copy a KILL has left.
@@ -163,7 +164,7 @@ func (d *Driver) startWorkers(entries []stored.Entry) (err error) {
 			entries[i].State = stored.Running
 		case d.Courier.holdsBack(e):
 			entries[i].State = stored.Blocked
-		case !busy && e.State == stored.Done && e.Copy && d.crashes[e.ID] < mostCrashes && !d.store.Worker(e.ID).Taken():
+		case !busy && e.State == stored.Done && e.Copy && d.crashes[e.ID] < MostCrashes && !d.store.Worker(e.ID).Taken():
 			untidy = append(untidy, e.ID)
 		}
 	}
@@ -209,13 +210,12 @@ func (d *Driver) hear(n news) error {
 		switch e := q.Entry(n.id); {
 		case e == nil || d.stopped != "":
 		case n.err != nil:
-			if d.crashes[e.ID]++; d.crashes[e.ID] >= mostCrashes && e.State != stored.Done {
+			if d.crashes[e.ID]++; d.crashes[e.ID] >= MostCrashes && e.State != stored.Done {
 				e.Seen = seenOf(d.Checkout, *e)
-				Fail(e, fmt.Sprintf("its process died %d times, the last with %v", mostCrashes, n.err))
+				Fail(e, fmt.Sprintf("its process died %d times, the last with %v", MostCrashes, n.err))
 			}
-		case e.State == stored.Queued && (e.Ending == eventloop.Deadline || e.Ending == eventloop.Reserved):
-			// The next entry would meet the same quota.
-			d.halt = cmp.Or(d.halt, &eventloop.Ending{Reason: e.Ending, Detail: e.Reason})
+		default:
+			d.halt = cmp.Or(d.halt, QuotaHalt(*e))
 		}
 		return nil
 	})

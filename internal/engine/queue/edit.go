@@ -39,7 +39,7 @@ func Add(q *stored.Queue, a Addition) (stored.Entry, Change, error) {
 		return e, Added, refuseCycle(q, e)
 	}
 	e := &q.Entries[at]
-	switch underway := e.Begun() || e.State == stored.Running; {
+	switch underway := e.Begun() || e.State == stored.Running || e.Away != nil; {
 	case underway && e.Frozen != a.Frozen:
 		return *e, Known, fmt.Errorf("%s has changed since its entry %s began; to start again from the new text, first `ralph queue remove %[2]s`", a.Spec, e.ID)
 	case underway, e.State == stored.Queued && sameOrder(e.Order, a.Order):
@@ -150,6 +150,9 @@ func Next(e stored.Entry) string {
 		return retryCommand(e.ID)
 	case stored.Done:
 		return afterDone(e)
+	}
+	if e.Away != nil {
+		return "ralph wait " + e.ID
 	}
 	return "ralph queue run"
 }

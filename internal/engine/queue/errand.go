@@ -50,7 +50,7 @@ func (d *Driver) sendCourier(entries []stored.Entry) (stay bool) {
 	}
 	e.away, e.tried = true, wanted
 	go func() {
-		e.back <- d.Courier.round(e.ctx, func(id, text string) { d.news <- news{id: id, line: text} })
+		e.back <- d.Courier.Round(e.ctx, func(id, text string) { d.news <- news{id: id, line: text} })
 	}()
 	return true
 }

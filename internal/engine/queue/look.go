@@ -16,6 +16,10 @@ func Refresh(checkout *workspace.Workspace, q *stored.Queue) {
 	store := stored.Of(checkout)
 	for i := range q.Entries {
 		e := &q.Entries[i]
+		if e.Away != nil {
+			lookAway(checkout, e)
+			continue
+		}
 		if e.State == stored.Running && store.Worker(e.ID).Taken() {
 			continue
 		}
@@ -35,6 +39,26 @@ func Refresh(checkout *workspace.Workspace, q *stored.Queue) {
 		default:
 			Look(checkout, e)
 		}
+	}
+}
+
+// lookAway leaves an entry as its worker last told of it, but for an answer that is on its way, or has just been taken.
+func lookAway(checkout *workspace.Workspace, e *stored.Entry) {
+	if e.State != stored.Waiting {
+		return
+	}
+	if _, run := checkout.ParallelRun(e.ID, e.Run); len(run.Inbox().Messages()) > 0 || !Judged(checkout, *e) {
+		Look(checkout, e)
+	}
+}
+
+// Judged reports that an entry's state was worked out from its run's journal as that now is.
+func Judged(checkout *workspace.Workspace, e stored.Entry) bool { return e.Seen == seenOf(checkout, e) }
+
+// Arrive carries that over to another clone, where the journal has other paths and so another length.
+func Arrive(checkout *workspace.Workspace, e *stored.Entry, judged bool) {
+	if e.Seen = 0; judged {
+		e.Seen = seenOf(checkout, *e)
 	}
 }
 

@@ -74,7 +74,7 @@ func Ready(entries []stored.Entry, jobs int, mayPay bool) (ids []string) {
 		switch {
 		case e.State == stored.Running:
 			jobs--
-		case !MayStart(e, byID[e.After]), !mayPay && (!e.Ending.Final() || e.Retry || e.Round() != nil):
+		case !MayStart(e, byID[e.After]), !mayPay && !Unpaid(e):
 		case e.Begun():
 			begun = append(begun, e.ID)
 		default:
@@ -133,6 +133,36 @@ func Halt(q *stored.Queue, until, now time.Time) *eventloop.Ending {
 }
 
 const stoppedDetail = "the queue was stopped"
+
+// Stopped is how a queue ends on request.
+func Stopped() *eventloop.Ending {
+	return &eventloop.Ending{Reason: eventloop.Stopped, Detail: "a stop was requested"}
+}
+
+// QuotaHalt returns the ending of an entry whose quota the next would meet too, or nil.
+func QuotaHalt(e stored.Entry) *eventloop.Ending {
+	if e.State == stored.Queued && (e.Ending == eventloop.Deadline || e.Ending == eventloop.Reserved) {
+		return &eventloop.Ending{Reason: e.Ending, Detail: e.Reason}
+	}
+	return nil
+}
+
+// MostCrashes is how often an entry's process may die before the entry fails.
+const MostCrashes = 3
+
+// Unpaid reports that what is left of an entry needs no agent.
+func Unpaid(e stored.Entry) bool { return e.Ending.Final() && !e.Retry && e.Round() == nil }
+
+// Idle reports that nothing moves on the workers until a person answers.
+func Idle(entries []stored.Entry) (idle bool) {
+	for _, e := range entries {
+		if e.AtWork() {
+			return false
+		}
+		idle = idle || e.Away != nil && e.State == stored.Waiting
+	}
+	return idle && len(Ready(entries, 1, true)) == 0
+}
 
 // Outcome sums up the entries as [Standing] gives them. Halt is what ended the
 // night early, or nil.

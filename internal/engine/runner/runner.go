@@ -53,6 +53,8 @@ type Runner struct {
 	// Veto, if set, is asked just before each turn. If it gives an ending, the turn
 	// does not start, and the run stops once its running jobs have ended.
 	Veto func() *eventloop.Ending
+	// Collect, if set, brings into the inbox what was sent elsewhere. It is called when a job has ended.
+	Collect func()
 
 	Inbox journal.Inbox
 	// Taken holds the names of the messages that the journal has already.
@@ -201,7 +203,9 @@ func (r *Runner) dispatch(work eventloop.Work) {
 // finish takes in what people sent during a job before the job's own result,
 // so that guidance or a stop is never a turn late.
 func (r *Runner) finish(done endedJob) error {
-	r.working--
+	if r.working--; r.Collect != nil {
+		r.Collect()
+	}
 	if err := r.takeRequests(); err != nil {
 		return err
 	}

@@ -44,8 +44,9 @@ type Session struct {
 	Player journal.Player
 	// Underway, if set, is called once: when work has begun, or the run stays to wait.
 	Underway func()
-	// Veto is a [runner.Runner]'s.
-	Veto func() *eventloop.Ending
+	// Veto and Collect are a [runner.Runner]'s.
+	Veto    func() *eventloop.Ending
+	Collect func()
 
 	lock     *workspace.Lock
 	observer Observer
@@ -172,7 +173,7 @@ func (s *Session) Close() {
 
 func (s *Session) runner(attended bool) *runner.Runner {
 	return &runner.Runner{
-		Player: &s.Player, Journal: s.journal, Host: s.host, Observe: s.observe, SideTasks: s.hooks.SideTasks, Underway: s.Underway, Veto: s.Veto,
+		Player: &s.Player, Journal: s.journal, Host: s.host, Observe: s.observe, SideTasks: s.hooks.SideTasks, Underway: s.Underway, Veto: s.Veto, Collect: s.Collect,
 		Warn:  func(err error) { s.observer.Notice(err.Error()) },
 		Inbox: s.Run.Inbox(), Taken: s.taken, StopFile: s.Workspace.Path(workspace.StopFile), Attended: attended,
 	}

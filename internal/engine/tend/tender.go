@@ -59,7 +59,7 @@ func (t *Tender) pass(ctx context.Context) (tended []stored.Entry, notBefore tim
 	l := t.newLook(q)
 	var outage error
 	for _, e := range q.Entries {
-		if e.Merged() || !e.HasPull() && e.Issue == 0 {
+		if e.Away != nil || e.Merged() || !e.HasPull() && e.Issue == 0 {
 			continue
 		}
 		tended = append(tended, e)

@@ -33,11 +33,15 @@ const namedSuffix = "-named"
 func (box Inbox) SendNamed(in Input) error { return box.send(in, namedSuffix) }
 
 func (box Inbox) send(in Input, suffix string) error {
+	return box.Put(Message{Name: fmt.Sprintf("%020d-%d%s.json", time.Now().UnixNano(), os.Getpid(), suffix), Input: in})
+}
+
+// Put stores a message that was first sent elsewhere, under the name that it had there.
+func (box Inbox) Put(m Message) error {
 	if err := os.MkdirAll(string(box), 0o700); err != nil {
 		return err
 	}
-	name := fmt.Sprintf("%020d-%d%s.json", time.Now().UnixNano(), os.Getpid(), suffix)
-	return files.ReplaceJSON(filepath.Join(string(box), name), in)
+	return files.ReplaceJSON(filepath.Join(string(box), filepath.Base(m.Name)), m.Input)
 }
 
 // Messages returns those that wait, oldest first.

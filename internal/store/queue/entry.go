@@ -40,6 +40,9 @@ type Entry struct {
 	Pull  *Pull  `json:"pull,omitempty"`
 	// Told holds a digest of ralph's comment, by the number of its issue or pull request.
 	Told map[int]string `json:"told,omitempty"`
+	// Trip numbers the last time that it was sent to workers. Away is set until it is back.
+	Trip int   `json:"trip,omitempty"`
+	Away *Away `json:"away,omitempty"`
 }
 
 // An Order is what a person asked for.

@@ -41,6 +41,8 @@ type Queue struct {
 	// Began is when it was last set running. Ended is how that ended, or "" before then and after a KILL.
 	Began time.Time        `json:"began_at,omitzero"`
 	Ended eventloop.Reason `json:"ended,omitempty"`
+	// Fleet is nil unless it has been run with --temporal.
+	Fleet *Fleet `json:"fleet,omitempty"`
 }
 
 // A Stop says when the queue is to end.

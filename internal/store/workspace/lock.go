@@ -56,6 +56,9 @@ func (w *Workspace) Lock(ctx context.Context, wait bool) (*Lock, error) {
 	// Holder takes a shared lock for an instant. Retry briefly, so as not to
 	// mistake that for a live run.
 	const glance, retry = 300 * time.Millisecond, 20 * time.Millisecond
+	if err := w.refuseAway(ctx); err != nil {
+		return nil, err
+	}
 	if err := errors.Join(w.reattach(), w.refuseGone(), os.MkdirAll(w.State, 0o700)); err != nil {
 		return nil, err
 	}
@@ -81,6 +84,14 @@ func (w *Workspace) Lock(ctx context.Context, wait bool) (*Lock, error) {
 
 // Holder returns who has the working tree, or nil if nobody does.
 func (w *Workspace) Holder() *Holder {
+	if holder, away := w.holderAway(); away {
+		return holder
+	}
+	return w.HolderHere()
+}
+
+// HolderHere counts only the processes of this machine.
+func (w *Workspace) HolderHere() *Holder {
 	probe := flock.New(w.lockFile(), flock.SetFlag(os.O_RDONLY))
 	defer probe.Close()
 	if free, err := probe.TryRLock(); free || err != nil {

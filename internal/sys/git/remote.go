@@ -88,17 +88,7 @@ func (r *Repo) RemoteBranches() (names []string, _ error) {
 
 // Push sets one branch, provided that the remote has it at lease: "" for not at all.
 func (m Remote) Push(ctx context.Context, branch, commit, lease string) error {
-	ref := branchRefs + branch
-	out, err := m.transfer(ctx, "push", "--porcelain", "--no-follow-tags", "--no-signed", "--recurse-submodules=no",
-		"--force-with-lease="+ref+":"+lease, "--", m.URL, commit+":"+ref)
-	if failure, ok := errors.AsType[*CommandError](err); ok {
-		for line := range strings.Lines(out) {
-			if strings.HasPrefix(line, "!") && strings.Contains(line, "rejected]") {
-				return &RejectedPushError{Branch: branch, Why: strings.TrimSpace(line[strings.LastIndex(line, "\t"):]) + "\n" + failure.Stderr}
-			}
-		}
-	}
-	if err != nil {
+	if err := m.Swap(ctx, Swap{branchRefs + branch, lease, commit}); err != nil {
 		return err
 	}
 	return m.saw(branch, commit)

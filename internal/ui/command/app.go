@@ -22,6 +22,7 @@ func Main(version string, args []string) int {
 	ops.WithholdPhoneTokens()
 	app := appFor(version, args)
 	equip(app.Commands, append([]string{defaultCommand}, args...))
+	keepInTouch(app)
 	args, err := normalize(app, args)
 	if err == nil {
 		err = app.Run(args)

@@ -64,7 +64,7 @@ func Amended(run ops.Run, a ops.Amended) string {
 }
 
 func untilContinued(run ops.Run, r ops.Receipt) string {
-	if r.To == ops.ToLiveRun {
+	if r.To == ops.ToLiveRun || run.Away() {
 		return ""
 	}
 	if run.Queued() {

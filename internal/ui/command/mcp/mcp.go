@@ -51,6 +51,7 @@ func serveAction(c *cli.Context) error {
 	}
 	ctx, stop := cmdline.Interruptible(c.Context)
 	defer stop()
+	defer cmdline.Caller(c).KeepInTouch(ctx, cmdline.Warn)()
 	return mcp.Serve(ctx, cmdline.Caller(c), in, out)
 }
 

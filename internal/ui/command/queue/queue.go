@@ -16,7 +16,7 @@ func Command() *cli.Command {
 		Flags:       []cli.Flag{formatFlag()},
 		Action:      listAction,
 		Subcommands: []*cli.Command{
-			addCommand(), runCommand(), listCommand(), showCommand(), removeCommand(), retryCommand(), stopCommand(), workCommand(),
+			addCommand(), runCommand(), listCommand(), showCommand(), removeCommand(), retryCommand(), stopCommand(), workCommand(), stretchCommand(),
 		},
 	}
 }

@@ -23,15 +23,18 @@ func runCommand() *cli.Command {
 		Usage: "work through the queue, or go on with it",
 		Description: cmdline.Examples(
 			"ralph queue run --jobs 2 --max-cost 40 --until 06:00",
-			"ralph queue run --dry-run"),
+			"ralph queue run --dry-run",
+			"ralph queue run --temporal temporal.example.com:7233 --state-remote git@example.com:team/state.git"),
 		Before: cmdline.CheckOperandCount,
 		Flags: []cli.Flag{
-			&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Value: 1, Usage: "work on `N` entries at a time"},
+			&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, DefaultText: "1; with --temporal, as many as the workers take", Usage: "work on `N` entries at a time"},
 			cmdline.Toggle("pr", "begin each entry at the remote's base, and open a pull request once it is done"),
 			cmdline.Toggle("watch", "stay for entries and answers that come later; needs --max-cost or --until"),
 			cmdline.UntilFlag(),
 			cmdline.ReserveFlag(),
 			&cli.StringFlag{Name: "max-cost", Usage: "start no turn once all the entries together have cost `DOLLARS`; 0 lifts the cap"},
+			&cli.StringFlag{Name: "temporal", Usage: "give the entries to ralph-worker on other machines, through the Temporal server at `HOST:PORT`"},
+			&cli.StringFlag{Name: "state-remote", Usage: "with --temporal, keep their code, prompts and logs in the git repository at `URL`"},
 			cmdline.Toggle("background", "return once the queue is under way, and leave it running"),
 			cmdline.Toggle("dry-run", "show the order, with estimates from past runs, and start nothing"),
 		},
@@ -58,9 +61,12 @@ func runAction(c *cli.Context) error {
 }
 
 func requestOf(c *cli.Context) (r ops.QueueRequest, err error) {
-	r = ops.QueueRequest{Jobs: c.Int("jobs"), Watch: c.Bool("watch"), PR: c.Bool("pr")}
+	r = ops.QueueRequest{Jobs: c.Int("jobs"), Watch: c.Bool("watch"), PR: c.Bool("pr"), Temporal: c.String("temporal"), StateRemote: c.String("state-remote")}
+	if !c.IsSet("jobs") && (r.Temporal == "" || c.Bool("dry-run")) {
+		r.Jobs = 1
+	}
 	switch {
-	case r.Jobs < 1:
+	case r.Jobs < 1 && c.IsSet("jobs"):
 		return r, fmt.Errorf("--jobs takes a number from 1 up, not %d", r.Jobs)
 	case c.Bool("background") && c.Bool("dry-run"):
 		return r, errors.New("give --background or --dry-run, not both")
@@ -144,5 +150,13 @@ func workCommand() *cli.Command {
 		ctx, stop := cmdline.Interruptible(c.Context)
 		defer stop()
 		return ops.WorkOnEntry(ctx, os.Stdin, func(line string) { fmt.Fprintln(c.App.Writer, line) })
+	}}
+}
+
+func stretchCommand() *cli.Command {
+	return &cli.Command{Name: "stretch", Hidden: true, Usage: "work on one entry, for ralph-worker", Action: func(c *cli.Context) error {
+		ctx, stop := cmdline.Interruptible(c.Context)
+		defer stop()
+		return cmdline.Caller(c).DriveStretch(ctx, os.Stdin, c.App.Writer)
 	}}
 }

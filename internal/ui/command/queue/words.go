@@ -17,7 +17,13 @@ import (
 const emptyQueue = "The queue is empty; add a spec with `ralph queue add SPEC`."
 
 func opening(q ops.Queue, r ops.QueueRequest) string {
-	text := fmt.Sprintf("Queue: %s; %d at a time", console.Tally(q), r.Jobs)
+	text := "Queue: " + console.Tally(q)
+	if r.Temporal != "" {
+		text += "; on the workers of " + r.Temporal
+	}
+	if r.Jobs > 0 {
+		text += fmt.Sprintf("; %d at a time", r.Jobs)
+	}
 	if !r.Until.IsZero() {
 		text += ", until " + r.Until.Local().Format("Mon 15:04")
 	}
@@ -35,7 +41,7 @@ func summary(o ops.QueueOutcome, r ops.QueueRequest) string {
 	var text strings.Builder
 	resume := resumeCommand(o, r)
 	for _, e := range o.Entries {
-		if e.State == stored.Queued {
+		if e.State == stored.Queued && e.Away == nil {
 			e.Next = resume
 		}
 		text.WriteString("\n" + account(e))
@@ -44,7 +50,9 @@ func summary(o ops.QueueOutcome, r ops.QueueRequest) string {
 		fmt.Fprintf(&text, "\nStopped (%s): %s", o.Halt.Reason, o.Halt.Detail)
 	}
 	fmt.Fprintf(&text, "\nQueue: %s.\n", console.Tally(o.Queue))
-	if o.ExitCode != 0 {
+	if o.Abroad {
+		text.WriteString("The workers go on without this machine. `ralph queue list` shows how far they are, and `ralph queue stop` ends that.\n")
+	} else if o.ExitCode != 0 {
 		text.WriteString(wayOn(o.Queue) + resume + "\n")
 	}
 	return text.String()
@@ -65,7 +73,10 @@ func wayOn(q ops.Queue) string {
 // resumeCommand raises a cap that is used up, since the queue keeps it.
 func resumeCommand(o ops.QueueOutcome, r ops.QueueRequest) string {
 	command := "ralph queue run"
-	if r.Jobs > 1 {
+	if r.Temporal != "" {
+		command += " --temporal " + r.Temporal + " --state-remote " + r.StateRemote
+	}
+	if r.Jobs > 1 || r.Jobs == 1 && r.Temporal != "" {
 		command += fmt.Sprint(" --jobs ", r.Jobs)
 	}
 	if o.PR {
@@ -114,6 +125,9 @@ func whereabouts(e ops.Entry) (facts []fact) {
 		return []fact{{"Starts", console.Origin(e.Entry)}}
 	}
 	facts = []fact{{"Branch", e.Branch() + ", " + console.Origin(e.Entry)}, {"PR", pullOf(e.Entry)}}
+	if e.Away != nil && e.State == stored.Running {
+		facts = append(facts, fact{"Worker", e.Away.Host})
+	}
 	if e.Run != "" && (e.State == stored.Done || e.State == stored.Failed) {
 		facts = append(facts, fact{"Report", "ralph report --loop-id " + e.ID})
 	}

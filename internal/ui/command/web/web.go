@@ -61,6 +61,7 @@ func serve(c *cli.Context) error {
 	}
 	ctx, stop := cmdline.Interruptible(c.Context)
 	defer stop()
+	defer caller.KeepInTouch(ctx, cmdline.Warn)()
 	origin := originOf(host, listener.Addr().(*net.TCPAddr))
 	lasting, once := server.Entrances()
 	if err := cmdline.PrintPlain(c, fmt.Sprintf("The runs of %s are at\n\n  %s\n\n"+

@@ -1,0 +1,146 @@
+//go:build e2e
+
+package fleet
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/ralph/ralph/internal/dev/forgetest"
+)
+
+func TestTheManualsLines(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a b")
+	r.Sh(`mkdir specs; mv a.md b.md specs`)
+	worker := r.Command(`exec ralph-worker --temporal "$SERVER" --allow-remote "$STATE" --jobs 2`)
+	r.Check(worker.Start())
+	defer func() { _, _ = worker.Process.Kill(), worker.Wait() }()
+	r.Contains(r.Sh(`ralph queue add specs/*.md
+		ralph queue run --temporal "$SERVER" --state-remote "$STATE" --max-cost 40`), "will hold", "2 done")
+	r.Contains(r.Sh("ralph report --loop-id a; ralph logs --loop-id a; ralph queue show a"), "Build a.", "git merge ralph/a")
+	r.equal("git log -1 --format=%an ralph/a; git show ralph/a:a.txt; git worktree list | wc -l", "Test 1 2 3 1")
+	r.Sh("ralph run --reopen a -p 'And more.'")
+	r.equal(`ralph queue remove b >/dev/null; git ls-remote "$STATE" '*/b/*'`, "")
+}
+
+func TestAnAnswerAndGuidanceArriveOnceWithTheSubmitterGone(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a b")
+	r.hook(`case $name:$turn in a:1) ralph emit human.interact 'Which colour?' >&2; paid; exit ;; a:2) hold ;; esac`)
+	one := r.worker("one", "")
+	// With room for one, b is done only if the question holds no worker.
+	r.Contains(r.Exits(4, "ralph queue add a.md b.md; ralph "+submit), "Which colour?", "b: done", "The workers go on")
+	r.Contains(r.Exits(1, "ralph run --continue --loop-id a"), "the workers have a")
+	r.Sh("ralph answer Mauve")
+	r.await("test -e ../held-a")
+	r.Contains(r.Sh("ralph status --loop-id a; ralph emit human.guidance --loop-id a 'Mind the gap.'"), "running")
+	r.Contains(r.Exits(1, "ralph queue remove a"), "a is running")
+	_ = one.Process.Kill()
+	r.awaitNoAgents()
+	r.worker("two", "")
+	r.Sh("touch ../go; ralph wait --timeout 480")
+	r.equal(fmt.Sprintf(`grep -c '"answer"' %s; grep -c '"guidance"' %[1]s; grep -c 'Mind the gap' ../prompt-a-3; find .git/ralph -path '*/inbox/*'`, journal("a")), "1 1 1")
+	r.Contains(r.Sh("cat ../prompt-a-2"), "Mauve")
+}
+
+func TestTheWebPageFollowsARemoteRun(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a")
+	r.hook(`test $turn != 1 || { hold; ralph emit human.interact 'Which colour?' >&2; paid; exit; }`)
+	r.worker("one", "")
+	r.Sh("ralph queue add a.md")
+	r.submitAndLeave("")
+	page := r.openWeb()
+	r.Sh("touch ../go")
+	r.until("the page shows the question", func() bool { return strings.Contains(page(), "Which colour?") })
+}
+
+func TestCapsHoldAcrossWorkers(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a b c d")
+	r.worker("one", "")
+	r.worker("two", "")
+	r.Contains(r.Exits(2, "ralph queue add ?.md; ralph "+submit+" --max-cost 2"), "its limit is $2.00")
+	// The other worker may have begun a turn before the fourth was paid for.
+	r.Sh("n=$(wc -l <../turns); test $n = 4 -o $n = 5; cp ../turns ../before")
+	r.Contains(r.Exits(2, "ralph "+submit+" --max-cost 0 --until '2020-01-01 06:00'"), "--until")
+	r.Sh("cmp ../turns ../before")
+	r.Contains(r.Sh("ralph "+submit+" --jobs 1"), "4 done")
+	r.equal("wc -l <../turns", "12")
+}
+
+func TestUntilEndsTheNightWithTheSubmitterGone(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a")
+	r.hook(`test $turn != 1 || hold`)
+	r.worker("one", "")
+	r.Sh("ralph queue add a.md")
+	r.submitAndLeave("")
+	r.await("test -e ../held-a")
+	r.Sh(`ralph ` + submit + ` --until 1s --background; sleep 1; touch ../go`)
+	r.Exits(2, "ralph wait --timeout 480")
+	r.equal("cat ../turns", "a 1 one")
+}
+
+func TestStopRetryAndRemoveReachTheWorkers(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a b c")
+	r.hook(`case $name:$turn in b:2) hold ;; c:1) ralph emit human.interact Why? >&2; paid; exit ;; esac`)
+	r.worker("one", "--jobs 3")
+	r.Sh("ralph queue add a.md -c event_loop.max_iterations=2; ralph queue add b.md c.md")
+	r.submitAndLeave("")
+	r.Exits(2, "ralph wait a --timeout 480")
+	r.Sh("ralph queue retry a; ralph wait a --timeout 480")
+	r.Exits(4, "ralph wait c --timeout 480")
+	r.Sh("ralph queue remove c")
+	r.await("test -e ../held-b")
+	r.Contains(r.Sh("ralph queue stop --now; ralph queue list"), "The queue is not running", "1 queued")
+	r.awaitNoAgents()
+	r.Contains(r.Sh("touch ../go; ralph queue run"), "2 done")
+	r.equal("git show ralph/b:b.txt; grep -c '^b 1' ../turns", "1 2 3 1")
+}
+
+func TestNoHistoryHoldsASecret(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a b")
+	r.Env = append(r.Env, "TEMPORAL_GRPC_META_NOTE=canary-temporal", "GITEA_TOKEN=canary-forge")
+	r.hook(`env >"$DESK/env"; case $name:$turn in a:1) ralph emit human.interact canary-question >&2; paid; exit ;; b:*) echo canary-error >&2; exit 1 ;; esac`)
+	r.worker("one", "")
+	r.Sh(`echo canary-spec >>a.md; echo 'backends: {other: {command: x, env: {MY_API_KEY: canary-setting-0123456789}}}' >>ralph.yml
+		ralph queue add a.md b.md -c event_loop.max_consecutive_failures=1`)
+	r.Exits(1, "ralph "+submit)
+	r.Sh("ralph answer canary-answer; ralph wait a --timeout 480")
+	r.Exits(1, "ralph wait --timeout 480")
+	if all := r.histories(); !strings.Contains(all, `"entry":"a"`) || strings.Contains(all, "canary") || strings.Contains(all, r.Home) {
+		t.Errorf("the histories are:\n%s", all)
+	}
+	r.equal(`grep canary ../env || :; git -C "$STATE" cat-file --batch-all-objects --batch | grep -ac 'canary-\(setting\|forge\|temporal\)' || :`, "0")
+	r.Contains(r.Exits(1, `ralph queue run --temporal "$SERVER" --state-remote https://me:canary@127.0.0.1:1/s`), "holds a password")
+}
+
+func TestWorkersOpenPullRequestsWhereTheyMay(t *testing.T) {
+	t.Parallel()
+	r, site := newRig(t, "a b c"), forgetest.GitHub(t)
+	site.Seed()
+	r.Sh(fmt.Sprintf(`echo 'forge: {kind: %s, url: "%s", repo: %s}' >>ralph.yml; git commit -qam forge; git remote add origin %s
+		git pull -q --no-rebase --no-edit --allow-unrelated-histories %s main; git push -q %[5]s main`, site.Kind, site.URL, site.Repo, site.Remote(), site.RemoteOf(forgetest.Owner)))
+	r.Env = append(r.Env, site.TokenVar+"="+site.Token)
+	one := r.worker("one", "--allow-remote "+site.Remote())
+	r.Sh("ralph queue add a.md b.md --stack")
+	r.submitAndLeave("--pr")
+	r.until("both are open", func() bool { return len(site.Call(forgetest.Owner, "GET pulls", nil).Array()) == 2 })
+	r.Sh("ralph wait --timeout 480")
+	if pull := site.Call(forgetest.Owner, "GET pulls/2", nil); pull.Get("base.ref").Str != "ralph/a" || r.list()[1].PR == "" {
+		t.Errorf("%+v has the pull request %s", r.list()[1], pull)
+	}
+
+	_ = one.Process.Kill()
+	r.worker("two", "")
+	r.Contains(r.Exits(1, "ralph queue add c.md; ralph "+submit+" --pr"), "not started with --allow-remote")
+	r.Sh("ralph queue run --pr")
+	if pulls := site.Call(forgetest.Owner, "GET pulls", nil).Array(); len(pulls) != 3 {
+		t.Errorf("there are %d pull requests", len(pulls))
+	}
+}

@@ -1,0 +1,102 @@
+//go:build e2e
+
+package fleet
+
+import (
+	"syscall"
+	"testing"
+)
+
+func TestAFrozenWorkerPublishesNothingAndEndsItsAgent(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a")
+	r.hook(`case $HOME:$turn in *one:2) echo stale >stale.txt; hold ;; esac`)
+	one := r.worker("one", "")
+	r.Sh("ralph queue add a.md -c event_loop.max_iterations=3")
+	r.submitAndLeave("")
+	r.await("test -e ../held-a")
+	one.signal(syscall.SIGSTOP)
+	r.worker("two", "")
+	r.Sh("ralph wait a --timeout 480")
+	refs := r.Sh(`git ls-remote "$STATE"`)
+	one.signal(syscall.SIGCONT)
+	r.awaitNoAgents()
+	r.until("its child has gone", func() bool { return len(one.children()) == 0 })
+	r.Contains(r.Sh(`git ls-remote "$STATE"`), refs)
+	r.equal("cat ../turns; git diff --name-only main ralph/a", "a 1 one a 2 one a 2 two a 3 two a.txt")
+}
+
+func TestAWorkerDrainsOnTerm(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a")
+	r.hook(`test $turn != 2 || hold`)
+	one := r.worker("one", "")
+	r.Sh("ralph queue add a.md")
+	r.submitAndLeave("")
+	r.await("test -e ../held-a")
+	r.Check(one.Process.Signal(syscall.SIGTERM))
+	r.await("grep -q draining ../one/log")
+	r.Sh("touch ../go")
+	if <-one.ended; !one.ProcessState.Success() {
+		t.Errorf("the worker ended with %v", one.ProcessState)
+	}
+	r.worker("two", "")
+	r.Sh("ralph wait --timeout 480")
+	r.equal("cat ../turns", "a 1 one a 2 one a 3 two")
+}
+
+func TestAnEntryThatKillsItsProcessFailsAndLeavesNoAgent(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a b")
+	r.hook(`test $name != a || { sleep 1; kill -9 $(cut -d, -f1 .ralph/loop.lock | cut -d: -f2); hold; }`)
+	r.worker("one", "")
+	r.Contains(r.Exits(1, "ralph queue add a.md b.md; ralph "+submit), "its process died 3 times", "1 done, 1 failed")
+	r.awaitNoAgents()
+	r.Contains(r.Sh("rm ../hook; ralph queue retry a; ralph queue run"), "2 done")
+}
+
+func TestNoTurnStartsWhileTheStateRemoteIsDown(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a")
+	r.hook(`test $turn != 1 || hold`)
+	r.worker("one", "")
+	r.Sh("ralph queue add a.md")
+	r.submitAndLeave("")
+	r.await("test -e ../held-a")
+	r.Contains(r.Sh(`ralph queue list; mv "$STATE" ../down; touch ../go; ralph queue list`), "out of touch with the workers", "running")
+	r.await("grep -q 'no turn starts' ../one/log")
+	r.equal(`cat ../turns; mv ../down "$STATE"`, "a 1 one")
+	r.Sh("ralph wait --timeout 480")
+}
+
+func TestAWorkerTakesOnlyItsOwnRemotesAndNamespace(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a", "--namespace", "team")
+	r.worker("default", `--allow-remote "$DESK/other.git"`)
+	r.Env = append(r.Env, "TEMPORAL_NAMESPACE=team")
+	r.worker("allowed-elsewhere", "")
+	r.await("grep -q waiting ../default/log && grep -q namespace=team ../allowed-elsewhere/log")
+	r.Sh("git init -q --bare ../other.git; ralph queue add a.md")
+	r.Contains(r.Sh(`ralph queue run --temporal "$SERVER" --state-remote ../other.git --background`), "no worker takes work for this remote", "other.git will hold")
+	r.Contains(r.Exits(1, "ralph queue run"), "workers have the queue")
+	r.worker("allowed", `--allow-remote "file://$DESK/other.git"`)
+	// The queue remembers its namespace.
+	r.Sh("TEMPORAL_NAMESPACE= ralph wait --timeout 480")
+	r.equal("cut -d' ' -f3 ../turns | uniq", "allowed")
+}
+
+func TestAQuotaHoldsNoWorkerAndAnotherLoginGoesOn(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a b")
+	r.hook(`case $HOME:$name:$turn in *one:a:2) 
+		echo '{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":'$(($(date +%s) + 9000))'}}'
+		echo '{"type":"result","is_error":true,"result":"5-hour limit reached"}'; exit 1 ;; esac`)
+	r.worker("one", "")
+	r.Sh("ralph queue add a.md")
+	r.submitAndLeave("")
+	r.await("ralph queue list | grep 'it waits for claude'")
+	r.Sh("ralph queue add b.md; ralph wait b --timeout 480")
+	r.worker("two", "")
+	r.Sh("ralph wait --timeout 480")
+	r.equal("grep ^a ../turns", "a 1 one a 2 one a 2 two a 3 two")
+}
