@@ -58,6 +58,10 @@ var stages = map[string]stage{
 		"ralph run":    {exits: 4, prints: "requirements.md"},
 	}},
 	"docs/reviewing.md": {setup: "ralph run -P requirements.md", cues: map[string]cue{"ralph loops diff": {prints: "+echo main"}}},
+	"docs/moving.md": {
+		setup: "git clone -q . ../other-clone; ralph run -H builtin:greenfield -P requirements.md --step || test $? = 2",
+		cues:  map[string]cue{"cd": {prints: "Completed"}},
+	},
 	"docs/tools.md": {setup: `ralph tools test baseline --command 'sh tests/run.sh "$RALPH_JUNIT"'`, cues: map[string]cue{
 		"ralph tools test red":   {before: "build; mv main.sh .."},
 		"ralph tools test green": {before: "mv ../main.sh ."},

@@ -143,6 +143,6 @@ func (h *Host) context(j eventloop.Job) job.Context {
 		RunBase: h.origin.base, RunHead: h.origin.head, ScopeBase: s.base, ScopeHead: s.head,
 		Repeats: s.tries.earlier(), Meanwhile: s.meanwhile,
 		Changed: slices.Sorted(maps.Keys(s.changed)), Theirs: h.tree(j.Worktree).theirs,
-		Rules: job.RulesOf(h.workflow()),
+		Rules: job.RulesOf(h.workflow()), Moved: h.moved,
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
+	"slices"
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
@@ -55,6 +56,13 @@ type Context struct {
 
 	// Rules are from the run's own workflow, which no agent can edit.
 	Rules Rules `json:"rules,omitzero"`
+	// Moved says that the run has come from another clone.
+	Moved bool `json:"moved,omitempty"`
+}
+
+// LeftOut reports a file of the user's that the run's earlier trees lack only because it has moved.
+func (c Context) LeftOut(path string) bool {
+	return c.Moved && slices.Contains(c.Theirs, path) && !slices.Contains(c.Changed, path)
 }
 
 // Capture takes a snapshot that later jobs can rely on, since a ref of the run keeps it.

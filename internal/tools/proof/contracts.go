@@ -59,7 +59,7 @@ func (p Prover) Covers(c Contracts) (Verdict, error) {
 		declared, err := a.declarations()
 		floor := a.past.floor()
 		for _, name := range c.Names {
-			ran := floor.Tree == a.tree && slices.ContainsFunc(floor.Results.Tests, func(t testreport.Test) bool { return t.Answers(name) })
+			ran := a.isAsAt(floor.Tree) && slices.ContainsFunc(floor.Results.Tests, func(t testreport.Test) bool { return t.Answers(name) })
 			if !ran && !declared.has(name) {
 				a.refuse(Unproved, "no test file declares a test named "+name)
 			}

@@ -50,7 +50,7 @@ func (a *attempt) runWithoutCode(ctx context.Context, names []string) (code stri
 			return slices.ContainsFunc(names, func(name string) bool { return testfile.Key(name) == testfile.Key(old) })
 		})
 	})
-	if earlier < 0 || a.past.records[earlier].Entry.Code == a.tree {
+	if earlier < 0 || a.isAsAt(a.past.records[earlier].Entry.Code) {
 		return a.tree, a.runTests(ctx)
 	}
 	code = a.past.records[earlier].Entry.Code
