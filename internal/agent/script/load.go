@@ -7,6 +7,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/internal/sys/files"
 )
 
@@ -20,7 +21,7 @@ func Load(path string) (*Script, error) {
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, yamltree.SyntaxError(path, text, err)
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
 		return nil, fmt.Errorf("%s: a script maps each hat to a list of turns, as in `writer: [{emit: draft.ready}]`", path)

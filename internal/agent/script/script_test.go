@@ -104,6 +104,12 @@ func TestFailures(t *testing.T) {
 	}
 }
 
+func TestBadYAMLIsExplained(t *testing.T) {
+	if _, err := load(t, "h:\n\t- emit: a\n"); err == nil || !strings.Contains(err.Error(), "s.yml:2: not valid YAML: found character that cannot start any token; indent with spaces") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestEveryMistakeIsReported(t *testing.T) {
 	_, err := load(t, "h:\n  - emitt: a\n  - sleep: soon\n  - write: a.txt\n  - done\n  - say: {a: b}\n")
 	want := `s.yml:2:5: unknown step "emitt": did you mean "emit"?

@@ -36,7 +36,7 @@ func Parse(file, text string) (*Node, error) {
 	}
 	documents, err := decode(text)
 	if err != nil {
-		return nil, syntaxError(file, text, err)
+		return nil, SyntaxError(file, text, err)
 	}
 	r := reader{file: file}
 	switch len(documents) {

@@ -22,10 +22,10 @@ var cures = []struct{ complaint, cure string }{
 	{"alphabetic or numeric character", "quote text that starts with * or &"},
 }
 
-// syntaxError finds the line at fault. The parser names the start of the
+// SyntaxError explains the parser's error, at the line at fault. The parser names the start of the
 // enclosing block, or no line at all, so take the shortest run of lines that
 // fails in the same way.
-func syntaxError(file, text string, err error) *Error {
+func SyntaxError(file, text string, err error) *Error {
 	lines := strings.SplitAfter(text, "\n")
 	i := sort.Search(len(lines)-1, func(i int) bool {
 		_, got := decode(strings.Join(lines[:i+1], ""))

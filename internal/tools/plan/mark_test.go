@@ -98,12 +98,14 @@ func TestProgressKeepsStrayBytesAmongItsChanges(t *testing.T) {
 
 func TestMarkAddsAStatus(t *testing.T) {
 	for before, want := range map[string]string{
-		"# A\n":                    "---\nstatus: completed\n---\n# A\n",
-		"---\ntitle: A\n---\n":     "---\nstatus: completed\ntitle: A\n---\n",
-		"---\nstatus:\na: b\n---":  "---\nstatus: completed\na: b\n---",
-		"---\nstatus: # new\n---":  "---\nstatus: completed # new\n---",
-		"---\nstatus: To Do\n---":  "---\nstatus: Completed\n---",
-		"---\nstatus:\n  new\n---": "---\nstatus:\n  completed\n---",
+		"# A\n":                     "---\nstatus: completed\n---\n# A\n",
+		"---\ntitle: A\n---\n":      "---\nstatus: completed\ntitle: A\n---\n",
+		"---\nstatus:\na: b\n---":   "---\nstatus: completed\na: b\n---",
+		"---\nstatus: # new\n---":   "---\nstatus: completed # new\n---",
+		"---\nstatus: ' new '\n---": "---\nstatus: ' completed '\n---",
+		"Status: ready for review.": "Status: completed.",
+		"---\nstatus: To Do\n---":   "---\nstatus: Completed\n---",
+		"---\nstatus:\n  new\n---":  "---\nstatus:\n  completed\n---",
 	} {
 		if got := string(mark(t, write(t, "TASK-1.md", before), "TASK-1", Completed)); got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -13,7 +13,7 @@ import (
 var (
 	taskFileName = lazy.Compile(`(?i)^(TASK-(?:\d+[a-z]?(?:\.\d+)*\b|.*)).*\.md$`)
 	// statusValue finds the word after `status:`, within its quotes and before a comment.
-	statusValue = lazy.Compile(`^[ \t]*(?:\r?\n[ \t]+)?["']?([^\s"'#]+(?:(?: |'{1,2}\b)[^\s"'#]+)*)?`)
+	statusValue = lazy.Compile(`^[ \t]*(?:\r?\n[ \t]+)?(?:["'] *)?([^\s"'#]+(?:(?: |'{1,2}\b)[^\s"'#]+)*)?`)
 	bodyStatus  = lazy.Compile("(?im)^(?:- )?\\**status\\**:\\**[ \\t]*`?(\\w+(?:[ -]\\w+)?)")
 	moreWords   = lazy.Compile(`^(?:[ -]\w+)*`)
 	digits      = lazy.Compile(`\d+`)

@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"gopkg.in/yaml.v3"
 
+	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/tools/testfile"
@@ -119,7 +120,7 @@ func (r *contractReader) readYAML(source string) {
 		}
 		// Other blocks are examples, and need not be valid.
 		if !errors.Is(err, io.EOF) && (strings.Contains(source, "expected_output:") || strings.Contains(source, "expected_error:")) {
-			r.Problems = append(r.Problems, fmt.Sprintf("%s: %v", r.path, err))
+			r.Problems = append(r.Problems, yamltree.SyntaxError(r.path, source, err).Error())
 		}
 		return
 	}
