@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/engine/parcel"
@@ -57,6 +58,11 @@ func (c Caller) importInto(ctx context.Context, checkout *workspace.Workspace, f
 	if err := errors.Join(adoptEntry(checkout, p, run, arrived.Already), run.adoptClaim(p, arrived.Already)); err != nil {
 		return imported, err
 	}
+	if copied := run.Workspace.Parallel; !arrived.Already && (copied == nil || copied.Present()) {
+		if _, err := run.saveReport(); err != nil {
+			return imported, err
+		}
+	}
 	imported.Next, err = run.nextAfterImport(checkout)
 	return imported, err
 }
@@ -73,13 +79,17 @@ func (r Run) adoptClaim(p *parcel.Parcel, already bool) error {
 	return delivery.UnpackClaim(r.Workspace.Repo, branch, claim)
 }
 
-// nextAfterImport also saves the report. It names the run where a bare command would mean another.
+// nextAfterImport names the run where a bare command would mean another.
 func (r Run) nextAfterImport(checkout *workspace.Workspace) (string, error) {
-	next, err := r.saveReport()
+	status, err := r.Status(time.Now())
+	if err != nil {
+		return "", err
+	}
+	next := status.Next
 	if latest, _ := checkout.Latest(); r.Workspace.Parallel == nil && latest.ID != r.ID {
 		for _, command := range []string{"ralph run --continue", "ralph answer", "ralph report"} {
 			next = strings.ReplaceAll(next, command, command+" --loop-id "+r.ID)
 		}
 	}
-	return next, err
+	return next, nil
 }

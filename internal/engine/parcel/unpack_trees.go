@@ -143,7 +143,7 @@ func joinTasks(own, arriving []byte) (joined []byte) {
 
 // placeTrees makes the worktrees, with no setup, and gives each tree its branch and files.
 func (u *unpacking) placeTrees(ctx context.Context) error {
-	if err := cmp.Or(u.checkout.HideRuntimeFiles(), u.dropWorktrees(u.Trees)); err != nil {
+	if err := cmp.Or(u.checkout.HideRuntimeFiles(), u.checkout.Sweep(), u.dropWorktrees(u.Trees)); err != nil {
 		return err
 	}
 	for i, t := range u.Trees {

@@ -1,10 +1,12 @@
 package move_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 const isolated = `
@@ -63,7 +65,7 @@ func TestAnEntryOfTheQueueMovesAsOne(t *testing.T) {
 	for _, p := range []*scenario.Project{a, cloneOf(a, "c")} {
 		p.Sh(imports)
 		p.Contains(p.Sh("ralph queue list; ralph report --loop-id shop"), "done", "completed")
-		equal(p, "git worktree list | wc -l; git ls-tree --name-only ralph/shop | tr '\n' ' '", "1\n.gitignore README.md ralph.yml work.txt")
+		equal(p, "test ! -e .worktrees; git worktree list | wc -l; git ls-tree --name-only ralph/shop | tr '\n' ' '", "1\n.gitignore README.md ralph.yml work.txt")
 	}
 }
 
@@ -80,4 +82,25 @@ func TestAParallelRunMovesAsOne(t *testing.T) {
 	b.Exits(2, "ralph run --continue --max-iterations 2 --loop-id "+name)
 	b.Contains(b.Sh("cat ~/prompt"), "Use oak")
 	equal(b, "ralph loops merge "+name+" --force >/dev/null; cat work.txt", "turn 1\nturn 2")
+}
+
+// The git in killer/ kills its caller once it has been called so many times.
+const killer = `
+-- ../killer/git --
+#!/bin/sh
+read -r left <"$0.left"; echo $((left - 1)) >"$0.left"
+if [ "$left" = 0 ]; then kill -KILL $PPID; exit 1; fi
+PATH=${PATH#*:} exec git "$@"
+`
+
+func TestAKilledImportIsGivenAgain(t *testing.T) {
+	testkit.Costly(t)
+	a := newProject(t, isolated+killer)
+	a.Exits(2, "ralph run -H items.yml -p Build --max-iterations 3")
+	a.Sh(export)
+	for calls, killed := 0, true; killed; calls += 7 {
+		b := cloneOf(a, fmt.Sprint("b", calls))
+		killed = b.Command(fmt.Sprintf("echo %d >~/killer/git.left; PATH=$HOME/killer:$PATH %s", calls, imports)).Run() != nil
+		equal(b, "{ "+imports+"; ralph run --continue --max-iterations 4; } >/dev/null; cat one two", "first\nsecond\nfirst\nsecond")
+	}
 }

@@ -1,9 +1,11 @@
 package move_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/ralph/ralph/internal/dev/forgetest"
 	"github.com/ralph/ralph/internal/dev/scenario"
 )
 
@@ -169,4 +171,45 @@ func TestARunGoesOnAboveNewerCommits(t *testing.T) {
 	b.Contains(next, "--loop-id primary-", "--max-iterations")
 	b.Exits(2, strings.TrimSpace(next)+" --max-iterations 2")
 	equal(b, "git log -1 --format=%s; cat work.txt", "News\nturn 1\nturn 2")
+}
+
+const claude = `
+-- ../bin/claude --
+#!/bin/sh
+cat >/dev/null; echo "$*" >~/args
+echo '{"type":"system","subtype":"init","session_id":"11111111-2222-3333-4444-555555555555"}'
+echo '{"type":"assistant","message":{"id":"m","content":[{"type":"text","text":"Done"}]}}'
+echo '{"type":"result","subtype":"success","result":"Done","session_id":"11111111-2222-3333-4444-555555555555"}'
+-- forgetful.yml --
+version: 1
+cli: {backend: claude}
+event_loop: {starting_event: start}
+hats:
+  builder: {triggers: [start], publishes: [LOOP_COMPLETE], instructions: Build.}
+`
+
+func TestAConversationStaysBehind(t *testing.T) {
+	a := newProject(t, claude)
+	a.Exits(2, "ralph run -c forgetful.yml -p Build --max-iterations 1")
+	b := cloneOf(a, "b")
+	a.Sh(export)
+	b.Sh(imports)
+	for p, resumes := range map[*scenario.Project]string{a: "1", b: "0"} {
+		goOn(p, "2")
+		equal(p, "grep -c -e --resume ~/args || true", resumes)
+	}
+}
+
+func TestAMovedRunOpensItsPullRequest(t *testing.T) {
+	t.Parallel()
+	a := scenario.NewProject(t, plain+"-- ../turn.sh --\n[ $RALPH_ITERATION = 1 ] || echo LOOP_COMPLETE\n", scenario.FirstCommit)
+	site := forgetest.GitHub(t)
+	a.Env = append(a.Env, site.TokenVar+"="+site.Token)
+	a.Sh(fmt.Sprintf("mkdir ~/.ralph; echo 'forge: {kind: github, url: %q, repo: %s}' >~/.ralph/config.yml", site.URL, site.Repo))
+	a.Sh("git remote add origin " + site.Remote() + "; git push -q " + site.RemoteOf(forgetest.Owner) + " main; git clone -q . ../origin")
+	a.Exits(2, "ralph run -p Build --pr --max-iterations 1")
+	a.Sh(export)
+	scenario.BundleLacks(a, "~/run.bundle", site.Token, a.Home)
+	b := cloneOf(a, "b")
+	b.Contains(b.Sh("git remote set-url origin "+site.Remote()+"; "+imports+"; ralph run --continue --max-iterations 2"), "/pull/1")
 }
