@@ -50,7 +50,6 @@ type Added struct {
 const (
 	EntryAdded   = queue.Added
 	EntryUpdated = queue.Updated
-	EntryKnown   = queue.Known
 )
 
 // A Warner is told of doubts about a workflow.

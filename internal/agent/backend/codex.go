@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/ralph/ralph/internal/sys/proc"
 )
 
 // keepCodexVariables gets ralph's variables past the user's
@@ -12,7 +14,7 @@ func keepCodexVariables(in *invocation, r Request) error {
 	var exports strings.Builder
 	for _, name := range in.environ.setByRalph() {
 		value := in.environ.get(name)
-		fmt.Fprintf(&exports, "export %s='%s'\n", name, strings.ReplaceAll(value, "'", `'\''`))
+		fmt.Fprintf(&exports, "export %s=%s\n", name, proc.Quote(value))
 		if in.genuine {
 			quoted, _ := json.Marshal(value) // which is TOML too
 			in.argv = append(in.argv, "-c", "shell_environment_policy.set."+name+"="+string(quoted))

@@ -7,9 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/ralph/ralph/internal/text/secret"
 	"time"
+
+	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/secret"
 )
 
 // nesting is what an agent that started ralph leaves in the environment. A CLI
@@ -43,14 +44,7 @@ func (r Request) environ(c cli) environ {
 // environ is a list of NAME=value in which the last of a name wins.
 type environ []string
 
-func (e environ) get(name string) string {
-	for _, entry := range slices.Backward(e) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (e environ) get(name string) string { return proc.Getenv(e, name) }
 
 // turnVariables are ralph's own even when an outer run had the same values.
 var turnVariables = []string{

@@ -65,7 +65,7 @@ type chooser struct {
 
 func (m Maker) choose(repo *git.Repo, globs []string) (choice, error) {
 	c := chooser{Maker: m, copies: m.Folder()}
-	c.prefix, _ = below(m.From.Top, repo.Top)
+	c.prefix, _ = files.Below(m.From.Top, repo.Top)
 	ignored, err := repo.Ignored()
 	if err != nil {
 		return choice{}, err
@@ -114,7 +114,7 @@ func (c *chooser) readIncludeFile(repo *git.Repo) (paths []string, err error) {
 
 func (c *chooser) consider(name string, isLeaf bool) {
 	before := len(c.paths)
-	_, holdsCopies := below(c.abs(name), c.copies)
+	_, holdsCopies := files.Below(c.abs(name), c.copies)
 	switch {
 	case before > 0 && strings.HasPrefix(name, c.paths[before-1]+"/"):
 	case holdsCopies || path.Base(name) == ralphDir:
@@ -161,7 +161,7 @@ func (c *chooser) searchIn(name string) {
 		found = append(found, c.askedIn(name)...)
 	}
 	for _, inner := range found {
-		if _, inCopy := below(c.copies, c.abs(inner)); !inCopy && c.wants(inner, everything) && !private.Match(inner) {
+		if _, inCopy := files.Below(c.copies, c.abs(inner)); !inCopy && c.wants(inner, everything) && !private.Match(inner) {
 			c.paths = append(c.paths, inner)
 		}
 	}
@@ -170,7 +170,7 @@ func (c *chooser) searchIn(name string) {
 // askedIn walks an ignored folder that a glob spells out.
 func (c *chooser) askedIn(dir string) (paths []string) {
 	_ = filepath.WalkDir(c.abs(dir), func(file string, e fs.DirEntry, err error) error {
-		name, _ := below(c.From.Top, file)
+		name, _ := files.Below(c.From.Top, file)
 		if err != nil || name == dir || !c.asked.Match(name) {
 			return nil
 		}

@@ -51,10 +51,10 @@ func (c *copier) sourceOf(name string) string {
 	if err != nil || target == source {
 		return source
 	}
-	if inner, inside := below(c.from, target); inside && files.Exists(filepath.Join(c.to, inner)) {
+	if inner, inside := files.Below(c.from, target); inside && files.Exists(filepath.Join(c.to, inner)) {
 		return source
 	}
-	if _, above := below(target, c.to); above {
+	if _, above := files.Below(target, c.to); above {
 		return source
 	}
 	c.moves = append(moves{{target, filepath.Join(c.to, name)}}, c.moves...)

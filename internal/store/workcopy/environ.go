@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/proc"
 )
 
 // SlotVar is a small number for ports and database names: 0 in the checkout,
@@ -26,7 +27,7 @@ func Environ(dir string, environ []string) []string {
 	}
 	var own []string
 	for _, name := range searchVars {
-		paths := r.relocate(top, filepath.SplitList(lookup(environ, name)))
+		paths := r.relocate(top, filepath.SplitList(proc.Getenv(environ, name)))
 		if name == "PYTHONPATH" {
 			paths = append(paths, r.pythonPath(top, paths)...)
 		}
@@ -40,7 +41,7 @@ func Environ(dir string, environ []string) []string {
 func override(environ []string, pairs ...string) []string {
 	kept := slices.DeleteFunc(slices.Clone(environ), func(old string) bool {
 		name, _, _ := strings.Cut(old, "=")
-		return lookup(pairs, name) != ""
+		return proc.Getenv(pairs, name) != ""
 	})
 	return append(kept, pairs...)
 }
@@ -74,14 +75,4 @@ func topOf(dir string) string {
 		dir = filepath.Dir(dir)
 	}
 	return dir
-}
-
-// lookup returns a variable's last value, which is the one that counts.
-func lookup(environ []string, name string) string {
-	for _, pair := range slices.Backward(environ) {
-		if key, value, _ := strings.Cut(pair, "="); key == name {
-			return value
-		}
-	}
-	return ""
 }

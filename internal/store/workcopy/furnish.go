@@ -38,7 +38,7 @@ func (m Maker) bring(from, to *git.Repo, top string, globs []string, all brought
 		return fmt.Errorf("copying ignored files (`worktree.copy: ['!GLOB']` leaves some out): %w", err)
 	}
 	for _, name := range chosen.paths {
-		inner, _ := below(to.Top, filepath.Join(top, name))
+		inner, _ := files.Below(to.Top, filepath.Join(top, name))
 		all[to] = append(all[to], inner)
 	}
 	submodules, err := to.Submodules()

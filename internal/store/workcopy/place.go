@@ -47,7 +47,7 @@ func (m Maker) Folder() string {
 
 // hide keeps a folder of copies that lies in the checkout out of `git status`.
 func (m Maker) hide(folder string) error {
-	path, inside := below(m.From.Top, folder)
+	path, inside := files.Below(m.From.Top, folder)
 	if !inside {
 		return nil
 	}
@@ -97,10 +97,4 @@ func device(path string) int64 {
 func home() string {
 	dir, _ := os.UserHomeDir()
 	return dir
-}
-
-// below returns path as seen from dir, if it is dir or lies in it.
-func below(dir, path string) (string, bool) {
-	rel, err := filepath.Rel(dir, path)
-	return rel, err == nil && filepath.IsLocal(rel)
 }

@@ -23,11 +23,11 @@ func editableFolders(repo *git.Repo, environ []string) (folders []string) {
 		return nil
 	}
 	for _, site := range siteFolders(repo.Workspace(), environ) {
-		if _, inside := below(repo.Top, site); inside {
+		if _, inside := files.Below(repo.Top, site); inside {
 			continue
 		}
 		for _, root := range importRoots(site) {
-			if folder, inside := below(repo.Top, git.RealPath(root)); inside && !slices.Contains(folders, folder) {
+			if folder, inside := files.Below(repo.Top, git.RealPath(root)); inside && !slices.Contains(folders, folder) {
 				folders = append(folders, folder)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -18,7 +19,7 @@ type moves []move
 // path returns where a path has moved to, if it has.
 func (all moves) path(path string) (string, bool) {
 	for _, m := range all {
-		if inner, inside := below(m.from, path); inside {
+		if inner, inside := files.Below(m.from, path); inside {
 			return filepath.Join(m.to, inner), true
 		}
 	}

@@ -69,6 +69,12 @@ func lookupEnv(env []string, name string) (string, bool) {
 	return "", false
 }
 
+// Getenv returns a variable's last value in env, which is the one that counts.
+func Getenv(env []string, name string) string {
+	value, _ := lookupEnv(env, name)
+	return value
+}
+
 // explainStart names the real cause, for the kernel blames the program for all.
 func explainStart(cmd *exec.Cmd, err error) error {
 	if _, dirErr := os.Stat(cmd.Dir); dirErr != nil {

@@ -24,6 +24,6 @@ func hasMark(lineage, mark string) bool {
 
 // lineageOf is empty for a process that cleared its environment or hides it.
 func lineageOf(pid int) string {
-	lineage, _ := lookupEnv(strings.Split(string(environOf(pid)), "\x00"), lineageVar)
+	lineage := Getenv(strings.Split(string(environOf(pid)), "\x00"), lineageVar)
 	return lineage
 }

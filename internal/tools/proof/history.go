@@ -2,7 +2,6 @@ package proof
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -50,7 +49,7 @@ func (p Prover) history() (history, error) {
 			continue
 		}
 		h.records = slices.DeleteFunc(h.records, func(old record) bool {
-			return old.Entry.Kind != kindBaseline && within(old.Scope, r.Scope)
+			return old.Entry.Kind != kindBaseline && job.Within(old.Scope, r.Scope)
 		})
 	}
 	return h, err
@@ -64,10 +63,6 @@ func (p Prover) Forget() error { return p.ledger().Add(entry{Kind: kindForget}) 
 func (p Prover) UsedSuite() (testreport.Suite, error) {
 	past, err := p.history()
 	return past.suite(), err
-}
-
-func within(scope, outer string) bool {
-	return outer == "" || scope == outer || strings.HasPrefix(scope, outer+"/")
 }
 
 // last returns the position of the latest record that keep accepts, or -1.
@@ -85,7 +80,7 @@ func (h history) last(keep func(record) bool) int {
 func (h history) nearest(keep func(entry) bool) entry {
 	at := h.last(func(r record) bool { return keep(r.Entry) && r.Entry.Dir == h.dir })
 	if at < 0 {
-		at = h.last(func(r record) bool { return keep(r.Entry) && within(h.scope, r.Scope) })
+		at = h.last(func(r record) bool { return keep(r.Entry) && job.Within(h.scope, r.Scope) })
 	}
 	if at < 0 {
 		return entry{}
@@ -103,11 +98,11 @@ func (h history) suite() testreport.Suite {
 
 // lastRed finds the latest red proof that keep accepts, in this scope or one around it.
 func (h history) lastRed(keep func(entry) bool) int {
-	return h.last(func(r record) bool { return r.Entry.Kind == kindRed && within(h.scope, r.Scope) && keep(r.Entry) })
+	return h.last(func(r record) bool { return r.Entry.Kind == kindRed && job.Within(h.scope, r.Scope) && keep(r.Entry) })
 }
 
 func (h history) wentGreen(red int) bool {
 	return red < h.last(func(r record) bool {
-		return r.Entry.Kind == kindGreen && slices.Equal(r.Entry.Names, h.records[red].Entry.Names) && within(r.Scope, h.records[red].Scope)
+		return r.Entry.Kind == kindGreen && slices.Equal(r.Entry.Names, h.records[red].Entry.Names) && job.Within(r.Scope, h.records[red].Scope)
 	})
 }

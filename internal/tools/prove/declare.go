@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -128,8 +129,8 @@ func (t *trial) findStatus(c *claim) {
 
 func (t *trial) howToDeclare(c claim) (how string) {
 	name := c.declarable()
-	if how = fmt.Sprintf("add the commit trailer `Test-Change: %s: WHY`, or pass --allow %s", name, shellWord(name)); t.Run != nil {
-		how = fmt.Sprintf("run `ralph tools test declare %s --why TEXT`", shellWord(name))
+	if how = fmt.Sprintf("add the commit trailer `Test-Change: %s: WHY`, or pass --allow %s", name, proc.Word(name)); t.Run != nil {
+		how = fmt.Sprintf("run `ralph tools test declare %s --why TEXT`", proc.Word(name))
 	}
 	if len(c.others) > 0 {
 		how += ". If the cause is the change to " + listed(c.others) + ", declare that file instead"
@@ -142,18 +143,9 @@ func (t *trial) howToDeclare(c claim) (how string) {
 
 func (t *trial) howToApprove(c claim) string {
 	if t.Run != nil {
-		return "a " + string(t.verdict.Approver) + " must approve it; a person can, with `ralph tools test approve " + shellWord(c.Name) + "`"
+		return "a " + string(t.verdict.Approver) + " must approve it; a person can, with `ralph tools test approve " + proc.Word(c.Name) + "`"
 	}
-	return "proof.test_changes is ask, so a person must pass --allow " + shellWord(c.Name)
-}
-
-var plainWord = lazy.Compile(`^[\w./-]+$`)
-
-func shellWord(word string) string {
-	if plainWord().MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return "proof.test_changes is ask, so a person must pass --allow " + proc.Word(c.Name)
 }
 
 const longestText = 6000

@@ -2,7 +2,6 @@ package prove
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
@@ -64,7 +63,7 @@ func (t *trial) provedTree() (string, error) {
 	var standing []job.LedgerRecord[step]
 	for _, r := range records {
 		standing = slices.DeleteFunc(standing, func(old job.LedgerRecord[step]) bool {
-			return old.Scope == r.Scope || r.Entry.Head == "" && within(old.Scope, r.Scope)
+			return old.Scope == r.Scope || r.Entry.Head == "" && job.Within(old.Scope, r.Scope)
 		})
 		standing = append(standing, r)
 	}
@@ -80,9 +79,5 @@ func (t *trial) provedTree() (string, error) {
 // answersFor leaves a task free to rewrite its own new tests. At the top,
 // where one task may follow another, no work is.
 func (t *trial) answersFor(r job.LedgerRecord[step]) bool {
-	return t.Whole || t.Run.Scope == "" || r.Scope != t.Run.Scope && within(r.Scope, t.Run.Scope)
-}
-
-func within(scope, outer string) bool {
-	return outer == "" || scope == outer || strings.HasPrefix(scope, outer+"/")
+	return t.Whole || t.Run.Scope == "" || r.Scope != t.Run.Scope && job.Within(r.Scope, t.Run.Scope)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/tools/stubs"
 )
 
@@ -13,7 +14,7 @@ func (t *trial) checkStubs() error {
 		if !slices.ContainsFunc(t.Declarations, func(d job.Declaration) bool { return d.By == job.ByPerson && covers(d.Name, stub.File) }) {
 			problem := Problem{Kind: Stub, File: stub.File, Message: stub.String(), Cure: stub.Cure}
 			if t.Run == nil {
-				problem.Cure += ". To leave it unfinished: --allow " + shellWord(stub.File)
+				problem.Cure += ". To leave it unfinished: --allow " + proc.Word(stub.File)
 			}
 			t.refuse(problem)
 		}

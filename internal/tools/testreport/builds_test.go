@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/sys/proc"
 )
 
 // Gradle is slow to start, so one run also holds a project whose new test does not compile.
@@ -44,7 +45,7 @@ func TestDotnetFromARecording(t *testing.T) {
 	recording, err := filepath.Abs("testdata/builds/recorded.trx")
 	testkit.Check(t, err)
 	for script, want := range map[string]string{
-		"cp " + quote(recording) + ` "$VSTestResultsDirectory/report_net10.0_1.trx"`: "Sums.SumTests::Adds/(a: 1) passed\n" +
+		"cp " + proc.Quote(recording) + ` "$VSTestResultsDirectory/report_net10.0_1.trx"`: "Sums.SumTests::Adds/(a: 1) passed\n" +
 			"Sums.SumTests::Crashes failed\nSums.SumTests::Fails failed by assertion\nSums.SumTests::Waits skipped",
 		"echo \"Sum.cs(3,9): error CS0103: The name 'Sum' does not exist in the current context\"": "(everything) broken",
 	} {

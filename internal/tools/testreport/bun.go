@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -18,7 +19,7 @@ var (
 func prepareBun(t *trial) error {
 	t.setenv("CI", "true") // no snapshots written
 	t.leaveNo("coverage")
-	flags := "--reporter=junit --reporter-outfile=" + quote(t.reportPath()) + "-$$"
+	flags := "--reporter=junit --reporter-outfile=" + proc.Quote(t.reportPath()) + "-$$"
 	if strings.Contains(t.command, "bun run") { // which calls itself without a look at PATH
 		t.command = withArgs(t.command, flags)
 		return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -17,7 +18,7 @@ var (
 func (p project) dotnetTest() string {
 	solutions, projects := append(p.glob("*.sln"), p.glob("*.slnx")...), p.glob("*.[cfv][sb]proj")
 	if len(solutions) > 0 && len(solutions)+len(projects) > 1 {
-		return "dotnet test " + shellWord(solutions[0])
+		return "dotnet test " + proc.Word(solutions[0])
 	}
 	return when(len(solutions)+len(projects) > 0, "dotnet test")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -30,7 +31,7 @@ func (p project) goWorkTest() string {
 	work, _ := p.ask("go", "work", "edit", "-json", "go.work")
 	for _, use := range gjson.Get(work, "Use.#.DiskPath").Array() {
 		if filepath.IsLocal(use.Str) {
-			packages += " " + shellWord("./"+path.Join(use.Str, "..."))
+			packages += " " + proc.Word("./"+path.Join(use.Str, "..."))
 		}
 	}
 	return when(packages != "", "go test"+packages)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/lists"
 )
@@ -66,18 +67,18 @@ func LikelyRunner(dir string) string {
 }
 
 func prepareJest(t *trial) error {
-	return t.preload("--ci --watchAll=false --bail=0 --json", quote("--outputFile="+t.reportPath()))
+	return t.preload("--ci --watchAll=false --bail=0 --json", proc.Quote("--outputFile="+t.reportPath()))
 }
 
 func prepareVitest(t *trial) error {
 	t.setenv("CI", "true") // no watching, and no snapshots written
-	return t.preload("--no-cache --reporter=default --reporter=json", quote("--outputFile.json="+t.reportPath()))
+	return t.preload("--no-cache --reporter=default --reporter=json", proc.Quote("--outputFile.json="+t.reportPath()))
 }
 
 func prepareMocha(t *trial) error {
 	reporter := filepath.Join(t.scratch, "mocha.cjs")
 	t.leaveNo(".nyc_output")
-	return errors.Join(os.WriteFile(reporter, mochaReporter, 0o600), t.preload(quote("--reporter="+reporter)))
+	return errors.Join(os.WriteFile(reporter, mochaReporter, 0o600), t.preload(proc.Quote("--reporter="+reporter)))
 }
 
 // preload has node add the runner's flags, wherever it is called. A program

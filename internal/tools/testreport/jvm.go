@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -63,7 +64,7 @@ const gradleInit = `allprojects {
 // prepareGradle shares no daemon: it would be ended with these tests, in the middle of another's.
 func prepareGradle(t *trial) error {
 	script := filepath.Join(t.scratch, "init.gradle")
-	t.insert(gradleCall, "--no-daemon --continue --init-script "+quote(script)+" ")
+	t.insert(gradleCall, "--no-daemon --continue --init-script "+proc.Quote(script)+" ")
 	t.leaveNoneBeside("build.gradle*", "build")
 	t.leaveNo(".gradle")
 	t.junit = cmp.Or(t.junit, "**/build/test-results/**/TEST-*.xml")

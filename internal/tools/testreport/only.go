@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
@@ -36,7 +37,7 @@ var (
 func narrowGo(t *trial) error {
 	var packages []string
 	for _, file := range t.Only {
-		packages = append(packages, quote("./"+path.Dir(file)))
+		packages = append(packages, proc.Quote("./"+path.Dir(file)))
 	}
 	slices.Sort(packages)
 	if !strings.Contains(t.command, " -C") { // the files are named from the top
@@ -44,7 +45,7 @@ func narrowGo(t *trial) error {
 	}
 	if names := t.chosenNames(); names != nil {
 		pattern := "-run=^(" + strings.Join(names, "|") + ")$"
-		if !t.insert(goCall, strings.ReplaceAll(quote(pattern), "$", "$$")) {
+		if !t.insert(goCall, strings.ReplaceAll(proc.Quote(pattern), "$", "$$")) {
 			t.setenv("GOFLAGS", t.getenv("GOFLAGS")+" "+pattern)
 		}
 	}

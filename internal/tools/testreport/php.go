@@ -3,6 +3,7 @@ package testreport
 import (
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -22,7 +23,7 @@ func (p project) phpunitTest() string {
 }
 
 func preparePHPUnit(t *trial) error {
-	flags := "--do-not-cache-result --log-junit " + quote(t.reportPath()) + " "
+	flags := "--do-not-cache-result --log-junit " + proc.Quote(t.reportPath()) + " "
 	if !t.insert(phpunitCall, flags) {
 		t.command += " " + flags
 	}

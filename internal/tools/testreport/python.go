@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/store/workcopy"
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -39,7 +40,7 @@ func preparePytest(t *trial) error {
 	preparePython(t)
 	t.setenv("PYTEST_ADDOPTS", strings.Join([]string{
 		t.getenv("PYTEST_ADDOPTS"), "--continue-on-collection-errors --maxfail=0",
-		quote("--junitxml=" + t.reportPath()), "-o", quote("cache_dir=" + filepath.Join(t.scratch, "cache")),
+		proc.Quote("--junitxml=" + t.reportPath()), "-o", proc.Quote("cache_dir=" + filepath.Join(t.scratch, "cache")),
 	}, " "))
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -22,7 +23,7 @@ func (p project) bundled(program string) string {
 
 func prepareRSpec(t *trial) error {
 	t.leaveNo("coverage")
-	t.setenv("SPEC_OPTS", t.getenv("SPEC_OPTS")+" --no-fail-fast --format progress --format json --out "+quote(t.reportPath()))
+	t.setenv("SPEC_OPTS", t.getenv("SPEC_OPTS")+" --no-fail-fast --format progress --format json --out "+proc.Quote(t.reportPath()))
 	return nil
 }
 

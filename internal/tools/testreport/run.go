@@ -15,7 +15,6 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/proc"
-	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -212,18 +211,6 @@ func (t *trial) unstartedIf(said func() *regexp.Regexp, results Results) Results
 
 func (t *trial) relative(path string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(path, "file://"), t.Dir+"/")
-}
-
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
-var plainWord = lazy.Compile(`^[\w./-]+$`)
-
-// shellWord quotes only what needs it, for a command that people read.
-func shellWord(word string) string {
-	if plainWord().MatchString(word) {
-		return word
-	}
-	return quote(word)
 }
 
 func tail(output string) string {

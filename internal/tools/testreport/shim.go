@@ -21,6 +21,6 @@ func (t *trial) intercept(program, shell string) error {
 	}
 	// A version manager's stand-in looks along PATH too, and must not come back here.
 	const leave = `PATH=$(printf '%s\n' "$PATH" | tr : '\n' | grep -vxF "${0%/*}" | paste -sd: -)`
-	script := "#!/bin/sh\n" + shell + "\n" + leave + "\nexec " + quote(found) + ` "$@"` + "\n"
+	script := "#!/bin/sh\n" + shell + "\n" + leave + "\nexec " + proc.Quote(found) + ` "$@"` + "\n"
 	return os.WriteFile(filepath.Join(dir, program), []byte(script), 0o700)
 }

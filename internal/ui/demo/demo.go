@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -125,14 +126,7 @@ func (s stage) environment() []string {
 }
 
 func (s stage) say(name string) {
-	fmt.Fprint(s.out, plain.Text(strings.ReplaceAll(s.text(name), "$PROJECT", shellWord(s.project()))))
-}
-
-func shellWord(path string) string {
-	if !strings.ContainsAny(path, " \t'\"\\$`&;|<>()*?[") {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	fmt.Fprint(s.out, plain.Text(strings.ReplaceAll(s.text(name), "$PROJECT", proc.Word(s.project()))))
 }
 
 func (s stage) text(name string) string {

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/ralph/ralph/internal/text/jsonline"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -35,7 +35,7 @@ type pager struct {
 
 // paginate takes the short fields first, so that the first page has those that sum a reply up.
 func paginate(reply any) ([]page, error) {
-	whole, err := encode(reply)
+	whole, err := jsonline.Marshal(reply)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (p *pager) add(name string, value gjson.Result) {
 func (p *pager) place(name string, value gjson.Result) (page, json.RawMessage) {
 	raw, limit := json.RawMessage(value.Raw), pageSize-keySize(name)-len(",")
 	for most := limit / 2; len(raw) > limit; most /= 2 {
-		raw = must(encode(abridge(value.Value(), most)))
+		raw = must(jsonline.Marshal(abridge(value.Value(), most)))
 	}
 	on := p.take(name, len(raw))
 	if len(raw) < len(value.Raw) {
@@ -104,13 +104,13 @@ func (p *pager) addText(name, text string) {
 			p.turn()
 		}
 		piece := head(text, p.left(name))
-		raw := must(encode(piece))
+		raw := must(jsonline.Marshal(piece))
 		// Escapes make it longer.
 		for len(raw) > p.left(name) {
 			piece = head(piece, len(piece)*p.left(name)/len(raw))
-			raw = must(encode(piece))
+			raw = must(jsonline.Marshal(piece))
 		}
-		p.take(name, len(raw))[name] = raw
+		p.take(name, len(raw))[name] = json.RawMessage(raw)
 		if text = text[len(piece):]; text != "" {
 			p.turn()
 		}
@@ -144,13 +144,4 @@ func head(text string, most int) string {
 		most--
 	}
 	return text[:min(most, len(text))]
-}
-
-// encode leaves <, > and & as they are, since code is full of them.
-func encode(value any) (json.RawMessage, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }

@@ -9,11 +9,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/ralph/ralph/internal/text/jsonline"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
 func decoded(value any) (object map[string]any) {
-	if err := json.Unmarshal(must(encode(value)), &object); err != nil {
+	if err := json.Unmarshal(must(jsonline.Marshal(value)), &object); err != nil {
 		panic(err)
 	}
 	return object
@@ -30,7 +31,7 @@ func TestPagesAreShortAndJoinToTheWhole(t *testing.T) {
 		whole := rapid.MapOfN(rapid.StringMatching(`[a-f]{1,20}`), value, 0, 5).Draw(t, "reply")
 		joined := map[string]any{}
 		for _, p := range must(paginate(whole)) {
-			if size := len(must(encode(p))); size > pageSize {
+			if size := len(must(jsonline.Marshal(p))); size > pageSize {
 				t.Fatalf("a page has %d bytes", size)
 			}
 			for name, part := range decoded(p) {
@@ -65,7 +66,7 @@ func TestWhatNoPageWouldHoldIsAbridged(t *testing.T) {
 	for name, payload := range map[string]any{"text": strings.Repeat("é", pageSize), "list": make([]int, pageSize), "object": wide} {
 		event := map[string]any{"topic": "built", "payload": payload}
 		pages := must(paginate(map[string]any{"events": []any{event}}))
-		last := must(encode(pages[len(pages)-1]))
+		last := must(jsonline.Marshal(pages[len(pages)-1]))
 		if len(last) > pageSize+len(`,"abridged":true`) || !strings.Contains(string(last), `"topic":"built"`) || !strings.Contains(string(last), `"abridged":true`) {
 			t.Errorf("%s: %d bytes: %.200s", name, len(last), last)
 		}

@@ -8,12 +8,14 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/text/jsonline"
 )
 
 const instructions = `ralph keeps a coding agent working on a spec in this project until the work is proved done. A run spends the user's money, may take hours, and goes on after this server has gone.
@@ -55,8 +57,8 @@ func (s *server) handler(t tool) sdk.ToolHandler {
 		if err != nil {
 			return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: t.explain(err)}}}, nil
 		}
-		raw, err := encode(page)
-		return &sdk.CallToolResult{StructuredContent: raw, Content: []sdk.Content{&sdk.TextContent{Text: string(raw)}}}, err
+		raw, err := jsonline.Marshal(page)
+		return &sdk.CallToolResult{StructuredContent: json.RawMessage(raw), Content: []sdk.Content{&sdk.TextContent{Text: string(raw)}}}, err
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/ralph/ralph/internal/text/jsonline"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -46,7 +47,7 @@ func define[Reply, Input any](name string, e effect, description string, do func
 		input: input,
 		do: func(ctx context.Context, args arguments) (any, error) {
 			var in Input
-			if err := json.Unmarshal(must(encode(args)), &in); err != nil {
+			if err := json.Unmarshal(must(jsonline.Marshal(args)), &in); err != nil {
 				return nil, fmt.Errorf("%s cannot take that: %w", name, err)
 			}
 			return do(ctx, in)
