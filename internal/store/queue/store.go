@@ -91,7 +91,7 @@ func (s Store) read() (*Queue, []byte, error) {
 	} else if err != nil {
 		return nil, nil, err
 	}
-	err = json.Unmarshal(raw, q)
+	err = json.Unmarshal([]byte(files.Decode(raw)), q) // a person may have mended it
 	switch {
 	case q.Format > Format:
 		return nil, nil, fmt.Errorf("the queue in %s has format %d, and this ralph reads up to %d; use a newer ralph", s, q.Format, Format)

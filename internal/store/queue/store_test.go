@@ -32,6 +32,14 @@ func TestAStoredQueueOpensWhole(t *testing.T) {
 	}
 }
 
+func TestAQueueMendedOnWindowsIsRead(t *testing.T) {
+	store := queue.Store(t.TempDir())
+	testkit.Write(t, filepath.Join(string(store), "queue.json"), "\ufeff{\"entries\": [{\"id\": \"café\"}]}\r\n", 0o600)
+	if q := testkit.Must(store.Read()); q.Entry("café") == nil {
+		t.Errorf("got %+v", q)
+	}
+}
+
 func TestAQueueThatCannotBeReadIsLeftAlone(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"format": 2, "entries": {}}`: "use a newer ralph",
