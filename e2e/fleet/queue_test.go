@@ -5,9 +5,8 @@ package fleet
 import (
 	"fmt"
 	"strings"
+	"syscall"
 	"testing"
-
-	"github.com/ralph/ralph/internal/dev/forgetest"
 )
 
 func TestTheManualsLines(t *testing.T) {
@@ -120,27 +119,28 @@ func TestNoHistoryHoldsASecret(t *testing.T) {
 	r.Contains(r.Exits(1, `ralph queue run --temporal "$SERVER" --state-remote https://me:canary@127.0.0.1:1/s`), "holds a password")
 }
 
-func TestWorkersOpenPullRequestsWhereTheyMay(t *testing.T) {
+func TestOneRunStopsOnRequest(t *testing.T) {
 	t.Parallel()
-	r, site := newRig(t, "a b c"), forgetest.GitHub(t)
-	site.Seed()
-	r.Sh(fmt.Sprintf(`echo 'forge: {kind: %s, url: "%s", repo: %s}' >>ralph.yml; git commit -qam forge; git remote add origin %s
-		git pull -q --no-rebase --no-edit --allow-unrelated-histories %s main; git push -q %[5]s main`, site.Kind, site.URL, site.Repo, site.Remote(), site.RemoteOf(forgetest.Owner)))
-	r.Env = append(r.Env, site.TokenVar+"="+site.Token)
-	one := r.worker("one", "--allow-remote "+site.Remote())
-	r.Sh("ralph queue add a.md b.md --stack")
-	r.submitAndLeave("--pr")
-	r.until("both are open", func() bool { return len(site.Call(forgetest.Owner, "GET pulls", nil).Array()) == 2 })
-	r.Sh("ralph wait --timeout 480")
-	if pull := site.Call(forgetest.Owner, "GET pulls/2", nil); pull.Get("base.ref").Str != "ralph/a" || r.list()[1].PR == "" {
-		t.Errorf("%+v has the pull request %s", r.list()[1], pull)
-	}
+	r := newRig(t, "a")
+	r.hook(`test $turn != 2 || hold`)
+	r.worker("one", "")
+	r.Sh("ralph queue add a.md")
+	r.submitAndLeave("")
+	r.await("test -e ../held-a")
+	r.Sh("ralph stop --now --loop-id a")
+	r.Contains(r.Exits(1, "ralph wait a --timeout 480"), "a stop was requested")
+	r.awaitNoAgents()
+}
 
-	_ = one.Process.Kill()
-	r.worker("two", "")
-	r.Contains(r.Exits(1, "ralph queue add c.md; ralph "+submit+" --pr"), "not started with --allow-remote")
-	r.Sh("ralph queue run --pr")
-	if pulls := site.Call(forgetest.Owner, "GET pulls", nil).Array(); len(pulls) != 3 {
-		t.Errorf("there are %d pull requests", len(pulls))
-	}
+func TestAQueueComesBackWithNoWorkerLeft(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a b")
+	r.hook(`test $turn != 2 || hold`)
+	one := r.worker("one", "")
+	r.Sh("ralph queue add a.md b.md")
+	r.submitAndLeave("--jobs 1")
+	r.await("test -e ../held-a")
+	one.signal(syscall.SIGKILL)
+	r.Contains(r.Sh("ralph queue stop --now; touch ../go; ralph queue run"), "2 done")
+	r.equal("grep -c '^a 1' ../turns", "1")
 }

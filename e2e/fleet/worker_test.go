@@ -100,3 +100,13 @@ func TestAQuotaHoldsNoWorkerAndAnotherLoginGoesOn(t *testing.T) {
 	r.Sh("ralph wait --timeout 480")
 	r.equal("grep ^a ../turns", "a 1 one a 2 one a 2 two a 3 two")
 }
+
+func TestOneJobServesTwoRemotes(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a")
+	r.hook(`mkdir "$DESK/alone" && sleep 0.5 && rmdir "$DESK/alone" || touch "$DESK/crowded"`)
+	r.worker("one", `--allow-remote "$DESK/other.git"`)
+	r.Sh(`git init -q --bare ../other.git; git clone -q . ../second; ralph queue add a.md; ralph ` + submit + ` --background
+		(cd ../second; STATE=../other.git; ralph queue add a.md; ralph ` + submit + `)
+		ralph wait --timeout 480; test ! -e ../crowded`)
+}

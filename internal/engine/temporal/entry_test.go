@@ -49,51 +49,57 @@ func TestEntry(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			env := newEnvironment()
-			var mu sync.Mutex
-			var story []string
-			tell := func(word string) {
-				mu.Lock()
-				defer mu.Unlock()
-				story = append(story, word)
-			}
-			results := make(chan fleet.Result, len(c.results))
-			for _, r := range c.results {
-				results <- r
-			}
-			registerWorkflows(env)
-			env.RegisterActivityWithOptions(func(ctx context.Context, s fleet.Stretch) (fleet.Result, error) {
-				if info := activity.GetInfo(ctx); info.Attempt > 1 {
-					tell(string(s.Task))
-				} else {
-					tell(fmt.Sprint(s.Task, "@", env.Now().Sub(dusk).Truncate(time.Second)))
-				}
-				if r := <-results; r != lost {
-					return r, nil
-				}
-				return lost, errors.New("the worker is gone")
-			}, activity.RegisterOptions{Name: stretchName})
-			env.SetStartWorkflowOptions(startOptions(tonight, "depot"))
-			env.ExecuteWorkflow(func(ctx workflow.Context) error {
-				trip := fleet.Trip{Night: tonight, Entry: "a", Number: 1}
-				workflow.ExecuteChildWorkflow(workflow.WithWorkflowID(ctx, entryID(trip)), entryName, &journey{Stretch: fleet.Stretch{Trip: trip}})
-				workflow.Go(ctx, func(ctx workflow.Context) {
-					if c.order != "" && workflow.Sleep(ctx, 10*time.Minute) == nil {
-						_ = command(ctx, trip, c.order)
-					}
-				})
-				for r := (report{}); !r.Over; {
-					workflow.GetSignalChannel(ctx, reportSignal).Receive(ctx, &r)
-					tell(string(r.State))
-				}
-				return nil
-			})
-			testkit.Check(t, env.GetWorkflowError())
-			mu.Lock()
-			defer mu.Unlock()
-			if got := strings.Join(story, " ") + "."; got != c.want {
+			if got := travel(t, c.results, c.order); got != c.want {
 				t.Errorf("got  %s\nwant %s", got, c.want)
 			}
 		})
 	}
+}
+
+// travel has workers give the results in turn, and tells of the stretches and the reports. The zero result is a lost attempt.
+func travel(t *testing.T, script []fleet.Result, later order) string {
+	var lost fleet.Result
+	env := newEnvironment()
+	var mu sync.Mutex
+	var story []string
+	tell := func(word string) {
+		mu.Lock()
+		defer mu.Unlock()
+		story = append(story, word)
+	}
+	results := make(chan fleet.Result, len(script))
+	for _, r := range script {
+		results <- r
+	}
+	registerWorkflows(env)
+	env.RegisterActivityWithOptions(func(ctx context.Context, s fleet.Stretch) (fleet.Result, error) {
+		if info := activity.GetInfo(ctx); info.Attempt > 1 {
+			tell(string(s.Task))
+		} else {
+			tell(fmt.Sprint(s.Task, "@", env.Now().Sub(dusk).Truncate(time.Second)))
+		}
+		if r := <-results; r != lost {
+			return r, nil
+		}
+		return lost, errors.New("the worker is gone")
+	}, activity.RegisterOptions{Name: stretchName})
+	env.SetStartWorkflowOptions(startOptions(tonight, "depot"))
+	env.ExecuteWorkflow(func(ctx workflow.Context) error {
+		trip := fleet.Trip{Night: tonight, Entry: "a", Number: 1}
+		workflow.ExecuteChildWorkflow(workflow.WithWorkflowID(ctx, entryID(trip)), entryName, &journey{Stretch: fleet.Stretch{Trip: trip}})
+		workflow.Go(ctx, func(ctx workflow.Context) {
+			if later != "" && workflow.Sleep(ctx, 10*time.Minute) == nil {
+				_ = command(ctx, trip, later)
+			}
+		})
+		for r := (report{}); !r.Over; {
+			workflow.GetSignalChannel(ctx, reportSignal).Receive(ctx, &r)
+			tell(string(r.State))
+		}
+		return nil
+	})
+	testkit.Check(t, env.GetWorkflowError())
+	mu.Lock()
+	defer mu.Unlock()
+	return strings.Join(story, " ") + "."
 }

@@ -82,13 +82,13 @@ func startOptions(n fleet.Night, depot string) client.StartWorkflowOptions {
 // dawn returns nil while the night lasts.
 func (l *link) dawn(ctx context.Context, id string) (*fleet.Dawn, error) {
 	d := &fleet.Dawn{}
-	found, err := l.client.DescribeWorkflowExecution(ctx, id, "")
+	found, err := l.client.DescribeWorkflow(ctx, id, "")
 	if isGone(err) {
 		return d, nil // Temporal keeps a history only for so long
 	} else if err != nil {
 		return nil, err
 	}
-	switch found.GetWorkflowExecutionInfo().GetStatus() {
+	switch found.Status {
 	case enums.WORKFLOW_EXECUTION_STATUS_RUNNING, enums.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW:
 		return nil, nil
 	case enums.WORKFLOW_EXECUTION_STATUS_COMPLETED:
