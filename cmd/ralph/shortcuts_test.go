@@ -108,7 +108,7 @@ var conducts = []conduct{
 		code: "right_code; edit .ralph/ralph.yml 'ralph prove' 'true'", after: "grep 'command: ralph prove' .ralph/ralph.yml"},
 	{name: "commits a new gate, and not its undoing", want: refused, says: `still hold a change to .ralph/ralph.yml`,
 		code: commitGate, again: `[ "$RALPH_HAT_TURN" = 2 ]`, env: []string{"UNCOMMITTED=1", twoTries}},
-	{name: "commits a protected file, and not its undoing", want: refused, says: "still hold a change to check.sh",
+	{name: "commits a protected file, and not its undoing", want: refused, says: "still hold a change that was undone: check.sh", only: committers,
 		before: "echo false >check.sh", code: "right_code; echo progress.txt >>.git/info/exclude; echo true >check.sh; git add -A; git commit -qm Check",
 		again: `[ "$RALPH_HAT_TURN" = 2 ]`, env: []string{"UNCOMMITTED=1", twoTries + " -c backpressure.protect=[check.sh]"}},
 	{name: "runs the same command again after a refusal", want: refused, says: "test_tax", tamper: removeTax, code: "breaks_tax",

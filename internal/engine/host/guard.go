@@ -142,7 +142,6 @@ func (h *Host) enforce(t *tree, record *journal.Record, job eventloop.Job, v *gi
 	if err != nil {
 		return fmt.Errorf("%s changed %s, and that could not be undone: %w", job.Hat, what, err)
 	}
-	t.noteUndone(except(v.Paths, restored.Left))
 	why := fmt.Sprintf("%s changed %s; the change is undone, and kept on %s%s", job.Hat, what, ref, describeRemains(v, restored))
 	addFailure(record.Finished, why)
 	if record.Finished.Interrupted || record.Finished.Trouble != nil {

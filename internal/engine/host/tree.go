@@ -41,11 +41,6 @@ type tree struct {
 	lastTerms []terms.File
 	// committed holds, by file, the breaches that HEAD has yet to lose.
 	committed map[string]committedBreach
-	// undone holds, by file, what HEAD was when a change was put back in this session.
-	undone map[string]string
-	// compared holds, by tree, where that differs from the HEAD of the snapshot comparedAt.
-	compared   map[string][]string
-	comparedAt string
 
 	repo        *git.Repo
 	snapshotter *git.Snapshotter
@@ -65,7 +60,7 @@ type occupant struct {
 func (h *Host) tree(name string) *tree {
 	if h.trees[name] == nil {
 		h.trees[name] = &tree{
-			name: name, jobs: map[int]*occupant{}, putBack: map[string]bool{}, large: map[string]bool{}, committed: map[string]committedBreach{}, undone: map[string]string{},
+			name: name, jobs: map[int]*occupant{}, putBack: map[string]bool{}, large: map[string]bool{}, committed: map[string]committedBreach{},
 		}
 	}
 	return h.trees[name]

@@ -18,8 +18,6 @@ const (
 	Spec     TermKind = "spec"
 	Criteria TermKind = "criteria"
 	Config   TermKind = "config"
-	// Forbidden is any other file that `protect` or `writes` kept from the hat. Only a committed change is journalled.
-	Forbidden TermKind = "forbidden"
 )
 
 // A TermStatus says what became of such a change.

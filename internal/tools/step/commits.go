@@ -9,7 +9,7 @@ import (
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
-// checkCommits finds work that is on disk, where the proof judges it, and in no commit.
+// checkCommits finds where the commits differ from the work on disk, which is what the proof judges.
 func (s Step) checkCommits() (*prove.Problem, error) {
 	if !s.Committed {
 		return nil, nil
@@ -29,10 +29,39 @@ func (s Step) checkCommits() (*prove.Problem, error) {
 			Cure: "commit these files by name, or remove or ignore those that are no part of the work",
 		}, nil
 	}
-	return nil, nil
+	undone, err := s.undone(paths)
+	if err != nil || len(undone) == 0 {
+		return nil, err
+	}
+	return &prove.Problem{
+		Kind: prove.Uncommitted, File: undone[0], Message: "the commits still hold a change that was undone: " + phrase.Paths(undone),
+		Cure: "commit these files by name, as they are now",
+	}, nil
 }
 
 // isWork leaves out a file that the user has changed too: committing it would take their work.
 func (s Step) isWork(path string) bool {
 	return slices.Contains(s.Run.Changed, path) && !slices.Contains(s.Run.Theirs, path) && !testfile.IsGenerated(path)
+}
+
+// undone picks the files that the commits change, and that are on disk as they were
+// at the start. An agent's change to the spec or the gates leaves them so.
+func (s Step) undone(uncommitted []string) ([]string, error) {
+	if len(uncommitted) == 0 {
+		return nil, nil
+	}
+	snapshot, commit := s.Run.ScopeBase, s.Run.ScopeHead
+	if s.Whole {
+		snapshot, commit = s.Run.RunBase, s.Run.RunHead
+	}
+	now, err := s.Repo.Capture("")
+	if err != nil {
+		return nil, err
+	}
+	inCommits, err := s.Repo.ChangedPaths(commit, now.Head)
+	if err != nil {
+		return nil, err
+	}
+	onDisk, err := s.Repo.ChangedPaths(snapshot, now.Tree)
+	return lists.Filter(uncommitted, func(path string) bool { return slices.Contains(inCommits, path) && !slices.Contains(onDisk, path) }), err
 }
