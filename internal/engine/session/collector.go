@@ -5,9 +5,9 @@ import (
 	"runtime/debug"
 )
 
-// collectLessOften halves the work of the garbage collector, unless the user has
-// tuned it. A run keeps only a few megabytes, and all that its agents print passes
-// through them, so at Go's default a fifth of a loud turn goes on collecting.
+// collectLessOften trades some memory for half of the garbage collector's work,
+// unless the user has tuned it. All that agents print passes through a small
+// heap, so at Go's default a fifth of a loud turn goes on collecting.
 func collectLessOften() {
 	const percent = 200
 	if os.Getenv("GOGC") == "" {
