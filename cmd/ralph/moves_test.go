@@ -133,7 +133,8 @@ func (j *journey) outcome() (parts []string) {
 	}
 	parts = append(parts, lastReport.ReplaceAllString(j.Sh("ralph report"), ""), j.Sh(`
 		git branch --show-current; git log --format=%s --name-status; git status --short
-		find . -name .git -prune -o -name .ralph -prune -o -type f -print | sort; cat *.go local.env`))
+		find . -name .git -prune -o -name .ralph -prune -o -type f -print | sort; cat *.go local.env
+		grep -rl --exclude-dir=.git --exclude-dir=.ralph DB_PASSWORD .; ralph loops diff --stat $(ls .git/ralph/runs) | cut -d "|" -f 1`))
 	for i, part := range parts {
 		parts[i] = hashes.ReplaceAllString(steady(strings.ReplaceAll(part, j.Home, "$HOME")), "…")
 	}

@@ -75,7 +75,11 @@ func (r Run) DiffStat() (string, error) {
 }
 
 func (r Run) snapshots() (first, last string, err error) {
+	changed := map[string]bool{}
 	_, err = r.load(func(step journal.Step) {
+		for _, path := range step.ChangedPaths() {
+			changed[path] = true
+		}
 		if step.Tree != nil && step.Tree.Worktree == "" {
 			last = step.Tree.Commit
 			first = cmp.Or(first, last)
@@ -83,6 +87,14 @@ func (r Run) snapshots() (first, last string, err error) {
 	})
 	if err == nil && (first == "" || r.Workspace.Repo == nil) {
 		err = errors.New("the run has no snapshots to compare, because it worked outside git")
+	}
+	if _, moved := r.Moved(); !moved || err != nil {
+		return first, last, err
+	}
+	// The first snapshot was another clone's, and lacks this one's own files.
+	own, err := r.Workspace.Repo.OverlayOf(last, func(path string) bool { return !changed[path] })
+	if err == nil {
+		first, err = r.Workspace.Repo.Overlaid(first, own)
 	}
 	return first, last, err
 }

@@ -1,12 +1,66 @@
 package host
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
 )
+
+// An arrival is what it takes to compare this clone's files with snapshots from another.
+type arrival struct {
+	// changed holds every path that a job has changed.
+	changed map[string]bool
+	// overlays is by the snapshot in which the user last left their files, and bases by that and a base.
+	overlays map[string]git.Overlay
+	bases    map[[2]string]string
+}
+
+func arrivalOf(run workspace.Run) *arrival {
+	if _, moved := run.Moved(); !moved {
+		return nil
+	}
+	return &arrival{changed: map[string]bool{}, overlays: map[string]git.Overlay{}, bases: map[[2]string]string{}}
+}
+
+func (a *arrival) observe(step journal.Step) {
+	if a == nil {
+		return
+	}
+	for _, path := range step.ChangedPaths() {
+		if !a.changed[path] {
+			a.changed[path] = true
+			clear(a.overlays)
+		}
+	}
+}
+
+// naturalise gives a context's bases this clone's own files, which would otherwise seem to be
+// the run's work. If the snapshots cannot be read, the helper that needs them will say so.
+func (h *Host) naturalise(c job.Context, t *tree) job.Context {
+	a, repo, own := h.arrival, h.workspace.Repo, cmp.Or(t.own, c.ScopeBase)
+	if a == nil || own == "" {
+		return c
+	}
+	overlay, known := a.overlays[own]
+	if !known {
+		overlay, _ = repo.OverlayOf(own, func(path string) bool { return !a.changed[path] })
+		a.overlays[own] = overlay
+	}
+	for _, base := range []*string{&c.RunBase, &c.ScopeBase} {
+		key := [2]string{own, *base}
+		if a.bases[key] == "" {
+			a.bases[key], _ = repo.Overlaid(*base, overlay)
+		}
+		*base = cmp.Or(a.bases[key], *base)
+	}
+	c.Native = overlay.Paths
+	return c
+}
 
 // SurveyArrival records the trees of a run that has come from another clone, so
 // that no job is blamed for what differs here. An ordinary resume surveys only

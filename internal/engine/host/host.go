@@ -72,8 +72,8 @@ type Host struct {
 	edits     map[string]bool
 	// payingExtra is set once the user has been told that turns are billed as extra usage.
 	payingExtra bool
-	// moved says that the run has come from another clone.
-	moved bool
+	// arrival is nil unless the run has come from another clone.
+	arrival *arrival
 }
 
 type hatItem struct{ hat, item string }
@@ -81,9 +81,8 @@ type hatItem struct{ hat, item string }
 // New returns the host of a run, whose steps the player takes.
 func New(w *workspace.Workspace, run workspace.Run, player *journal.Player, activity func(eventloop.StartTurn, stream.Record)) *Host {
 	origin := &scopeFacts{}
-	_, moved := run.Moved()
 	return &Host{
-		moved:      moved,
+		arrival:    arrivalOf(run),
 		workspace:  w,
 		run:        run,
 		player:     player,

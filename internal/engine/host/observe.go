@@ -57,6 +57,7 @@ func (h *Host) Observe(step journal.Step) {
 	if step.Base != "" && step.Base != h.origin.head {
 		h.origin = &scopeFacts{base: step.Base, head: step.Base}
 	}
+	h.arrival.observe(step)
 	maps.Copy(h.notes.hashes, step.Notes)
 	for _, effect := range step.Effects {
 		h.observeEffect(effect)
@@ -138,11 +139,11 @@ func (s *scopeFacts) add(paths []string) {
 
 func (h *Host) context(j eventloop.Job) job.Context {
 	s := h.scopes[j.Scope]
-	return job.Context{
+	return h.naturalise(job.Context{
 		RunID: h.run.ID, RunDir: h.run.Dir, Job: j.ID, Scope: j.Scope, Item: j.Item,
 		RunBase: h.origin.base, RunHead: h.origin.head, ScopeBase: s.base, ScopeHead: s.head,
 		Repeats: s.tries.earlier(), Meanwhile: s.meanwhile,
 		Changed: slices.Sorted(maps.Keys(s.changed)), Theirs: h.tree(j.Worktree).theirs,
-		Rules: job.RulesOf(h.workflow()), Moved: h.moved,
-	}
+		Rules: job.RulesOf(h.workflow()),
+	}, h.tree(j.Worktree))
 }

@@ -56,13 +56,15 @@ type Context struct {
 
 	// Rules are from the run's own workflow, which no agent can edit.
 	Rules Rules `json:"rules,omitzero"`
-	// Moved says that the run has come from another clone.
-	Moved bool `json:"moved,omitempty"`
+	// Native lists, in order, this clone's own files in a run that has come from another.
+	// RunBase and ScopeBase have been given them, but other trees from there lack them.
+	Native charset.Names `json:"native,omitempty"`
 }
 
-// LeftOut reports a file of the user's that the run's earlier trees lack only because it has moved.
-func (c Context) LeftOut(path string) bool {
-	return c.Moved && slices.Contains(c.Theirs, path) && !slices.Contains(c.Changed, path)
+// IsNative reports a path that is in Native.
+func (c Context) IsNative(path string) bool {
+	_, found := slices.BinarySearch(c.Native, path)
+	return found
 }
 
 // Capture takes a snapshot that later jobs can rely on, since a ref of the run keeps it.

@@ -17,7 +17,7 @@ func (p Prover) files(from, to string) ([]string, error) {
 	paths, err := p.Repo.ChangedPaths(from, to)
 	var files []string
 	for _, path := range paths {
-		if file, inside := strings.CutPrefix(path, p.Repo.Prefix); inside && !testfile.IsGenerated(file) && !p.Run.LeftOut(path) {
+		if file, inside := strings.CutPrefix(path, p.Repo.Prefix); inside && !testfile.IsGenerated(file) && !p.Run.IsNative(path) {
 			files = append(files, file)
 		}
 	}
@@ -26,11 +26,11 @@ func (p Prover) files(from, to string) ([]string, error) {
 
 // isAsAt reports that the files are those of an earlier proof's tree.
 func (a *attempt) isAsAt(tree string) bool {
-	if tree == a.tree || tree == "" || len(a.Run.Theirs) == 0 {
+	if tree == a.tree || tree == "" || len(a.Run.Native) == 0 {
 		return tree == a.tree
 	}
 	paths, err := a.Repo.ChangedPaths(tree, a.tree)
-	return err == nil && !slices.ContainsFunc(paths, func(path string) bool { return !a.Run.LeftOut(path) })
+	return err == nil && !slices.ContainsFunc(paths, func(path string) bool { return !a.Run.IsNative(path) })
 }
 
 // earlier and current return a file's text, which is empty if there is no file.

@@ -96,7 +96,7 @@ esac`)
 	b.Contains(b.Sh("ralph status; ralph events; ralph logs 2 --prompt; ralph tools task list"), "max_iterations", "Build a shop", "Sand it")
 	goOn(b, "3")
 	b.Contains(b.Sh("cat ~/prompt"), "Paint it red", "Use oak", "Use glue", "turn 2")
-	b.Sh(export)
+	equal(b, "ralph loops diff $(ls .git/ralph/runs) | sed -n 's|^diff.* b/||p'; "+export+" >/dev/null", "README.md\ncode.txt\nwork.txt")
 
 	a.Sh("echo more >>a.txt; " + imports)
 	equal(a, "git status --short; cat work.txt ignored/plan.md a.txt", "D README.md\n?? a.txt\n?? specs/\n?? work.txt\nturn 1\nturn 2\nturn 3\nplan 3\nmine\nmore")

@@ -64,3 +64,25 @@ func TestASecretInACommitStopsTheExport(t *testing.T) {
 	a.Contains(a.Exits(1, export), "commits hold a secret of yours, in .env,", "--include .env")
 	a.Sh("test ! -e ~/run.bundle; " + export + " --include .env")
 }
+
+const wholeDiff = `
+-- diff.yml --
+version: 1
+event_loop: {starting_event: start}
+hats:
+  each:
+    triggers: [start]
+    for_each: {items: '["one"]', key: item, start: item.start, ok: [diff.made], done: all.done}
+  builder: {triggers: [item.start], publishes: [built], default_publishes: built, instructions: Build.}
+  differ: {triggers: [built], run: {command: [ralph, tools, diff, --since=run, -o, ignored/diff], ok: diff.made}}
+  finish: {triggers: [all.done], run: {command: "true", ok: LOOP_COMPLETE}}
+`
+
+func TestAClonesOwnFilesAreNoPartOfTheWork(t *testing.T) {
+	a := newProject(t, wholeDiff)
+	a.Exits(2, "ralph run -H diff.yml -p Build --step")
+	a.Sh(export)
+	b := cloneOf(a, "b")
+	b.Sh("echo mine >mine.txt; echo edit >>README.md; " + imports + "; ralph run --continue")
+	equal(b, "grep '^+++' ignored/diff", "+++ b/work.txt")
+}
