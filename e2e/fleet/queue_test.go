@@ -132,7 +132,7 @@ func TestOneRunStopsOnRequest(t *testing.T) {
 	r.awaitNoAgents()
 }
 
-func TestAQueueComesBackWithNoWorkerLeft(t *testing.T) {
+func TestAQueueComesBackWithNoWorkerAndNoServerLeft(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "a b")
 	r.hook(`test $turn != 2 || hold`)
@@ -141,6 +141,15 @@ func TestAQueueComesBackWithNoWorkerLeft(t *testing.T) {
 	r.submitAndLeave("--jobs 1")
 	r.await("test -e ../held-a")
 	one.signal(syscall.SIGKILL)
+	r.server.Kill()
 	r.Contains(r.Sh("ralph queue stop --now; touch ../go; ralph queue run"), "2 done")
 	r.equal("grep -c '^a 1' ../turns", "1")
+}
+
+func TestARefusedSubmissionLeavesTheQueueAtHome(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a")
+	r.Sh(`printf '#!/bin/sh\necho read-only; exit 1\n' >"$STATE/hooks/pre-receive"; chmod +x "$STATE/hooks/pre-receive"; ralph queue add a.md`)
+	r.Contains(r.Exits(1, "ralph "+submit), "read-only")
+	r.Contains(r.Sh("ralph queue run"), "1 done")
 }

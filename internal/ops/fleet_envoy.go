@@ -91,7 +91,7 @@ func (v *envoy) sync(ctx context.Context) error {
 		d := v.depot(q.Fleet)
 		tips, err := d.FetchAll(ctx)
 		if err != nil {
-			return cmp.Or(silence, err, v.tellStop(ctx, q))
+			return cmp.Or(silence, err, v.tellStop(ctx))
 		}
 		unread := v.mirrorAll(ctx, d, q, tips, news.Dawn != nil)
 		switch {
@@ -100,18 +100,12 @@ func (v *envoy) sync(ctx context.Context) error {
 		case news.Dawn != nil, silence != nil:
 			return errors.Join(silence, unread)
 		}
-		return errors.Join(unread, v.tellStop(ctx, q), v.sendOff(ctx, d, tips), v.postAll(ctx, d, tips), v.tellRoster(ctx))
+		unsent := v.sendOff(ctx, d, tips)
+		if unsent != nil && q.Fleet.Told == "" {
+			return unsent
+		}
+		return errors.Join(unread, unsent, v.postAll(ctx, d, tips), v.tellRoster(ctx), v.tellStop(ctx))
 	})
-}
-
-func (v *envoy) tellStop(ctx context.Context, q *stored.Queue) error {
-	if q.Stop == "" || q.Stop == q.Fleet.Stop || q.Fleet.Told == "" {
-		return nil
-	}
-	if _, err := v.call(ctx, q.Fleet, fleet.Call{Stop: q.Stop}); err != nil {
-		return err
-	}
-	return v.editFleet(func(f *stored.Fleet) { f.Stop = q.Stop })
 }
 
 func (v *envoy) tellRoster(ctx context.Context) error {
@@ -165,39 +159,4 @@ func (v *envoy) endNight(dawn fleet.Dawn) error {
 		}
 		return nil
 	})
-}
-
-// passOnStop waits for the end if the stop is for now.
-func (v *envoy) passOnStop(ctx context.Context, now bool) error {
-	for began := time.Now(); v.sent(); pause(ctx, syncInterval) {
-		if err := cmp.Or(v.sync(ctx), ctx.Err()); err != nil || !now {
-			return err
-		}
-		q, err := v.store.Read()
-		if err != nil || !q.Abroad() {
-			return err
-		}
-		if err := v.abortAfter(ctx, q.Fleet, began); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// abortAfter ends a night that should have ended by itself some time ago. Without a worker, none can.
-func (v *envoy) abortAfter(ctx context.Context, f *stored.Fleet, due time.Time) (err error) {
-	const patience = 30 * time.Second
-	if time.Since(due) > patience {
-		_, err = v.call(ctx, f, fleet.Call{Abort: true})
-	}
-	return err
-}
-
-const syncInterval = 500 * time.Millisecond
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,7 +53,9 @@ func (v *envoy) run(ctx context.Context, r QueueRequest, o QueueObserver, courie
 		case ctx.Err() != nil:
 			return QueueOutcome{Queue: queueOf(q, true), ExitCode: eventloop.Interrupted.ExitCode(), PR: r.PR, Abroad: true}, nil
 		case halt != nil && !slices.ContainsFunc(q.Entries, stored.Entry.AtWork):
-			warn(ctx, v.abortAfter(ctx, q.Fleet, heeded))
+			if time.Since(heeded) > stopPatience {
+				warn(ctx, v.takeBack(ctx, halt))
+			}
 		case halt == nil && !r.Watch && !r.Wait && queue.Idle(q.Entries):
 			return QueueOutcome{Queue: queueOf(q, false), ExitCode: queue.Outcome(queue.Standing(q.Entries), nil).ExitCode(), PR: r.PR, Abroad: true}, nil
 		default:
@@ -103,7 +106,14 @@ func (v *envoy) submit(ctx context.Context, r QueueRequest) (*stored.Queue, erro
 	if q, err = readQueue(v.checkout); err != nil {
 		return nil, err
 	}
-	return q, v.sync(ctx)
+	if err := v.sync(ctx); err != nil {
+		return nil, errors.Join(err, v.store.Update(func(q *stored.Queue) error {
+			// A night that nothing has reached never was.
+			q.Fleet.Open = q.Fleet.Open && (q.Fleet.Told != "" || slices.ContainsFunc(q.Entries, func(e stored.Entry) bool { return e.Away != nil }))
+			return nil
+		}))
+	}
+	return q, nil
 }
 
 // beginNight stores where the queue goes, and on what terms. Under a night that is open, only those change.
@@ -124,76 +134,4 @@ func (v *envoy) beginNight(ctx context.Context, f stored.Fleet) error {
 			return nil
 		})
 	})
-}
-
-// warner tells of trouble once, until it has passed.
-func (v *envoy) warner() func(context.Context, error) {
-	troubled := false
-	return func(ctx context.Context, err error) {
-		if err != nil && !troubled && ctx.Err() == nil {
-			v.notice("", "out of touch with the workers, so what is shown may be old, and what is sent waits here: "+err.Error())
-		}
-		troubled = err != nil
-	}
-}
-
-// beside does something on another goroutine, until stop ends its context.
-func beside(ctx context.Context, do func(context.Context)) (stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	var doing sync.WaitGroup
-	doing.Go(func() { do(ctx) })
-	return func() {
-		cancel()
-		doing.Wait()
-	}
-}
-
-// KeepInTouch lets the caller's operations see and steer the entries that workers
-// have, until part is called. For a queue that has had none it does nothing.
-func (c Caller) KeepInTouch(ctx context.Context, warning func(string)) (part func()) {
-	const patience, interval = 30 * time.Second, 2 * time.Second
-	if c.Job.Run != "" || c.IsAgent() {
-		return func() {}
-	}
-	checkout, err := c.checkout()
-	if err != nil {
-		return func() {}
-	}
-	v := c.envoy(checkout, func(_, text string) { warning(text) })
-	warn := v.warner()
-	briefly := func(ctx context.Context) {
-		limited, cancel := context.WithTimeout(ctx, patience)
-		defer cancel()
-		warn(ctx, v.sync(limited))
-	}
-	briefly(ctx)
-	stop := beside(ctx, func(ctx context.Context) {
-		for pause(ctx, interval); ctx.Err() == nil; pause(ctx, interval) {
-			warn(ctx, v.sync(ctx))
-		}
-	})
-	return func() {
-		defer v.close()
-		if stop(); v.hasNews() {
-			briefly(context.WithoutCancel(ctx))
-		}
-	}
-}
-
-// hasNews reports that something has happened here which the workers must be told.
-func (v *envoy) hasNews() bool {
-	if !v.sent() {
-		return false
-	}
-	q, err := readQueue(v.checkout)
-	if err != nil || !q.Abroad() {
-		return false
-	}
-	_, digest := rosterOf(q)
-	for _, e := range q.Entries {
-		if _, news := v.mailOf(e); news || mayLeave(e) {
-			return true
-		}
-	}
-	return digest != q.Fleet.Told
 }

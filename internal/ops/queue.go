@@ -182,7 +182,9 @@ func (c Caller) StopQueue(ctx context.Context, now bool) error {
 	}
 	envoy := c.envoy(checkout, func(string, string) {})
 	defer envoy.close()
-	if err := envoy.passOnStop(ctx, now); err != nil || !now {
+	if !now {
+		return envoy.sync(ctx)
+	} else if err := envoy.awaitDawn(ctx); err != nil {
 		return err
 	}
 	return await(ctx, func() bool { return !store.Driver().Taken() })

@@ -38,7 +38,7 @@ func (c Caller) RemoveEntries(ctx context.Context, names []string) (all []Remove
 	envoy := c.envoy(checkout, func(string, string) {})
 	defer envoy.close()
 	for _, id := range ids {
-		removed, failure := envoy.recall(ctx, *q.Entry(id), func() (Removed, error) { return removeEntry(ctx, checkout, id) })
+		removed, failure := envoy.recall(ctx, id, func() (Removed, error) { return removeEntry(ctx, checkout, id) })
 		if err = errors.Join(err, failure); removed.ID != "" {
 			all = append(all, removed)
 		}

@@ -87,7 +87,7 @@ func (s *stretch) step(step journal.Step) {
 	status := s.session.opened.Player.Loop.Status()
 	switch wait := status.Wait; {
 	case s.ctx.Err() != nil, status.Ending != nil, status.Stopping: // the end of the stretch is published
-	case wait != nil && wait.Trouble != nil && len(status.Running) == 0:
+	case wait != nil && wait.Trouble != nil && len(status.Running) == 0 && worthLeaving(wait.Trouble):
 		s.trouble, s.resting = wait.Trouble, s.worker.entry.Reason
 		s.yield()
 	case step.Finished != nil, step.Started != nil, step.Resumed != nil, step.Message != "":
@@ -96,6 +96,13 @@ func (s *stretch) step(step journal.Step) {
 		}
 	}
 }
+
+func isQuota(t *eventloop.Trouble) bool {
+	return t.Class == string(stream.UsageLimit) || t.Class == eventloop.ClassReserve
+}
+
+// worthLeaving is false for a hiccup, which passes sooner than a copy is set up again.
+func worthLeaving(t *eventloop.Trouble) bool { return isQuota(t) || time.Until(t.Until) > time.Minute }
 
 // rest returns the wait for a provider that has ended the stretch, or nil. Under
 // --until, one that lasts beyond the night counts too, since another login may have quota left.
@@ -106,7 +113,7 @@ func (s *stretch) rest(e stored.Entry) *fleet.Rest {
 		return nil
 	case s.resting == "" && (queue.QuotaHalt(e) == nil || s.Terms.Until.IsZero()):
 		return nil
-	case t.Class == string(stream.UsageLimit) || t.Class == eventloop.ClassReserve:
+	case isQuota(t):
 		return &fleet.Rest{Login: s.Login, Until: t.Until}
 	}
 	return &fleet.Rest{Until: t.Until}

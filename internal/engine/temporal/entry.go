@@ -128,7 +128,9 @@ func (j *journey) rest(ctx workflow.Context, met *fleet.Rest) {
 	_, _ = workflow.AwaitWithTimeout(ctx, pause, func() bool { return j.nudged || j.ended }) // the next leg sees a cancellation
 	if j.nudged {
 		// The mail may be a retry or a stop, which any worker can take.
-		*rests = nil
+		for i := range *rests {
+			(*rests)[i].Until = now
+		}
 	}
 }
 
