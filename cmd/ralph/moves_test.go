@@ -27,7 +27,7 @@ func TestAStockRunEndsTheSameWhereverItIsMoved(t *testing.T) {
 	seed, _ := strconv.ParseUint(os.Getenv("RALPH_TEST_SEED"), 10, 64)
 	for _, name := range workflows.Names() {
 		t.Run(name, func(t *testing.T) {
-			if name != "revise" && name != "research" {
+			if name != "revise" {
 				testkit.Costly(t)
 			}
 			t.Parallel()

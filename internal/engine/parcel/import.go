@@ -29,7 +29,7 @@ func (p *Parcel) Import(ctx context.Context, w *workspace.Workspace) (Arrived, e
 	if u.story, err = p.replay(); err != nil {
 		return Arrived{}, err
 	}
-	if u.Already = u.crossed.Parcel == p.Commit && !u.crossed.Mirrored && files.Exists(u.run().Journal()); u.Already {
+	if u.Already = u.crossed.Parcel == p.Commit && !u.crossed.Mirrored && files.Exists(u.Run.Journal()); u.Already {
 		err := u.open()
 		return u.Arrived, err
 	}
@@ -63,7 +63,7 @@ func (u *unpacking) lock(ctx context.Context) (release func(), _ error) {
 // checkProject lets any run into a repository that has no commit.
 func (u *unpacking) checkProject() error {
 	head, err := u.checkout.Repo.Head()
-	if err != nil || head == "" || files.Exists(u.run().Journal()) {
+	if err != nil || head == "" || files.Exists(u.Run.Journal()) {
 		return err
 	}
 	if u.Trees[0].Head == "" {
@@ -78,14 +78,14 @@ func (u *unpacking) checkProject() error {
 
 // checkPast holds the run that is here to being an earlier state of the one that arrives.
 func (u *unpacking) checkPast() error {
-	if u.Parallel != nil && slices.ContainsFunc(u.state.Runs(), func(r workspace.Run) bool { return r != u.run() }) && !files.Exists(u.run().Journal()) {
+	if u.Parallel != nil && slices.ContainsFunc(u.state.Runs(), func(r workspace.Run) bool { return r != u.Run }) && !files.Exists(u.Run.Journal()) {
 		return fmt.Errorf("another run here has the name %s; import this one in another clone", u.Parallel.Name)
 	}
-	if unfinished := u.run().Rewinding(); unfinished != nil {
+	if unfinished := u.Run.Rewinding(); unfinished != nil {
 		return unfinished
 	}
 	past := newStory()
-	if _, err := past.Replay(u.run().Journal(), past.add); errors.Is(err, fs.ErrNotExist) || err == nil && past.Loop == nil {
+	if _, err := past.Replay(u.Run.Journal(), past.add); errors.Is(err, fs.ErrNotExist) || err == nil && past.Loop == nil {
 		return nil
 	} else if err != nil {
 		return err
@@ -129,7 +129,7 @@ func (u *unpacking) admit() error {
 func (u *unpacking) settle(ctx context.Context) (Arrived, error) {
 	for _, step := range []func() error{
 		u.setRefs, u.claim, u.addMemories, func() error { return u.placeTrees(ctx) }, func() error { return u.writeFolder(nil) },
-		u.open, u.announce, func() error { return u.noteCrossing(u.run(), u.repos, false) },
+		u.open, u.announce, func() error { return u.noteCrossing(u.Run, u.repos, false) },
 	} {
 		if err := step(); err != nil {
 			return Arrived{}, err
@@ -160,7 +160,7 @@ func (u *unpacking) comesWithTree(name string) bool {
 
 // announce writes what people and scripts read under .ralph/.
 func (u *unpacking) announce() error {
-	w, run := u.Workspace, u.run()
+	w, run := u.Workspace, u.Run
 	if u.Trees[0].gone() {
 		return nil
 	}
@@ -214,9 +214,9 @@ func (p *Parcel) TakeOver(ctx context.Context, w *workspace.Workspace) (Arrived,
 
 func (u *unpacking) clear() error {
 	repo := u.checkout.Repo
-	err := cmp.Or(u.dropWorktrees(nil), os.RemoveAll(u.run().RewindingDir()))
+	err := cmp.Or(u.dropWorktrees(nil), os.RemoveAll(u.Run.RewindingDir()))
 	for _, run := range u.state.Runs() {
-		if run != u.run() {
+		if run != u.Run {
 			err = cmp.Or(err, repo.DeleteRefs(run.Refs()), os.RemoveAll(run.Dir))
 		}
 	}
@@ -226,7 +226,7 @@ func (u *unpacking) clear() error {
 			err = repo.PointBranch(cmp.Or(t.Branch, t.Copy), t.Head)
 		}
 	}
-	return cmp.Or(err, repo.DeleteRefs(u.run().Refs()))
+	return cmp.Or(err, repo.DeleteRefs(u.Run.Refs()))
 }
 
 // Mirror gives a clone a parallel run's folder, refs and branch, to be read. It makes no
@@ -256,7 +256,7 @@ func (u *unpacking) mirror() error {
 	}
 	for _, step := range []func() error{
 		func() error { return u.repo.RefuseCheckedOut(t.Branch) }, func() error { return u.placeBranch(t) }, u.setRefs, u.claim,
-		func() error { return u.writeFolder(earlier) }, func() error { return u.noteCrossing(u.run(), nil, true) },
+		func() error { return u.writeFolder(earlier) }, func() error { return u.noteCrossing(u.Run, nil, true) },
 	} {
 		if err := step(); err != nil {
 			return err

@@ -60,20 +60,18 @@ func (p *Parcel) unpackIn(w *workspace.Workspace) (*unpacking, error) {
 		u.checkout = &workspace.Workspace{Root: root, Repo: &repo, State: filepath.Join(repo.GitDir, "ralph")}
 	}
 	top := u.checkout.Repo.Top
-	u.state, u.Arrived.Run = u.checkout, workspace.Run{ID: p.Run, Dir: filepath.Join(u.checkout.State, "runs", p.Run)}
+	u.state, u.Run = u.checkout, workspace.Run{ID: p.Run, Dir: filepath.Join(u.checkout.State, "runs", p.Run)}
 	if p.Parallel != nil {
-		u.state, u.Arrived.Run = u.checkout.ParallelRun(p.Parallel.Name, p.Run)
+		u.state, u.Run = u.checkout.ParallelRun(p.Parallel.Name, p.Run)
 		top = filepath.Join(copiesOf(top), p.Parallel.Name)
 	}
-	u.crossed = readCrossing(u.run())
-	p.places = placesOf(u.checkout.Repo, u.run(), top, u.checkout.Repo.Top)
+	u.crossed = readCrossing(u.Run)
+	p.places = placesOf(u.checkout.Repo, u.Run, top, u.checkout.Repo.Top)
 	for i, name := range p.Items {
-		p.places[itemToken(i)] = filepath.Join(p.places[token("copies")], u.run().ItemFolder(name))
+		p.places[itemToken(i)] = filepath.Join(p.places[token("copies")], u.Run.ItemFolder(name))
 	}
 	return u, nil
 }
-
-func (u *unpacking) run() workspace.Run { return u.Arrived.Run }
 
 // claim gives a parallel run its name here.
 func (u *unpacking) claim() (err error) {
@@ -88,8 +86,8 @@ func (u *unpacking) claim() (err error) {
 
 // setRefs keeps what they held here, which may have files that never travelled.
 func (u *unpacking) setRefs() error {
-	repo, folder := u.checkout.Repo, u.run().Refs()+"/"
-	own, err := repo.Refs(u.run().Refs())
+	repo, folder := u.checkout.Repo, u.Run.Refs()+"/"
+	own, err := repo.Refs(u.Run.Refs())
 	if err != nil {
 		return err
 	}
@@ -119,7 +117,7 @@ func (u *unpacking) setRefs() error {
 // writeFolder writes the run's files, but for those that an earlier parcel has brought just so.
 // The journal comes last, since until then there is no run here, or the one that was.
 func (u *unpacking) writeFolder(earlier map[string]git.Listed) error {
-	run := u.run()
+	run := u.Run
 	if err := errors.Join(os.MkdirAll(filepath.Dir(run.JobFile(0, "")), 0o700), run.SetPrefix(u.Prefix), u.dropStale()); err != nil {
 		return err
 	}
@@ -147,17 +145,17 @@ func (u *unpacking) writeFolder(earlier map[string]git.Listed) error {
 // dropStale removes what the run has done away with elsewhere, as a rewind does. Messages
 // that wait here stay: the journal knows those that it has taken.
 func (u *unpacking) dropStale() error {
-	return walkFiles(u.run().Dir, func(name string) error {
+	return walkFiles(u.Run.Dir, func(name string) error {
 		if _, stays := u.files[runDir+name]; stays || !travels(name) || strings.HasPrefix(name, "inbox/") {
 			return nil
 		}
-		return os.Remove(filepath.Join(u.run().Dir, name))
+		return os.Remove(filepath.Join(u.Run.Dir, name))
 	})
 }
 
 // writeJournal adds to the file where it can, since a reader may be following it.
 func (u *unpacking) writeJournal() error {
-	packed, err := u.Parcel.journal()
+	packed, err := u.journal()
 	if err != nil {
 		return err
 	}
@@ -168,12 +166,12 @@ func (u *unpacking) writeJournal() error {
 		}
 		lines = append(lines, line...)
 	}
-	old, _ := os.ReadFile(u.run().Journal())
+	old, _ := os.ReadFile(u.Run.Journal())
 	rest, grew := bytes.CutPrefix(lines, old)
 	if !grew || len(old) == 0 {
-		return files.Replace(u.run().Journal(), lines, 0o600)
+		return files.Replace(u.Run.Journal(), lines, 0o600)
 	}
-	file, err := os.OpenFile(u.run().Journal(), os.O_WRONLY|os.O_APPEND, 0)
+	file, err := os.OpenFile(u.Run.Journal(), os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}

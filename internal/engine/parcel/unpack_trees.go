@@ -171,13 +171,13 @@ func (u *unpacking) placeBranch(t Tree) error {
 
 // dropWorktrees removes those of the run that it no longer has, and keeps their files on a ref.
 func (u *unpacking) dropWorktrees(staying []Tree) error {
-	trees, err := u.checkout.ItemWorktrees(u.run())
+	trees, err := u.checkout.ItemWorktrees(u.Run)
 	if tree, found := u.checkout.Repo.WorktreeOn(u.Trees[0].Copy); found && u.Parallel != nil {
 		trees = append(trees, tree)
 	}
 	for _, tree := range trees {
 		if err == nil && !slices.ContainsFunc(staying, func(t Tree) bool { return t.Copy == tree.Branch && !t.gone() }) {
-			options := git.RemoveOptions{Force: true, Ref: u.run().Refs() + "/" + replacedRef, KeepBranch: tree.Branch == u.Trees[0].Copy}
+			options := git.RemoveOptions{Force: true, Ref: u.Run.Refs() + "/" + replacedRef, KeepBranch: tree.Branch == u.Trees[0].Copy}
 			_, err = workcopy.Remove(u.checkout.Repo, tree.Branch, options)
 		}
 	}
@@ -235,7 +235,7 @@ func (u *unpacking) makeWorktree(ctx context.Context, t Tree) (*git.Repo, error)
 	settings := hats.Worktree{Copy: u.story.Loop.Workflow().Worktree.Copy}
 	maker, name := workcopy.Maker{From: u.checkout.Repo, Settings: settings, Later: true}, path.Base(t.Copy)
 	if t.Copy != u.Trees[0].Copy {
-		name = u.run().ItemFolder(name)
+		name = u.Run.ItemFolder(name)
 	}
 	if err := u.placeBranch(t); err != nil {
 		return nil, err

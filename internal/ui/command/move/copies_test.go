@@ -28,6 +28,7 @@ rm work.txt; git add $RALPH_ITEM; git commit -qm $RALPH_ITEM; ralph emit item.do
 `
 
 func TestAnItemsWorktreeMoves(t *testing.T) {
+	testkit.Costly(t)
 	a := newProject(t, isolated)
 	a.Exits(2, "ralph run -H items.yml -p Build --max-iterations 1")
 	a.Sh(export + "; rm ~/setups")
@@ -50,6 +51,7 @@ if [ $RALPH_ITERATION = 2 ]; then echo LOOP_COMPLETE; fi
 `
 
 func TestAnEntryOfTheQueueMovesAsOne(t *testing.T) {
+	testkit.Costly(t)
 	a := newProject(t, entry)
 	a.Sh("echo Build a shop >shop.md; ralph queue add shop.md -c event_loop.max_iterations=1; ralph queue run || true; ralph export shop -o ~/run.bundle")
 	scenario.BundleLacks(a, "~/run.bundle", a.Home)
@@ -70,6 +72,7 @@ func TestAnEntryOfTheQueueMovesAsOne(t *testing.T) {
 }
 
 func TestAParallelRunMovesAsOne(t *testing.T) {
+	testkit.Costly(t)
 	a := newProject(t, "-- ../turn.sh --\nif mkdir ~/busy; then exec sleep 600; fi; git add work.txt; git commit -qm Work; echo Use oak | xargs -0 ralph tools memory add")
 	busy, _ := a.Start("run -p Busy")
 	a.Await("test -e ~/busy")

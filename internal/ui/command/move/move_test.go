@@ -7,6 +7,7 @@ import (
 
 	"github.com/ralph/ralph/internal/dev/forgetest"
 	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 func TestMain(m *testing.M) { scenario.Main(m) }
@@ -48,9 +49,9 @@ const (
 	imports = "ralph import ~/run.bundle"
 )
 
-func goOn(p *scenario.Project, iterations string) string {
+func goOn(p *scenario.Project, iterations string) {
 	p.Helper()
-	return p.Exits(2, "ralph run --continue --max-iterations "+iterations)
+	p.Exits(2, "ralph run --continue --max-iterations "+iterations)
 }
 
 func equal(p *scenario.Project, script, want string) {
@@ -160,6 +161,7 @@ func TestAPromptFromOutsideTheProjectTravels(t *testing.T) {
 }
 
 func TestARunGoesOnAboveNewerCommits(t *testing.T) {
+	testkit.Costly(t)
 	a := newProject(t, "")
 	a.Exits(2, "ralph run -p Build --max-iterations 1")
 	a.Sh(export)
@@ -201,6 +203,7 @@ func TestAConversationStaysBehind(t *testing.T) {
 }
 
 func TestAMovedRunOpensItsPullRequest(t *testing.T) {
+	testkit.Costly(t)
 	t.Parallel()
 	a := scenario.NewProject(t, plain+"-- ../turn.sh --\n[ $RALPH_ITERATION = 1 ] || echo LOOP_COMPLETE\n", scenario.FirstCommit)
 	site := forgetest.GitHub(t)
