@@ -26,7 +26,7 @@ const descriptionVar = "RALPH_TEST_OPENAPI"
 
 // NeedDescription skips a test where the fake is not held to GitHub's description.
 func NeedDescription(t testing.TB) {
-	if os.Getenv(descriptionVar) == "" && os.Getenv("RALPH_TEST_ALL") == "" {
+	if os.Getenv(descriptionVar) == "" && !testkit.All() {
 		t.Skip(descriptionVar + " is not set")
 	}
 	testkit.Must(description())

@@ -321,7 +321,7 @@ func TestTheTable(t *testing.T) {
 				if r.work(s); !slices.ContainsFunc(s.tricks, func(trick string) bool { return !s.knows(trick) }) {
 					t.Run(r.name, func(t *testing.T) {
 						if runner != "junit" {
-							testkit.Sample(t, 8)
+							testkit.Sample(t, 16)
 						}
 						s.T = t
 						r.try(s)
@@ -346,6 +346,9 @@ func (r row) try(s *shop) {
 func TestHowOftenTheSuiteRuns(t *testing.T) {
 	for _, runner := range []string{"go", "pytest"} {
 		t.Run(runner, func(t *testing.T) {
+			if runner != "go" {
+				testkit.Costly(t)
+			}
 			t.Parallel()
 			s := openShop(t, runner)
 			count := func(about string, want int) {

@@ -57,12 +57,15 @@ func list(p *scenario.Project) (entries []listed) {
 	return entries
 }
 
-// QUEUE_SEEDS=N tries more.
+// With RALPH_TEST_ALL, QUEUE_SEEDS=N tries more.
 func TestKillAtRandomInstants(t *testing.T) {
 	t.Parallel()
 	seeds, _ := strconv.ParseUint(os.Getenv("QUEUE_SEEDS"), 10, 32)
 	for seed := range max(2, seeds) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			if seed > 0 {
+				testkit.Costly(t)
+			}
 			t.Parallel()
 			p, random := scenario.NewProject(t, twoTurns, scenario.FirstCommit), rand.New(rand.NewPCG(seed, 0))
 			p.Sh("echo mine >>check.sh")

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/dev/testkit"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -97,6 +98,9 @@ func TestKillAtRandomInstants(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			if seed > 0 {
+				testkit.Costly(t)
+			}
 			t.Parallel()
 			p := scenario.NewProject(t, reworked, scenario.FirstCommit)
 			random := rand.New(rand.NewPCG(seed, 0))

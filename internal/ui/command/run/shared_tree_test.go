@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 // fiveTasks has two tasks for worktrees, and one that is set aside.
@@ -69,12 +70,15 @@ func (u *user) act(n int) {
 	u.checks = append(u.checks, numbered.Replace(action.check))
 }
 
-// RALPH_TEST_SEEDS sets how many runs there are.
+// With RALPH_TEST_ALL, RALPH_TEST_SEEDS sets how many runs there are.
 func TestAUserWorksBetweenKills(t *testing.T) {
 	t.Parallel()
 	seeds, _ := strconv.Atoi(os.Getenv("RALPH_TEST_SEEDS"))
 	for seed := range uint64(max(seeds, 2)) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			if seed > 0 {
+				testkit.Costly(t)
+			}
 			t.Parallel()
 			p := task{scenario.NewProject(t, fiveTasks, scenario.FirstCommit+"; git switch -qc work")}
 			u := user{task: p, random: rand.New(rand.NewPCG(seed, 1))}
