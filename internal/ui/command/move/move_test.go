@@ -113,6 +113,7 @@ esac`)
 }
 
 func TestARewindTravelsBack(t *testing.T) {
+	testkit.Costly(t)
 	a := newProject(t, "-- ../turn.sh --\ngit add work.txt; git commit -qm $RALPH_ITERATION")
 	a.Exits(2, "ralph run -p Build --max-iterations 3")
 	a.Sh(export + "; cp ~/run.bundle ~/first.bundle")
@@ -140,6 +141,7 @@ func TestAKilledRunIsClosedBeforeItLeaves(t *testing.T) {
 }
 
 func TestARunInASubfolderMovesBetweenShallowClones(t *testing.T) {
+	testkit.Costly(t)
 	p := newProject(t, "")
 	p.Sh(`mkdir app; git mv ralph.yml app; git commit -qm App; git push -q origin main
 		git clone -q --depth 1 "file://$HOME/origin" ../a; git clone -q --depth 1 "file://$HOME/origin" ../b`)

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 // repack edits the parcel of ~/run.bundle in an index, and writes ~/bad.bundle.
@@ -70,6 +71,7 @@ func TestARunOfAnotherProjectIsRefused(t *testing.T) {
 }
 
 func TestImportOverwritesNothing(t *testing.T) {
+	testkit.Costly(t)
 	a := newProject(t, "-- ../turn.sh --\nmkdir -p src ignored; echo a >src/a; echo plan >ignored/plan.md; echo more >>README.md; git commit -qam More")
 	a.Exits(2, "ralph run -p Build --max-iterations 1")
 	a.Sh(export)
@@ -111,6 +113,7 @@ func TestImportReplacesNoRun(t *testing.T) {
 }
 
 func TestExportReplacesOnlyItsOwnFile(t *testing.T) {
+	testkit.Costly(t)
 	a := newProject(t, "")
 	a.Contains(a.Exits(1, export), "there is no run here yet")
 	a.Exits(2, "ralph run -p Build --max-iterations 1")

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/scenario"
+	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
 const settingsWithSecrets = `
@@ -48,6 +49,7 @@ func TestNoSecretAndNoPathTravels(t *testing.T) {
 }
 
 func TestTheUserMaySendTheirOwnFiles(t *testing.T) {
+	testkit.Costly(t)
 	a := newProject(t, "")
 	a.Sh("mkdir ignored; echo data >ignored/data.csv; echo test >shop_test.sh; echo mine >mine.txt")
 	a.Exits(2, "ralph run -p Build --max-iterations 1")
