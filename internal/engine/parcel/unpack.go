@@ -196,7 +196,7 @@ func (u *unpacking) unmask(line []byte) []byte {
 	if err != nil {
 		return line
 	}
-	u.Arrived.Secrets = slices.Compact(slices.Sorted(slices.Values(secret.MaskedIn(string(whole)))))
+	u.Secrets = slices.Compact(slices.Sorted(slices.Values(secret.MaskedIn(string(whole)))))
 	return whole
 }
 
