@@ -50,10 +50,14 @@ func (c Caller) PreviewQueue(r QueueRequest, notice func(id, text string)) (Queu
 	if p.Runs = len(past); p.Runs == 0 {
 		return p, nil
 	}
+	byID := map[string]*stored.Entry{}
+	for i, e := range q.Entries {
+		byID[e.ID] = &q.Entries[i]
+	}
 	for _, round := range p.Rounds {
 		var longest time.Duration
 		for _, id := range round {
-			e := q.Entry(id)
+			e := byID[id]
 			typical := typicalOf(past, e.Settings)
 			p.CostUSD, longest = p.CostUSD+max(0, typical.costUSD-e.CostUSD), max(longest, typical.took)
 		}

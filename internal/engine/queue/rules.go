@@ -92,18 +92,35 @@ func MayStart(e stored.Entry, before *stored.Entry) bool {
 
 // Rounds returns the order of work if every entry took as long as the next, and none failed.
 func Rounds(entries []stored.Entry, jobs int) (rounds [][]string) {
-	entries = slices.Clone(entries)
-	for i, e := range entries {
+	// An entry's rank is its place in the order of [Ready], where those that have begun go first.
+	var ready []int
+	byID, behind, count := index(entries), map[string][]int{}, len(entries)
+	for rank, e := range entries {
 		if e.State == stored.Running {
-			entries[i].State = stored.Queued
+			e.State = stored.Queued
+		}
+		if !e.Begun() {
+			rank += count
+		}
+		if MayStart(e, byID[e.After]) {
+			ready = append(ready, rank)
+		} else if e.State == stored.Queued {
+			behind[e.After] = append(behind[e.After], rank)
 		}
 	}
-	byID := index(entries)
-	for ids := Ready(entries, jobs, true); len(ids) > 0; ids = Ready(entries, jobs, true) {
-		for _, id := range ids {
-			byID[id].State = stored.Done
+	slices.Sort(ready)
+	for jobs > 0 && len(ready) > 0 {
+		var ids []string
+		for _, rank := range ready[:min(jobs, len(ready))] {
+			ids = append(ids, entries[rank%count].ID)
 		}
-		rounds = append(rounds, ids)
+		rounds, ready = append(rounds, ids), ready[len(ids):]
+		for _, id := range ids {
+			for _, rank := range behind[id] {
+				at, _ := slices.BinarySearch(ready, rank)
+				ready = slices.Insert(ready, at, rank)
+			}
+		}
 	}
 	return rounds
 }

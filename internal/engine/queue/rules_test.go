@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/dev/testkit"
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/tools/prove"
@@ -57,6 +58,33 @@ func TestWhatStarts(t *testing.T) {
 	if got := fmt.Sprint(queue.Rounds(entries("a:running b<a c<b d e f:waiting g<f"), 2)); got != "[[a d] [b e] [c]]" {
 		t.Errorf("the rounds are %s", got)
 	}
+}
+
+func TestRoundsAreWhatWouldStart(t *testing.T) {
+	const text = "z<c a b<a c<b d:begun e<x:begun f:done g<f h<a i:failed j<i k<gone l m<d"
+	for jobs := range 5 {
+		var want [][]string
+		all := entries(text)
+		for ids := queue.Ready(all, jobs, true); len(ids) > 0; ids = queue.Ready(all, jobs, true) {
+			for _, id := range ids {
+				(&stored.Queue{Entries: all}).Entry(id).State = stored.Done
+			}
+			want = append(want, ids)
+		}
+		if got := queue.Rounds(entries(text), jobs); fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Errorf("%d jobs: got %v, want %v", jobs, got, want)
+		}
+	}
+}
+
+func BenchmarkRounds(b *testing.B) {
+	testkit.Growth(b, 200, func(_ *testing.B, size int) func() {
+		var all []stored.Entry
+		for i := range size / 2 {
+			all = append(all, entries(fmt.Sprintf("a%d b%[1]d<a%[1]d", i))...)
+		}
+		return func() { queue.Rounds(all, 1) }
+	})
 }
 
 func TestAFailureBlocksOnlyWhatDependsOnIt(t *testing.T) {
