@@ -110,7 +110,7 @@ func (g *gitea) jobLog(ctx context.Context, c Check) ([]byte, error) {
 			return nil, sorted(err)
 		}
 		if i := slices.IndexFunc(jobs.Jobs, func(job *sdk.ActionWorkflowJob) bool { return strings.HasSuffix(job.HTMLURL, c.URL) }); i >= 0 {
-			log, _, err := api.GetRepoActionJobLogs(g.owner, g.name, jobs.Jobs[i].ID)
+			log, _, err := g.api(forLog(ctx)).GetRepoActionJobLogs(g.owner, g.name, jobs.Jobs[i].ID)
 			return log, sorted(err)
 		}
 	}

@@ -92,7 +92,7 @@ func (g *gitHub) jobLog(ctx context.Context, job int64) ([]byte, error) {
 	if err != nil {
 		return nil, sorted(err)
 	}
-	return download(ctx, g.http, place.String())
+	return download(forLog(ctx), g.http, place.String())
 }
 
 func (g *gitHub) SetStatus(ctx context.Context, commit string, s Status) error {

@@ -59,6 +59,27 @@ func TestJobsOfActionsComeWithTheirLogs(t *testing.T) {
 	s.equal(IsUnavailable(second(s.Log(t.Context(), checks[0]))), true)
 }
 
+func TestAReplyHasALimitAndALogOnlyAnEnd(t *testing.T) {
+	testkit.StatesLimit(t, "A forge's reply", "%d MiB; of a CI log, only the last %d KiB are kept", maxReplyMiB, longestLog>>10)
+	s := onGitHub(t)
+	s.site.RunJob("0123abc", "a", "failure", "")
+	check := testkit.Must(s.Checks(t.Context(), "0123abc"))[0]
+	s.site.Intercept(func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
+		if strings.HasSuffix(r.URL.Path, "/logs") {
+			http.Redirect(w, r, "http://"+r.Host+"/flood", http.StatusFound)
+			return
+		}
+		for line, i := strings.Repeat("a", 1<<20), 0; i < maxReplyMiB; i++ {
+			fmt.Fprint(w, line)
+		}
+		fmt.Fprint(w, "\nFAIL\n")
+	})
+	s.equal(testkit.Must(s.Log(t.Context(), check)), "FAIL\n")
+	if _, err := s.Repository(t.Context()); !IsUnavailable(err) || !strings.Contains(err.Error(), "limit of 64 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestARateLimitOfGraphQLIsNoVerdict(t *testing.T) {
 	s := onGitHub(t)
 	s.site.Label(s.site.OpenIssue(stranger, "Wish", ""), "ralph")

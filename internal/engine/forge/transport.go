@@ -26,6 +26,8 @@ const (
 	usualPause = time.Minute
 	// mostKept bounds in bytes the replies that are kept for their ETags.
 	mostKept = 64 << 20
+	// maxReplyMiB bounds one reply. A page of the longest comments is under half of it.
+	maxReplyMiB = 64
 )
 
 // A transport lies under both client libraries. It gives the token to one origin,
@@ -69,7 +71,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	defer resp.Body.Close()
-	body, err := io.ReadAll(resp.Body)
+	body, err := readBody(req.Context(), resp.Body)
 	switch {
 	case err != nil:
 		return nil, err
@@ -82,6 +84,25 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	resp.Body = io.NopCloser(bytes.NewReader(body))
 	return resp, nil
+}
+
+type logKey struct{}
+
+// forLog marks a request whose reply may be of any length, and matters only at its end.
+func forLog(ctx context.Context) context.Context { return context.WithValue(ctx, logKey{}, true) }
+
+func readBody(ctx context.Context, body io.Reader) ([]byte, error) {
+	if ctx.Value(logKey{}) != nil {
+		// By the extra byte, logEnd knows that the first line is cut.
+		log := &plain.Ends{Tail: longestLog + 1}
+		_, err := io.Copy(log, body)
+		return log.End(), err
+	}
+	raw, err := io.ReadAll(io.LimitReader(body, maxReplyMiB<<20+1))
+	if len(raw) > maxReplyMiB<<20 {
+		return nil, fmt.Errorf("its reply exceeds the limit of %d MiB; check `forge.url`, and any proxy", maxReplyMiB)
+	}
+	return raw, err
 }
 
 // fullLastPage reports one whose ETag will stay the same when another page follows.
