@@ -17,6 +17,7 @@ func FuzzStories(f *testing.F) {
 func FuzzTaskFile(f *testing.F) {
 	f.Add("---\r\nid: TASK-1\r\nstatus: 'To Do' # c\r\ndependencies:\r\n  - A\r\n---\r\n# B\r\n")
 	f.Add("---\nid: 7\n---\n**Status**: open\n\n**Verify**: `make`")
+	f.Add("+++\nstatus = 'open'\n+++\n")
 	f.Add("Status: Ready for review")
 	f.Add("# Caf\xe9")
 	f.Fuzz(func(t *testing.T, text string) { tickEach(t, "tasks/TASK-1.md", text) })

@@ -56,3 +56,19 @@ func BenchmarkGrowth(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkSettle takes back the tick of every task.
+func BenchmarkSettle(b *testing.B) {
+	testkit.Growth(b, 200, func(b *testing.B, tasks int) func() {
+		path, text := filepath.Join(b.TempDir(), "tasks.md"), ""
+		for i := range tasks {
+			text += fmt.Sprintf("- [ ] %d. Load\n", i+1)
+		}
+		testkit.Write(b, path, text, 0o644)
+		accepted := Accepted{Work: testkit.Must(testkit.Must(Read(path)).Open(Selection{}))}
+		return func() {
+			testkit.Write(b, path, strings.ReplaceAll(text, "[ ]", "[x]"), 0o644)
+			testkit.Must(accepted.Settle(nil))
+		}
+	})
+}

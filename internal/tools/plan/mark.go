@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -59,17 +60,57 @@ func update(path, name string, change func(*Plan, *Task) error) (*Plan, error) {
 	return p, change(p, t)
 }
 
+// markAll gives many tasks their statuses, by key, with one reading and one writing of each file.
+func markAll(path string, statuses map[string]string, boxes bool) error {
+	if len(statuses) == 0 {
+		return nil
+	}
+	lock, err := lockPlan(path)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	p, err := Skim(path)
+	if err != nil {
+		return err
+	}
+	bySource := map[*source][]edit{}
+	for _, t := range p.Tasks {
+		if status, wanted := statuses[t.Key]; wanted {
+			if status, err = p.admit(t, status); err != nil {
+				return err
+			}
+			bySource[t.source] = append(bySource[t.source], t.editsFor(status, boxes)...)
+		}
+	}
+	for s, edits := range bySource {
+		if len(edits) > 0 {
+			err = errors.Join(err, files.Replace(s.path, s.edited(inOrder(edits)...), 0o644))
+		}
+	}
+	return err
+}
+
 func (p *Plan) mark(t *Task, status string, boxes bool) (Change, error) {
+	status, err := p.admit(t, status)
+	if err != nil {
+		return Change{}, err
+	}
+	return t.mark(status, boxes)
+}
+
+// admit returns a status as the plan can hold it for t.
+func (p *Plan) admit(t *Task, status string) (string, error) {
 	if !statusWord().MatchString(status) {
-		return Change{}, fmt.Errorf("%q is not a status: give a word such as pending, in_progress or completed", status)
+		return "", fmt.Errorf("%q is not a status: give a word such as pending, in_progress or completed", status)
 	}
 	if p.Format != TaskFiles {
 		status = meaning(status)
 	}
 	if t.statuses != nil && !slices.Contains(t.statuses, status) && status != t.Status {
-		return Change{}, fmt.Errorf("%s cannot say %q: use %s", p.marker(), status, strings.Join(t.statuses, ", "))
+		return "", fmt.Errorf("%s cannot say %q: use %s", p.marker(), status, strings.Join(t.statuses, ", "))
 	}
-	return t.mark(status, boxes)
+	return status, nil
 }
 
 // marker names what holds a status, in a plan that cannot hold them all.
@@ -82,21 +123,31 @@ func (p *Plan) marker() string {
 
 func (t *Task) mark(status string, boxes bool) (Change, error) {
 	change := Change{Key: t.Key, File: t.File, Status: t.Status, Previous: t.Status}
-	if status == t.Status || status == meaning(t.Status) {
+	edits := t.editsFor(status, boxes)
+	if len(edits) == 0 {
 		return change, nil
+	}
+	change.Status, change.Changed = status, true
+	t.Status, t.Done = status, isDone(status)
+	return change, t.save(inOrder(edits)...)
+}
+
+// editsFor returns none if the task has that status already.
+func (t *Task) editsFor(status string, boxes bool) []edit {
+	if status == t.Status || status == meaning(t.Status) {
+		return nil
 	}
 	edits := t.restate(status)
 	if boxes && t.boxes != nil && status == Completed {
 		edits = append(edits, t.boxes()...)
 	}
-	edits = slices.DeleteFunc(edits, func(e edit) bool { return e.text == t.source.text[e.start:e.end] })
-	if len(edits) == 0 {
-		return change, nil
-	}
+	return slices.DeleteFunc(edits, func(e edit) bool { return e.text == t.source.text[e.start:e.end] })
+}
+
+// inOrder also drops the second tick of a box that lies below two tasks.
+func inOrder(edits []edit) []edit {
 	slices.SortStableFunc(edits, func(a, b edit) int { return a.start - b.start })
-	change.Status, change.Changed = status, true
-	t.Status, t.Done = status, isDone(status)
-	return change, t.save(edits...)
+	return slices.CompactFunc(edits, func(a, b edit) bool { return a.start == b.start && a.end == b.end && a.start < a.end })
 }
 
 // save writes the task's file. No further status can be given to a task of that file.

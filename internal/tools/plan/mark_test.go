@@ -113,6 +113,46 @@ func TestMarkAddsAStatus(t *testing.T) {
 	}
 }
 
+func TestForeignFrontMatterGivesItsStatusAndAWarning(t *testing.T) {
+	for _, form := range []string{
+		"+++\r\ntitle = \"A\"\r\nstatus = \"%s\"\r\n+++\r\n# A\r\n",
+		"---\n  review:\n    status: blocked\n  status: %s\n---\n# A\n",
+		"\t---\n\tstatus: %s # why\n\t---\n\t# A\n",
+	} {
+		path := write(t, "TASK-1.md", fmt.Sprintf(form, Completed))
+		if p := read(t, path); !p.Tasks[0].Done || !strings.Contains(fmt.Sprint(p.Warnings), "only the status is read") {
+			t.Errorf("%q is %s, with the warnings %q", form, p.Tasks[0].Status, p.Warnings)
+		}
+		if got := string(mark(t, path, "TASK-1", Pending)); got != fmt.Sprintf(form, Pending) {
+			t.Errorf("%q became %q", form, got)
+		}
+	}
+	for _, text := range []string{"---\nreview:\n  status: done\n---\n# A\n", "# A\n\n    status = done\n"} {
+		if p := read(t, write(t, "TASK-1.md", text)); p.Tasks[0].Done || len(p.Warnings) > 0 {
+			t.Errorf("%q is %s, with the warnings %q", text, p.Tasks[0].Status, p.Warnings)
+		}
+	}
+}
+
+func TestMarksAtOnceAreAsMarksInTurn(t *testing.T) {
+	for name, text := range map[string]string{
+		"a.md":   "- [ ] 1. A\r\n  - [ ] step\r\n- [x] 2. B\r\n- [ ] 3. C\r\n  - [ ] 3.1 D\r\n    - [ ] step\r\n",
+		"b.md":   "## Task 1: A\n- [ ] step\n- [ ] step\n## Task 2: B\n- [x] step\n## Task 3: C\nProse\n",
+		"a.json": `{"tasks": [{"id": 1, "subtasks": [{"id": 1}, {"id": 2, "status": "pending"}]}, {"id": 2, "status": "done"}]}`,
+	} {
+		together, inTurn, statuses := write(t, name, text), write(t, name, text), map[string]string{}
+		var want []byte
+		for _, task := range read(t, together).Tasks {
+			statuses[task.Key] = statusFor(!task.Done)
+			testkit.Must(MarkWithBoxes(inTurn, task.Key, statuses[task.Key]))
+			want = testkit.Must(os.ReadFile(inTurn))
+		}
+		if err := markAll(together, statuses, true); err != nil || testkit.Read(t, together) != string(want) {
+			t.Errorf("got %q, want %q: %v", testkit.Read(t, together), want, err)
+		}
+	}
+}
+
 func TestConcurrentMarksAreAllKept(t *testing.T) {
 	const n = 20
 	path := write(t, "tasks.md", strings.Repeat("- [ ] 1 A\n", n))

@@ -55,11 +55,12 @@ type TaskResult struct {
 func (a Accepted) Settle(results []TaskResult) ([]Blocked, error) {
 	left := []Blocked{}
 	marks := map[string]bool{}
+	byKey := map[string]TaskResult{}
+	for _, result := range slices.Backward(results) {
+		byKey[result.Key] = result
+	}
 	for _, t := range a.Work.Tasks {
-		var result TaskResult
-		if at := slices.IndexFunc(results, func(r TaskResult) bool { return r.Key == t.Key }); at >= 0 {
-			result = results[at]
-		}
+		result := byKey[t.Key]
 		marks[t.Key] = result.OK
 		if !result.OK {
 			left = append(left, Blocked{t.Key, t.ID, t.Title, t.Status, cmp.Or(result.Reason, "it was not tried")})
@@ -80,14 +81,13 @@ func (a Accepted) correct(done map[string]bool) error {
 	if err != nil {
 		return err
 	}
+	statuses := map[string]string{}
 	for _, t := range p.Tasks {
 		if want, known := done[t.Key]; known && want != t.Done {
-			if _, err := MarkWithBoxes(p.Path, t.Key, statusFor(want)); err != nil {
-				return err
-			}
+			statuses[t.Key] = statusFor(want)
 		}
 	}
-	return nil
+	return markAll(p.Path, statuses, true)
 }
 
 func statusFor(done bool) string {
@@ -108,10 +108,12 @@ func (a Accepted) closeParents(known map[string]bool) (added []Blocked, err erro
 	if err != nil {
 		return nil, err
 	}
+	statuses := map[string]string{}
 	for _, key := range now.FinishedParents {
-		if _, err := Mark(p.Path, key, Completed); err != nil {
-			return nil, err
-		}
+		statuses[key] = Completed
+	}
+	if err := markAll(p.Path, statuses, false); err != nil {
+		return nil, err
 	}
 	for _, t := range now.Tasks {
 		if _, seen := known[t.Key]; !seen {

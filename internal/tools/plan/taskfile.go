@@ -16,7 +16,10 @@ var (
 	statusValue = lazy.Compile(`^[ \t]*(?:\r?\n[ \t]+)?(?:["'] *)?([^\s"'#]+(?:(?: |'{1,2}\b)[^\s"'#]+)*)?`)
 	bodyStatus  = lazy.Compile("(?im)^(?:- )?\\**status\\**:\\**[ \\t]*`?(\\w+(?:[ -]\\w+)?)")
 	moreWords   = lazy.Compile(`^(?:[ -]\w+)*`)
-	digits      = lazy.Compile(`\d+`)
+	// foreignMatter is front matter in TOML, or indented, if YAML's reader found no field in it.
+	foreignMatter = lazy.Compile(`\A\s*(?:---|\+\+\+)\s*\n([ \t]*)[\w-]+[ \t]*[:=](?s:.*?)\n[ \t]*(?:---|\+\+\+)`)
+	foreignStatus = lazy.Compile(`(?im)^([ \t]*)status[ \t]*[:=](.*)`)
+	digits        = lazy.Compile(`\d+`)
 )
 
 // isTaskFile goes by the name. One with "--" in it is a review, unless Backlog.md wrote it.
@@ -65,6 +68,9 @@ func parseTaskFiles(sources []*source) *Plan {
 		t := parseTaskFile(s, &words)
 		if strings.TrimSpace(s.text) == "" {
 			t.Status, p.Warnings = "empty", append(p.Warnings, s.path+" is empty, so its task cannot run")
+		}
+		if matter, _ := s.split(); len(matter) == 0 && foreignMatter().MatchString(s.text) {
+			p.Warnings = append(p.Warnings, s.path+" has indented or TOML front matter, of which only the status is read: write it as YAML, with each key at the start of its line")
 		}
 		p.Tasks, order[t] = append(p.Tasks, t), padNumbers(t.ID)
 	}
@@ -130,17 +136,28 @@ func firstHeading(lines []line) string {
 // statusSpan finds the status in the front matter, or else in the body.
 func statusSpan(s *source, matter frontmatter.Fields) (span edit, found bool) {
 	if f, ok := matter["status"]; ok {
-		m := statusValue().FindStringSubmatchIndex(f.Raw)
-		if m[2] < 0 {
-			m[2] = len(strings.TrimRight(f.Raw[:m[1]], " \t"))
-			m[3] = m[2]
-		}
-		return edit{start: f.Offset + m[2], end: f.Offset + m[3]}, true
+		return valueSpan(f), true
 	}
 	if m := bodyStatus().FindStringSubmatchIndex(s.text); m != nil {
 		return edit{start: m[2], end: m[3]}, true
 	}
+	if block := foreignMatter().FindStringSubmatch(s.text); block != nil && len(matter) == 0 {
+		for _, m := range foreignStatus().FindAllStringSubmatchIndex(block[0], -1) {
+			if isOutermost := s.text[m[2]:m[3]] == block[1]; isOutermost {
+				return valueSpan(frontmatter.Field{Raw: s.text[m[4]:m[5]], Offset: m[4]}), true
+			}
+		}
+	}
 	return edit{}, false
+}
+
+func valueSpan(f frontmatter.Field) edit {
+	m := statusValue().FindStringSubmatchIndex(f.Raw)
+	if m[2] < 0 {
+		m[2] = len(strings.TrimRight(f.Raw[:m[1]], " \t"))
+		m[3] = m[2]
+	}
+	return edit{start: f.Offset + m[2], end: f.Offset + m[3]}
 }
 
 func restateTaskFile(s *source, status string) edit {
