@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/engine/preflight"
 	"github.com/ralph/ralph/internal/engine/session"
 )
@@ -20,6 +21,8 @@ type Checks struct {
 	Prompt     string `json:"prompt,omitempty"`
 	PromptFile string `json:"prompt_file,omitempty"`
 	Branch     string `json:"branch,omitempty"`
+	// PR adds the forge and its token.
+	PR bool `json:"-"`
 	// Only names the checks to make. With none, all are made.
 	Only []string `json:"only,omitempty"`
 	// Strict fails on a warning too.
@@ -58,6 +61,9 @@ func (c Caller) Preflight(checks Checks, chose func(notice string)) (p *Prefligh
 	}
 	if err == nil && checks.Branch != "" && len(checks.Only) == 0 {
 		p.Add(resultOf("Branch", p.checkBranch(checks.Branch)), p.strict)
+	}
+	if err == nil && checks.PR && p.Workflow != nil && len(checks.Only) == 0 {
+		p.Add(resultOf("Forge", delivery.Check(context.Background(), p.subject.Workspace.Repo, p.Workflow.Forge)), p.strict)
 	}
 	return p, err
 }

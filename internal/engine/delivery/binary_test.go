@@ -202,6 +202,8 @@ func TestQueueDeliversAStackThroughKillsAndAnOutage(t *testing.T) {
 	n.Contains(n.Exits(1, "GH_TOKEN= ralph queue run --pr"), "there is no token")
 	n.Contains(n.Exits(1, "GH_TOKEN=old ralph queue run --pr --dry-run"), "status 401")
 	n.Contains(n.Sh("GH_TOKEN=old ralph run -P cart.md --pr --dry-run 2>&1"), "would be refused", "status 401")
+	n.Contains(n.Exits(1, "GH_TOKEN=old ralph preflight --pr"), "status 401")
+	n.Contains(n.Sh("GH_TOKEN= ralph preflight; ralph preflight --pr"), "pass  forge")
 	n.Sh("GH_TOKEN= ralph queue run --dry-run; ralph queue run --pr --dry-run; test ! -e .git/ralph/forge.json")
 	n.Contains(n.Exits(2, "ralph queue run --pr --until '2020-01-31 06:00'"), "lacks 1 commit of your main; push first")
 	n.killsAt("git-receive-pack", "queue run --pr")

@@ -35,9 +35,6 @@ func preflightAction(c *cli.Context) error {
 	if _, err := cmdline.Night(c); err != nil {
 		return err
 	}
-	if c.Bool("pr") {
-		cmdline.Notify("the forge and its token are not checked here; the run does that before its first turn")
-	}
 	report, err := runChecks(c, c.StringSlice("check"), c.Bool("strict"))
 	if err == nil && c.Bool("rehearse") {
 		err = rehearse(c, report)
@@ -65,7 +62,7 @@ func rehearse(c *cli.Context, report *ops.Preflight) error {
 func runChecks(c *cli.Context, only []string, strict bool) (*ops.Preflight, error) {
 	return cmdline.Caller(c).Preflight(ops.Checks{
 		Config: cmdline.Config(c), Prompt: c.String("prompt"), PromptFile: c.String("prompt-file"), Branch: c.String("branch"),
-		Only: only, Strict: strict,
+		PR: c.Bool("pr"), Only: only, Strict: strict,
 	}, cmdline.Notify)
 }
 
