@@ -102,7 +102,7 @@ func metadataIn(stdout *plain.Ends) (json.RawMessage, error) {
 
 // paragraph returns the text on lines of its own, if there is any.
 func paragraph(output *plain.Ends) string {
-	text := strings.TrimSpace(plain.Text(string(output.Start())))
+	text := strings.TrimSpace(plain.Text(charset.Decode(output.Start())))
 	if output.Lost() > 0 {
 		text += fmt.Sprintf("… (cut at %d bytes)", output.Head)
 	}
