@@ -154,7 +154,7 @@ func (v *envoy) endNight(dawn fleet.Dawn) error {
 				queue.Fail(e, "no worker could begin it, or its workflow in Temporal was ended; see the workers' logs")
 			}
 		}
-		if q.Fleet.Open, q.Fleet.Halt = false, dawn.Halt; !v.store.Driver().Taken() {
+		if q.Fleet.Open, q.Fleet.Halt, q.Fleet.Told = false, dawn.Halt, ""; !v.store.Driver().Taken() {
 			endQueue(q, dawn.Halt, &queue.Courier{Opens: q.Fleet.Terms.PR})
 		}
 		return nil
