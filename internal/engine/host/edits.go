@@ -4,10 +4,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/lang/parts"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // configEdits names, once each, the configuration files that have changed since
@@ -18,8 +22,14 @@ func (h *Host) configEdits() (notices []string) {
 		if h.edits[file.Name] || strings.HasPrefix(file.Name, parts.Builtin) {
 			continue
 		}
-		raw, err := os.ReadFile(h.configPath(file.Name))
+		path, taken := h.configPath(file.Name), time.Now()
+		stamp, _ := statcache.Stat(path)
+		if stamp == h.unedited[file] && stamp.Is(unix.S_IFREG) {
+			continue
+		}
+		raw, err := os.ReadFile(path)
 		if text := files.Decode(raw); err == nil && (string(raw) == file.Text || text == file.Text || config.Mask(text) == file.Text) {
+			h.unedited[file] = stamp.Trusted(taken)
 			continue
 		}
 		h.edits[file.Name] = true

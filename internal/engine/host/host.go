@@ -23,6 +23,7 @@ import (
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // A Host serves one run.
@@ -70,6 +71,8 @@ type Host struct {
 	env       *jobenv.Env
 	contracts map[string]string
 	edits     map[string]bool
+	// unedited spares reading each file of the workflow after every job.
+	unedited map[hats.File]statcache.Stamp
 	// payingExtra is set once the user has been told that turns are billed as extra usage.
 	payingExtra bool
 	// arrival is nil unless the run has come from another clone.
@@ -98,6 +101,7 @@ func New(w *workspace.Workspace, run workspace.Run, player *journal.Player, acti
 		unreported: map[string]bool{},
 		contracts:  map[string]string{},
 		edits:      map[string]bool{},
+		unedited:   map[hats.File]statcache.Stamp{},
 	}
 }
 

@@ -70,16 +70,16 @@ func (h *Host) standBefore(work eventloop.Work) error {
 		h.astray = nil
 		return err
 	}
+	repo, err := h.repoAt(h.tree(name))
+	if repo == nil {
+		return err
+	}
 	for _, job := range h.player.Loop.Status().Running {
 		if job.ID != work.Info().ID && job.Worktree == name {
 			others++
 		}
 	}
 	if _, err := h.checkStand(name, stand.Nobody, others > 0, &journal.Record{}); err != nil || others > 0 {
-		return err
-	}
-	repo, err := h.repoAt(h.tree(name))
-	if repo == nil {
 		return err
 	}
 	if _, turn := work.(eventloop.StartTurn); turn && name == "" {

@@ -98,7 +98,16 @@ func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, contract st
 		// An agent should not have to make the folder before it can take notes.
 		_ = os.MkdirAll(filepath.Dir(files.From(r.Dir, pad)), 0o755)
 	}
-	return r, contract, os.WriteFile(r.PromptFile, []byte(h.Prompt(turn, r.Name)), 0o600)
+	return r, contract, writePrompt(r.PromptFile, h.Prompt(turn, r.Name))
+}
+
+func writePrompt(path, text string) error {
+	file, err := files.Open(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
 }
 
 func waveVariables(turn eventloop.StartTurn) []string {

@@ -38,6 +38,9 @@ type Env struct {
 	Rules     job.Rules
 	processes string
 	variables []string
+	// inRoot holds those of a root outside git. It is no copy, so they never change.
+	root   string
+	inRoot []string
 }
 
 // New puts this very program first on PATH, as `ralph`. It has a folder to
@@ -51,13 +54,17 @@ func New(w *workspace.Workspace, run workspace.Run, workflow *hats.Workflow) (*E
 	if w.Repo != nil && stand.AgentsCommit(workflow) {
 		inherited = append(inherited, w.Repo.StandInIdentity()...)
 	}
-	return &Env{Run: run, Rules: job.RulesOf(workflow), processes: w.ProcessDir(), variables: append(inherited,
+	e := &Env{Run: run, Rules: job.RulesOf(workflow), processes: w.ProcessDir(), variables: append(inherited,
 		"PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"RALPH_BIN="+self,
 		"RALPH_LOOP_ID="+run.ID,
 		workspace.MemoriesVar+"="+w.Path(w.Memories()),
 		skills.Frozen{Root: w.Home(), Settings: workflow.Skills}.Variable(),
-	)}, nil
+	)}
+	if w.Repo == nil {
+		e.root, e.inRoot = w.Root, workcopy.Environ(w.Root, e.variables)
+	}
+	return e, nil
 }
 
 // LinkSelf returns this program, and a folder that has it as `ralph`.
@@ -81,6 +88,9 @@ func (e *Env) Variables(j eventloop.Job, dir string, more ...string) []string {
 	own := []string{"PWD=" + dir, workspace.RootVar + "=" + dir, job.RootVar + "=" + dir, "RALPH_HAT=" + j.Hat}
 	if j.Scope != "" {
 		own = append(own, "RALPH_ITEM="+j.Item)
+	}
+	if dir == e.root && e.inRoot != nil {
+		return slices.Concat(e.inRoot, own, more)
 	}
 	return slices.Concat(workcopy.Environ(dir, e.variables), own, more)
 }

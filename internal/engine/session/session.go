@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"syscall"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/agent/stream"
@@ -135,7 +136,7 @@ func (s *Session) observe(step journal.Step) {
 		if err := errors.Join(s.restoreState(), s.lock.RestoreMarkers(), s.events.Restore()); err != nil {
 			s.observer.Notice(err.Error())
 		}
-		if os.Remove(s.Workspace.Path(workspace.RestartFile)) == nil {
+		if syscall.Unlink(s.Workspace.Path(workspace.RestartFile)) == nil {
 			s.observer.Notice("ralph does not restart on " + workspace.RestartFile + "; use `ralph stop`, then `ralph run --continue`")
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/jsonline"
 )
 
@@ -62,7 +63,7 @@ func appendLines[T, L any](path string, values []T, lineOf func(T) L) error {
 		}
 		lines.Write(append(text, '\n'))
 	}
-	file, err := create(path, os.O_WRONLY|os.O_APPEND)
+	file, err := files.Create(path, os.O_WRONLY|os.O_APPEND, 0o755)
 	if err != nil {
 		return err
 	}
@@ -82,17 +83,6 @@ func spareOf(path, contract string) string {
 	return filepath.Join(filepath.Dir(contract), filepath.Base(path))
 }
 
-func create(path string, flags int) (*os.File, error) {
-	file, err := os.OpenFile(path, flags|os.O_CREATE, 0o600)
-	if !errors.Is(err, os.ErrNotExist) {
-		return file, err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return nil, err
-	}
-	return os.OpenFile(path, flags|os.O_CREATE, 0o600)
-}
-
 // An Outbox is the runner's end. It holds the file open, so that events
 // survive an agent that deletes it.
 type Outbox struct {
@@ -102,7 +92,7 @@ type Outbox struct {
 
 // Open makes an empty outbox, and a hard link for [Relink] if the file system allows.
 func Open(path, contract string) (*Outbox, error) {
-	file, err := create(path, os.O_RDWR|os.O_TRUNC)
+	file, err := files.Create(path, os.O_RDWR|os.O_TRUNC, 0o755)
 	if spare := spareOf(path, contract); errors.Is(os.Link(path, spare), os.ErrExist) {
 		// A rewound run uses its jobs' numbers again.
 		os.Remove(spare)

@@ -2,12 +2,11 @@ package proc
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 const (
@@ -45,15 +44,7 @@ func (l *logFile) open() error {
 
 // createPrivate creates a file that only the user can read, and its folder if need be.
 func createPrivate(path string) (*os.File, error) {
-	const flags = os.O_RDWR | os.O_CREATE | os.O_TRUNC | os.O_APPEND
-	file, err := os.OpenFile(path, flags, 0o600)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return file, err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	return os.OpenFile(path, flags, 0o600)
+	return files.Create(path, os.O_RDWR|os.O_TRUNC|os.O_APPEND, 0o700)
 }
 
 func (l *logFile) write(p []byte) {

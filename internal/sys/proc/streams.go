@@ -8,6 +8,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // pipeCapacity is the most that a pipe can hold, short of a privileged request.
@@ -55,7 +57,7 @@ func (s *streams) connect(cmd *exec.Cmd, spec Spec, out *output) (err error) {
 
 func (s *streams) input(spec Spec) (io.Reader, error) {
 	if spec.StdinFile != "" {
-		file, err := os.Open(spec.StdinFile)
+		file, err := files.Open(spec.StdinFile, os.O_RDONLY)
 		s.childEnds = append(s.childEnds, file)
 		return file, err
 	}
@@ -137,8 +139,8 @@ func (s *streams) close() {
 	closeAll(s.ourEnds)
 }
 
-func closeAll(files []*os.File) {
-	for _, file := range files {
+func closeAll(all []*os.File) {
+	for _, file := range all {
 		file.Close()
 	}
 }
