@@ -141,10 +141,7 @@ func (l *Loop) endingNow() *Ending {
 }
 
 func (l *Loop) use(w *hats.Workflow) {
-	l.workflow, l.listeners, l.static = w, listenersOf(w), &hats.Env{Params: map[string]any{}}
-	for _, p := range w.Params {
-		l.static.Params[p.Name] = p.Value
-	}
+	l.workflow, l.listeners, l.static = w, listenersOf(w), &hats.Env{Params: w.ParamValues()}
 }
 
 func (l *Loop) addEffect(e Effect) { l.effects = append(l.effects, e) }

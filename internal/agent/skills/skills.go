@@ -47,7 +47,7 @@ func Load(root string, settings hats.Skills) (set Set, warnings []error) {
 	}
 	found := map[string]Skill{}
 	for _, dir := range dirs {
-		warnings = append(warnings, readDir(resolve(root, dir), found)...)
+		warnings = append(warnings, readDir(files.Expand(root, dir), found)...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(found)) {
 		if override, ok := settings.Overrides[name]; !ok || override.Enabled {
@@ -55,14 +55,6 @@ func Load(root string, settings hats.Skills) (set Set, warnings []error) {
 		}
 	}
 	return set, warnings
-}
-
-func resolve(root, dir string) string {
-	if rest, ok := strings.CutPrefix(dir, "~/"); ok {
-		root, _ = os.UserHomeDir()
-		dir = rest
-	}
-	return files.From(root, dir)
 }
 
 func (s Skill) with(o hats.SkillOverride) Skill {

@@ -17,7 +17,6 @@ const Suffix = ".test.yml"
 // A Case is one scripted run.
 type Case struct {
 	Name string
-	Pos  hats.Position
 
 	file     *File
 	workflow *hats.Workflow

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/job"
 )
 
 // An Entry is one event of a trace, or a try that was refused.
@@ -80,8 +81,7 @@ func newLog() log { return log{items: map[string][]string{}} }
 func (l *log) observe(effect eventloop.Effect) {
 	switch e := effect.(type) {
 	case eventloop.ItemStarted:
-		outer := e.Scope[:strings.LastIndex(e.Scope, "/")]
-		l.items[e.Scope] = append(slices.Clip(l.items[outer]), e.Item)
+		l.items[e.Scope] = append(slices.Clip(l.items[job.Outer(e.Scope)]), e.Item)
 	case eventloop.Published:
 		l.entries = append(l.entries, Entry{Published: e, Items: l.items[e.Scope]})
 	case eventloop.Refused:

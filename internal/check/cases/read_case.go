@@ -25,7 +25,7 @@ func (r *reader) readCase(n, defaults *node, number int) *Case {
 		r.payloads[topic.Text] = eventloop.PayloadOf(payload.Data())
 	}
 	c := &Case{
-		Name: cmp.Or(n.Get("name").Str(), fmt.Sprint("case ", number)), Pos: position(n), file: r.file, payloads: r.payloads,
+		Name: cmp.Or(n.Get("name").Str(), fmt.Sprint("case ", number)), file: r.file, payloads: r.payloads,
 		workflow: r.load(r.w, settings, n), assume: n.Get("assume").Strings(), expect: r.readExpectation(n),
 		replies: []map[actor][]reply{r.readReplies(n.Get("replies")), r.readReplies(defaults.Get("replies"))},
 	}

@@ -14,7 +14,8 @@ import (
 
 // readReply gives a reply as often as its `times` says.
 func (r *reader) readReply(who, value *node) []reply {
-	n, name := clone(value), parseActor(who.Text).name
+	// Conform rewrites a node, which several cases may read.
+	n, name := value.Clone(), parseActor(who.Text).name
 	var p reply
 	if slices.Contains([]string{gates, merge, worktree}, name) {
 		p = r.checkReply(n, name)
@@ -45,7 +46,7 @@ func (r *reader) hatReply(n *node, h *hats.Hat, who *node) reply {
 // checks the keys that are left. A reply that is one word is a topic.
 func (r *reader) takeTopics(n *node, s *shape, h *hats.Hat, allowed []string) (topics []yamltree.Entry) {
 	if n.Kind == yamltree.Scalar {
-		topics = []yamltree.Entry{{Key: clone(n), Value: &node{}}}
+		topics = []yamltree.Entry{{Key: n.Clone(), Value: &node{}}}
 		*n = node{Pos: n.Pos}
 	}
 	n.Entries = slices.DeleteFunc(n.Entries, func(e yamltree.Entry) bool {
@@ -179,7 +180,7 @@ func (r *reader) askReply(n *node, h *hats.Hat) reply {
 // checkReply reads how the gates, a merge or the opening of a worktree go.
 func (r *reader) checkReply(n *node, name string) reply {
 	if n.Kind == yamltree.Scalar {
-		word := clone(n)
+		word := n.Clone()
 		if *n = (node{Kind: yamltree.Map, Pos: n.Pos}); word.Text == "fail" {
 			n.Set(yamltree.String(name[1:]+" failed", n.Pos), "fail")
 		} else if word.Text != "pass" {

@@ -2,7 +2,6 @@ package cases
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/lang/yamltree"
@@ -45,7 +44,7 @@ func (r *reader) readSteps(list *node, c *Case) (steps []step) {
 			r.errorf(n, "value", "a step is one hat and its reply, such as `writer: draft.ready`; start each with its own -")
 			continue
 		}
-		if input := r.readInput(who, clone(value), &before); input != nil {
+		if input := r.readInput(who, value.Clone(), &before); input != nil {
 			steps = append(steps, step{actor: actor{name: who.Text}, reply: reply{at: who}, input: input})
 			continue
 		}
@@ -93,17 +92,4 @@ func (r *reader) readResume(n *node, before eventloop.Resumed) eventloop.Resumed
 		in.Grants[hat.Text] = more.Int()
 	}
 	return in
-}
-
-// clone protects a node that several cases read from Conform, which rewrites it.
-func clone(n *node) *node {
-	c := *n
-	c.Items, c.Entries = slices.Clone(n.Items), slices.Clone(n.Entries)
-	for i, item := range c.Items {
-		c.Items[i] = clone(item)
-	}
-	for i, e := range c.Entries {
-		c.Entries[i].Value = clone(e.Value)
-	}
-	return &c
 }

@@ -41,7 +41,7 @@ func (c *checker) cost(t *transition) int {
 		turns = c.w.Loop.MaxConsecutiveFailures
 	}
 	for _, id := range t.from.control.within {
-		if n, fixed := ItemCount(c.w.Hat(id).ForEach); fixed {
+		if n, fixed := itemCount(c.w.Hat(id).ForEach); fixed {
 			turns = min(unbounded, turns*n)
 		}
 	}

@@ -104,7 +104,7 @@ func (s *Sketch) list(each *hats.ForEach) {
 		// Merges pass, as gates do, so a worktree makes no difference.
 		s.rules[each.Isolate] = func(*guess, *hats.Env) (any, error) { return false, nil }
 	}
-	length, fixed := ItemCount(each)
+	length, fixed := itemCount(each)
 	s.rules[each.Items] = func(g *guess, _ *hats.Env) (any, error) {
 		if fixed && length == 0 || !fixed && each.AllowEmpty && !g.decide("there are items for "+each.Start) {
 			return []any{}, nil
@@ -113,8 +113,8 @@ func (s *Sketch) list(each *hats.ForEach) {
 	}
 }
 
-// ItemCount gives the number of a for_each's items, if the file fixes it.
-func ItemCount(each *hats.ForEach) (n int, fixed bool) {
+// itemCount gives the number of a for_each's items, if the file fixes it.
+func itemCount(each *hats.ForEach) (n int, fixed bool) {
 	if !each.Items.Static {
 		return 0, false
 	}

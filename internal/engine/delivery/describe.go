@@ -41,7 +41,7 @@ func (w Work) doubt() string {
 	case p.Refused || p.Level != job.Proved && !asPlanned:
 		return cmp.Or(p.Summary, "no test shows that it works")
 	case len(p.Flaky) > 0:
-		return "passed only when tried again: " + strings.Join(phrase.Few(p.Flaky, 5), ", ")
+		return "passed only when tried again: " + phrase.Names(p.Flaky)
 	}
 	return r.Doubt()
 }

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
 )
 
@@ -69,7 +69,7 @@ func (h *Host) startAttempt(e eventloop.ItemStarted) {
 		again.failed, again.stale, again.unmerged = false, false, nil
 		return
 	}
-	a := &attempt{hat: e.Hat, within: outerScope(e.Scope), key: e.Item, value: e.Value}
+	a := &attempt{hat: e.Hat, within: job.Outer(e.Scope), key: e.Item, value: e.Value}
 	for _, scope := range slices.Sorted(maps.Keys(h.attempts)) {
 		if old := h.attempts[scope]; old.failed && old.hat == a.hat && old.within == a.within && old.key == a.key && (old.stale || old.value == a.value) {
 			a.replaces = scope
@@ -79,8 +79,6 @@ func (h *Host) startAttempt(e eventloop.ItemStarted) {
 		h.retire(a.replaces)
 	}
 }
-
-func outerScope(scope string) string { return scope[:strings.LastIndexByte(scope, '/')] }
 
 func (h *Host) endAttempt(e eventloop.ItemEnded, step journal.Step) {
 	a := h.attempts[e.Scope]
@@ -102,7 +100,7 @@ func (h *Host) endAttempt(e eventloop.ItemEnded, step journal.Step) {
 // retire forgets an attempt that can never be reopened, and those within it.
 func (h *Host) retire(scope string) {
 	for inner, a := range h.attempts {
-		if scope != "" && strings.HasPrefix(inner+"/", scope+"/") {
+		if scope != "" && job.Within(inner, scope) {
 			delete(h.attempts, inner)
 			delete(h.scopes, inner)
 			h.leave(leftover{inner, a.key})

@@ -2,7 +2,6 @@ package host
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -38,10 +37,4 @@ func (h *Host) configEdits() (notices []string) {
 	return notices
 }
 
-func (h *Host) configPath(name string) string {
-	if below, ok := strings.CutPrefix(name, "~/"); ok {
-		home, _ := os.UserHomeDir()
-		return filepath.Join(home, below)
-	}
-	return files.From(h.workspace.Home(), name)
-}
+func (h *Host) configPath(name string) string { return files.Expand(h.workspace.Home(), name) }

@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/gates"
 	"github.com/ralph/ralph/internal/engine/runner"
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/sys/git"
@@ -26,7 +27,7 @@ func (h *Host) mergeWorktree(work eventloop.MergeWorktree) runner.Task {
 				err = errors.Join(err, h.resnapshot(work.Into, &record))
 			}
 			if record.Tree != nil && len(merged) > 0 {
-				record.Tree.Changed = map[string]charset.Names{outerScope(work.Scope): merged}
+				record.Tree.Changed = map[string]charset.Names{job.Outer(work.Scope): merged}
 			}
 			if record.Tree != nil && work.Into == "" && err == nil {
 				err = h.concede(record.Tree, merged)

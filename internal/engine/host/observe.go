@@ -3,7 +3,6 @@ package host
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/job"
@@ -109,7 +108,7 @@ func (h *Host) observeTree(snapshot journal.Tree) {
 	}
 	for scope, paths := range snapshot.Changed {
 		for name, s := range h.scopes {
-			if s.worktree == snapshot.Worktree && strings.HasPrefix(scope+"/", name+"/") {
+			if s.worktree == snapshot.Worktree && job.Within(scope, name) {
 				s.add(paths)
 			}
 		}

@@ -12,8 +12,8 @@ import (
 // Budget gives the hat's max_activations, or "" if it has none.
 func (n *Node) Budget() string { return brief(n.MaxActivations) }
 
-// Guard gives the hat's condition on one short line, or "" if it has none.
-func (n *Node) Guard() string {
+// guard gives the hat's condition on one short line, or "" if it has none.
+func (n *Node) guard() string {
 	if n.When == nil {
 		return ""
 	}
@@ -39,7 +39,7 @@ func (n *Node) Facts() []string {
 	if budget := n.Budget(); budget != "" {
 		facts = append(facts, "max "+budget)
 	}
-	if guard := n.Guard(); guard != "" {
+	if guard := n.guard(); guard != "" {
 		facts = append(facts, "when "+guard)
 	}
 	if part.Key != "" && n.Folded == 0 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/proc"
 )
 
@@ -20,7 +21,7 @@ var searchVars = strings.Fields(`PATH PYTHONPATH VIRTUAL_ENV UV_PROJECT_ENVIRONM
 // Environ returns the environment of a process that works in dir. In a copy,
 // what led into the checkout, such as an activated .venv, leads into the copy.
 func Environ(dir string, environ []string) []string {
-	top := topOf(dir)
+	top := git.TopOf(dir)
 	r := recordOf(top)
 	if r == nil {
 		return override(environ, SlotVar+"=0")
@@ -67,12 +68,4 @@ func (r *record) pythonPath(top string, already []string) (paths []string) {
 		}
 	}
 	return paths
-}
-
-// topOf returns the top of the working tree that holds dir.
-func topOf(dir string) string {
-	for dir != filepath.Dir(dir) && !files.Exists(filepath.Join(dir, ".git")) {
-		dir = filepath.Dir(dir)
-	}
-	return dir
 }

@@ -83,7 +83,7 @@ func (r record) write(gitDir string) error {
 
 // Origin returns the folder of the user's checkout that dir stands for. Outside a copy that is dir.
 func Origin(dir string) string {
-	top := topOf(dir)
+	top := git.TopOf(dir)
 	if r := recordOf(top); r != nil && len(r.Sources) > 0 {
 		return filepath.Join(r.Sources[len(r.Sources)-1], strings.TrimPrefix(dir, top))
 	}

@@ -39,6 +39,9 @@ func Read(path string, limit int64) (string, error) {
 // Decode is [charset.Decode] with LF line ends.
 func Decode(raw []byte) string { return WithLF(charset.Decode(raw)) }
 
+// Comparable is Decode with the stray bytes left in, or a change from one to another would go unseen.
+func Comparable(raw []byte) string { return WithLF(charset.Verbatim(raw)) }
+
 // WithLF ends each line with LF, whichever system it was typed on.
 func WithLF(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")

@@ -1,6 +1,10 @@
 package files
 
-import "path/filepath"
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
 
 // From returns the path that name stands for when it is read in dir.
 func From(dir, name string) string {
@@ -8,6 +12,15 @@ func From(dir, name string) string {
 		return name
 	}
 	return filepath.Join(dir, name)
+}
+
+// Expand is [From] for a name that may begin with ~/.
+func Expand(dir, name string) string {
+	if below, atHome := strings.CutPrefix(name, "~/"); atHome {
+		home, _ := os.UserHomeDir()
+		return filepath.Join(home, below)
+	}
+	return From(dir, name)
 }
 
 // Below returns path as seen from dir, and reports whether it is dir or lies in it.

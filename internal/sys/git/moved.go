@@ -56,11 +56,16 @@ func (r *Repo) MovedFrom(dir string) (top string, moved bool) {
 	if filepath.Base(r.CommonDir) != ".git" {
 		return "", false
 	}
+	dir, top = TopOf(dir), filepath.Dir(r.CommonDir)
+	return top, dir != top && !strings.HasPrefix(LinkedDir(dir), r.CommonDir+"/")
+}
+
+// TopOf returns the top of the working tree that holds dir, without asking git.
+func TopOf(dir string) string {
 	for dir != filepath.Dir(dir) && !files.Exists(filepath.Join(dir, ".git")) {
 		dir = filepath.Dir(dir)
 	}
-	top = filepath.Dir(r.CommonDir)
-	return top, dir != top && !strings.HasPrefix(LinkedDir(dir), r.CommonDir+"/")
+	return dir
 }
 
 // anothers reports whether the folder is a working worktree of another repository.

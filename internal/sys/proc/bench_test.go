@@ -37,11 +37,12 @@ func BenchmarkTurn(b *testing.B) {
 			turns++
 			name := filepath.Join(dir, strconv.Itoa(turns))
 			spec.StdoutLog, spec.StderrLog = name+".out", name+".err"
+			began = time.Now()
 			result := Run(b.Context(), spec)
 			if !result.OK() {
 				b.Fatal(result)
 			}
-			ours += result.Duration
+			ours += time.Since(began)
 		}
 	}
 	b.ReportMetric(float64(ours.Microseconds())/float64(turns), "µs/turn")

@@ -24,6 +24,5 @@ func hasMark(lineage, mark string) bool {
 
 // lineageOf is empty for a process that cleared its environment or hides it.
 func lineageOf(pid int) string {
-	lineage := Getenv(strings.Split(string(environOf(pid)), "\x00"), lineageVar)
-	return lineage
+	return Getenv(strings.Split(string(environOf(pid)), "\x00"), lineageVar)
 }

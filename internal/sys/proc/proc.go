@@ -49,12 +49,9 @@ type Spec struct {
 	// between them. An error from either stops the child as Aborted; they
 	// still get what it prints while it stops.
 	Stdout, Stderr io.Writer
-	// Finished is closed by the caller once the child has given its final
-	// result. A child still running after Grace is stopped as Lingered.
-	Finished <-chan struct{}
-	// Talk, if set, holds a conversation with the child in place of Stdin and
-	// Finished: its return closes stdin and counts as the final result. It
-	// must keep reading stdout, and return once that ends.
+	// Talk, if set, holds a conversation with the child in place of Stdin. It
+	// must keep reading stdout, and return once that ends. Its return closes
+	// stdin, and a child still running after Grace is stopped as Lingered.
 	Talk func(stdin io.WriteCloser, stdout io.Reader)
 
 	Timeout     time.Duration  // for the whole run; 0 is none
@@ -99,7 +96,6 @@ type Result struct {
 	Stopped  Stop
 	Cause    error // why it was Aborted or Cancelled
 	Swept    int   // descendants that outlived it and were ended
-	Duration time.Duration
 
 	Tail       string // the end of both streams, in order of arrival
 	StderrTail string

@@ -20,7 +20,6 @@ func Run(ctx context.Context, spec Spec) Result {
 	spec.Grace = cmp.Or(spec.Grace, DefaultGrace)
 	spec.StopSignal = cmp.Or(spec.StopSignal, syscall.SIGTERM)
 
-	began := time.Now()
 	c := &child{spec: spec, mark: newMark(), exited: make(chan struct{})}
 	result := Result{ExitCode: -1}
 	if result.StartErr = c.start(); result.StartErr == nil {
@@ -29,7 +28,6 @@ func Run(ctx context.Context, spec Spec) Result {
 	c.streams.close()
 	c.record.remove()
 	c.out.close(&result)
-	result.Duration = time.Since(began)
 	return result
 }
 
@@ -91,7 +89,7 @@ func (c *child) finish(ctx context.Context) Result {
 func (c *child) watch(ctx context.Context) (Stop, error) {
 	chores := time.NewTicker(checkEvery)
 	defer chores.Stop()
-	finished, idle := cmp.Or(c.streams.talked, c.spec.Finished), c.spec.IdleTimeout
+	finished, idle := c.streams.talked, c.spec.IdleTimeout
 	deadline, overdue := after(c.spec.Timeout), TimedOut
 	for {
 		select {

@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -97,18 +96,11 @@ func TestOurOwnStdinIsNotInherited(t *testing.T) {
 	}
 }
 
-// finishOnOutput treats the first output as the final result.
-func finishOnOutput(spec *Spec) {
-	finished := make(chan struct{})
-	finish := sync.OnceFunc(func() { close(finished) })
-	spec.Finished, spec.Stdout = finished, writerFunc(func([]byte) error { finish(); return nil })
-}
-
 func TestALingererThatIgnoresTermIsKilled(t *testing.T) {
 	for _, file := range []bool{false, true} {
 		spec := shell(t, "trap '' TERM; echo result; sleep 1000")
 		spec.StdoutIsFile = file
-		finishOnOutput(&spec)
+		spec.Talk = func(_ io.WriteCloser, stdout io.Reader) { _, _ = stdout.Read(make([]byte, 100)) }
 		got := Run(t.Context(), spec)
 		if got.Stopped != Lingered || got.Signal != syscall.SIGKILL || got.Tail != "result\n" {
 			t.Errorf("%#v", got)

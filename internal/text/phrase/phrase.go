@@ -44,3 +44,6 @@ func Duration(d time.Duration) string {
 	}
 	return d.Round(time.Second).String()
 }
+
+// Names lists the first few names, for the middle of a sentence.
+func Names(names []string) string { return strings.Join(Few(names, 5), ", ") }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Finding is a point with its history.
@@ -146,7 +147,7 @@ func (r *Review) first(keep func(*Finding) bool) *Finding {
 }
 
 func (r *Review) where(keep func(*Finding) bool) []*Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f *Finding) bool { return !keep(f) })
+	return lists.Filter(r.Findings, keep)
 }
 
 func (r *Review) ids(keep func(*Finding) bool) []string {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -88,11 +87,11 @@ type tracker struct {
 func (t *tracker) observe(effect eventloop.Effect) {
 	switch e := effect.(type) {
 	case eventloop.ItemsListed:
-		if e.Hat == t.hat && strings.HasPrefix(t.caller+"/", e.Scope+"/") {
+		if e.Hat == t.hat && job.Within(t.caller, e.Scope) {
 			t.listed(e)
 		}
 	case eventloop.ItemStarted:
-		if within := e.Scope[:strings.LastIndex(e.Scope, "/")]; t.follows(e.Hat, within) {
+		if t.follows(e.Hat, job.Outer(e.Scope)) {
 			t.set(e.Item, inProgress)
 		}
 	case eventloop.ItemEnded:

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
-	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
@@ -39,16 +38,13 @@ func (p Prover) earlier(tree, file string) string {
 		return ""
 	}
 	raw, _ := p.Repo.FileAt(tree, file)
-	return comparableText(raw)
+	return files.Comparable(raw)
 }
 
 func (p Prover) current(file string) string {
 	raw, _ := os.ReadFile(filepath.Join(p.Repo.Workspace(), file))
-	return comparableText(raw)
+	return files.Comparable(raw)
 }
-
-// comparableText keeps stray bytes, or a change from one to another would go unseen.
-func comparableText(raw []byte) string { return files.WithLF(charset.Verbatim(raw)) }
 
 // A change is the guarded part of one file, then and now.
 type change struct {

@@ -16,6 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -55,7 +56,7 @@ func (c Contracts) Verdict() Verdict {
 // declares, or, since not every way to declare one is known, one that ran on this very tree.
 func (p Prover) Covers(c Contracts) (Verdict, error) {
 	return p.prove("contracts", func(a *attempt) error {
-		a.evidence.Tests, a.evidence.Detail = c.Names, "tests exist for "+listed(c.Names)
+		a.evidence.Tests, a.evidence.Detail = c.Names, "tests exist for "+phrase.Names(c.Names)
 		a.refuse(Unproved, c.Problems...)
 		declared, err := a.declarations()
 		floor := a.past.floor()

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -65,7 +66,7 @@ func (a *attempt) green(ctx context.Context, red entry) error {
 
 // greenAlone lets any file change. The named tests must pass as they are, and as they were proved red.
 func (a *attempt) greenAlone(ctx context.Context, red entry, passedOnce bool) error {
-	a.evidence.Tests, a.evidence.Detail = red.Names, listed(red.Names)+" passed"
+	a.evidence.Tests, a.evidence.Detail = red.Names, phrase.Names(red.Names)+" passed"
 	if red.Suite.Command != a.Quick {
 		a.Suite = cmp.Or(a.Suite, red.Suite)
 	}
@@ -93,7 +94,7 @@ func (a *attempt) replayRed(ctx context.Context, red entry, passedOnce bool) err
 		found := slices.DeleteFunc(slices.Clone(old.Tests), func(t testreport.Test) bool { return !t.Answers(name) })
 		failed := slices.ContainsFunc(found, func(t testreport.Test) bool { return t.Status == testreport.Failed && (!passedOnce || !t.Errored) })
 		if failed || len(found) == 0 && !passedOnce {
-			a.refuse(TestsChanged, fmt.Sprintf("%s fails as it was written before %s changed: mend the code, or have a wrong test rewritten and proved red again", name, listed(changed)))
+			a.refuse(TestsChanged, fmt.Sprintf("%s fails as it was written before %s changed: mend the code, or have a wrong test rewritten and proved red again", name, phrase.Names(changed)))
 			a.report.Output = old.Output
 		}
 	}
@@ -183,7 +184,7 @@ func (a *attempt) replay(ctx context.Context, floor entry, red testreport.Result
 	for _, t := range old.With(testreport.Failed) {
 		spared := atRed[t.ID()] == testreport.Failed || red.IsBroken(t.Group)
 		if before[t.ID()] == testreport.Passed && !spared && !t.Errored && !a.ignores(t) {
-			a.refuse(TestsChanged, fmt.Sprintf("%s fails as it was written before %s changed: mend the code, not the test", t.ID(), listed(changed)))
+			a.refuse(TestsChanged, fmt.Sprintf("%s fails as it was written before %s changed: mend the code, not the test", t.ID(), phrase.Names(changed)))
 			a.report.Output = old.Output
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ralph/ralph/internal/store/job"
@@ -184,5 +183,3 @@ func (a *attempt) record(e entry) error {
 }
 
 func (a *attempt) ignores(t testreport.Test) bool { return answersAny(t, a.Ignore) }
-
-func listed(list []string) string { return strings.Join(phrase.Few(list, 5), ", ") }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -85,10 +86,10 @@ func (a *attempt) judgeRed(names, guards []string, strong bool) error {
 	}
 	a.evidence.Weak, a.evidence.Detail = len(weak) > 0, describeRed(names, guards)
 	if a.evidence.Weak {
-		a.evidence.Detail = fmt.Sprintf("weak proof, as %s did not compile, load or start", listed(weak))
+		a.evidence.Detail = fmt.Sprintf("weak proof, as %s did not compile, load or start", phrase.Names(weak))
 	}
 	if a.evidence.Weak && strong {
-		a.refuse(Unproved, listed(weak)+" did not compile, load or start: each must run, and fail by its own check")
+		a.refuse(Unproved, phrase.Names(weak)+" did not compile, load or start: each must run, and fail by its own check")
 	}
 	return nil
 }
@@ -102,10 +103,10 @@ func (a *attempt) judgeGuard(name string, found testreport.Results) {
 func describeRed(names, guards []string) string {
 	var parts []string
 	if failed := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(guards, name) }); len(failed) > 0 {
-		parts = append(parts, listed(failed)+" failed")
+		parts = append(parts, phrase.Names(failed)+" failed")
 	}
 	if len(guards) > 0 {
-		parts = append(parts, listed(guards)+" passed, as a guard must")
+		parts = append(parts, phrase.Names(guards)+" passed, as a guard must")
 	}
 	return strings.Join(parts, "; ")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -26,7 +27,7 @@ func (a *attempt) judgeRegressions(names []string) {
 	}
 	a.evidence.Detail = now.Counts()
 	if old := a.verdict.FailingBefore; len(old) > 0 {
-		a.evidence.Detail += "; failing before the work: " + listed(old)
+		a.evidence.Detail += "; failing before the work: " + phrase.Names(old)
 	}
 }
 

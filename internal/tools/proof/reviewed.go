@@ -8,10 +8,10 @@ import (
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
-// CheckNames is Check for work that may change what the tests expect: each
+// checkNames is Check for work that may change what the tests expect: each
 // test that passed must pass, as it is written now. The files that were
 // rewritten are listed for a reviewer. With no tests at all, it is NoRunner.
-func (p Prover) CheckNames(ctx context.Context) (Verdict, error) {
+func (p Prover) checkNames(ctx context.Context) (Verdict, error) {
 	return p.prove(kindRegression, func(a *attempt) (err error) {
 		floor := a.past.floor()
 		if err = a.chooseSuite(); err != nil {

@@ -88,7 +88,7 @@ func runTests(ctx context.Context, p Prover, r *Verification) error {
 			return err
 		}
 	}
-	verdict, err := p.CheckNames(ctx)
+	verdict, err := p.checkNames(ctx)
 	if verdict.Fault != NoRunner {
 		verdict.Evidence = append(r.Evidence, verdict.Evidence...)
 		r.Verdict = verdict

@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -133,7 +134,7 @@ func (t *trial) howToDeclare(c claim) (how string) {
 		how = fmt.Sprintf("run `ralph tools test declare %s --why TEXT`", proc.Word(name))
 	}
 	if len(c.others) > 0 {
-		how += ". If the cause is the change to " + listed(c.others) + ", declare that file instead"
+		how += ". If the cause is the change to " + phrase.Names(c.others) + ", declare that file instead"
 	}
 	if c.File != "" && slices.ContainsFunc(t.verdict.Problems, func(p Problem) bool { return p.File == c.File }) {
 		how += ". The name " + c.File + " covers all the tests in that file"

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lists"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -195,10 +196,10 @@ func (t *trial) leftOut() (hint string) {
 		return !testfile.IsGenerated(file+"/") && (testfile.IsSource(file) || strings.Contains(t.after.Output, name))
 	}
 	if loose := lists.Filter(t.verdict.Uncommitted, needed); len(loose) > 0 {
-		hint = ". Not committed, and so not in the clean copy: " + listed(loose)
+		hint = ". Not committed, and so not in the clean copy: " + phrase.Names(loose)
 	}
 	if ignored := lists.Filter(t.inWorkspace(t.lab.ignored()), needed); len(ignored) > 0 {
-		hint += ". Git ignores " + listed(ignored) + ", so the clean copy lacks it: if it is needed, commit it or name it in worktree.copy"
+		hint += ". Git ignores " + phrase.Names(ignored) + ", so the clean copy lacks it: if it is needed, commit it or name it in worktree.copy"
 	}
 	return hint + t.unheeded()
 }

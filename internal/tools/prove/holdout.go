@@ -11,6 +11,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lists"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -38,7 +39,7 @@ func (t *trial) checkHoldout() error {
 	}
 	switch {
 	case len(t.stuckIn(r)) > 0 && !r.empty():
-		t.refuse(Problem{Kind: HeldOut, Message: "the held-out tests do not compile or load: " + listed(t.stuckIn(r)), Cure: cure})
+		t.refuse(Problem{Kind: HeldOut, Message: "the held-out tests do not compile or load: " + phrase.Names(t.stuckIn(r)), Cure: cure})
 	case len(results) == 0:
 		t.refuse(Problem{Kind: HeldOut, Message: "no held-out test ran", Cure: "lay " + t.Holdout + " out like the project, so that the runner finds its files"})
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/lists"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/source"
 	"github.com/ralph/ralph/internal/tools/mutate"
 	"github.com/ralph/ralph/internal/tools/testfile"
@@ -128,7 +129,7 @@ func (s *scrutiny) checkReach(code mutate.Code) (mutate.Code, error) {
 		return code, err
 	}
 	left, report, err := s.probe(left, nil)
-	switch places := listed(left.Places()); {
+	switch places := phrase.Names(left.Places()); {
 	case places == "":
 	case s.ranWell(report):
 		s.Reason, reached = "no test reaches "+places, reached.Without(left)

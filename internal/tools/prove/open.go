@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lists"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
@@ -138,7 +139,7 @@ func (t *trial) checkCommitted() error {
 	loose := lists.Filter(t.verdict.Uncommitted, testfile.IsSource)
 	if len(loose) > 0 && (t.Run != nil || len(t.work.files) == 0) {
 		t.refuse(Problem{
-			Kind: Uncommitted, File: loose[0], Message: "the work is not committed: " + listed(loose),
+			Kind: Uncommitted, File: loose[0], Message: "the work is not committed: " + phrase.Names(loose),
 			Cure: "commit it, or prove the files on disk with --head " + Worktree,
 		})
 	}

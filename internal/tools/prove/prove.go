@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/text/lists"
@@ -147,5 +146,3 @@ func (v *Verdict) fillLists() {
 	v.Problems, v.TestChanges = lists.OrEmpty(v.Problems), lists.OrEmpty(v.TestChanges)
 	v.Survivors, v.Requirements = lists.OrEmpty(v.Survivors), lists.OrEmpty(v.Requirements)
 }
-
-func listed(names []string) string { return strings.Join(phrase.Few(names, 5), ", ") }

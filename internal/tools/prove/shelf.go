@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/lists"
@@ -48,7 +49,7 @@ func (s *shelf) text(file string) string {
 	text, known := s.texts[file]
 	if !known && s.has(file) {
 		raw, _ := s.repo.FileAt(s.tree, file)
-		text = comparableText(raw)
+		text = files.Comparable(raw)
 		s.texts[file] = text
 	}
 	return text

@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
-	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
@@ -151,9 +149,6 @@ func pathsOf(list []*file) (paths []string) {
 	}
 	return paths
 }
-
-// comparableText keeps stray bytes, or a change from one to another would go unseen.
-func comparableText(raw []byte) string { return files.WithLF(charset.Verbatim(raw)) }
 
 // lines leaves out the blank ones.
 func lines(text string) []string {

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ralph/ralph/internal/store/job"
@@ -35,7 +34,7 @@ type Step struct {
 func (s Step) Take(ctx context.Context) (prove.Verdict, error) {
 	v, err := s.judge(ctx)
 	if v.Holds && len(v.FailingBefore) > 0 {
-		v.Summary += "; failing before the work: " + strings.Join(phrase.Few(v.FailingBefore, 5), ", ")
+		v.Summary += "; failing before the work: " + phrase.Names(v.FailingBefore)
 	}
 	for i := range v.Evidence {
 		if e := &v.Evidence[i]; e.Kind == job.ProofKind {

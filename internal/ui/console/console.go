@@ -74,14 +74,6 @@ func (c *Console) Activity(turn eventloop.StartTurn, r stream.Record) {
 
 const itemWidth = 40
 
-// who names a hat, and its item if it has one.
-func who(hat string, at eventloop.Place) string {
-	if at.Scope == "" {
-		return hat
-	}
-	return fmt.Sprintf("%s [%s]", hat, plain.Line(at.Item, itemWidth))
-}
-
 // excerpt keeps the first line of a long text, and its end.
 func excerpt(text string, most int) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")

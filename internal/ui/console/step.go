@@ -44,7 +44,7 @@ func (c *Console) ended(step journal.Step) string {
 		return c.turnEnded(step, work, took)
 	case eventloop.RunCommand:
 		if !c.Quiet && !step.Finished.Interrupted {
-			return fmt.Sprintf("%s exited %d in %s", who(work.Hat, work.Place), step.Finished.Exit, took)
+			return fmt.Sprintf("%s exited %d in %s", history.Named(work.Hat, work.Item), step.Finished.Exit, took)
 		}
 	case eventloop.RunGates:
 		if !c.Quiet && step.Finished.Failure == "" && !step.Finished.Interrupted {
@@ -93,14 +93,14 @@ func (c *Console) outcome(step journal.Step) string {
 }
 
 func turnTitle(turn eventloop.StartTurn, backendName string) string {
-	return fmt.Sprintf("#%d %s (%s)", turn.Iteration, who(turn.Hat, turn.Place), backend.Agent{Name: backendName}.Label())
+	return fmt.Sprintf("#%d %s (%s)", turn.Iteration, history.Named(turn.Hat, turn.Item), backend.Agent{Name: backendName}.Label())
 }
 
 // forPerson describes the effects that even a quiet run shows.
 func (c *Console) forPerson(step journal.Step, effect eventloop.Effect) string {
 	switch e := effect.(type) {
 	case eventloop.Announced:
-		return who(e.Hat, e.Place) + ": " + e.Text
+		return history.Named(e.Hat, e.Item) + ": " + e.Text
 	case eventloop.Asked:
 		return Question(e.Question)
 	case eventloop.Answered:
@@ -119,7 +119,7 @@ func (c *Console) forPerson(step journal.Step, effect eventloop.Effect) string {
 		if !c.Quiet {
 			return "  refused: " + excerpt(e.Reason, 12)
 		} else if step.Turn == nil {
-			return who(e.Hat, e.Place) + " refused: " + plain.Line(e.Reason, 2*lineWidth)
+			return history.Named(e.Hat, e.Item) + " refused: " + plain.Line(e.Reason, 2*lineWidth)
 		}
 	case eventloop.ItemEnded:
 		if !e.OK {
@@ -134,7 +134,7 @@ func progress(effect eventloop.Effect) string {
 	case eventloop.StartTurn:
 		return turnTitle(e, e.Backend.Name) + " takes " + e.Events[len(e.Events)-1].Topic
 	case eventloop.RunCommand:
-		return who(e.Hat, e.Place) + " runs " + plain.Line(opening(e.Shell)+strings.Join(e.Argv, " "), lineWidth)
+		return history.Named(e.Hat, e.Item) + " runs " + plain.Line(opening(e.Shell)+strings.Join(e.Argv, " "), lineWidth)
 	case eventloop.RunGates:
 		var names []string
 		for _, gate := range e.Gates {
@@ -142,11 +142,11 @@ func progress(effect eventloop.Effect) string {
 		}
 		return "running gates: " + strings.Join(names, ", ")
 	case eventloop.MergeWorktree:
-		return who(e.Hat, e.Place) + " is merging"
+		return history.Named(e.Hat, e.Item) + " is merging"
 	case eventloop.Published:
 		return published(e)
 	case eventloop.ItemsListed:
-		return fmt.Sprintf("%s has %d to do: %s", who(e.Hat, e.Place), len(e.Keys), plain.Line(strings.Join(e.Keys, ", "), lineWidth))
+		return fmt.Sprintf("%s has %d to do: %s", history.Named(e.Hat, e.Item), len(e.Keys), plain.Line(strings.Join(e.Keys, ", "), lineWidth))
 	case eventloop.ItemEnded:
 		return fmt.Sprintf("%s: item %s is done", e.Hat, e.Key)
 	}
@@ -163,7 +163,7 @@ func opening(script string) string {
 }
 
 func published(e eventloop.Published) string {
-	line := "  event " + who(e.Topic, e.Place)
+	line := "  event " + history.Named(e.Topic, e.Item)
 	if e.Default {
 		line += " (by default)"
 	}
@@ -175,7 +175,7 @@ func published(e eventloop.Published) string {
 
 // Question returns a question with its choices.
 func Question(q eventloop.Question) string {
-	text := who(q.Hat, q.Place) + " asks: " + strings.TrimSpace(q.Text)
+	text := history.Named(q.Hat, q.Item) + " asks: " + strings.TrimSpace(q.Text)
 	for i, choice := range q.Choices {
 		text += strings.TrimRight(fmt.Sprintf("\n%d. %s  %s", i+1, choice.Topic, choice.Description), " ")
 	}

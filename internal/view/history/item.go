@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -28,8 +27,7 @@ type Item struct {
 
 	Outcome Outcome
 	// Reason says why it failed or is blocked.
-	Reason       string
-	Began, Ended time.Time
+	Reason string
 
 	// Worker marks one of a wave.
 	Worker bool
@@ -82,18 +80,15 @@ func (s *Story) listItems(e eventloop.ItemsListed) {
 	}
 }
 
-func (s *Story) startItem(e eventloop.ItemStarted, at time.Time) {
-	it := s.item(e.Scope[:strings.LastIndexByte(e.Scope, '/')], e.Hat, e.Item)
-	if it.Scope != e.Scope {
-		it.Began = at
-	}
-	it.Scope, it.Value, it.Outcome, it.Reason, it.Ended = e.Scope, e.Value, Working, "", time.Time{}
+func (s *Story) startItem(e eventloop.ItemStarted) {
+	it := s.item(job.Outer(e.Scope), e.Hat, e.Item)
+	it.Scope, it.Value, it.Outcome, it.Reason = e.Scope, e.Value, Working, ""
 	s.scopes[e.Scope] = it
 }
 
-func (s *Story) endItem(e eventloop.ItemEnded, at time.Time) {
+func (s *Story) endItem(e eventloop.ItemEnded) {
 	it := s.item(e.Within, e.Hat, e.Key)
-	it.Value, it.Reason, it.Ended, it.Outcome = e.Item, e.Reason, at, OK
+	it.Value, it.Reason, it.Outcome = e.Item, e.Reason, OK
 	if e.Scope == "" {
 		it.Outcome = Blocked
 		return

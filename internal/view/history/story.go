@@ -46,7 +46,6 @@ type Event struct {
 // A Question is one that was put to a person, or answered for them.
 type Question struct {
 	eventloop.Question
-	Asked time.Time
 	// Answer is nil while the question is open. Auto marks an assumption.
 	Answer *eventloop.Answer
 	Auto   bool
@@ -88,29 +87,29 @@ func (s *Story) addEffect(effect eventloop.Effect, at time.Time) {
 			j.Outcome, j.Detail = Failed, e.Reason
 		}
 	case eventloop.Asked:
-		s.question(e.Question, at)
+		s.question(e.Question)
 	case eventloop.Answered:
-		q := s.question(e.Question, at)
+		q := s.question(e.Question)
 		q.Answer, q.Auto = &e.Answer, e.Auto
 	case eventloop.Wait:
 		s.wait = &e
 	case eventloop.ItemsListed:
 		s.listItems(e)
 	case eventloop.ItemStarted:
-		s.startItem(e, at)
+		s.startItem(e)
 	case eventloop.ItemEnded:
-		s.endItem(e, at)
+		s.endItem(e)
 	}
 }
 
 // question finds or adds a question, since each resume asks the open ones again.
-func (s *Story) question(asked eventloop.Question, at time.Time) *Question {
+func (s *Story) question(asked eventloop.Question) *Question {
 	for _, q := range slices.Backward(s.Questions) {
 		if q.ID == asked.ID {
 			return q
 		}
 	}
-	q := &Question{Question: asked, Asked: at}
+	q := &Question{Question: asked}
 	s.Questions = append(s.Questions, q)
 	return q
 }

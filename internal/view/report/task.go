@@ -85,7 +85,7 @@ func (j judge) task(it *history.Item) Task {
 		t.Mark, t.Note = Blocked, it.Reason
 	case it.Outcome == history.Pending:
 		t.Mark, t.Note = Unverified, "it has not started"
-	case slices.ContainsFunc(j.status.Questions, func(q eventloop.Question) bool { return strings.HasPrefix(q.Scope+"/", it.Scope+"/") }):
+	case slices.ContainsFunc(j.status.Questions, func(q eventloop.Question) bool { return job.Within(q.Scope, it.Scope) }):
 		t.Mark, t.Note = Blocked, "it waits for an answer"
 	default:
 		t.Mark, t.Note = Unverified, "it is not finished"

@@ -70,7 +70,7 @@ func describeRequirements(v prove.Verdict, s style) string {
 		return s.heading("Requirements") + s.item(v.Spec+" lists none: give each a bullet, a number or an id such as FR-1")
 	}
 	return section(s, "Requirements", v.Requirements, func(r job.Requirement) string {
-		return s.item(r.ID+" "+r.Text) + s.detail(strings.TrimSuffix(r.Match.Phrase()+": "+strings.Join(phrase.Few(r.Tests, 5), ", "), ": "))
+		return s.item(r.ID+" "+r.Text) + s.detail(strings.TrimSuffix(r.Match.Phrase()+": "+phrase.Names(r.Tests), ": "))
 	})
 }
 
