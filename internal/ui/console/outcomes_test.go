@@ -10,7 +10,7 @@ import (
 )
 
 func TestSuggestedCommandsNameAParallelRun(t *testing.T) {
-	run := ops.Run{Run: workspace.Run{ID: "calm-otter-20260102-030405"}}
+	run := ops.Run{Run: workspace.Run{ID: "calm-otter-20260102-030405"}, Workspace: &workspace.Workspace{State: t.TempDir()}}
 	stopped := ops.Receipt{To: ops.ToStoppedRun}
 	for _, text := range []string{
 		Stopped(run, ops.Stopped{}), Paused(run, false), Paused(run, true), Resumed(run, ops.Resumed{Question: &eventloop.Question{}}),
