@@ -34,7 +34,7 @@ func (r Request) environ(c cli) environ {
 		defaults = append(defaults, fmt.Sprintf("%s=%d", name, r.commandLimit().Milliseconds()))
 	}
 	env := slices.DeleteFunc(append(defaults, r.Env...), func(entry string) bool { return isFlag(entry, nesting) })
-	env = append(env, secret.Environ(r.Defined[r.Name].Env)...)
+	env = append(env, secret.Environ(r.Defined[r.Name].Env, os.Getenv)...)
 	if dir, err := filepath.Abs(r.Dir); err == nil {
 		env = append(env, "PWD="+dir) // opencode works there, wherever it was started
 	}

@@ -84,7 +84,7 @@ func (c call) environment() []string {
 	env := append(workcopy.Environ(c.workspace.Root, append(jobenv.Inherited(), jobenv.WithheldTokens()...)),
 		"RALPH_BIN="+self, "RALPH_WORKSPACE_ROOT="+c.workspace.Root, "RALPH_LOOP_ID="+c.run.ID,
 		"RALPH_HOOK_PHASE="+c.phase, "RALPH_HOOK_MESSAGE="+plain.Line(c.moment.message, messageWidth))
-	return append(env, secret.Environ(c.hook.Env)...)
+	return append(env, secret.Environ(c.hook.Env, os.Getenv)...)
 }
 
 // metadataIn reads the output of a hook that has `mutate`.

@@ -53,7 +53,7 @@ func (h *Host) commandSpec(c eventloop.RunCommand) (proc.Spec, error) {
 	spec.StdoutLog, spec.StderrLog = h.run.OutputFile(c.ID, stream.Plain), h.run.JobFile(c.ID, "stderr")
 	contextFile := h.run.JobFile(c.ID, "context")
 	spec.Env = append(spec.Env, job.ContextVar+"="+contextFile, "RALPH_SCRATCHPAD="+h.scratchpadFor(c.Job))
-	spec.Env = append(spec.Env, secret.Environ(c.Env)...)
+	spec.Env = append(spec.Env, secret.Environ(c.Env, os.Getenv)...)
 	raw, err := json.Marshal(h.context(c.Job))
 	if err != nil {
 		return spec, err

@@ -189,11 +189,17 @@ func programs(workflow *hats.Workflow) (paths []string) {
 		}
 	}
 	for _, words := range commands {
-		if len(words) > 1 && slices.Contains([]string{"sh", "bash", "python", "python3", "node"}, words[0]) {
-			paths = append(paths, words[1])
-		} else if len(words) > 0 {
-			paths = append(paths, words[0])
+		if len(words) > 0 {
+			paths = append(paths, Program(words))
 		}
 	}
 	return paths
+}
+
+// Program returns the file that a command runs: its first word, or an interpreter's script.
+func Program(words []string) string {
+	if len(words) > 1 && slices.Contains([]string{"sh", "bash", "python", "python3", "node"}, words[0]) {
+		return words[1]
+	}
+	return words[0]
 }

@@ -55,6 +55,9 @@ func (m *mesh) Passes(name string) bool {
 }
 
 func (m *mesh) isNeeded(name string) bool {
+	if m.reads[path.Join(m.top, name)] && m.top != "" {
+		return true
+	}
 	name, inside := strings.CutPrefix(name, m.prefix)
 	if !inside || m.reads[name] {
 		return inside
@@ -65,6 +68,12 @@ func (m *mesh) isNeeded(name string) bool {
 		}
 	}
 	return false
+}
+
+// isSetting reports a file of settings, or a script, that the run uses and has not changed.
+// Like the settings in its journal, that takes on the paths of each clone.
+func (m *mesh) isSetting(name string, data []byte) bool {
+	return m.isNeeded(name) && !m.changed[name] && !m.given[name] && !isDocument(name) && bytes.IndexByte(data, 0) < 0
 }
 
 func isDocument(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
@@ -196,22 +205,25 @@ func (m *mesh) learnPhone(text string) {
 	m.learn(found)
 }
 
-// learn passes over a weak value that the project or a stock workflow has as a word.
+// learn passes over what every clone knows: a commit's name, a value that the project has
+// committed, and a word of a stock workflow. To mask those would only garble the run.
 func (m *mesh) learn(found []secret.Secret) {
 	found = slices.DeleteFunc(found, func(s secret.Secret) bool { return m.considered[s.Value] })
-	var weak []string
+	var values []string
 	for _, s := range found {
-		if m.considered[s.Value] = true; s.Weak() {
-			weak = append(weak, s.Value)
-		}
+		m.considered[s.Value], values = true, append(values, s.Value)
 	}
-	public, _ := m.repo.Mentions(m.start, weak) // Before the first commit there is nothing to search.
+	committed, _ := m.repo.Mentions(m.start, values) // Before the first commit there is nothing to search.
 	for _, s := range found {
-		if !s.Weak() || public[s.Value] == nil && !m.inStock(s.Value) {
+		if committed[s.Value] == nil && !m.isCommit(s.Value) && !m.inStock(s.Value) {
 			m.secrets.Add(s)
 			m.stale = true
 		}
 	}
+}
+
+func (m *mesh) isCommit(word string) bool {
+	return git.IsID(word) && len(m.repo.Lacks([]string{word})) == 0
 }
 
 func (m *mesh) inStock(word string) bool {

@@ -198,7 +198,7 @@ func newPacking(w *workspace.Workspace, run workspace.Run, include []string) (*p
 }
 
 func (k *packing) startAfresh() {
-	k.sieve, k.crate, k.stale = k.store.NewSieve(k.mesh), k.store.NewCrate(), false
+	k.sieve, k.crate, k.stale = k.store.NewSieve(k), k.store.NewCrate(), false
 	k.stamps, k.written, k.piece, k.hidden = map[string]statcache.Stamp{}, 0, nil, map[string]bool{}
 }
 

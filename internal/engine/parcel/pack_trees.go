@@ -82,7 +82,7 @@ func (k *packing) view(v *view) (err error) {
 		return err
 	}
 	v.Branch, v.Head, v.Snapshot = now.Branch, now.Head, now.Commit
-	v.uncommitted, err = v.repo.Uncommitted()
+	v.uncommitted, err = v.repo.UncommittedFiles()
 	return err
 }
 
@@ -153,10 +153,17 @@ func noteAt(run workspace.Run, prefix, name string) (tree, file string, inTree b
 }
 
 func (k *packing) learnIgnored(repo *git.Repo, ignored []string) {
-	for _, name := range lists.Filter(ignored, secret.IsFile) {
+	for _, name := range lists.Filter(ignored, holdsSecrets) {
 		k.learnFrom(name, k.unread(filepath.Join(repo.Top, name)), nil)
 	}
 }
+
+// holdsSecrets passes over a dependency's files, such as a parser's tokens.json.
+func holdsSecrets(ignored string) bool {
+	return secret.IsFile(ignored) && !dependencies().MatchString(ignored)
+}
+
+var dependencies = lazy.Compile(`(^|/)(node_modules|vendor|site-packages)/`)
 
 func (k *packing) searchIgnored(v *view, entry string) {
 	top := filepath.Join(v.repo.Top, entry)
@@ -172,7 +179,7 @@ func (k *packing) searchIgnored(v *view, entry string) {
 		name = strings.TrimPrefix(file, v.repo.Top+"/")
 		if k.isPaper(v, entry, name, file) {
 			v.papers[name] = file
-		} else if secret.IsFile(name) {
+		} else if holdsSecrets(name) {
 			k.learnFrom(name, k.unread(file), nil)
 		}
 		return nil
@@ -247,6 +254,14 @@ func (k *packing) packTrees(m *Manifest) (err error) {
 	}
 	m.Withheld = keys(withheld)
 	return nil
+}
+
+// Mask is the mesh's, and also takes this machine's folders out of the run's settings.
+func (k *packing) Mask(name string, data, committed []byte) []byte {
+	if data = k.mesh.Mask(name, data, committed); k.isSetting(name, data) {
+		return k.cloak.hide(data)
+	}
+	return data
 }
 
 func paperName(tree int, name string) string { return fmt.Sprintf("%s%d/%s", papersDir, tree, name) }

@@ -27,7 +27,8 @@ type story struct {
 
 	snapshots map[string]journal.Tree
 	branches  map[string]string
-	// tops maps each folder that a tree has been in to that tree.
+	// top is the folder of the run's own tree, and tops maps each folder that a tree has been in to that tree.
+	top  string
 	tops map[string]string
 	// unmerged holds the items' worktrees that are still in use.
 	unmerged map[string]bool
@@ -63,6 +64,9 @@ func (s *story) add(step journal.Step) {
 	s.addTree(step.Checkout)
 	if at := step.Stand; at != nil {
 		s.branches[at.Worktree], s.tops[at.Repository] = at.Branch, at.Worktree
+		if at.Worktree == "" {
+			s.top = at.Repository
+		}
 		for _, commit := range append([]string{at.Commit}, at.Made...) {
 			s.commits[commit] = true
 		}
@@ -120,10 +124,10 @@ func (s *story) addSettings() {
 	}
 	reads := parallel.Reads(workflow, objective)
 	for _, b := range workflow.Backends {
-		reads = append(reads, b.Command, b.Script)
+		reads = append(reads, parallel.Program(append([]string{b.Command}, staticWords(b.Args)...)), b.Script)
 	}
 	for _, b := range workflow.BackendDefs {
-		reads = append(reads, b.Command)
+		reads = append(reads, parallel.Program(append([]string{b.Command}, b.Args...)))
 	}
 	params := slices.Collect(maps.Values(workflow.Sources.Params))
 	for _, name := range append(reads, params...) {
@@ -132,6 +136,15 @@ func (s *story) addSettings() {
 	for _, dir := range append(params, objective.SpecDir, workflow.Core.SpecsDir) {
 		s.specs[path.Clean(dir)] = path.Clean(dir) != "."
 	}
+}
+
+func staticWords(e *hats.Expr) []string {
+	if e == nil || !e.Static {
+		return nil
+	}
+	value, _ := e.Eval(nil)
+	words, _ := value.([]string)
+	return words
 }
 
 func (s *story) began() time.Time { return s.records[0].At }

@@ -18,6 +18,7 @@ import (
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/phrase"
+	"github.com/ralph/ralph/internal/text/secret"
 	"github.com/ralph/ralph/scratchpad"
 )
 
@@ -85,24 +86,35 @@ func (u *unpacking) arrival(tree int, repo *git.Repo) (a git.Arrival, papers []s
 	for name, f := range crossed {
 		a.Spent[name] = f.Here
 	}
+	rules := u.rules()
 	for name, f := range a.Files {
 		isPaper := slices.Contains(papers, name)
 		// The clone may have its own spec or settings, or this very file with its secrets.
-		if a.Yielding[name] = !u.story.changed[name] && (!isPaper || u.isNeeded(name)); crossed[name].Packed == repo.Fingerprint(f) {
+		if a.Yielding[name] = !u.story.changed[name] && (!isPaper || rules.isNeeded(name) || rules.given[name]); crossed[name].Packed == repo.Fingerprint(f) {
 			a.Yielding[name] = true
 			delete(a.Spent, name)
 		}
-		if isPaper && !slices.Contains(u.Given, name) {
+		if isPaper && !rules.given[name] || rules.isSetting(name, f.Data) {
 			f.Data = u.places.fill(f.Data)
-			a.Files[name] = f
 		}
+		if was := crossed[name]; was.Here != was.Packed && secret.Masked(string(f.Data)) {
+			// It left without its secrets, which it must not lose by coming back.
+			own, _ := os.ReadFile(filepath.Join(repo.Top, name))
+			f.Data = []byte(secret.Restore(string(f.Data), string(own)))
+		}
+		a.Files[name] = f
 	}
 	u.makeRoomForNotes(a, papers, repo)
 	return a, papers, nil
 }
 
-func (u *unpacking) isNeeded(name string) bool {
-	return (&mesh{story: u.story, prefix: u.Prefix}).isNeeded(name) || slices.Contains(u.Given, name)
+// rules returns the mesh by which the parcel was packed.
+func (u *unpacking) rules() *mesh {
+	m := newMesh(u.story, u.repo, u.Prefix)
+	for _, name := range u.Given {
+		m.given[name] = true
+	}
+	return m
 }
 
 // makeRoomForNotes keeps what this clone's own runs have written where the arriving one

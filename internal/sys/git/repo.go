@@ -99,8 +99,10 @@ func (r *Repo) Branch() (string, error) {
 
 // Uncommitted returns the staged, dirty and untracked paths, sorted. A
 // submodule or nested repository counts as one path.
-func (r *Repo) Uncommitted() ([]string, error) {
-	records, err := r.git("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none").records()
+func (r *Repo) Uncommitted() ([]string, error) { return r.status("none") }
+
+func (r *Repo) status(ignoreSubmodules string) ([]string, error) {
+	records, err := r.git("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules="+ignoreSubmodules).records()
 	for i, record := range records {
 		records[i] = strings.TrimSuffix(record[len("XY "):], "/")
 	}

@@ -34,6 +34,33 @@ func (r *Repo) gitlinks() (map[string]string, error) {
 
 func (r *Repo) hasRepository(path string) bool { return files.Exists(r.abs(path + "/.git")) }
 
+// UncommittedFiles is Uncommitted with the files of a dirty submodule in its place.
+// The submodule itself is listed only if it is at another commit.
+func (r *Repo) UncommittedFiles() ([]string, error) {
+	paths, err := r.Uncommitted()
+	nested := lists.Filter(paths, r.hasRepository)
+	if err != nil || len(nested) == 0 {
+		return paths, err
+	}
+	if paths, err = r.status("dirty"); err != nil {
+		return nil, err
+	}
+	for _, dir := range nested {
+		inner, err := Open(r.abs(dir))
+		if err != nil {
+			return nil, err
+		}
+		names, err := inner.UncommittedFiles()
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			paths = append(paths, dir+"/"+name)
+		}
+	}
+	return sortedSet(paths), nil
+}
+
 // fillSubmodules clones into a new worktree each submodule that is checked out
 // here. It never uses the network. A clone shares no settings or refs with the
 // user's, which `git submodule update` in a linked worktree would rewrite.

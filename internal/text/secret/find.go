@@ -20,6 +20,9 @@ const (
 
 var (
 	tellingName = lazy.Compile(`(?i)` + telling)
+	aboutName   = lazy.Compile(`(?i)[_.-](?:ur[il]|host|domain|endpoint|issuer|audience|realm|region|provider|backend|storage|store|` +
+		`type|mode|method|scheme|strategy|algorithm|header|prefix|name|user|username|email|file|path|dir|sock|ttl|expiry|expires_in|timeout)$`)
+	secretURL   = lazy.Compile(`(?i)webhook|ntfy|dsn`)
 	assignment  = lazy.Compile(`(?i)([\w.-]*` + telling + `[\w.-]*)["']?[ \t]*[:=][ \t]*(?:(?:bearer|basic|token) )?` + value)
 	flag        = lazy.Compile(`(?i)(--[\w-]*` + telling + `[\w-]*|\bbearer)["']?,?\s+(?:- )?` + value)
 	setting     = lazy.Compile(`(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(.*\S)`)
@@ -39,15 +42,22 @@ func IsFile(name string) bool {
 // InVariable returns the secrets in a variable of an environment.
 func InVariable(name, value string) []Secret {
 	found := inURLs(name, value)
-	if tellingName().MatchString(name) && plausible(value, true) {
+	if tellingName().MatchString(name) && !isAbout(name, value) && plausible(value, true) {
 		found = append(found, Secret{name, value})
 	}
 	return found
 }
 
+// isAbout reports a setting such as AUTH_URL, which only says where or how a secret is used.
+func isAbout(name, value string) bool {
+	return aboutName().MatchString(name) && !secretURL().MatchString(name) && !random(value)
+}
+
+func random(text string) bool { return slices.ContainsFunc(unbroken().FindAllString(text, -1), mixed) }
+
 // InSetting is InVariable for one that was written down for a program, where a random value is a secret by any name.
 func InSetting(name, value string) []Secret {
-	if slices.ContainsFunc(unbroken().FindAllString(value, -1), mixed) && plausible(value, true) {
+	if random(value) && plausible(value, true) {
 		return append(inURLs(name, value), Secret{name, value})
 	}
 	return InVariable(name, value)
@@ -64,7 +74,7 @@ func InFile(name, text string) []Secret {
 		found = append(found, InSetting(match[1], unquote(value))...)
 	}
 	for _, run := range longRun().FindAllString(text, -1) {
-		if slices.ContainsFunc(unbroken().FindAllString(run, -1), mixed) {
+		if random(run) {
 			found = append(found, Secret{path.Base(name), run})
 		}
 	}
@@ -77,7 +87,7 @@ func InFile(name, text string) []Secret {
 func named(text string, sure bool) []Secret {
 	found := inURLs("password", text)
 	for _, match := range append(assignment().FindAllStringSubmatch(text, -1), flag().FindAllStringSubmatch(text, -1)...) {
-		if value := unquote(match[2]); plausible(value, sure) && (sure || !strings.Contains(value, " ")) {
+		if value := unquote(match[2]); !isAbout(match[1], value) && plausible(value, sure) && (sure || !strings.Contains(value, " ")) {
 			found = append(found, Secret{match[1], value})
 		}
 	}
@@ -95,7 +105,10 @@ func inURLs(name, text string) (found []Secret) {
 
 func unquote(value string) string { return strings.Trim(strings.TrimSpace(value), `"'`) }
 
-var commonplace = []string{"password", "changeme", "postgres", "localhost", "development", "production", "disabled", "required", "optional"}
+var commonplace = []string{
+	"password", "changeme", "postgres", "localhost", "development", "production", "disabled", "required", "optional",
+	"placeholder", "anything", "whatever", "undefined", "not-needed",
+}
 
 // plausible leaves out references, and values so common that masking them would garble a text.
 func plausible(value string, sure bool) bool {
@@ -107,7 +120,7 @@ func plausible(value string, sure bool) bool {
 		return mixed(value) && !strings.ContainsAny(value, "()") && !strings.HasPrefix(value, "/") && !strings.HasPrefix(value, "~")
 	case strings.Trim(value, digits) == "":
 		return len(value) >= shortestNumber
-	case (value[0] == '/' || value[0] == '~') && !slices.ContainsFunc(unbroken().FindAllString(value, -1), mixed):
+	case (value[0] == '/' || value[0] == '~' || strings.HasPrefix(value, "./")) && !random(value):
 		return false // It says where the secret is.
 	}
 	return mixed(value) || len(value) >= shortestWord && !slices.Contains(commonplace, strings.ToLower(value))

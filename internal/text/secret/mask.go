@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/internal/text/jsonline"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A mark needs no quotes in JSON, YAML or a shell.
@@ -43,6 +44,27 @@ func Fits(masked, text string) bool {
 	}
 	fits, _ := regexp.MatchString("^"+strings.Join(parts, ".+")+"$", text)
 	return fits
+}
+
+// Restore gives the masked lines of a text the secrets that they have in an
+// earlier version. A line stays masked where it is not plain which line it was.
+func Restore(text, earlier string) string {
+	lines := strings.Split(text, "\n")
+	present, places := map[string]bool{}, map[string][]int{}
+	for i, line := range lines {
+		if present[line] = true; Masked(line) {
+			places[line] = append(places[line], i)
+		}
+	}
+	lost := slices.DeleteFunc(strings.Split(earlier, "\n"), func(line string) bool { return present[line] })
+	for masked, at := range places {
+		if whole := lists.Filter(lost, func(line string) bool { return Fits(masked, line) }); len(whole) == len(at) {
+			for i, line := range whole {
+				lines[at[i]] = line
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // A Set holds secrets. The zero Set is empty.
@@ -109,19 +131,31 @@ var shapes = []func() *regexp.Regexp{
 // MaskShapes replaces what looks like the key of a well-known service, whoever's it is.
 func MaskShapes(text []byte) []byte {
 	for _, shape := range shapes {
-		if shape().Match(text) {
-			text = shape().ReplaceAllLiteral(text, mark("key"))
+		var out []byte
+		done := 0
+		for _, at := range shape().FindAllIndex(text, -1) {
+			if !onlyResembles(text[:at[0]], text[at[0]:at[1]]) {
+				out, done = append(append(out, text[done:at[0]]...), mark("key")...), at[1]
+			}
+		}
+		if done > 0 {
+			text = append(out, text[done:]...)
 		}
 	}
 	return text
 }
 
-// Environ returns settings as entries of an environment. One that has lost its
-// secret is left out, so that the variable of the process stands.
-func Environ(settings map[string]string) (entries []string) {
+// onlyResembles reports the key of a manual, and the end of a word such as "task-".
+func onlyResembles(before, key []byte) bool {
+	return bytes.HasSuffix(key, []byte("EXAMPLE")) || bytes.HasPrefix(key, []byte("sk-")) && inWord(before)
+}
+
+// Environ returns settings as entries of an environment. One that has lost a secret is left
+// out if nothing else remains of it, or if the process has a variable to take its place.
+func Environ(settings map[string]string, getenv func(name string) string) (entries []string) {
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		if !Masked(settings[name]) {
-			entries = append(entries, name+"="+settings[name])
+		if value := settings[name]; !Masked(value) || marks().FindString(value) != value && getenv(name) == "" {
+			entries = append(entries, name+"="+value)
 		}
 	}
 	return entries

@@ -2,6 +2,7 @@ package secret_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ralph/ralph/internal/text/secret"
@@ -18,6 +19,9 @@ func TestWhatIsASecret(t *testing.T) {
 		{inEnvFile, "URL=postgres://shop:s3cret@db/shop", "s3cret"},
 		{inEnvFile, "ANYTHING=9f8e7d6c5b4a39281706", "9f8e7d6c5b4a39281706"},
 		{inEnvFile, "DB_PASSWORD=postgres\nPORT=8080\nMODEL=claude-sonnet-4-5-20250929\nTOKEN_FILE=/run/token\nAPI_KEY=${OTHER}\nAUTHOR=somebody", ""},
+		{inEnvFile, "NEXTAUTH_URL=http://localhost:3000\nAUTH_PROVIDER=keycloak\nAPI_KEY=placeholder\nCREDENTIALS=./key.json", ""},
+		{inEnvFile, "WEBHOOK_URL=https://chat.example/T1/B2", "https://chat.example/T1/B2"},
+		{secret.InText, "token_url: https://example.com/9f8e7d6c5b4a39281706", "https://example.com/9f8e7d6c5b4a39281706"},
 		{secret.InText, "env: {MY_API_KEY: abc123def}", "abc123def"},
 		{secret.InText, `args: ["--api-key", "abc123def"]`, "abc123def"},
 		{secret.InText, `command: curl -H "Authorization: Bearer abc123def"`, "abc123def"},
@@ -55,6 +59,35 @@ func TestMask(t *testing.T) {
 		if got != want || !secret.Fits(got, text) || secret.Fits(got, "another"+text) {
 			t.Errorf("%s became %s", text, got)
 		}
+	}
+}
+
+func TestMaskShapes(t *testing.T) {
+	const honest = "task-or-story-number-twelve-of-them AKIAIOSFODNN7EXAMPLE "
+	key := "sk-or-" + strings.Repeat("k", 20)
+	if got := string(secret.MaskShapes([]byte(key + " " + honest + `\n` + key + "."))); got != "__withheld_key__ "+honest+`\n__withheld_key__.` {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestRestore(t *testing.T) {
+	const masked, earlier = "pw: __withheld_pw__\n", "pw: one\npw: none\npw: two\n"
+	for text, want := range map[string]string{
+		masked + "pw: none\nnew\n" + masked: "pw: one\npw: none\nnew\npw: two\n",
+		masked + "pw: none\n":               masked + "pw: none\n",
+	} {
+		if got := secret.Restore(text, earlier); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestEnvironLeavesOutWhatTheProcessShouldGive(t *testing.T) {
+	settings := map[string]string{"KEY": "__withheld_KEY__", "URL": "db://me:__withheld_URL__@host", "TASK": "Hide __withheld_key__", "MODE": "fast"}
+	process := map[string]string{"URL": "db://mine", "MODE": "slow"}
+	got := secret.Environ(settings, func(name string) string { return process[name] })
+	if want := []string{"MODE=fast", "TASK=Hide __withheld_key__"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -162,6 +162,26 @@ func TestAPromptFromOutsideTheProjectTravels(t *testing.T) {
 	equal(b, `cat "$(grep -o '/.*/shop.md' ~/prompt | head -1)"`, "Build a shop")
 }
 
+func TestABackendsScriptTravelsAndIsFound(t *testing.T) {
+	a := newProject(t, "")
+	a.Sh(`mkdir tools; echo 'exec agent' >tools/agent.sh
+		echo "cli: {backend: custom, command: sh, args: [$PWD/tools/agent.sh], prompt_mode: stdin}" >ralph.yml`)
+	a.Exits(2, "ralph run -p Build --max-iterations 1")
+	a.Sh(export + "; rm -r tools")
+	scenario.BundleLacks(a, "~/run.bundle", a.Home)
+	b := cloneOf(a, "b")
+	b.Sh(imports)
+	goOn(b, "2")
+	equal(b, "cat work.txt; grep -o '/.*sh' ralph.yml", "turn 1\nturn 2\n"+b.Dir+"/tools/agent.sh")
+}
+
+func TestOnlyTheUsersEditsInASubmoduleStayBehind(t *testing.T) {
+	a := newProject(t, "-- ../turn.sh --\necho run >>lib/ralph.yml")
+	a.Sh("git -c protocol.file.allow=always submodule -q add ~/origin lib; git commit -qm Lib; echo mine >>lib/README.md")
+	a.Exits(2, "ralph run -p Build --max-iterations 1")
+	a.Contains(a.Sh(export), "left behind: lib/README.md\n")
+}
+
 func TestARunGoesOnAboveNewerCommits(t *testing.T) {
 	testkit.Costly(t)
 	a := newProject(t, "")

@@ -34,11 +34,11 @@ func TestNoSecretAndNoPathTravels(t *testing.T) {
 		echo 'password: staged-secret-1' >db.yml; git add db.yml; echo 'password: dirty-secret-1' >db.yml`)
 	a.Exits(2, "SERVICE_TOKEN=session-secret-1 ralph run -p Build --max-iterations 2")
 	a.Sh("echo second-diary >later.txt; ralph rewind 1 --yes; echo DB_PASSWORD=changed-secret-1 >.env")
-	a.Contains(a.Sh(export), "left behind: .env, db.yml, diary.txt, id_rsa", "copy.txt, ralph.yml\n", "masked in its settings: MODEL_KEY")
+	a.Contains(a.Sh(export), "left behind: .env, db.yml, diary.txt, id_rsa", "copy.txt, ralph.yml\n", "masked in its prompt or settings: MODEL_KEY")
 	scenario.BundleLacks(a, "~/run.bundle", a.Home, "-secret-", "-diary", "ghp_g", "MIIEvQ")
 
 	b := cloneOf(a, "b")
-	b.Contains(b.Sh("echo DB_PASSWORD=theirs >.env; "+imports), "masked in its settings: MODEL_KEY", "comes from your environment")
+	b.Contains(b.Sh("echo DB_PASSWORD=theirs >.env; "+imports), "masked in its prompt or settings: MODEL_KEY", "comes from your environment")
 	equal(b, "git status --short", "M README.md\n?? .env\n?? .env.example\n?? copy.txt\n?? ralph.yml\n?? work.txt")
 	b.Exits(2, "MODEL_KEY=their-own-1 ralph run --continue --max-iterations 2")
 	equal(b, "cat ~/model; "+export+" >/dev/null; ralph rewind 0 --yes >/dev/null; cat .env", "sonnet-4-5-20250929 their-own-1\nDB_PASSWORD=theirs")
@@ -46,6 +46,30 @@ func TestNoSecretAndNoPathTravels(t *testing.T) {
 	a.Sh(imports)
 	goOn(a, "3")
 	equal(a, "cat ~/model copy.txt db.yml", "sonnet-4-5-20250929 model-secret-1\nDB_PASSWORD=\"env-secret-\\&-1\"\npassword: dirty-secret-1")
+}
+
+func TestWhatOnlyLooksSecretIsNotMasked(t *testing.T) {
+	const words = "http://localhost:3000 keycloak dev_password_123 identifier"
+	a := newProject(t, "-- .env.example --\nDB_PASSWORD=dev_password_123\n-- ../turn.sh --\necho "+words+" | tee loose.txt >code.txt; git add code.txt; git commit -qm Code")
+	a.Sh(`mkdir -p ignored/node_modules; echo '{"token": "identifier"}' >ignored/node_modules/tokens.json
+		{ cat .env.example; echo NEXTAUTH_URL=http://localhost:3000; echo AUTH_PROVIDER=keycloak; echo RELEASE=$(git rev-parse HEAD); } >.env.local`)
+	a.Exits(2, "ralph run -p 'Use "+words+"' --max-iterations 1")
+	a.Sh(export)
+	b := cloneOf(a, "b")
+	equal(b, imports+" >/dev/null; cat loose.txt; grep -r __withheld .git/ralph || true", words)
+}
+
+func TestAFileThatComesBackKeepsItsSecrets(t *testing.T) {
+	a := newProject(t, "-- db.yml --\npassword: none\n-- ../turn.sh --\necho pool: $RALPH_ITERATION >>db.yml")
+	a.Sh("echo 'password: dirty-secret-1' >db.yml")
+	a.Exits(2, "ralph run -p Build --max-iterations 1")
+	a.Sh(export)
+	b := cloneOf(a, "b")
+	b.Sh(imports)
+	goOn(b, "2")
+	b.Sh(export)
+	equal(a, imports+" >/dev/null; cat db.yml; "+export+" >/dev/null", "password: dirty-secret-1\npool: 1\npool: 2")
+	scenario.BundleLacks(a, "~/run.bundle", "-secret-")
 }
 
 func TestTheUserMaySendTheirOwnFiles(t *testing.T) {
