@@ -73,13 +73,22 @@ func (r *Repo) PointBranch(branch, commit string) error {
 	return r.git("update-ref", "-m", "ralph: import", branchRefs+branch, commit).run()
 }
 
-// CheckArrival fails where Arrive would, and changes nothing.
+// CheckArrival fails where Arrive would, or would spoil a submodule. It changes nothing.
 func (r *Repo) CheckArrival(a Arrival) error {
 	if err := cmp.Or(r.Unfinished(), r.Locked()); err != nil {
 		return err
 	}
-	_, err := r.planArrival(a)
-	return err
+	p, err := r.planArrival(a)
+	if err != nil {
+		return err
+	}
+	for _, path := range p.writes {
+		// Git cannot fill a folder that holds a file.
+		if dir := p.submoduleOf(path); dir != "" && !r.hasRepository(dir) {
+			return fmt.Errorf("it has work in the submodule %s; check that out first with `git submodule update --init`", dir)
+		}
+	}
+	return nil
 }
 
 // Arrive checks out an arrival's branch and writes its files, unless that would
@@ -213,12 +222,17 @@ func (p *arrivalPlan) isClean(path, now string) bool {
 	if e := p.here[path]; e.exists() {
 		return !p.own[path] || now == e.fingerprint()
 	}
-	for dir := parent(path); dir != ""; dir = parent(dir) {
-		if p.here[dir].mode == modeSubmodule {
-			return !p.own[dir]
-		}
+	dir := p.submoduleOf(path)
+	return dir != "" && !p.own[dir]
+}
+
+// submoduleOf returns the one that a path is in here, or "".
+func (p *arrivalPlan) submoduleOf(path string) string {
+	dir := parent(path)
+	for dir != "" && p.here[dir].mode != modeSubmodule {
+		dir = parent(dir)
 	}
-	return false
+	return dir
 }
 
 // obstacles returns the files that stay where a path's folders must be, or in a folder where it must be.

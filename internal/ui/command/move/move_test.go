@@ -175,11 +175,15 @@ func TestABackendsScriptTravelsAndIsFound(t *testing.T) {
 	equal(b, "cat work.txt; grep -o '/.*sh' ralph.yml", "turn 1\nturn 2\n"+b.Dir+"/tools/agent.sh")
 }
 
-func TestOnlyTheUsersEditsInASubmoduleStayBehind(t *testing.T) {
+func TestWorkInASubmoduleMoves(t *testing.T) {
 	a := newProject(t, "-- ../turn.sh --\necho run >>lib/ralph.yml")
-	a.Sh("git -c protocol.file.allow=always submodule -q add ~/origin lib; git commit -qm Lib; echo mine >>lib/README.md")
+	a.Sh("git -c protocol.file.allow=always submodule -q add ~/origin lib; git commit -qm Lib; git push -q origin main; echo mine >>lib/README.md")
 	a.Exits(2, "ralph run -p Build --max-iterations 1")
 	a.Contains(a.Sh(export), "left behind: lib/README.md\n")
+	b := cloneOf(a, "b")
+	refuses(b, imports, "submodule lib", "git submodule update --init")
+	b.Sh("git -c protocol.file.allow=always submodule -q update --init; " + imports)
+	equal(b, "git -C lib status --short", "M ralph.yml")
 }
 
 func TestARunGoesOnAboveNewerCommits(t *testing.T) {
