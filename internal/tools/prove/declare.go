@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/phrase"
@@ -119,7 +120,7 @@ func (t *trial) findStatus(c *claim) {
 		if d.Why != "" {
 			c.Why = d.Why
 		}
-		switch mayApprove := d.By != "" && (d.By != job.ByReviewer || t.verdict.Approver == Reviewer); {
+		switch mayApprove := d.By != "" && (d.By != job.ByReviewer || !t.asksPerson()); {
 		case mayApprove && (d.Digest == "" || d.Digest == c.Digest):
 			c.Status, c.By = job.Approved, d.By
 		case c.Status == job.Undeclared:
@@ -143,10 +144,14 @@ func (t *trial) howToDeclare(c claim) (how string) {
 }
 
 func (t *trial) howToApprove(c claim) string {
-	if t.Run != nil {
-		return "a " + string(t.verdict.Approver) + " must approve it; a person can, with `ralph tools test approve " + proc.Word(c.Name) + "`"
+	if t.Run == nil {
+		return "proof.test_changes is ask, so a person must pass --allow " + proc.Word(c.Name)
 	}
-	return "proof.test_changes is ask, so a person must pass --allow " + proc.Word(c.Name)
+	command := "`ralph tools test approve " + proc.Word(c.Name) + workspace.Selector(t.Run.RunID) + "`"
+	if t.verdict.Approver == Person {
+		return "only a person can approve it, so ask them to run " + command
+	}
+	return "a reviewer must approve it; a person can, with " + command
 }
 
 const longestText = 6000

@@ -31,7 +31,7 @@ func (t *trial) open() (err error) {
 	if t.rules, err = t.readRules(from, to); err != nil {
 		return err
 	}
-	if t.rules.Proof.TestChanges == "ask" {
+	if t.asksPerson() || t.Gate {
 		v.Approver = Person
 	}
 	t.lab = newLab(t)
@@ -40,6 +40,9 @@ func (t *trial) open() (err error) {
 	}
 	return t.gatherDeclarations(tip, since)
 }
+
+// asksPerson reports that a reviewer's approval does not count.
+func (t *trial) asksPerson() bool { return t.rules.Proof.TestChanges == "ask" }
 
 // findHead returns the last commit of the work, which is "" before the first.
 func (t *trial) findHead() (tip string, err error) {

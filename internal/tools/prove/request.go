@@ -17,6 +17,8 @@ type Request struct {
 	Repo *git.Repo
 	// Run is nil by hand.
 	Run *job.Context
+	// Gate says that a refusal goes back to the agent, so that no reviewer will see it.
+	Gate bool
 	// Base is a revision. In a run it defaults to where the scope began, or with
 	// Whole the run; by hand, to where the branch left the default branch.
 	Base  string
