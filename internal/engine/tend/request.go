@@ -16,7 +16,7 @@ const (
 	hunkBytes    = 600
 )
 
-const replyIsPosted = "The message with which you finish is posted there as the reply."
+const replyIsPosted = "The reply that you give in your last event is posted there."
 
 // request words the next round for an agent. Its number makes it unlike any earlier one.
 func request(p *stored.Pull, failures []Failure, comments []Comment) string {
