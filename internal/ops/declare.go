@@ -7,7 +7,6 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/outbox"
-	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/prove"
@@ -51,7 +50,7 @@ func (c Caller) DeclareTests(t TestChange) error {
 		return outbox.Declare(c.Job.Outbox, list...)
 	}
 	run, err := c.Find(t.Run)
-	if errors.Is(err, workspace.ErrNoRun) {
+	if noRunAtAll(err) {
 		return errors.New("there is no run to tell: declare it in a commit's trailer, as `Test-Change: NAME: WHY`")
 	} else if err != nil {
 		return err
@@ -73,7 +72,7 @@ func (c Caller) UnknownTests(t TestChange) []string {
 // ApproveTests gives a person's approval to whatever a run changes in these tests.
 func (c Caller) ApproveTests(t TestChange) error {
 	run, err := c.findTo("approve a change to a test", t.Run)
-	if errors.Is(err, workspace.ErrNoRun) {
+	if noRunAtAll(err) {
 		return errors.New("there is no run to tell: approve it with `ralph prove --allow NAME`")
 	} else if err != nil {
 		return err

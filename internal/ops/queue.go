@@ -19,7 +19,12 @@ type Queue struct {
 	SpentUSD, MaxCostUSD float64
 	// Live reports that a process or a worker is running it.
 	Live bool
+	// PR reports that an entry has a pull request open, or was begun for one.
+	PR bool
 }
+
+// Command would go on with it. Without --pr, the night's last entries would get no pull request.
+func (q Queue) Command() string { return queue.RunCommand(q.PR) }
 
 // An Entry is one of a queue's.
 type Entry struct {
@@ -66,6 +71,7 @@ func queueOf(q *stored.Queue, live bool) Queue {
 	all := Queue{SpentUSD: queue.Spent(q), MaxCostUSD: q.MaxCostUSD, Live: live}
 	for _, e := range queue.Standing(q.Entries) {
 		all.Entries = append(all.Entries, Entry{e, queue.Next(e)})
+		all.PR = all.PR || e.Pull != nil && e.Pull.Fate == ""
 	}
 	return all
 }

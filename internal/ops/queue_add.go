@@ -69,6 +69,7 @@ func (c Caller) AddToQueue(ctx context.Context, a Addition, w Warner) (added []A
 	if err != nil {
 		return nil, err
 	}
+	order.Settings = c.withWorkflow(project, order.Settings, w)
 	specs, err := c.vetSpecs(ctx, project, order, a, w)
 	if err != nil && len(specs) > 1 {
 		return nil, fmt.Errorf("%w\nNothing was added", err)
@@ -121,6 +122,16 @@ func (c Caller) orderFor(project *workspace.Workspace, a Addition) (o stored.Ord
 		o.Base = commit
 	}
 	return o, nil
+}
+
+// withWorkflow completes settings that name no workflow.
+func (c Caller) withWorkflow(project *workspace.Workspace, given stored.Settings, w Warner) stored.Settings {
+	c.Dir = project.Root
+	settings := stored.Settings(c.WithOwnWorkflow(Config(given)))
+	if settings.Workflow != given.Workflow {
+		w.Chose("no workflow is given, so this is -H " + settings.Workflow)
+	}
+	return settings
 }
 
 // settingsFrom respells the files that a config names, since an entry's run starts at the root.

@@ -2,12 +2,11 @@ package ops
 
 import (
 	"errors"
-	"fmt"
+	"slices"
 
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -34,10 +33,29 @@ func (c Caller) Find(id string) (Run, error) {
 
 func (c Caller) findIn(project *workspace.Workspace, id string) (Run, error) {
 	w, run, err := project.FindRun(id)
-	if errors.Is(err, workspace.ErrNoRun) && files.Exists(string(queue.Of(project))) {
-		err = fmt.Errorf("%w. For an entry of `ralph queue list`, give --loop-id ID", err)
+	if errors.Is(err, workspace.ErrNoRun) {
+		if q, unread := queue.Of(project).Read(); unread == nil {
+			if at := slices.IndexFunc(q.Entries, queue.Entry.Begun); at >= 0 {
+				err = onlyEntriesError(q.Entries[at].ID)
+			}
+		}
 	}
 	return Run{run, w, c, id != ""}, err
+}
+
+// An onlyEntriesError is [workspace.ErrNoRun] where the queue has runs. It holds the id of one.
+type onlyEntriesError string
+
+func (id onlyEntriesError) Error() string {
+	return "the only runs here are the queue's; name one that `ralph queue list` shows, as in `--loop-id " + string(id) + "`"
+}
+
+func (onlyEntriesError) Is(target error) bool { return target == workspace.ErrNoRun }
+
+// noRunAtAll reports that not even the queue has one.
+func noRunAtAll(err error) bool {
+	_, entries := errors.AsType[onlyEntriesError](err)
+	return !entries && errors.Is(err, workspace.ErrNoRun)
 }
 
 // findTo finds a run for an action that needs permission.
@@ -67,6 +85,12 @@ func (r Run) Queued() bool {
 	}
 	q, err := queue.Of(checkout).Read()
 	return err == nil && q.Entry(r.Workspace.RunName()) != nil
+}
+
+// QueueAround returns the queue of the run's checkout, or an empty one if it cannot be read.
+func (r Run) QueueAround() Queue {
+	q, _ := r.caller.Queue()
+	return q
 }
 
 // Away reports that workers have the run, and so go on with it by themselves.

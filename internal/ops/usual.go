@@ -17,8 +17,8 @@ const Requirements = "requirements.md"
 // orUsual completes a request that has nothing to work on, in a project that
 // keeps one workflow in .ralph/hats, as `ralph init` leaves it.
 func (c Caller) orUsual(r Request, chose func(notice string)) (Request, error) {
-	own := OwnWorkflows(os.DirFS(c.Dir))
-	if r.hasPrompt() || len(own) != 1 {
+	own := soleWorkflow(c.Dir)
+	if r.hasPrompt() || own == "" {
 		return r, nil
 	}
 	workflow, err := c.Inspect(r.Config, nil)
@@ -31,13 +31,32 @@ func (c Caller) orUsual(r Request, chose func(notice string)) (Request, error) {
 	flags := "-P " + Requirements
 	r.PromptFile = Requirements
 	if r.Workflow == "" && len(workflow.Hats) == 0 {
-		r.Workflow = strings.TrimPrefix(own[0], ".ralph/")
+		r.Workflow = own
 		flags = "-H " + r.Workflow + " " + flags
 	}
 	if chose != nil {
 		chose("no prompt is given, so this is " + flags)
 	}
 	return r, nil
+}
+
+// WithOwnWorkflow names the project's one workflow in a config that has no hats.
+// Otherwise a spec would get the plain loop, with no reviewer, after `ralph init`.
+func (c Caller) WithOwnWorkflow(cfg Config) Config {
+	if own := soleWorkflow(c.Dir); own != "" && cfg.Workflow == "" {
+		if workflow, err := c.Inspect(cfg, nil); err == nil && len(workflow.Hats) == 0 {
+			cfg.Workflow = own
+		}
+	}
+	return cfg
+}
+
+// soleWorkflow spells it as -H does. It is "" if a project keeps none, or several.
+func soleWorkflow(dir string) string {
+	if own := OwnWorkflows(os.DirFS(dir)); len(own) == 1 {
+		return strings.TrimPrefix(own[0], ".ralph/")
+	}
+	return ""
 }
 
 var errNoRequirements = errors.New("there is nothing to work on: write " + Requirements +

@@ -206,6 +206,7 @@ func TestQueueDeliversAStackThroughKillsAndAnOutage(t *testing.T) {
 	n.Contains(n.Sh("GH_TOKEN= ralph preflight; ralph preflight --pr"), "pass  forge")
 	n.Sh("GH_TOKEN= ralph queue run --dry-run; ralph queue run --pr --dry-run; test ! -e .git/ralph/forge.json")
 	n.Contains(n.Exits(2, "ralph queue run --pr --until '2020-01-31 06:00'"), "lacks 1 commit of your main; push first")
+	n.Contains(n.Sh("ralph queue add cart.md"), "Next: ralph queue run --pr")
 	n.killsAt("git-receive-pack", "queue run --pr")
 	n.killsAt("/pulls", "queue run --pr")
 	var failures atomic.Int32

@@ -154,6 +154,14 @@ func Next(e stored.Entry) string {
 	if e.Away != nil {
 		return "ralph wait " + e.ID
 	}
+	return RunCommand(e.Pull != nil)
+}
+
+// RunCommand spells the command that runs the queue.
+func RunCommand(pr bool) string {
+	if pr {
+		return "ralph queue run --pr"
+	}
 	return "ralph queue run"
 }
 
@@ -162,7 +170,7 @@ func afterDone(e stored.Entry) string {
 	case e.Proof != nil && e.Proof.Head == e.From:
 		return "ralph report --loop-id " + e.ID
 	case Undelivered(e):
-		return "ralph queue run --pr"
+		return RunCommand(true)
 	case e.HasPull():
 		return ""
 	}

@@ -117,6 +117,14 @@ func TestNobodyIsToldToMergeWhatHasAPullRequest(t *testing.T) {
 	}
 }
 
+func TestAnEntryBegunForAPullRequestGoesOnToOne(t *testing.T) {
+	for want, pull := range map[string]*stored.Pull{"ralph queue run": nil, "ralph queue run --pr": {Base: "main"}} {
+		if got := queue.Next(stored.Entry{ID: "a", State: stored.Queued, Pull: pull}); got != want {
+			t.Errorf("%+v: got %q, want %q", pull, got, want)
+		}
+	}
+}
+
 func TestExitCode(t *testing.T) {
 	limit := &eventloop.Ending{Reason: eventloop.Deadline}
 	for _, c := range []struct {

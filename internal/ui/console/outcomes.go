@@ -68,7 +68,7 @@ func untilContinued(run ops.Run, r ops.Receipt) string {
 		return ""
 	}
 	if run.Queued() {
-		return " Next: ralph queue run, unless the queue is still running"
+		return " " + QueueNext(run.QueueAround())
 	}
 	return " Next: " + command(run, "run --continue")
 }

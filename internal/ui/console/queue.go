@@ -31,6 +31,14 @@ func Tally(q ops.Queue) string {
 	return text
 }
 
+// QueueNext says how an entry that has just been queued gets its turn.
+func QueueNext(q ops.Queue) string {
+	if q.Live {
+		return "The queue is running. Next: ralph queue list"
+	}
+	return "Next: " + q.Command()
+}
+
 // Added says what became of a spec that was given to the queue.
 func Added(a ops.Added) string {
 	switch a.Change {

@@ -79,7 +79,7 @@ func (s *Server) start(ctx context.Context, f form) (string, error) {
 	if f.text("spec") == "" && f.text("prompt") == "" {
 		return "", errors.New("name a spec, or write a prompt")
 	}
-	request := ops.Request{Config: f.config(), PromptFile: f.text("spec"), Prompt: f.text("prompt"), Auto: new(f.Has("auto"))}
+	request := ops.Request{Config: s.caller.WithOwnWorkflow(f.config()), PromptFile: f.text("spec"), Prompt: f.text("prompt"), Auto: new(f.Has("auto"))}
 	return "Started.", s.launch(ctx, f, request)
 }
 

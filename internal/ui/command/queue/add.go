@@ -52,7 +52,7 @@ func addAction(c *cli.Context) error {
 	for _, a := range added {
 		text.WriteString(console.Added(a) + "\n")
 	}
-	return cmdline.PrintPlain(c, text.String()+"Next: ralph queue run\n")
+	return printWithNext(c, text.String())
 }
 
 type warner struct{ c *cli.Context }

@@ -63,7 +63,13 @@ func retryAction(c *cli.Context) error {
 	} else if len(ids) == 0 {
 		return cmdline.PrintPlain(c, "No entry has failed.\n")
 	}
-	return cmdline.PrintPlain(c, fmt.Sprintf("Queued again: %s. Next: ralph queue run, unless the queue is still running\n", strings.Join(ids, ", ")))
+	return printWithNext(c, fmt.Sprintf("Queued again: %s. ", strings.Join(ids, ", ")))
+}
+
+// printWithNext follows a text with how the queue, as it now is, goes on.
+func printWithNext(c *cli.Context, text string) error {
+	q, _ := cmdline.Caller(c).Queue() // what was asked for is done, even if the advice is the plain one
+	return cmdline.PrintPlain(c, text+console.QueueNext(q)+"\n")
 }
 
 func stopCommand() *cli.Command {
@@ -84,7 +90,7 @@ func stopAction(c *cli.Context) error {
 	case err != nil:
 		return err
 	case c.Bool("now"):
-		return cmdline.PrintPlain(c, "The queue has stopped. Next: ralph queue run\n")
+		return printWithNext(c, "The queue has stopped. ")
 	}
 	return cmdline.PrintPlain(c, "The queue stops after its running turns; --now interrupts them.\n")
 }

@@ -3,6 +3,7 @@ package queue
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -59,7 +60,23 @@ func listAction(c *cli.Context) error {
 	if q.Live {
 		live = "is running"
 	}
-	return cmdline.PrintPlain(c, fmt.Sprintf("\nThe queue %s: %s.\n", live, console.Tally(q)))
+	return cmdline.PrintPlain(c, fmt.Sprintf("\nThe queue %s: %s.%s\n", live, console.Tally(q), after("\nNext: ", mostPressing(q))))
+}
+
+// mostPressing returns the one command that a person who reads the list should type first, if any.
+func mostPressing(q ops.Queue) string {
+	for _, state := range []stored.State{stored.Waiting, stored.Failed, stored.Queued, stored.Done} {
+		at := slices.IndexFunc(q.Entries, func(e ops.Entry) bool { return e.State == state && e.Next != "" })
+		switch {
+		case state == stored.Queued && q.Live:
+			return ""
+		case state == stored.Queued && at >= 0:
+			return q.Command()
+		case at >= 0:
+			return q.Entries[at].Next
+		}
+	}
+	return ""
 }
 
 func showCommand() *cli.Command {

@@ -67,8 +67,12 @@ func initAction(c *cli.Context) error {
 	if _, err := os.Stat("ralph.yml"); err == nil {
 		cmdline.Notify("ralph.yml is read in place of " + initialConfig + ", unless -c names the latter")
 	}
-	return cmdline.PrintPlain(c, found.describe()+"\nNext: write "+ops.Requirements+", then ralph run -H "+initialHats+" -P "+ops.Requirements+"\n")
+	return cmdline.PrintPlain(c, found.describe()+"\n"+afterInit)
 }
+
+const afterInit = "Next: commit these files, and write what you want in a Markdown file. Then\n" +
+	"  ralph queue add SPEC.md   for a proved branch, which leaves this checkout alone\n" +
+	"  ralph run                 to work here, on " + ops.Requirements + "\n"
 
 func tryChecks(c *cli.Context, found *checks) error {
 	ctx, stop := cmdline.InterruptibleTool(c.Context)
