@@ -44,7 +44,6 @@ hats:
 #!/bin/sh
 name=$(basename "$(git branch --show-current)") turn=$RALPH_ITERATION
 cat >"$DESK/prompt-$name-$turn"
-echo $$ >>"$DESK/agents"
 echo $name $turn $(basename "$HOME") >>"$DESK/turns"
 paid() { echo '{"type":"result","is_error":false,"result":"ok","total_cost_usd":0.5}'; }
 hold() { echo $$ >"$DESK/new-$$"; mv "$DESK/new-$$" "$DESK/held-$name"; until test -e "$DESK/go"; do sleep 0.1; done; }
@@ -68,6 +67,8 @@ func newRig(t *testing.T, names string, serverFlags ...string) rig {
 	r := rig{Project: scenario.NewProject(t, project, "for name in "+names+"; do echo Build $name. >$name.md; done; git init -q --bare ../state.git; "+scenario.FirstCommit)}
 	r.server = testkit.Must(temporaltest.Start(r.Home, serverFlags...))
 	t.Cleanup(r.server.Kill)
+	// What a killed process has started may still write in the folder that is to be deleted.
+	t.Cleanup(func() { scenario.Poll(func() bool { return !r.anyProcess("environ") }) })
 	r.Env = append(r.Env, "DESK="+r.Home, "SERVER="+r.server.Address, "STATE="+filepath.Join(r.Home, "state.git"))
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -99,10 +100,7 @@ func (r rig) worker(name, flags string) machine {
 	}()
 	r.Cleanup(func() {
 		m.signal(syscall.SIGCONT)
-		children := m.children()
 		_ = m.Process.Kill()
-		// They write in the test's folder until they have gone.
-		scenario.Poll(func() bool { return !slices.ContainsFunc(children, alive) })
 	})
 	return m
 }
@@ -131,19 +129,18 @@ func (m machine) signal(s syscall.Signal) {
 	}
 }
 
-func alive(pid int) bool {
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	return err == nil && !strings.Contains(string(stat), ") Z ")
+// anyProcess looks for the folder of this test's agent in each process's "cmdline" or "environ".
+func (r rig) anyProcess(file string) bool {
+	paths, _ := filepath.Glob("/proc/[0-9]*/" + file)
+	return slices.ContainsFunc(paths, func(path string) bool {
+		text, _ := os.ReadFile(path)
+		return strings.Contains(string(text), filepath.Join(r.Home, "bin"))
+	})
 }
 
 func (r rig) awaitNoAgents() {
 	r.Helper()
-	r.until("no agent is left", func() bool {
-		return !slices.ContainsFunc(strings.Fields(r.Sh("cat ../agents")), func(pid string) bool {
-			command, _ := os.ReadFile("/proc/" + pid + "/cmdline")
-			return strings.Contains(string(command), r.Home)
-		})
-	})
+	r.until("no agent is left", func() bool { return !r.anyProcess("cmdline") })
 }
 
 // until is patient enough for a lost worker's timeouts, on a busy machine.

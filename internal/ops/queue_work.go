@@ -76,6 +76,9 @@ func (w *worker) take(ctx context.Context) error {
 			return err
 		}
 	}
+	if w.stretch != nil {
+		ctx = context.WithoutCancel(ctx) // no later stretch comes for an entry that is done
+	}
 	if w.entry.State != stored.Done || ctx.Err() != nil {
 		return nil
 	}
