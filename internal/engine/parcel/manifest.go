@@ -62,8 +62,9 @@ type Manifest struct {
 
 // Omissions say what stayed behind.
 type Omissions struct {
-	// Withheld lists the uncommitted files that are not the run's, or are too large.
+	// Withheld lists the uncommitted files that are not the run's, and Large those that are, but that no snapshot holds.
 	Withheld []string `json:"withheld,omitempty"`
+	Large    []string `json:"large,omitempty"`
 	// Masked lists the files that travel without a secret, and Secrets those that the settings have lost.
 	Masked  []string `json:"masked,omitempty"`
 	Secrets []string `json:"secrets,omitempty"`

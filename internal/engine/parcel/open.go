@@ -112,9 +112,6 @@ func (p *Parcel) Extra(name string) (data []byte, found bool) {
 	return p.places.fill(data), err == nil
 }
 
-// ExtraNames lists those files, in order.
-func (p *Parcel) ExtraNames() []string { return p.namesIn(extraDir) }
-
 // filesOf returns a tree's uncommitted files as they were packed, and names those of them that git ignored.
 func (p *Parcel) filesOf(tree int) (all map[string]git.File, papers []string, err error) {
 	all = map[string]git.File{}

@@ -73,11 +73,13 @@ type packing struct {
 
 	sieve *git.Sieve
 	crate *git.Crate
-	// stamps holds all that is in the crate, and lines the records that are, from the start of the last piece.
+	// stamps holds all that is in the crate, and earlier what was before this pack.
 	stamps, earlier map[string]statcache.Stamp
-	written         int
-	piece           []byte
-	hidden          map[string]bool
+	// written counts the records in the crate, and piece has the lines of the last few.
+	written int
+	piece   []byte
+	// hidden names the secrets that the run's prompt and settings have lost.
+	hidden map[string]bool
 }
 
 // Close ends the Packer's git process.

@@ -43,8 +43,6 @@ type story struct {
 	shifts map[string][][2]time.Time
 	// workflows lists each version that the run has had.
 	workflows []*hats.Workflow
-	// pull is the branch of its pull request, if it is to have one.
-	pull string
 }
 
 func newStory() *story {
@@ -119,7 +117,7 @@ func (s *story) addJob(step journal.Step) (head string) {
 
 func (s *story) addSettings() {
 	workflow, objective := s.Loop.Workflow(), s.Loop.Run()
-	if s.pull = s.Setup.Flags.Pull; !slices.Contains(s.workflows, workflow) {
+	if !slices.Contains(s.workflows, workflow) {
 		s.workflows = append(s.workflows, workflow)
 	}
 	reads := parallel.Reads(workflow, objective)

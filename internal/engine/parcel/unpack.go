@@ -26,8 +26,6 @@ type Arrived struct {
 	Already bool
 	// Secrets names those that the run's settings lack here.
 	Secrets []string
-	// Pull is the branch of the run's pull request, if it is to have one.
-	Pull    string
 	Notices []string
 }
 

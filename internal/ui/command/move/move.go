@@ -96,7 +96,10 @@ func describe(o ops.Omissions) (lines []string) {
 	for _, kind := range []struct {
 		label string
 		names []string
-	}{{"left behind", o.Withheld}, {"secrets masked in", o.Masked}, {"masked in its prompt or settings", o.Secrets}} {
+	}{
+		{"left behind", o.Withheld}, {"too large to travel, so copy by hand", o.Large},
+		{"secrets masked in", o.Masked}, {"masked in its prompt or settings", o.Secrets},
+	} {
 		if len(kind.names) > 0 {
 			lines = append(lines, "  "+kind.label+": "+phrase.Paths(kind.names))
 		}

@@ -175,6 +175,12 @@ func TestABackendsScriptTravelsAndIsFound(t *testing.T) {
 	equal(b, "cat work.txt; grep -o '/.*sh' ralph.yml", "turn 1\nturn 2\n"+b.Dir+"/tools/agent.sh")
 }
 
+func TestWorkThatIsTooLargeIsNamed(t *testing.T) {
+	a := newProject(t, "-- ../turn.sh --\ndd if=/dev/null of=film.bin bs=1048576 seek=30")
+	a.Exits(2, "ralph run -p Build --max-iterations 1")
+	equal(a, export+" | sed '1d; $d'", "too large to travel, so copy by hand: film.bin")
+}
+
 func TestWorkInASubmoduleMoves(t *testing.T) {
 	a := newProject(t, "-- ../turn.sh --\necho run >>lib/ralph.yml")
 	a.Sh("git -c protocol.file.allow=always submodule -q add ~/origin lib; git commit -qm Lib; git push -q origin main; echo mine >>lib/README.md")

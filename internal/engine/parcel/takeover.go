@@ -1,0 +1,98 @@
+package parcel
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/git"
+)
+
+var errNotParallel = errors.New("only a run with a worktree of its own can be taken over or mirrored")
+
+// beside begins an unpacking that is no person's. The caller sees to it that nobody starts the run meanwhile.
+func (p *Parcel) beside(w *workspace.Workspace) (*unpacking, error) {
+	if p.Parallel == nil {
+		return nil, errNotParallel
+	}
+	u, err := p.unpackIn(w)
+	if err != nil {
+		return nil, err
+	}
+	if holder := u.state.HolderHere(); holder != nil {
+		return nil, &workspace.BusyError{Holder: *holder}
+	}
+	return u, nil
+}
+
+// TakeOver replaces the copies, the branches and the runs that a clone has under a parallel
+// run's name. Of those it keeps only the messages that wait for this run.
+func (p *Parcel) TakeOver(ctx context.Context, w *workspace.Workspace) (Arrived, error) {
+	u, err := p.beside(w)
+	if err != nil {
+		return Arrived{}, err
+	}
+	if u.story, err = p.replay(); err != nil {
+		return Arrived{}, err
+	}
+	if err := cmp.Or(u.checkout.Sweep(), u.clear()); err != nil {
+		return Arrived{}, err
+	}
+	return u.settle(ctx)
+}
+
+func (u *unpacking) clear() error {
+	repo := u.checkout.Repo
+	err := cmp.Or(u.dropWorktrees(nil), os.RemoveAll(u.Run.RewindingDir()))
+	for _, run := range u.state.Runs() {
+		if run != u.Run {
+			err = cmp.Or(err, repo.DeleteRefs(run.Refs()), os.RemoveAll(run.Dir))
+		}
+	}
+	u.crossed = crossing{}
+	for _, t := range u.Trees {
+		if err == nil && t.Head != "" {
+			err = repo.PointBranch(cmp.Or(t.Branch, t.Copy), t.Head)
+		}
+	}
+	return cmp.Or(err, repo.DeleteRefs(u.Run.Refs()))
+}
+
+// Mirror gives a clone a parallel run's folder, refs and branch, to be read. It makes no
+// working tree, and writes only what has changed since the last time.
+func (p *Parcel) Mirror(_ context.Context, w *workspace.Workspace) (Arrived, error) {
+	u, err := p.beside(w)
+	if err != nil {
+		return Arrived{}, err
+	}
+	if u.Already = u.crossed.Parcel == p.Commit; !u.Already {
+		if err := u.mirror(); err != nil {
+			return Arrived{}, err
+		}
+	}
+	err = u.open()
+	return u.Arrived, err
+}
+
+func (u *unpacking) mirror() error {
+	t := u.Trees[0]
+	if tree, found := u.checkout.Repo.WorktreeOn(t.Copy); found && tree.Present() {
+		return fmt.Errorf("the run %s has a worktree here, in %s", u.Parallel.Name, tree.Path)
+	}
+	var earlier map[string]git.Listed
+	if u.crossed.Mirrored {
+		earlier, _ = u.repo.List(u.crossed.Parcel) // Without it, all is written again.
+	}
+	for _, step := range []func() error{
+		func() error { return u.repo.RefuseCheckedOut(t.Branch) }, func() error { return u.placeBranch(t) }, u.setRefs, u.claim,
+		func() error { return u.writeFolder(earlier) }, func() error { return u.noteCrossing(u.Run, nil, true) },
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
