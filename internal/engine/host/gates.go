@@ -22,7 +22,12 @@ func (h *Host) gates(work eventloop.RunGates) runner.Task {
 }
 
 func (h *Host) gateSite(j eventloop.Job) gates.Site {
-	return gates.Site{Env: h.env, Dir: h.dir(j.Worktree), Job: j, Context: h.context(j)}
+	c := h.context(j)
+	if h.reopenedEntry && j.Scope == "" {
+		// A round can begin with a merge's markers in the tests, and those are nothing to compare with.
+		c.ScopeBase, c.ScopeHead = c.RunBase, c.RunHead
+	}
+	return gates.Site{Env: h.env, Dir: h.dir(j.Worktree), Job: j, Context: c}
 }
 
 func runGates(ctx context.Context, site gates.Site, list []hats.Gate) (journal.Record, error) {

@@ -38,6 +38,8 @@ type Host struct {
 	scopes map[string]*scopeFacts
 	// origin is the top scope as the run began. Reopening the run makes a new one.
 	origin *scopeFacts
+	// reopenedEntry says that the run is that of a queue's entry, and has been reopened.
+	reopenedEntry bool
 	// turns counts each hat's finished turns, by item.
 	turns map[hatItem]int
 	// talks holds the conversations that may be taken up, by scope.

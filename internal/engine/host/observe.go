@@ -53,6 +53,7 @@ func (h *Host) Observe(step journal.Step) {
 	if step.Resumed != nil && step.Resumed.Reopen != "" {
 		h.scopes[""] = &scopeFacts{base: h.tree("").commit, head: h.tree("").head}
 	}
+	h.reopenedEntry = h.reopenedEntry || step.Base != ""
 	if step.Base != "" && step.Base != h.origin.head {
 		h.origin = &scopeFacts{base: step.Base, head: step.Base}
 	}
