@@ -83,6 +83,30 @@ func TestUntilEndsTheNightWithTheSubmitterGone(t *testing.T) {
 	r.equal("cat ../turns", "a 1 one")
 }
 
+func TestFollowingLiftsNoLimitAndUndoesNoStop(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a")
+	r.Sh("ralph queue add a.md")
+	r.submitAndLeave("--until '2099-01-01 06:00' --jobs 1")
+	follower, _ := r.Start(submit + " --jobs 2")
+	r.await(`grep -q '"jobs":2' .git/ralph/queue/queue.json`)
+	_, _ = follower.Process.Kill(), follower.Wait()
+	r.equal(`grep -c '"terms":{"jobs":2,"until":"209[89]' .git/ralph/queue/queue.json`, "1")
+	// With no worker, the night never ends by itself.
+	r.Contains(r.Exits(1, "ralph queue stop; ralph "+submit), "the workers are stopping")
+}
+
+func TestAnUncommittedBackendAndSkillGoAlong(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a")
+	r.worker("one", "")
+	r.Sh(`cp ../bin/claude agent.sh; mkdir skills; echo skills/private.md >.gitignore; echo canary >skills/private.md
+		printf -- '---\ndescription: Fold twice.\n---\nText.\n' >skills/origami.md
+		ralph queue add a.md -c cli.command=./agent.sh -c 'skills.dirs=[skills]'`)
+	r.Contains(r.Sh("ralph "+submit+"; cat ../prompt-a-1"), "1 done", "Fold twice.")
+	r.equal("grep -c private ../prompt-a-1 || :; git diff --name-only HEAD ralph/a", "0 a.txt")
+}
+
 func TestStopRetryAndRemoveReachTheWorkers(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "a b c")

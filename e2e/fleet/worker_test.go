@@ -72,11 +72,12 @@ func TestNoTurnStartsWhileTheStateRemoteIsDown(t *testing.T) {
 func TestAWorkerTakesOnlyItsOwnRemotesAndNamespace(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "a", "--namespace", "team")
+	r.Sh("git init -q --bare ../other.git")
 	r.worker("default", `--allow-remote "$DESK/other.git"`)
 	r.Env = append(r.Env, "TEMPORAL_NAMESPACE=team")
 	r.worker("allowed-elsewhere", "")
 	r.await("grep -q waiting ../default/log && grep -q namespace=team ../allowed-elsewhere/log")
-	r.Sh("git init -q --bare ../other.git; ralph queue add a.md")
+	r.Sh("ralph queue add a.md")
 	r.Contains(r.Sh(`ralph queue run --temporal "$SERVER" --state-remote ../other.git --background`), "no worker takes work for this remote", "other.git will hold")
 	r.Contains(r.Exits(1, "ralph queue run"), "workers have the queue")
 	r.worker("allowed", `--allow-remote "file://$DESK/other.git"`)
@@ -105,8 +106,9 @@ func TestOneJobServesTwoRemotes(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "a")
 	r.hook(`mkdir "$DESK/alone" && sleep 0.5 && rmdir "$DESK/alone" || touch "$DESK/crowded"`)
+	r.Sh("git init -q --bare ../other.git")
 	r.worker("one", `--allow-remote "$DESK/other.git"`)
-	r.Sh(`git init -q --bare ../other.git; git clone -q . ../second; ralph queue add a.md; ralph ` + submit + ` --background
+	r.Sh(`git clone -q . ../second; ralph queue add a.md; ralph ` + submit + ` --background
 		(cd ../second; STATE=../other.git; ralph queue add a.md; ralph ` + submit + `)
 		ralph wait --timeout 480; test ! -e ../crowded`)
 }

@@ -87,11 +87,14 @@ func (v *envoy) submit(ctx context.Context, r QueueRequest) (*stored.Queue, erro
 	} else if !f.Open {
 		f.Namespace = ""
 	}
+	if err := remote.Check(); err != nil {
+		return nil, fmt.Errorf("--state-remote: %w", err)
+	}
 	f.Server, f.Remote = r.Temporal, string(remote)
-	f.Terms = stored.Terms{Jobs: r.Jobs, Until: r.Until, Reserve: r.reserve(), Watch: r.Watch, PR: r.PR}
+	f.Terms = r.terms()
 	census, err := v.call(ctx, &f, fleet.Call{Census: true})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w\nCheck --temporal HOST:PORT, and settings such as TEMPORAL_NAMESPACE, TEMPORAL_TLS and TEMPORAL_API_KEY", err)
 	}
 	if !known {
 		v.notice("", fmt.Sprintf("%s will hold the project's history up to each entry's base, the specs and settings, and every run's "+

@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
@@ -45,6 +46,10 @@ func (v *envoy) takeBack(ctx context.Context, halt *eventloop.Ending) error {
 		}
 		d := v.depot(q.Fleet)
 		tips, err := d.FetchAll(ctx)
+		if err != nil {
+			return fmt.Errorf("%w\nThe entries come home through that remote, so try again when it is back. "+
+				"If it is lost, put an empty repository there, and they come home as they were last seen", err)
+		}
 		for _, e := range q.Entries {
 			if err == nil && e.Away != nil {
 				err = v.seize(ctx, d, e, tips(e.ID))

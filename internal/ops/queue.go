@@ -189,7 +189,10 @@ func (c Caller) StopQueue(ctx context.Context, now bool) error {
 	envoy := c.envoy(checkout, func(string, string) {})
 	defer envoy.close()
 	if !now {
-		return envoy.sync(ctx)
+		if err := envoy.sync(ctx); err != nil {
+			return fmt.Errorf("%w\nThe workers may not have heard of the stop. Try again, or use `ralph queue stop --now`", err)
+		}
+		return nil
 	} else if err := envoy.awaitDawn(ctx); err != nil {
 		return err
 	}

@@ -72,6 +72,8 @@ func (r QueueRequest) check(q *stored.Queue) error {
 		return errors.New("--state-remote is for workers, so it needs --temporal HOST:PORT")
 	case r.Temporal == "" && q.Abroad():
 		return fmt.Errorf("workers have the queue; `ralph queue run --temporal %s --state-remote %s` follows them, and `ralph queue stop` brings it back", q.Fleet.Server, q.Fleet.Remote)
+	case q.Abroad() && q.Stop != "":
+		return errors.New("the workers are stopping; run the queue again after `ralph wait`, or after `ralph queue stop --now`")
 	case r.Jobs < 0 || r.Jobs > mostJobs && r.Temporal == "":
 		return fmt.Errorf("--jobs takes a number from 1 to %d, not %d", mostJobs, r.Jobs)
 	case limit < 0 || math.IsNaN(limit) || math.IsInf(limit, 0):
@@ -85,6 +87,17 @@ func (r QueueRequest) check(q *stored.Queue) error {
 func (r QueueRequest) maxCost(q *stored.Queue) float64 { return *cmp.Or(r.MaxCostUSD, &q.MaxCostUSD) }
 
 func (r QueueRequest) reserve() float64 { return *cmp.Or(r.Reserve, new(0.0)) }
+
+func (r QueueRequest) terms() stored.Terms {
+	return stored.Terms{Jobs: r.Jobs, Until: r.Until, Reserve: r.reserve(), Watch: r.Watch, PR: r.PR}
+}
+
+// joining keeps those of a night's terms that the request does not give, so that merely following it lifts no limit.
+func (r QueueRequest) joining(night stored.Terms) QueueRequest {
+	r.Jobs, r.Until, r.Reserve = cmp.Or(r.Jobs, night.Jobs), cmp.Or(r.Until, night.Until), cmp.Or(r.Reserve, &night.Reserve)
+	r.Watch, r.PR = r.Watch || night.Watch, r.PR || night.PR
+	return r
+}
 
 // RunQueue works through the queue, with a process for each entry, until nothing
 // more can move. Ending ctx interrupts it. The same request then goes on, as it
@@ -105,13 +118,18 @@ func (c Caller) RunQueue(ctx context.Context, r QueueRequest, o QueueObserver) (
 	defer envoy.close()
 	// The workers may have finished since anybody looked.
 	if err := envoy.sync(ctx); err != nil {
-		return QueueOutcome{}, err
+		return QueueOutcome{}, fmt.Errorf("%w\nWorkers have the queue. Try again, or bring it back with `ralph queue stop --now`", err)
 	}
 	leave, q, err := openQueue(checkout, r)
 	if err != nil {
 		return QueueOutcome{}, err
 	}
 	defer leave()
+	if typed := r.terms(); q.Abroad() {
+		if r = r.joining(q.Fleet.Terms); r.terms() != typed {
+			o.Notice("", "the workers keep the flags that they were given before; to drop one, first `ralph queue stop`")
+		}
+	}
 	courier, tender, err := c.forgeFor(ctx, checkout, q, r, o.Notice)
 	if err != nil {
 		return QueueOutcome{}, err

@@ -38,15 +38,8 @@ type Set []Skill
 // Load reads NAME.md and NAME/SKILL.md in each folder, relative to root; of two
 // with one name the later wins. What cannot be read is left out, with a warning.
 func Load(root string, settings hats.Skills) (set Set, warnings []error) {
-	if !settings.Enabled {
-		return nil, nil
-	}
-	dirs := settings.Dirs
-	if _, err := os.Stat(filepath.Join(root, fallbackDir)); len(dirs) == 0 && err == nil {
-		dirs = []string{fallbackDir}
-	}
 	found := map[string]Skill{}
-	for _, dir := range dirs {
+	for _, dir := range Dirs(root, settings) {
 		warnings = append(warnings, readDir(files.Expand(root, dir), found)...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(found)) {
@@ -55,6 +48,16 @@ func Load(root string, settings hats.Skills) (set Set, warnings []error) {
 		}
 	}
 	return set, warnings
+}
+
+// Dirs lists the folders that [Load] reads, as they are written.
+func Dirs(root string, settings hats.Skills) []string {
+	if !settings.Enabled {
+		return nil
+	} else if _, err := os.Stat(filepath.Join(root, fallbackDir)); len(settings.Dirs) == 0 && err == nil {
+		return []string{fallbackDir}
+	}
+	return settings.Dirs
 }
 
 func (s Skill) with(o hats.SkillOverride) Skill {

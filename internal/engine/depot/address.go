@@ -39,6 +39,14 @@ func ParseAddress(text, dir string) (Address, error) {
 	return Address(text), nil
 }
 
+// Check refuses a path with nothing at it, which is what the name of a remote, such as origin, is read as.
+func (a Address) Check() error {
+	if place := string(a); filepath.IsAbs(place) && !files.Exists(place) && !files.Exists(place+".git") {
+		return fmt.Errorf("there is no repository at %s; give a URL and not a remote's name, or make one with `git init --bare`", a)
+	}
+	return nil
+}
+
 // Anonymous returns the address of a remote whose URL may hold a secret.
 func Anonymous(remote, dir string) (Address, error) {
 	if u, err := url.Parse(remote); err == nil && strings.HasPrefix(u.Scheme, "http") {

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/internal/sys/git"
 )
@@ -63,6 +64,9 @@ func (d Depot) Push(ctx context.Context, swaps ...git.Swap) error {
 	const perCommandLine = 100
 	for some := range slices.Chunk(swaps, perCommandLine) {
 		if err := d.remote.Swap(ctx, some...); err != nil {
+			if strings.Contains(err.Error(), "shallow update") {
+				err = fmt.Errorf("%w\nThis clone lacks part of its history; get that with `git fetch --unshallow`", err)
+			}
 			return d.blame(err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/testkit"
@@ -88,6 +89,29 @@ func TestAnOutageIsWaitedOut(t *testing.T) {
 	s.Entry.Reason = "turn 1"
 	want(t, "a push that is given up", lease.Publish(ctx, s, func(error) { cancel() }), context.Canceled)
 	want(t, "one that waits", lease.Publish(t.Context(), s, func(error) { _ = os.Rename(string(at)+".down", string(at)) }), nil)
+}
+
+func TestAShallowCloneIsToldTheCure(t *testing.T) {
+	t.Parallel()
+	repo := testkit.Must(git.Init(t.TempDir()))
+	cut := testkit.Must(repo.PutFile("a", nil, testkit.Must(repo.PutFile("b", nil))))
+	testkit.Write(t, filepath.Join(repo.CommonDir, "shallow"), cut+"\n", 0o600)
+	d := depot.Open(repo, newRemote(t), "q")
+	err := d.Push(t.Context(), testkit.Must(d.PrepareState(depot.State{Entry: stored.Entry{ID: "b"}, Kit: cut}, "")))
+	if err == nil || !strings.Contains(err.Error(), "git fetch --unshallow") {
+		t.Errorf("the push gave %v", err)
+	}
+}
+
+func TestAPathMustLeadSomewhere(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	testkit.Check(t, os.Mkdir(filepath.Join(dir, "state.git"), 0o700))
+	for text, good := range map[string]bool{"state.git": true, "state": true, "git@example.com:t/s": true, "https://example.com/s": true, "origin": false} {
+		if err := testkit.Must(depot.ParseAddress(text, dir)).Check(); (err == nil) != good {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
 }
 
 func TestAddresses(t *testing.T) {

@@ -4,18 +4,25 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/agent/skills"
 	"github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/scratchpad"
 )
 
-// Supplies reads what [Named.Open] may take from the checkout, for a clone that has
-// to stand in for it. It leaves out the settings files, which may hold secrets.
+// Supplies reads what [Named.Open] and the run may take from the checkout, for a clone
+// that has to stand in for it. It leaves out the settings files, which may hold secrets.
 func (n Named) Supplies(checkout *workspace.Workspace) (all queue.Spec, _ error) {
-	names := slices.Concat(needs(checkout.Root, n.Workflow, n.Objective), beside(checkout.Root, n.Objective), []string{scratchpad.MemoriesPath})
+	names, err := usedInPlace(checkout, n.Workflow)
+	if err != nil {
+		return nil, err
+	}
+	names = slices.Concat(names, needs(checkout.Root, n.Workflow, n.Objective), beside(checkout.Root, n.Objective), []string{scratchpad.MemoriesPath})
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		info, err := os.Stat(checkout.Path(name))
 		if err != nil || !info.Mode().IsRegular() || info.Size() > queue.MostSpecBytes ||
@@ -29,6 +36,46 @@ func (n Named) Supplies(checkout *workspace.Workspace) (all queue.Spec, _ error)
 		all = append(all, queue.File{Path: name, Data: data, Executable: info.Mode()&0o100 != 0})
 	}
 	return all, nil
+}
+
+// usedInPlace lists the backends' programs and the skills, which a run in a copy takes
+// from the checkout itself. One that git ignores may hold a secret, and is left out.
+func usedInPlace(checkout *workspace.Workspace, workflow *hats.Workflow) (names []string, err error) {
+	add := func(path string, wanted func(string) bool) {
+		if filepath.IsLocal(path) && files.Exists(checkout.Path(path)) {
+			seen, failure := checkout.Repo.Seen(checkout.Path(path))
+			err = errors.Join(err, failure)
+			for _, fromTop := range seen {
+				if name, inside := files.Below(checkout.Root, filepath.Join(checkout.Repo.Top, fromTop)); inside && wanted(name) {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	for _, program := range backendFiles(workflow) {
+		add(program, func(name string) bool { return name == filepath.Clean(program) })
+	}
+	for _, dir := range skills.Dirs(checkout.Root, workflow.Skills) {
+		add(dir, func(name string) bool { return filepath.Ext(name) == ".md" })
+	}
+	return names, err
+}
+
+// backendFiles lists the words that may name a file which a backend runs.
+func backendFiles(workflow *hats.Workflow) (paths []string) {
+	backends := slices.Clone(workflow.Backends)
+	for _, hat := range workflow.Hats {
+		if hat.Agent != nil {
+			backends = append(backends, hat.Agent.Backends...)
+		}
+	}
+	for _, b := range backends {
+		paths = append(append(paths, b.Command, b.Script), b.Wrapper[:min(1, len(b.Wrapper))]...)
+	}
+	for _, b := range workflow.BackendDefs {
+		paths = append(paths, b.Command)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths)))
 }
 
 // Forget removes every trace of the parallel runs in a clone that only holds copies of what is kept elsewhere.

@@ -83,6 +83,9 @@ func (w *Worker) prepare() (remotes map[string]depot.Address, err error) {
 	remotes = map[string]depot.Address{}
 	for i, text := range w.Remotes {
 		remote, err := depot.ParseAddress(text, ".")
+		if err == nil {
+			err = remote.Check()
+		}
 		if err != nil {
 			return nil, fmt.Errorf("--allow-remote: %w", err)
 		}
