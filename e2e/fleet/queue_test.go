@@ -32,6 +32,9 @@ func TestAnAnswerAndGuidanceArriveOnceWithTheSubmitterGone(t *testing.T) {
 	// With room for one, b is done only if the question holds no worker.
 	r.Contains(r.Exits(4, "ralph queue add a.md b.md; ralph "+submit), "Which colour?", "b: done", "The workers go on")
 	r.Contains(r.Exits(1, "ralph run --continue --loop-id a"), "the workers have a")
+	r.Contains(r.Exits(1, "ralph loops discard a --yes"), "the workers have a")
+	r.Contains(r.Sh("ralph loops prune || :; ralph loops list"), "kept 1", "waiting", "(workers)")
+	r.equal("ralph status --loop-id a | grep Next:", `Next: ralph answer --loop-id a "TEXT"`)
 	r.Sh("ralph answer Mauve")
 	r.await("test -e ../held-a")
 	r.Contains(r.Sh("ralph status --loop-id a; ralph emit human.guidance --loop-id a 'Mind the gap.'"), "running")

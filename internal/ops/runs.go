@@ -25,6 +25,8 @@ type Listed struct {
 	// checkout, and is "" once the worktree is gone.
 	Parallel *workspace.Parallel
 	Path     string
+	// Away reports that workers have it.
+	Away bool
 }
 
 // The states that only a list has.
@@ -73,13 +75,13 @@ func listWorktree(checkout, w *workspace.Workspace) (entry Listed) {
 	if err == nil {
 		entry = listRun(w, run)
 	}
-	entry.ID, entry.Parallel = p.Name, p
+	entry.ID, entry.Parallel, entry.Away = p.Name, p, w.Away()
 	switch live := w.Holder() != nil; {
 	case p.Merge != "" && (!live || p.Merge == workspace.Merging):
 		entry.State = string(p.Merge)
 	case live && err != nil:
 		entry.State = string(history.Running)
-	case err != nil || !p.Present():
+	case err != nil || !p.Present() && !entry.Away:
 		entry.State = Orphan
 	}
 	if p.Present() {

@@ -43,7 +43,8 @@ type mirroring struct{}
 // ForMirror returns a context with which a working tree may be locked though its run is away.
 func ForMirror(ctx context.Context) context.Context { return context.WithValue(ctx, mirroring{}, true) }
 
-func (w *Workspace) refuseAway(ctx context.Context) error {
+// RefuseAway fails if other machines have the run, unless ctx is from [ForMirror].
+func (w *Workspace) RefuseAway(ctx context.Context) error {
 	if ctx.Value(mirroring{}) != nil || !w.Away() {
 		return nil
 	}

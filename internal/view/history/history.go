@@ -20,6 +20,8 @@ type Run struct {
 	Totals Totals
 	// Live reports that a process is running it.
 	Live bool
+	// away reports that workers have it, and go on with it by themselves.
+	away bool
 }
 
 // Load replays a run, showing each step to visit, which may be nil.
@@ -48,6 +50,7 @@ func Follow(ctx context.Context, w *workspace.Workspace, run workspace.Run, visi
 		// Look for the process first, or a run that ends during the replay would seem crashed.
 		holder := w.Holder()
 		r.Live = holder != nil && (holder.Run == run.ID || holder.Run == "")
+		r.away = w.Away()
 		err := r.CatchUp(reader, func(step journal.Step) {
 			r.Totals.Add(step)
 			if visit != nil {

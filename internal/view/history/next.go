@@ -28,6 +28,14 @@ func nextCommand(loop *eventloop.Loop, open []eventloop.Question, ending eventlo
 	return resume + WayOnFrom(loop, &ending).flags()
 }
 
+// nextWhileAway offers no continuation, which is the workers' to make.
+func nextWhileAway(id string, open []eventloop.Question) string {
+	if len(open) > 0 {
+		return AnswerCommand(open[0], workspace.Selector(id))
+	}
+	return "ralph queue list"
+}
+
 // A WayOn is what a continuation must change, lest the run end again as it did.
 type WayOn struct {
 	// Grant is the hat that needs another activation.

@@ -106,6 +106,9 @@ func (r *Run) Status(story *Story, now time.Time) Status {
 		if ending.Reason == eventloop.Waiting && len(core.Questions) == 0 {
 			s.Reason, s.Detail = "answered", "it has its answer, and can be continued"
 		}
+		if r.away {
+			s.Next = nextWhileAway(r.ID, core.Questions)
+		}
 		if s.State != Crashed {
 			s.ExitCode = new(ending.Reason.ExitCode())
 		}

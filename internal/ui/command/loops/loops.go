@@ -85,5 +85,8 @@ func rowOf(run ops.Listed) loopRow {
 	if p := run.Parallel; p != nil {
 		row.Location, row.Branch, row.Merge = cmp.Or(run.Path, "(removed)"), p.Branch(), p.Why
 	}
+	if run.Away {
+		row.Location = "(workers)"
+	}
 	return row
 }
