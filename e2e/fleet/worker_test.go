@@ -102,6 +102,19 @@ func TestAQuotaHoldsNoWorkerAndAnotherLoginGoesOn(t *testing.T) {
 	r.equal("grep ^a ../turns", "a 1 one a 2 one a 2 two a 3 two")
 }
 
+func TestAWorkerWithNoLoginLeavesTheQueueToTheOthers(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a b c")
+	r.hook(`case $HOME in */broken) echo '{"type":"result","is_error":true,"result":"Invalid API key · Please run /login"}'; exit 1 ;; esac`)
+	broken := r.worker("broken", "")
+	r.Sh("ralph queue add a.md b.md c.md")
+	r.submitAndLeave("")
+	r.await("grep -q 'none is taken' ../broken/log")
+	r.Check(broken.Process.Signal(syscall.SIGTERM))
+	r.worker("sound", "")
+	r.Contains(r.Exits(1, "ralph wait --timeout 480 || { ralph queue list; exit 1; }"), "1 done, 2 failed")
+}
+
 func TestOneJobServesTwoRemotes(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "a")

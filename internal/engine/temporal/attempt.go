@@ -33,7 +33,9 @@ type attempt struct {
 // Errors go into the history, so these say nothing of the project.
 var (
 	errBroken = errors.New("the worker could not go on; see its log")
-	errBusy   = temporal.NewApplicationErrorWithOptions("the worker has no room", "busy", temporal.ApplicationErrorOptions{NextRetryDelay: time.Second})
+	errBusy   = temporal.NewApplicationErrorWithOptions("the worker has no room", "busy", temporal.ApplicationErrorOptions{
+		NextRetryDelay: time.Second, Category: temporal.ApplicationErrorCategoryBenign,
+	})
 )
 
 // stretch is the activity.
@@ -58,6 +60,14 @@ func (w *Worker) stretch(ctx context.Context, remote depot.Address, s fleet.Stre
 	} else if permit.Halt != nil && !permit.Unpaid && (s.Task == fleet.Work || permit.Halt.Reason == eventloop.Interrupted) {
 		return fleet.Result{Halted: true}, nil
 	}
+	if s.Task == fleet.Work && !w.health.fit(time.Now()) {
+		// It stays in its place for a while, or it would be offered the entries without end.
+		select {
+		case <-going.Done():
+		case <-time.After(taskTimeout):
+		}
+		return fleet.Result{}, cmp.Or(ctx.Err(), errBusy)
+	}
 	a.log.Info("began", "task", s.Task)
 	r, err := fleet.RunChild(ctx, w.ralph, fleet.Assignment{
 		Stretch: s, Attempt: n, Terms: permit.Terms, Remote: string(remote), Allowed: w.Remotes,
@@ -68,6 +78,12 @@ func (w *Worker) stretch(ctx context.Context, remote depot.Address, s fleet.Stre
 		return r, cmp.Or(ctx.Err(), errBroken)
 	}
 	a.log.Info("ended", "state", r.State)
+	if s.Task == fleet.Work && r.State != "" {
+		if pause := w.health.note(r, time.Now()); pause > 0 {
+			a.log.Warn("entries keep failing here before an agent can work, so none is taken for a while. "+
+				"`ralph queue list` in their project says why; mend that, and restart this worker", "pause", pause)
+		}
+	}
 	return r, nil
 }
 

@@ -34,6 +34,7 @@ type Worker struct {
 	client             client.Client
 	cache              fleet.Cache
 	ralph, host, login string
+	health             health
 	// room holds a token for each running stretch.
 	room                  chan struct{}
 	draining, interrupted context.Context
