@@ -28,6 +28,9 @@ type operation struct {
 
 var errDeclined = errors.New("declined")
 
+// unwatched observes a queue that is refused before it has anything to show.
+type unwatched struct{ ops.QueueObserver }
+
 // operations has every method of a Caller and a Run, by name.
 func operations(t *testing.T) map[string]operation {
 	ctx := t.Context()
@@ -133,7 +136,9 @@ func operations(t *testing.T) map[string]operation {
 			return errOf(r.Rewind(ctx, 0, func(*ops.RewindProposal) error { return errDeclined }))
 		}},
 		"AddToQueue": {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.AddToQueue(ctx, ops.Addition{}, nil)) }},
-		"RunQueue":   {true, func(c ops.Caller, _ ops.Run) error { return errOf(c.RunQueue(ctx, ops.QueueRequest{Jobs: -1}, nil)) }},
+		"RunQueue": {true, func(c ops.Caller, _ ops.Run) error {
+			return errOf(c.RunQueue(ctx, ops.QueueRequest{Jobs: -1}, unwatched{}))
+		}},
 		"DetachQueue": {true, func(c ops.Caller, _ ops.Run) error {
 			return errOf(c.DetachQueue(ctx, ops.QueueRequest{Jobs: -1}, ops.Streams{}))
 		}},
