@@ -40,7 +40,7 @@ func TestRequestIsOneJSONValue(t *testing.T) {
 	testkit.Check(t, decoder.Decode(&r))
 	for _, part := range []reflect.Value{reflect.ValueOf(r), reflect.ValueOf(r.Config), reflect.ValueOf(*r.Continue)} {
 		for field, value := range part.Fields() {
-			if value.IsZero() {
+			if field.IsExported() && value.IsZero() {
 				t.Errorf("the full request lacks %s", field.Name)
 			}
 		}
