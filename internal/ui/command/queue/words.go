@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/ops"
@@ -39,7 +40,7 @@ func summary(o ops.QueueOutcome, r ops.QueueRequest) string {
 		return emptyQueue + "\n"
 	}
 	var text strings.Builder
-	resume := resumeCommand(o, r)
+	resume := resumeCommand(o, r, time.Now())
 	for _, e := range o.Entries {
 		if e.State == stored.Queued && e.Away == nil {
 			e.Next = resume
@@ -71,7 +72,7 @@ func wayOn(q ops.Queue) string {
 }
 
 // resumeCommand raises a cap that is used up, since the queue keeps it.
-func resumeCommand(o ops.QueueOutcome, r ops.QueueRequest) string {
+func resumeCommand(o ops.QueueOutcome, r ops.QueueRequest, now time.Time) string {
 	command := "ralph queue run"
 	if r.Temporal != "" {
 		command += " --temporal " + r.Temporal + " --state-remote " + r.StateRemote
@@ -84,6 +85,14 @@ func resumeCommand(o ops.QueueOutcome, r ops.QueueRequest) string {
 	}
 	if r.Reserve != nil && *r.Reserve > 0 {
 		command += fmt.Sprintf(" --reserve %.4g%%", 100**r.Reserve)
+	}
+	if until := r.Until.Local(); until.After(now.AddDate(0, 0, 1)) {
+		command += until.Format(" --until '2006-01-02 15:04'")
+	} else if !until.IsZero() {
+		command += until.Format(" --until 15:04") // once that has passed, it means the next night's
+	}
+	if r.Watch && (!r.Until.IsZero() || o.MaxCostUSD > 0) {
+		command += " --watch"
 	}
 	if o.Halt != nil && o.Halt.Reason == eventloop.MaxCost {
 		return fmt.Sprintf("%s --max-cost %g", command, math.Ceil(200*o.SpentUSD)/100)
