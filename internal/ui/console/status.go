@@ -30,7 +30,7 @@ func Status(s report.Status, now time.Time) string {
 	}
 	line("Changed", strings.Join(append(listed(s.TestLines()), listed(s.TermLines())...), "\n"))
 	line("Iterations", fmt.Sprintf("%d of at most %d, in %s", s.Iterations, s.MaxIterations, phrase.Duration(s.Runtime.Duration())))
-	line("Cost", s.CostAndTokens())
+	line("Cost", s.LabelledCost())
 	line("Items", s.Items.String())
 	line("Budgets", describeBudgets(s.Budgets))
 	for _, a := range s.Active {

@@ -27,6 +27,9 @@ func (t Totals) CostAndTokens() string {
 	return fmt.Sprintf("%s, tokens: %d in (%d cached) and %d out", t.Cost(), t.InputTokens+t.CachedTokens, t.CachedTokens, t.OutputTokens)
 }
 
+// LabelledCost is CostAndTokens for a line that begins "Cost:".
+func (t Totals) LabelledCost() string { return strings.TrimPrefix(t.CostAndTokens(), "cost ") }
+
 // Title names a job on one line.
 func (j *Job) Title() string {
 	if j.Kind == Turn {

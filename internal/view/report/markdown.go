@@ -76,7 +76,7 @@ func (p *page) verdict(v Verdict, r *Report) {
 }
 
 func (p *page) totals(r *Report) {
-	p.line("- Cost: %s", r.CostAndTokens())
+	p.line("- Cost: %s", r.LabelledCost())
 	if len(r.Tasks) > 0 {
 		p.line("- Tasks: %s", r.tallied())
 	}

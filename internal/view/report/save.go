@@ -51,7 +51,7 @@ func save(file string, write func(io.Writer) error) error {
 func (r *Report) writeSummary(out io.Writer, scratchpad string) error {
 	var p page
 	p.line("# Loop Summary\n\n**Status:** %s%s", escape(r.Headline()), after(": ", escape(r.Detail)))
-	p.line("**Iterations:** %d\n**Duration:** %s\n**Cost:** %s", r.Iterations, seconds(r.Runtime), r.CostAndTokens())
+	p.line("**Iterations:** %d\n**Duration:** %s\n**Cost:** %s", r.Iterations, seconds(r.Runtime), r.LabelledCost())
 	p.line("**Verdict:** %s", escape(r.Sentence()))
 	p.list("Changed tests", r.TestLines())
 	p.section("Tasks")
