@@ -3,6 +3,7 @@
 package fleet
 
 import (
+	"slices"
 	"syscall"
 	"testing"
 )
@@ -29,7 +30,7 @@ func TestAFrozenWorkerPublishesNothingAndEndsItsAgent(t *testing.T) {
 func TestAWorkerDrainsOnTerm(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "a")
-	r.hook(`test $turn != 2 || hold`)
+	r.hook(`test $turn != 2 || { head -c 9000000 /dev/zero >big.bin; hold; }`)
 	one := r.worker("one", "")
 	r.Sh("ralph queue add a.md")
 	r.submitAndLeave("")
@@ -43,6 +44,7 @@ func TestAWorkerDrainsOnTerm(t *testing.T) {
 	r.worker("two", "")
 	r.Sh("ralph wait --timeout 480")
 	r.equal("cat ../turns", "a 1 one a 2 one a 3 two")
+	r.Contains(r.Sh("cat ../two/log"), "too large to travel, so copy by hand: big.bin")
 }
 
 func TestAnEntryThatKillsItsProcessFailsAndLeavesNoAgent(t *testing.T) {
@@ -124,4 +126,28 @@ func TestOneJobServesTwoRemotes(t *testing.T) {
 	r.Sh(`git clone -q . ../second; ralph queue add a.md; ralph ` + submit + ` --background
 		(cd ../second; STATE=../other.git; ralph queue add a.md; ralph ` + submit + `)
 		ralph wait --timeout 480; test ! -e ../crowded`)
+}
+
+func TestTheQueueSaysWhatHoldsAnEntryUp(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "a")
+	r.hook(`hold; ralph emit human.interact Why? >&2; paid; exit`)
+	// Only the worker goes by ../way, which is not there yet.
+	usual := slices.Clone(r.Env)
+	r.Env = append(r.Env, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url."+r.Home+"/way.insteadOf", "GIT_CONFIG_VALUE_0="+r.Home+"/state.git")
+	r.worker("one", "")
+	r.Env = usual
+	r.Sh("ralph queue add a.md")
+	follower, _ := r.Start(submit + " >../followed")
+	r.await(`grep "a  it is being retried.* on $(uname -n) says why" ../followed`)
+	_, _ = follower.Process.Kill(), follower.Wait()
+	r.Contains(r.Sh(`ralph queue list; ln -s state.git ../way`), "it is being retried")
+	r.await("test -e ../held-a")
+	r.await("ralph queue list | grep 'running  *-' | grep -v retried")
+	r.Sh("rm ../way; touch ../go")
+	r.await("ralph queue list | grep 'its push to the state remote is being retried'")
+	r.Exits(4, "ln -s state.git ../way; ralph wait a --timeout 480")
+	r.Sh(`temporal workflow terminate --address "$SERVER" -w ralph/$(git ls-remote "$STATE" | cut -d/ -f4 | uniq)/1/a/1`)
+	r.await("ralph queue list | grep 'failed.*terminated in Temporal'")
+	r.await(`ralph queue list; ! grep '"open":true' .git/ralph/queue/queue.json`)
 }

@@ -26,6 +26,8 @@ type envoy struct {
 	store    stored.Store
 	link     fleet.Link
 	notice   func(id, text string)
+	// inspected is when Temporal was last asked about the entries.
+	inspected time.Time
 }
 
 func (c Caller) envoy(checkout *workspace.Workspace, notice func(id, text string)) *envoy {
@@ -62,9 +64,11 @@ func (v *envoy) call(ctx context.Context, f *stored.Fleet, c fleet.Call) (fleet.
 	const patience = 20 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	c.Server, c.Namespace, c.Depot, c.Night = f.Server, f.Namespace, depot.Address(f.Remote).Key(), fleet.Night{Queue: f.ID, Number: f.Nights}
+	c.Server, c.Namespace, c.Depot, c.Night = f.Server, f.Namespace, depot.Address(f.Remote).Key(), nightOf(f)
 	return v.link.Call(ctx, c)
 }
+
+func nightOf(f *stored.Fleet) fleet.Night { return fleet.Night{Queue: f.ID, Number: f.Nights} }
 
 func (v *envoy) editFleet(change func(*stored.Fleet)) error {
 	return v.store.Update(func(q *stored.Queue) error {
@@ -85,8 +89,9 @@ func (v *envoy) sync(ctx context.Context) error {
 		// Once the night has ended, the remote has its last word. So this comes first.
 		var news fleet.Reply
 		var silence error
+		trips := v.dueTrips(q)
 		if q.Fleet.Told != "" {
-			news, silence = v.call(ctx, q.Fleet, fleet.Call{})
+			news, silence = v.call(ctx, q.Fleet, fleet.Call{Inspect: trips})
 		}
 		d := v.depot(q.Fleet)
 		tips, err := d.FetchAll(ctx)
@@ -100,6 +105,7 @@ func (v *envoy) sync(ctx context.Context) error {
 		case news.Dawn != nil, silence != nil:
 			return errors.Join(silence, unread)
 		}
+		unread = errors.Join(unread, v.noteSnags(ctx, d, tips, trips, news.Snags))
 		unsent := v.sendOff(ctx, d, tips)
 		if unsent != nil && q.Fleet.Told == "" {
 			return unsent

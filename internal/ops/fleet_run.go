@@ -37,7 +37,7 @@ func (v *envoy) run(ctx context.Context, r QueueRequest, o QueueObserver, courie
 		defer beside(ctx, func(ctx context.Context) { tender.Run(ctx, v.notice) })()
 	}
 	var shown queue.Changes
-	heeded := time.Now()
+	heeded, snags := time.Now(), toldSnags{}
 	for warn := v.warner(); ; warn(ctx, v.sync(ctx)) {
 		if q, err = readQueue(v.checkout); err != nil {
 			return QueueOutcome{}, err
@@ -45,6 +45,7 @@ func (v *envoy) run(ctx context.Context, r QueueRequest, o QueueObserver, courie
 		showing.Lock()
 		shown.Show(q.Entries, o)
 		showing.Unlock()
+		snags.tell(q.Entries, v.notice)
 		switch halt := haltOf(q); {
 		case !q.Abroad() && (halt != nil || ctx.Err() != nil || len(queue.Ready(q.Entries, 1, true)) == 0):
 			return closeQueue(v.checkout, halt, courier)

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,11 @@ type Entry struct {
 	stored.Entry
 	// Next is what a person would type about it.
 	Next string
+}
+
+func entryOf(e stored.Entry) Entry {
+	e.Reason = cmp.Or(e.Snag(), e.Reason)
+	return Entry{e, queue.Next(e)}
 }
 
 // Queue lists the entries, in the order in which they were added. It writes nothing.
@@ -70,7 +76,7 @@ func editQueue(checkout *workspace.Workspace, change func(*stored.Queue) error) 
 func queueOf(q *stored.Queue, live bool) Queue {
 	all := Queue{SpentUSD: queue.Spent(q), MaxCostUSD: q.MaxCostUSD, Live: live}
 	for _, e := range queue.Standing(q.Entries) {
-		all.Entries = append(all.Entries, Entry{e, queue.Next(e)})
+		all.Entries = append(all.Entries, entryOf(e))
 		all.PR = all.PR || e.Pull != nil && e.Pull.Fate == ""
 	}
 	return all
@@ -98,7 +104,7 @@ func (c Caller) QueueEntry(name string) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
-	d := Detail{Entry: Entry{e, queue.Next(e)}}
+	d := Detail{Entry: entryOf(e)}
 	if w := copyOf(checkout, e); w != nil && w.Parallel.Present() {
 		d.Path = w.Root
 	} else if w != nil {

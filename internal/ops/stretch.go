@@ -168,7 +168,7 @@ func (s *stretch) publish(ctx context.Context) error {
 		}
 		next.Run = packed.Commit
 	}
-	err := s.lease.Publish(ctx, next, s.tellOutage)
+	err := s.push(ctx, next)
 	if _, refused := errors.AsType[*git.RejectedPushError](err); refused {
 		return unpublishable{err}
 	} else if err == nil {
@@ -177,13 +177,19 @@ func (s *stretch) publish(ctx context.Context) error {
 	return err
 }
 
-func (s *stretch) tellOutage(err error) { s.Notice(err.Error() + "; no turn starts until it is back") }
+func (s *stretch) push(ctx context.Context, state depot.State) error {
+	defer s.CutOff(false)
+	return s.lease.Publish(ctx, state, func(err error) {
+		s.CutOff(true)
+		s.Notice(err.Error() + "; no turn starts until it is back")
+	})
+}
 
 // fail leaves the run as it was last published.
 func (s *stretch) fail(ctx context.Context, why error) (fleet.Result, error) {
 	queue.Fail(&s.state.Entry, why.Error())
 	s.state.Over, s.state.Judged = true, true
-	return fleet.Result{State: stored.Failed}, s.lease.Publish(ctx, s.state, s.tellOutage)
+	return fleet.Result{State: stored.Failed}, s.push(ctx, s.state)
 }
 
 func (s *stretch) result() fleet.Result {

@@ -130,7 +130,8 @@ func (s *stretch) takeOver(ctx context.Context, e stored.Entry) error {
 	if err != nil {
 		return err
 	}
-	for _, notice := range arrived.Notices {
+	lost := parcel.Omissions{Large: p.Large, Masked: p.Masked}
+	for _, notice := range append(arrived.Notices, lost.Lines()...) {
 		s.Notice(notice)
 	}
 	return s.liftOthersWait(arrived.Run.Inbox())

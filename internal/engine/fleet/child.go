@@ -36,6 +36,7 @@ type Assignment struct {
 type word struct {
 	Notice string  `json:",omitempty"`
 	Bill   Bill    `json:",omitempty"`
+	CutOff *bool   `json:",omitempty"`
 	Ask    bool    `json:",omitempty"`
 	Result *Result `json:",omitempty"`
 	Err    string  `json:",omitempty"`
@@ -45,6 +46,7 @@ type word struct {
 type Parent interface {
 	Notice(text string)
 	Charge(Bill)
+	CutOff(is bool)
 	// Permit may take as long as it must. The child starts no turn meanwhile.
 	Permit() Permit
 }
@@ -90,6 +92,8 @@ func converse(to *json.Encoder, from *json.Decoder, a Assignment, parent Parent)
 			_ = to.Encode(parent.Permit())
 		case w.Bill != nil:
 			parent.Charge(w.Bill)
+		case w.CutOff != nil:
+			parent.CutOff(*w.CutOff)
 		case w.Notice != "":
 			parent.Notice(w.Notice)
 		}
@@ -135,6 +139,9 @@ func (c *Child) Notice(text string) { c.say(word{Notice: text}) }
 
 // Charge tells the night what has been spent.
 func (c *Child) Charge(b Bill) { c.say(word{Bill: b}) }
+
+// CutOff says whether the work waits for the state remote.
+func (c *Child) CutOff(is bool) { c.say(word{CutOff: &is}) }
 
 // Ask waits for the night's word, which counts all that was charged before.
 func (c *Child) Ask(ctx context.Context) (Permit, error) {

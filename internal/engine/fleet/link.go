@@ -20,6 +20,8 @@ type Call struct {
 	// Depot is the state remote's key.
 	Depot string
 	Night Night
+	// Inspect lists the trips to look at, if the night goes on.
+	Inspect []Trip
 
 	// Roster begins the night, unless it has begun.
 	Roster *Roster
@@ -39,6 +41,8 @@ type Reply struct {
 	Workers   int
 	// Dawn is set once the night has ended.
 	Dawn *Dawn
+	// Snags is by entry.
+	Snags map[string]Snag
 }
 
 // A Link reaches Temporal through a process of ralph-worker, which it starts

@@ -15,6 +15,7 @@ import (
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // Format is the version of the parcels that this program writes.
@@ -68,6 +69,22 @@ type Omissions struct {
 	// Masked lists the files that travel without a secret, and Secrets those that the settings have lost.
 	Masked  []string `json:"masked,omitempty"`
 	Secrets []string `json:"secrets,omitempty"`
+}
+
+// Lines words them for a person.
+func (o Omissions) Lines() (lines []string) {
+	for _, kind := range []struct {
+		label string
+		names []string
+	}{
+		{"left behind", o.Withheld}, {"too large to travel, so copy by hand", o.Large},
+		{"secrets masked in", o.Masked}, {"masked in its prompt or settings", o.Secrets},
+	} {
+		if len(kind.names) > 0 {
+			lines = append(lines, kind.label+": "+phrase.Paths(kind.names))
+		}
+	}
+	return lines
 }
 
 // Parallel describes a run that has, or had, a worktree of its own.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
@@ -28,15 +29,20 @@ type attempt struct {
 	log  *slog.Logger
 	// going ends when the attempt is to start no further turn.
 	going context.Context
+	// cutOff says that the child waits for the state remote.
+	cutOff *atomic.Bool
 }
 
-// Errors go into the history, so these say nothing of the project.
-var (
-	errBroken = errors.New("the worker could not go on; see its log")
-	errBusy   = temporal.NewApplicationErrorWithOptions("the worker has no room", "busy", temporal.ApplicationErrorOptions{
-		NextRetryDelay: time.Second, Category: temporal.ApplicationErrorCategoryBenign,
-	})
-)
+// Errors go into the history, so errBusy and broken say nothing of the project.
+var errBusy = temporal.NewApplicationErrorWithOptions("the worker has no room", "busy", temporal.ApplicationErrorOptions{
+	NextRetryDelay: time.Second, Category: temporal.ApplicationErrorCategoryBenign,
+})
+
+const brokenType = "broken"
+
+func (w *Worker) broken() error {
+	return temporal.NewApplicationError("the worker could not go on; see its log", brokenType, w.host)
+}
 
 // stretch is the activity.
 func (w *Worker) stretch(ctx context.Context, remote depot.Address, s fleet.Stretch) (fleet.Result, error) {
@@ -45,7 +51,8 @@ func (w *Worker) stretch(ctx context.Context, remote depot.Address, s fleet.Stre
 	}
 	ctx, cancel := endingWith(ctx, w.interrupted)
 	defer cancel()
-	go heartbeat(ctx)
+	cutOff := new(atomic.Bool)
+	go w.heartbeat(ctx, cutOff)
 	if !w.enter(ctx) {
 		return fleet.Result{}, errBusy
 	}
@@ -53,7 +60,7 @@ func (w *Worker) stretch(ctx context.Context, remote depot.Address, s fleet.Stre
 	going, stop := endingWith(ctx, w.draining)
 	defer stop()
 	n := int(activity.GetInfo(ctx).Attempt)
-	a := attempt{w, s.Trip, w.Log.With("entry", s.Trip.Entry, "stretch", s.Number, "attempt", n), going}
+	a := attempt{w, s.Trip, w.Log.With("entry", s.Trip.Entry, "stretch", s.Number, "attempt", n), going, cutOff}
 	permit := a.Permit()
 	if going.Err() != nil {
 		return fleet.Result{}, cmp.Or(ctx.Err(), errBusy)
@@ -75,7 +82,7 @@ func (w *Worker) stretch(ctx context.Context, remote depot.Address, s fleet.Stre
 	}, a)
 	if err != nil {
 		a.log.Warn(err.Error())
-		return r, cmp.Or(ctx.Err(), errBroken)
+		return r, cmp.Or(ctx.Err(), w.broken())
 	}
 	a.log.Info("ended", "state", r.State)
 	if s.Task == fleet.Work && r.State != "" {
@@ -96,10 +103,14 @@ func endingWith(ctx, other context.Context) (context.Context, context.CancelFunc
 	}
 }
 
-// heartbeat leaves the pace to the SDK, which ends ctx when one fails.
-func heartbeat(ctx context.Context) {
+// heartbeat leaves the pace to the SDK, which ends ctx when one fails. It names the host while that is cut off.
+func (w *Worker) heartbeat(ctx context.Context, cutOff *atomic.Bool) {
 	for ctx.Err() == nil {
-		activity.RecordHeartbeat(ctx)
+		host := ""
+		if cutOff.Load() {
+			host = w.host
+		}
+		activity.RecordHeartbeat(ctx, host)
 		select {
 		case <-ctx.Done():
 		case <-time.After(time.Second):
@@ -108,6 +119,8 @@ func heartbeat(ctx context.Context) {
 }
 
 func (a attempt) Notice(text string) { a.log.Info(text) }
+
+func (a attempt) CutOff(is bool) { a.cutOff.Store(is) }
 
 // Charge outlasts the attempt, since a turn that is lost has been paid for all the same.
 func (a attempt) Charge(spent fleet.Bill) {

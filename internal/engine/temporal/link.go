@@ -46,7 +46,9 @@ func (l *link) answer(c fleet.Call) (r fleet.Reply, err error) {
 	case c.Abort:
 		err = l.client.TerminateWorkflow(ctx, id, "", "ralph has taken the queue back")
 	default:
-		r.Dawn, err = l.dawn(ctx, id)
+		if r.Dawn, err = l.dawn(ctx, id); r.Dawn == nil && err == nil {
+			r.Snags, err = l.inspect(ctx, c.Inspect)
+		}
 		return r, err
 	}
 	if _, over := errors.AsType[*serviceerror.WorkflowExecutionAlreadyStarted](err); over || isGone(err) {

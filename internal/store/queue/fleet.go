@@ -43,6 +43,16 @@ type Away struct {
 	Mailed string `json:"mailed,omitempty"`
 	// Host is the machine that last had it.
 	Host string `json:"host,omitempty"`
+	// Snag says what holds it up there.
+	Snag string `json:"snag,omitempty"`
+}
+
+// Snag returns what holds it up on the workers, or "".
+func (e Entry) Snag() string {
+	if e.Away == nil {
+		return ""
+	}
+	return e.Away.Snag
 }
 
 // AtWork reports that a worker is driving the entry, or delivering it.

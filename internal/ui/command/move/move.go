@@ -9,7 +9,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/ops"
-	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -93,16 +92,8 @@ func place(imported ops.Imported) (text string) {
 }
 
 func describe(o ops.Omissions) (lines []string) {
-	for _, kind := range []struct {
-		label string
-		names []string
-	}{
-		{"left behind", o.Withheld}, {"too large to travel, so copy by hand", o.Large},
-		{"secrets masked in", o.Masked}, {"masked in its prompt or settings", o.Secrets},
-	} {
-		if len(kind.names) > 0 {
-			lines = append(lines, "  "+kind.label+": "+phrase.Paths(kind.names))
-		}
+	for _, line := range o.Lines() {
+		lines = append(lines, "  "+line)
 	}
 	return lines
 }
