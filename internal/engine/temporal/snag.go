@@ -15,13 +15,13 @@ import (
 func (l *link) inspect(ctx context.Context, trips []fleet.Trip) (map[string]fleet.Snag, error) {
 	snags := map[string]fleet.Snag{}
 	for _, t := range trips {
-		found, err := l.client.DescribeWorkflowExecution(ctx, entryID(t), "")
+		found, err := l.client.DescribeWorkflow(ctx, entryID(t), "")
 		if isGone(err) {
 			continue // its turn has not come
 		} else if err != nil {
 			return nil, err
 		}
-		if found.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_TERMINATED {
+		if found.Status == enums.WORKFLOW_EXECUTION_STATUS_TERMINATED {
 			err := l.client.SignalWorkflow(ctx, nightID(t.Night), "", reportSignal, report{Trip: t, State: stored.Failed, Over: true})
 			if err != nil && !isGone(err) {
 				return nil, err
@@ -29,7 +29,7 @@ func (l *link) inspect(ctx context.Context, trips []fleet.Trip) (map[string]flee
 			snags[t.Entry] = fleet.Snag{Kind: fleet.Terminated}
 			continue
 		}
-		for _, stretch := range found.GetPendingActivities() {
+		for _, stretch := range found.RawResponse.GetPendingActivities() {
 			snags[t.Entry] = snagOf(stretch)
 		}
 	}
