@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -172,11 +174,15 @@ func startLingering(t *testing.T) (*scenario.Project, *os.Process, func() (int, 
 
 func TestASignalLeavesNothingRunning(t *testing.T) {
 	t.Parallel()
-	for _, signal := range []string{"INT", "TERM", "HUP"} {
-		t.Run(signal, func(t *testing.T) {
+	if signal.Ignored(syscall.SIGHUP) {
+		// Under nohup, ralph would inherit that and rightly stay. A handler is not inherited.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
+	for _, name := range []string{"INT", "TERM", "HUP"} {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p, ralph, wait := startLingering(t)
-			p.Sh("kill -" + signal + " " + strconv.Itoa(ralph.Pid))
+			p.Sh("kill -" + name + " " + strconv.Itoa(ralph.Pid))
 			status, out := wait()
 			if alive := p.Sh("alive"); status != 130 || alive != "" {
 				t.Errorf("exit status %d, and still running: %q\n%s", status, alive, out)
