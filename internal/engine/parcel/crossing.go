@@ -1,8 +1,6 @@
 package parcel
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -39,8 +37,7 @@ func crossingFile(run workspace.Run) string { return filepath.Join(run.Dir, "cro
 
 // readCrossing gives the zero crossing for a run that has never moved.
 func readCrossing(run workspace.Run) (c crossing) {
-	raw, _ := os.ReadFile(crossingFile(run))
-	_ = json.Unmarshal(raw, &c)
+	_ = files.ReadJSON(crossingFile(run), &c)
 	return c
 }
 
@@ -60,11 +57,7 @@ func (p *Parcel) noteCrossing(run workspace.Run, repos map[string]*git.Repo, mir
 			crossed.Files[name] = crossedFile{p.repo.Fingerprint(f), repos[t.Copy].FingerprintAt(name)}
 		}
 	}
-	raw, err := json.Marshal(c)
-	if err != nil {
-		return err
-	}
-	return files.Replace(crossingFile(run), raw, 0o600)
+	return files.ReplaceJSON(crossingFile(run), c)
 }
 
 // Depart remembers that the run has left as it was last packed, so that it can come back.

@@ -212,7 +212,7 @@ func (k *packing) look() (err error) {
 	k.studied, k.prints = len(k.workflows), k.run.Prints()
 	k.learnEnviron(append(os.Environ(), jobenv.WithheldTokens()...))
 	for _, file := range ownFiles(k.Loop.Workflow()) {
-		if text := k.unread(settingsPath(k.w.Home(), file.Name)); text != nil {
+		if text := k.unread(files.Expand(k.w.Home(), file.Name)); text != nil {
 			k.learnPhone(string(text))
 		}
 	}
@@ -227,14 +227,6 @@ func (k *packing) look() (err error) {
 	k.findPlaces()
 	k.views, err = k.viewTrees()
 	return err
-}
-
-func settingsPath(root, name string) string {
-	if below, atHome := strings.CutPrefix(name, "~/"); atHome {
-		home, _ := os.UserHomeDir()
-		return filepath.Join(home, below)
-	}
-	return files.From(root, name)
 }
 
 // findPlaces adds the folders that only the journal tells of.

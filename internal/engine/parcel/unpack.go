@@ -199,7 +199,7 @@ func (u *unpacking) unmask(line []byte) []byte {
 }
 
 func (u *unpacking) versionsOf(name string) (texts []string) {
-	if text, err := files.Read(settingsPath(u.checkout.Root, name), largestSettings); err == nil && isSettings(name) {
+	if text, err := files.Read(files.Expand(u.checkout.Root, name), largestSettings); err == nil && isSettings(name) {
 		texts = append(texts, config.Mask(text))
 	}
 	if u.past == nil {

@@ -1,8 +1,6 @@
 package workspace
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,16 +22,14 @@ func (r Run) KeepPrints(environ []string) error {
 			prints = append(prints, slices.DeleteFunc(s.Prints(r.ID), func(p secret.Print) bool { return slices.Contains(prints, p) })...)
 		}
 	}
-	raw, err := json.Marshal(prints)
-	if err != nil || len(prints) == known {
-		return err
+	if len(prints) == known {
+		return nil
 	}
-	return files.Replace(r.printsFile(), raw, 0o600)
+	return files.ReplaceJSON(r.printsFile(), prints)
 }
 
 // Prints returns all that were kept.
 func (r Run) Prints() (prints []secret.Print) {
-	raw, _ := os.ReadFile(r.printsFile())
-	_ = json.Unmarshal(raw, &prints)
+	_ = files.ReadJSON(r.printsFile(), &prints)
 	return prints
 }
