@@ -45,5 +45,8 @@ func Duration(d time.Duration) string {
 	return d.Round(time.Second).String()
 }
 
+// Moment gives a date and a time, in the reader's zone and with its name.
+func Moment(t time.Time) string { return t.Local().Format(time.DateTime + " MST") }
+
 // Names lists the first few names, for the middle of a sentence.
 func Names(names []string) string { return strings.Join(Few(names, 5), ", ") }
