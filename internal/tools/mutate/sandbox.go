@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
@@ -54,12 +56,11 @@ func link(from, to, names string) (err error) {
 
 // goCaches asks Go, since a file in the home may have moved them.
 func goCaches(ctx context.Context, dir string, environ []string) (env []string) {
-	names := []string{"GOCACHE", "GOMODCACHE", "GOFLAGS", "GOTOOLCHAIN"}
-	command := exec.CommandContext(ctx, "go", append([]string{"env"}, names...)...)
+	command := exec.CommandContext(ctx, "go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOFLAGS", "GOTOOLCHAIN")
 	command.Dir, command.Env = dir, environ
 	output, _ := command.Output() // without Go, there are none
-	for i, value := range slices.Collect(strings.Lines(string(output))) {
-		env = append(env, names[i]+"="+strings.TrimSpace(value))
+	for name, value := range gjson.ParseBytes(output).Map() {
+		env = append(env, name+"="+value.Str)
 	}
 	return env
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -132,6 +133,14 @@ func TestMutantsGetToolsButNoSecrets(t *testing.T) {
 		t.Error("the mutants' home is still there")
 	}
 	testkit.Read(t, filepath.Join(home, ".m2/repository/jar"))
+}
+
+// A block in a YAML file leaves a line break in a variable.
+func TestGoFlagsMayHoldALineBreak(t *testing.T) {
+	const flags = "GOFLAGS=-trimpath\n-mod=mod\n"
+	if env := goCaches(t.Context(), t.TempDir(), append(os.Environ(), flags)); len(env) != 4 || !slices.Contains(env, flags) {
+		t.Errorf("got %q", env)
+	}
 }
 
 func TestAMutantThatHangsIsEndedAndCountsForNothing(t *testing.T) {

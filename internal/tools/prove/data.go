@@ -58,7 +58,7 @@ func (s *shelf) namesPath(file, name string) (inTests, inCode bool) {
 	if !testfile.IsSource(file) && !testfile.IsShared(file) {
 		return false, false
 	}
-	inPath := regexp.MustCompile(`(?m)(["'/` + "`" + `]|embed .*)` + regexp.QuoteMeta(name) + `(["'/` + "`" + `]|$)|\b` + regexp.QuoteMeta(name) + `/`)
+	inPath := regexp.MustCompile(`(?m)(["'/` + "`" + `]|embed .*)` + testfile.Pattern(name) + `(["'/` + "`" + `]|$)|\b` + testfile.Pattern(name) + `/`)
 	count := func(text string) int {
 		if path.Ext(name) != "" {
 			return strings.Count(text, name)

@@ -49,8 +49,11 @@ func isForeign(file, text, name string, toMember bool) bool {
 
 // Mentions reports whether a text holds a whole word.
 func Mentions(text, word string) bool {
-	return regexp.MustCompile(`(^|\W)` + regexp.QuoteMeta(word) + `($|\W)`).MatchString(text)
+	return regexp.MustCompile(`(^|\W)` + Pattern(word) + `($|\W)`).MatchString(text)
 }
+
+// Pattern is the regular expression for a name. A file's need not be UTF-8, as an expression must.
+func Pattern(name string) string { return regexp.QuoteMeta(string([]rune(name))) }
 
 var sourceName = lazy.Compile(`\.(go|py|rs|[cm]?[jt]sx?|java|kt|scala|cs|swift|php|rb|exs?|dart|lua|sh|c|cc|cpp|h|hpp)$`)
 

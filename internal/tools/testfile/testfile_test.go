@@ -60,3 +60,11 @@ func TestWhatPatchesOpenly(t *testing.T) {
 		}
 	}
 }
+
+func TestMentionsTakesANameThatIsNotUTF8(t *testing.T) {
+	for text, want := range map[string]bool{"open('caf\xe9.txt')": true, "open('cafe.txt')": false} {
+		if got := Mentions(text, "caf\xe9"); got != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}
