@@ -9,6 +9,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/pace"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -131,12 +132,5 @@ func (r Run) send(ctx context.Context, in journal.Input) error {
 
 func await(ctx context.Context, done func() bool) error {
 	const interval = 25 * time.Millisecond
-	for !done() {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(interval):
-		}
-	}
-	return nil
+	return pace.Until(ctx, interval, done)
 }

@@ -17,7 +17,10 @@ import (
 	"github.com/ralph/ralph/internal/engine/queue"
 	"github.com/ralph/ralph/internal/engine/tend"
 	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
+
+const syncInterval = 500 * time.Millisecond
 
 // run submits the queue, or joins its night, and shows it until nothing more can move.
 // Ending ctx ends only that: the workers go on. The caller holds the driver's seat.
@@ -34,7 +37,7 @@ func (v *envoy) run(ctx context.Context, r QueueRequest, o QueueObserver, courie
 	}
 	o.Began(queueOf(q, true))
 	if tender != nil {
-		defer beside(ctx, func(ctx context.Context) { tender.Run(ctx, v.notice) })()
+		defer pace.Beside(ctx, func(ctx context.Context) { tender.Run(ctx, v.notice) })()
 	}
 	var shown queue.Changes
 	heeded, snags := time.Now(), toldSnags{}
@@ -62,7 +65,7 @@ func (v *envoy) run(ctx context.Context, r QueueRequest, o QueueObserver, courie
 		default:
 			heeded = time.Now()
 		}
-		pause(ctx, syncInterval)
+		pace.Sleep(ctx, syncInterval)
 	}
 }
 

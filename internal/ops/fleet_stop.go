@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/fleet"
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // stopPatience is how long a night has to end by itself. Without a worker, or a server, it cannot.
@@ -29,7 +30,7 @@ func (v *envoy) tellStop(ctx context.Context) error {
 
 // awaitDawn passes a stop on, and returns once every entry is home.
 func (v *envoy) awaitDawn(ctx context.Context) error {
-	for began := time.Now(); time.Since(began) < stopPatience; pause(ctx, syncInterval) {
+	for began := time.Now(); time.Since(began) < stopPatience; pace.Sleep(ctx, syncInterval) {
 		_ = v.sync(ctx) // takeBack meets what trouble lasts
 		if q, err := v.store.Read(); err != nil || ctx.Err() != nil || !q.Abroad() {
 			return cmp.Or(err, ctx.Err())

@@ -2,8 +2,9 @@ package ops
 
 import (
 	"context"
-	"sync"
 	"time"
+
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // KeepInTouch lets the caller's operations see and steer the entries that workers
@@ -25,11 +26,7 @@ func (c Caller) KeepInTouch(ctx context.Context, warning func(string)) (part fun
 		warn(ctx, v.sync(limited))
 	}
 	briefly(ctx)
-	stop := beside(ctx, func(ctx context.Context) {
-		for pause(ctx, interval); ctx.Err() == nil; pause(ctx, interval) {
-			warn(ctx, v.sync(ctx))
-		}
-	})
+	stop := pace.Every(ctx, interval, func(ctx context.Context) { warn(ctx, v.sync(ctx)) })
 	return func() {
 		defer v.close()
 		if stop(); v.hasNews() {
@@ -64,25 +61,5 @@ func (v *envoy) warner() func(context.Context, error) {
 			v.notice("", "out of touch with the workers, so what is shown may be old, and what is sent waits here: "+err.Error())
 		}
 		troubled = err != nil
-	}
-}
-
-// beside does something on another goroutine, until stop ends its context.
-func beside(ctx context.Context, do func(context.Context)) (stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	var doing sync.WaitGroup
-	doing.Go(func() { do(ctx) })
-	return func() {
-		cancel()
-		doing.Wait()
-	}
-}
-
-const syncInterval = 500 * time.Millisecond
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // An Awaitable is a run, an entry of the queue, or the whole queue.
@@ -90,10 +91,8 @@ func (a awaitedEntry) Wait(ctx context.Context) (Ended, error) {
 		if e := q.Entries[at]; e.State != stored.Running && (!q.Live || e.State != stored.Queued && !awaitsDelivery(e.Entry)) {
 			return Ended{endingOf(e.Entry), cmp.Or(e.Next, "ralph queue show "+e.ID)}, nil
 		}
-		select {
-		case <-ctx.Done():
+		if !pace.Sleep(ctx, interval) {
 			return Ended{}, ctx.Err()
-		case <-time.After(interval):
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/queue"
 	"github.com/ralph/ralph/internal/store/journal"
 	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // An attendance is what a stretch knows of its run while that is driven.
@@ -49,11 +50,7 @@ func (s *stretch) attend(ctx context.Context, session *Session) (_ context.Conte
 		}
 	}
 	session.opened.Veto, session.opened.Collect = s.veto, func() { look(s.ctx) }
-	stop := beside(s.ctx, func(ctx context.Context) {
-		for pause(ctx, interval); ctx.Err() == nil; pause(ctx, interval) {
-			look(ctx)
-		}
-	})
+	stop := pace.Every(s.ctx, interval, look)
 	return s.ctx, func() {
 		stop()
 		s.yield()

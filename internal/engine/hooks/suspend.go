@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 var backoffs = []time.Duration{100 * time.Millisecond, 200 * time.Millisecond, 400 * time.Millisecond}
@@ -19,7 +20,7 @@ var backoffs = []time.Duration{100 * time.Millisecond, 200 * time.Millisecond, 4
 func (c call) suspend(ctx context.Context, ran *journal.Hook) *journal.Hook {
 	if c.hook.SuspendMode == "retry_backoff" {
 		for _, delay := range backoffs {
-			if ran.Failure != "" && sleep(ctx, delay) {
+			if ran.Failure != "" && pace.Sleep(ctx, delay) {
 				ran = c.try(ctx)
 			}
 		}
@@ -46,7 +47,7 @@ func (c call) awaitResume(ctx context.Context, failed *journal.Hook) bool {
 		notices = append(notices, err.Error())
 	}
 	c.submit(journal.Record{Input: journal.Input{Pause: &eventloop.Pause{By: failed.Failure}}, Hook: failed, Notices: notices})
-	for c.paused.Load() && !c.halted.Load() && sleep(ctx, interval) {
+	for c.paused.Load() && !c.halted.Load() && pace.Sleep(ctx, interval) {
 		if os.Remove(request) == nil {
 			c.submit(journal.Record{Input: journal.Input{Pause: &eventloop.Pause{Off: true}}})
 		}
@@ -73,14 +74,4 @@ func (c call) writeMarker(failed *journal.Hook) error {
 		return err
 	}
 	return files.ReplaceJSON(path, suspension{1, "suspended", c.run.ID, c.phase, c.hook.Name, failed.Failure, c.hook.SuspendMode, time.Now().UTC()})
-}
-
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
@@ -14,6 +13,7 @@ import (
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // An Observer is shown the queue as it goes, from one goroutine.
@@ -65,7 +65,7 @@ func (d *Driver) Run(ctx context.Context) (*eventloop.Ending, error) {
 	d.errands.ctx, d.errands.recall = context.WithCancel(ctx)
 	defer d.dismissAll()
 	if d.Tend != nil {
-		defer d.startTending(ctx)()
+		defer pace.Beside(ctx, d.tend)()
 	}
 	tick := time.NewTicker(passInterval)
 	defer tick.Stop()
@@ -92,21 +92,13 @@ func (d *Driver) Run(ctx context.Context) (*eventloop.Ending, error) {
 	}
 }
 
-func (d *Driver) startTending(ctx context.Context) (stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	var tending sync.WaitGroup
-	tending.Go(func() {
-		d.Tend(ctx, func(id, text string) {
-			select {
-			case d.news <- news{id: id, line: text}:
-			case <-ctx.Done():
-			}
-		})
+func (d *Driver) tend(ctx context.Context) {
+	d.Tend(ctx, func(id, text string) {
+		select {
+		case d.news <- news{id: id, line: text}:
+		case <-ctx.Done():
+		}
 	})
-	return func() {
-		cancel()
-		tending.Wait()
-	}
 }
 
 // pass takes the next step for every entry, and reports whether there may be another.

@@ -20,6 +20,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/fleet"
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // An attempt is one worker's go at a stretch. It is its child's way to the night.
@@ -69,10 +70,7 @@ func (w *Worker) stretch(ctx context.Context, remote depot.Address, s fleet.Stre
 	}
 	if s.Task == fleet.Work && !w.health.fit(time.Now()) {
 		// It stays in its place for a while, or it would be offered the entries without end.
-		select {
-		case <-going.Done():
-		case <-time.After(taskTimeout):
-		}
+		pace.Sleep(going, taskTimeout)
 		return fleet.Result{}, cmp.Or(ctx.Err(), errBusy)
 	}
 	a.log.Info("began", "task", s.Task)
@@ -111,10 +109,7 @@ func (w *Worker) heartbeat(ctx context.Context, cutOff *atomic.Bool) {
 			host = w.host
 		}
 		activity.RecordHeartbeat(ctx, host)
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Second):
-		}
+		pace.Sleep(ctx, time.Second)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/forge"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // A Tender makes the passes. It only stores the rounds: the queue's driver has them worked on.
@@ -43,10 +44,7 @@ func (t *Tender) Run(ctx context.Context, notice func(id, text string)) {
 		if !reflect.DeepEqual(tended, last) {
 			rest, last = shortestRest, tended
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(max(rest, time.Duration(len(tended))*shortestRest, time.Until(notBefore))):
-		}
+		pace.Sleep(ctx, max(rest, time.Duration(len(tended))*shortestRest, time.Until(notBefore)))
 	}
 }
 

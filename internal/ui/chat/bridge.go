@@ -11,6 +11,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/phone"
+	"github.com/ralph/ralph/internal/sys/pace"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -52,7 +53,7 @@ func (b *bridge) serve(staying, sending context.Context) {
 
 func (b *bridge) watch(staying, sending context.Context, trouble *trouble) {
 	var retry time.Time
-	for checked := time.Now(); staying.Err() == nil; sleep(staying, interval) {
+	for checked := time.Now(); staying.Err() == nil; pace.Sleep(staying, interval) {
 		if b.timeout > 0 {
 			b.passOver(sending)
 		}
@@ -174,13 +175,6 @@ func (b *bridge) listen(staying, sending context.Context) {
 			}
 			return err
 		})
-		sleep(staying, max(interval, trouble.note(staying, err)))
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
+		pace.Sleep(staying, max(interval, trouble.note(staying, err)))
 	}
 }

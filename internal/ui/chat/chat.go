@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // A service carries messages. Its errors hold no secret.
@@ -68,7 +69,7 @@ func Open(ctx context.Context, phone ops.Phone, o Options) (hangUp func()) {
 			defer finish()
 			all.Wait()
 		}()
-		sleep(done, hastyFarewell)
+		pace.Sleep(done, hastyFarewell)
 		select {
 		case <-done.Done():
 		case <-ctx.Done():

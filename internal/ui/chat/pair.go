@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // Pair returns the chat that a bot is to obey, once it has been greeted there. That
@@ -44,7 +45,7 @@ func Pair(ctx context.Context, phone ops.Phone, bot ops.Bot, chat int64, show fu
 // awaitCode moves the cursor, so that nothing from before the pairing is obeyed later.
 func (t telegram) awaitCode(ctx context.Context, code string) (chat int64, _ error) {
 	const lifetime = 10 * time.Minute
-	for deadline := time.Now().Add(lifetime); time.Now().Before(deadline); sleep(ctx, interval) {
+	for deadline := time.Now().Add(lifetime); time.Now().Before(deadline); pace.Sleep(ctx, interval) {
 		all, err := t.updates(ctx, t.Line.Cursor())
 		if err != nil {
 			return 0, fmt.Errorf("cannot read the bot's messages: %w", err)

@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // A Run is a run as its journal has it.
@@ -57,13 +58,8 @@ func Follow(ctx context.Context, w *workspace.Workspace, run workspace.Run, visi
 				visit(step)
 			}
 		})
-		if err != nil || !more(r) {
+		if err != nil || !more(r) || !pace.Sleep(ctx, interval) {
 			return err
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(interval):
 		}
 	}
 }
