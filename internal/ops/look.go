@@ -75,11 +75,9 @@ func (r Run) DiffStat() (string, error) {
 }
 
 func (r Run) snapshots() (first, last string, err error) {
-	changed := map[string]bool{}
+	changed := journal.ChangedPaths{}
 	_, err = r.load(func(step journal.Step) {
-		for _, path := range step.ChangedPaths() {
-			changed[path] = true
-		}
+		changed.Add(step.Record)
 		if step.Tree != nil && step.Tree.Worktree == "" {
 			last = step.Tree.Commit
 			first = cmp.Or(first, last)

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -97,7 +96,7 @@ func (r record) covers(repo *git.Repo, base, head string) bool {
 		if testfile.IsSource(path) {
 			return !testfile.IsGenerated(path)
 		}
-		return !slices.Contains(loose, path) && !papers.Match(path) && !strings.EqualFold(filepath.Ext(path), ".md")
+		return !slices.Contains(loose, path) && !papers.Match(path) && !files.IsMarkdown(path)
 	}
 	return errors.Join(beforeErr, afterErr, looseErr, err) == nil && !slices.ContainsFunc(append(before, after...), matters)
 }

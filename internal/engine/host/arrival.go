@@ -13,8 +13,7 @@ import (
 
 // An arrival is what it takes to compare this clone's files with snapshots from another.
 type arrival struct {
-	// changed holds every path that a job has changed.
-	changed map[string]bool
+	changed journal.ChangedPaths
 	// overlays is by the snapshot in which the user last left their files, and bases by that and a base.
 	overlays map[string]git.Overlay
 	bases    map[[2]string]string
@@ -24,18 +23,17 @@ func arrivalOf(run workspace.Run) *arrival {
 	if _, moved := run.Moved(); !moved {
 		return nil
 	}
-	return &arrival{changed: map[string]bool{}, overlays: map[string]git.Overlay{}, bases: map[[2]string]string{}}
+	return &arrival{changed: journal.ChangedPaths{}, overlays: map[string]git.Overlay{}, bases: map[[2]string]string{}}
 }
 
 func (a *arrival) observe(step journal.Step) {
 	if a == nil {
 		return
 	}
-	for _, path := range step.ChangedPaths() {
-		if !a.changed[path] {
-			a.changed[path] = true
-			clear(a.overlays)
-		}
+	known := len(a.changed)
+	a.changed.Add(step.Record)
+	if len(a.changed) > known {
+		clear(a.overlays)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/copycheck"
@@ -129,11 +128,9 @@ func beside(root string, objective hats.RunInfo) (paths []string) {
 		}
 	}
 	for _, name := range names {
-		if path := filepath.Join(dir, name); isDocument(name) && filepath.IsLocal(path) {
+		if path := filepath.Join(dir, name); files.IsMarkdown(name) && filepath.IsLocal(path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
-
-func isDocument(name string) bool { return strings.EqualFold(filepath.Ext(name), ".md") }

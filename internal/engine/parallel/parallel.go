@@ -165,7 +165,7 @@ func holds(dir, path string) bool {
 // documentsIn returns the Markdown files that a text names.
 func documentsIn(text string) (paths []string) {
 	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune(" \t\r\n`'\"()[]<>,;:@", c) }) {
-		if word = strings.TrimRight(word, "."); isDocument(word) {
+		if word = strings.TrimRight(word, "."); files.IsMarkdown(word) {
 			paths = append(paths, word)
 		}
 	}

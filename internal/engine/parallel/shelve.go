@@ -58,7 +58,7 @@ func keepPapers(checkout, w *workspace.Workspace) error {
 	for _, path := range append(ignored, loose...) {
 		if top := filepath.Join(w.Repo.Top, path); !git.Exceeds(top, largeFolder) {
 			err = errors.Join(err, filepath.WalkDir(top, func(file string, e fs.DirEntry, err error) error {
-				if err != nil || !e.Type().IsRegular() || !isDocument(file) {
+				if err != nil || !e.Type().IsRegular() || !files.IsMarkdown(file) {
 					return nil //nolint:nilerr // what cannot be read cannot be kept
 				}
 				return keepPaper(checkout, w, file)

@@ -166,12 +166,5 @@ func (u *unpacking) announce() error {
 			return err
 		}
 	}
-	events, err := history.CreateEventFile(w.Path(run.EventsFile()))
-	if err != nil {
-		return err
-	}
-	defer events.Close()
-	var log history.EventLog
-	_, replayErr := new(journal.Player).Replay(run.Journal(), func(step journal.Step) { err = cmp.Or(err, events.Append(log.Entries(step))) })
-	return cmp.Or(replayErr, err)
+	return history.WriteEventFile(w.Path(run.EventsFile()), run.Journal())
 }

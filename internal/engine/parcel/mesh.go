@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/lang/parts"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/glob"
 	"github.com/ralph/ralph/internal/sys/statcache"
@@ -62,7 +64,7 @@ func (m *mesh) isNeeded(name string) bool {
 	if !inside || m.reads[name] {
 		return inside
 	}
-	for dir := path.Dir(name); dir != "." && isDocument(name); dir = path.Dir(dir) {
+	for dir := path.Dir(name); dir != "." && files.IsMarkdown(name); dir = path.Dir(dir) {
 		if m.specs[dir] {
 			return true
 		}
@@ -73,10 +75,8 @@ func (m *mesh) isNeeded(name string) bool {
 // isSetting reports a file of settings, or a script, that the run uses and has not changed.
 // Like the settings in its journal, that takes on the paths of each clone.
 func (m *mesh) isSetting(name string, data []byte) bool {
-	return m.isNeeded(name) && !m.changed[name] && !m.given[name] && !isDocument(name) && bytes.IndexByte(data, 0) < 0
+	return m.isNeeded(name) && !m.changed[name] && !m.given[name] && !files.IsMarkdown(name) && bytes.IndexByte(data, 0) < 0
 }
-
-func isDocument(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
 
 // Caught learns from a file that stays behind.
 func (m *mesh) Caught(name string, data, committed []byte) {
@@ -93,7 +93,7 @@ func (m *mesh) Mask(name string, data, committed []byte) []byte {
 	if m.given[name] {
 		return data
 	}
-	if m.theirs[name] && !isDocument(name) {
+	if m.theirs[name] && !files.IsMarkdown(name) {
 		m.learnFrom(name, data, committed)
 	}
 	masked := m.secrets.Mask(data, committed)
@@ -143,13 +143,8 @@ func (m *mesh) unread(file string) []byte {
 	return data
 }
 
-func (m *mesh) learnEnviron(environ []string) {
-	var found []secret.Secret
-	for _, entry := range environ {
-		name, value, _ := strings.Cut(entry, "=")
-		found = append(found, secret.InVariable(name, value)...)
-	}
-	m.learn(found)
+func (m *mesh) learnEnviron() {
+	m.learn(secret.InEnviron(append(os.Environ(), jobenv.WithheldTokens()...)))
 }
 
 func (m *mesh) learnWorkflow(w *hats.Workflow) {

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -64,7 +63,7 @@ type packing struct {
 	crossed  crossing
 	prints   []secret.Print
 	studied  int
-	cloak    *cloak
+	cloak    cloak
 	items    []string
 	outsides int
 	views    []view
@@ -135,7 +134,8 @@ func packExtra(w *workspace.Workspace, extra Extra) (Packed, error) {
 	k.start, _ = w.Repo.Head()
 	k.startAfresh()
 	defer k.sieve.Close()
-	if k.learnEnviron(append(os.Environ(), jobenv.WithheldTokens()...)); extra.Workflow != nil {
+	k.learnEnviron()
+	if extra.Workflow != nil {
 		k.workflows = append(k.workflows, extra.Workflow)
 		k.learnWorkflow(extra.Workflow)
 	}
@@ -210,7 +210,7 @@ func (k *packing) look() (err error) {
 		k.learnWorkflow(workflow)
 	}
 	k.studied, k.prints = len(k.workflows), k.run.Prints()
-	k.learnEnviron(append(os.Environ(), jobenv.WithheldTokens()...))
+	k.learnEnviron()
 	for _, file := range ownFiles(k.Loop.Workflow()) {
 		if text := k.unread(files.Expand(k.w.Home(), file.Name)); text != nil {
 			k.learnPhone(string(text))

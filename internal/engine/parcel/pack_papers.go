@@ -12,6 +12,7 @@ import (
 
 	"github.com/ralph/ralph/internal/engine/host"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/lists"
@@ -110,7 +111,7 @@ func (k *packing) isPaper(v *view, entry, name, file string) bool {
 	if k.isWritten(entry) || workspace.Borrowed(name) {
 		return true
 	}
-	return (isDocument(name) || path.Ext(name) == ".txt") && k.atWork(v.name, info.ModTime()) && !byTools().MatchString(name) && !k.inItem(v, file)
+	return (files.IsMarkdown(name) || path.Ext(name) == ".txt") && k.atWork(v.name, info.ModTime()) && !byTools().MatchString(name) && !k.inItem(v, file)
 }
 
 var byTools = lazy.Compile(`(^|/)(node_modules|vendor|\.?venv|site-packages|\.tox|target|build|dist|[^/]*(cache_*|\.egg-info))/`)

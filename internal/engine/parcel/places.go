@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -59,15 +58,10 @@ func (p places) fill(text []byte) []byte {
 	})
 }
 
-// A cloak takes folders out of texts. It maps each spelling of one to what stands for it.
-type cloak struct {
-	standIns map[string]string
-	// spellings has the longest first.
-	spellings []string
-}
+// A cloak takes folders out of texts, and puts tokens in their place.
+type cloak struct{ standIns jsonline.Replacer }
 
-func (p places) cloak() *cloak {
-	c := &cloak{standIns: map[string]string{}}
+func (p places) cloak() (c cloak) {
 	// Where two are the same, the run's tree is meant.
 	for _, name := range append([]string{token("top"), token("checkout")}, slices.Sorted(maps.Keys(p))...) {
 		c.add(p[name], name)
@@ -76,40 +70,20 @@ func (p places) cloak() *cloak {
 }
 
 func (c *cloak) add(place, standIn string) {
-	if place = filepath.Clean(place); !filepath.IsAbs(place) || place == "/" || place == "/tmp" || c.standIns[place] != "" {
-		return
+	place = filepath.Clean(place)
+	known := slices.ContainsFunc(c.standIns, func(r jsonline.Replacement) bool { return string(r.Old) == place })
+	if !known && filepath.IsAbs(place) && place != "/" && place != "/tmp" {
+		c.standIns.Add(place, standIn)
+		c.standIns.Add(git.RealPath(place), standIn)
 	}
-	for _, spelling := range append(jsonline.Spellings(place), jsonline.Spellings(git.RealPath(place))...) {
-		c.standIns[spelling] = cmp.Or(c.standIns[spelling], standIn)
-	}
-	c.spellings = slices.SortedFunc(maps.Keys(c.standIns), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
 }
 
-func (c *cloak) hide(text []byte) []byte {
-	for _, spelling := range c.spellings {
-		if bytes.Contains(text, []byte(spelling)) {
-			text = replacePath(text, spelling, c.standIns[spelling])
-		}
-	}
-	return text
-}
+func (c *cloak) hide(text []byte) []byte { return c.standIns.Replace(text, isAnotherPath) }
 
-// replacePath leaves a path that only begins the same, and a short one, such as /app, that ends another.
-func replacePath(text []byte, place, with string) (out []byte) {
-	short := strings.Count(place, "/") == 1
-	for {
-		before, after, found := bytes.Cut(text, []byte(place))
-		if out = append(out, before...); !found {
-			return out
-		}
-		last := len(out) - 1
-		if goesOn(after) || short && last > 0 && inName(out[last]) && out[last-1] != '\\' {
-			out = append(out, place...)
-		} else {
-			out = append(out, with...)
-		}
-		text = after
-	}
+// isAnotherPath reports a path that only begins the same, and a short one, such as /app, that ends another.
+func isAnotherPath(before, place, after []byte) bool {
+	short, last := bytes.Count(place, []byte("/")) == 1, len(before)-1
+	return goesOn(after) || short && last > 0 && inName(before[last]) && before[last-1] != '\\'
 }
 
 func goesOn(rest []byte) bool {

@@ -34,8 +34,9 @@ type story struct {
 	unmerged map[string]bool
 	notes    map[string]string
 
-	// changed holds the paths that jobs changed, and theirs those that were the user's before any did.
-	changed, theirs map[string]bool
+	changed journal.ChangedPaths
+	// theirs holds the paths that were the user's before any job changed them.
+	theirs map[string]bool
 	// reads holds the files that the run was told of, and specs the folders of its documents, from its root.
 	reads, specs map[string]bool
 	// writes holds the globs that jobs were held to, and shifts the times at which jobs were at work.
@@ -48,16 +49,14 @@ type story struct {
 func newStory() *story {
 	return &story{
 		jobHeads: map[int]string{}, commits: map[string]bool{}, snapshots: map[string]journal.Tree{}, branches: map[string]string{},
-		tops: map[string]string{}, unmerged: map[string]bool{}, notes: map[string]string{}, changed: map[string]bool{}, theirs: map[string]bool{},
+		tops: map[string]string{}, unmerged: map[string]bool{}, notes: map[string]string{}, changed: journal.ChangedPaths{}, theirs: map[string]bool{},
 		reads: map[string]bool{}, specs: map[string]bool{}, writes: map[string]bool{}, shifts: map[string][][2]time.Time{},
 	}
 }
 
 func (s *story) add(step journal.Step) {
 	maps.Copy(s.notes, step.Notes)
-	for _, name := range step.ChangedPaths() {
-		s.changed[name] = true
-	}
+	s.changed.Add(step.Record)
 	s.addTree(step.Tree)
 	s.addTree(step.Checkout)
 	if at := step.Stand; at != nil {

@@ -62,7 +62,8 @@ func (u *unpacking) clear() error {
 }
 
 // Mirror gives a clone a parallel run's folder, refs and branch, to be read. It makes no
-// working tree, and writes only what has changed since the last time.
+// working tree, and writes only what has changed since the last time. Its context
+// only lets it stand in for [Parcel.TakeOver].
 func (p *Parcel) Mirror(_ context.Context, w *workspace.Workspace) (Arrived, error) {
 	u, err := p.beside(w)
 	if err != nil {

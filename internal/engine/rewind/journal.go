@@ -33,33 +33,23 @@ func (r *rewinder) moveLogs() error {
 func (r *rewinder) cutJournal() error {
 	next := filepath.Join(r.run.RewindingDir(), "next.jsonl")
 	os.Remove(next)
-	err := errors.Join(copyOnce(r.run.Journal(), filepath.Join(r.run.RewindingDir(), "journal.jsonl")), copyOnce(r.run.Journal(), next))
-	if err != nil {
+	if err := errors.Join(copyOnce(r.run.Journal(), filepath.Join(r.run.RewindingDir(), "journal.jsonl")), copyOnce(r.run.Journal(), next)); err != nil {
 		return err
 	}
-	events, err := history.CreateEventFile(r.workspace.Path(r.run.EventsFile()))
-	if err != nil {
+	if err := r.cut(next); err != nil {
 		return err
 	}
-	defer events.Close()
-	c := cutter{events: events, stand: r.stand}
-	if err := c.cut(next, r.last, r.Iteration); err != nil {
+	if err := history.WriteEventFile(r.workspace.Path(r.run.EventsFile()), next); err != nil {
 		return err
 	}
 	return os.Rename(next, r.run.Journal())
 }
 
-type cutter struct {
-	player journal.Player
-	log    history.EventLog
-	events *history.EventFile
-	stand  *journal.Stand
-}
-
-// cut ends a journal after a record, and adds the records that a stop at that
-// moment would have written.
-func (c *cutter) cut(file string, last, iteration int) error {
-	length, err := c.replay(file, last)
+// cut ends a journal after the last record to keep, and adds the records that a
+// stop at that moment would have written.
+func (r *rewinder) cut(file string) error {
+	var player journal.Player
+	length, err := playUpTo(&player, file, r.last)
 	if err != nil {
 		return err
 	}
@@ -68,45 +58,35 @@ func (c *cutter) cut(file string, last, iteration int) error {
 		return err
 	}
 	defer out.Close()
-	inputs := closing(c.player.Loop.Status(), iteration)
-	if len(inputs) == 0 && !c.player.Loop.Status().Ending.Reason.Final() {
-		inputs = []journal.Input{{}}
-	}
-	for _, input := range inputs {
-		record := journal.Record{Seq: c.player.Seq + 1, At: c.player.At, Input: input, Stand: c.stand, Rewound: true}
-		if err := errors.Join(c.play(record), out.Write(record)); err != nil {
+	for i, input := range closing(player.Loop.Status(), r.Iteration) {
+		if err := out.Write(journal.Record{Seq: r.last + 1 + i, At: player.At, Input: input, Stand: r.stand, Rewound: true}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *cutter) replay(file string, last int) (length int64, err error) {
+// playUpTo returns the length of the records that it has played.
+func playUpTo(player *journal.Player, file string, last int) (length int64, err error) {
 	in, err := journal.Open(file)
 	if err != nil {
 		return 0, err
 	}
 	defer in.Close()
-	for err == nil && c.player.Seq < last {
+	for err == nil && player.Seq < last {
 		var record journal.Record
 		if record, err = in.Next(); err == nil {
-			err = c.play(record)
+			_, err = player.Play(record)
 		}
 	}
 	return in.Offset(), err
 }
 
-func (c *cutter) play(record journal.Record) error {
-	step, err := c.player.Play(record)
-	if err != nil {
-		return err
-	}
-	return c.events.Append(c.log.Entries(step))
-}
-
 func closing(status eventloop.Status, iteration int) []journal.Input {
-	if status.Ending != nil {
+	if status.Ending != nil && status.Ending.Reason.Final() {
 		return nil
+	} else if status.Ending != nil {
+		return []journal.Input{{}} // a record that only marks the rewind
 	}
 	ending := eventloop.Ending{Reason: eventloop.Stopped, Detail: fmt.Sprintf("it was rewound to the end of iteration %d", iteration)}
 	if iteration == 0 {

@@ -48,9 +48,8 @@ type Proposal struct {
 	worktrees []eventloop.OpenWorktree
 	settings  hats.Worktree
 	// notes holds the hash, at that record, of every scratchpad or task file that the run has seen.
-	notes map[string]string
-	// changed holds the paths that the run's jobs have changed.
-	changed map[string]bool
+	notes   map[string]string
+	changed journal.ChangedPaths
 }
 
 // Prepare works out the rewind to the end of an iteration. It changes nothing.
@@ -58,7 +57,7 @@ func Prepare(w *workspace.Workspace, run workspace.Run, iteration int) (*Proposa
 	if unfinished := run.Rewinding(); unfinished != nil && unfinished.Iteration != iteration {
 		return nil, unfinished
 	}
-	p := &Proposal{Iteration: iteration, workspace: w, run: run, snapshots: map[string]string{}, notes: map[string]string{}, changed: map[string]bool{}}
+	p := &Proposal{Iteration: iteration, workspace: w, run: run, snapshots: map[string]string{}, notes: map[string]string{}, changed: journal.ChangedPaths{}}
 	var player journal.Player
 	if _, err := player.Replay(run.Journal(), p.add); err != nil {
 		return nil, err
@@ -76,17 +75,15 @@ func Prepare(w *workspace.Workspace, run workspace.Run, iteration int) (*Proposa
 	return p, p.compare()
 }
 
-// answersFor tells which files go back. The snapshots of a run that has moved
+// goesBack tells which files the rewind puts back. The snapshots of a run that has moved
 // say nothing of this clone's own.
-func (p *Proposal) answersFor() func(path string) bool {
+func (p *Proposal) goesBack() func(path string) bool {
 	lacking, moved := p.run.Moved()
 	return func(path string) bool { return !moved || p.changed[path] && !slices.Contains(lacking, path) }
 }
 
 func (p *Proposal) add(step journal.Step) {
-	for _, path := range step.ChangedPaths() {
-		p.changed[path] = true
-	}
+	p.changed.Add(step.Record)
 	if p.last > 0 {
 		p.addLater(step)
 		return
@@ -159,7 +156,7 @@ func (p *Proposal) compare() error {
 	if err != nil {
 		return err
 	}
-	ours := p.answersFor()
+	ours := p.goesBack()
 	p.Paths = slices.DeleteFunc(now.Changed, func(path string) bool { return !ours(path) && !slices.Contains(committed, path) })
 	p.OtherBranch = now.Branch != then.Branch
 	if p.OtherBranch && p.stand != nil && p.stand.Branch == now.Branch {

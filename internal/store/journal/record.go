@@ -51,16 +51,21 @@ type Record struct {
 	Notices []string          `json:"notices,omitempty"`
 }
 
-// ChangedPaths lists what the record says that jobs have changed, in any tree.
-func (r Record) ChangedPaths() (paths []string) {
+// ChangedPaths is the set of paths that a run's jobs have changed, in any tree.
+type ChangedPaths map[string]bool
+
+// Add takes in those that a record tells of.
+func (c ChangedPaths) Add(r Record) {
 	for _, tree := range []*Tree{r.Tree, r.Checkout} {
-		if tree != nil {
-			for _, names := range tree.Changed {
-				paths = append(paths, names...)
+		if tree == nil {
+			continue
+		}
+		for _, paths := range tree.Changed {
+			for _, path := range paths {
+				c[path] = true
 			}
 		}
 	}
-	return paths
 }
 
 // Input holds one [eventloop.Input], under its stored name.

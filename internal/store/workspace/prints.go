@@ -3,7 +3,6 @@ package workspace
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/secret"
@@ -16,11 +15,8 @@ func (r Run) printsFile() string { return filepath.Join(r.Dir, "secret-prints.js
 func (r Run) KeepPrints(environ []string) error {
 	prints := r.Prints()
 	known := len(prints)
-	for _, entry := range environ {
-		name, value, _ := strings.Cut(entry, "=")
-		for _, s := range secret.InVariable(name, value) {
-			prints = append(prints, slices.DeleteFunc(s.Prints(r.ID), func(p secret.Print) bool { return slices.Contains(prints, p) })...)
-		}
+	for _, s := range secret.InEnviron(environ) {
+		prints = append(prints, slices.DeleteFunc(s.Prints(r.ID), func(p secret.Print) bool { return slices.Contains(prints, p) })...)
 	}
 	if len(prints) == known {
 		return nil

@@ -36,6 +36,9 @@ func Read(path string, limit int64) (string, error) {
 	return Decode(raw), nil
 }
 
+// IsMarkdown goes by a file's name.
+func IsMarkdown(name string) bool { return strings.EqualFold(filepath.Ext(name), ".md") }
+
 // Decode is [charset.Decode] with LF line ends.
 func Decode(raw []byte) string { return WithLF(charset.Decode(raw)) }
 

@@ -4,7 +4,6 @@ package jsonline
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 )
 
 // Marshal is [json.Marshal], except that it leaves <, > and & as they are.
@@ -20,13 +19,4 @@ func Marshal[T any](value T) ([]byte, error) {
 func Escape(text string) string {
 	quoted, _ := Marshal(text) // a string cannot fail
 	return string(quoted[1 : len(quoted)-1])
-}
-
-// Spellings returns a text as it is, as JSON may have it, and as JSON within JSON may.
-func Spellings(text string) []string {
-	safe, _ := json.Marshal(text)
-	forHTML := string(safe[1 : len(safe)-1])
-	all := []string{text, Escape(text), forHTML, Escape(Escape(text)), Escape(forHTML)}
-	slices.Sort(all)
-	return slices.Compact(all)
 }

@@ -48,6 +48,15 @@ func InVariable(name, value string) []Secret {
 	return found
 }
 
+// InEnviron returns the secrets in a whole environment.
+func InEnviron(environ []string) (found []Secret) {
+	for _, entry := range environ {
+		name, value, _ := strings.Cut(entry, "=")
+		found = append(found, InVariable(name, value)...)
+	}
+	return found
+}
+
 // isAbout reports a setting such as AUTH_URL, which only says where or how a secret is used.
 func isAbout(name, value string) bool {
 	return aboutName().MatchString(name) && !secretURL().MatchString(name) && !random(value)
@@ -132,5 +141,5 @@ func mixed(text string) bool {
 	return strings.ContainsAny(text, digits) && strings.ToLower(text) != strings.ToUpper(text)
 }
 
-// Weak reports that the value might also be an ordinary word of a project.
-func (s Secret) Weak() bool { return len(s.Value) < 12 || !mixed(s.Value) }
+// weak reports a value that might also be an ordinary word of a project.
+func weak(value string) bool { return len(value) < 12 || !mixed(value) }

@@ -21,8 +21,8 @@ var (
 	notAWord = lazy.Compile(`[^A-Za-z0-9]+`)
 )
 
-func mark(name string) []byte {
-	return []byte(markPrefix + cmp.Or(strings.Trim(notAWord().ReplaceAllString(name, "_"), "_"), "secret") + "__")
+func mark(name string) string {
+	return markPrefix + cmp.Or(strings.Trim(notAWord().ReplaceAllString(name, "_"), "_"), "secret") + "__"
 }
 
 // Masked reports that a secret was taken out of a text.
@@ -52,7 +52,8 @@ func Restore(text, earlier string) string {
 	lines := strings.Split(text, "\n")
 	present, places := map[string]bool{}, map[string][]int{}
 	for i, line := range lines {
-		if present[line] = true; Masked(line) {
+		present[line] = true
+		if Masked(line) {
 			places[line] = append(places[line], i)
 		}
 	}
@@ -68,47 +69,20 @@ func Restore(text, earlier string) string {
 }
 
 // A Set holds secrets. The zero Set is empty.
-type Set struct {
-	// names is by each spelling of a value, and spellings has the longest first.
-	names     map[string]string
-	spellings []string
-}
+type Set struct{ marks jsonline.Replacer }
 
 // Add puts a secret in the set.
-func (s *Set) Add(secret Secret) {
-	if s.names == nil {
-		s.names = map[string]string{}
-	}
-	for _, spelling := range jsonline.Spellings(secret.Value) {
-		s.names[spelling] = cmp.Or(s.names[spelling], secret.Name)
-	}
-	s.spellings = slices.SortedFunc(maps.Keys(s.names), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
-}
+func (s *Set) Add(secret Secret) { s.marks.Add(secret.Value, mark(secret.Name)) }
 
 // Mask replaces the secrets in a text, but for those that public holds too.
 func (s *Set) Mask(text, public []byte) []byte {
-	for _, spelling := range s.spellings {
-		if value := []byte(spelling); bytes.Contains(text, value) && !bytes.Contains(public, value) {
-			text = replace(text, value, mark(s.names[spelling]), Secret{Value: spelling}.Weak())
-		}
-	}
-	return text
+	private := lists.Filter(s.marks, func(r jsonline.Replacement) bool { return !bytes.Contains(public, r.Old) })
+	return jsonline.Replacer(private).Replace(text, byChance)
 }
 
-// replace takes a weak value only where it is a whole word, and no key of JSON.
-func replace(text, value, with []byte, weak bool) (out []byte) {
-	for {
-		before, after, found := bytes.Cut(text, value)
-		if out = append(out, before...); !found {
-			return out
-		}
-		if weak && (inWord(out) || len(after) > 0 && isAlphanumeric(after[0]) || bytes.HasPrefix(after, []byte(`":`))) {
-			out = append(out, value...)
-		} else {
-			out = append(out, with...)
-		}
-		text = after
-	}
+// byChance reports a weak value that is only part of a word, or is a key of JSON.
+func byChance(before, value, after []byte) bool {
+	return weak(string(value)) && (inWord(before) || len(after) > 0 && isAlphanumeric(after[0]) || bytes.HasPrefix(after, []byte(`":`)))
 }
 
 // inWord reports that a text ends in a letter or digit, other than that of an escape such as \n.

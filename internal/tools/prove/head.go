@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
@@ -189,7 +190,7 @@ func innermost(tests []testreport.Test) []testreport.Test {
 func (t *trial) leftOut() (hint string) {
 	needed := func(file string) bool {
 		name := testfile.Stem(file)
-		if strings.EqualFold(path.Ext(file), ".md") {
+		if files.IsMarkdown(file) {
 			// A spec shares its stem with the tests and the folders of its work.
 			name = path.Base(file)
 		}

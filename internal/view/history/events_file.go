@@ -1,11 +1,14 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"math"
 	"os"
 	"path/filepath"
+
+	"github.com/ralph/ralph/internal/store/journal"
 )
 
 // An EventFile is the file of entries that scripts read. It is only a view of the
@@ -25,6 +28,18 @@ func CreateEventFile(path string) (*EventFile, error) {
 		return nil, err
 	}
 	return &EventFile{path, file}, nil
+}
+
+// WriteEventFile makes the events file of a whole journal.
+func WriteEventFile(path, journalFile string) error {
+	events, err := CreateEventFile(path)
+	if err != nil {
+		return err
+	}
+	defer events.Close()
+	var log EventLog
+	_, replayErr := new(journal.Player).Replay(journalFile, func(step journal.Step) { err = cmp.Or(err, events.Append(log.Entries(step))) })
+	return cmp.Or(replayErr, err)
 }
 
 // Append adds entries.

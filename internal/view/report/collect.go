@@ -3,13 +3,13 @@ package report
 import (
 	"cmp"
 	"encoding/json"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -150,7 +150,7 @@ func (d *dossier) addWritten(paths []string) {
 
 // isCode leaves out Markdown, so that writing a review or a progress note does
 // not make an earlier check stale.
-func isCode(file string) bool { return !strings.EqualFold(path.Ext(file), ".md") }
+func isCode(file string) bool { return !files.IsMarkdown(file) }
 
 func (c *Collector) noteUsage(step journal.Step) {
 	hat := step.Ended.Work.Info().Hat
