@@ -14,6 +14,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -39,15 +40,12 @@ func (r *Review) WriteRound(pattern string) error {
 }
 
 func (r *Review) page(o Opinion) string {
-	var points, questions []string
+	var points []string
 	for _, p := range o.Findings {
 		points = append(points, bullet(p.ID, o.Source, p.Severity, p.Text))
 	}
-	for _, question := range o.Questions {
-		questions = append(questions, "- "+indent(question))
-	}
 	return fmt.Sprintf("# %s: round %d, %s\n\nVerdict: %s\n", r.Name, r.Round, title(o.Source), o.Verdict) +
-		section("Findings", points...) + section("Questions", questions...) + section("Summary", plain.Text(o.Summary))
+		section("Findings", points...) + section("Questions", bullets(o.Questions)...) + section("Summary", plain.Text(o.Summary))
 }
 
 // History lists every finding with its replies, and what was said last.
@@ -69,17 +67,14 @@ func (r *Review) History() string {
 // approved with none, it removes the list that it wrote earlier, and no other file.
 func (r *Review) WriteUnresolved(path string) error {
 	page := r.heading("Unresolved") + section("Findings", stories(r.where((*Finding).blocks))...)
-	for i, question := range r.questions() {
-		if i == 0 {
-			page += "\n## Questions\n\n"
-		}
-		page += "- " + indent(question) + "\n"
+	questions := r.questions()
+	if len(questions) > 0 {
+		page += section("Questions", bullets(questions)...)
 	}
-	if !r.Approved() || len(r.questions()) > 0 {
+	if !r.Approved() || len(questions) > 0 {
 		return files.Replace(path, []byte(page), 0o644)
 	}
-	firstLine, _, _ := strings.Cut(page, "\n")
-	if old, _ := os.ReadFile(path); strings.HasPrefix(string(old), firstLine+"\n") {
+	if old, _ := os.ReadFile(path); strings.HasPrefix(string(old), phrase.FirstLine(page)+"\n") {
 		return os.Remove(path)
 	}
 	return nil
@@ -122,7 +117,7 @@ func stories(findings []*Finding) []string {
 func (a Answer) line() string {
 	claim := "not fixed"
 	if a.Fixed {
-		claim = strings.TrimSuffix("fixed in "+a.Commit, " in ")
+		claim = "fixed" + phrase.After(" in ", a.Commit)
 	}
 	return fmt.Sprintf("  - Reply to round %d (%s): %s", a.Round, claim, indent(a.Text))
 }
@@ -131,9 +126,16 @@ func bullet(id, source, severity, text string) string {
 	return fmt.Sprintf("- %s [%s] [%s] %s", id, title(source), severity, indent(text))
 }
 
+func bullets(texts []string) (lines []string) {
+	for _, text := range texts {
+		lines = append(lines, "- "+indent(text))
+	}
+	return lines
+}
+
 // indent keeps text of several lines inside its list item.
 func indent(text string) string {
-	return strings.ReplaceAll(strings.TrimSpace(plain.Text(text)), "\n", "\n    ")
+	return phrase.Hang(strings.TrimSpace(plain.Text(text)), "    ")
 }
 
 func title(source string) string { return cases.Title(language.Und, cases.NoLower).String(source) }

@@ -9,6 +9,21 @@ import (
 	"github.com/ralph/ralph/internal/sys/git"
 )
 
+// Accepted is a plan as a run took it on.
+type Accepted struct {
+	Selection Selection
+	Work      *Work
+	// Altered holds, by key, each check that changed while the run had the plan.
+	Altered map[string]Alteration
+}
+
+// An Alteration is a task's check as it was accepted, and as it was found later.
+type Alteration struct {
+	Was      string
+	Runnable bool
+	Found    string
+}
+
 const (
 	plansLedger = "plans"
 	// openingsLedger repeats the little of plansLedger that is needed at every turn.
@@ -110,4 +125,26 @@ func ReviewAccepted(path string) (Accepted, error) {
 		}
 	}
 	return accepted, err
+}
+
+// uphold puts back the accepted Verify of each task in w whose Verify has been
+// altered in the plan since.
+func (a Accepted) uphold(w *Work) {
+	for i, t := range w.Tasks {
+		if change, altered := a.Altered[t.Key]; altered && change.Found == t.Verify {
+			w.Tasks[i].Verify, w.Tasks[i].VerifyRunnable = change.Was, change.Runnable
+			w.Warnings = append(w.Warnings, t.Key+": its Verify changed during the run, so the one accepted earlier is used")
+		}
+	}
+}
+
+// alterations finds the checks of p that are not those accepted.
+func (a Accepted) alterations(p *Plan) map[string]Alteration {
+	altered := map[string]Alteration{}
+	for _, t := range a.Work.Tasks {
+		if now, err := p.find(t.Key); err == nil && now.Verify != t.Verify {
+			altered[t.Key] = Alteration{t.Verify, t.VerifyRunnable, now.Verify}
+		}
+	}
+	return altered
 }

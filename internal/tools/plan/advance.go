@@ -13,20 +13,30 @@ var fieldName = lazy.Compile(`^[a-z][\w-]*$`)
 // Advance gives a task of the plan at path the nearest status that its format
 // can hold, and returns the plan as it then is. A TASK file also gets the date
 // in each of the named fields of its front matter.
-func Advance(path, name, status, date string, fields []string) (*Plan, error) {
-	return update(path, name, func(p *Plan, t *Task) error {
-		if _, err := p.mark(t, t.nearest(normalStatus(status)), true); err != nil || p.Format != TaskFiles || t.usual != nil {
+func Advance(path, name, status, date string, fields []string) (advanced *Plan, err error) {
+	err = update(path, func(p *Plan) error {
+		advanced = p
+		return p.advance(name, normalStatus(status), date, fields)
+	})
+	return advanced, err
+}
+
+func (p *Plan) advance(name, status, date string, fields []string) error {
+	t, err := p.find(name)
+	if err != nil {
+		return err
+	}
+	if _, err := p.mark(t, t.nearest(status), true); err != nil || p.Format != TaskFiles || t.usual != nil {
+		return err
+	}
+	// The plan may have its own word for it.
+	t.Status = parseTaskFile(t.source, &vocabulary{}).Status
+	for _, field := range fields {
+		if err := t.setField(field, date); err != nil {
 			return err
 		}
-		// The plan may have its own word for it.
-		t.Status = parseTaskFile(t.source, &vocabulary{}).Status
-		for _, field := range fields {
-			if err := t.setField(field, date); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	}
+	return nil
 }
 
 // nearest goes by what the task can hold, and by what the plan's own tool knows.

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // idPattern takes 3, 1.2a, 1.X, T012, V3, VF, US-001 and the like.
@@ -162,5 +163,5 @@ func Slug(title string) string {
 	if len(words) == 0 {
 		return "task"
 	}
-	return strings.Join(words[:min(len(words), maxWords)], "-")
+	return strings.Join(lists.First(words, maxWords), "-")
 }

@@ -300,9 +300,9 @@ func TestOnlyMarkWithBoxesTicksTheBoxesBelow(t *testing.T) {
 		t.Errorf("Mark gave %q", got)
 	}
 	mark(t, path, "1", Pending)
-	testkit.Must(MarkWithBoxes(path, "1", Completed))
+	testkit.Must(Mark(path, "1", Completed, true))
 	if got := string(testkit.Must(os.ReadFile(path))); got != fmt.Sprintf(text, "x", "x") {
-		t.Errorf("MarkWithBoxes gave %q", got)
+		t.Errorf("with boxes, Mark gave %q", got)
 	}
 }
 

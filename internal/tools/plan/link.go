@@ -82,9 +82,9 @@ func (t *Task) isBelow(other *Task) bool {
 }
 
 // splitNames parts "A, B", and drops the ways of saying that there are none.
-func splitNames(lists []string) []string {
+func splitNames(texts []string) []string {
 	var names []string
-	for name := range strings.SplitSeq(strings.Join(lists, ","), ",") {
+	for name := range strings.SplitSeq(strings.Join(texts, ","), ",") {
 		if name = strings.TrimSpace(lastAside().ReplaceAllString(name, "")); name != "" && !nothing().MatchString(name) {
 			names = append(names, name)
 		}

@@ -25,55 +25,35 @@ type Change struct {
 	Changed  bool   `json:"changed"`
 }
 
-// Mark gives a task of the plan at path a status. Several processes may mark
-// one plan at once.
-func Mark(path, name, status string) (Change, error) { return markTask(path, name, status, false) }
-
-// MarkWithBoxes is [Mark], but a tick also goes in the plain boxes below the task, which are part of it.
-func MarkWithBoxes(path, name, status string) (Change, error) {
-	return markTask(path, name, status, true)
-}
-
-func markTask(path, name, status string, boxes bool) (change Change, err error) {
-	_, err = update(path, name, func(p *Plan, t *Task) error {
-		change, err = p.mark(t, normalStatus(status), boxes)
+// Mark gives a task of the plan at path a status. With boxes, a tick also goes in the
+// plain boxes below the task, which are part of it. Several processes may mark one plan at once.
+func Mark(path, name, status string, boxes bool) (change Change, err error) {
+	err = update(path, func(p *Plan) error {
+		t, err := p.find(name)
+		if err == nil {
+			change, err = p.mark(t, normalStatus(status), boxes)
+		}
 		return err
 	})
 	return change, err
 }
 
-// update reads the plan at path and changes one of its tasks, while no other process can.
-func update(path, name string, change func(*Plan, *Task) error) (*Plan, error) {
+// update reads the plan at path and changes it, while no other process can.
+func update(path string, change func(*Plan) error) error {
 	lock, err := lockPlan(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer lock.Close()
 	p, err := Skim(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	t, err := p.find(name)
-	if err != nil {
-		return nil, err
-	}
-	return p, change(p, t)
+	return change(p)
 }
 
-// markAll gives many tasks their statuses, by key, with one reading and one writing of each file.
-func markAll(path string, statuses map[string]string, boxes bool) error {
-	if len(statuses) == 0 {
-		return nil
-	}
-	lock, err := lockPlan(path)
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	p, err := Skim(path)
-	if err != nil {
-		return err
-	}
+// markAll gives many tasks their statuses, by key, and writes each file once. It leaves p as it was read.
+func (p *Plan) markAll(statuses map[string]string, boxes bool) (err error) {
 	bySource := map[*source][]edit{}
 	for _, t := range p.Tasks {
 		if status, wanted := statuses[t.Key]; wanted {
@@ -89,14 +69,6 @@ func markAll(path string, statuses map[string]string, boxes bool) error {
 		}
 	}
 	return err
-}
-
-func (p *Plan) mark(t *Task, status string, boxes bool) (Change, error) {
-	status, err := p.admit(t, status)
-	if err != nil {
-		return Change{}, err
-	}
-	return t.mark(status, boxes)
 }
 
 // admit returns a status as the plan can hold it for t.
@@ -121,7 +93,11 @@ func (p *Plan) marker() string {
 	return "a story only passes or not, and"
 }
 
-func (t *Task) mark(status string, boxes bool) (Change, error) {
+func (p *Plan) mark(t *Task, status string, boxes bool) (Change, error) {
+	status, err := p.admit(t, status)
+	if err != nil {
+		return Change{}, err
+	}
 	change := Change{Key: t.Key, File: t.File, Status: t.Status, Previous: t.Status}
 	edits := t.editsFor(status, boxes)
 	if len(edits) == 0 {

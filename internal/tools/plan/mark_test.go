@@ -21,7 +21,7 @@ import (
 
 func mark(t *testing.T, path, key, status string) []byte {
 	t.Helper()
-	change, err := Mark(path, key, status)
+	change, err := Mark(path, key, status, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,10 +144,10 @@ func TestMarksAtOnceAreAsMarksInTurn(t *testing.T) {
 		var want []byte
 		for _, task := range read(t, together).Tasks {
 			statuses[task.Key] = statusFor(!task.Done)
-			testkit.Must(MarkWithBoxes(inTurn, task.Key, statuses[task.Key]))
+			testkit.Must(Mark(inTurn, task.Key, statuses[task.Key], true))
 			want = testkit.Must(os.ReadFile(inTurn))
 		}
-		if err := markAll(together, statuses, true); err != nil || testkit.Read(t, together) != string(want) {
+		if err := read(t, together).markAll(statuses, true); err != nil || testkit.Read(t, together) != string(want) {
 			t.Errorf("got %q, want %q: %v", testkit.Read(t, together), want, err)
 		}
 	}
@@ -159,7 +159,7 @@ func TestConcurrentMarksAreAllKept(t *testing.T) {
 	var wg sync.WaitGroup
 	for i := range n {
 		wg.Go(func() {
-			if _, err := Mark(path, fmt.Sprint("1#", i+1), Completed); err != nil {
+			if _, err := Mark(path, fmt.Sprint("1#", i+1), Completed, false); err != nil {
 				t.Error(err)
 			}
 		})

@@ -44,6 +44,12 @@ type Blocked struct {
 	Reason string `json:"reason"`
 }
 
+func (t *Task) blockedAs(reason string) Blocked {
+	return Blocked{t.Key, t.ID, t.Title, t.Status, reason}
+}
+
+func (b Blocked) String() string { return fmt.Sprintf("%s %s: %s", b.Key, b.Title, b.Reason) }
+
 // Open returns what is left to do. It fails on a dependency cycle.
 func (p *Plan) Open(selection Selection) (*Work, error) {
 	inRange, err := p.between(selection.From, selection.To)
@@ -72,7 +78,7 @@ func (p *Plan) Open(selection Selection) (*Work, error) {
 		case t.dropper() != nil:
 			held[t], w.Skipped = t.dropper().Status, append(w.Skipped, t.Key)
 		case reason != "":
-			held[t], w.Blocked = "blocked", append(w.Blocked, Blocked{t.Key, t.ID, t.Title, t.Status, reason})
+			held[t], w.Blocked = "blocked", append(w.Blocked, t.blockedAs(reason))
 		default:
 			runnable := *t
 			runnable.DependsOn = keys(t.waitsFor())
@@ -95,7 +101,7 @@ func (w *Work) addEmptiedParents(tasks []*Task, reopen []string) {
 		case t.mayRun(reopen):
 			w.FinishedParents = append(w.FinishedParents, t.Key)
 		default:
-			w.Blocked = append(w.Blocked, Blocked{t.Key, t.ID, t.Title, t.Status, "its status is " + t.Status})
+			w.Blocked = append(w.Blocked, t.blockedAs("its status is "+t.Status))
 		}
 	}
 }

@@ -2,8 +2,8 @@
 // in Markdown, stories in JSON, or a folder of task files. It marks a task in
 // the plan's own words, by changing that task's bytes and no others.
 //
-// It also finds the [Spec] that a plan belongs to, and looks after what a run
-// leaves for later readers: a log of finished tasks, and a copy of its notes.
+// It also finds the [Spec] that a plan belongs to, and keeps the files beside
+// it that tell later readers how far it has come.
 package plan
 
 import (
@@ -159,7 +159,7 @@ func (p *Plan) emptiness() error {
 	const maxNamed = 5
 	p.describe()
 	lines := []string{p.Path + " is an empty plan: it has no tasks, such as " + cmp.Or(sampleTask[p.Format], sampleTask[PRD])}
-	return errors.New(strings.Join(append(lines, p.PassedOver[:min(len(p.PassedOver), maxNamed)]...), "\n"))
+	return errors.New(strings.Join(append(lines, lists.First(p.PassedOver, maxNamed)...), "\n"))
 }
 
 var sampleTask = map[Format]string{

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/pretty"
 
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -63,7 +64,7 @@ func (s *source) parseJSON(text string, offset int) (object, error) {
 
 // causeAt explains what the parser stopped at, where it would name only the first byte.
 func causeAt(rest string) string {
-	line, _, _ := strings.Cut(rest, "\n")
+	line := phrase.FirstLine(rest)
 	switch first, size := utf8.DecodeRuneInString(line); {
 	case strings.HasPrefix(line, "```"):
 		return "this is a Markdown fence; remove it"

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // SpecRoots are the folders that hold specs. A new spec goes in the first.
@@ -40,7 +41,7 @@ func (r SpecRoots) choices() string {
 	if len(dirs) == 0 {
 		return "give its folder, since there is none under " + strings.Join(r, ", ")
 	}
-	return "name one of " + strings.Join(dirs[max(0, len(dirs)-most):], ", ")
+	return "name one of " + strings.Join(lists.Last(dirs, most), ", ")
 }
 
 func (r SpecRoots) pointer() string { return filepath.Join(r[0], ".current-spec") }

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -14,7 +13,7 @@ import (
 
 func approveCommand() *cli.Command {
 	return &cli.Command{
-		Name: "approve", ArgsUsage: "[NAME...]", HideHelpCommand: true,
+		Name: "approve", ArgsUsage: "[NAME...]",
 		Usage:       "approve a run's changes to tests; in a run hat, those in the proof on standard input",
 		Description: cmdline.Examples("ralph tools test approve test_default_port", "ralph tools test approve --by reviewer < proof.json"),
 		Flags: []cli.Flag{
@@ -66,6 +65,8 @@ func approveSeen(c *cli.Context, run job.Context) error {
 	if len(approvals) == 0 {
 		return errors.New("no change in the proof on standard input awaits approval")
 	}
-	outcome := job.Outcome{Summary: "the " + by + " approved the changes to " + strings.Join(names, ", ")}
-	return cmp.Or(job.Declarations(run).Add(approvals...), cmdline.PrintJSON(c.App.Writer, outcome))
+	if err := job.Declarations(run).Add(approvals...); err != nil {
+		return err
+	}
+	return printSummary(c, "the "+by+" approved the changes to "+strings.Join(names, ", "))
 }

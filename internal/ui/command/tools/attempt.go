@@ -20,11 +20,11 @@ func attemptCommand() *cli.Command {
 		Usage:       "give each attempt at a story a folder, and log its steps",
 		Description: cmdline.Examples(begin, log),
 		Subcommands: []*cli.Command{{
-			Name: "begin", ArgsUsage: "FOLDER", Action: beginAttempt,
+			Name: "begin", ArgsUsage: "FOLDER", Before: cmdline.CheckOperandCount, Action: beginAttempt,
 			Usage:       "make the next FOLDER/iteration-N, and print its number and path",
 			Description: cmdline.Examples(begin),
 		}, {
-			Name: "log", ArgsUsage: "FILE STEP NOTE", Action: logAttempt,
+			Name: "log", ArgsUsage: "FILE STEP NOTE", Before: cmdline.CheckOperandCount, Action: logAttempt,
 			Usage:       "add a dated line to a log, and with a verdict write the attempt's status.json",
 			Description: cmdline.Examples("ralph tools attempt log progress.txt init 'Four stories are open'", log),
 			Flags: []cli.Flag{
@@ -37,9 +37,6 @@ func attemptCommand() *cli.Command {
 }
 
 func beginAttempt(c *cli.Context) error {
-	if err := cmdline.CheckOperandCount(c); err != nil {
-		return err
-	}
 	begun, err := attempt.Begin(c.Args().First())
 	if err != nil {
 		return err
@@ -51,9 +48,6 @@ func beginAttempt(c *cli.Context) error {
 }
 
 func logAttempt(c *cli.Context) error {
-	if err := cmdline.CheckOperandCount(c); err != nil {
-		return err
-	}
 	current, err := attemptOf(c)
 	if err != nil {
 		return err
@@ -67,7 +61,7 @@ func logAttempt(c *cli.Context) error {
 	if err := current.Log(path, step, note, now); err != nil {
 		return err
 	}
-	return cmdline.PrintJSON(c.App.Writer, job.Outcome{Summary: "logged " + step + " in " + path})
+	return printSummary(c, "logged "+step+" in "+path)
 }
 
 func attemptOf(c *cli.Context) (attempt.Attempt, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -61,17 +62,16 @@ func (c gitCall) commit(options git.CommitOptions) (commitReport, error) {
 	}
 	return commitReport{
 		Outcome: job.Outcome{Summary: summarizeCommit(result, options.Message), Commit: result.Commit},
-		Status:  result.Status, Files: append([]string{}, result.Paths...), Nested: result.Nested,
+		Status:  result.Status, Files: lists.OrEmpty(result.Paths), Nested: result.Nested,
 	}, nil
 }
 
 func summarizeCommit(result git.CommitResult, message string) string {
-	subject, _, _ := strings.Cut(message, "\n")
 	files := phrase.Count(len(result.Paths), "file")
 	summary := "nothing to commit"
 	switch result.Status {
 	case git.Committed:
-		summary = fmt.Sprintf("committed %s as %s: %s", files, git.ShortHash(result.Commit), subject)
+		summary = fmt.Sprintf("committed %s as %s: %s", files, git.ShortHash(result.Commit), phrase.FirstLine(message))
 	case git.AlreadyCommitted:
 		summary = fmt.Sprintf("the work (%s) is already committed, up to %s", files, git.ShortHash(result.Commit))
 	}

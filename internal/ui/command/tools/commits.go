@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -45,7 +46,7 @@ func listCommits(c gitCall) (gitReport, error) {
 		return nil, err
 	}
 	commits, err := c.repo.Log(head, start)
-	return commitsReport{job.Outcome{Summary: phrase.Count(len(commits), "commit")}, append([]git.Commit{}, commits...)}, err
+	return commitsReport{job.Outcome{Summary: phrase.Count(len(commits), "commit")}, lists.OrEmpty(commits)}, err
 }
 
 func (c gitCall) logStart() (string, error) {

@@ -1,8 +1,6 @@
 package tools
 
 import (
-	"cmp"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/store/job"
@@ -26,7 +24,7 @@ func contractsCommand() *cli.Command {
 			}
 			contracts := proof.ReadContracts(c.Args().Slice(), c.StringSlice("optional"))
 			if len(contracts.Names)+len(contracts.Problems) == 0 {
-				return cmp.Or(cmdline.PrintJSON(c.App.Writer, job.Outcome{Summary: "there is no contract"}), error(exitNothingFound))
+				return exitWith(c, exitNothingFound, job.Outcome{Summary: "there is no contract"})
 			}
 			if c.Bool("validate") {
 				return printVerdict(c, contracts.Verdict())

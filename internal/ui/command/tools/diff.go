@@ -8,6 +8,7 @@ import (
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/glob"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -57,7 +58,7 @@ func diffWork(c gitCall) (gitReport, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := diffReport{Files: append([]string{}, diff.Paths...), Diff: diff.Patch}
+	report := diffReport{Files: lists.OrEmpty(diff.Paths), Diff: diff.Patch}
 	report.Summary = phrase.Count(len(diff.Paths), "file") + " changed"
 	if file != "" {
 		// An empty diff is written too, or an older one would pass for this.

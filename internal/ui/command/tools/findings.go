@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/store/job"
@@ -114,22 +112,6 @@ func (c *reviewCall) addAndPrint(entry findings.Entry) error {
 
 func (c *reviewCall) print() error { return cmdline.PrintJSON(c.App.Writer, c.review.Standing()) }
 
-// readPayload reads an event, or a bare payload, from standard input.
-func readPayload(c *cli.Context) ([]byte, error) {
-	raw, err := io.ReadAll(c.App.Reader)
-	if err != nil {
-		return nil, err
-	}
-	text := files.Decode(raw)
-	if !gjson.Valid(text) {
-		return nil, errors.New("standard input is not JSON: give an event, or its payload")
-	}
-	if event := gjson.Parse(text); event.Get("topic").Exists() && !event.Get("verdict").Exists() {
-		text = event.Get("payload").Raw
-	}
-	return []byte(text), nil
-}
-
 func recordRound(c *reviewCall) error {
 	payload, err := readPayload(c.Context)
 	if err != nil {
@@ -143,12 +125,16 @@ func recordRound(c *reviewCall) error {
 			return err
 		}
 	}
-	switch err := c.print(); {
-	case err != nil || c.review.Approved():
-		return err
-	case c.review.Unreviewed():
+	return exitWith(c.Context, statusOfRound(c.review), c.review.Standing())
+}
+
+func statusOfRound(review *findings.Review) cmdline.ExitStatus {
+	switch {
+	case review.Approved():
+		return 0
+	case review.Unreviewed():
 		return exitUnreviewed
-	case c.review.NeedsWork():
+	case review.NeedsWork():
 		return exitNeedsWork
 	}
 	return exitVerdictMissing
@@ -260,5 +246,5 @@ func reportReview(c *reviewCall) error {
 	}
 	finding := standing.OpenFindings[critical]
 	standing.Summary = fmt.Sprintf("the review %s leaves a CRITICAL finding open, %s: %s", c.review.Name, finding.ID, finding.Text)
-	return cmp.Or(cmdline.PrintJSON(c.App.Writer, standing), error(exitNeedsWork))
+	return exitWith(c.Context, exitNeedsWork, standing)
 }

@@ -48,7 +48,7 @@ func gitTool(command *cli.Command, action func(gitCall) (gitReport, error)) *cli
 		asJSON := cmdline.WantsJSON(c) || c.String("format") == "auto" && run != nil
 		switch {
 		case err != nil && asJSON:
-			return cmp.Or(cmdline.PrintJSON(c.App.Writer, describeGitFailure(err)), error(cmdline.ExitStatus(1)))
+			return exitWith(c, 1, describeGitFailure(err))
 		case err != nil:
 			return err
 		case asJSON:

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"errors"
 	"io"
 
@@ -9,6 +8,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/items"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
@@ -23,13 +23,14 @@ func itemsCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "fill", Usage: "save standard input as `FILE`, with each {status KEY} filled in"},
 		},
+		Before: cmdline.CheckOperandCount,
 		Action: itemsAction,
 	}
 }
 
 func itemsAction(c *cli.Context) error {
 	run, err := job.FromEnv()
-	if err = cmp.Or(err, cmdline.CheckOperandCount(c)); err != nil {
+	if err != nil {
 		return err
 	}
 	if run == nil {
@@ -45,7 +46,7 @@ func itemsAction(c *cli.Context) error {
 	return cmdline.PrintJSON(c.App.Writer, struct {
 		job.Outcome
 		Items items.List `json:"items"`
-	}{job.Outcome{Summary: phrase.Count(len(list), "item")}, append(items.List{}, list...)})
+	}{job.Outcome{Summary: phrase.Count(len(list), "item")}, lists.OrEmpty(list)})
 }
 
 func fillStatuses(c *cli.Context, path string, list items.List) error {
@@ -56,5 +57,5 @@ func fillStatuses(c *cli.Context, path string, list items.List) error {
 	if err := files.Replace(path, []byte(list.Fill(string(text))), 0o644); err != nil {
 		return err
 	}
-	return cmdline.PrintJSON(c.App.Writer, job.Outcome{Summary: "wrote " + path})
+	return printSummary(c, "wrote "+path)
 }

@@ -10,20 +10,18 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
 func needCommand() *cli.Command {
 	return &cli.Command{
-		Name:            "need",
-		Usage:           "check that files are written, and name each one that is missing or empty",
-		ArgsUsage:       "FILE...",
-		Description:     cmdline.Examples("ralph tools need design.md tasks.md", "ralph tools need design.md --match '^## Testing'"),
-		HideHelpCommand: true,
-		Flags:           []cli.Flag{&cli.StringFlag{Name: "match", Usage: "each file must have a line that matches `REGEXP`"}},
-		Action:          needAction,
+		Name:        "need",
+		Usage:       "check that files are written, and name each one that is missing or empty",
+		ArgsUsage:   "FILE...",
+		Description: cmdline.Examples("ralph tools need design.md tasks.md", "ralph tools need design.md --match '^## Testing'"),
+		Flags:       []cli.Flag{&cli.StringFlag{Name: "match", Usage: "each file must have a line that matches `REGEXP`"}},
+		Action:      needAction,
 	}
 }
 
@@ -43,7 +41,7 @@ func needAction(c *cli.Context) error {
 	if err := errors.Join(faults...); err != nil {
 		return err
 	}
-	return cmdline.PrintJSON(c.App.Writer, job.Outcome{Summary: "found " + strings.Join(paths, ", ")})
+	return printSummary(c, "found "+strings.Join(paths, ", "))
 }
 
 func needLine(path string, pattern *regexp.Regexp) error {
@@ -65,3 +63,6 @@ func readWritten(path, cure string) (string, error) {
 	}
 	return text, nil
 }
+
+// maxRecord is the largest log or notes file that is read.
+const maxRecord = 64 << 20

@@ -24,6 +24,7 @@ func planToolsCommand() *cli.Command {
 				Name: "list", ArgsUsage: "PATH", Usage: "list every task, parents too",
 				Description: cmdline.Examples("ralph tools plan list docs/specs/001-login --format json"),
 				Flags:       []cli.Flag{cmdline.FormatFlag("table", "json", "quiet")},
+				Before:      cmdline.CheckOperandCount,
 				Action:      withPlan(plan.Read, listPlan),
 			},
 			{
@@ -37,6 +38,7 @@ func planToolsCommand() *cli.Command {
 					&cli.StringSliceFlag{Name: "reopen", Usage: "take the tasks with this `STATUS` too"},
 					&cli.StringFlag{Name: "track", Usage: "record `STEP` in the spec's fix_plan.json"},
 				},
+				Before: cmdline.CheckOperandCount,
 				Action: withPlan(plan.Read, openPlan),
 			},
 			{
@@ -48,6 +50,7 @@ func planToolsCommand() *cli.Command {
 					cmdline.Toggle("boxes", "tick the plain boxes below it too"),
 					cmdline.FormatFlag("human", "json"),
 				},
+				Before: cmdline.CheckOperandCount,
 				Action: markPlan,
 			},
 			findPlanCommand(),
@@ -61,17 +64,18 @@ func planToolsCommand() *cli.Command {
 
 func withPlan(read func(string) (*plan.Plan, error), action func(*cli.Context, *plan.Plan) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		if err := cmdline.CheckOperandCount(c); err != nil {
-			return err
-		}
 		p, err := read(c.Args().First())
 		if err != nil {
 			return err
 		}
-		for _, warning := range p.Warnings {
-			cmdline.WarnTool(c, warning)
-		}
+		warnOf(c, p)
 		return action(c, p)
+	}
+}
+
+func warnOf(c *cli.Context, p *plan.Plan) {
+	for _, warning := range p.Warnings {
+		cmdline.WarnTool(c, warning)
 	}
 }
 
@@ -119,16 +123,10 @@ func openPlan(c *cli.Context, p *plan.Plan) error {
 
 // passedOver ends a summary with the open work that no task stands for.
 func passedOver(warnings []string) string {
-	if len(warnings) == 0 {
-		return ""
-	}
-	return "\nPassed over:\n- " + strings.Join(phrase.Few(warnings, 10), "\n- ")
+	return phrase.After("\nPassed over:\n- ", strings.Join(phrase.Few(warnings, 10), "\n- "))
 }
 
 func markPlan(c *cli.Context) error {
-	if err := cmdline.CheckOperandCount(c); err != nil {
-		return err
-	}
 	status := plan.Completed
 	switch {
 	case c.Bool("undo") && c.IsSet("status"):
@@ -138,11 +136,7 @@ func markPlan(c *cli.Context) error {
 	case c.IsSet("status"):
 		status = c.String("status")
 	}
-	mark := plan.Mark
-	if c.Bool("boxes") {
-		mark = plan.MarkWithBoxes
-	}
-	change, err := mark(c.Args().Get(0), c.Args().Get(1), status)
+	change, err := plan.Mark(c.Args().Get(0), c.Args().Get(1), status, c.Bool("boxes"))
 	switch {
 	case err != nil:
 		return err

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,8 +22,8 @@ type planPlace struct {
 	Dir  string `json:"dir"`
 }
 
-func printPlanPlace(c *cli.Context, summary, path string) error {
-	return cmdline.PrintJSON(c.App.Writer, planPlace{job.Outcome{Summary: summary}, path, filepath.Dir(path)})
+func placeOf(path, summary string) planPlace {
+	return planPlace{job.Outcome{Summary: summary}, path, filepath.Dir(path)}
 }
 
 func findPlanCommand() *cli.Command {
@@ -45,11 +44,11 @@ func findPlan(c *cli.Context) error {
 			if path, err = plan.Locate(plan.RelativePath(path)); err != nil {
 				return err
 			}
-			return printPlanPlace(c, "the plan is "+path, path)
+			return cmdline.PrintJSON(c.App.Writer, placeOf(path, "the plan is "+path))
 		}
 	}
 	last := plan.RelativePath(paths[len(paths)-1])
-	return cmp.Or(printPlanPlace(c, "there is no plan yet; it will be "+last, last), error(exitNothingFound))
+	return exitWith(c, exitNothingFound, placeOf(last, "there is no plan yet; it will be "+last))
 }
 
 func checkPlanCommand() *cli.Command {
@@ -57,14 +56,12 @@ func checkPlanCommand() *cli.Command {
 		Name: "check", ArgsUsage: "PATH", Usage: "hold a newly written plan to what a run needs of it",
 		Description: cmdline.Examples("ralph tools plan check prd.json", "ralph tools plan check specs/login/tasks.md --runnable"),
 		Flags:       []cli.Flag{cmdline.Toggle("runnable", "each task needs a Verify command and a Commit field")},
+		Before:      cmdline.CheckOperandCount,
 		Action:      checkPlan,
 	}
 }
 
 func checkPlan(c *cli.Context) error {
-	if err := cmdline.CheckOperandCount(c); err != nil {
-		return err
-	}
 	p, err := plan.Read(c.Args().First())
 	if err != nil {
 		return err
@@ -72,5 +69,5 @@ func checkPlan(c *cli.Context) error {
 	if faults := p.Vet(c.Bool("runnable")); len(faults) > 0 {
 		return fmt.Errorf("%s is not fit to run:\n%s", p.Path, strings.Join(faults, "\n"))
 	}
-	return printPlanPlace(c, p.Path+" is sound, with "+phrase.Count(len(p.Tasks), "task"), p.Path)
+	return cmdline.PrintJSON(c.App.Writer, placeOf(p.Path, p.Path+" is sound, with "+phrase.Count(len(p.Tasks), "task")))
 }

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -23,13 +22,14 @@ func settlePlanCommand() *cli.Command {
 			&cli.StringFlag{Name: "track", Usage: "if nothing is left, record `STEP` in the spec's fix_plan.json"},
 			&cli.StringFlag{Name: "track-left", Usage: "if tasks are left, record `STEP` there, and name them as its error"},
 		},
+		Before: cmdline.CheckOperandCount,
 		Action: settlePlan,
 	}
 }
 
 func settlePlan(c *cli.Context) error {
 	results, err := plan.ReadResults(c.App.Reader)
-	if err = cmp.Or(cmdline.CheckOperandCount(c), err); err != nil {
+	if err != nil {
 		return err
 	}
 	accepted, err := plan.ReviewAccepted(c.Args().First())
@@ -60,17 +60,17 @@ func listKeys(tasks []plan.Blocked) string {
 
 func printLeft(c *cli.Context, work *plan.Work, left []plan.Blocked) error {
 	path := work.Path
-	summary, status := "nothing is left of "+path, error(nil)
+	summary, status := "nothing is left of "+path, cmdline.ExitStatus(0)
 	if len(left) > 0 {
-		summary, status = fmt.Sprintf("%s left in %s:", phrase.Count(len(left), "task"), path), cmdline.ExitStatus(1)
+		summary, status = fmt.Sprintf("%s left in %s:", phrase.Count(len(left), "task"), path), 1
 	}
 	for _, task := range left {
 		summary += "\n- " + task.String()
 	}
-	return cmp.Or(cmdline.PrintJSON(c.App.Writer, struct {
+	return exitWith(c, status, struct {
 		job.Outcome
 		Left []plan.Blocked `json:"left"`
-	}{job.Outcome{Summary: summary + passedOver(work.PassedOver), Review: job.PlanReview, OpenFindings: asFindings(work.PassedOver)}, left}), status)
+	}{job.Outcome{Summary: summary + passedOver(work.PassedOver), Review: job.PlanReview, OpenFindings: asFindings(work.PassedOver)}, left})
 }
 
 // asFindings brings what was passed over to the ending, the report and the pull request.

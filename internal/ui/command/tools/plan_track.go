@@ -22,6 +22,7 @@ func planProgressCommand() *cli.Command {
 		Name: "progress", ArgsUsage: "PATH FILE", Usage: "bring a .progress.md up to date with a plan",
 		Description: cmdline.Examples("ralph tools plan progress specs/login/tasks.md specs/login/.progress.md --learned 'Tokens expire hourly'"),
 		Flags:       []cli.Flag{learnedFlag(), cmdline.Toggle("add-only", "change no line that is there, so that worktrees can merge")},
+		Before:      cmdline.CheckOperandCount,
 		Action:      withPlan(plan.Skim, writeProgress),
 	}
 }
@@ -48,7 +49,7 @@ func writeProgress(c *cli.Context, p *plan.Plan) error {
 	if err := progress.Save(); err != nil {
 		return err
 	}
-	return cmdline.PrintJSON(c.App.Writer, job.Outcome{Summary: "wrote " + path})
+	return printSummary(c, "wrote "+path)
 }
 
 func trackPlanCommand() *cli.Command {
@@ -63,15 +64,13 @@ func trackPlanCommand() *cli.Command {
 			&cli.StringFlag{Name: "error", Usage: "what went wrong, as `TEXT`"},
 			learnedFlag(),
 		},
+		Before: cmdline.CheckOperandCount,
 		Action: trackPlan,
 	}
 }
 
 func trackPlan(c *cli.Context) error {
 	defer cmdline.CollectLess()()
-	if err := cmdline.CheckOperandCount(c); err != nil {
-		return err
-	}
 	at := plan.Position{
 		Step: c.Args().Get(1), Task: c.Args().Get(2), Retries: c.Int("retries"), Now: time.Now(),
 		Agent: c.String("agent"), Error: c.String("error"), Learnings: strings.Split(c.String("learned"), "\n"),
@@ -80,9 +79,7 @@ func trackPlan(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range p.Warnings {
-		cmdline.WarnTool(c, warning)
-	}
+	warnOf(c, p)
 	if at.Selection, err = plan.LastSelection(p.Path); err != nil {
 		return err
 	}

@@ -24,10 +24,8 @@ func projectTool(path, operands, usage, example string, action func(c *cli.Conte
 		HideHelpCommand: true,
 		Description:     cmdline.Examples(strings.TrimSpace("ralph tools " + path + " " + example)),
 		Flags:           append(flags, &cli.StringFlag{Name: "root", Usage: "the project's `FOLDER` (default: found from here)"}),
+		Before:          cmdline.CheckOperandCount,
 		Action: func(c *cli.Context) error {
-			if err := cmdline.CheckOperandCount(c); err != nil {
-				return err
-			}
 			caller := cmdline.Caller(c)
 			root := cmp.Or(c.String("root"), caller.Root, workspace.FindRoot(".", caller.Home))
 			if info, err := os.Stat(root); err != nil || !info.IsDir() {

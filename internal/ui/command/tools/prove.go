@@ -21,7 +21,7 @@ var approverStatuses = map[prove.Approver]cmdline.ExitStatus{prove.Reviewer: 4, 
 
 func proveStepCommand() *cli.Command {
 	return &cli.Command{
-		Name: "prove", ArgsUsage: "[CHECK...]", HideHelpCommand: true,
+		Name: "prove", ArgsUsage: "[CHECK...]",
 		Usage:       "run checks and the proof in a run hat; exit 4 or 5 if changed tests await a reviewer or a person",
 		Description: cmdline.Examples("ralph tools test prove", "ralph tools test prove --whole --committed 'make lint'"),
 		Flags: []cli.Flag{
@@ -33,7 +33,7 @@ func proveStepCommand() *cli.Command {
 			cmdline.DurationFlag("timeout", "stop each check after `DURATION`", 30*time.Minute),
 			&cli.StringFlag{Name: "command", Usage: "the shell `COMMAND` that runs the tests (default: proof.command, or detected)"},
 			&cli.StringFlag{Name: "junit", Usage: "read the JUnit XML files that match `GLOB`"},
-			&cli.StringSliceFlag{Name: "ignore", Usage: "let the earlier test `NAME` fail or vanish"},
+			ignoreFlag(),
 			&cli.StringSliceFlag{Name: "exclude", Usage: "what matches `GLOB` is no part of the work"},
 			&cli.StringFlag{Name: "spec", Usage: "with --whole, list the requirements in `FILE`, if there is one"},
 		},
@@ -52,13 +52,13 @@ func proveStepAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	switch err := cmdline.PrintJSON(c.App.Writer, verdict); {
-	case err != nil || verdict.Holds || verdict.Untestable:
-		return err
-	case verdict.AwaitingApproval:
-		return approverStatuses[verdict.Approver]
+	status := cmdline.ExitStatus(1)
+	if verdict.Holds || verdict.Untestable {
+		status = 0
+	} else if verdict.AwaitingApproval {
+		status = approverStatuses[verdict.Approver]
 	}
-	return cmdline.ExitStatus(1)
+	return exitWith(c, status, verdict)
 }
 
 func stepOf(c *cli.Context) (s step.Step, err error) {

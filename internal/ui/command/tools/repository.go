@@ -6,7 +6,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -36,7 +35,7 @@ func repositoryAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return cmdline.PrintJSON(c.App.Writer, job.Outcome{Summary: "the repository is " + repo.Top})
+	return printSummary(c, "the repository is "+repo.Top)
 }
 
 // ensureFirstCommit can be repeated after a commit that was refused.

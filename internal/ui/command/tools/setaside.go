@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/proof"
 	"github.com/ralph/ralph/internal/tools/prove"
@@ -67,7 +68,7 @@ func setAside(c gitCall) (gitReport, error) {
 	undone := len(c.globs("keep")) == 0 && len(aside.Left)+len(aside.Tangled) == 0
 	return asideReport{
 		Outcome: job.Outcome{Summary: withReason(c.String("reason"), summarizeAside(aside)), Undone: undone}, Restored: aside.Restored,
-		Ref: aside.Ref, Files: append([]string{}, aside.Paths...), Revert: aside.Commit,
+		Ref: aside.Ref, Files: lists.OrEmpty(aside.Paths), Revert: aside.Commit,
 	}, nil
 }
 

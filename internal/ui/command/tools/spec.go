@@ -39,10 +39,11 @@ func specTool(name, operands, usage string, action func(*cli.Context, plan.SpecR
 		Name: name, ArgsUsage: operands, Usage: usage, HideHelpCommand: true,
 		Description: cmdline.Examples(example),
 		Flags:       append(flags, &cli.StringSliceFlag{Name: "in", Value: usual, Usage: "look for specs in `FOLDER`; the first gets new ones"}),
+		Before:      cmdline.CheckOperandCount,
 		Action: func(c *cli.Context) error {
 			roots := plan.SpecRoots(c.StringSlice("in"))
 			current, err := roots.Current()
-			if err := cmp.Or(cmdline.CheckOperandCount(c), err); err != nil {
+			if err != nil {
 				return err
 			}
 			return action(c, roots, current)

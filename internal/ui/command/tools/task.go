@@ -13,6 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/scratchpad"
@@ -56,7 +57,7 @@ func tasksIn(root string) scratchpad.Tasks {
 
 // currentLoopID is "" before a project's first run.
 func currentLoopID(root string) string {
-	marker, _ := os.ReadFile(filepath.Join(root, ".ralph", "current-loop-id"))
+	marker, _ := os.ReadFile(filepath.Join(root, workspace.LoopIDMarker))
 	return cmp.Or(os.Getenv("RALPH_LOOP_ID"), strings.TrimSpace(string(marker)))
 }
 

@@ -24,7 +24,7 @@ import (
 var faultStatuses = map[proof.Fault]cmdline.ExitStatus{proof.Unproved: 1, proof.NoRunner: 3, proof.NotRed: 4, proof.TestsChanged: 5}
 
 func testToolsCommand() *cli.Command {
-	ignore := &cli.StringSliceFlag{Name: "ignore", Usage: "let the earlier test `NAME` fail or vanish"}
+	ignore := ignoreFlag()
 	allowEdits := cmdline.Toggle("allow-edits", "let tests that went green be edited, if they also pass as they were")
 	namedOnly := cmdline.Toggle("named-only", "judge the named tests alone, and leave the earlier ones to ralph prove")
 	preserves := cmdline.Toggle("preserves", "the work adds no behaviour, so it needs no test but guards")
@@ -49,6 +49,10 @@ func testToolsCommand() *cli.Command {
 			},
 		},
 	}
+}
+
+func ignoreFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "ignore", Usage: "let the earlier test `NAME` fail or vanish"}
 }
 
 // testTool makes a command that runs tests, and ends them if it is interrupted.
@@ -139,13 +143,10 @@ func runSuite(c *cli.Context) error {
 		return err
 	}
 	verdict := proof.Passing(suite, report)
-	if err := cmdline.PrintJSON(c.App.Writer, struct {
+	return exitWith(c, faultStatuses[verdict.Fault], struct {
 		proof.Verdict
 		testreport.Results
-	}{verdict, report.Results}); err != nil {
-		return err
-	}
-	return statusOf(verdict)
+	}{verdict, report.Results})
 }
 
 // proving makes the action of a command that ends in a verdict.
@@ -176,17 +177,7 @@ func proving(judge func(*cli.Context, proof.Prover) (proof.Verdict, error)) cli.
 }
 
 func printVerdict(c *cli.Context, verdict proof.Verdict) error {
-	if err := cmdline.PrintJSON(c.App.Writer, verdict); err != nil {
-		return err
-	}
-	return statusOf(verdict)
-}
-
-func statusOf(verdict proof.Verdict) error {
-	if verdict.Fault == "" {
-		return nil
-	}
-	return faultStatuses[verdict.Fault]
+	return exitWith(c, faultStatuses[verdict.Fault], verdict)
 }
 
 func proveBaseline(c *cli.Context, p proof.Prover) (proof.Verdict, error) {

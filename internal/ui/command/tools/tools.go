@@ -15,7 +15,7 @@ import (
 
 // Command is `ralph tools`.
 func Command() *cli.Command {
-	return &cli.Command{
+	return takeOperandsAsGiven(&cli.Command{
 		Name:        "tools",
 		Usage:       "helpers for agents and for the run hats of a workflow",
 		Description: cmdline.Examples("ralph tools memory search cache", "ralph tools plan list tasks.md"),
@@ -46,7 +46,19 @@ func Command() *cli.Command {
 			stopCommand(),
 			skillCommand(),
 		},
+	})
+}
+
+// takeOperandsAsGiven keeps a review or a file that is named "help" or "h" from asking
+// for help. The helper would do nothing and exit 0, which a workflow takes for success.
+func takeOperandsAsGiven(command *cli.Command) *cli.Command {
+	if command.ArgsUsage != "" {
+		command.HideHelpCommand = true
 	}
+	for _, below := range command.Subcommands {
+		takeOperandsAsGiven(below)
+	}
+	return command
 }
 
 // ledgerContext returns the run that a helper works for. Outside a run, its
@@ -73,6 +85,3 @@ func helperRepo() (*git.Repo, error) {
 	}
 	return repo, err
 }
-
-// exitNothingFound tells a workflow that there was nothing to run or to read.
-const exitNothingFound cmdline.ExitStatus = 3

@@ -13,12 +13,12 @@ import (
 
 func verifyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "verify", ArgsUsage: "[COMMAND...]", HideHelpCommand: true,
+		Name: "verify", ArgsUsage: "[COMMAND...]",
 		Usage:       "run checks and print them as evidence; exit 3 if there are none",
 		Description: cmdline.Examples("ralph tools verify 'make lint' 'test -s out.txt'", "ralph tools verify --tests"),
 		Flags: []cli.Flag{
 			cmdline.Toggle("tests", "also prove that the project's tests which passed earlier still do"),
-			&cli.StringSliceFlag{Name: "ignore", Usage: "let the earlier test `NAME` fail or vanish"},
+			ignoreFlag(),
 			cmdline.DurationFlag("timeout", "stop each check after `DURATION`", 30*time.Minute),
 		},
 		Action: verifyAction,
@@ -42,13 +42,11 @@ func verifyAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	switch err := cmdline.PrintJSON(c.App.Writer, report); {
-	case err != nil:
-		return err
-	case report.Status == proof.Failed:
-		return cmdline.ExitStatus(1)
-	case report.Status == proof.Unchecked:
-		return exitNothingFound
+	switch report.Status {
+	case proof.Failed:
+		return exitWith(c, 1, report)
+	case proof.Unchecked:
+		return exitWith(c, exitNothingFound, report)
 	}
-	return nil
+	return cmdline.PrintJSON(c.App.Writer, report)
 }

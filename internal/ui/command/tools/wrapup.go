@@ -25,6 +25,7 @@ func wrapUpCommand() *cli.Command {
 			&cli.StringFlag{Name: "message", Aliases: []string{"m"}, Usage: "the commit's `MESSAGE`"},
 			&cli.StringFlag{Name: "spec", Usage: "refuse if the file at `PATH` is gone or empty"},
 		},
+		Before: cmdline.CheckOperandCount,
 		Action: wrapUpAction,
 	}
 }
@@ -50,9 +51,6 @@ func wrapUpAction(c *cli.Context) error {
 }
 
 func checkWrapUp(c *cli.Context) error {
-	if err := cmdline.CheckOperandCount(c); err != nil {
-		return err
-	}
 	for _, flag := range []string{"plan", "log", "archive", "message"} {
 		if c.String(flag) == "" {
 			return fmt.Errorf("--%s is missing: %s needs --plan, --log, --archive and --message", flag, c.Command.HelpName)

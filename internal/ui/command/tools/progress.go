@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -14,9 +13,6 @@ import (
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
-// maxRecord is the largest log or notes file that is read.
-const maxRecord = 64 << 20
-
 func progressCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "progress",
@@ -24,14 +20,12 @@ func progressCommand() *cli.Command {
 		ArgsUsage:   "LOG",
 		Description: cmdline.Examples("ralph tools progress specs/login/progress.txt --plan specs/login/tasks.md"),
 		Flags:       []cli.Flag{&cli.StringFlag{Name: "plan", Usage: "the `PATH` of the plan"}},
+		Before:      cmdline.CheckOperandCount,
 		Action:      progressAction,
 	}
 }
 
 func progressAction(c *cli.Context) error {
-	if err := cmdline.CheckOperandCount(c); err != nil {
-		return err
-	}
 	if c.String("plan") == "" {
 		return errors.New("--plan is missing: name the file that lists the tasks")
 	}
@@ -54,34 +48,4 @@ func checkProgress(path, planPath string) error {
 		return fmt.Errorf("%s does not account for the tasks in %s:\n- %s", path, p.Path, strings.Join(gaps, "\n- "))
 	}
 	return nil
-}
-
-func archiveCommand() *cli.Command {
-	return &cli.Command{
-		Name:        "archive",
-		Usage:       "copy a Markdown file without replacing anyone's work, and print where it went",
-		ArgsUsage:   "FILE COPY",
-		Description: cmdline.Examples("ralph tools archive .ralph/agent/scratchpad.md specs/login/notes.md"),
-		Action:      archiveAction,
-	}
-}
-
-func archiveAction(c *cli.Context) error {
-	if err := cmdline.CheckOperandCount(c); err != nil {
-		return err
-	}
-	place, err := archive(c.Args().First(), c.Args().Get(1))
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(c.App.Writer, place)
-	return err
-}
-
-func archive(from, to string) (string, error) {
-	text, err := readWritten(from, "there is nothing to archive")
-	if err != nil {
-		return "", err
-	}
-	return plan.ArchiveNotes(text, to, os.Getenv("RALPH_LOOP_ID"))
 }

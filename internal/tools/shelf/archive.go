@@ -1,4 +1,4 @@
-package plan
+package shelf
 
 import (
 	"crypto/sha256"
@@ -12,9 +12,9 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 )
 
-// ArchiveNotes saves text at path, or else as NAME-2.EXT and so on, and returns
+// Archive saves text at path, or else as NAME-2.EXT and so on, and returns
 // where. The only file that it replaces is this run's own unedited copy.
-func ArchiveNotes(text, path, runID string) (string, error) {
+func Archive(text, path, runID string) (string, error) {
 	body := strings.TrimRight(text, "\n") + "\n\n"
 	content := body + stamp(body, runID)
 	extension := filepath.Ext(path)
