@@ -17,14 +17,14 @@ var release string
 
 func main() {
 	version := build.Version(release)
-	app := worker.NewApp(version, worker.Actions{
+	do := worker.Actions{
 		Work: func(drain, interrupt context.Context, f worker.Flags) error {
 			w := temporal.Worker{Server: f.Server, Remotes: f.Remotes, Jobs: f.Jobs, Version: version, Log: slog.Default()}
 			return w.Run(drain, interrupt)
 		},
 		Link: func(ctx context.Context) error { return temporal.ServeLink(ctx, os.Stdin, os.Stdout) },
-	})
-	if err := app.Run(os.Args); err != nil {
+	}
+	if err := worker.Run(version, do, os.Args); err != nil {
 		fmt.Fprintln(os.Stderr, "ralph-worker:", err)
 		os.Exit(1)
 	}

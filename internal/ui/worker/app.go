@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -32,6 +33,24 @@ const description = `It runs the ralph beside it, with this machine's agent logi
 Whoever can push to an allowed remote and reach Temporal can run commands here.
 TEMPORAL_NAMESPACE, TEMPORAL_API_KEY, TEMPORAL_TLS* and temporal.toml apply.
 TERM or Ctrl-C lets the running turns end; a second one interrupts them.`
+
+// Run obeys a command line.
+func Run(version string, do Actions, args []string) error {
+	return NewApp(version, do).Run(spreadRemotes(args))
+}
+
+// spreadRemotes repeats --allow-remote for each further word after its value, since the
+// library gives a flag only one. A word anywhere else is still refused, and so allows nothing.
+func spreadRemotes(args []string) (spread []string) {
+	const flag = "--allow-remote"
+	for _, arg := range args {
+		if n := len(spread); n >= 2 && spread[n-2] == flag && !strings.HasPrefix(arg, "-") {
+			spread = append(spread, flag)
+		}
+		spread = append(spread, arg)
+	}
+	return spread
+}
 
 // NewApp returns the commands and flags.
 func NewApp(version string, do Actions) *cli.App {
@@ -66,7 +85,7 @@ func usage(err error) error { return fmt.Errorf("%w; see `ralph-worker --help`",
 func flagsOf(c *cli.Context) (Flags, error) {
 	switch f := (Flags{c.String("temporal"), c.StringSlice("allow-remote"), c.Int("jobs")}); {
 	case c.Args().Present():
-		return f, fmt.Errorf("%q is no flag, and each remote needs its own --allow-remote", c.Args().First())
+		return f, fmt.Errorf("%q is no flag, and a remote must follow --allow-remote", c.Args().First())
 	case f.Server == "":
 		return f, errors.New("name the server with --temporal HOST:PORT")
 	case len(f.Remotes) == 0:
