@@ -42,13 +42,17 @@ func (c Caller) Project() (*workspace.Workspace, error) {
 	if other := c.otherProject(); other != nil {
 		return other, nil
 	}
-	switch {
-	case !filepath.IsAbs(c.Root) && !filepath.IsAbs(c.Dir):
+	if !filepath.IsAbs(c.Root) && !filepath.IsAbs(c.Dir) {
 		return nil, errNoDir
-	case c.Root != "":
-		return workspace.Open(files.From(c.Dir, c.Root))
 	}
-	return workspace.Open(workspace.FindRoot(c.Dir, c.Home))
+	return workspace.Open(c.root())
+}
+
+func (c Caller) root() string {
+	if c.Root != "" {
+		return files.From(c.Dir, c.Root)
+	}
+	return workspace.FindRoot(c.Dir, c.Home)
 }
 
 // otherProject returns a project with runs of its own that a job has gone into,

@@ -14,7 +14,6 @@ import (
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // An envoy keeps a checkout's queue and its workers up with each other. Every other
@@ -35,9 +34,6 @@ func (c Caller) envoy(checkout *workspace.Workspace, notice func(id, text string
 }
 
 func (v *envoy) close() { v.link.Close() }
-
-// sent reports that the queue has ever had workers.
-func (v *envoy) sent() bool { return files.Exists(string(v.store.Envoy())) }
 
 // seated does something while no other envoy does. It is given the queue as it then is.
 func (v *envoy) seated(ctx context.Context, do func(*stored.Queue) error) error {
@@ -79,7 +75,7 @@ func (v *envoy) editFleet(change func(*stored.Fleet)) error {
 
 // sync takes in what the workers have done, and tells them what is new here.
 func (v *envoy) sync(ctx context.Context) error {
-	if !v.sent() {
+	if !v.store.HadWorkers() {
 		return nil
 	}
 	return v.seated(ctx, func(q *stored.Queue) error {

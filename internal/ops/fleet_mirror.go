@@ -13,7 +13,6 @@ import (
 	"github.com/ralph/ralph/internal/engine/parcel"
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
-	"github.com/ralph/ralph/internal/store/workspace"
 )
 
 // mirrorAll copies what has changed of the entries that are away. With dawn they all come home.
@@ -41,7 +40,7 @@ func (v *envoy) mirror(ctx context.Context, d depot.Depot, e stored.Entry, tip s
 	}
 	home, theirs := wanted || s.Over, s.Entry
 	if s.Run != "" && s.Epoch.Stretch > 0 {
-		if err := v.unpack(workspace.ForMirror(ctx), s, home); err != nil {
+		if err := v.unpack(ctx, s, home); err != nil {
 			return err
 		}
 	}
@@ -76,7 +75,7 @@ func (v *envoy) unpack(ctx context.Context, s depot.State, home bool) error {
 		// The workers have gone on from it. Whatever was done to it since is saved.
 		if err := tree.MarkAway(""); err != nil {
 			return err
-		} else if _, err := parallel.Shelve(ctx, tree); err != nil {
+		} else if _, err := parallel.Shelve(ctx, tree.DespiteAway()); err != nil {
 			return err
 		}
 	}

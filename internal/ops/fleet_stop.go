@@ -66,7 +66,7 @@ func (v *envoy) takeBack(ctx context.Context, halt *eventloop.Ending) error {
 
 // recall takes an entry off the state remote, and then has it removed before it can be sent again.
 func (v *envoy) recall(ctx context.Context, id string, remove func() (Removed, error)) (removed Removed, err error) {
-	if !v.sent() {
+	if !v.store.HadWorkers() {
 		return remove()
 	}
 	err = v.seated(ctx, func(q *stored.Queue) (err error) {

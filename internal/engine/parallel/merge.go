@@ -34,7 +34,7 @@ func Merge(ctx context.Context, w *workspace.Workspace) (Merged, error) {
 	if err != nil {
 		return Merged{}, err
 	}
-	if err := refuseBusy(ctx, w); err != nil {
+	if err := refuseBusy(w); err != nil {
 		return Merged{}, err
 	}
 	if w.Parallel.Onto, err = checkout.Repo.Branch(); err != nil {

@@ -46,16 +46,16 @@ func WouldLose(err error) bool {
 }
 
 // refuseBusy fails if a process here has the run, or the workers do.
-func refuseBusy(ctx context.Context, w *workspace.Workspace) error {
+func refuseBusy(w *workspace.Workspace) error {
 	if w.Holder() != nil {
 		return fmt.Errorf("the run %s is still at work; wait for it, or stop it with `ralph loops stop %[1]s`", w.RunName())
 	}
-	return w.RefuseAway(ctx)
+	return w.RefuseAway()
 }
 
 // occupy keeps runs out of a worktree, and ends what a killed one left there.
 func occupy(ctx context.Context, w *workspace.Workspace) (release func(), err error) {
-	if err := refuseBusy(ctx, w); err != nil {
+	if err := refuseBusy(w); err != nil {
 		return nil, err
 	}
 	release = func() {}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // A Fleet is what a queue knows of the workers that it has been given to.
@@ -61,6 +62,8 @@ func (e Entry) AtWork() bool { return e.Away != nil && (e.State == Running || e.
 // Abroad reports that workers may be running the queue.
 func (q *Queue) Abroad() bool { return q.Fleet != nil && q.Fleet.Open }
 
-// Envoy returns the seat of the process that is dealing with the workers. Its
-// file is there only if the queue has had any.
+// Envoy returns the seat of the process that is dealing with the workers.
 func (s Store) Envoy() Seat { return Seat(s.path("envoy")) }
+
+// HadWorkers reports that the queue has ever had any, and reads no file.
+func (s Store) HadWorkers() bool { return files.Exists(string(s.Envoy())) }

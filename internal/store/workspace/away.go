@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -38,14 +37,16 @@ func (w *Workspace) holderAway() (_ *Holder, away bool) {
 	return &Holder{Run: string(run)}, true
 }
 
-type mirroring struct{}
+// DespiteAway returns the workspace as one that may be locked though its run is away.
+// It is for the process that keeps the mirror of that run.
+func (w Workspace) DespiteAway() *Workspace {
+	w.despiteAway = true
+	return &w
+}
 
-// ForMirror returns a context with which a working tree may be locked though its run is away.
-func ForMirror(ctx context.Context) context.Context { return context.WithValue(ctx, mirroring{}, true) }
-
-// RefuseAway fails if other machines have the run, unless ctx is from [ForMirror].
-func (w *Workspace) RefuseAway(ctx context.Context) error {
-	if ctx.Value(mirroring{}) != nil || !w.Away() {
+// RefuseAway fails if other machines have the run.
+func (w *Workspace) RefuseAway() error {
+	if w.despiteAway || !w.Away() {
 		return nil
 	}
 	return fmt.Errorf("the workers have %s until it is done or has failed; `ralph queue list` shows that, and `ralph queue stop` brings it back sooner", filepath.Base(w.State))

@@ -56,7 +56,7 @@ func (w *Workspace) Lock(ctx context.Context, wait bool) (*Lock, error) {
 	// Holder takes a shared lock for an instant. Retry briefly, so as not to
 	// mistake that for a live run.
 	const glance, retry = 300 * time.Millisecond, 20 * time.Millisecond
-	if err := w.RefuseAway(ctx); err != nil {
+	if err := w.RefuseAway(); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(w.reattach(), w.refuseGone(), os.MkdirAll(w.State, 0o700)); err != nil {

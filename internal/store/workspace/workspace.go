@@ -60,6 +60,8 @@ type Workspace struct {
 	State string
 	// Parallel is nil except in the worktree of a parallel run.
 	Parallel *Parallel
+
+	despiteAway bool
 }
 
 // Open describes the workspace at root. It creates nothing.
