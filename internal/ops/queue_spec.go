@@ -11,7 +11,7 @@ import (
 
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/tools/plan"
 )
 
@@ -28,7 +28,7 @@ const outsideSpecs = ".ralph/queued"
 
 // readSpec takes an absolute path.
 func readSpec(project *workspace.Workspace, path string) (s spec, err error) {
-	path = filepath.Join(git.RealPath(filepath.Dir(path)), filepath.Base(path))
+	path = filepath.Join(files.RealPath(filepath.Dir(path)), filepath.Base(path))
 	inCopy, _ := filepath.Rel(project.Root, path)
 	if s.Spec = inCopy; !filepath.IsLocal(inCopy) {
 		s.Spec, inCopy = path, fmt.Sprintf("%s/%.4x/%s", outsideSpecs, sha256.Sum256([]byte(path)), filepath.Base(path))
@@ -77,7 +77,7 @@ func nameFor(path, root string) string {
 // freeze reads a file, or the files of a folder, and gives them their paths in a copy.
 func freeze(path, inCopy string) (all stored.Spec, _ error) {
 	tooLarge := fmt.Errorf("a spec has at most %d files and %d MiB; name the one file to work on", stored.MostSpecFiles, stored.MostSpecBytes>>20)
-	top, size := git.RealPath(path), int64(0)
+	top, size := files.RealPath(path), int64(0)
 	err := filepath.WalkDir(top, func(file string, e fs.DirEntry, err error) error {
 		if err != nil || e.IsDir() && e.Name() != ".git" {
 			return err

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
-	"github.com/ralph/ralph/internal/sys/git"
 )
 
 // An Address is the URL of a git remote, or an absolute path. It holds no secret.
@@ -75,7 +74,7 @@ func (a Address) Key() string {
 		host = host[strings.LastIndex(host, "@")+1:]
 	}
 	if place = path.Clean("/" + place); host == "" {
-		place = git.RealPath(place)
+		place = files.RealPath(place)
 	}
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.ToLower(host)+strings.TrimSuffix(place, ".git"))))
 }

@@ -85,7 +85,11 @@ func (d Depot) prepare(id, kind, over string, value any, parents ...string) (git
 	if err != nil {
 		return git.Swap{}, err
 	}
-	commit, err := d.repo.PutFile(kind+".json", raw, parents...)
+	crate := d.repo.NewCrate()
+	if err := crate.Put(kind+".json", git.File{Data: raw}); err != nil {
+		return git.Swap{}, err
+	}
+	commit, err := crate.Commit("ralph", parents...)
 	return git.Swap{Ref: d.ref(id, kind), From: over, To: commit}, err
 }
 

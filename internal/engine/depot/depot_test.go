@@ -94,7 +94,7 @@ func TestAnOutageIsWaitedOut(t *testing.T) {
 func TestAShallowCloneIsToldTheCure(t *testing.T) {
 	t.Parallel()
 	repo := testkit.Must(git.Init(t.TempDir()))
-	cut := testkit.Must(repo.PutFile("a", nil, testkit.Must(repo.PutFile("b", nil))))
+	cut := testkit.Must(repo.NewCrate().Commit("a", testkit.Must(repo.NewCrate().Commit("b"))))
 	testkit.Write(t, filepath.Join(repo.CommonDir, "shallow"), cut+"\n", 0o600)
 	d := depot.Open(repo, newRemote(t), "q")
 	err := d.Push(t.Context(), testkit.Must(d.PrepareState(depot.State{Entry: stored.Entry{ID: "b"}, Kit: cut}, "")))

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/runner"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/plain"
@@ -54,11 +55,7 @@ func (h *Host) commandSpec(c eventloop.RunCommand) (proc.Spec, error) {
 	contextFile := h.run.JobFile(c.ID, "context")
 	spec.Env = append(spec.Env, job.ContextVar+"="+contextFile, "RALPH_SCRATCHPAD="+h.scratchpadFor(c.Job))
 	spec.Env = append(spec.Env, secret.Environ(c.Env, os.Getenv)...)
-	raw, err := json.Marshal(h.context(c.Job))
-	if err != nil {
-		return spec, err
-	}
-	return spec, os.WriteFile(contextFile, raw, 0o600)
+	return spec, files.WriteJSON(contextFile, h.context(c.Job))
 }
 
 func (h *Host) commandOutcome(c eventloop.RunCommand, result proc.Result, stdout []byte) eventloop.Finished {

@@ -83,7 +83,7 @@ func (n Named) supply(checkout, papers, root string) error {
 	if !files.Exists(papers) {
 		return nil
 	}
-	return git.CopyTree(papers, root, func(string) bool { return false })
+	return files.CopyTree(papers, root, func(string) bool { return false })
 }
 
 // Write puts files below a folder, over any that are there.

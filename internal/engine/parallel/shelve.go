@@ -56,7 +56,7 @@ func keepPapers(checkout, w *workspace.Workspace) error {
 	loose, err := w.Repo.Uncommitted()
 	err = errors.Join(err, ignoredErr)
 	for _, path := range append(ignored, loose...) {
-		if top := filepath.Join(w.Repo.Top, path); !git.Exceeds(top, largeFolder) {
+		if top := filepath.Join(w.Repo.Top, path); !files.Exceeds(top, largeFolder) {
 			err = errors.Join(err, filepath.WalkDir(top, func(file string, e fs.DirEntry, err error) error {
 				if err != nil || !e.Type().IsRegular() || !files.IsMarkdown(file) {
 					return nil //nolint:nilerr // what cannot be read cannot be kept

@@ -21,7 +21,7 @@ type Parcel struct {
 	Manifest
 
 	repo   *git.Repo
-	blobs  git.Blobs
+	blobs  *git.ObjectReader
 	files  map[string]git.Listed
 	places places
 	// quarantine holds the objects of a parcel that came in a file.
@@ -37,7 +37,7 @@ func (e DamageError) Error() string { return e.error.Error() + "; export the run
 
 // Open reads a parcel's manifest. It writes nothing.
 func Open(repo *git.Repo, commit string) (*Parcel, error) {
-	p := &Parcel{Commit: commit, repo: repo, blobs: repo.Blobs(), places: placesIn(repo)}
+	p := &Parcel{Commit: commit, repo: repo, blobs: repo.NewObjectReader(), places: placesIn(repo)}
 	if err := p.open(); err != nil {
 		p.Close()
 		return nil, err

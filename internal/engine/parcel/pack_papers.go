@@ -72,7 +72,7 @@ var dependencies = lazy.Compile(`(^|/)(node_modules|vendor|site-packages)/`)
 
 func (k *packing) searchIgnored(v *view, entry string) {
 	top := filepath.Join(v.repo.Top, entry)
-	if k.bulky[top] = k.bulky[top] || git.Exceeds(top, largestPapers); k.bulky[top] && !k.included.Names(path.Clean(entry)) {
+	if k.bulky[top] = k.bulky[top] || files.Exceeds(top, largestPapers); k.bulky[top] && !k.included.Names(path.Clean(entry)) {
 		if k.isWritten(entry) {
 			v.uncommitted = append(v.uncommitted, entry)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/jsonline"
 	"github.com/ralph/ralph/internal/text/lazy"
@@ -74,7 +75,7 @@ func (c *cloak) add(place, standIn string) {
 	known := slices.ContainsFunc(c.standIns, func(r jsonline.Replacement) bool { return string(r.Old) == place })
 	if !known && filepath.IsAbs(place) && place != "/" && place != "/tmp" {
 		c.standIns.Add(place, standIn)
-		c.standIns.Add(git.RealPath(place), standIn)
+		c.standIns.Add(files.RealPath(place), standIn)
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/host"
 	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/plain"
 )
@@ -44,7 +44,7 @@ func Rehearse(ctx context.Context, s Subject, progress func(string)) (results []
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = git.RemoveTree(dir) }()
+	defer func() { _ = files.RemoveTree(dir) }()
 	st, err := newStage(s, dir)
 	if err != nil {
 		return nil, err

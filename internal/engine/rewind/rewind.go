@@ -83,7 +83,7 @@ func (r *rewinder) rewindTree(repo *git.Repo, name, ref string) error {
 	if saved != "" {
 		ref += "-resumed"
 	}
-	rewound, err := repo.RewindOnly(r.snapshots[name], ref, r.goesBack())
+	rewound, err := repo.Rewind(r.snapshots[name], ref, r.goesBack())
 	r.Left = append(r.Left, rewound.Left...)
 	if rewound.MovedTo != "" {
 		r.MovedTo = rewound.MovedTo

@@ -64,7 +64,7 @@ func (v *visit) isFallback(p git.Position) bool { return p.Branch == "" || v.Rep
 
 // bringBackAgent takes along what the agent committed, if it did so on top of the run's own branch.
 func (v *visit) bringBackAgent(home git.Position) error {
-	arrival := v.Repo.Arrival()
+	arrival := v.Repo.LastSwitch()
 	switch {
 	case v.now.Commit == arrival || v.now.Commit == home.Commit:
 		return v.switchBack(home)

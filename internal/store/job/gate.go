@@ -1,7 +1,6 @@
 package job
 
 import (
-	"encoding/json"
 	"os"
 
 	"github.com/ralph/ralph/internal/sys/files"
@@ -21,14 +20,14 @@ func GateFromEnv() Gate { return Gate(os.Getenv(GateVar)) }
 func (g Gate) Open(run Context) error {
 	// A rewound run uses its jobs' numbers again.
 	os.Remove(g.outcomeFile())
-	return writeJSON(string(g), run)
+	return files.WriteJSON(string(g), run)
 }
 
 // Context returns what Open wrote.
 func (g Gate) Context() (*Context, error) { return readContext(GateVar, string(g)) }
 
 // File tells the run more than the gate's exit status can.
-func (g Gate) File(outcome Outcome) error { return writeJSON(g.outcomeFile(), outcome) }
+func (g Gate) File(outcome Outcome) error { return files.WriteJSON(g.outcomeFile(), outcome) }
 
 // Outcome returns what the gate filed, or nil.
 func (g Gate) Outcome() *Outcome {
@@ -40,11 +39,3 @@ func (g Gate) Outcome() *Outcome {
 }
 
 func (g Gate) outcomeFile() string { return string(g) + ".outcome" }
-
-func writeJSON(path string, value any) error {
-	raw, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, raw, 0o600)
-}

@@ -124,7 +124,7 @@ func (c *chooser) consider(name string, isLeaf bool) {
 	case c.wants(name, usual) || files.Exists(c.abs(name+"/pyvenv.cfg")) && c.wants(name, everything):
 		c.paths = append(c.paths, name)
 	case !isLeaf:
-	case c.AllIgnored && c.wants(name, everything) && !git.Exceeds(c.abs(name), mostIgnored):
+	case c.AllIgnored && c.wants(name, everything) && !files.Exceeds(c.abs(name), mostIgnored):
 		c.paths = append(c.paths, name)
 	default:
 		if c.searchIn(name); len(c.paths) == before {

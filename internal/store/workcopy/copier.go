@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ralph/ralph/internal/sys/files"
-	"github.com/ralph/ralph/internal/sys/git"
 )
 
 // A copier copies files from one tree to the same names in another, and makes
@@ -36,7 +35,8 @@ func (c *copier) copyAll(names []string) (err error) {
 		sources[i] = c.sourceOf(name)
 	}
 	for i, name := range names {
-		if c.makeParents(name) {
+		// The copy may have a file or a link in the way.
+		if files.MakeParents(c.to, name) == nil {
 			err = errors.Join(err, c.copy(sources[i], name))
 		}
 	}
@@ -59,15 +59,6 @@ func (c *copier) sourceOf(name string) string {
 	}
 	c.moves = append(moves{{target, filepath.Join(c.to, name)}}, c.moves...)
 	return target
-}
-
-// makeParents reports false if the copy has a file or a link in the way.
-func (c *copier) makeParents(name string) bool {
-	dir := path.Dir(name)
-	if dir == "." {
-		return true
-	}
-	return c.makeParents(dir) && makeDir(filepath.Join(c.to, dir), 0o777) == nil
 }
 
 // makeDir fails with fs.ErrExist if there is something else than a folder.
@@ -131,7 +122,7 @@ func (c *copier) copyLink(source, target string) error {
 	leadsTo := files.From(filepath.Dir(source), link)
 	moved, inside := c.moves.path(leadsTo)
 	if !inside {
-		moved, inside = c.moves.path(filepath.Join(git.RealPath(filepath.Dir(leadsTo)), filepath.Base(leadsTo)))
+		moved, inside = c.moves.path(filepath.Join(files.RealPath(filepath.Dir(leadsTo)), filepath.Base(leadsTo)))
 	}
 	if !inside {
 		return os.Symlink(leadsTo, target)

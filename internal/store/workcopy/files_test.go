@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 )
 
@@ -70,7 +71,7 @@ func TestNoWriteInACopyReachesTheCheckout(t *testing.T) {
 		ln -s ../packages/lib node_modules/relative; ln -s "$PWD/packages/lib" node_modules/absolute
 		ln -s app ../alias; ln -s "$(dirname "$PWD")/alias/packages/lib" node_modules/aliased
 		put ../tool outside; ln -s ../../tool node_modules/tool; mkdir node_modules/locked; put node_modules/locked/i; chmod 500 node_modules/locked`)
-	t.Cleanup(func() { _ = git.RemoveTree(m.From.Top) })
+	t.Cleanup(func() { _ = files.RemoveTree(m.From.Top) })
 	const written = ".env web/.env .venv/pyvenv.cfg node_modules/a/i node_modules/relative/i node_modules/absolute/i node_modules/aliased/i"
 	top := open(t, m, "a")
 	equal(t, sh(t, top, `sort -u `+written+` node_modules/tool; for file in `+written+`; do echo theirs >$file; done; git status --short`),

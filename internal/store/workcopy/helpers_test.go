@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/testkit"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 )
 
@@ -46,7 +47,7 @@ func sh(t testing.TB, dir, script string, env ...string) string {
 // project runs a script in a new repository called app, and returns a maker for it.
 func project(t testing.TB, script string) Maker {
 	t.Helper()
-	dir := git.RealPath(t.TempDir())
+	dir := files.RealPath(t.TempDir())
 	sh(t, dir, "git init -q -b main app; cd app\n"+script)
 	return Maker{From: testkit.Must(git.Open(filepath.Join(dir, "app")))}
 }

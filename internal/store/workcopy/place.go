@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ralph/ralph/internal/sys/files"
-	"github.com/ralph/ralph/internal/sys/git"
 )
 
 // Place returns a free path for a new copy. It ends in name, unless that is taken.
@@ -38,9 +37,9 @@ func (m Maker) Folder() string {
 	case recordOf(m.From.Top) != nil:
 		return filepath.Dir(m.From.Top)
 	case atHome:
-		return git.RealPath(filepath.Join(home(), below))
+		return files.RealPath(filepath.Join(home(), below))
 	case dir != "":
-		return git.RealPath(files.From(m.From.Workspace(), dir))
+		return files.RealPath(files.From(m.From.Workspace(), dir))
 	}
 	return defaultFolder(m.From.Top)
 }
@@ -68,7 +67,7 @@ func defaultFolder(top string) string {
 	name, parent := filepath.Base(top), filepath.Dir(top)
 	beside := filepath.Join(parent, name+".ralph-worktrees")
 	state := cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home(), ".local", "state"))
-	own := git.RealPath(filepath.Join(state, "ralph", "worktrees", fmt.Sprintf("%s-%.4x", name, sha256.Sum256([]byte(top)))))
+	own := files.RealPath(filepath.Join(state, "ralph", "worktrees", fmt.Sprintf("%s-%.4x", name, sha256.Sum256([]byte(top)))))
 	if unix.Access(parent, unix.W_OK) != nil || device(parent) != device(top) {
 		return own
 	}

@@ -22,7 +22,7 @@ func TestWhereCopiesLive(t *testing.T) {
 		"a name that is taken":    {script: `put "$HOME/a/mine"`, dir: "~/", want: "~/a-2"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			home := git.RealPath(t.TempDir())
+			home := files.RealPath(t.TempDir())
 			t.Setenv("HOME", home)
 			t.Setenv("XDG_STATE_HOME", "")
 			m := project(t, "put f; commit first; chmod 700 .; "+c.script)

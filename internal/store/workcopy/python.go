@@ -27,7 +27,7 @@ func editableFolders(repo *git.Repo, environ []string) (folders []string) {
 			continue
 		}
 		for _, root := range importRoots(site) {
-			if folder, inside := files.Below(repo.Top, git.RealPath(root)); inside && !slices.Contains(folders, folder) {
+			if folder, inside := files.Below(repo.Top, files.RealPath(root)); inside && !slices.Contains(folders, folder) {
 				folders = append(folders, folder)
 			}
 		}

@@ -1,7 +1,6 @@
 package workcopy
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -73,13 +72,7 @@ func (r record) writeWithSlot(commonDir, gitDir string) error {
 	return r.write(gitDir)
 }
 
-func (r record) write(gitDir string) error {
-	raw, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(recordFile(gitDir), raw, 0o600)
-}
+func (r record) write(gitDir string) error { return files.WriteJSON(recordFile(gitDir), r) }
 
 // Origin returns the folder of the user's checkout that dir stands for. Outside a copy that is dir.
 func Origin(dir string) string {

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/glob"
 )
 
@@ -21,7 +21,7 @@ func (w *Workspace) CopyTo(dir string) (scratch *Workspace, tooBig []string, err
 		runtime[i] = "**/" + strings.TrimSuffix(name, "/")
 	}
 	if w.Repo == nil {
-		err = git.CopyTree(w.Root, dir, runtime.Match)
+		err = files.CopyTree(w.Root, dir, runtime.Match)
 	} else {
 		tooBig, err = w.Repo.Duplicate(dir, mostIgnored, runtime.Match)
 		dir = filepath.Join(dir, w.Repo.Prefix)

@@ -1,6 +1,6 @@
 // Package files reads text as editors on any system save it, resolves the paths
-// that users write, and replaces files so that a crash leaves either the old
-// content or the new.
+// that users write, copies trees, and replaces files so that a crash leaves either
+// the old content or the new.
 package files
 
 import (

@@ -28,3 +28,12 @@ func Below(dir, path string) (string, bool) {
 	rel, err := filepath.Rel(dir, path)
 	return rel, err == nil && filepath.IsLocal(rel)
 }
+
+// RealPath makes a path absolute and resolves its links, whether or not it exists. Git spells paths so.
+func RealPath(path string) string {
+	path, _ = filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return filepath.Join(RealPath(filepath.Dir(path)), filepath.Base(path))
+}

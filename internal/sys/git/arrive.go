@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/statcache"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
@@ -42,9 +43,9 @@ func (r *Repo) Landing(to Position, left string) (string, error) {
 		return to.Commit, nil
 	}
 	switch tip, err := r.Tip(to.Branch); {
-	case err != nil || tip == left || r.contains(to.Commit, tip):
+	case err != nil || tip == left || r.Contains(to.Commit, tip):
 		return to.Commit, err
-	case r.contains(tip, to.Commit):
+	case r.Contains(tip, to.Commit):
 		return tip, nil
 	}
 	return "", errParted(to.Branch)
@@ -169,7 +170,7 @@ func (p *arrivalPlan) planHead() (err error) {
 		p.Files = maps.Clone(p.Files)
 		delete(p.Files, path)
 	}
-	if at := p.from.Commit; p.from.Branch == "" && at != p.Left && !r.contains(p.To.Commit, at) && r.Stranded(at) {
+	if at := p.from.Commit; p.from.Branch == "" && at != p.Left && !r.Contains(p.To.Commit, at) && r.Stranded(at) {
 		return errors.New("HEAD is at a commit that no branch has; give it one with `git branch NAME`")
 	}
 	if p.To.Branch != "" && p.To.Branch != p.from.Branch {
@@ -198,7 +199,7 @@ func (p *arrivalPlan) read() error {
 func (p *arrivalPlan) planFile(path string) {
 	committed := change{path: path, from: p.here[path], to: p.there[path]}
 	file, loose := p.Files[path]
-	now, wanted := p.repo.contentOf(path), committed.to.fingerprint()
+	now, wanted := p.repo.FingerprintAt(path), committed.to.fingerprint()
 	if loose {
 		wanted = p.repo.Fingerprint(file)
 	}
@@ -280,12 +281,7 @@ func (p *arrivalPlan) apply() error {
 
 // writeFile follows no link, not even one that has just arrived.
 func (r *Repo) writeFile(path string, f File) error {
-	for i, c := range path {
-		if c == '/' && r.reachable(path[:i]) {
-			_ = os.Mkdir(r.abs(path[:i]), 0o777)
-		}
-	}
-	if !r.reachable(path) {
+	if files.MakeParents(r.Top, path) != nil {
 		return fmt.Errorf("cannot write %s, which is not in a plain folder", path)
 	}
 	_ = unix.Rmdir(r.abs(path))

@@ -8,13 +8,7 @@ import (
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
-// OnDefaultBranch reports that HEAD is on main, master or what origin has as its own.
-func (r *Repo) OnDefaultBranch() (bool, error) {
-	branch, err := r.Branch()
-	return err == nil && r.IsDefault(branch), err
-}
-
-// IsDefault reports the same of any branch.
+// IsDefault reports that a branch is main, master or what origin has as its own.
 func (r *Repo) IsDefault(branch string) bool {
 	if branch == "" || branch == "main" || branch == "master" {
 		return branch != ""
@@ -43,7 +37,7 @@ func (r *Repo) StartBranch(name string) error {
 		if err != nil {
 			return err
 		}
-		if !r.contains("HEAD", tip) {
+		if !r.Contains("HEAD", tip) {
 			return fmt.Errorf("the branch %s exists, and has commits that this one lacks: `git switch %s`, or rename it", name, name)
 		}
 		return r.git("switch", "-q", "-C", name).run()

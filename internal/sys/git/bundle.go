@@ -115,8 +115,8 @@ func (c call) stream(in io.Reader, out io.Writer) error {
 
 // Lacks returns those of the commits that the repository does not have.
 func (r *Repo) Lacks(commits []string) []string {
-	objects := r.objectReader()
-	defer objects.stop()
+	objects := r.NewObjectReader()
+	defer objects.Close()
 	return lists.Filter(commits, func(id string) bool {
 		kind, _, _ := objects.lookUp(id)
 		return kind != "commit"

@@ -2,9 +2,6 @@ package git
 
 import (
 	"cmp"
-	"errors"
-	"os"
-	"path/filepath"
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/statcache"
@@ -40,7 +37,7 @@ func (r *Repo) fill(tree *Repo, globs []string, furnish Furnisher) (map[string]c
 	paths, err := tree.Uncommitted()
 	copies, isTracked := map[string]copied{}, newPathSet(tracked)
 	for _, path := range paths {
-		copies[path] = copied{tree.contentOf(path), isTracked[path]}
+		copies[path] = copied{tree.FingerprintAt(path), isTracked[path]}
 	}
 	return copies, err
 }
@@ -59,7 +56,7 @@ func (r *Repo) fillScratch(scratch *Repo, globs []string) error {
 func (r *Repo) copyInto(tree *Repo, globs []string, pick func(string) bool) (count int, err error) {
 	paths, err := r.matching(globs)
 	for _, path := range lists.Filter(paths, pick) {
-		if err := r.copyTo(tree, path); err != nil {
+		if err := files.CopyAcross(r.Top, tree.Top, path); err != nil {
 			return count, err
 		}
 		count++
@@ -67,10 +64,11 @@ func (r *Repo) copyInto(tree *Repo, globs []string, pick func(string) bool) (cou
 	return count, err
 }
 
-func (r *Repo) contentOf(path string) string {
+// FingerprintAt is Fingerprint for a path on disk.
+func (r *Repo) FingerprintAt(path string) string {
 	now, _ := statcache.Stat(r.abs(path))
 	mode, data := readFile(r.abs(path), now)
-	return mode + " " + r.objects.id("blob", data)
+	return entry{mode, r.objects.id("blob", data)}.fingerprint()
 }
 
 // matching lists the files that match the globs and are not ignored, outside any other worktree.
@@ -94,37 +92,11 @@ func (r *Repo) matching(globs []string) ([]string, error) {
 	return lists.Filter(found.files, func(path string) bool { return set.Match(path) && !others.covers(path) }), nil
 }
 
-func (r *Repo) copyTo(tree *Repo, path string) error {
-	from, to := r.abs(path), tree.abs(path)
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil || !tree.reachable(path) {
-		return err
-	}
-	if err := os.RemoveAll(to); err != nil {
-		return err
-	}
-	if target, err := os.Readlink(from); err == nil {
-		return os.Symlink(target, to)
-	}
-	return copyFile(from, to)
-}
-
-// copyFile passes over what is not a regular file, or no longer there.
-func copyFile(from, to string) error {
-	info, err := os.Stat(from)
-	if errors.Is(err, os.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return files.Clone(from, to, info.Mode().Perm())
-}
-
 // isCopy reports whether a path of this worktree is a copy and no work of its
 // own: one that git did not track, or a tracked one that is still as it came.
 func (r *Repo) isCopy(o origin, path string) bool {
 	c, ok := o.Copies[path]
-	return ok && (!c.Tracked || c.Content == r.contentOf(path))
+	return ok && (!c.Tracked || c.Content == r.FingerprintAt(path))
 }
 
 // uncommittedWork is Uncommitted without the copies.

@@ -64,9 +64,6 @@ func (r *Repo) Fingerprint(f File) string {
 
 func (e entry) fingerprint() string { return e.mode + " " + e.id }
 
-// FingerprintAt is Fingerprint for a path on disk.
-func (r *Repo) FingerprintAt(path string) string { return r.contentOf(path) }
-
 // A Listed file is one of a crate's commit.
 type Listed struct {
 	ID         string
@@ -113,23 +110,11 @@ func (b *cappedBuffer) Write(p []byte) (int, error) {
 	return b.text.Write(p)
 }
 
-// Blobs reads the content of files through one git process. The caller closes it.
-type Blobs struct{ objects *objectReader }
-
-// Blobs starts that process when it is first needed.
-func (r *Repo) Blobs() Blobs { return Blobs{r.objectReader()} }
-
-// Read returns a blob.
-func (b Blobs) Read(id string) ([]byte, error) { return b.objects.read(id) }
-
-// Close ends the process.
-func (b Blobs) Close() { b.objects.stop() }
-
 // Loose returns the files in which a snapshot differs from a commit.
 func (r *Repo) Loose(commit, snapshot string) (map[string]File, error) {
 	changes, err := r.changes(commit, snapshot)
-	objects := r.objectReader()
-	defer objects.stop()
+	objects := r.NewObjectReader()
+	defer objects.Close()
 	loose := map[string]File{}
 	for _, c := range changes {
 		if c.from.mode == modeSubmodule || c.to.mode == modeSubmodule {
@@ -137,7 +122,7 @@ func (r *Repo) Loose(commit, snapshot string) (map[string]File, error) {
 		}
 		f := File{Executable: c.to.mode == modeExecutable, Link: c.to.mode == modeSymlink, Gone: !c.to.exists()}
 		if !f.Gone {
-			if f.Data, err = objects.read(c.to.id); err != nil {
+			if f.Data, err = objects.Read(c.to.id); err != nil {
 				return nil, err
 			}
 		}

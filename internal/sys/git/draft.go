@@ -24,7 +24,7 @@ type Merge struct {
 
 // DraftMerge touches no working tree.
 func (r *Repo) DraftMerge(m Merge, message string) (d Draft, err error) {
-	if r.contains(m.Theirs, m.Ours) {
+	if r.Contains(m.Theirs, m.Ours) {
 		return Draft{Commit: m.Theirs}, nil
 	}
 	tree, conflicts, err := r.mergeTree(m)
@@ -108,7 +108,7 @@ func (e *UnresolvedError) Error() string {
 // conflicts. So no commit of the branch holds a marker. Repeated, it does nothing.
 func (r *Repo) Settle(d Draft) error {
 	head, err := r.Head()
-	if err != nil || len(d.Conflicts) == 0 || !r.contains(head, d.Commit) {
+	if err != nil || len(d.Conflicts) == 0 || !r.Contains(head, d.Commit) {
 		return err
 	}
 	if left := slices.DeleteFunc(slices.Clone(d.Conflicts), func(path string) bool { return !r.gainedMarkers(d, head, path) }); len(left) > 0 {

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,8 +39,7 @@ func (r *Repo) claimFolder(path string) (*folderClaim, error) {
 			return nil, fmt.Errorf("locking %s: %w", mark.Path(), err)
 		}
 		if stillThere(mark) {
-			text, _ := json.Marshal(path)
-			return &folderClaim{r, path, mark}, os.WriteFile(mark.Path(), text, 0o600)
+			return &folderClaim{r, path, mark}, files.WriteJSON(mark.Path(), path)
 		}
 		mark.Close()
 	}
@@ -112,7 +110,7 @@ func (c *folderClaim) wipe() error {
 		}
 	}
 	if !r.anothers(c.path) {
-		if err := RemoveTree(c.path); err != nil {
+		if err := files.RemoveTree(c.path); err != nil {
 			return err
 		}
 	}
@@ -193,18 +191,4 @@ func (r *Repo) sweep(file string) error {
 		return nil
 	}
 	return c.discard()
-}
-
-// RemoveTree is [os.RemoveAll] that also removes read-only folders, such as a module cache.
-func RemoveTree(path string) error {
-	if os.RemoveAll(path) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(path, func(dir string, e fs.DirEntry, err error) error {
-		if err == nil && e.IsDir() {
-			return os.Chmod(dir, 0o700)
-		}
-		return err
-	})
-	return os.RemoveAll(path)
 }

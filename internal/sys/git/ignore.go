@@ -99,10 +99,10 @@ func (r *Repo) layOutRules(rules, dir string) error {
 	if err != nil {
 		return err
 	}
-	objects := r.objectReader()
-	defer objects.stop()
+	objects := r.NewObjectReader()
+	defer objects.Close()
 	for path, file := range files {
-		text, err := objects.read(file.id)
+		text, err := objects.Read(file.id)
 		if err != nil {
 			return err
 		}

@@ -49,7 +49,7 @@ func (x scratchIndex) copyUsers() error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(copyFile(x.repo.indexFile(), x.file()), os.Chtimes(x.file(), time.Time{}, info.ModTime()))
+	return cmp.Or(files.Clone(x.repo.indexFile(), x.file(), info.Mode().Perm()), os.Chtimes(x.file(), time.Time{}, info.ModTime()))
 }
 
 // load makes the index hold a commit, keeping what git knows of unchanged files.

@@ -39,7 +39,7 @@ func takeStep(r *Repo, step, base string) (err error) {
 	case "set aside":
 		_, err = r.SetAside(work, ref, "undo")
 	case "rewind":
-		_, err = r.Rewind(base, ref)
+		_, err = r.Rewind(base, ref, everything)
 	}
 	return err
 }

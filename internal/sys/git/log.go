@@ -48,8 +48,8 @@ func hasMerge(commits []Commit) bool {
 	return slices.ContainsFunc(commits, func(c Commit) bool { return len(c.parents) > 1 })
 }
 
-// contains reports whether commit is in the history of tip.
-func (r *Repo) contains(tip, commit string) bool {
+// Contains reports whether commit is in the history of tip.
+func (r *Repo) Contains(tip, commit string) bool {
 	return commit == "" || tip == commit || tip != "" && r.git("merge-base", "--is-ancestor", commit, tip).run() == nil
 }
 

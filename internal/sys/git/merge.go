@@ -45,7 +45,7 @@ func (r *Repo) workIn(w Worktree) (work worktreeWork, err error) {
 		return work, err
 	}
 	for _, record := range slices.Backward(w.origin.Merges) {
-		if r.contains(work.head, record.To) {
+		if r.Contains(work.head, record.To) {
 			work.merged = record
 			break
 		}

@@ -115,14 +115,19 @@ func (s objectStore) putCommitAs(tree, rest string, parents []string) (string, e
 	return s.put("commit", append(text, rest...))
 }
 
-// An objectReader reads objects through one git process. Call stop when done.
-type objectReader struct{ batch }
+// An ObjectReader reads objects through one git process. The caller closes it.
+type ObjectReader struct{ batch }
 
-func (r *Repo) objectReader() *objectReader {
-	return &objectReader{batch{call: r.git("cat-file", "--batch")}}
+// NewObjectReader starts that process when it is first needed.
+func (r *Repo) NewObjectReader() *ObjectReader {
+	return &ObjectReader{batch{call: r.git("cat-file", "--batch")}}
 }
 
-func (o *objectReader) read(id string) ([]byte, error) {
+// Close ends the process.
+func (o *ObjectReader) Close() { o.stop() }
+
+// Read returns the content of an object.
+func (o *ObjectReader) Read(id string) ([]byte, error) {
 	kind, data, err := o.lookUp(id)
 	if err == nil && kind == "" {
 		err = fmt.Errorf("the repository lacks the object %s", id)
@@ -131,7 +136,7 @@ func (o *objectReader) read(id string) ([]byte, error) {
 }
 
 // lookUp returns no kind for an object that is not there.
-func (o *objectReader) lookUp(id string) (kind string, data []byte, err error) {
+func (o *ObjectReader) lookUp(id string) (kind string, data []byte, err error) {
 	err = o.ask(id+"\n", func(out *bufio.Reader) error {
 		header, err := readUntil(out, '\n')
 		fields := strings.Fields(header)

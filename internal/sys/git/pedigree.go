@@ -74,7 +74,7 @@ func (r *Repo) Refurnish(furnish func() error) error {
 	}
 	return r.editOrigin(func(o *origin) {
 		for _, path := range slices.DeleteFunc(after, newPathSet(before).has) {
-			o.Copies[path] = copied{r.contentOf(path), tracked[path].exists()}
+			o.Copies[path] = copied{r.FingerprintAt(path), tracked[path].exists()}
 		}
 	})
 }

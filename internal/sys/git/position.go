@@ -69,9 +69,6 @@ func (r *Repo) Tip(branch string) (string, error) {
 	return r.Resolve(branchRefs + branch)
 }
 
-// Contains reports whether commit is in the history of tip.
-func (r *Repo) Contains(tip, commit string) bool { return r.contains(tip, commit) }
-
 // SwitchTo checks out a branch, or with none the commit. Uncommitted changes
 // come along, and it fails sooner than overwrite one, or an ignored file.
 func (r *Repo) SwitchTo(p Position) error {
@@ -136,8 +133,8 @@ func (r *Repo) CheckBranchName(name string) error {
 	return nil
 }
 
-// Arrival returns the commit at which HEAD last changed branch, or "" if the reflog does not say.
-func (r *Repo) Arrival() string { return r.lastInReflog("HEAD", "checkout: moving from ") }
+// LastSwitch returns the commit at which HEAD last changed branch, or "" if the reflog does not say.
+func (r *Repo) LastSwitch() string { return r.lastInReflog("HEAD", "checkout: moving from ") }
 
 // SwitchedAfter reports that HEAD has changed branch since a time, by the clock that
 // stamps files. The reflog would tell only the second.

@@ -57,16 +57,7 @@ func (m Remote) Swap(ctx context.Context, swaps ...Swap) error {
 	return err
 }
 
-// PutFile stores a private commit, on no ref, that holds one file.
-func (r *Repo) PutFile(name string, data []byte, parents ...string) (string, error) {
-	blob, err := r.objects.put("blob", data)
-	if err != nil {
-		return "", err
-	}
-	return r.commitOf(map[string]entry{name: {modeFile, blob}}, parents...)
-}
-
-// GetFile reads that file, wherever in the tree the repository was opened.
+// GetFile is FileAt for a path from the top, wherever in the tree the repository was opened.
 func (r *Repo) GetFile(commit, name string) ([]byte, error) {
 	text, err := r.git("cat-file", "blob", commit+":"+name).output()
 	return []byte(text), err

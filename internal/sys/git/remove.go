@@ -22,7 +22,7 @@ type RemoveOptions struct {
 // *UncommittedError or an *UnmergedError. Ignored files go unsaved.
 func (r *Repo) RemoveWorktree(path string, options RemoveOptions) (saved bool, err error) {
 	w, err := r.findWorktree(path)
-	if path = RealPath(path); errors.Is(err, errNoWorktree) && (!files.Exists(path) || r.claimed(path)) {
+	if path = files.RealPath(path); errors.Is(err, errNoWorktree) && (!files.Exists(path) || r.claimed(path)) {
 		return false, r.discardFolder(path)
 	}
 	if err != nil {
@@ -94,7 +94,7 @@ func (r *Repo) secure(w Worktree, options RemoveOptions) (saved bool, err error)
 
 func (work worktreeWork) editedCopy(w Worktree) bool {
 	for path, c := range w.origin.Copies {
-		if work.tree != nil && work.tree.contentOf(path) != c.Content {
+		if work.tree != nil && work.tree.FingerprintAt(path) != c.Content {
 			return true
 		}
 	}

@@ -47,7 +47,7 @@ func (p *replay) isCopy(path string) bool {
 // needless reports that the commits can be taken as they are.
 func (p *replay) needless() bool {
 	if hasMerge(p.commits) {
-		return len(p.copies) == 0 && p.repo.contains(p.tip, p.head)
+		return len(p.copies) == 0 && p.repo.Contains(p.tip, p.head)
 	}
 	return len(p.copies) == 0 && p.commits[0].firstParent() == p.head
 }

@@ -131,6 +131,6 @@ func (r *Repo) Relative(path string) string {
 	if !filepath.IsAbs(path) {
 		return path
 	}
-	relative, _ := filepath.Rel(r.Workspace(), RealPath(path))
+	relative, _ := filepath.Rel(r.Workspace(), files.RealPath(path))
 	return relative
 }

@@ -28,15 +28,15 @@ type Restored struct {
 // A restorer undoes changes on disk. The caller has saved their later state.
 type restorer struct {
 	repo    *Repo
-	objects *objectReader
+	objects *ObjectReader
 	target  Snapshot
 	Restored
 }
 
 // undo puts each path back to its entry in target, and moves the hidden ones away.
 func (r *Repo) undo(target Snapshot, changes []change, hidden []string) (Restored, error) {
-	u := restorer{repo: r, objects: r.objectReader(), target: target}
-	defer u.objects.stop()
+	u := restorer{repo: r, objects: r.NewObjectReader(), target: target}
+	defer u.objects.Close()
 	var errs []error
 	for _, path := range hidden {
 		errs = append(errs, u.moveAway(path))

@@ -11,15 +11,10 @@ type Rewound struct {
 	MovedHead bool
 }
 
-// Rewind saves the files, the index and HEAD on a ref under refs/ralph/, then
-// puts the files back to a snapshot. If the snapshot's branch is still checked
-// out, it goes back too, and what was staged at the paths concerned is unstaged.
-func (r *Repo) Rewind(snapshot, ref string) (Rewound, error) {
-	return r.RewindOnly(snapshot, ref, everything)
-}
-
-// RewindOnly is Rewind for the files that pick accepts, and those of the later commits.
-func (r *Repo) RewindOnly(snapshot, ref string, pick func(path string) bool) (result Rewound, err error) {
+// Rewind saves the files, the index and HEAD on a ref under refs/ralph/, then puts back to a
+// snapshot the files that pick accepts, and those of the later commits. If the snapshot's branch
+// is still checked out, it goes back too, and what was staged at the paths concerned is unstaged.
+func (r *Repo) Rewind(snapshot, ref string, pick func(path string) bool) (result Rewound, err error) {
 	target, err := r.LoadSnapshot(snapshot)
 	if err != nil {
 		return result, err

@@ -10,7 +10,7 @@ func TestRewindGoesBackAndLosesNothing(t *testing.T) {
 		sh(t, r.Workspace(), `echo work >work; git add work; git commit -q --no-verify --no-gpg-sign -m work work
 			echo 1 >later; git add later; echo 2 >later`)
 		head := must(r.Head())(t)
-		result := must(r.Rewind(target.Commit, "refs/ralph/run/rewind"))(t)
+		result := must(r.Rewind(target.Commit, "refs/ralph/run/rewind", everything))(t)
 		equal(t, result.MovedHead, true)
 		equal(t, must(r.Head())(t), target.Head)
 		equal(t, disk(t, r), files)
@@ -23,6 +23,6 @@ func TestRewindLeavesAnotherBranchWhereItIs(t *testing.T) {
 	r := newRepo(t, layouts["plain"])
 	target := must(r.Capture(""))(t)
 	sh(t, r.Top, `git checkout -q -b other; echo new >old; commit new`)
-	equal(t, must(r.Rewind(target.Commit, "refs/ralph/run/rewind"))(t).MovedHead, false)
+	equal(t, must(r.Rewind(target.Commit, "refs/ralph/run/rewind", everything))(t).MovedHead, false)
 	equal(t, sh(t, r.Top, `git status -s; git log -1 --format=%s`), " M old\nnew")
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // A Scratch is a worktree on no branch, whose files nobody wants afterwards.
@@ -21,7 +23,7 @@ func (r *Repo) AddScratch(path, rev string, copyGlobs []string) (*Scratch, error
 		return nil, err
 	}
 	s := &Scratch{}
-	if s.folder, err = r.claimEmpty(RealPath(path)); err != nil {
+	if s.folder, err = r.claimEmpty(files.RealPath(path)); err != nil {
 		return nil, err
 	}
 	if s.Repo, err = r.checkOutAt(s.folder.path, commit); err == nil {

@@ -26,7 +26,7 @@ type Mesh interface {
 type Sieve struct {
 	repo    *Repo
 	mesh    Mesh
-	objects *objectReader
+	objects *ObjectReader
 	// sifted maps commits and top trees to what they became.
 	sifted map[string]string
 	// heads holds the HEAD that each commit is measured against, and tops the tree of each HEAD.
@@ -42,13 +42,13 @@ type folderPair struct{ path, id, committed string }
 // NewSieve returns a Sieve.
 func (r *Repo) NewSieve(mesh Mesh) *Sieve {
 	return &Sieve{
-		repo: r, mesh: mesh, objects: r.objectReader(), sifted: map[string]string{}, heads: map[string]string{},
+		repo: r, mesh: mesh, objects: r.NewObjectReader(), sifted: map[string]string{}, heads: map[string]string{},
 		tops: map[string]string{"": ""}, folders: map[folderPair]string{}, blobs: map[change]entry{},
 	}
 }
 
 // Close ends its git process.
-func (s *Sieve) Close() { s.objects.stop() }
+func (s *Sieve) Close() { s.objects.Close() }
 
 // Spare names a commit of a branch, which may look like a private one where git knows no user.
 func (s *Sieve) Spare(commit string) {
@@ -96,7 +96,7 @@ func (s *Sieve) Commit(id string) (string, error) {
 	if s.sifted[id] != "" {
 		return s.sifted[id], nil
 	}
-	text, err := s.objects.read(id)
+	text, err := s.objects.Read(id)
 	if err != nil {
 		return "", err
 	}
@@ -266,14 +266,14 @@ func (s *Sieve) content(e entry) ([]byte, error) {
 	if !e.exists() || e.mode == modeSubmodule {
 		return nil, nil
 	}
-	return s.objects.read(e.id)
+	return s.objects.Read(e.id)
 }
 
 func (s *Sieve) readFolder(id string) (map[string]entry, error) {
 	if id == "" {
 		return nil, nil
 	}
-	data, err := s.objects.read(id)
+	data, err := s.objects.Read(id)
 	entries, width := map[string]entry{}, len(id)/2
 	for len(data) > 0 {
 		about, rest, _ := bytes.Cut(data, []byte{0})
@@ -296,8 +296,8 @@ func (r *Repo) Committed(base string, heads []string, visit func(path string, da
 		return err
 	}
 	records, err := r.git("diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--diff-filter=AMT").withInput(commits).records()
-	objects := r.objectReader()
-	defer objects.stop()
+	objects := r.NewObjectReader()
+	defer objects.Close()
 	for pair := range slices.Chunk(records, 2) {
 		_, data, err := objects.lookUp(strings.Fields(pair[0])[3])
 		if err != nil {

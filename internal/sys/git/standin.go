@@ -122,8 +122,8 @@ func (v *vault) largeBytes() (total int64) {
 }
 
 // content returns a file of a snapshot, unless no copy of it was kept.
-func (r *Repo) content(objects *objectReader, of Snapshot, e entry) (data []byte, kept bool, err error) {
-	if data, err = objects.read(e.id); err != nil || isPlaceholder(data) {
+func (r *Repo) content(objects *ObjectReader, of Snapshot, e entry) (data []byte, kept bool, err error) {
+	if data, err = objects.Read(e.id); err != nil || isPlaceholder(data) {
 		return nil, false, err
 	}
 	name, is := standInName(data)
@@ -141,13 +141,13 @@ func (r *Repo) content(objects *objectReader, of Snapshot, e entry) (data []byte
 // standIns lists those of a commit or tree, each as a change to the blob that it names.
 func (r *Repo) standIns(treeish string) (changes []change, _ error) {
 	records, err := r.git("ls-tree", "-r", "-l", "-z", r.orEmpty(treeish)).records()
-	objects := r.objectReader()
-	defer objects.stop()
+	objects := r.NewObjectReader()
+	defer objects.Close()
 	size := strconv.Itoa(len(standIn(r.orEmpty(""))))
 	for _, record := range records {
 		about, path, _ := strings.Cut(record, "\t")
 		if fields := strings.Fields(about); fields[3] == size {
-			text, err := objects.read(fields[2])
+			text, err := objects.Read(fields[2])
 			if err != nil {
 				return nil, err
 			}

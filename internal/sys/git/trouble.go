@@ -25,8 +25,8 @@ type TroubleError struct {
 func (e *TroubleError) Error() string { return e.Cause + ": " + e.Cure }
 func (e *TroubleError) Unwrap() error { return e.Refusal }
 
-// Operation names the git command that is half done here, or returns "".
-func (r *Repo) Operation() string {
+// operation names the git command that is half done here, or returns "".
+func (r *Repo) operation() string {
 	for _, operation := range [][2]string{
 		{"rebase-apply/applying", "am"}, {"rebase-merge", "rebase"}, {"rebase-apply", "rebase"},
 		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
@@ -41,9 +41,9 @@ func (r *Repo) Operation() string {
 	return ""
 }
 
-// Unfinished returns a *TroubleError while there is an Operation, or a bisection.
+// Unfinished returns a *TroubleError while a merge, a rebase or the like is half done.
 func (r *Repo) Unfinished() error {
-	operation := r.Operation()
+	operation := r.operation()
 	switch {
 	case operation != "":
 		what := strings.Replace(operation, "am", "`git am`", 1)
@@ -85,7 +85,7 @@ func staleLock(lock string) error {
 // HEAD and index are still the original's.
 func (r *Repo) Borrowed() error {
 	original := folderOf(r.GitDir)
-	if r.GitDir == r.CommonDir || original == "" || RealPath(original) == RealPath(r.Top) || LinkedDir(original) == "" {
+	if r.GitDir == r.CommonDir || original == "" || files.RealPath(original) == files.RealPath(r.Top) || LinkedDir(original) == "" {
 		return nil
 	}
 	return &TroubleError{

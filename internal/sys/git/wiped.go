@@ -42,8 +42,8 @@ func (r *Repo) Lost(own, before, after Snapshot, theirs []string) (loss Loss, er
 			moved[c.to.id] = true
 		}
 	}
-	objects := r.objectReader()
-	defer objects.stop()
+	objects := r.NewObjectReader()
+	defer objects.Close()
 	for _, c := range picked(changes, touched.has) {
 		switch {
 		case committed.covers(c.path) || moved[c.from.id] || c.from == old[c.path] && c.from.exists():
@@ -58,15 +58,15 @@ func (r *Repo) Lost(own, before, after Snapshot, theirs []string) (loss Loss, er
 	return loss, nil
 }
 
-func (o *objectReader) lineSet(file entry) map[string]bool {
+func (o *ObjectReader) lineSet(file entry) map[string]bool {
 	if !file.exists() {
 		return nil
 	}
-	data, _ := o.read(file.id)
+	data, _ := o.Read(file.id)
 	return linesOf(string(data))
 }
 
-func (o *objectReader) linesAdded(from, to entry) (added []string) {
+func (o *ObjectReader) linesAdded(from, to entry) (added []string) {
 	old := o.lineSet(from)
 	for line := range o.lineSet(to) {
 		if !old[line] {
@@ -76,7 +76,7 @@ func (o *objectReader) linesAdded(from, to entry) (added []string) {
 	return added
 }
 
-func (o *objectReader) hasMost(file entry, lines []string) bool {
+func (o *ObjectReader) hasMost(file entry, lines []string) bool {
 	has := o.lineSet(file)
 	return 2*len(lists.Filter(lines, func(line string) bool { return has[line] })) >= len(lines)
 }

@@ -76,7 +76,7 @@ func (r *Repo) innerWorktrees() (pathSet, error) {
 }
 
 func (r *Repo) findWorktree(path string) (Worktree, error) {
-	path = RealPath(path)
+	path = files.RealPath(path)
 	list, err := r.Worktrees()
 	if err != nil {
 		return Worktree{}, err
@@ -86,15 +86,6 @@ func (r *Repo) findWorktree(path string) (Worktree, error) {
 		return Worktree{}, fmt.Errorf("%s is %w", path, errNoWorktree)
 	}
 	return list[at], nil
-}
-
-// RealPath spells a path as git does, whether or not it exists.
-func RealPath(path string) string {
-	path, _ = filepath.Abs(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return filepath.Join(RealPath(filepath.Dir(path)), filepath.Base(path))
 }
 
 // Present reports whether the folder is there, and is this repository's.
@@ -107,7 +98,7 @@ func LinkedDir(top string) string {
 	if !ok {
 		return ""
 	}
-	return RealPath(files.From(top, dir))
+	return files.RealPath(files.From(top, dir))
 }
 
 // WorktreeOn returns the worktree that AddWorktree made for a branch.
@@ -141,7 +132,7 @@ func (r *Repo) AddWorktree(path, branch string, copyGlobs []string, furnish Furn
 	case err != nil && !errors.Is(err, errNoWorktree):
 		return nil, err
 	case err != nil:
-		w = Worktree{Path: RealPath(path), origin: origin{Branch: branch, Copy: copyGlobs}}
+		w = Worktree{Path: files.RealPath(path), origin: origin{Branch: branch, Copy: copyGlobs}}
 	}
 	folder, err := r.claimEmpty(w.Path)
 	if err != nil {
@@ -205,7 +196,7 @@ func (r *Repo) createBranch(ref, commit string) error {
 // dropUnusedBranch deletes the branch of a worktree that came to nothing.
 func (r *Repo) dropUnusedBranch(branch string) error {
 	tip, err := r.Tip(branch)
-	if err != nil || tip == "" || !r.contains("HEAD", tip) {
+	if err != nil || tip == "" || !r.Contains("HEAD", tip) {
 		return err
 	}
 	return r.deleteBranch(branch)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/store/job"
-	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -50,7 +50,7 @@ func (t Trial) Run(ctx context.Context, code Code) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	defer func() { _ = git.RemoveTree(home) }()
+	defer func() { _ = files.RemoveTree(home) }()
 	r := running{Trial: t}
 	if r.Environ, err = confine(ctx, home, t.Dir, t.Environ); err != nil {
 		return Result{}, err

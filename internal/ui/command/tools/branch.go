@@ -25,13 +25,12 @@ type branchReport struct {
 func (r branchReport) text() string { return r.Summary + "\n" }
 
 func leaveDefaultBranch(c gitCall) (gitReport, error) {
-	leave, err := c.repo.OnDefaultBranch()
-	if name := c.Args().First(); err == nil && leave && name != "" {
-		err = c.repo.StartBranch(name)
+	branch, err := c.repo.Branch()
+	if name := c.Args().First(); err == nil && name != "" && c.repo.IsDefault(branch) {
+		branch, err = name, c.repo.StartBranch(name)
 	}
 	if err != nil {
 		return nil, err
 	}
-	branch, err := c.repo.Branch()
-	return branchReport{job.Outcome{Summary: "the work goes on " + cmp.Or(branch, "a detached HEAD")}, branch}, err
+	return branchReport{job.Outcome{Summary: "the work goes on " + cmp.Or(branch, "a detached HEAD")}, branch}, nil
 }
