@@ -86,8 +86,8 @@ func find(ctx context.Context, repo *git.Repo, settings hats.Forge) (r *Route, e
 	if r.Address.Serves(r.remote.URL) {
 		r.remote.URL, r.remote.Header = anonymous(r.remote.URL), r.token.GitHeader()
 	}
-	r.Forge, err = forge.New(r.Address, r.token)
-	return r, err
+	r.Forge = forge.New(r.Address, r.token)
+	return r, nil
 }
 
 // anonymous takes the name and password out of a URL.

@@ -32,12 +32,12 @@ func (a Address) String() string { return a.URL + "/" + a.Repo }
 // Serves reports that a git remote is on the forge's own web server.
 func (a Address) Serves(remote string) bool { return originOf(remote) == originOf(a.URL) }
 
-// New returns the forge at an address. It asks nothing of it yet.
-func New(a Address, token Token) (Forge, error) {
+// New returns the forge at an address that [Locate] gave. It asks nothing of it yet.
+func New(a Address, token Token) Forge {
 	if a.Kind == GitHub {
 		return openGitHub(a, token)
 	}
-	return openGitea(a, token), nil
+	return openGitea(a, token)
 }
 
 // Locate works out from a git remote's URL whatever the settings leave out.
@@ -56,7 +56,8 @@ func Locate(ctx context.Context, set hats.Forge, remote string) (Address, error)
 		return a, fmt.Errorf("forge.repo must be OWNER/NAME, not %q", a.Repo)
 	}
 	known := kindOf(page.Host)
-	if a.Kind = cmp.Or(a.Kind, known); known != "" && known != a.Kind {
+	a.Kind = cmp.Or(a.Kind, known)
+	if known != "" && known != a.Kind {
 		return a, fmt.Errorf("%s is a %s, and gets no token of a %s; correct forge.kind", page.Host, known, a.Kind)
 	}
 	if known == GitHub && page.Scheme == "http" && page.Port() == "" {

@@ -2,9 +2,7 @@ package forge
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -12,51 +10,10 @@ import (
 )
 
 const (
-	// noteMark begins ralph's note. Its author may be the very person who reviews.
-	noteMark = "<!-- ralph -->\n"
 	// summaryWidth keeps a status within the 140 characters that GitHub takes.
 	summaryWidth = 130
 	longestLog   = 64 << 10
 )
-
-// A remark is a comment in the conversation of an issue or a pull request.
-type remark struct {
-	Comment
-	id  int64
-	bot bool
-}
-
-// findNote returns ralph's note, or the zero remark. Anybody can write the mark,
-// but only ralph's is from an app or from somebody with write access.
-func findNote(ctx context.Context, f Forge, remarks []remark) (remark, error) {
-	for _, r := range remarks {
-		if !isNote(r.Comment) {
-			continue
-		} else if r.bot {
-			return r, nil
-		}
-		if ours, err := f.MayWrite(ctx, r.Author); ours {
-			return r, nil
-		} else if err != nil && !refusedWith(err, http.StatusForbidden) {
-			return remark{}, err
-		}
-	}
-	return remark{}, nil
-}
-
-func isNote(c Comment) bool { return strings.HasPrefix(c.Body, strings.TrimSpace(noteMark)) }
-
-// conversation merges remarks and reviews, leaving out what says nothing.
-func conversation(remarks []remark, reviews []Comment) (all []Comment) {
-	for _, r := range remarks {
-		all = append(all, r.Comment)
-	}
-	all = slices.DeleteFunc(append(all, reviews...), func(c Comment) bool {
-		return isNote(c) || strings.TrimSpace(c.Body) == "" && c.Verdict == ""
-	})
-	slices.SortStableFunc(all, func(a, b Comment) int { return a.At.Compare(b.At) })
-	return all
-}
 
 // currentPull picks among a branch's pull requests.
 func currentPull(pulls []Pull, err error) (Pull, error) {

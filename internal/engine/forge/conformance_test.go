@@ -25,7 +25,7 @@ type stage struct {
 }
 
 func stageOf(t *testing.T, site *forgetest.Site, token string) stage {
-	return stage{t, testkit.Must(New(Address{site.Kind, site.URL, site.Repo}, NewToken("the test", token))), site}
+	return stage{t, New(Address{site.Kind, site.URL, site.Repo}, NewToken("the test", token)), site}
 }
 
 func (s stage) equal(got, want any, ignored ...cmp.Option) {
@@ -117,7 +117,7 @@ func access(s stage) {
 	if _, err := stageOf(s.T, s.site, "expired").Repository(ctx); !refusedWith(err, http.StatusUnauthorized) {
 		s.Errorf("with a bad token: %v", err)
 	}
-	_, err := testkit.Must(New(Address{s.site.Kind, s.site.URL, owner + "/other"}, NewToken("", s.site.Token))).Repository(ctx)
+	_, err := New(Address{s.site.Kind, s.site.URL, owner + "/other"}, NewToken("", s.site.Token)).Repository(ctx)
 	s.fails(err, ErrNotFound)
 }
 

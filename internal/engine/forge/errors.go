@@ -1,9 +1,12 @@
 package forge
 
 import (
+	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"time"
 )
 
@@ -55,4 +58,18 @@ func IsUnavailable(err error) bool {
 func refusedWith(err error, status int) bool {
 	refusal, ok := errors.AsType[*RefusedError](err)
 	return ok && refusal.Status == status
+}
+
+// classify takes a client library's error. Only a forge's own answer is a refusal:
+// a broken connection, or a proxy's page in place of JSON, says nothing.
+func classify(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // the address of a log is a secret
+	}
+	_, refused := errors.AsType[*RefusedError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	if err == nil || refused || untrusted || IsUnavailable(err) || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return &UnavailableError{Cause: err}
 }

@@ -16,12 +16,12 @@ import (
 
 // gitea is a server of Gitea or Forgejo.
 type gitea struct {
-	http             *http.Client
+	clients
 	url, owner, name string
 }
 
 func openGitea(a Address, token Token) *gitea {
-	g := &gitea{http: newClient(a.URL, token), url: a.URL}
+	g := &gitea{clients: newClients(a.URL, token), url: a.URL}
 	g.owner, g.name, _ = strings.Cut(a.Repo, "/")
 	return g
 }
@@ -39,8 +39,8 @@ func recogniseGitea(ctx context.Context, a Address) error {
 		return nil
 	}
 	unknown := fmt.Errorf("cannot tell what forge %s is; set `forge: {kind: github}` or `forge: {kind: gitea}` in the settings, and `url` if that is not its front page", a.URL)
-	if _, garbled := errors.AsType[*json.SyntaxError](err); !garbled && IsUnavailable(sorted(err)) {
-		return errors.Join(sorted(err), unknown)
+	if _, garbled := errors.AsType[*json.SyntaxError](err); !garbled && IsUnavailable(classify(err)) {
+		return errors.Join(classify(err), unknown)
 	}
 	return unknown
 }
@@ -51,7 +51,7 @@ func pages[T any](list func(sdk.ListOptions) ([]T, *sdk.Response, error)) (all [
 	for page := 1; ; page++ {
 		items, _, err := list(sdk.ListOptions{Page: page, PageSize: 50})
 		if err != nil {
-			return nil, sorted(err)
+			return nil, classify(err)
 		} else if len(items) == 0 {
 			return all, nil
 		}
@@ -69,7 +69,7 @@ func login(u *sdk.User) string {
 func (g *gitea) Repository(ctx context.Context) (Repository, error) {
 	repo, _, err := g.api(ctx).GetRepo(g.owner, g.name)
 	if err != nil {
-		return Repository{}, sorted(err)
+		return Repository{}, classify(err)
 	}
 	return Repository{DefaultBranch: repo.DefaultBranch, ReadOnly: repo.Archived || repo.Mirror || repo.Permissions != nil && !repo.Permissions.Push}, nil
 }
@@ -89,7 +89,7 @@ func (g *gitea) MayWrite(ctx context.Context, user string) (bool, error) {
 	case refusedWith(err, http.StatusForbidden):
 		return g.mayBeAssigned(ctx, user)
 	case err != nil:
-		return false, sorted(err)
+		return false, classify(err)
 	}
 	return level != nil && writes(level.Permission), nil
 }
@@ -99,11 +99,11 @@ func (g *gitea) MayWrite(ctx context.Context, user string) (bool, error) {
 func (g *gitea) mayBeAssigned(ctx context.Context, user string) (bool, error) {
 	assignees, _, err := g.api(ctx).GetAssignees(g.owner, g.name)
 	if err != nil || !slices.ContainsFunc(assignees, func(u *sdk.User) bool { return strings.EqualFold(login(u), user) }) {
-		return false, sorted(err)
+		return false, classify(err)
 	}
 	teams, _, err := g.api(ctx).GetRepoTeams(g.owner, g.name)
 	if err != nil && !refusedWith(err, http.StatusMethodNotAllowed) { // a person's repository has none
-		return false, sorted(err)
+		return false, classify(err)
 	}
 	if slices.ContainsFunc(teams, func(t *sdk.Team) bool {
 		return !writes(t.Permission) && !writes(sdk.AccessMode(t.UnitsMap["repo.code"]))
@@ -118,7 +118,7 @@ func (g *gitea) issue(ctx context.Context, number int) (*sdk.Issue, error) {
 	if err == nil && issue.PullRequest != nil {
 		return nil, ErrNotFound
 	}
-	return issue, sorted(err)
+	return issue, classify(err)
 }
 
 func (g *gitea) Issue(ctx context.Context, number int) (Issue, error) {

@@ -26,7 +26,7 @@ func giteaTitle(p Proposal) string {
 
 func giteaPull(p *sdk.PullRequest, _ *sdk.Response, err error) (Pull, error) {
 	if err != nil {
-		return Pull{}, sorted(err)
+		return Pull{}, classify(err)
 	}
 	title, draft := strings.CutPrefix(p.Title, draftPrefix)
 	base, head := cmp.Or(p.Base, &sdk.PRBranchInfo{}), cmp.Or(p.Head, &sdk.PRBranchInfo{})
@@ -52,7 +52,7 @@ func (g *gitea) FindPull(ctx context.Context, branch string) (Pull, error) {
 			pulls = append(pulls, pull)
 		}
 	}
-	return currentPull(pulls, sorted(err))
+	return currentPull(pulls, classify(err))
 }
 
 func (g *gitea) Pull(ctx context.Context, number int) (Pull, error) {
@@ -102,16 +102,17 @@ func (g *gitea) jobLog(ctx context.Context, c Check) ([]byte, error) {
 	api := g.api(ctx)
 	runs, _, err := api.ListRepoActionRuns(g.owner, g.name, sdk.ListRepoActionRunsOptions{HeadSHA: c.commit})
 	if err != nil {
-		return nil, sorted(err)
+		return nil, classify(err)
 	}
 	for _, run := range runs.WorkflowRuns {
 		jobs, _, err := api.ListRepoActionRunJobs(g.owner, g.name, run.ID, sdk.ListRepoActionJobsOptions{ListOptions: sdk.ListOptions{PageSize: 50}})
 		if err != nil {
-			return nil, sorted(err)
+			return nil, classify(err)
 		}
 		if i := slices.IndexFunc(jobs.Jobs, func(job *sdk.ActionWorkflowJob) bool { return strings.HasSuffix(job.HTMLURL, c.URL) }); i >= 0 {
-			log, _, err := g.api(forLog(ctx)).GetRepoActionJobLogs(g.owner, g.name, jobs.Jobs[i].ID)
-			return log, sorted(err)
+			api.SetHTTPClient(g.logs)
+			log, _, err := api.GetRepoActionJobLogs(g.owner, g.name, jobs.Jobs[i].ID)
+			return log, classify(err)
 		}
 	}
 	return nil, nil
@@ -119,14 +120,14 @@ func (g *gitea) jobLog(ctx context.Context, c Check) ([]byte, error) {
 
 func (g *gitea) SetStatus(ctx context.Context, commit string, s Status) error {
 	_, _, err := g.api(ctx).CreateStatus(g.owner, g.name, commit, sdk.CreateStatusOption{Context: s.Name, State: sdk.StatusState(s.Result), Description: plain.Line(s.Summary, summaryWidth)})
-	return sorted(err)
+	return classify(err)
 }
 
 // remarks come in one piece: this list has no pages.
 func (g *gitea) remarks(ctx context.Context, number int) (remarks []remark, _ error) {
 	all, _, err := g.api(ctx).ListIssueComments(g.owner, g.name, int64(number), sdk.ListIssueCommentOptions{ListOptions: sdk.ListOptions{Page: -1}})
 	if err != nil {
-		return nil, sorted(err)
+		return nil, classify(err)
 	}
 	for _, c := range all {
 		// The user of Actions has an id below that of the deleted ones, which is -1.
@@ -156,7 +157,7 @@ func (g *gitea) Comments(ctx context.Context, number int) ([]Comment, error) {
 		var lines []*sdk.PullReviewComment
 		if r.CodeCommentsCount > 0 {
 			if lines, _, err = g.api(ctx).ListPullReviewComments(g.owner, g.name, int64(number), r.ID); err != nil {
-				return nil, sorted(err)
+				return nil, classify(err)
 			}
 		}
 		said = append(said, giteaReview(r, lines)...)
@@ -181,17 +182,15 @@ func giteaReview(r *sdk.PullReview, lines []*sdk.PullReviewComment) []Comment {
 }
 
 func (g *gitea) SetNote(ctx context.Context, number int, markdown string) error {
-	remarks, err := g.remarks(ctx, number)
-	if err != nil {
-		return err
-	}
-	note, err := findNote(ctx, g, remarks)
-	switch text := noteMark + strings.TrimSpace(markdown); {
-	case err != nil, note.Body == text:
-	case note.id == 0:
-		_, _, err = g.api(ctx).CreateIssueComment(g.owner, g.name, int64(number), sdk.CreateIssueCommentOption{Body: text})
-	default:
-		_, _, err = g.api(ctx).EditIssueComment(g.owner, g.name, note.id, sdk.EditIssueCommentOption{Body: text})
-	}
-	return sorted(err)
+	return setNote(ctx, g, number, markdown)
+}
+
+func (g *gitea) addRemark(ctx context.Context, number int, text string) error {
+	_, _, err := g.api(ctx).CreateIssueComment(g.owner, g.name, int64(number), sdk.CreateIssueCommentOption{Body: text})
+	return classify(err)
+}
+
+func (g *gitea) editRemark(ctx context.Context, id int64, text string) error {
+	_, _, err := g.api(ctx).EditIssueComment(g.owner, g.name, id, sdk.EditIssueCommentOption{Body: text})
+	return classify(err)
 }

@@ -16,18 +16,17 @@ import (
 
 // gitHub is github.com, or an Enterprise server.
 type gitHub struct {
-	http          *http.Client
+	clients
 	rest, graphQL string
 	owner, name   string
 }
 
-func openGitHub(a Address, token Token) (*gitHub, error) {
+func openGitHub(a Address, token Token) *gitHub {
 	g := &gitHub{}
 	g.rest, g.graphQL = gitHubAPI(a.URL)
-	g.http = newClient(g.rest, token)
+	g.clients = newClients(g.rest, token)
 	g.owner, g.name, _ = strings.Cut(a.Repo, "/")
-	_, err := url.Parse(g.rest)
-	return g, err
+	return g
 }
 
 // api makes a client for one call. As a field it would be within reach of
@@ -39,7 +38,7 @@ func (g *gitHub) api() *github.Client {
 
 func gitHubAPI(site string) (rest, graphQL string) {
 	host := strings.TrimPrefix(strings.TrimPrefix(site, "https://"), "api.")
-	if host == "github.com" || strings.HasSuffix(host, ".ghe.com") {
+	if host == "github.com" || strings.HasSuffix(host, ".ghe.com") && !strings.Contains(host, "/") {
 		return "https://api." + host + "/", "https://api." + host + "/graphql"
 	}
 	site = strings.TrimSuffix(site, "/api/v3")
@@ -52,7 +51,7 @@ func fullPages() github.ListOptions { return github.ListOptions{PerPage: 100} }
 func gather[T any](list iter.Seq2[T, error]) (all []T, _ error) {
 	for item, err := range list {
 		if err != nil {
-			return nil, sorted(err)
+			return nil, classify(err)
 		}
 		all = append(all, item)
 	}
@@ -68,7 +67,7 @@ func (g *gitHub) query(ctx context.Context, text string, variables map[string]an
 	var body strings.Builder
 	resp, err := g.api().Do(req, &body)
 	if err != nil {
-		return gjson.Result{}, sorted(err)
+		return gjson.Result{}, classify(err)
 	}
 	answer := gjson.Parse(body.String())
 	kind, message := answer.Get("errors.0.type").Str, answer.Get("errors.0.message").Str
@@ -87,7 +86,7 @@ func (g *gitHub) Repository(ctx context.Context) (Repository, error) {
 	repo, _, err := g.api().Repositories.Get(ctx, g.owner, g.name)
 	// An app's token is told no permissions, or that it may not even pull.
 	may := repo.GetPermissions()
-	return Repository{DefaultBranch: repo.GetDefaultBranch(), ReadOnly: repo.GetArchived() || may.GetPull() && !may.GetPush()}, sorted(err)
+	return Repository{DefaultBranch: repo.GetDefaultBranch(), ReadOnly: repo.GetArchived() || may.GetPull() && !may.GetPush()}, classify(err)
 }
 
 func (g *gitHub) MayWrite(ctx context.Context, user string) (bool, error) {
@@ -98,13 +97,13 @@ func (g *gitHub) MayWrite(ctx context.Context, user string) (bool, error) {
 	if errors.Is(err, ErrNotFound) {
 		return false, nil
 	}
-	return level.GetPermission() == "admin" || level.GetPermission() == "write", sorted(err)
+	return level.GetPermission() == "admin" || level.GetPermission() == "write", classify(err)
 }
 
 func (g *gitHub) Issue(ctx context.Context, number int) (Issue, error) {
 	issue, _, err := g.api().Issues.Get(ctx, g.owner, g.name, number)
 	if err != nil {
-		return Issue{}, sorted(err)
+		return Issue{}, classify(err)
 	} else if issue.IsPullRequest() {
 		return Issue{}, ErrNotFound
 	}

@@ -32,21 +32,22 @@ func (g *gitHub) FindPull(ctx context.Context, branch string) (Pull, error) {
 
 func (g *gitHub) Pull(ctx context.Context, number int) (Pull, error) {
 	pull, _, err := g.api().PullRequests.Get(ctx, g.owner, g.name, number)
-	return gitHubPull(pull), sorted(err)
+	return gitHubPull(pull), classify(err)
 }
 
 func (g *gitHub) OpenPull(ctx context.Context, branch string, p Proposal) (Pull, error) {
 	pull, _, err := g.api().PullRequests.Create(ctx, g.owner, g.name, github.CreatePullRequest{Head: branch, Base: p.Base, Title: &p.Title, Body: &p.Body, Draft: &p.Draft})
-	return gitHubPull(pull), sorted(err)
+	return gitHubPull(pull), classify(err)
 }
 
 func (g *gitHub) EditPull(ctx context.Context, number int, p Proposal) (Pull, error) {
 	pull, _, err := g.api().PullRequests.Edit(ctx, g.owner, g.name, number, &github.PullRequest{Title: &p.Title, Body: &p.Body, Base: &github.PullRequestBranch{Ref: &p.Base}})
 	if err != nil || pull.GetDraft() == p.Draft {
-		return gitHubPull(pull), sorted(err)
+		return gitHubPull(pull), classify(err)
 	}
+	pull.Draft = &p.Draft
 	mutation := "markPullRequestReadyForReview"
-	if pull.Draft = &p.Draft; p.Draft {
+	if p.Draft {
 		mutation = "convertPullRequestToDraft"
 	}
 	_, err = g.query(ctx, "mutation($id: ID!) { "+mutation+"(input: {pullRequestId: $id}) { clientMutationId } }", map[string]any{"id": pull.GetNodeID()})
@@ -71,7 +72,8 @@ func (g *gitHub) Checks(ctx context.Context, commit string) (checks []Check, _ e
 		}
 		said := run.GetOutput()
 		c := Check{Status: Status{run.GetName(), resultOf(run.GetConclusion()), said.GetTitle()}, URL: run.GetHTMLURL()}
-		if c.output = strings.TrimSpace(said.GetSummary() + "\n" + said.GetText()); run.GetApp().GetSlug() == "github-actions" {
+		c.output = strings.TrimSpace(said.GetSummary() + "\n" + said.GetText())
+		if run.GetApp().GetSlug() == "github-actions" {
 			c.job = run.GetID()
 		}
 		checks = append(checks, c)
@@ -90,16 +92,16 @@ func (g *gitHub) Log(ctx context.Context, c Check) (string, error) {
 func (g *gitHub) jobLog(ctx context.Context, job int64) ([]byte, error) {
 	place, _, err := g.api().Actions.GetWorkflowJobLogs(ctx, g.owner, g.name, job, 1)
 	if err != nil {
-		return nil, sorted(err)
+		return nil, classify(err)
 	}
-	return download(forLog(ctx), g.http, place.String())
+	return download(ctx, g.logs, place.String())
 }
 
 func (g *gitHub) SetStatus(ctx context.Context, commit string, s Status) error {
 	// GitHub refuses a description with a character of four bytes.
 	summary := strings.Map(func(r rune) rune { return min(r, '\uFFFD') }, plain.Line(s.Summary, summaryWidth))
 	_, _, err := g.api().Repositories.CreateStatus(ctx, g.owner, g.name, commit, github.RepoStatus{Context: &s.Name, State: new(string(s.Result)), Description: &summary})
-	return sorted(err)
+	return classify(err)
 }
 
 func (g *gitHub) remarks(ctx context.Context, number int) (remarks []remark, _ error) {
@@ -152,17 +154,15 @@ func gitHubReview(r *github.PullRequestReview, lines []*github.PullRequestCommen
 }
 
 func (g *gitHub) SetNote(ctx context.Context, number int, markdown string) error {
-	remarks, err := g.remarks(ctx, number)
-	if err != nil {
-		return err
-	}
-	note, err := findNote(ctx, g, remarks)
-	switch text := (github.IssueCommentRequest{Body: noteMark + strings.TrimSpace(markdown)}); {
-	case err != nil, note.Body == text.Body:
-	case note.id == 0:
-		_, _, err = g.api().Issues.CreateComment(ctx, g.owner, g.name, number, text)
-	default:
-		_, _, err = g.api().Issues.UpdateComment(ctx, g.owner, g.name, note.id, text)
-	}
-	return sorted(err)
+	return setNote(ctx, g, number, markdown)
+}
+
+func (g *gitHub) addRemark(ctx context.Context, number int, text string) error {
+	_, _, err := g.api().Issues.CreateComment(ctx, g.owner, g.name, number, github.IssueCommentRequest{Body: text})
+	return classify(err)
+}
+
+func (g *gitHub) editRemark(ctx context.Context, id int64, text string) error {
+	_, _, err := g.api().Issues.UpdateComment(ctx, g.owner, g.name, id, github.IssueCommentRequest{Body: text})
+	return classify(err)
 }

@@ -106,11 +106,12 @@ func TestARedirectTakesNoTokenAlong(t *testing.T) {
 
 func TestWhereGitHubHasItsAPI(t *testing.T) {
 	for site, want := range map[string]string{
-		"https://github.com":      "https://api.github.com/ https://api.github.com/graphql",
-		"https://api.github.com":  "https://api.github.com/ https://api.github.com/graphql",
-		"https://acme.ghe.com":    "https://api.acme.ghe.com/ https://api.acme.ghe.com/graphql",
-		"https://git.test":        "https://git.test/api/v3/ https://git.test/api/graphql",
-		"https://git.test/api/v3": "https://git.test/api/v3/ https://git.test/api/graphql",
+		"https://github.com":         "https://api.github.com/ https://api.github.com/graphql",
+		"https://api.github.com":     "https://api.github.com/ https://api.github.com/graphql",
+		"https://acme.ghe.com":       "https://api.acme.ghe.com/ https://api.acme.ghe.com/graphql",
+		"https://git.test":           "https://git.test/api/v3/ https://git.test/api/graphql",
+		"https://git.test/api/v3":    "https://git.test/api/v3/ https://git.test/api/graphql",
+		"https://git.test/a.ghe.com": "https://git.test/a.ghe.com/api/v3/ https://git.test/a.ghe.com/api/graphql",
 	} {
 		if rest, graphQL := gitHubAPI(site); rest+" "+graphQL != want {
 			t.Errorf("%s: %s %s", site, rest, graphQL)

@@ -4,12 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/tls"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"sync"
@@ -47,11 +44,28 @@ type reply struct {
 	body   []byte
 }
 
-func newClient(api string, token Token) *http.Client {
-	return &http.Client{Timeout: requestTimeout, Transport: &transport{origin: originOf(api), token: token, kept: map[string]reply{}}}
+// clients share one transport, and differ in how they read a reply.
+type clients struct {
+	http *http.Client
+	// logs takes a reply of any length, and keeps only its end.
+	logs *http.Client
 }
 
-func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+func newClients(api string, token Token) clients {
+	t := &transport{origin: originOf(api), token: token, kept: map[string]reply{}}
+	return clients{
+		http: &http.Client{Timeout: requestTimeout, Transport: reading{t, readWhole}},
+		logs: &http.Client{Timeout: requestTimeout, Transport: reading{t, readEnd}},
+	}
+}
+
+// reading is the transport with one way to read.
+type reading struct {
+	*transport
+	read func(io.Reader) ([]byte, error)
+}
+
+func (t reading) RoundTrip(req *http.Request) (*http.Response, error) {
 	t.mu.Lock()
 	before, limited := t.kept[req.URL.String()], t.limited
 	t.mu.Unlock()
@@ -71,7 +85,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	defer resp.Body.Close()
-	body, err := readBody(req.Context(), resp.Body)
+	body, err := t.read(resp.Body)
 	switch {
 	case err != nil:
 		return nil, err
@@ -86,18 +100,14 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-type logKey struct{}
+func readEnd(body io.Reader) ([]byte, error) {
+	// By the extra byte, logEnd knows that the first line is cut.
+	log := &plain.Ends{Tail: longestLog + 1}
+	_, err := io.Copy(log, body)
+	return log.End(), err
+}
 
-// forLog marks a request whose reply may be of any length, and matters only at its end.
-func forLog(ctx context.Context) context.Context { return context.WithValue(ctx, logKey{}, true) }
-
-func readBody(ctx context.Context, body io.Reader) ([]byte, error) {
-	if ctx.Value(logKey{}) != nil {
-		// By the extra byte, logEnd knows that the first line is cut.
-		log := &plain.Ends{Tail: longestLog + 1}
-		_, err := io.Copy(log, body)
-		return log.End(), err
-	}
+func readWhole(body io.Reader) ([]byte, error) {
 	raw, err := io.ReadAll(io.LimitReader(body, maxReplyMiB<<20+1))
 	if len(raw) > maxReplyMiB<<20 {
 		return nil, fmt.Errorf("its reply exceeds the limit of %d MiB; check `forge.url`, and any proxy", maxReplyMiB)
@@ -117,7 +127,8 @@ func (t *transport) keep(address string, r reply) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.size += r.size() - t.kept[address].size(); t.size > mostKept {
+	t.size += r.size() - t.kept[address].size()
+	if t.size > mostKept {
 		t.kept, t.size = map[string]reply{}, r.size()
 	}
 	t.kept[address] = r
@@ -168,27 +179,13 @@ func resumption(h http.Header) time.Time {
 func download(ctx context.Context, client *http.Client, address string) ([]byte, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return nil, sorted(err)
+		return nil, classify(err)
 	}
 	resp, err := client.Do(req)
 	if err != nil {
-		return nil, sorted(err)
+		return nil, classify(err)
 	}
 	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
-	return body, sorted(err)
-}
-
-// sorted takes a client library's error. Only a forge's own answer is a refusal:
-// a broken connection, or a proxy's page in place of JSON, says nothing.
-func sorted(err error) error {
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapped.Err // the address of a log is a secret
-	}
-	_, refused := errors.AsType[*RefusedError](err)
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	if err == nil || refused || untrusted || IsUnavailable(err) || errors.Is(err, context.Canceled) {
-		return err
-	}
-	return &UnavailableError{Cause: err}
+	return body, classify(err)
 }
