@@ -3,7 +3,6 @@ package ops
 import (
 	"errors"
 
-	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/engine/preflight"
 )
@@ -27,7 +26,7 @@ func (c Caller) Interviewer(cfg Config, command []string, chose func(notice stri
 	if err != nil {
 		return agent, err
 	}
-	known := preflight.KnownBackends(workflow, &hats.Hat{Agent: &hats.Agent{Backends: workflow.Backends}})
+	known := preflight.KnownBackends(workflow.Backends)
 	if len(known) == 0 {
 		return agent, errors.New("cli.backend depends on the run; name an agent CLI with -b")
 	}

@@ -24,7 +24,7 @@ func warnOfUnreportedQuotas(workflow *hats.Workflow, reserve float64, warn func(
 // agentsOf lists once each the agent CLIs that a workflow is known to use.
 func agentsOf(workflow *hats.Workflow) (agents []backend.Agent) {
 	for _, h := range preflight.AgentHats(workflow) {
-		for _, b := range preflight.KnownBackends(workflow, h) {
+		for _, b := range preflight.KnownBackends(h.Agent.Backends) {
 			agent, err := host.AgentFor(workflow, h.ID, b, "")
 			if err == nil && !slices.ContainsFunc(agents, func(a backend.Agent) bool { return a.Name == agent.Name }) {
 				agents = append(agents, agent)

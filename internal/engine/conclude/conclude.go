@@ -73,7 +73,8 @@ func Prove(ctx context.Context, w *workspace.Workspace, run workspace.Run, base 
 		return v, err
 	}
 	head, began := at.Commit, time.Now()
-	if v = past.proof; !past.covers(w.Repo, base, head) {
+	v = past.proof
+	if !past.covers(w.Repo, base, head) {
 		if v, err = proveAfresh(ctx, w, past, base, head); err != nil {
 			return v, err
 		}

@@ -58,7 +58,8 @@ func (t *Trial) Run(ctx context.Context) (err error) {
 		return fmt.Errorf("cannot make a copy of the project: %w", err)
 	}
 	defer func() {
-		if err = errors.Join(err, fresh.Close()); t.standIn != nil {
+		err = errors.Join(err, fresh.Close())
+		if t.standIn != nil {
 			err = errors.Join(err, t.standIn.Close())
 		}
 	}()

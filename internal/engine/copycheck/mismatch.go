@@ -30,8 +30,9 @@ func (t *Trial) mismatch(failure string) error {
 	for i, name := range ignored {
 		ignored[i] = repo.Relative(filepath.Join(repo.Top, name))
 	}
-	if uncommitted = slices.DeleteFunc(uncommitted, brought.Match); t.Busy {
-		uncommitted = nil
+	uncommitted = slices.DeleteFunc(uncommitted, brought.Match)
+	if t.Busy {
+		uncommitted = nil // The stand-in lacked them too.
 	}
 	return &Mismatch{failure, likeliestFirst(ignored, failure), likeliestFirst(uncommitted, failure)}
 }

@@ -26,13 +26,13 @@ type Beginning struct {
 func (r *Route) Begin(ctx context.Context, objective hats.RunInfo, named string) (b Beginning, err error) {
 	title := TitleOf(objective.Prompt, objective.PromptPath)
 	subject := digest(cmp.Or(objective.PromptPath, objective.Prompt), title)
-	if b.Branch = named; named == "" {
-		b.Branch, err = r.nameFor(ctx, title, subject)
+	b.Branch = named
+	if named == "" {
+		if b.Branch, err = r.nameFor(ctx, title, subject); err != nil {
+			return b, err
+		}
 	}
-	if err != nil {
-		return b, err
-	}
-	c, err := r.claimOn(b.Branch)
+	c, err := claimOn(r.repo, b.Branch)
 	local, tipErr := r.repo.Tip(b.Branch)
 	if err := cmp.Or(err, tipErr); err != nil {
 		return b, err
@@ -40,12 +40,14 @@ func (r *Route) Begin(ctx context.Context, objective hats.RunInfo, named string)
 	if c.Base == "" && local != "" {
 		return b, fmt.Errorf("%s is a branch of yours, and ralph pushes only those that it has made; name a new one, or leave out --branch", b.Branch)
 	}
-	if b.Base, b.Resumed = c.Base, local != ""; b.Resumed {
+	b.Base, b.Resumed = c.Base, local != ""
+	if b.Resumed {
 		return b, nil
 	}
 	if b.From, err = r.Fetch(ctx, b.Branch); err != nil {
 		return b, err
-	} else if b.Resumed = b.From != ""; b.Resumed {
+	} else if b.From != "" {
+		b.Resumed = true
 		return b, r.Claim(ctx, b.Branch, b.Base)
 	}
 	// The checkout may still be on the last run's branch.
@@ -53,7 +55,7 @@ func (r *Route) Begin(ctx context.Context, objective hats.RunInfo, named string)
 	if b.Base, b.From, err = r.BaseFor(ctx, cmp.Or(r.Base(current), current)); err != nil {
 		return b, err
 	}
-	return b, r.stake(b.Branch, claim{Base: b.Base, Subject: subject})
+	return b, stake(r.repo, b.Branch, claim{Base: b.Base, Subject: subject})
 }
 
 // BaseFor returns the remote's branch that work on a revision goes into, and the
@@ -89,7 +91,7 @@ func (r *Route) nameFor(ctx context.Context, title, subject string) (string, err
 
 // fits reports that a name is free, or is that of this subject's unfinished branch.
 func (r *Route) fits(ctx context.Context, name, subject string) (bool, error) {
-	c, err := r.claimOn(name)
+	c, err := claimOn(r.repo, name)
 	if err != nil || c.Base != "" && c.Subject != subject {
 		return false, err
 	}

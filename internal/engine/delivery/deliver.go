@@ -36,7 +36,7 @@ var (
 // Deliver pushes a branch, gives its head a status, and opens or updates its pull
 // request. One that is merged or closed is returned as it is, and nothing is pushed.
 func (r *Route) Deliver(ctx context.Context, w Work) (forge.Pull, error) {
-	c, err := r.claimOn(w.Branch)
+	c, err := claimOn(r.repo, w.Branch)
 	if err != nil {
 		return forge.Pull{}, err
 	} else if c.Base == "" {
@@ -52,7 +52,8 @@ func (r *Route) Deliver(ctx context.Context, w Work) (forge.Pull, error) {
 	}
 	// A person, or the forge, may have chosen another title or base.
 	if pull.Number != 0 {
-		if proposal.Title = pull.Title; w.Base == c.Base {
+		proposal.Title = pull.Title
+		if w.Base == c.Base {
 			proposal.Base = pull.Base
 		}
 	}
@@ -67,12 +68,12 @@ func (r *Route) Deliver(ctx context.Context, w Work) (forge.Pull, error) {
 	}
 	pull.Head = w.Proof.Head
 	c.Base, c.Number, c.Told = w.Base, pull.Number, told
-	return pull, store(r.claimFile(w.Branch), c)
+	return pull, c.save(r.repo, w.Branch)
 }
 
 // PullOf returns the pull request of a branch of ralph's, or the zero one.
 func (r *Route) PullOf(ctx context.Context, branch string) (forge.Pull, error) {
-	c, err := r.claimOn(branch)
+	c, err := claimOn(r.repo, branch)
 	if err != nil || c.Base == "" {
 		return forge.Pull{}, err
 	}
@@ -127,7 +128,7 @@ func (r *Route) push(ctx context.Context, w Work, base string, c *claim) error {
 		return err
 	}
 	c.Pushed = append(slices.DeleteFunc(c.Pushed, func(commit string) bool { return commit != tip }), head)
-	if err := store(r.claimFile(w.Branch), c); err != nil {
+	if err := c.save(r.repo, w.Branch); err != nil {
 		return err
 	}
 	return r.transfer(func() error { return r.remote.Push(ctx, w.Branch, head, tip) })

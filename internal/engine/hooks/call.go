@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/jobenv"
 	"github.com/ralph/ralph/internal/store/journal"
@@ -37,16 +38,26 @@ func (c call) settle(ctx context.Context) bool {
 	if ran == nil || ctx.Err() != nil {
 		return false
 	}
-	record := journal.Record{Hook: ran}
 	if ran.Failure != "" && c.hook.OnError != "warn" {
-		c.block(record, c.submit)
+		c.block(ran)
 		return false
-	} else if ran.Failure != "" {
+	}
+	record := journal.Record{Hook: ran}
+	if ran.Failure != "" {
 		record.Notices = []string{ran.Failure}
 	}
 	c.remember(ran)
 	c.submit(record)
 	return true
+}
+
+// block stops the run for the hook's failure.
+func (c call) block(failed *journal.Hook) {
+	if c.halted.Load() {
+		c.late = errors.Join(c.late, errors.New(failed.Failure))
+	}
+	stop := &eventloop.Stop{Ending: eventloop.Ending{Reason: eventloop.Failed, Detail: failed.Failure}}
+	c.submit(journal.Record{Input: journal.Input{Stop: stop}, Hook: failed})
 }
 
 // try runs the hook's command once.

@@ -6,7 +6,6 @@ package hooks
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"os/signal"
 	"slices"
 	"sync/atomic"
@@ -94,14 +93,4 @@ func (h *Hooks) sideTask(m moment, configured hats.Hooks) runner.SideTask {
 			submit(journal.Record{Input: *m.then})
 		}
 	}
-}
-
-// block stops the run for a hook's failure.
-func (h *Hooks) block(failure journal.Record, submit func(journal.Record)) {
-	why := failure.Hook.Failure
-	failure.Stop = &eventloop.Stop{Ending: eventloop.Ending{Reason: eventloop.Failed, Detail: why}}
-	if h.halted.Load() {
-		h.late = errors.Join(h.late, errors.New(why))
-	}
-	submit(failure)
 }

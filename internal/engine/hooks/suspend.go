@@ -3,7 +3,6 @@ package hooks
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
@@ -69,9 +68,6 @@ type suspension struct {
 }
 
 func (c call) writeMarker(failed *journal.Hook) error {
-	path := c.workspace.Path(workspace.SuspendMarker)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return files.ReplaceJSON(path, suspension{1, "suspended", c.run.ID, c.phase, c.hook.Name, failed.Failure, c.hook.SuspendMode, time.Now().UTC()})
+	marker := suspension{1, "suspended", c.run.ID, c.phase, c.hook.Name, failed.Failure, c.hook.SuspendMode, time.Now().UTC()}
+	return files.ReplaceJSON(c.workspace.Path(workspace.SuspendMarker), marker)
 }

@@ -16,7 +16,7 @@ func checkBackends(s Subject, r *CheckResult) {
 	checkNamedBackends(s, r)
 	for _, h := range AgentHats(w) {
 		var faults []error
-		for _, b := range KnownBackends(w, h) {
+		for _, b := range KnownBackends(h.Agent.Backends) {
 			warnings, err := checkBackend(s, h, b)
 			if err != nil {
 				faults = append(faults, err)
@@ -52,7 +52,7 @@ func checkNamedBackends(s Subject, r *CheckResult) {
 func ownsProgram(w *hats.Workflow, name string) bool {
 	_, defined := w.BackendDefs[name]
 	cli := w.Backends[0]
-	return defined || len(cli.Wrapper) > 0 || cli.Command != "" && static[string](cli.Name, &hats.Env{Params: w.ParamValues()}) == name
+	return defined || len(cli.Wrapper) > 0 || cli.Command != "" && static[string](cli.Name) == name
 }
 
 // needed reports whether the run cannot do without a hat.
@@ -68,26 +68,20 @@ func checkBackend(s Subject, h *hats.Hat, b eventloop.Backend) ([]string, error)
 	return backend.Check(s.Workflow, agent)
 }
 
-// KnownBackends returns those of an agent hat's backends that depend on no
-// event or item, and so are known before the run.
-func KnownBackends(w *hats.Workflow, h *hats.Hat) (known []eventloop.Backend) {
-	env := &hats.Env{Params: map[string]any{}}
-	for _, p := range w.Params {
-		env.Params[p.Name] = p.Value
-	}
-	for _, b := range h.Agent.Backends {
-		if name := static[string](b.Name, env); name != "" {
-			known = append(known, eventloop.Backend{
-				Name: name, Model: static[string](b.Model, env), Args: static[[]string](b.Args, env), Launch: b.Launch,
-			})
+// KnownBackends returns those that depend on no event or item, and so are known before the run.
+func KnownBackends(all []hats.Backend) (known []eventloop.Backend) {
+	for _, b := range all {
+		if name := static[string](b.Name); name != "" {
+			known = append(known, eventloop.Backend{Name: name, Model: static[string](b.Model), Args: static[[]string](b.Args), Launch: b.Launch})
 		}
 	}
 	return known
 }
 
-func static[T any](e *hats.Expr, env *hats.Env) (value T) {
+// static returns the zero value for an expression that depends on the run.
+func static[T any](e *hats.Expr) (value T) {
 	if e != nil && e.Static {
-		v, _ := e.Eval(env)
+		v, _ := e.Eval(nil)
 		value, _ = v.(T)
 	}
 	return value

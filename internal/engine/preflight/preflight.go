@@ -123,23 +123,3 @@ func (r *CheckResult) say(status Verdict, format string, args ...any) {
 		r.Status = status
 	}
 }
-
-var statusOf = map[hats.Severity]Verdict{hats.Error: Fail, hats.Warning: Warn, hats.Note: Pass}
-
-func (r *CheckResult) diagnose(found hats.Diagnostics) {
-	r.Diagnostics = append(r.Diagnostics, found...)
-	for _, d := range found {
-		r.say(statusOf[d.Severity], "%s", d.Render())
-	}
-}
-
-func checkConfig(s Subject, r *CheckResult) {
-	if found, ok := errors.AsType[hats.Diagnostics](s.LoadErr); ok {
-		r.diagnose(found)
-	} else if s.LoadErr != nil {
-		r.say(Fail, "%v", s.LoadErr)
-	} else {
-		r.diagnose(s.Workflow.Warnings)
-		r.diagnose(s.Workflow.Notes)
-	}
-}

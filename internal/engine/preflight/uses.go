@@ -32,7 +32,7 @@ func (u use) anchored() eventloop.Backend {
 func usesOf(s Subject) (uses []use) {
 	w, seen := s.Workflow, map[string]int{}
 	for _, h := range AgentHats(w) {
-		for i, b := range KnownBackends(w, h) {
+		for i, b := range KnownBackends(h.Agent.Backends) {
 			agent, err := host.AgentFor(w, h.ID, b, s.Workspace.Home())
 			agent.DisallowedTools = nil
 			argv, argvErr := agent.Argv()

@@ -16,8 +16,8 @@ import (
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
-// MostIssueBytes is four times what GitHub lets an issue hold.
-const MostIssueBytes = 1 << 20
+// mostIssueBytes is four times what GitHub lets an issue hold.
+const mostIssueBytes = 1 << 20
 
 // Vouched returns an issue as it stood when somebody with write access gave it a label.
 func Vouched(ctx context.Context, f forge.Forge, number int, label string) (forge.Issue, error) {
@@ -38,8 +38,8 @@ func SpecOf(issue forge.Issue) (string, error) {
 	switch {
 	case !issue.Open:
 		return "", errors.New("it is closed; open it again first")
-	case len(issue.Body) > MostIssueBytes:
-		return "", fmt.Errorf("it is longer than %d MiB; put its text in a file, and add that", MostIssueBytes>>20)
+	case len(issue.Body) > mostIssueBytes:
+		return "", fmt.Errorf("it is longer than %d MiB; put its text in a file, and add that", mostIssueBytes>>20)
 	}
 	body := visible(files.WithLF(issue.Body))
 	return strings.TrimSpace("# "+strings.Join(strings.Fields(plain.Text(issue.Title)), " ")+"\n\n"+body) + "\n", nil
@@ -57,7 +57,8 @@ func visible(markdown string) string {
 	}
 	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader([]byte(markdown))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if block, ok := node.(*ast.HTMLBlock); ok && entering {
-			if note(block.Lines()); block.HasClosure() {
+			note(block.Lines())
+			if block.HasClosure() {
 				spans[len(spans)-1][1] = block.ClosureLine.Stop
 			}
 		} else if inline, ok := node.(*ast.RawHTML); ok && entering {

@@ -9,8 +9,8 @@ import (
 )
 
 func TestAnIssueHasALimit(t *testing.T) {
-	testkit.StatesLimit(t, "An issue's text", "%d MiB", MostIssueBytes>>20)
-	issue := forge.Issue{Open: true, Body: strings.Repeat("a", MostIssueBytes)}
+	testkit.StatesLimit(t, "An issue's text", "%d MiB", mostIssueBytes>>20)
+	issue := forge.Issue{Open: true, Body: strings.Repeat("a", mostIssueBytes)}
 	testkit.Must(SpecOf(issue))
 	issue.Body += "a"
 	if _, err := SpecOf(issue); err == nil || !strings.Contains(err.Error(), "longer than 1 MiB") {

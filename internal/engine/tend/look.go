@@ -153,8 +153,8 @@ func (l look) compare(e stored.Entry, s *Sight) error {
 		return nil
 	}
 	conflicts, err := l.repo.Conflicts(merge)
-	if s.Conflicts = len(conflicts) > 0; s.Conflicts {
-		s.Behind = "the branch conflicts with " + s.Pull.Base
+	if len(conflicts) > 0 {
+		s.Conflicts, s.Behind = true, "the branch conflicts with "+s.Pull.Base
 	} else if err == nil {
 		l.clean[merge] = true
 	}

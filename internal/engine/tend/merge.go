@@ -32,7 +32,8 @@ func Prepare(repo *git.Repo, e stored.Entry, update func(func(*stored.Entry)) er
 			return err
 		}
 		if err := update(func(e *stored.Entry) {
-			if e.From, e.Round().Draft = from, round.Draft; len(round.Draft.Conflicts) > 0 {
+			e.From, e.Round().Draft = from, round.Draft
+			if len(round.Draft.Conflicts) > 0 {
 				e.Round().Request = resolution(e.Pull, round.Draft.Conflicts)
 			}
 		}); err != nil {

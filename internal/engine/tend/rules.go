@@ -70,7 +70,8 @@ func Weigh(q *stored.Queue, e *stored.Entry, s Sight, mostRounds int) {
 		}
 		return
 	}
-	if queue.Follow(q, e, s.Pull); s.Pull.State != forge.Open {
+	queue.Follow(q, e, s.Pull)
+	if s.Pull.State != forge.Open {
 		return
 	}
 	if s.Theirs != "" && stuckOnTheirs(*e) {

@@ -70,7 +70,8 @@ func (t *Tender) pass(ctx context.Context) (tended []stored.Entry, notBefore tim
 			continue
 		}
 		// It may be only this one's log or branch that cannot be had, so the others still get their look.
-		if outage, notBefore = fmt.Errorf("%w; ralph will try again", down), down.Until; notBefore.After(time.Now()) {
+		outage, notBefore = fmt.Errorf("%w; ralph will try again", down), down.Until
+		if notBefore.After(time.Now()) {
 			break
 		}
 	}
