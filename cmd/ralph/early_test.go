@@ -16,6 +16,7 @@ func TestAnEarlyEmitIsTheSame(t *testing.T) {
 		listed   = `{"hat":"a","topics":["done","help","build.*"],"barred":["human.guidance"]}`
 		wildcard = `{"hat":"a","topics":["*"],"barred":["human.guidance"]}`
 		typed    = `{"hat":"a","any":true,"schemas":{"done":{"type":"object"}}}`
+		needy    = `{"hat":"a","any":true,"schemas":{"done":{"required":["b"]}}}`
 	)
 	for _, c := range []struct {
 		contract string
@@ -26,13 +27,20 @@ func TestAnEarlyEmitIsTheSame(t *testing.T) {
 		{listed, []string{"done", "<a> & \"b\"\n\u2028é\xff"}, true},
 		{wildcard, []string{"build.done", `{"a": 1}`}, true},
 		{typed, []string{"other", ""}, true},
+		{typed, []string{"done", "--json", `{"a": 1}`}, true},
+		{typed, []string{"done", `{"a": 1}`}, true},
+		{typed, []string{"done", "--json", "--stdin"}, true},
+		{listed, []string{"done", "--stdin"}, true},
+		{"", []string{"done"}, true},
 		{listed, []string{"other"}, false},
 		{listed, []string{"help"}, false},
-		{listed, []string{"done", "--json"}, false},
+		{listed, []string{"done", "--help"}, false},
+		{listed, []string{"done", "two", "words"}, false},
+		{listed, []string{"done", "--json", "{"}, false},
 		{wildcard, []string{"two words"}, false},
-		{wildcard, []string{"human.guidance", "Go on"}, false},
+		{"", []string{"human.guidance", "Go on"}, false},
 		{typed, []string{"done", "text"}, false},
-		{"", []string{"done"}, false},
+		{needy, []string{"done", "--stdin", "--json"}, false},
 	} {
 		got, early := emitUnder(t, c.contract, c.words...)
 		want, _ := emitUnder(t, c.contract, append([]string{"--color=auto"}, c.words...)...)
@@ -42,7 +50,7 @@ func TestAnEarlyEmitIsTheSame(t *testing.T) {
 	}
 }
 
-// emitUnder returns what an agent's emit prints and writes, and whether it was spared the slowest library.
+// emitUnder returns what an agent's emit prints and writes, and whether it was spared the last libraries.
 func emitUnder(t *testing.T, contract string, words ...string) (result string, early bool) {
 	dir := t.TempDir()
 	contractFile, outbox := filepath.Join(dir, "contract"), filepath.Join(dir, "outbox")
@@ -53,7 +61,8 @@ func emitUnder(t *testing.T, contract string, words ...string) (result string, e
 	}
 	cmd := exec.Command("ralph", append([]string{"emit"}, words...)...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GODEBUG=inittrace=1", "RALPH_CONTRACT="+contractFile, "RALPH_EVENTS_FILE="+outbox)
+	cmd.Stdin = strings.NewReader("\ufeff{\"a\": \"it's\"}\r\n")
 	printed, _ := cmd.CombinedOutput()
 	result = cmd.ProcessState.String() + "\n" + string(printed) + string(testkit.Must(os.ReadFile(outbox)))
-	return regexp.MustCompile(`(?m)^init .*\n|"ts":"[^"]*"`).ReplaceAllString(result, ""), !strings.Contains(result, "jsonschema/v5")
+	return regexp.MustCompile(`(?m)^init .*\n|"ts":"[^"]*"`).ReplaceAllString(result, ""), !strings.Contains(result, "goldmark")
 }

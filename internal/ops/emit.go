@@ -61,7 +61,7 @@ func (c Caller) Emit(e Emission) (receipt Receipt, _ error) {
 	}
 	// No turn may publish guidance, so in another project it is meant for the run there.
 	if c.IsAgent() && (e.Topic != eventloop.TopicGuidance || c.atWork()) {
-		receipt, err = Receipt{To: ToTurn}, c.publish(events)
+		receipt, err = Receipt{To: ToTurn}, outbox.Publish(c.Job.Outbox, c.Job.Contract, events...)
 	} else {
 		receipt, err = c.inject(e, events)
 	}
@@ -91,16 +91,4 @@ func (e Emission) events() ([]eventloop.Event, error) {
 		}
 	}
 	return events, nil
-}
-
-// publish holds events to the turn's contract, while the agent can still correct them.
-func (c Caller) publish(events []eventloop.Event) (err error) {
-	contract := outbox.ReadContract(c.Job.Contract)
-	for i := range events {
-		if events[i], err = contract.Admit(events[i]); err != nil {
-			return err
-		}
-	}
-	outbox.Relink(c.Job.Outbox, c.Job.Contract)
-	return outbox.Append(c.Job.Outbox, events...)
 }

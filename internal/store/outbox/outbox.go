@@ -43,6 +43,18 @@ type Contents struct {
 	Declared []job.Declaration
 }
 
+// Publish adds events, all or none. It holds them to the turn's contract, while the agent can still correct them.
+func Publish(path, contract string, events ...eventloop.Event) (err error) {
+	c, admitted := ReadContract(contract), make([]eventloop.Event, len(events))
+	for i, e := range events {
+		if admitted[i], err = c.Admit(e); err != nil {
+			return err
+		}
+	}
+	Relink(path, contract)
+	return Append(path, admitted...)
+}
+
 // Append adds events.
 func Append(path string, events ...eventloop.Event) error {
 	return appendLines(path, events, func(e eventloop.Event) line { return line{e, time.Now().UTC()} })

@@ -3,11 +3,8 @@
 package steer
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -15,8 +12,6 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/outbox"
-	"github.com/ralph/ralph/internal/sys/files"
-	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -55,26 +50,14 @@ func emitAction(c *cli.Context) error {
 	return err
 }
 
-func emitPayload(c *cli.Context) (eventloop.Payload, error) {
+func emitPayload(c *cli.Context) (_ eventloop.Payload, err error) {
 	text := strings.Join(c.Args().Tail(), " ")
 	if c.Bool("stdin") {
-		raw, err := io.ReadAll(io.LimitReader(c.App.Reader, outbox.MaxPayload+1))
-		if err != nil {
+		if text, err = outbox.ReadText(c.App.Reader); err != nil {
 			return "", err
 		}
-		text = files.Decode(raw)
 	}
-	switch {
-	case text == "":
-		return "", nil
-	case !c.Bool("json") || len(text) > outbox.MaxPayload:
-		return eventloop.PayloadOf(text), nil
-	}
-	var compact bytes.Buffer
-	if err := json.Compact(&compact, []byte(charset.Decode([]byte(text)))); err != nil {
-		return "", fmt.Errorf("the payload is not JSON (%w); mend it, or leave out --json", err)
-	}
-	return eventloop.Payload(compact.String()), nil
+	return outbox.PayloadOf(text, c.Bool("json"))
 }
 
 // emit sends events on the topic that the command names, and says so if they must wait.
