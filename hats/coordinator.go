@@ -25,7 +25,7 @@ func (l *loader) coordinator() *Hat {
 		ID:          id,
 		Name:        "Ralph",
 		Description: "Decides what happens next when no hat has anything to do",
-		Timeout:     seconds(timeout),
+		Timeout:     timeout.Duration(),
 		Agent: &Agent{
 			Instructions: constant(instructions, Position{}),
 			Publishes:    publishes,

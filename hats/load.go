@@ -6,7 +6,6 @@ package hats
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/expr-lang/expr/vm"
 
@@ -97,8 +96,6 @@ func (l *loader) build(root *node) {
 }
 
 func isDefault(n *node) bool { return n.Pos == grammar.DefaultPos }
-
-func seconds(n *node) time.Duration { return time.Duration(n.Float() * float64(time.Second)) }
 
 func stringMap(n *node) map[string]string {
 	return mapValues(n, (*node).Str)

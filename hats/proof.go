@@ -25,9 +25,9 @@ func readProof(n *node) Proof {
 		TaskCommand: n.Get("task_command").Str(),
 		Runner:      n.Get("runner").Str(),
 		JUnit:       n.Get("junit").Str(),
-		Timeout:     seconds(n.Get("timeout")),
+		Timeout:     n.Get("timeout").Duration(),
 		Mutants:     n.Get("mutants").Int(),
-		MutantTime:  seconds(n.Get("mutant_seconds")),
+		MutantTime:  n.Get("mutant_seconds").Duration(),
 		TestChanges: n.Get("test_changes").Str(),
 	}
 }

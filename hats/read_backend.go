@@ -76,7 +76,7 @@ func (l *loader) providerError(n *node) ProviderError {
 		l.errorf(n, "value", "`says` is empty, which every error would match; give some of the error's words")
 	}
 	return ProviderError{
-		Says: says, Class: n.Get("class").Str(), Lasts: seconds(n.Get("lasts")),
+		Says: says, Class: n.Get("class").Str(), Lasts: n.Get("lasts").Duration(),
 		Backend: l.knownBackend(n.Get("backend"), n.Get("backend").Str()),
 	}
 }

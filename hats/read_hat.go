@@ -23,7 +23,7 @@ func (l *loader) hat(id, n *node) *Hat {
 		Announce:       l.template(n.Get("announce"), Text),
 		ResumeEvent:    n.Get("resume_event").Str(),
 		Writes:         l.template(n.Get("writes"), Words),
-		Timeout:        seconds(n.Get("timeout")),
+		Timeout:        n.Get("timeout").Duration(),
 	}
 	if strings.TrimSpace(id.Text) == "" || strings.Contains(id.Text, "*") {
 		l.errorf(id, "value", "a hat's id is part of its topics, so it cannot be blank or have * in it")

@@ -47,16 +47,16 @@ func (l *loader) loop(n *node) Loop {
 		EnforceHatScope:        n.Get("enforce_hat_scope").Bool(),
 		Persistent:             n.Get("persistent").Bool(),
 		MaxIterations:          n.Get("max_iterations").Int(),
-		MaxRuntime:             seconds(n.Get("max_runtime_seconds")),
+		MaxRuntime:             n.Get("max_runtime_seconds").Duration(),
 		MaxCostUSD:             n.Get("max_cost_usd").Float(),
 		MaxConsecutiveFailures: n.Get("max_consecutive_failures").Int(),
 		StallLimit:             n.Get("stall_limit").Int(),
 		RefusalLimit:           n.Get("refusal_limit").Int(),
-		Cooldown:               seconds(n.Get("cooldown_delay_seconds")),
-		IdleTimeout:            seconds(n.Get("idle_timeout_secs")),
+		Cooldown:               n.Get("cooldown_delay_seconds").Duration(),
+		IdleTimeout:            n.Get("idle_timeout_secs").Duration(),
 		NoExtraUsage:           !n.Get("extra_usage").Bool(),
-		ProviderPatience:       seconds(n.Get("provider_patience_secs")),
-		ProviderBackoff:        seconds(n.Get("provider_backoff_secs")),
+		ProviderPatience:       n.Get("provider_patience_secs").Duration(),
+		ProviderBackoff:        n.Get("provider_backoff_secs").Duration(),
 	}
 }
 
@@ -68,7 +68,7 @@ func (l *loader) backpressure(n *node) Backpressure {
 			Command: gate.Get("command").Str(),
 			OnFail:  gate.Get("on_fail").Str(),
 			On:      gate.Get("on").Strings(),
-			Timeout: seconds(gate.Get("timeout")),
+			Timeout: gate.Get("timeout").Duration(),
 		}
 		if len(g.On) == 0 {
 			g.On = []string{l.w.Loop.CompletionPromise}
@@ -172,7 +172,7 @@ func (l *loader) hook(n, defaults *node) Hook {
 		SuspendMode:    setting("suspend_mode").Str(),
 		Dir:            n.Get("cwd").Str(),
 		Env:            stringMap(n.Get("env")),
-		Timeout:        seconds(setting("timeout_seconds")),
+		Timeout:        setting("timeout_seconds").Duration(),
 		MaxOutputBytes: setting("max_output_bytes").Int(),
 		Mutate:         n.Get("mutate", "enabled").Bool(),
 		Pos:            position(n.Pos),

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/charset"
 )
@@ -55,11 +53,11 @@ func update(path string, change func(text string) (string, error)) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	lock := flock.New(sibling(path, ".lock"))
-	if err := lock.Lock(); err != nil {
-		return fmt.Errorf("lock %s: %w", path, err)
+	unlock, err := files.Lock(sibling(path, ".lock"))
+	if err != nil {
+		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	f, err := readFile(path)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/text/jsonline"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A ledger is tasks.jsonl, line by line.
@@ -45,7 +46,7 @@ func parseTask(text string) *Task {
 		task.Priority = int(priority)
 	}
 	task.Status = Status(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(string(task.Status))), "-", "_"))
-	task.BlockedBy = append([]string{}, task.BlockedBy...)
+	task.BlockedBy = lists.OrEmpty(task.BlockedBy)
 	if !slices.Contains([]Status{Open, InProgress, Closed, Failed}, task.Status) {
 		return nil
 	}

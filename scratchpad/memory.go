@@ -97,7 +97,7 @@ func (m Memories) Init(force bool) error {
 		case text == template():
 			return text, nil
 		}
-		return template(), writeBackup(string(m), text)
+		return template(), files.Replace(sibling(string(m), ".bak"), []byte(text), 0o644)
 	})
 }
 
@@ -109,7 +109,7 @@ func (m Memories) read() (document, error) {
 // String returns the entry as memories.md holds it.
 func (m Memory) String() string {
 	return fmt.Sprintf("### %s\n> %s\n<!-- tags: %s | created: %s -->\n",
-		m.ID, strings.ReplaceAll(m.Content, "\n", "\n> "), strings.Join(m.Tags, ", "), m.Created)
+		m.ID, phrase.Hang(m.Content, "> "), strings.Join(m.Tags, ", "), m.Created)
 }
 
 // cleanTags splits at commas and drops what would break the line of tags.

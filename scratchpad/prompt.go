@@ -26,6 +26,7 @@ func (m Memories) Prompt(budget int, filter Filter) (string, error) {
 		return "", err
 	}
 	text := doc.render(picked)
+	// Dividing first keeps a huge budget from overflowing.
 	if budget <= 0 || len(text)/bytesPerToken < budget || len(text) == budget*bytesPerToken {
 		return text, nil
 	}

@@ -30,10 +30,6 @@ func (m Memories) noteDeleted(id string) error {
 	return files.AppendLines(m.deletedPath(), []byte(id), 0o644)
 }
 
-func writeBackup(path, text string) error {
-	return files.Replace(sibling(path, ".bak"), []byte(text), 0o644)
-}
-
 // merge puts each block that now lacks back after the block that it followed,
 // and after whatever was added there under the same heading.
 func merge(old, now document) document {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Status is how far a task has come.
@@ -127,7 +129,7 @@ func (t Task) revised(draft Task) Task {
 	t.Priority = min(max(cmp.Or(draft.Priority, t.Priority), 1), 5)
 	t.LoopID = cmp.Or(draft.LoopID, t.LoopID)
 	if draft.BlockedBy != nil || t.BlockedBy == nil {
-		t.BlockedBy = append([]string{}, draft.BlockedBy...)
+		t.BlockedBy = lists.OrEmpty(draft.BlockedBy)
 	}
 	return t
 }

@@ -4,9 +4,12 @@
 package cases
 
 import (
+	"time"
+
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 type node = yamltree.Node
@@ -48,12 +51,7 @@ const (
 	resume   = "/resume"
 )
 
-func (a actor) String() string {
-	if a.item == "" {
-		return a.name
-	}
-	return a.name + "@" + a.item
-}
+func (a actor) String() string { return a.name + phrase.After("@", a.item) }
 
 // A step happens once, in its turn. It is a reply, or an input that nobody asked for.
 type step struct {
@@ -69,8 +67,8 @@ type reply struct {
 	answer   eventloop.Answer
 	// waits leaves a question open.
 	waits bool
-	// seconds is how long the job takes, and retry how long its trouble lasts.
-	seconds, retry float64
+	// takes is how long the job runs, and retry how long its trouble lasts.
+	takes, retry time.Duration
 }
 
 // An expectation holds the assertions of a case, each as it was written.

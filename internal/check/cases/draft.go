@@ -2,11 +2,14 @@ package cases
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/hats"
 )
 
 // A Draft is a case on its way to being written.
@@ -66,6 +69,12 @@ type draftTrouble struct {
 	Stated  bool    `yaml:"stated,omitempty"`
 }
 
+type draftStop struct {
+	Ending eventloop.Reason `yaml:"ending"`
+	Hat    string           `yaml:"hat,omitempty"`
+	Now    bool             `yaml:"now,omitempty"`
+}
+
 // add appends a step, on one line.
 func (d *Draft) add(who string, what any) {
 	var step yaml.Node
@@ -116,4 +125,20 @@ func Write(workflow string, drafts ...*Draft) string {
 		panic(err) // Drafts hold nothing but plain data.
 	}
 	return strings.TrimSpace(text.String()) + "\n"
+}
+
+// endAs stops a run that would go on. The loop may have asked for more by then.
+func (d *Draft) endAs(ending *eventloop.Ending) {
+	end := cmp.Or(ending, &eventloop.Ending{Reason: eventloop.Interrupted})
+	d.Expect.Ending, d.Expect.Hat = end.Reason, end.Hat
+	if ending == nil {
+		d.add(stop, string(end.Reason))
+		d.Expect.Trace = append(d.Expect.Trace, gap)
+	}
+}
+
+// Passes reports whether the case, as it would be written, passes.
+func (d *Draft) Passes(w *hats.Workflow) bool {
+	results, err := RunText(w, "draft", Write("", d))
+	return err == nil && !slices.ContainsFunc(results, func(r Result) bool { return len(r.Failures) > 0 })
 }

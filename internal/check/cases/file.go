@@ -48,7 +48,7 @@ func (f *File) Cases(w *hats.Workflow) ([]*Case, error) {
 }
 
 func (f *File) diagnose(at *node, rule, message string) hats.Diagnostic {
-	d := hats.Diagnostic{Severity: hats.Error, Rule: rule, Pos: position(at), Message: message}
+	d := hats.Diagnostic{Severity: hats.Error, Rule: rule, Pos: hats.Position{File: at.Pos.File, Line: at.Pos.Line, Column: at.Pos.Column}, Message: message}
 	if line := at.Pos.Line; line >= 1 && line <= len(f.lines) {
 		d.Source = strings.TrimRight(f.lines[line-1], "\r")
 	}
@@ -86,8 +86,4 @@ func (r *reader) err() error {
 	}
 	slices.SortStableFunc(r.found, func(a, b hats.Diagnostic) int { return cmp.Or(a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column) })
 	return r.found
-}
-
-func position(n *node) hats.Position {
-	return hats.Position{File: n.Pos.File, Line: n.Pos.Line, Column: n.Pos.Column}
 }

@@ -1,11 +1,8 @@
 package cases
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
-	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/check/checker"
 )
@@ -73,37 +70,4 @@ func (d *Draft) addMove(w *hats.Workflow, m checker.Move) (turns int) {
 	}
 	d.add(m.Hat, reply)
 	return turns
-}
-
-// endAs stops a run that would go on. The loop may have asked for more by then.
-func (d *Draft) endAs(ending *eventloop.Ending) {
-	end := cmp.Or(ending, &eventloop.Ending{Reason: eventloop.Interrupted})
-	d.Expect.Ending, d.Expect.Hat = end.Reason, end.Hat
-	if ending == nil {
-		d.add(stop, string(end.Reason))
-		d.Expect.Trace = append(d.Expect.Trace, gap)
-	}
-}
-
-// Passes reports whether the case, as it would be written, passes.
-func (d *Draft) Passes(w *hats.Workflow) bool {
-	results, err := RunText(w, "draft", Write("", d))
-	return err == nil && !slices.ContainsFunc(results, func(r Result) bool { return len(r.Failures) > 0 })
-}
-
-// RunText reads the text of a file of cases, and runs them all.
-func RunText(w *hats.Workflow, name, text string) ([]Result, error) {
-	f, err := Parse(name, text)
-	if err != nil {
-		return nil, err
-	}
-	all, err := f.Cases(w)
-	if err != nil {
-		return nil, err
-	}
-	results := make([]Result, len(all))
-	for i, c := range all {
-		results[i] = c.Run()
-	}
-	return results, nil
 }

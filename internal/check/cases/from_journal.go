@@ -126,12 +126,6 @@ func (c *converter) convert(s journal.Step) {
 	}
 }
 
-type draftStop struct {
-	Ending eventloop.Reason `yaml:"ending"`
-	Hat    string           `yaml:"hat,omitempty"`
-	Now    bool             `yaml:"now,omitempty"`
-}
-
 func settingsOf(setup *journal.Setup, session eventloop.Session) settings {
 	s := flagsOf(cmp.Or(cmp.Or(setup, &journal.Setup{}).Sources, &hats.Sources{}))
 	s.Step, s.Installed = session.Step, session.Installed
@@ -185,7 +179,7 @@ func (c *converter) finished(s journal.Step) draftReply {
 		reply.Seconds = max(0, s.At.Sub(c.last).Seconds())
 	}
 	if t := f.Trouble; t != nil {
-		reply.Trouble = (&draftTrouble{Class: t.Class, Message: t.Message, Stated: t.Stated})
+		reply.Trouble = &draftTrouble{Class: t.Class, Message: t.Message, Stated: t.Stated}
 		if !t.Until.IsZero() {
 			reply.Trouble.Retry = max(time.Millisecond, t.Until.Sub(s.At)).Seconds()
 		}

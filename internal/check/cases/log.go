@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // An Entry is one event of a trace, or a try that was refused.
@@ -25,19 +26,11 @@ func (e Entry) name() string { return actor{e.Topic, strings.Join(e.Items, "/")}
 
 func (e Entry) String() string {
 	if e.Refusal != "" {
-		reason, _, _ := strings.Cut(e.Refusal, "\n")
-		return fmt.Sprintf("(a try of %s failed: %s)", e.Source, reason)
+		return fmt.Sprintf("(a try of %s failed: %s)", e.Source, phrase.FirstLine(e.Refusal))
 	}
-	text := fmt.Sprintf("%-30s", e.name())
-	if e.Source != "" {
-		text += " from " + e.Source
-	}
-	if e.Triggered != "" {
-		text += " to " + e.Triggered
-	}
+	text := fmt.Sprintf("%-30s", e.name()) + phrase.After(" from ", e.Source) + phrase.After(" to ", e.Triggered)
 	if said := e.Payload.Summary(); e.Source == "" && strings.HasSuffix(e.Topic, ".failed") && said != "" {
-		first, _, _ := strings.Cut(said, "\n")
-		text += " (" + first + ")"
+		text += " (" + phrase.FirstLine(said) + ")"
 	}
 	return strings.TrimSpace(text)
 }

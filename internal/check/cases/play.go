@@ -41,6 +41,23 @@ type player struct {
 	served map[*reply]int
 }
 
+// RunText reads the text of a file of cases, and runs them all.
+func RunText(w *hats.Workflow, name, text string) ([]Result, error) {
+	f, err := Parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	all, err := f.Cases(w)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]Result, len(all))
+	for i, c := range all {
+		results[i] = c.Run()
+	}
+	return results, nil
+}
+
 // Run plays the case and checks its expectations.
 func (c *Case) Run() Result {
 	p := &player{
@@ -181,14 +198,12 @@ func (p *player) reply(r request, given reply) {
 		p.step(given.answer, given.at)
 		return
 	}
-	p.now = p.now.Add(duration(given.seconds))
+	p.now = p.now.Add(given.takes)
 	f := given.finished
 	f.Job, f.Gist = r.id, journal.Gist(f)
 	if f.Trouble != nil && given.retry > 0 {
 		trouble := *f.Trouble
-		trouble.Until, f.Trouble = p.now.Add(duration(given.retry)), &trouble
+		trouble.Until, f.Trouble = p.now.Add(given.retry), &trouble
 	}
 	p.step(f, given.at)
 }
-
-func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }

@@ -86,7 +86,7 @@ func (r *reader) readEvent(n *node) eventloop.Event {
 }
 
 func jobReply(n *node) reply {
-	return reply{seconds: n.Get("seconds").Float(), finished: eventloop.Finished{
+	return reply{takes: n.Get("seconds").Duration(), finished: eventloop.Finished{
 		Failure:     n.Get("fail").Str(),
 		Interrupted: n.Get("interrupted").Bool(),
 		Changed:     n.Get("changed") == nil || n.Get("changed").Bool(),
@@ -121,7 +121,7 @@ func (r *reader) agentReply(n *node, h *hats.Hat) reply {
 	}
 	if t := n.Get("trouble"); t != nil {
 		f.Trouble = &eventloop.Trouble{Class: t.Get("class").Str(), Message: t.Get("message").Str(), Stated: t.Get("stated").Bool()}
-		p.retry = t.Get("retry").Float()
+		p.retry = t.Get("retry").Duration()
 	}
 	return p
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // gap stands for any number of events in an expected trace.
@@ -73,7 +74,7 @@ func (p *player) verifyTrace() {
 		return
 	}
 	wants := p.expect.trace.Items
-	events := slices.DeleteFunc(slices.Clone(p.Trace), func(e Entry) bool { return e.Refusal != "" })
+	events := lists.Filter(p.Trace, func(e Entry) bool { return e.Refusal == "" })
 	// ends lists, in order, the numbers of events that the wants so far can account for.
 	ends := []int{0}
 	for i, want := range wants {

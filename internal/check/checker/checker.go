@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/lang/graph"
 )
 
 // An Effort is how many steps the search may take. Errors never depend on it.
@@ -36,8 +35,7 @@ const (
 
 // Check examines a workflow.
 func Check(w *hats.Workflow, effort Effort) *Report {
-	c := &checker{w: w, graph: graph.New(w), Report: &Report{MaxIterations: w.Loop.MaxIterations}}
-	c.space = explore(w, c.graph, effort)
+	c := &checker{w: w, space: explore(w, effort), Report: &Report{MaxIterations: w.Loop.MaxIterations}}
 	c.States, c.StoppedShort = len(c.states), c.stopped
 	for _, rule := range []func(){
 		c.completion, c.turns, c.triggers, c.untaken, c.silence, c.deadEnds, c.cycles, c.budgets, c.required, c.assumptions,
@@ -51,8 +49,7 @@ func Check(w *hats.Workflow, effort Effort) *Report {
 }
 
 type checker struct {
-	w     *hats.Workflow
-	graph *graph.Graph
+	w *hats.Workflow
 	*space
 	*Report
 }

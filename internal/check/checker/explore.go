@@ -14,7 +14,6 @@ import (
 // first, so the way to each is a shortest one.
 type space struct {
 	sketch *Sketch
-	graph  *graph.Graph
 	index
 
 	states []*state
@@ -71,9 +70,9 @@ func (t *transition) previous() *transition {
 	return t.from.via
 }
 
-func explore(w *hats.Workflow, g *graph.Graph, effort Effort) *space {
-	s := &space{sketch: NewSketch(w), graph: g, steps: effort}
-	s.index = newIndex(s.sketch, g)
+func explore(w *hats.Workflow, effort Effort) *space {
+	s := &space{sketch: NewSketch(w), steps: effort}
+	s.index = newIndex(s.sketch, graph.New(w))
 	// One failed try stands for them all, and the limits of a whole run are left out.
 	w = s.sketch.Workflow
 	w.Loop.MaxConsecutiveFailures, w.Loop.MaxIterations, w.Loop.Cooldown, w.Backpressure.Gates = 1, math.MaxInt, 0, nil

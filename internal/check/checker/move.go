@@ -6,6 +6,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/lang/graph"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Move is one thing that an agent, a command or a person can do.
@@ -59,7 +60,7 @@ func (s *space) agentMoves(permit eventloop.Permit) (moves []Move) {
 	w := s.sketch.Workflow
 	topics := s.worthEmitting(permit)
 	// A required topic that wakes nobody can only go along with another.
-	along := slices.DeleteFunc(slices.Clone(w.Loop.RequiredEvents), func(topic string) bool { return permit.Check(topic) != nil })
+	along := lists.Filter(w.Loop.RequiredEvents, func(topic string) bool { return permit.Check(topic) == nil })
 	for _, topic := range topics {
 		moves = append(moves, Move{Hat: permit.Hat, Topics: []string{topic}})
 		others := slices.DeleteFunc(slices.Clone(along), func(other string) bool {

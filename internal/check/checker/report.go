@@ -2,10 +2,10 @@ package checker
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Report is what a check found.
@@ -39,7 +39,7 @@ type Finding struct {
 
 // Count returns the number of findings of one severity.
 func (r *Report) Count(severity hats.Severity) int {
-	return len(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Severity != severity }))
+	return len(lists.Filter(r.Findings, func(f Finding) bool { return f.Severity == severity }))
 }
 
 // Render returns the finding with its source line and its trace.

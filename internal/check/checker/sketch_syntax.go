@@ -9,14 +9,15 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/template"
 )
 
 // study parses a steering expression, and notes what it counts. Text that is
 // no single expression becomes one unknown.
 func (s *Sketch) study(h *hats.Hat, e *hats.Expr) ast.Node {
-	source := strings.TrimSpace(e.Source)
-	if inner, ok := strings.CutPrefix(source, "${{"); ok {
-		source = strings.TrimSuffix(inner, "}}")
+	source := e.Source
+	if whole, ok := template.Whole(source); ok {
+		source = whole.Text
 	}
 	tree, err := parser.Parse(source)
 	if err != nil {

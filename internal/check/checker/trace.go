@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Trace is a run, from its start.
@@ -80,7 +81,7 @@ func (s Step) String() string {
 		text += " tries " + strings.Join(s.Topics, ", ")
 	}
 	const most = 8
-	for _, topic := range s.Published[:min(len(s.Published), most)] {
+	for _, topic := range lists.First(s.Published, most) {
 		text += " -> " + topic
 	}
 	if len(s.Published) > most {

@@ -170,10 +170,7 @@ func (r Request) read(name string) (string, error) {
 }
 
 // exists counts a broken link too, so that it is reported and not passed over.
-func (r Request) exists(name string) bool {
-	_, err := os.Lstat(r.path(name))
-	return err == nil
-}
+func (r Request) exists(name string) bool { return files.Exists(r.path(name)) }
 
 func (r Request) path(name string) string {
 	return files.From(r.Dir, name)

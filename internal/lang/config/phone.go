@@ -51,11 +51,11 @@ const quietKey = "_suppress_warnings"
 
 func phoneIn(root *yamltree.Node) Phone {
 	robot := root.Get(grammar.Robot.Name)
-	seconds := func(key string) time.Duration { return time.Duration(robot.Get(key).Float() * float64(time.Second)) }
 	p := Phone{
 		Ntfy:     locate(root.Get(grammar.Notify.Name, "ntfy", "url")),
 		BotToken: locate(robot.Get("telegram", "bot_token")), BotAPI: locate(robot.Get("telegram", "api_url")),
-		Timeout: seconds("timeout_seconds"), Checkin: seconds("checkin_interval_seconds"), Quiet: root.Get(quietKey).Bool(),
+		Timeout: robot.Get("timeout_seconds").Duration(), Checkin: robot.Get("checkin_interval_seconds").Duration(),
+		Quiet: root.Get(quietKey).Bool(),
 	}
 	if enabled := robot.Get("enabled"); enabled.Bool() {
 		p.Robot = locate(enabled)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/lang/yamltree"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -127,7 +128,7 @@ func (c *checker) object(n *yamltree.Node, s *Shape, path string) {
 		n.Set(&short, shortField(&short, s))
 	case n.Kind != yamltree.Map:
 		c.reject(n, "%s must be a mapping with keys such as %s, not %s",
-			cmp.Or(path, "the file"), strings.Join(s.Names()[:min(4, len(s.Names()))], ", "), describe(n))
+			cmp.Or(path, "the file"), strings.Join(lists.First(s.Names(), 4), ", "), describe(n))
 		return
 	}
 	written := n.Entries

@@ -137,3 +137,29 @@ var features = object("features", "Optional behaviour.",
 	).short("enabled"),
 	ignored("loop_naming", "ralph names runs itself"),
 )
+
+var worktree = object("worktree", "The copies of the project that isolated items, parallel runs and merge gates work in.",
+	key("dir", String, "The folder that holds them. By default it is outside the checkout."),
+	names("copy", String, "Globs of the ignored files that a copy gets beyond the usual ones. `!GLOB` leaves some out."),
+	key("setup", String, "Shell text that prepares each new copy, never expanded."),
+	key("check", Bool, "Before the first copy is used, see that checks which pass in the checkout pass there too.").or(true),
+)
+
+var proof = object("proof", "How `ralph prove` judges a change. It reads this from the change's base.",
+	key("command", String, "Shell text that runs the tests, never expanded. By default it is detected."),
+	key("task_command", String, "A quicker command for the proof of each task. The whole is still proved with `command`."),
+	oneOf("runner", "The tool behind the command, where that does not show.", "junit", "go", "cargo", "pytest", "unittest", "django",
+		"vitest", "jest", "node", "mocha", "bun", "maven", "gradle", "dotnet", "rspec", "phpunit"),
+	key("junit", String, "A glob of the JUnit XML files that the command writes."),
+	key("timeout", Duration, "How long one run of the tests may take.").positive().or(1800),
+	key("mutants", Int, "How many wrong versions of the new code to try, and as many again while no test notices one. 0 is off.").or(8),
+	key("mutant_seconds", Duration, "How long they may take together.").positive().or(60),
+	oneOf("test_changes", "Who approves a declared change to a test: a reviewer, or with `ask` a person.", "review", "ask").or("review"),
+)
+
+var forge = object("forge", "Where pull requests go, if the git remote does not tell.",
+	oneOf("kind", "What the server runs.", "github", "gitea", "forgejo"),
+	key("url", String, "Its front page."),
+	key("repo", String, "The repository there, as `OWNER/NAME`."),
+	key("max_rounds", Int, "How often `ralph queue run --watch` sends an agent back to one pull request before it asks for a person.").or(5),
+)

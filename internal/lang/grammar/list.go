@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/lang/template"
 	"github.com/ralph/ralph/internal/lang/yamltree"
 )
 
@@ -24,7 +25,7 @@ func (c *checker) list(n *yamltree.Node, s *Shape, path string) {
 func splitAtCommas(items []*yamltree.Node) []*yamltree.Node {
 	var split []*yamltree.Node
 	for _, item := range items {
-		if strings.Contains(item.Text, Commas) && !strings.Contains(item.Text, "${{") {
+		if strings.Contains(item.Text, Commas) && !strings.Contains(item.Text, template.Open) {
 			split = append(split, Split(item.Text, Commas, item.Pos).Items...)
 		} else {
 			split = append(split, item)
@@ -38,7 +39,7 @@ func (c *checker) itemsOf(lone yamltree.Node, separator, path string) []*yamltre
 	switch text := lone.Text; {
 	case lone.Kind == yamltree.Null:
 		return nil
-	case lone.Kind != yamltree.Scalar, separator == "", strings.Contains(text, "${{"):
+	case lone.Kind != yamltree.Scalar, separator == "", strings.Contains(text, template.Open):
 	case separator == Commas && !strings.ContainsAny(text, "{("): // as in *.{c,h}
 		return Split(text, Commas, lone.Pos).Items
 	case separator == Spaces && strings.ContainsAny(text, "\"'`\\$|&;<>"):

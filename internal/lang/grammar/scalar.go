@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ralph/ralph/internal/lang/template"
 	"github.com/ralph/ralph/internal/lang/yamltree"
 	"github.com/ralph/ralph/internal/text/duration"
 	"github.com/ralph/ralph/internal/text/phrase"
@@ -25,7 +26,7 @@ func (c *checker) scalar(n *yamltree.Node, s *Shape, path string) {
 		return
 	}
 	n.Value = n.Text
-	if s.Kind != Prose && strings.Contains(n.Text, "${{") && c.expression(n, s, path) {
+	if s.Kind != Prose && strings.Contains(n.Text, template.Open) && c.expression(n, s, path) {
 		return
 	}
 	switch s.Kind {

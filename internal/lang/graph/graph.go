@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Graph is the topology of one workflow.
@@ -68,7 +69,7 @@ func (g *Graph) Node(id string) *Node { return g.byID[id] }
 
 // Within lists the hats of one scope.
 func (g *Graph) Within(scope string) []*Node {
-	return slices.DeleteFunc(slices.Clone(g.Nodes), func(n *Node) bool { return n.Scope != scope })
+	return lists.Filter(g.Nodes, func(n *Node) bool { return n.Scope == scope })
 }
 
 // Edges lists them all, the entries first.

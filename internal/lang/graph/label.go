@@ -5,20 +5,13 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/template"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
 // Budget gives the hat's max_activations, or "" if it has none.
 func (n *Node) Budget() string { return brief(n.MaxActivations) }
-
-// guard gives the hat's condition on one short line, or "" if it has none.
-func (n *Node) guard() string {
-	if n.When == nil {
-		return ""
-	}
-	return source(n.When)
-}
 
 // Facts lists what a drawing says beside the hat's name.
 func (n *Node) Facts() []string {
@@ -39,8 +32,8 @@ func (n *Node) Facts() []string {
 	if budget := n.Budget(); budget != "" {
 		facts = append(facts, "max "+budget)
 	}
-	if guard := n.guard(); guard != "" {
-		facts = append(facts, "when "+guard)
+	if n.When != nil {
+		facts = append(facts, "when "+source(n.When))
 	}
 	if part.Key != "" && n.Folded == 0 {
 		facts = append(facts, "from "+part.File+" as "+part.Key)
@@ -79,8 +72,8 @@ func brief(e *hats.Expr) string {
 func source(e *hats.Expr) string {
 	const width = 60
 	text := strings.Join(strings.Fields(e.Source), " ")
-	if inner, ok := strings.CutPrefix(text, "${{"); ok {
-		text = strings.TrimSpace(strings.TrimSuffix(inner, "}}"))
+	if inner, ok := strings.CutPrefix(text, template.Open); ok {
+		text = strings.TrimSpace(strings.TrimSuffix(inner, template.Close))
 	}
 	return plain.Line(text, width)
 }

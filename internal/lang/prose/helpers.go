@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/internal/text/diff"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // condense knows the payloads of ralph's helpers by their fields, and leaves out what
@@ -37,13 +38,13 @@ func has(f fields, names ...string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { _, found := f[name]; return !found })
 }
 
+// A record reads fields that may be absent, or of another type.
+type record fields
+
 func (f record) text(name string) string {
 	text, _ := f[name].(string)
 	return text
 }
-
-// A record reads fields that may be absent, or of another type.
-type record fields
 
 func records(value any) (all []record) {
 	list, _ := value.([]any)
@@ -78,7 +79,7 @@ func task(f record) string {
 		text += "\n\nThe plan's checks must pass too:\n" + checks
 	}
 	if context := f.text("context"); context != "" {
-		text += "\n\nIn the plan it stands under this, which is only background:\n\n> " + strings.ReplaceAll(context, "\n", "\n> ")
+		text += "\n\nIn the plan it stands under this, which is only background:\n\n> " + phrase.Hang(context, "> ")
 	}
 	return text
 }

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // Of returns the text of a JSON value. A mapping's summary is its first line.
@@ -68,5 +70,5 @@ func isNested(value any) bool {
 }
 
 func indent(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\n", "\n  "), "\n  \n", "\n\n")
+	return strings.ReplaceAll(phrase.Hang(text, "  "), "\n  \n", "\n\n")
 }

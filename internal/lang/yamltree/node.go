@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"time"
 )
 
 // A Kind is the form of a node.
@@ -210,6 +211,9 @@ func (n *Node) Float() float64 {
 
 // Int returns the value of a number, rounded, else 0.
 func (n *Node) Int() int { return int(math.Round(n.Float())) }
+
+// Duration returns the value of a number of seconds, else 0.
+func (n *Node) Duration() time.Duration { return time.Duration(n.Float() * float64(time.Second)) }
 
 // Data returns the node as a JSON value.
 func (n *Node) Data() any {
