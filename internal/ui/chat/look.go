@@ -37,16 +37,7 @@ func tasksOf(run ops.Run) (string, error) {
 }
 
 func tailOf(run ops.Run) (string, error) {
-	jobs, err := run.Jobs()
-	if err != nil {
-		return "", err
-	}
 	text := plain.Ends{Tail: mostText}
-	printer := console.LogPrinter{Run: run.Run, Out: &text, Output: true}
-	jobs, _ = console.LastTurn(jobs) // it never fails
-	for _, job := range jobs {
-		printer.Add(job)
-	}
-	err = printer.Print(true)
+	err := console.PrintLogs(&text, run, console.LastTurn, false)
 	return cmp.Or(strings.ToValidUTF8(string(text.End()), ""), "The run "+run.ID+" has no output yet."), err
 }

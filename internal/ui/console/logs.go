@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
@@ -39,9 +40,25 @@ type source struct {
 	tails map[string]*tail
 }
 
-// Add takes on a job, which the caller's story keeps up to date.
-func (p *LogPrinter) Add(job *history.Job) {
-	p.open = append(p.open, &source{Job: job, tails: map[string]*tail{}})
+// PrintLogs prints what the chosen jobs of a run have written so far.
+func PrintLogs(out io.Writer, run ops.Run, choose JobChoice, withPrompts bool) error {
+	jobs, err := run.Jobs()
+	if err != nil {
+		return err
+	}
+	if jobs, err = choose(jobs); err != nil {
+		return err
+	}
+	printer := LogPrinter{Run: run.Run, Out: out, Prompts: withPrompts, Output: true}
+	printer.Add(jobs)
+	return printer.Print(true)
+}
+
+// Add takes on jobs, which the caller's story keeps up to date.
+func (p *LogPrinter) Add(jobs []*history.Job) {
+	for _, job := range jobs {
+		p.open = append(p.open, &source{Job: job, tails: map[string]*tail{}})
+	}
 }
 
 // Print prints what is new. With last set, it takes every job for ended.
@@ -71,7 +88,11 @@ func (p *LogPrinter) advance(s *source, ended bool) {
 		if s.tails[log.Path] == nil {
 			s.tails[log.Path] = p.newTail(s.Job, log)
 		}
-		p.err = cmp.Or(p.err, s.tails[log.Path].read(ended))
+		t := s.tails[log.Path]
+		p.err = cmp.Or(p.err, t.CopyNew(t.sink))
+		if ended {
+			t.flush()
+		}
 	}
 	if ended {
 		p.remark(s.Job, "--- "+s.Summary())

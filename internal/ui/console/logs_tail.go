@@ -1,21 +1,18 @@
 package console
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
-// A tail reads one log from where it left off.
+// A tail prints one log as it grows.
 type tail struct {
-	path   string
-	offset int64
+	history.Tail
 	// sink gets the bytes, and flush tells it that there are no more.
 	sink  io.Writer
 	flush func()
@@ -28,7 +25,7 @@ func (p *LogPrinter) newTail(job *history.Job, log history.Log) *tail {
 			// Mixed in, it would spoil a stream of JSON.
 			sink = io.Discard
 		}
-		return &tail{path: log.Path, sink: sink, flush: func() {}}
+		return &tail{Tail: history.Tail{Path: log.Path}, sink: sink, flush: func() {}}
 	}
 	if log.Gate > 1 {
 		p.remark(job, fmt.Sprintf("--- gate %d", log.Gate))
@@ -41,7 +38,7 @@ func (p *LogPrinter) newTail(job *history.Job, log history.Log) *tail {
 			p.say(job, render(r))
 		}
 	})
-	return &tail{path: log.Path, sink: decoder, flush: func() { decoder.Result(stream.Exit{}) }}
+	return &tail{Tail: history.Tail{Path: log.Path}, sink: decoder, flush: func() { decoder.Result(stream.Exit{}) }}
 }
 
 type rawWriter struct{ printer *LogPrinter }
@@ -49,25 +46,6 @@ type rawWriter struct{ printer *LogPrinter }
 func (w rawWriter) Write(data []byte) (int, error) {
 	w.printer.write(string(data))
 	return len(data), w.printer.err
-}
-
-func (t *tail) read(last bool) error {
-	file, err := os.Open(t.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer file.Close()
-	if _, err := file.Seek(t.offset, io.SeekStart); err != nil {
-		return err
-	}
-	n, err := io.Copy(t.sink, file)
-	t.offset += n
-	if last {
-		t.flush()
-	}
-	return err
 }
 
 func render(r stream.Record) string {
@@ -86,5 +64,5 @@ func render(r stream.Record) string {
 }
 
 func indent(prefix, text string) string {
-	return prefix + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+prefix)
+	return prefix + phrase.Hang(strings.TrimRight(text, "\n"), prefix)
 }

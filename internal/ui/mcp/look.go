@@ -117,19 +117,8 @@ func (s *server) logs(_ context.Context, in logsInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs, err := run.Jobs()
-	if err == nil {
-		jobs, err = in.choose(jobs)
-	}
-	if err != nil {
-		return nil, err
-	}
 	text := plain.Ends{Head: maxLogs / 2, Tail: maxLogs / 2}
-	printer := console.LogPrinter{Run: run.Run, Out: &text, Prompts: !in.OutputOnly, Output: true}
-	for _, job := range jobs {
-		printer.Add(job)
-	}
-	err = printer.Print(true)
+	err = console.PrintLogs(&text, run, in.choose, !in.OutputOnly)
 	return logs{run.ID, withGap(&text)}, err
 }
 

@@ -1,13 +1,11 @@
 package live
 
 import (
-	"io"
-	"os"
-	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/agent/stream"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
 )
@@ -47,10 +45,8 @@ type tail struct {
 }
 
 type openLog struct {
+	history.Tail
 	decoder *stream.Decoder
-	offset  int64
-	// torn is set while the rest of a line that was skipped into is still to come.
-	torn bool
 }
 
 func newTail(run workspace.Run, job int) *tail {
@@ -66,42 +62,16 @@ func (t *tail) read(ended bool) bool {
 	for _, log := range history.Logs(t.run, t.job) {
 		open := t.logs[log.Path]
 		if open == nil {
-			open = &openLog{decoder: stream.NewDecoder(log.Format, "", t.add)}
+			open = &openLog{history.Tail{Path: log.Path, Most: longestRead}, stream.NewDecoder(log.Format, "", t.add)}
 			t.logs[log.Path] = open
 		}
-		open.read(log.Path)
+		_ = open.CopyNew(open.decoder) // `ralph logs` says what is wrong with it
 		if ended {
 			open.decoder.Result(stream.Exit{})
 		}
 	}
 	t.done = ended
 	return t.added > before
-}
-
-// read shows nothing of a log that it cannot read, as after `ralph clean`.
-func (l *openLog) read(path string) {
-	info, err := os.Stat(path)
-	if err != nil || info.Size() <= l.offset {
-		return
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return
-	}
-	defer file.Close()
-	if start := info.Size() - longestRead; start > l.offset {
-		l.offset, l.torn = start, true
-	}
-	text, _ := io.ReadAll(io.NewSectionReader(file, l.offset, info.Size()-l.offset))
-	l.offset += int64(len(text))
-	if l.torn {
-		end := slices.Index(text, '\n')
-		if end < 0 {
-			return
-		}
-		text, l.torn = text[end:], false
-	}
-	_, _ = l.decoder.Write(text)
 }
 
 func (t *tail) add(r stream.Record) {
@@ -127,5 +97,5 @@ func (t *tail) add(r stream.Record) {
 
 func (t *tail) append(l Line) {
 	l.Text = strings.Clone(l.Text[:min(len(l.Text), LongestLine)])
-	t.lines, t.added = append(t.lines[max(0, len(t.lines)+1-mostLines):], l), t.added+1
+	t.lines, t.added = append(lists.Last(t.lines, mostLines-1), l), t.added+1
 }

@@ -70,9 +70,7 @@ func ShowLogs(c *cli.Context, id string, choose console.JobChoice, withPrompts b
 	var failure error
 	err = run.Follow(c.Context, story.Add, func(r *history.Run) bool {
 		jobs, err := choose(story.Jobs)
-		for _, job := range jobs {
-			printer.Add(job)
-		}
+		printer.Add(jobs)
 		// Nothing else reads these, so a long watch need not keep them.
 		story.Jobs, story.Events, choose = nil, nil, console.AllJobs
 		more := c.Bool("follow") && r.Live
