@@ -27,7 +27,7 @@ func tasksOf(run ops.Run) (string, error) {
 	}
 	var lines []string
 	for _, task := range r.Tasks {
-		standing := strings.TrimSuffix(string(task.Mark)+", "+ownWords(task.Note), ", ")
+		standing := string(task.Mark) + phrase.After(", ", ownWords(task.Note))
 		lines = append(lines, oneLine(task.Key+" "+task.Title)+": "+oneLine(standing))
 	}
 	if len(lines) == 0 {

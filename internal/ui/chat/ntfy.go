@@ -15,6 +15,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // ntfy has one topic for both directions. An answer is a message there with no
@@ -103,7 +104,7 @@ func (n ntfy) buttons(m message, closed bool) (all []object) {
 	if closed {
 		headers["Authorization"] = "Bearer " + n.Token
 	}
-	for i, label := range m.choices[:min(len(m.choices), ntfyButtons)] {
+	for i, label := range lists.First(m.choices, ntfyButtons) {
 		all = append(all, object{
 			"action": "http", "label": label, "url": n.Server + "/" + n.Name, "method": http.MethodPost,
 			"headers": headers, "body": fmt.Sprint(m.code, " ", i+1), "clear": true,

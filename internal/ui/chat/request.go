@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ralph/ralph/internal/text/jsonline"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -40,7 +42,7 @@ type refusal struct {
 }
 
 func (r *refusal) Error() string {
-	return strings.TrimSuffix(fmt.Sprintf("the server answers %d %s: %s", r.status, http.StatusText(r.status), r.said), ": ")
+	return fmt.Sprintf("the server answers %d %s%s", r.status, http.StatusText(r.status), phrase.After(": ", r.said))
 }
 
 // do follows no redirect, which would take a secret elsewhere.
@@ -71,15 +73,14 @@ func (r request) do(ctx context.Context, read func(io.Reader) error) error {
 }
 
 func (r request) build(ctx context.Context) (*http.Request, error) {
-	method, body := http.MethodGet, &bytes.Buffer{}
+	method, body := http.MethodGet, io.Reader(http.NoBody)
 	if r.body != nil {
-		encoder := json.NewEncoder(body)
-		// ntfy limits the size of the JSON too.
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(r.body); err != nil {
+		// ntfy limits the size of the JSON too, so it has no needless escapes.
+		raw, err := jsonline.Marshal(r.body)
+		if err != nil {
 			return nil, err
 		}
-		method = http.MethodPost
+		method, body = http.MethodPost, bytes.NewReader(raw)
 	}
 	req, err := http.NewRequestWithContext(ctx, method, r.url, body)
 	if err != nil {

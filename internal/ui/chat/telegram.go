@@ -13,6 +13,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // telegram ends a question with its code, which a reply quotes and a button carries.
@@ -77,7 +78,7 @@ func (t telegram) send(ctx context.Context, m message) error {
 	case len(m.choices) > 0:
 		text += "\n\nTap a button, or reply to this message with NUMBER [TEXT]. #q" + m.code
 		var rows [][]object
-		for i, label := range m.choices[:min(len(m.choices), telegramButtons)] {
+		for i, label := range lists.First(m.choices, telegramButtons) {
 			rows = append(rows, []object{{"text": label, "callback_data": fmt.Sprint(m.code, " ", i+1)}})
 		}
 		body["reply_markup"] = object{"inline_keyboard": rows}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/ui/console"
 	"github.com/ralph/ralph/internal/view/history"
@@ -60,7 +61,7 @@ func pullLine(p *stored.Pull) string {
 	case p == nil:
 		return ""
 	case p.Trouble != "" || p.URL == "":
-		return strings.TrimSuffix("PR: not delivered; "+ownWords(p.Trouble), "; ") + "\n"
+		return "PR: not delivered" + phrase.After("; ", ownWords(p.Trouble)) + "\n"
 	case p.Draft:
 		return "PR: " + p.URL + " (a draft)\n"
 	}
@@ -87,8 +88,7 @@ func describe(s report.Status) string {
 
 // ownWords cuts a reason where it would begin to quote output, or to lead up to that.
 func ownWords(reason string) string {
-	reason, _, _ = strings.Cut(reason, "\n")
-	reason, _, quotes := strings.Cut(reason, ": ")
+	reason, _, quotes := strings.Cut(phrase.FirstLine(reason), ": ")
 	if lead := strings.LastIndex(reason, "; "); quotes && lead > 0 {
 		return reason[:lead]
 	}
@@ -98,27 +98,15 @@ func ownWords(reason string) string {
 func oneLine(text string) string { return plain.Line(text, lineWidth) }
 
 func describeEntry(e ops.Entry) string {
-	lines := []string{"Spec: " + e.Spec}
-	add := func(label, text string) {
-		if text != "" {
-			lines = append(lines, label+": "+text)
-		}
-	}
+	standing := phrase.After("\nWhy: ", ownWords(e.Reason))
 	if e.State == stored.Done && e.Proof != nil {
-		add("Proof", string(e.Proof.Level))
-	} else {
-		add("Why", ownWords(e.Reason))
+		standing = phrase.After("\nProof: ", string(e.Proof.Level))
 	}
-	add("Cost", history.Dollars(e.CostUSD))
-	add("Next", e.Next)
-	return strings.Join(lines, "\n")
+	return "Spec: " + e.Spec + standing + "\nCost: " + history.Dollars(e.CostUSD) + phrase.After("\nNext: ", e.Next)
 }
 
 func describeQueue(q ops.Queue) string {
-	text := "The queue is not running: " + console.Tally(q) + "."
-	if q.Live {
-		text = "The queue is running: " + console.Tally(q) + "."
-	}
+	text := console.QueueState(q)
 	for _, e := range q.Entries {
 		if e.State == stored.Waiting {
 			text += "\n" + e.ID + " waits: " + oneLine(e.Reason)

@@ -12,11 +12,12 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/agent/stream"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
-// lineWidth is where a payload or an agent's remark is cut.
-const lineWidth = 160
+// Where a payload or an agent's remark is cut, and where an item's key is.
+const lineWidth, itemWidth = 160, 40
 
 // A Console is safe for concurrent use.
 type Console struct {
@@ -35,7 +36,7 @@ type Console struct {
 // say prints text after the time, with any further lines indented.
 func (c *Console) say(at time.Time, text string) {
 	stamp := at.Local().Format(time.TimeOnly) + " "
-	c.print(stamp + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+strings.Repeat(" ", len(stamp)+4)))
+	c.print(stamp + phrase.Hang(strings.TrimRight(text, "\n"), strings.Repeat(" ", len(stamp)+4)))
 }
 
 func (c *Console) print(text string) {
@@ -71,8 +72,6 @@ func (c *Console) Activity(turn eventloop.StartTurn, r stream.Record) {
 	}
 	c.say(time.Now(), "    "+text)
 }
-
-const itemWidth = 40
 
 // excerpt keeps the first line of a long text, and its end.
 func excerpt(text string, most int) string {

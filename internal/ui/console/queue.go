@@ -31,6 +31,14 @@ func Tally(q ops.Queue) string {
 	return text
 }
 
+// QueueState says in one sentence whether a queue is running, and how far it is.
+func QueueState(q ops.Queue) string {
+	if q.Live {
+		return "The queue is running: " + Tally(q) + "."
+	}
+	return "The queue is not running: " + Tally(q) + "."
+}
+
 // QueueNext says how an entry that has just been queued gets its turn.
 func QueueNext(q ops.Queue) string {
 	if q.Live {

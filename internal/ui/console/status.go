@@ -17,7 +17,7 @@ func Status(s report.Status, now time.Time) string {
 	var text strings.Builder
 	line := func(label, value string) {
 		if value != "" {
-			fmt.Fprintf(&text, "%-*s%s\n", labelWidth, label+":", strings.ReplaceAll(value, "\n", "\n"+strings.Repeat(" ", labelWidth)))
+			fmt.Fprintf(&text, "%-*s%s\n", labelWidth, label+":", phrase.Hang(value, strings.Repeat(" ", labelWidth)))
 		}
 	}
 	line("Run", s.ID)
@@ -40,7 +40,7 @@ func Status(s report.Status, now time.Time) string {
 		line("Question", history.Named(q.Hat, q.Item)+" asks: "+excerpt(q.Text, mostLines))
 	}
 	if s.WakeAt != nil {
-		line("Wakes", fmt.Sprintf("%s (in %s)", s.WakeAt.Local().Format(time.DateTime+" MST"), phrase.Duration(s.WakeAt.Sub(now))))
+		line("Wakes", fmt.Sprintf("%s (in %s)", phrase.Moment(*s.WakeAt), phrase.Duration(s.WakeAt.Sub(now))))
 	}
 	line("Next", s.Next)
 	return text.String()
@@ -73,14 +73,9 @@ func describeActive(a history.Active) string {
 		text = fmt.Sprintf("#%d %s (%s)", a.Iteration, history.Named(a.Hat, a.Item), a.Backend)
 	}
 	text += fmt.Sprintf(" for %s, silent for %s", phrase.Duration(a.Elapsed.Duration()), phrase.Duration(a.Silent.Duration()))
-	if a.Command != "" {
-		text += "\nruns " + plain.Line(a.Command, lineWidth)
-	}
+	text += phrase.After("\nruns ", plain.Line(a.Command, lineWidth))
 	if a.ToolCall != "" {
 		return text + "\nin " + a.ToolCall
 	}
-	if a.LastOutput != "" {
-		text += "\nlast: " + a.LastOutput
-	}
-	return text
+	return text + phrase.After("\nlast: ", a.LastOutput)
 }

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/ralph/ralph/eventloop"
-	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
@@ -57,7 +55,7 @@ func (c *Console) ended(step journal.Step) string {
 func (c *Console) turnEnded(step journal.Step, turn eventloop.StartTurn, took string) string {
 	var usage history.Totals
 	usage.Add(step)
-	line := turnTitle(turn, cmp.Or(step.Turn, &journal.Turn{Backend: turn.Backend.Name}).Backend) + " " + took
+	line := history.TurnTitle(turn.Iteration, turn.Job, cmp.Or(step.Turn, &journal.Turn{Backend: turn.Backend.Name}).Backend) + " " + took
 	if usage.CostUSD > 0 {
 		line += ", " + usage.Cost()
 	}
@@ -92,10 +90,6 @@ func (c *Console) outcome(step journal.Step) string {
 	return cmp.Or(plain.Line(strings.Join(topics, ", "), lineWidth), "no event")
 }
 
-func turnTitle(turn eventloop.StartTurn, backendName string) string {
-	return fmt.Sprintf("#%d %s (%s)", turn.Iteration, history.Named(turn.Hat, turn.Item), backend.Agent{Name: backendName}.Label())
-}
-
 // forPerson describes the effects that even a quiet run shows.
 func (c *Console) forPerson(step journal.Step, effect eventloop.Effect) string {
 	switch e := effect.(type) {
@@ -113,7 +107,7 @@ func (c *Console) forPerson(step journal.Step, effect eventloop.Effect) string {
 	case eventloop.Wait:
 		if e.Trouble != nil {
 			return fmt.Sprintf("waiting for %s until %s (%s); `ralph retry` tries now", e.Backend,
-				e.Until.Local().Format(time.DateTime+" MST"), phrase.Duration(e.Until.Sub(step.At)))
+				phrase.Moment(e.Until), phrase.Duration(e.Until.Sub(step.At)))
 		}
 	case eventloop.Refused:
 		if !c.Quiet {
@@ -132,7 +126,7 @@ func (c *Console) forPerson(step journal.Step, effect eventloop.Effect) string {
 func progress(effect eventloop.Effect) string {
 	switch e := effect.(type) {
 	case eventloop.StartTurn:
-		return turnTitle(e, e.Backend.Name) + " takes " + e.Events[len(e.Events)-1].Topic
+		return history.TurnTitle(e.Iteration, e.Job, e.Backend.Name) + " takes " + e.Events[len(e.Events)-1].Topic
 	case eventloop.RunCommand:
 		return history.Named(e.Hat, e.Item) + " runs " + plain.Line(opening(e.Shell)+strings.Join(e.Argv, " "), lineWidth)
 	case eventloop.RunGates:

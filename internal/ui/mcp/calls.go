@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 const (
@@ -131,7 +133,7 @@ func (c *call) ended() bool {
 func (cs *calls) admit(c *call) error {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	ended := slices.DeleteFunc(slices.Clone(cs.known), func(c *call) bool { return !c.ended() })
+	ended := lists.Filter(cs.known, (*call).ended)
 	most := maxWorking
 	if c.tool == stopTool {
 		most *= 2 // the others may all be waiting for the very run that is to stop

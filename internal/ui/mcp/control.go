@@ -19,11 +19,7 @@ type steerInput struct {
 	Text string `json:"text" jsonschema:"What the run's agents should know."`
 }
 
-func (s *server) steer(_ context.Context, in steerInput) (any, error) {
-	run, err := s.caller.Find(in.ID)
-	if err != nil {
-		return nil, err
-	}
+func steer(_ context.Context, run ops.Run, in steerInput) (any, error) {
 	sent, err := run.Steer(in.Text)
 	return receipt{run.ID, message{console.Steered(run, sent)}}, err
 }
@@ -59,11 +55,7 @@ type stopInput struct {
 	Now bool `json:"now,omitempty" jsonschema:"Interrupt the running turn, and wait until the run has ended (--now)."`
 }
 
-func (s *server) stop(ctx context.Context, in stopInput) (any, error) {
-	run, err := s.caller.Find(in.ID)
-	if err != nil {
-		return nil, err
-	}
+func stop(ctx context.Context, run ops.Run, in stopInput) (any, error) {
 	stopped, err := run.Stop(ctx, in.Now)
 	return receipt{run.ID, message{console.Stopped(run, stopped)}}, err
 }

@@ -20,6 +20,19 @@ type which struct {
 	ID string `json:"id,omitempty" jsonschema:"The run's id, a part of it, or the id of an entry of the queue (--loop-id). Default: the checkout's live run, or else its latest."`
 }
 
+func (w which) runID() string { return w.ID }
+
+// onRun makes a tool's work of some that is done on the run which its arguments pick.
+func onRun[Input interface{ runID() string }](s *server, do func(context.Context, ops.Run, Input) (any, error)) func(context.Context, Input) (any, error) {
+	return func(ctx context.Context, in Input) (any, error) {
+		run, err := s.caller.Find(in.runID())
+		if err != nil {
+			return nil, err
+		}
+		return do(ctx, run, in)
+	}
+}
+
 // status is the command line's, with what an answer needs in each question.
 type status struct {
 	report.Status
@@ -67,11 +80,7 @@ type waitInput struct {
 	Timeout int `json:"timeout_seconds,omitempty" jsonschema:"The longest to wait. Default, and at most: 45."`
 }
 
-func (s *server) wait(ctx context.Context, in waitInput) (any, error) {
-	run, err := s.caller.Find(in.ID)
-	if err != nil {
-		return nil, err
-	}
+func wait(ctx context.Context, run ops.Run, in waitInput) (any, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(min(cmp.Or(in.Timeout, maxWait), maxWait))*time.Second)
 	defer cancel()
 	if err := run.WaitUntilIdle(ctx); err != nil {
@@ -80,11 +89,7 @@ func (s *server) wait(ctx context.Context, in waitInput) (any, error) {
 	return statusOf(run)
 }
 
-func (s *server) report(_ context.Context, in which) (any, error) {
-	run, err := s.caller.Find(in.ID)
-	if err != nil {
-		return nil, err
-	}
+func reportOn(_ context.Context, run ops.Run, _ which) (any, error) {
 	return run.Report(time.Now())
 }
 
@@ -112,13 +117,9 @@ func (in logsInput) choose(jobs []*history.Job) ([]*history.Job, error) {
 	return console.LastTurn(jobs)
 }
 
-func (s *server) logs(_ context.Context, in logsInput) (any, error) {
-	run, err := s.caller.Find(in.ID)
-	if err != nil {
-		return nil, err
-	}
+func logsOf(_ context.Context, run ops.Run, in logsInput) (any, error) {
 	text := plain.Ends{Head: maxLogs / 2, Tail: maxLogs / 2}
-	err = console.PrintLogs(&text, run, in.choose, !in.OutputOnly)
+	err := console.PrintLogs(&text, run, in.choose, !in.OutputOnly)
 	return logs{run.ID, withGap(&text)}, err
 }
 

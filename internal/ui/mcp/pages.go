@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/ralph/ralph/internal/text/jsonline"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -124,13 +125,13 @@ func abridge(value any, most int) any {
 		return plain.Clip(value, most)
 	case []any:
 		list := []any{}
-		for _, item := range value[:min(len(value), most)] {
+		for _, item := range lists.First(value, most) {
 			list = append(list, abridge(item, most))
 		}
 		return list
 	case map[string]any:
 		object := map[string]any{}
-		for _, name := range slices.Sorted(maps.Keys(value))[:min(len(value), most)] {
+		for _, name := range lists.First(slices.Sorted(maps.Keys(value)), most) {
 			object[name] = abridge(value[name], most)
 		}
 		return object

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
 )
@@ -69,7 +70,7 @@ func (s *snapshot) banner(width, most int) []row {
 		return nil
 	}
 	room := most - frameHeight
-	advice = advice[:min(len(advice), room)]
+	advice = lists.First(advice, room)
 	frame.body = wrap(normal, strings.TrimSpace(text), width-frameWidth)
 	if room -= len(advice); len(frame.body) > room {
 		frame.body, frame.note = frame.body[:room], row{in(dim, "m shows it all")}
@@ -124,8 +125,7 @@ func (m *model) footer() (rows []row) {
 	if m.prompt != nil {
 		rows = append(rows, append(row{blank(1)}, m.prompt.draw(m.width-1)...))
 	} else if m.flash != nil {
-		rows = wrap(m.flash[0].tone, m.flash[0].text, m.width-1)
-		rows = rows[:min(len(rows), 2)]
+		rows = lists.First(wrap(m.flash[0].tone, m.flash[0].text, m.width-1), 2)
 		for i := range rows {
 			rows[i] = append(row{blank(1)}, rows[i]...)
 		}

@@ -39,7 +39,7 @@ func (m *model) entries() list {
 	case itemsTab:
 		return listOf(s.Tree, itemRow, itemPage)
 	case hatsTab:
-		return listOf(s.hats(), routesRow, hatPage)
+		return listOf(s.Hats(), routesRow, hatPage)
 	}
 	return listOf(s.Current, s.jobRow, jobPage)
 }

@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"slices"
-
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/ralph/ralph/internal/view/history"
@@ -37,12 +35,6 @@ type model struct {
 	flash row
 }
 
-// An outcome is what came of an action.
-type outcome struct {
-	text string
-	err  error
-}
-
 func (m *model) Init() tea.Cmd { return nil }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -57,7 +49,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.page.lines = msg.lines
 		}
 	case outcome:
-		m.flash = (row{in(good, msg.text)})
+		m.flash = row{in(good, msg.text)}
 		if msg.err != nil {
 			m.flash = row{in(bad, msg.err.Error())}
 		}
@@ -175,11 +167,11 @@ func (m *model) act(key string) tea.Cmd {
 		m.prompt = &prompt{label: "Guidance for every later turn", send: m.steer}
 	case key == "a" && len(m.run.Core.Questions) > 0:
 		question := m.run.Core.Questions[0].ID
-		m.prompt = &prompt{label: "Answer", send: func(text string) action { return m.answer(question, text) }}
+		m.prompt = &prompt{label: "Answer", send: func(text string) tea.Cmd { return m.answer(question, text) }}
 	case key == "p" && m.run.Held():
-		return m.resume().start()
+		return m.resume()
 	case key == "p":
-		return m.pause().start()
+		return m.pause()
 	case key == "x" && m.run.Live:
 		m.prompt = &prompt{label: "Stop the run?"}
 	}
@@ -196,9 +188,9 @@ func (m *model) typed(key tea.KeyPressMsg) tea.Cmd {
 	m.prompt = nil
 	switch {
 	case p.send != nil && name == "enter":
-		return p.send(string(p.text)).start()
-	case slices.Contains([]string{"y", "!"}, name):
-		return m.stop(name == "!").start()
+		return p.send(string(p.text))
+	case name == "y", name == "!":
+		return m.stop(name == "!")
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/view/live"
 )
 
@@ -25,5 +26,5 @@ func lastRows(lines []live.Line, width, height int) (rows []row) {
 	for i := len(lines) - 1; i >= 0 && len(rows) < height; i-- {
 		rows = append(lineRows(lines[i], width), rows...)
 	}
-	return rows[max(0, len(rows)-height):]
+	return lists.Last(rows, height)
 }

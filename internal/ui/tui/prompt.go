@@ -13,7 +13,7 @@ import (
 // A prompt is a line being typed. With no send it asks how to stop the run.
 type prompt struct {
 	label  string
-	send   func(text string) action
+	send   func(text string) tea.Cmd
 	text   []rune
 	cursor int
 }

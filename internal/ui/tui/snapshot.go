@@ -66,7 +66,7 @@ func (s *snapshot) runtime() string {
 
 func (s *snapshot) took(job history.Job) string {
 	if job.Outcome == history.Working {
-		return ticking(s.Now.Sub(job.Began))
+		return ticking(s.Took(job))
 	}
-	return age(job.Ended.Sub(job.Began))
+	return age(s.Took(job))
 }

@@ -10,17 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/view/live"
 )
 
-// A hat is one that can be drawn.
-type hat struct{ *live.Hat }
-
-func (s *snapshot) hats() (all []*hat) {
-	for _, h := range s.Hats() {
-		all = append(all, &hat{h})
-	}
-	return all
-}
-
-func (h *hat) name() row {
+func hatName(h *live.Hat) row {
 	name := row{blank(2 * h.Depth), mark(h.Outcome), in(normal, h.ID)}
 	switch {
 	case h.Asking:
@@ -36,8 +26,8 @@ func (h *hat) name() row {
 	return name
 }
 
-// used gives the hat's activations in the open scope that has had most.
-func (h *hat) used() row {
+// hatBudget gives the hat's activations in the open scope that has had most.
+func hatBudget(h *live.Hat) row {
 	switch b := h.Budget; {
 	case b.Limit != nil && b.Used == 0 && h.Latest > 0:
 		return row{in(dim, fmt.Sprintf("–/%d", *b.Limit))} // its scopes have closed
@@ -51,8 +41,8 @@ func (h *hat) used() row {
 	return nil
 }
 
-// next names where the hat's own topics lead.
-func (h *hat) next() (targets []string) {
+// hatTargets names where the hat's own topics lead.
+func hatTargets(h *live.Hat) (targets []string) {
 	for _, edge := range h.Out {
 		target := edge.Target()
 		if edge.Taken() && !edge.Engine && !slices.Contains(targets, target) {
@@ -62,10 +52,10 @@ func (h *hat) next() (targets []string) {
 	return targets
 }
 
-func (h *hat) rows(width int, routes bool) []row {
-	rows := []row{spread(h.name(), h.used(), width)}
+func hatRows(h *live.Hat, width int, routes bool) []row {
+	rows := []row{spread(hatName(h), hatBudget(h), width)}
 	if routes {
-		for _, target := range h.next() {
+		for _, target := range hatTargets(h) {
 			rows = append(rows, row{blank(2*h.Depth + 2), in(dim, "→ "+target)})
 		}
 	}
@@ -74,11 +64,11 @@ func (h *hat) rows(width int, routes bool) []row {
 
 // topology draws as much as fits: every route, or those of the busy hats, or
 // no more than the hats nearest to the busy ones.
-func topology(all []*hat, width, height int) (rows []row) {
-	for _, routes := range []func(*hat) bool{func(*hat) bool { return true }, (*hat).Busy} {
+func topology(all []*live.Hat, width, height int) (rows []row) {
+	for _, routes := range []func(*live.Hat) bool{func(*live.Hat) bool { return true }, (*live.Hat).Busy} {
 		rows = nil
 		for _, h := range all {
-			rows = append(rows, h.rows(width, routes(h))...)
+			rows = append(rows, hatRows(h, width, routes(h))...)
 		}
 		if len(rows) <= height {
 			return rows
@@ -94,7 +84,7 @@ func topology(all []*hat, width, height int) (rows []row) {
 }
 
 // byInterest puts the busy hats first, then the scopes around them, then their neighbours.
-func byInterest(all []*hat) []*hat {
+func byInterest(all []*live.Hat) []*live.Hat {
 	var foci []int
 	latest := 0
 	for i, h := range all {
@@ -107,7 +97,7 @@ func byInterest(all []*hat) []*hat {
 	if foci == nil {
 		foci = []int{latest}
 	}
-	distance := map[*hat]int{}
+	distance := map[*live.Hat]int{}
 	for i, h := range all {
 		distance[h] = len(all)
 		for _, focus := range foci {
@@ -117,11 +107,11 @@ func byInterest(all []*hat) []*hat {
 			distance[h] = min(distance[h], 1)
 		}
 	}
-	return slices.SortedStableFunc(slices.Values(all), func(a, b *hat) int { return distance[a] - distance[b] })
+	return slices.SortedStableFunc(slices.Values(all), func(a, b *live.Hat) int { return distance[a] - distance[b] })
 }
 
 // fold draws the hats to be shown, and a count for each stretch of the others.
-func fold(all, shown []*hat, width int) (rows []row) {
+func fold(all, shown []*live.Hat, width int) (rows []row) {
 	hidden := 0
 	for i, h := range all {
 		visible := slices.Contains(shown, h)
@@ -132,22 +122,22 @@ func fold(all, shown []*hat, width int) (rows []row) {
 			rows, hidden = append(rows, row{in(dim, fmt.Sprintf("⋮ %d more", hidden))}), 0
 		}
 		if visible {
-			rows = append(rows, h.rows(width, false)...)
+			rows = append(rows, hatRows(h, width, false)...)
 		}
 	}
 	return rows
 }
 
-func routesRow(h *hat, width int) row {
+func routesRow(h *live.Hat, width int) row {
 	const nameWidth = 30
-	r := spread(h.name(), h.used(), min(nameWidth, width/2))
-	if next := h.next(); next != nil {
+	r := spread(hatName(h), hatBudget(h), min(nameWidth, width/2))
+	if next := hatTargets(h); next != nil {
 		r = append(r, in(dim, "  → "+strings.Join(next, ", ")))
 	}
 	return r
 }
 
-func hatPage(h *hat) *page {
+func hatPage(h *live.Hat) *page {
 	text := strings.TrimSpace(h.Description+"\n"+strings.Join(h.Facts(), ", ")) + "\n\nTakes " + strings.Join(h.Triggers, ", ") + "\n"
 	for _, edge := range h.Out {
 		text += "\n" + edge.Topic + " → " + edge.Target()

@@ -62,7 +62,7 @@ func (s *snapshot) sidebar(width, height int) []row {
 	if len(s.Tree) > 0 && height >= 3*leastPanel {
 		forItems = min(len(s.Tree)+frameHeight, height/3)
 	}
-	hats := panel{title: row{in(strong, "Hats")}, edge: dim, body: topology(s.hats(), inner, height-forItems-frameHeight)}
+	hats := panel{title: row{in(strong, "Hats")}, edge: dim, body: topology(s.Hats(), inner, height-forItems-frameHeight)}
 	if forItems == 0 {
 		return hats.draw(width, height)
 	}

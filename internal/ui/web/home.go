@@ -16,6 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/view/history"
 	"github.com/ralph/ralph/workflows"
@@ -147,7 +148,7 @@ func likelySpecs(project fs.FS) (specs []string) {
 		found, _ := fs.Glob(project, pattern) // the patterns are valid
 		specs = append(specs, found...)
 	}
-	return specs[:min(len(specs), most)]
+	return lists.First(specs, most)
 }
 
 func knownWorkflows(project fs.FS) (names []string) {

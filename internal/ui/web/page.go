@@ -1,9 +1,7 @@
 package web
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"html/template"
@@ -11,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/ralph/ralph/internal/text/jsonline"
 )
 
 // A page is one view.
@@ -112,7 +112,8 @@ func sendEvents(ctx context.Context, w http.ResponseWriter, f *feed, now *frame)
 	for ctx.Err() == nil {
 		if news := now.since(last); len(news.Parts) > 0 || now.Title != last.Title || time.Since(spoke) >= quiet {
 			_ = control.SetWriteDeadline(time.Now().Add(patience))
-			if _, err := w.Write(news.event()); err != nil || control.Flush() != nil {
+			data, _ := jsonline.Marshal(news) // it holds only strings
+			if _, err := fmt.Fprintf(w, "data: %s\n\n", data); err != nil || control.Flush() != nil {
 				return
 			}
 			spoke = time.Now()
@@ -137,12 +138,4 @@ func (f *frame) since(last *frame) *frame {
 		}
 	}
 	return news
-}
-
-func (f *frame) event() []byte {
-	event := bytes.NewBufferString("data: ")
-	encoder := json.NewEncoder(event)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(f) // it holds only strings
-	return append(event.Bytes(), '\n')
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/view/history"
 	"github.com/ralph/ralph/internal/view/live"
 	"github.com/ralph/ralph/internal/view/report"
@@ -64,12 +66,13 @@ type follower struct {
 }
 
 // follow also returns when a rewind has replaced the journal.
-func (f *follower) follow(ctx context.Context, show func(*frame)) (fault error) {
+func (f *follower) follow(ctx context.Context, show func(*frame)) error {
 	opened, err := os.Stat(f.run.Journal())
 	if err != nil {
 		return err
 	}
 	f.Story.Keep = recent
+	var fault error
 	err = f.run.Follow(ctx, func(step journal.Step) {
 		f.Story.Add(step)
 		f.collector.Add(step)
@@ -80,10 +83,7 @@ func (f *follower) follow(ctx context.Context, show func(*frame)) (fault error) 
 		fault = f.look(past, show)
 		return fault == nil
 	})
-	if err != nil {
-		return err
-	}
-	return fault
+	return cmp.Or(err, fault)
 }
 
 func (f *follower) look(past *history.Run, show func(*frame)) error {
@@ -147,16 +147,8 @@ func (v *runView) Time() time.Duration {
 	return total
 }
 
-// Took is how long a job has taken so far.
-func (v *runView) Took(j history.Job) time.Duration {
-	if j.Ended.IsZero() {
-		return v.Now.Sub(j.Began)
-	}
-	return j.Ended.Sub(j.Began)
-}
-
 // Lines gives the end of a current job's output.
-func (v *runView) Lines(job int) []live.Line { return last(v.Output[job], recentLines) }
+func (v *runView) Lines(job int) []live.Line { return lists.Last(v.Output[job], recentLines) }
 
 // LatestJobs has the newest first.
 func (v *runView) LatestJobs() []history.Job { return newestFirst(v.Jobs) }
@@ -169,21 +161,18 @@ func (v *runView) Tasks() []live.Item {
 	const before, most = 10, 100
 	open := slices.IndexFunc(v.Tree, func(it live.Item) bool { return it.Outcome == history.Working || it.Outcome == history.Pending })
 	if open < 0 || len(v.Tree) <= most {
-		return last(v.Tree, most)
+		return lists.Last(v.Tree, most)
 	}
-	rest := v.Tree[max(0, open-before):]
-	return rest[:min(len(rest), most)]
+	return lists.First(v.Tree[max(0, open-before):], most)
 }
 
 // Limited lists the budgets that have a limit, and have been drawn on.
 func (v *runView) Limited() []history.Budget {
-	return slices.DeleteFunc(slices.Clone(v.Budgets), func(b history.Budget) bool { return b.Limit == nil || b.Used == 0 })
+	return lists.Filter(v.Budgets, func(b history.Budget) bool { return b.Limit != nil && b.Used > 0 })
 }
 
-func last[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }
-
 func newestFirst[T any](list []T) []T {
-	list = slices.Clone(last(list, recent))
+	list = slices.Clone(lists.Last(list, recent))
 	slices.Reverse(list)
 	return list
 }

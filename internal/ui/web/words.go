@@ -37,10 +37,7 @@ func title(spec, prompt string) string {
 	return plain.Line(cmp.Or(spec, firstLine(strings.TrimLeft(prompt, "# \n"))), width)
 }
 
-func firstLine(text string) string {
-	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return first
-}
+func firstLine(text string) string { return phrase.FirstLine(strings.TrimSpace(text)) }
 
 func laterLines(text string) string {
 	_, later, _ := strings.Cut(strings.TrimSpace(text), "\n")
@@ -72,7 +69,6 @@ func when(t time.Time) string { return t.Local().Format("2\u00a0Jan\u00a015:04")
 // withoutCommand drops from the console's words the command to type next, since a page has a button.
 func withoutCommand(words string) string {
 	words, _, _ = strings.Cut(words, " Next: ")
-	words, _, _ = strings.Cut(words, " Then: ")
 	return words
 }
 

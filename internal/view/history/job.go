@@ -98,7 +98,7 @@ func (s *Story) beginJob(work eventloop.Work, at time.Time) {
 		s.latest[j.Scope] = j
 		s.scopes[j.Scope].noteTurn(w)
 	case eventloop.RunCommand:
-		j.Kind, j.Command = Command, strings.TrimSpace(w.Shell+strings.Join(w.Argv, " "))
+		j.Kind, j.Command = Command, CommandText(w)
 		s.latest[j.Scope] = j
 	case eventloop.RunGates:
 		commands := make([]string, len(w.Gates))

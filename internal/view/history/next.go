@@ -82,10 +82,13 @@ func RaisedLimits(loop *eventloop.Loop) (raised []hats.Override) {
 		raise("--max-runtime", "max_runtime_seconds", fmt.Sprintf("%.0f", math.Ceil(2*status.Runtime.Seconds())))
 	}
 	if limits.MaxCostUSD > 0 && status.CostUSD >= limits.MaxCostUSD {
-		raise("--max-cost", "max_cost_usd", fmt.Sprint(math.Ceil(200*status.CostUSD)/100))
+		raise("--max-cost", "max_cost_usd", RaisedCost(status.CostUSD))
 	}
 	return raised
 }
+
+// RaisedCost is the value to offer for a --max-cost that is used up: twice what is spent, in whole cents.
+func RaisedCost(spentUSD float64) string { return fmt.Sprint(math.Ceil(200*spentUSD) / 100) }
 
 // AnswerCommand shows how to answer a question. Which is the flag that selects the run.
 func AnswerCommand(q eventloop.Question, which string) string {

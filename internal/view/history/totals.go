@@ -1,10 +1,6 @@
 package history
 
-import (
-	"fmt"
-
-	"github.com/ralph/ralph/internal/store/journal"
-)
+import "github.com/ralph/ralph/internal/store/journal"
 
 // Totals adds up what agents have used.
 type Totals struct {
@@ -34,26 +30,3 @@ func (t *Totals) Add(step journal.Step) {
 
 // Tokens returns the count of every kind.
 func (t Totals) Tokens() int64 { return t.InputTokens + t.CachedTokens + t.OutputTokens }
-
-// Dollars gives an amount for a person to read.
-func Dollars(amount float64) string {
-	if amount > 0 && amount < 0.1 {
-		return fmt.Sprintf("$%.4f", amount)
-	}
-	return fmt.Sprintf("$%.2f", amount)
-}
-
-// Cost returns the cost for a person to read, with what is uncertain about it.
-func (t Totals) Cost() string {
-	text := Dollars(t.CostUSD)
-	if t.Estimated {
-		text += " (estimate)"
-	}
-	switch {
-	case t.Unpriced && t.CostUSD == 0:
-		return "cost not reported"
-	case t.Unpriced:
-		return text + " and turns of unknown cost"
-	}
-	return text
-}

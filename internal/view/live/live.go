@@ -126,3 +126,11 @@ func (s *Snapshot) Worked() (total time.Duration, growing bool) {
 	}
 	return s.Core.Runtime, false
 }
+
+// Took is how long a job has taken so far.
+func (s *Snapshot) Took(j history.Job) time.Duration {
+	if j.Outcome == history.Working {
+		return s.Now.Sub(j.Began)
+	}
+	return j.Ended.Sub(j.Began)
+}

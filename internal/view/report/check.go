@@ -6,6 +6,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Check is the latest of the times that one command gave one result.
@@ -34,6 +35,37 @@ func (c Check) judges() bool { return c.Kind != "baseline" && c.Kind != "red" }
 
 // proves is like judges, but also leaves out checks that read the code and never run it.
 func (c Check) proves() bool { return c.judges() && c.Kind != "contracts" && c.Kind != "stubs" }
+
+// isProof asks for a level too, since a user's own evidence may be of any kind.
+func (c Check) isProof() bool { return c.Kind == job.ProofKind && c.Level != "" }
+
+func (c Check) suffices() bool {
+	return c.Holds && (c.Level == job.Proved || c.Level == job.Preserved && c.Expected == job.Preserved)
+}
+
+// refuses leaves out a proof that found no way to run the tests, and so no fault.
+func (c Check) refuses() bool {
+	const noTests = 3
+	return !c.Holds && (!c.isProof() || c.Exit != noTests)
+}
+
+func (c Check) worth() int {
+	worth := slices.Index([]job.Level{job.Preserved, job.Proved}, c.Level)
+	if c.suffices() {
+		worth++
+	}
+	return worth
+}
+
+// bestProof picks among proofs of the same code, of which one may have been told more than another.
+func bestProof(checks []Check) (best Check, found bool) {
+	for _, c := range checks {
+		if c.isProof() && (!found || c.worth() >= best.worth()) {
+			best, found = c, true
+		}
+	}
+	return best, found
+}
 
 // repeats keeps apart two proofs that hold but were asked for by different hats, as their levels may differ.
 func (c Check) repeats(other Check) bool {
@@ -72,7 +104,7 @@ func (d *dossier) addCheck(step journal.Step, e job.Evidence) {
 		check.Times += d.checks[at].Times
 		d.checks = slices.Delete(d.checks, at, at+1)
 	}
-	d.checks = append(d.checks[max(0, len(d.checks)-most):], check)
+	d.checks = append(lists.Last(d.checks, most), check)
 }
 
 // isCheck reports whether the exit status of a command that printed no evidence is evidence.

@@ -222,8 +222,7 @@ func (c *Collector) noteCommand(step journal.Step, command eventloop.RunCommand,
 	}
 	evidence := slices.DeleteFunc(outcome.Evidence, func(e job.Evidence) bool { return e.Kind == "" })
 	if len(evidence) == 0 && isCheck(command, wrote) {
-		text := strings.TrimSpace(command.Shell + strings.Join(command.Argv, " "))
-		evidence = []job.Evidence{{Kind: kindCommand, Command: text, Exit: f.Exit, Holds: f.Exit == 0 && f.Failure == ""}}
+		evidence = []job.Evidence{{Kind: kindCommand, Command: history.CommandText(command), Exit: f.Exit, Holds: f.Exit == 0 && f.Failure == ""}}
 	}
 	outcome.Evidence = evidence
 	d.mend(step, evidence, c.changed)

@@ -74,11 +74,9 @@ func (r *Report) Nothing() string {
 // front writes the first screen, which answers "may I merge this?".
 func (p *page) front(r *Report) {
 	p.rows(r)
-	if len(r.TestLines()) > 0 {
-		p.section("Changed tests")
-	}
+	p.sectionOf(len(r.TestLines()), "Changed tests")
 	for _, c := range r.TestChanges {
-		p.line("- %s%s%s%s", code(c.Name), after(" in ", code(fileOf(c))), bracketed(escape(standing(c))), after(": ", escape(c.Why)))
+		p.line("- %s%s%s%s", code(c.Name), phrase.After(" in ", code(fileOf(c))), bracketed(escape(standing(c))), phrase.After(": ", escape(c.Why)))
 	}
 	for _, test := range r.NotedTests() {
 		p.line("- %s%s", code(test.Name), bracketed(test.Note))
@@ -92,9 +90,7 @@ func (p *page) front(r *Report) {
 	for _, s := range r.Survivors {
 		p.line("- In %s, line %d: %s in place of %s", code(s.File), s.Line, code(s.Mutant), code(s.Original))
 	}
-	if len(r.Assumed) > 0 {
-		p.section("The agents' assumptions")
-	}
+	p.sectionOf(len(r.Assumed), "The agents' assumptions")
 	for _, a := range r.Assumed {
 		p.line("- From %s: %s", escape(history.Named(a.Hat, a.Item)), escape(a.Text))
 	}
@@ -110,11 +106,9 @@ func fileOf(c job.TestChange) string {
 }
 
 func (p *page) list(title string, lines []string) {
-	if len(lines) > 0 {
-		p.section(title)
-	}
+	p.sectionOf(len(lines), title)
 	for _, line := range lines {
-		p.line("- %s", leading().ReplaceAllString(escape(line), `$1\$2`))
+		p.line("- %s", escapeStart(escape(line)))
 	}
 }
 
@@ -136,7 +130,7 @@ func (p *page) rows(r *Report) {
 		if len(tests) == 0 && row.Mark == "" {
 			tests = []string{"**none**"}
 		}
-		what := strings.TrimSpace(escape(row.ID+" "+row.Text) + after(": ", string(row.Mark)) + bracketed(string(row.Level)))
+		what := strings.TrimSpace(escape(row.ID+" "+row.Text) + phrase.After(": ", string(row.Mark)) + bracketed(string(row.Level)))
 		p.line("| %s | %s | %s |", what, strings.Join(tests, ", ")+bracketed(row.Caveat), strings.Join(commits, " "))
 	}
 }

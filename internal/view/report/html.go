@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
 )
@@ -25,7 +26,7 @@ var (
 func Template() (*template.Template, error) {
 	return template.New("page").Funcs(template.FuncMap{
 		"text": abridge, "line": plain.Line, "payload": indented, "join": strings.Join, "named": history.Named,
-		"seconds": seconds, "moment": moment, "clock": clock, "hash": git.ShortHash, "standing": standing, "fileOf": fileOf,
+		"seconds": seconds, "moment": phrase.Moment, "clock": clock, "hash": git.ShortHash, "standing": standing, "fileOf": fileOf,
 	}).Parse(pageTemplate)
 }
 

@@ -2,12 +2,10 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
-	"github.com/ralph/ralph/internal/text/plain"
 )
 
 // A Mark is the verdict on a task.
@@ -21,9 +19,6 @@ const (
 	Blocked    Mark = "blocked"
 )
 
-// critical is the severity of a finding that no verified work has open.
-const critical = "CRITICAL"
-
 const (
 	changedSince = "an agent changed files after the last check"
 	unchecked    = "ralph ran no check of the finished work"
@@ -34,7 +29,7 @@ func (t *Task) mark() {
 	latest := t.latestChecks()
 	t.Level = t.levelBy(latest)
 	if t.Mark, t.Note = t.markBy(latest); t.Mark == Verified && t.critical != nil {
-		t.Mark, t.Note = Unverified, fmt.Sprintf("the %s finding %s of %s is open", critical, t.critical.ID, t.critical.Review)
+		t.Mark, t.Note = Unverified, t.critical.objection()
 	}
 }
 
@@ -64,7 +59,7 @@ func (t *Task) markBy(latest []Check) (Mark, string) {
 		return Unverified, "the proof of its branch does not hold: " + latest[failing].Detail
 	case failing >= 0:
 		return Unverified, "it ended although a check had failed: " + latest[failing].name()
-	case checked && slices.ContainsFunc(t.Tasks, func(part Task) bool { return part.Mark == Failed || part.Mark == Blocked }):
+	case checked && slices.ContainsFunc(t.Tasks, Task.notDone):
 		return Unverified, "its checks pass, but not all of its tasks were done"
 	case hasProof && best.suffices():
 		return Verified, ""
@@ -109,42 +104,4 @@ func (t *Task) levelBy(latest []Check) job.Level {
 		}
 	}
 	return ""
-}
-
-// bestProof picks among proofs of the same code, of which one may have been told more than another.
-func bestProof(checks []Check) (best Check, found bool) {
-	for _, c := range checks {
-		if c.isProof() && (!found || c.worth() >= best.worth()) {
-			best, found = c, true
-		}
-	}
-	return best, found
-}
-
-func (c Check) worth() int {
-	worth := slices.Index([]job.Level{job.Preserved, job.Proved}, c.Level)
-	if c.suffices() {
-		worth++
-	}
-	return worth
-}
-
-// isProof asks for a level too, since a user's own evidence may be of any kind.
-func (c Check) isProof() bool { return c.Kind == job.ProofKind && c.Level != "" }
-
-func (c Check) suffices() bool {
-	return c.Holds && (c.Level == job.Proved || c.Level == job.Preserved && c.Expected == job.Preserved)
-}
-
-// refuses leaves out a proof that found no way to run the tests, and so no fault.
-func (c Check) refuses() bool {
-	const noTests = 3
-	return !c.Holds && (!c.isProof() || c.Exit != noTests)
-}
-
-func (c Check) name() string {
-	if c.isProof() {
-		return plain.Line("the proof"+after(", as ", c.Detail), titleWidth)
-	}
-	return plain.Line(cmp.Or(c.Command, c.Kind), titleWidth)
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/git"
-	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
@@ -19,9 +18,7 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	p.front(r)
 	p.section("The run as a whole")
 	p.task(r.Overall, "")
-	if len(r.Tasks) > 0 {
-		p.section("Tasks")
-	}
+	p.sectionOf(len(r.Tasks), "Tasks")
 	for _, t := range r.Tasks {
 		p.task(t, "")
 	}
@@ -43,14 +40,21 @@ func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", ar
 
 func (p *page) section(title string) { p.line("\n## %s\n", title) }
 
+// sectionOf begins a section of so many things, unless there are none.
+func (p *page) sectionOf(count int, title string) {
+	if count > 0 {
+		p.section(title)
+	}
+}
+
 func (p *page) heading(r *Report) {
 	p.line("# Run %s\n", escape(r.ID))
 	p.verdict(r.Verdict, r)
 	first, rest, _ := strings.Cut(abridge(r.Detail), "\n")
-	p.line("- State: **%s**%s", escape(r.Headline()), after(": ", escape(first)))
+	p.line("- State: **%s**%s", escape(r.Headline()), phrase.After(": ", escape(first)))
 	for line := range strings.Lines(rest) {
 		if line = escape(strings.TrimPrefix(line, "- ")); line != "" {
-			p.line("  - %s", leading().ReplaceAllString(line, `$1\$2`))
+			p.line("  - %s", escapeStart(line))
 		}
 	}
 	if r.Spec != "" {
@@ -60,13 +64,13 @@ func (p *page) heading(r *Report) {
 		p.line("- Branch: %s", code(r.Branch))
 	}
 	p.line("- Prompt: %s", escape(plain.Line(r.Prompt, promptWidth)))
-	p.line("- Started: %s", moment(r.Started))
+	p.line("- Started: %s", phrase.Moment(r.Started))
 	p.line("- Iterations: %d, in %s", r.Iterations, seconds(r.Runtime))
 	p.totals(r)
 }
 
 func (p *page) verdict(v Verdict, r *Report) {
-	p.line("- Verdict: **%s**%s%s", v.Mark, bracketed(string(v.Level)), after(": ", escape(v.Note)))
+	p.line("- Verdict: **%s**%s%s", v.Mark, bracketed(string(v.Level)), phrase.After(": ", escape(v.Note)))
 	if n := len(r.TestLines()); n > 0 {
 		p.line("- Changed tests: **%d**, listed below", n)
 	}
@@ -86,13 +90,13 @@ func (p *page) totals(r *Report) {
 }
 
 func (p *page) task(t Task, indent string) {
-	p.line("%s- **%s**%s%s%s%s", indent, t.Mark, bracketed(string(t.Level)), after(" ", escape(t.Key)), after(": ", escape(t.Title)), after(" — ", escape(t.Note)))
+	p.line("%s- **%s**%s%s%s%s", indent, t.Mark, bracketed(string(t.Level)), phrase.After(" ", escape(t.Key)), phrase.After(": ", escape(t.Title)), phrase.After(" — ", escape(t.Note)))
 	indent += "  "
 	for _, c := range t.Commits {
-		p.line("%s- commit %s%s", indent, code(git.ShortHash(c.Hash)), after(" ", escape(c.Subject)))
+		p.line("%s- commit %s%s", indent, code(git.ShortHash(c.Hash)), phrase.After(" ", escape(c.Subject)))
 	}
 	for _, c := range t.Checks {
-		p.line("%s- check (%s)%s: %s%s", indent, escape(c.Kind), after(" ", code(c.Command)), c.Result(), after("; ", escape(c.Remarks())))
+		p.line("%s- check (%s)%s: %s%s", indent, escape(c.Kind), phrase.After(" ", code(c.Command)), c.Result(), phrase.After("; ", escape(c.Remarks())))
 	}
 	for _, part := range t.Tasks {
 		p.task(part, indent)
@@ -100,24 +104,18 @@ func (p *page) task(t Task, indent string) {
 }
 
 func (p *page) openMatters(r *Report) {
-	if len(r.Findings) > 0 {
-		p.section("Open findings")
-	}
+	p.sectionOf(len(r.Findings), "Open findings")
 	for _, f := range r.Findings {
 		p.line("- Finding %s (%s) of %s, from %s: %s", escape(f.ID), escape(f.Severity), escape(f.Review), escape(f.Source), escape(f.Text))
 	}
-	if len(r.Questions) > 0 {
-		p.section("Open questions")
-	}
+	p.sectionOf(len(r.Questions), "Open questions")
 	for _, q := range r.Questions {
-		p.line("- From %s: %s%s", escape(history.Named(q.Hat, q.Item)), escape(q.Text), after(" Choices: ", escape(strings.Join(q.Choices, ", "))))
+		p.line("- From %s: %s%s", escape(history.Named(q.Hat, q.Item)), escape(q.Text), phrase.After(" Choices: ", escape(strings.Join(q.Choices, ", "))))
 	}
 }
 
 func (p *page) answers(title string, answers []Answer) {
-	if len(answers) > 0 {
-		p.section(title)
-	}
+	p.sectionOf(len(answers), title)
 	for _, a := range answers {
 		p.line("- From %s: %s\n  - Answer: %s", escape(history.Named(a.Hat, a.Item)), escape(a.Question), escape(a.Reply()))
 	}
@@ -138,41 +136,7 @@ func (p *page) events(r *Report) {
 		p.line("The first %d are left out here; `ralph report` lists them all.\n", r.EventsLeftOut)
 	}
 	for _, e := range r.Events {
-		p.line("- %s #%d %s: %s%s", clock(e.Time), e.Iteration, escape(history.Named(e.Hat, e.Item)), code(e.Topic), after(" ", escape(e.Payload.Text())))
+		p.line("- %s #%d %s: %s%s", clock(e.Time), e.Iteration, escape(history.Named(e.Hat, e.Item)), code(e.Topic), phrase.After(" ", escape(e.Payload.Text())))
 	}
 	p.line("\n</details>")
-}
-
-// after returns text with something before it, or nothing for no text.
-func after(before, text string) string {
-	if text == "" {
-		return ""
-	}
-	return before + text
-}
-
-var (
-	markup = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "|", `\|`, "~", `\~`, "&", "&amp;", "<", "&lt;", ">", "&gt;")
-	// At the start of a line, these would open a heading, a list or a rule.
-	leading = lazy.Compile(`^(\d*)([#+=.)-])`)
-	// An underscore inside a word cannot open emphasis.
-	emphasis = lazy.Compile(`(^|[^\pL\pN_])_+`)
-)
-
-// escape makes text safe anywhere but at the start of a line.
-func escape(text string) string {
-	text = markup.Replace(oneLine(text))
-	if !strings.Contains(text, "_") {
-		return text
-	}
-	return emphasis().ReplaceAllStringFunc(text, func(run string) string { return strings.ReplaceAll(run, "_", `\_`) })
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(abridge(text)), " ") }
-
-func code(text string) string {
-	if text = oneLine(strings.ReplaceAll(strings.TrimSpace(text), "\n", " ⏎ ")); text == "" || strings.ContainsAny(text, "`<") {
-		return escape(text)
-	}
-	return "`" + text + "`"
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -129,7 +128,7 @@ func (c *Collector) noteOrigins(head string, item *history.Item, p *proof) {
 
 // proofs returns those of the work that was not set aside, oldest first.
 func (c *Collector) proofs() (all []*proof) {
-	for d := range maps.Values(c.dossiers) {
+	for _, d := range c.dossiers {
 		for _, p := range []*proof{d.proof, d.gateProof} {
 			if d.stands(p) {
 				all = append(all, p)

@@ -4,8 +4,10 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
@@ -13,6 +15,7 @@ import (
 	"github.com/ralph/ralph/internal/lang/graph"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -54,6 +57,16 @@ type Finding struct {
 	job.Finding
 }
 
+// critical is the severity of a finding that no verified work has open.
+const critical = "CRITICAL"
+
+// isCritical ignores case, since a user's own command may list findings too.
+func (f Finding) isCritical() bool { return strings.EqualFold(f.Severity, critical) }
+
+func (f Finding) objection() string {
+	return fmt.Sprintf("the %s finding %s of %s is open", critical, f.ID, f.Review)
+}
+
 // An Answer is a closed question.
 type Answer struct {
 	Hat      string `json:"hat"`
@@ -91,7 +104,7 @@ type Event struct {
 func (c *Collector) Report(run *history.Run, repo *git.Repo, now time.Time) *Report {
 	r := &Report{
 		Status: run.Status(&c.story, now), Prompt: run.Loop.Run().Prompt,
-		Findings: c.openFindings(), Hats: c.hatUsage(run.Loop.Workflow()), Jobs: append([]*history.Job{}, c.story.Jobs...), Events: c.events(),
+		Findings: c.openFindings(), Hats: c.hatUsage(run.Loop.Workflow()), Jobs: lists.OrEmpty(c.story.Jobs), Events: c.events(),
 		JobsLeftOut: c.story.JobCount - len(c.story.Jobs), EventsLeftOut: c.story.EventCount - len(c.story.Events),
 		Answers: c.answers(false), Assumptions: c.answers(true),
 		workflow: run.Loop.Workflow(), routes: c.routes,
@@ -103,8 +116,8 @@ func (c *Collector) Report(run *history.Run, repo *git.Repo, now time.Time) *Rep
 	j := c.judge(run, repo)
 	r.Overall, r.lastCommit = j.overall(), j.log.last()
 	r.Verdict, r.proved = c.verdict(r.Overall), slices.ContainsFunc(c.proofs(), func(p *proof) bool { return p.evidence.Command != "" })
-	r.Requirements, r.Survivors, r.Assumed = j.requirements(), c.survivors(), append([]Assumption{}, c.assumed...)
-	r.Tasks, r.Overall.Tasks = append([]Task{}, r.Overall.Tasks...), nil
+	r.Requirements, r.Survivors, r.Assumed = j.requirements(), c.survivors(), lists.OrEmpty(c.assumed)
+	r.Tasks, r.Overall.Tasks = lists.OrEmpty(r.Overall.Tasks), nil
 	return r
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // SavedLength is how many of the latest jobs and events a saved report is sure to list.
@@ -50,13 +51,13 @@ func save(file string, write func(io.Writer) error) error {
 
 func (r *Report) writeSummary(out io.Writer, scratchpad string) error {
 	var p page
-	p.line("# Loop Summary\n\n**Status:** %s%s", escape(r.Headline()), after(": ", escape(r.Detail)))
+	p.line("# Loop Summary\n\n**Status:** %s%s", escape(r.Headline()), phrase.After(": ", escape(r.Detail)))
 	p.line("**Iterations:** %d\n**Duration:** %s\n**Cost:** %s", r.Iterations, seconds(r.Runtime), r.LabelledCost())
 	p.line("**Verdict:** %s", escape(r.Sentence()))
 	p.list("Changed tests", r.TestLines())
 	p.section("Tasks")
 	for _, t := range r.Tasks {
-		p.line("- **%s** %s%s", t.Mark, escape(t.Key), after(": ", escape(t.Title)))
+		p.line("- **%s** %s%s", t.Mark, escape(t.Key), phrase.After(": ", escape(t.Title)))
 	}
 	for line := range strings.Lines(scratchpad) {
 		if box, text, _ := strings.Cut(strings.TrimSpace(line), "] "); slices.Contains([]string{"- [ ", "- [x", "- [X", "- [~"}, box) {
@@ -73,7 +74,7 @@ func (r *Report) writeSummary(out io.Writer, scratchpad string) error {
 	}
 	if last := r.lastCommit; last.Hash != "" {
 		p.section("Final Commit")
-		p.line("%s%s", git.ShortHash(last.Hash), after(": ", escape(last.Subject)))
+		p.line("%s%s", git.ShortHash(last.Hash), phrase.After(": ", escape(last.Subject)))
 	}
 	_, err := io.WriteString(out, p.String())
 	return err

@@ -3,11 +3,11 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -27,9 +27,11 @@ type Task struct {
 	// edited is the last record in which an agent changed its code, and
 	// editedOutside the last in which that was in none of its Tasks.
 	edited, editedOutside int
-	// critical is such a finding that is open, of it or of work within it.
+	// critical is an open critical finding, of this work or of work within it.
 	critical *Finding
 }
+
+func (t Task) notDone() bool { return t.Mark == Failed || t.Mark == Blocked }
 
 // A judge turns dossiers into tasks.
 type judge struct {
@@ -97,20 +99,20 @@ func (j judge) task(it *history.Item) Task {
 // their own, such as its reviewers, counts as the scope's.
 func (j judge) gather(it *history.Item, items []*history.Item) Task {
 	d := j.dossier(it)
-	t := Task{Commits: append([]git.Commit{}, j.commitsOf(it)...), Checks: append([]Check{}, d.checks...), edited: d.edited, editedOutside: d.edited}
+	t := Task{Commits: lists.OrEmpty(j.commitsOf(it)), Checks: lists.OrEmpty(d.checks), edited: d.edited, editedOutside: d.edited}
 	t.critical = j.criticalIn(it)
 	inner := make([]Task, len(items))
 	// A list is one of tasks at the top, and below it if agents wrote code in it.
-	wrote, listed, lists := map[string]bool{}, map[string]bool{}, map[string][]Task{}
+	wrote, listed, byHat := map[string]bool{}, map[string]bool{}, map[string][]Task{}
 	for i, item := range items {
 		inner[i] = j.task(item)
 		wrote[item.Hat] = wrote[item.Hat] || inner[i].edited > 0
-		lists[item.Hat] = append(lists[item.Hat], inner[i])
+		byHat[item.Hat] = append(byHat[item.Hat], inner[i])
 	}
 	for _, item := range history.Tasks(items) {
 		listed[item.Hat] = it == nil || wrote[item.Hat]
 	}
-	for hat, list := range lists {
+	for hat, list := range byHat {
 		if j.completed() && onlyProbes(list) {
 			listed[hat] = false
 		}
@@ -138,7 +140,7 @@ func onlyProbes(list []Task) bool {
 // criticalIn gives the top scope those of every review, wherever it was held.
 func (j judge) criticalIn(it *history.Item) *Finding {
 	for _, f := range j.open {
-		if strings.EqualFold(f.Severity, critical) && (it == nil || j.reviewed[f.Review] == it) {
+		if f.isCritical() && (it == nil || j.reviewed[f.Review] == it) {
 			return &f
 		}
 	}
@@ -149,5 +151,3 @@ func (t *Task) absorb(part Task) {
 	t.Commits, t.Checks, t.Tasks = append(t.Commits, part.Commits...), append(t.Checks, part.Checks...), append(t.Tasks, part.Tasks...)
 	t.editedOutside = max(t.editedOutside, part.editedOutside)
 }
-
-const titleWidth = 120

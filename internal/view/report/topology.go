@@ -8,6 +8,7 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/lang/graph"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -23,7 +24,7 @@ const (
 	routeCells = 58
 )
 
-type row struct {
+type hatRow struct {
 	*graph.Node
 	index, depth int
 	y            float64
@@ -31,18 +32,21 @@ type row struct {
 
 // A rail gathers the routes into one row from rows that are not just above it.
 type rail struct {
-	to          *row
-	from        []*row
+	to          *hatRow
+	from        []*hatRow
 	first, last int
 	lane        int
 }
 
 type chart struct {
-	*Report
 	*Drawing
-	graph *graph.Graph
-	rows  []*row
-	byID  map[string]*row
+	workflow *hats.Workflow
+	graph    *graph.Graph
+	usage    []HatUsage
+	routes   map[route]int
+
+	rows []*hatRow
+	byID map[string]*hatRow
 	// left is where the hats begin, after the rails.
 	left float64
 	// narrow leaves out the routes in words. classes has more for some hats.
@@ -50,17 +54,18 @@ type chart struct {
 	classes map[string]string
 }
 
-func (r *Report) topology() *Drawing { return (&chart{Report: r, graph: graph.New(r.workflow)}).draw() }
+func (r *Report) topology() *Drawing {
+	return (&chart{workflow: r.workflow, graph: graph.New(r.workflow), usage: r.Hats, routes: r.routes}).draw()
+}
 
 // Topology draws the workflow of a run that goes on, narrow enough for a phone.
 // Classes gives a class to some hats, by their ids.
 func (c *Collector) Topology(w *hats.Workflow, g *graph.Graph, classes map[string]string) *Drawing {
-	soFar := &Report{Hats: c.hatUsage(w), workflow: w, routes: c.routes}
-	return (&chart{Report: soFar, graph: g, narrow: true, classes: classes}).draw()
+	return (&chart{workflow: w, graph: g, usage: c.hatUsage(w), routes: c.routes, narrow: true, classes: classes}).draw()
 }
 
 func (c *chart) draw() *Drawing {
-	c.Drawing, c.byID = &Drawing{Label: "Topology", Height: rowGap / 2}, map[string]*row{}
+	c.Drawing, c.byID = &Drawing{Label: "Topology", Height: rowGap / 2}, map[string]*hatRow{}
 	c.order("", 0)
 	rails := c.rails()
 	c.left = 2 * railPitch
@@ -85,13 +90,13 @@ func (c *chart) draw() *Drawing {
 // order lists the hats as the file does, with those of a scope after the hat that opens it.
 func (c *chart) order(scope string, depth int) {
 	for _, n := range c.graph.Within(scope) {
-		c.byID[n.ID] = &row{Node: n, index: len(c.rows), depth: depth}
+		c.byID[n.ID] = &hatRow{Node: n, index: len(c.rows), depth: depth}
 		c.rows = append(c.rows, c.byID[n.ID])
 		c.order(n.ID, depth+1)
 	}
 }
 
-func (c *chart) x(r *row) float64 { return c.left + float64(r.depth)*scopeInset }
+func (c *chart) x(r *hatRow) float64 { return c.left + float64(r.depth)*scopeInset }
 
 func (c *chart) drawScope(scope string) {
 	for _, n := range c.graph.Within(scope) {
@@ -106,33 +111,39 @@ func (c *chart) drawScope(scope string) {
 	}
 }
 
-func (c *chart) drawHat(r *row) {
+func (c *chart) drawHat(r *hatRow) {
 	const nameCells, pad = 29, 8
 	x, facts, class := c.x(r), []string{r.Body()}, "hat "+r.Body()
-	if at := slices.IndexFunc(c.Hats, func(u HatUsage) bool { return u.Hat == r.ID }); at >= 0 {
-		facts = append(facts, fmt.Sprintf("×%d", cmp.Or(c.Hats[at].Turns, c.Hats[at].Jobs)), seconds(c.Hats[at].Time))
+	if at := slices.IndexFunc(c.usage, func(u HatUsage) bool { return u.Hat == r.ID }); at >= 0 {
+		facts = append(facts, fmt.Sprintf("×%d", cmp.Or(c.usage[at].Turns, c.usage[at].Jobs)), seconds(c.usage[at].Time))
 	} else if !slices.ContainsFunc(r.Out, c.travelled) {
 		class += " idle"
 	}
 	if slices.ContainsFunc(c.graph.Entries, func(e graph.Edge) bool { return e.To == r.ID && e.Topic == c.workflow.Loop.StartingEvent }) {
 		facts = append(facts, "starts")
 	}
-	r.y, class = c.Height, class+after(" ", c.classes[r.ID])
+	r.y, class = c.Height, class+phrase.After(" ", c.classes[r.ID])
 	c.Boxes = append(c.Boxes, box{x, r.y, hatWidth, hatHeight, class, plain.Text(strings.Join(append(r.Facts(), r.Description), "\n"))})
 	c.Texts = append(c.Texts, label{x + pad, r.y + 16, "name", plain.Line(r.ID, nameCells)}, label{x + pad, r.y + 30, "soft", plain.Line(strings.Join(facts, " · "), nameCells)})
-	y := r.y
+	end := r.y
+	if !c.narrow {
+		end = c.drawRoutes(r)
+	}
+	c.Height = max(r.y+hatHeight, end+pad/2) + rowGap
+}
+
+// drawRoutes writes beside a hat where its topics lead, and returns how far down that reaches.
+func (c *chart) drawRoutes(r *hatRow) (y float64) {
+	y = r.y
 	for _, e := range r.Out {
-		if c.narrow {
-			break
-		}
 		y += linePitch
 		class := "soft"
 		if c.travelled(e) {
 			class = "taken"
 		}
-		c.Texts = append(c.Texts, label{x + hatWidth + scopeInset, y, class, plain.Line(e.Topic+" → "+e.Target(), routeCells)})
+		c.Texts = append(c.Texts, label{c.x(r) + hatWidth + scopeInset, y, class, plain.Line(e.Topic+" → "+e.Target(), routeCells)})
 	}
-	c.Height = max(r.y+hatHeight, y+pad/2) + rowGap
+	return y
 }
 
 func (c *chart) travelled(e graph.Edge) bool {
@@ -144,7 +155,7 @@ func (c *chart) travelled(e graph.Edge) bool {
 }
 
 // link reports whether one hat can wake another, and whether it has.
-func (c *chart) link(from, to *row) (exists bool, class string) {
+func (c *chart) link(from, to *hatRow) (exists bool, class string) {
 	class = "wire"
 	for _, e := range from.Out {
 		if e.Kind == graph.Wakes && e.To == to.ID {

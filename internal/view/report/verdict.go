@@ -5,6 +5,8 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/text/lists"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -45,7 +47,7 @@ func (c *Collector) Status(run *history.Run, now time.Time) Status {
 func (c *Collector) verdict(overall Task) Verdict {
 	return Verdict{
 		Mark: overall.Mark, Level: overall.Level, Note: overall.Note,
-		TestChanges: c.testChanges(), TermChanges: append([]journal.TermChange{}, c.termChanges...),
+		TestChanges: c.testChanges(), TermChanges: lists.OrEmpty(c.termChanges),
 		Vanished:  c.named(func(p *proof) []string { return p.Vanished }),
 		Rewritten: c.named(func(p *proof) []string { return p.Rewritten }),
 	}
@@ -53,13 +55,13 @@ func (c *Collector) verdict(overall Task) Verdict {
 
 // Sentence gives the mark, the level beside it, and the reason.
 func (v Verdict) Sentence() string {
-	return string(v.Mark) + bracketed(string(v.Level)) + after(": ", v.Note)
+	return string(v.Mark) + bracketed(string(v.Level)) + phrase.After(": ", v.Note)
 }
 
 // TestLines says in a line each what became of the changed tests.
 func (v Verdict) TestLines() (lines []string) {
 	for _, c := range v.TestChanges {
-		lines = append(lines, c.Name+bracketed(standing(c))+after(": ", c.Why))
+		lines = append(lines, c.Name+bracketed(standing(c))+phrase.After(": ", c.Why))
 	}
 	for _, test := range v.NotedTests() {
 		lines = append(lines, test.Name+bracketed(test.Note))
@@ -82,7 +84,7 @@ func (v Verdict) NotedTests() (tests []NotedTest) {
 }
 
 func standing(c job.TestChange) string {
-	status := string(c.Status) + after(" by the ", c.By)
+	status := string(c.Status) + phrase.After(" by the ", c.By)
 	switch {
 	case c.Status == job.Declared:
 		status = "declared, not approved"
@@ -106,11 +108,4 @@ func (v Verdict) TermLines() (lines []string) {
 		lines = append(lines, c.File+bracketed(string(c.Kind))+", by "+c.Hat+": "+fate)
 	}
 	return lines
-}
-
-func bracketed(text string) string {
-	if text == "" {
-		return ""
-	}
-	return " (" + text + ")"
 }

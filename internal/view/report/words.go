@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -38,14 +39,19 @@ func (r *Report) tallied() string {
 	return strings.Join(parts, ", ")
 }
 
+func (c Check) name() string {
+	const width = 120
+	if c.isProof() {
+		return plain.Line("the proof"+phrase.After(", as ", c.Detail), width)
+	}
+	return plain.Line(cmp.Or(c.Command, c.Kind), width)
+}
+
 // Result says what a check showed.
 func (c Check) Result() string {
-	text := fmt.Sprintf("exit %d, holds", c.Exit)
-	if !c.Holds {
-		text = fmt.Sprintf("exit %d, does not hold", c.Exit)
-	}
+	text := fmt.Sprintf("exit %d, does not hold", c.Exit)
 	if c.Holds {
-		text += bracketed(string(c.Level))
+		text = fmt.Sprintf("exit %d, holds%s", c.Exit, bracketed(string(c.Level)))
 	}
 	if c.Weak {
 		text += " weakly"
@@ -78,8 +84,6 @@ func (u HatUsage) Cost() string {
 
 func seconds(s history.Seconds) string { return phrase.Duration(s.Duration()) }
 
-func moment(t time.Time) string { return t.Local().Format(time.DateTime + " MST") }
-
 func clock(t time.Time) string { return t.Local().Format(time.TimeOnly) }
 
 // abridge makes a text printable, and cuts a long one short.
@@ -89,4 +93,11 @@ func abridge(text string) string {
 		text = strings.ToValidUTF8(text[:longest], "") + fmt.Sprintf("… (%d bytes more)", len(text)-longest)
 	}
 	return strings.TrimSpace(plain.Text(text))
+}
+
+func bracketed(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " (" + text + ")"
 }

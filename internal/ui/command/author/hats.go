@@ -12,6 +12,7 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/lang/graph"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -61,13 +62,13 @@ type hatRow struct {
 func describeHat(h *hats.Hat) hatRow {
 	row := hatRow{
 		ID: h.ID, Name: h.Name, Description: h.Description, MaxActivations: sourceOf(h.MaxActivations),
-		Part: graph.PartOf(h).Key, Subscriptions: append([]string{}, h.Triggers...), Publishes: append([]string{}, h.Topics()...),
+		Part: graph.PartOf(h).Key, Subscriptions: lists.OrEmpty(h.Triggers), Publishes: lists.OrEmpty(h.Topics()),
 	}
 	switch {
 	case h.Agent != nil:
 		first := h.Agent.Backends[0]
 		row.Body, row.Does = "instructions", sourceOf(first.Name)+" "+sourceOf(first.Model)+" "+strings.TrimPrefix(sourceOf(first.Args), "[]")
-		row.Instructions, row.Publishes = sourceOf(h.Agent.Instructions), append([]string{}, h.Agent.Publishes...)
+		row.Instructions, row.Publishes = sourceOf(h.Agent.Instructions), lists.OrEmpty(h.Agent.Publishes)
 	case h.Run != nil:
 		row.Body, row.Does = "run", h.Run.Shell+sourceOf(h.Run.Argv)
 	case h.Ask != nil:

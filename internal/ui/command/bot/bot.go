@@ -84,7 +84,7 @@ func describe(p ops.Paired, bot ops.Bot) string {
 // workingPhone refuses one that reaches nobody.
 func workingPhone(c *cli.Context) (ops.Phone, error) {
 	phone, err := cmdline.Caller(c).Phone(cmdline.Config(c))
-	cmdline.WarnOfPhone(c, phone)
+	cmdline.WarnOfPhone(phone)
 	if err == nil && phone.Bot == nil && phone.Topic == nil {
 		err = errors.New("no phone is set up; set notify.ntfy.url, or RObot.enabled after `ralph bot onboard`")
 	}

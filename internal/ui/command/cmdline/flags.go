@@ -66,3 +66,8 @@ func BackendFlag(usage string) cli.Flag {
 // WordsFlag is a flag that takes every word up to the next flag, as in
 // `--payloads a b c`.
 type WordsFlag struct{ *cli.StringSliceFlag }
+
+// Examples formats command lines for the end of a command's help.
+func Examples(lines ...string) string {
+	return "Examples:\n  " + strings.Join(lines, "\n  ")
+}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/plain"
 )
 
@@ -24,7 +24,7 @@ func PrintJSON[T any](w io.Writer, value T) error {
 
 // PrintJSONArray prints an empty list as [], never as null.
 func PrintJSONArray[T any](w io.Writer, list []T) error {
-	return PrintJSON(w, append([]T{}, list...))
+	return PrintJSON(w, lists.OrEmpty(list))
 }
 
 // PrintTable aligns rows, with each cell made safe and cut to one line.
@@ -84,24 +84,4 @@ func PrintPatch(c *cli.Context, patch string) error {
 	}
 	_, err := io.WriteString(c.App.Writer, patch)
 	return err
-}
-
-// Notify tells the user something on the side, leaving stdout to the command's result.
-func Notify(text string) { fmt.Fprintln(os.Stderr, "ralph:", plain.Text(text)) }
-
-// Warn is Notify for a warning.
-func Warn(text string) { Notify("warning: " + text) }
-
-// PrintWarning is Warn for a doubt about a run, which may have a place in a file.
-func PrintWarning(c *cli.Context, w ops.Warning) {
-	if w.Diagnostic == nil {
-		Warn(w.Message)
-		return
-	}
-	fmt.Fprintln(c.App.ErrWriter, plain.Text(w.Diagnostic.String()))
-}
-
-// WarnTool is a helper's warning. It has no prefix, since it is read as the helper's output.
-func WarnTool(c *cli.Context, warning string) {
-	fmt.Fprintln(c.App.ErrWriter, "warning:", plain.Text(warning))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -81,10 +82,8 @@ func importAction(c *cli.Context) error {
 	return printLines(c, lines)
 }
 
-func place(imported ops.Imported) (text string) {
-	if imported.Branch != "" {
-		text = ", on the branch " + imported.Branch
-	}
+func place(imported ops.Imported) string {
+	text := phrase.After(", on the branch ", imported.Branch)
 	if p := imported.Run.Workspace.Parallel; p != nil && p.Present() {
 		text += " in " + p.Top()
 	}

@@ -41,7 +41,7 @@ func addAction(c *cli.Context) error {
 	added, err := cmdline.Caller(c).AddToQueue(c.Context, ops.Addition{
 		Config: cmdline.Config(c), Specs: c.Args().Slice(), Issues: c.IntSlice("issue"), Label: c.String("label"), Auto: c.Bool("auto"),
 		Base: c.String("base"), After: c.String("after"), Stack: c.Bool("stack"),
-	}, warner{c})
+	}, cmdline.Warner{})
 	if err != nil {
 		return err
 	}
@@ -54,9 +54,3 @@ func addAction(c *cli.Context) error {
 	}
 	return printWithNext(c, text.String())
 }
-
-type warner struct{ c *cli.Context }
-
-func (warner) Chose(notice string) { cmdline.Notify(notice) }
-
-func (w warner) Warned(warning ops.Warning) { cmdline.PrintWarning(w.c, warning) }

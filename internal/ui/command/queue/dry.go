@@ -32,7 +32,7 @@ func dryRun(c *cli.Context, request ops.QueueRequest) error {
 	var text strings.Builder
 	for _, e := range left {
 		if e.State != stored.Done {
-			fmt.Fprintf(&text, "Not %s, which is %s%s\n", e.ID, e.State, after(": ", firstLine(e.Reason)))
+			fmt.Fprintf(&text, "Not %s, which is %s%s\n", e.ID, e.State, phrase.After(": ", phrase.FirstLine(e.Reason)))
 		}
 	}
 	if len(p.Rounds) == 0 {

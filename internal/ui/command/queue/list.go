@@ -2,7 +2,6 @@ package queue
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/console"
 	"github.com/ralph/ralph/internal/view/history"
@@ -24,7 +24,7 @@ type row struct {
 
 func rowOf(e ops.Entry) row {
 	r := row{Row: e.Row()}
-	if r.remark = firstLine(e.Reason); e.State == stored.Done {
+	if r.remark = phrase.FirstLine(e.Reason); e.State == stored.Done {
 		r.remark = cmp.Or(strings.ReplaceAll(pullOf(e.Entry), "\n", " "), r.remark)
 	}
 	return r
@@ -56,11 +56,7 @@ func listAction(c *cli.Context) error {
 	if err != nil || cmdline.WantsJSON(c) || len(rows) == 0 {
 		return err
 	}
-	live := "is not running"
-	if q.Live {
-		live = "is running"
-	}
-	return cmdline.PrintPlain(c, fmt.Sprintf("\nThe queue %s: %s.%s\n", live, console.Tally(q), after("\nNext: ", mostPressing(q))))
+	return cmdline.PrintPlain(c, "\n"+console.QueueState(q)+phrase.After("\nNext: ", mostPressing(q))+"\n")
 }
 
 // mostPressing returns the one command that a person who reads the list should type first, if any.
@@ -99,11 +95,11 @@ func showAction(c *cli.Context) error {
 	}
 	if cmdline.WantsJSON(c) {
 		return cmdline.PrintJSON(c.App.Writer, struct {
-			row
+			ops.Row
 			Path string `json:"path"`
-		}{rowOf(d.Entry), d.Path})
+		}{d.Row(), d.Path})
 	}
 	return cmdline.PrintPlain(c, account(d.Entry,
 		fact{"Spec", d.Spec}, fact{"Workflow", strings.Join(strings.Fields(d.Workflow+" "+strings.Join(d.Params, " ")), " ")},
-		fact{"Run", d.Run}, fact{"Copy", d.Path}, fact{"Notes", d.Papers}, fact{"Saved", after("the files that are in no commit, on ", d.Saved)}))
+		fact{"Run", d.Run}, fact{"Copy", d.Path}, fact{"Notes", d.Papers}, fact{"Saved", phrase.After("the files that are in no commit, on ", d.Saved)}))
 }

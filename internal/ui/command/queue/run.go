@@ -13,6 +13,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -87,7 +88,7 @@ func runHere(c *cli.Context, caller ops.Caller, request ops.QueueRequest, v *vie
 	ctx, stop := cmdline.Interruptible(c.Context)
 	defer stop()
 	phone := caller.QueuePhone()
-	defer cmdline.OpenPhone(ctx, c, phone)()
+	defer cmdline.OpenPhone(ctx, phone)()
 	v.request, request.Wait = request, request.Wait || phone.Answers()
 	outcome, err := caller.RunQueue(ctx, request, v)
 	if err != nil {
@@ -134,7 +135,7 @@ func (v *view) Began(q ops.Queue) {
 
 func (v *view) Changed(e stored.Entry) {
 	const width = 160
-	v.Notice(e.ID, plain.Line(string(e.State)+after(": ", firstLine(e.Reason)), width))
+	v.Notice(e.ID, plain.Line(string(e.State)+phrase.After(": ", phrase.FirstLine(e.Reason)), width))
 }
 
 func (v *view) Notice(id, text string) {

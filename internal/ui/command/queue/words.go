@@ -2,7 +2,6 @@ package queue
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -95,7 +94,7 @@ func resumeCommand(o ops.QueueOutcome, r ops.QueueRequest, now time.Time) string
 		command += " --watch"
 	}
 	if o.Halt != nil && o.Halt.Reason == eventloop.MaxCost {
-		return fmt.Sprintf("%s --max-cost %g", command, math.Ceil(200*o.SpentUSD)/100)
+		return command + " --max-cost " + history.RaisedCost(o.SpentUSD)
 	}
 	return command
 }
@@ -112,10 +111,10 @@ func account(e ops.Entry, more ...fact) string {
 	if e.CostUSD > 0 {
 		head += ", " + history.Dollars(e.CostUSD)
 	}
-	text := head + indent(after("\n", e.Reason), "  ") + "\n"
+	text := head + phrase.Hang(phrase.After("\n", e.Reason), "  ") + "\n"
 	for _, f := range slices.Concat(findings(e), more, whereabouts(e), []fact{{"Next", e.Next}}) {
 		if f.text != "" {
-			text += fmt.Sprintf("  %-9s %s\n", f.label+":", indent(f.text, strings.Repeat(" ", 12)))
+			text += fmt.Sprintf("  %-9s %s\n", f.label+":", phrase.Hang(f.text, strings.Repeat(" ", 12)))
 		}
 	}
 	return text
@@ -157,19 +156,4 @@ func pullOf(e stored.Entry) string {
 		return p.URL + " (a draft)"
 	}
 	return e.Pull.URL
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
-}
-
-func indent(text, margin string) string { return strings.ReplaceAll(text, "\n", "\n"+margin) }
-
-// after puts a separator before a text, if there is one.
-func after(separator, text string) string {
-	if text == "" {
-		return ""
-	}
-	return separator + text
 }

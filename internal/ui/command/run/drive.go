@@ -50,7 +50,7 @@ func drive(c *cli.Context, caller ops.Caller, request ops.Request, view *view, a
 	if err == nil {
 		view.opened(session)
 		phone, attendance := session.Phone(), attend(session.Run)
-		defer cmdline.OpenPhone(ctx, c, phone)()
+		defer cmdline.OpenPhone(ctx, phone)()
 		// With --wait=false, a script still gets its exit status.
 		attendance.Person = attendance.Person || phone.Answers() && (request.Wait == nil || *request.Wait)
 		outcome, err = session.Drive(ctx, attendance)

@@ -18,7 +18,7 @@ func dryRun(c *cli.Context, request ops.Request) error {
 	}
 	warnOfRefusal(preview.NoPrompt)
 	for _, warning := range preview.Warnings {
-		cmdline.PrintWarning(c, warning)
+		cmdline.PrintWarning(warning)
 	}
 	warnOfRefusal(preview.Refusal)
 	out, workflow := c.App.Writer, preview.Workflow

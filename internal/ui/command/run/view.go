@@ -18,6 +18,7 @@ import (
 // A view prints a run as plain lines, with remarks on standard error.
 type view struct {
 	console.Console
+	cmdline.Warner
 	c *cli.Context
 	// asked signals each question once it is printed.
 	asked chan struct{}
@@ -43,10 +44,6 @@ func (v *view) Step(step journal.Step) {
 		}
 	}
 }
-
-func (v *view) Chose(notice string) { cmdline.Notify(notice) }
-
-func (v *view) Warned(w ops.Warning) { cmdline.PrintWarning(v.c, w) }
 
 func (v *view) Waiting(busy *workspace.BusyError) {
 	cmdline.Notify("waiting for the checkout, which is busy with " + busy.Who())

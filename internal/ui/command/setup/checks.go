@@ -10,6 +10,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/proc"
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -97,7 +98,7 @@ func lastWords(output string) (lines []string) {
 			lines = append(lines, "    "+line)
 		}
 	}
-	return lines[max(0, len(lines)-shown):]
+	return lists.Last(lines, shown)
 }
 
 func trySuite(ctx context.Context, suite testreport.Suite, limit time.Duration) outcome {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/ops"
+	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -77,7 +78,7 @@ func withdraw(c *cli.Context) error {
 
 func describeAdvice(a eventloop.Advice) string {
 	const width = 80
-	text := strings.ReplaceAll(strings.TrimSpace(a.Text), "\n", "\n   ")
+	text := phrase.Hang(strings.TrimSpace(a.Text), "   ")
 	if a.Question != "" {
 		text += " (in answer to: " + plain.Line(a.Question, width) + ")"
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
@@ -63,7 +64,7 @@ func describeRewind(run ops.Run, p *ops.RewindProposal) string {
 		lines[1] += ", and " + history.Dollars(p.CostUSD) + " out of its cost"
 	}
 	if len(p.Paths) > 0 {
-		paths := strings.Join(cmdline.FirstN(p.Paths, mostPaths), ", ")
+		paths := strings.Join(lists.First(p.Paths, mostPaths), ", ")
 		if len(p.Paths) > mostPaths {
 			paths += ", …"
 		}

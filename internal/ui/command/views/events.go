@@ -16,6 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
@@ -118,7 +119,7 @@ func (p *eventPrinter) last(entries []history.EventEntry) []history.EventEntry {
 	if !p.IsSet("last") {
 		return entries
 	}
-	return entries[max(0, len(entries)-p.Int("last")):]
+	return lists.Last(entries, p.Int("last"))
 }
 
 func (p *eventPrinter) print(entries []history.EventEntry) {
