@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/ops"
 )
 
@@ -21,18 +21,18 @@ type settings struct {
 
 func (s settings) config() ops.Config {
 	c := ops.Config{Workflow: s.Workflow, Params: s.Params, Configs: s.Configs}
-	set := func(origin, key, value string) {
+	set := func(flag config.Flag, value string) {
 		if value != "" {
-			c.Overrides = append(c.Overrides, hats.Override{Key: key, Value: value, Origin: origin})
+			c.Overrides = append(c.Overrides, flag.Set(value))
 		}
 	}
-	set("--backend", "cli.backend", s.Backend)
-	set("--max-runtime", "event_loop.max_runtime_seconds", s.MaxRuntime)
+	set(config.BackendFlag, s.Backend)
+	set(config.MaxRuntimeFlag, s.MaxRuntime)
 	if s.MaxIterations != nil {
-		set("--max-iterations", "event_loop.max_iterations", strconv.Itoa(*s.MaxIterations))
+		set(config.MaxIterationsFlag, strconv.Itoa(*s.MaxIterations))
 	}
 	if s.MaxCost != nil {
-		set("--max-cost", "event_loop.max_cost_usd", strconv.FormatFloat(*s.MaxCost, 'f', -1, 64))
+		set(config.MaxCostFlag, strconv.FormatFloat(*s.MaxCost, 'f', -1, 64))
 	}
 	return c
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
 
@@ -71,18 +72,15 @@ func (w WayOn) flags() (flags string) {
 // RaisedLimits doubles every limit that is used up, since any of them would
 // stop the run again.
 func RaisedLimits(loop *eventloop.Loop) (raised []hats.Override) {
-	raise := func(flag, key, value string) {
-		raised = append(raised, hats.Override{Key: "event_loop." + key, Value: value, Origin: flag})
-	}
 	limits, status := loop.Workflow().Loop, loop.Status()
 	if status.Iterations >= limits.MaxIterations {
-		raise("--max-iterations", "max_iterations", fmt.Sprint(max(2*status.Iterations, status.Iterations+10)))
+		raised = append(raised, config.MaxIterationsFlag.Set(fmt.Sprint(max(2*status.Iterations, status.Iterations+10))))
 	}
 	if limits.MaxRuntime > 0 && status.Runtime >= limits.MaxRuntime {
-		raise("--max-runtime", "max_runtime_seconds", fmt.Sprintf("%.0f", math.Ceil(2*status.Runtime.Seconds())))
+		raised = append(raised, config.MaxRuntimeFlag.Set(fmt.Sprintf("%.0f", math.Ceil(2*status.Runtime.Seconds()))))
 	}
 	if limits.MaxCostUSD > 0 && status.CostUSD >= limits.MaxCostUSD {
-		raise("--max-cost", "max_cost_usd", RaisedCost(status.CostUSD))
+		raised = append(raised, config.MaxCostFlag.Set(RaisedCost(status.CostUSD)))
 	}
 	return raised
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/ops"
 )
 
@@ -33,22 +34,12 @@ func WorkflowFlags(own ...cli.Flag) []cli.Flag {
 	return slices.Concat(GlobalFlags(false), []cli.Flag{param}, own)
 }
 
-// settingFlags maps each flag that stands for a setting to its key.
-var settingFlags = [][2]string{
-	{"backend", "cli.backend"},
-	{"max-iterations", "event_loop.max_iterations"},
-	{"max-runtime", "event_loop.max_runtime_seconds"},
-	{"max-cost", "event_loop.max_cost_usd"},
-	{"completion-promise", "event_loop.completion_promise"},
-	{"idle-timeout", "event_loop.idle_timeout_secs"},
-}
-
 // Config returns the workflow and the settings that the flags pick.
 func Config(c *cli.Context) ops.Config {
 	r := ops.Config{Configs: c.StringSlice("config"), Workflow: c.String("hats"), Params: c.StringSlice("param")}
-	for _, setting := range settingFlags {
-		if flag, key := setting[0], setting[1]; c.IsSet(flag) {
-			r.Overrides = append(r.Overrides, hats.Override{Key: key, Value: c.String(flag), Origin: "--" + flag})
+	for _, flag := range config.Flags {
+		if c.IsSet(flag.Name) {
+			r.Overrides = append(r.Overrides, flag.Set(c.String(flag.Name)))
 		}
 	}
 	if c.Bool("no-auto-merge") {
