@@ -105,8 +105,11 @@ func checkRunFlags(c *cli.Context) error {
 	if c.IsSet("prompt-file") && c.String("prompt-file") == "" {
 		return errors.New("-P needs the name of a file")
 	}
-	if c.Args().Present() && !slices.Contains(os.Args, "--") {
+	if c.Args().Present() && !hasBackendArgs() {
 		return fmt.Errorf("unexpected argument %q: name a prompt file with -P, and put arguments for the agent after --", c.Args().First())
 	}
 	return nil
 }
+
+// hasBackendArgs reports that the operands follow --, which the parser does not tell.
+func hasBackendArgs() bool { return slices.Contains(os.Args, "--") }

@@ -23,6 +23,9 @@ func ResumeCommand() *cli.Command {
 }
 
 func resumeAction(c *cli.Context) error {
+	if err := cmdline.NoArguments(c); err != nil && !hasBackendArgs() {
+		return err
+	}
 	err := steer.ResumeRun(c, c.String("loop-id"))
 	if _, notLive := errors.AsType[*ops.NotLiveError](err); !notLive {
 		return err

@@ -65,6 +65,9 @@ func RetryCommand() *cli.Command {
 }
 
 func retryAction(c *cli.Context) error {
+	if err := cmdline.NoArguments(c); err != nil {
+		return err
+	}
 	return act(c, c.String("loop-id"), func(run ops.Run) (string, error) {
 		receipt, err := run.Retry(c.Context)
 		return console.Retried(run, receipt), err

@@ -44,6 +44,9 @@ func EventsCommand() *cli.Command {
 }
 
 func eventsAction(c *cli.Context) error {
+	if err := cmdline.NoArguments(c); err != nil {
+		return err
+	}
 	run, err := cmdline.FindRun(c)
 	file := c.String("file")
 	switch {
