@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/view/history"
 )
@@ -75,7 +76,7 @@ func (r Run) answer(reply Reply) (*history.Run, error) {
 }
 
 func (r Reply) choose(open []Asked) (q eventloop.Question, _ error) {
-	fitting := slices.DeleteFunc(slices.Clone(open), func(q Asked) bool { return !r.fits(q) })
+	fitting := lists.Filter(open, r.fits)
 	// A whole path may also be the end of a longer one.
 	if at := slices.IndexFunc(fitting, func(q Asked) bool { return itemPath(q) == r.Item }); at >= 0 && r.Item != "" {
 		return fitting[at].Question, nil

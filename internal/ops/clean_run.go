@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/engine/host"
-	"github.com/ralph/ralph/internal/store/queue"
+	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
@@ -48,7 +48,7 @@ func survey(w *workspace.Workspace, live string) (all []candidate, err error) {
 		}
 		all = append(all, c)
 	}
-	q, err := queue.Of(w).Read()
+	q, err := stored.Of(w).Read()
 	if err != nil {
 		return nil, err
 	}

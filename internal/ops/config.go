@@ -3,24 +3,16 @@ package ops
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/lang/config"
+	stored "github.com/ralph/ralph/internal/store/queue"
 )
 
-// A Config picks a workflow and its settings.
-type Config struct {
-	// Workflow is a path, a path under .ralph/, or builtin:NAME.
-	Workflow string `json:"workflow,omitempty"`
-	// Configs holds a settings file, and settings as KEY=VALUE.
-	Configs []string `json:"configs,omitempty"`
-	// Overrides beat Configs. Each says where it came from, for a diagnostic.
-	Overrides []hats.Override `json:"overrides,omitempty"`
-	// Params holds the workflow's parameters, as NAME=VALUE.
-	Params []string `json:"params,omitempty"`
-	// BackendArgs go to the agent CLI.
-	BackendArgs []string `json:"backend_args,omitempty"`
-}
+// A Config picks a workflow and its settings. An entry of the queue keeps one as it is.
+type Config = stored.Settings
 
 // ConfigRequest says where a Config's files are to be found. Chose, which may
 // be nil, is told when one file is used in place of another.
@@ -38,4 +30,29 @@ func (c Caller) Inspect(cfg Config, chose func(notice string)) (*hats.Workflow, 
 	request := c.ConfigRequest(cfg, chose)
 	request.AllowUnsetParams = true
 	return config.Load(request)
+}
+
+// projectFiles names the settings file among some sources, as [Config] takes it.
+func projectFiles(sources hats.Sources) []string {
+	for _, file := range slices.Backward(sources.Files) {
+		if file.Role == hats.RoleProject {
+			return []string{file.Name}
+		}
+	}
+	return nil
+}
+
+// stemOf returns the [workflowStem] of a workflow's -H file, or "".
+func stemOf(workflow *hats.Workflow) string {
+	for _, file := range workflow.Sources.Files {
+		if file.Role == hats.RoleHats {
+			return workflowStem(file.Name)
+		}
+	}
+	return ""
+}
+
+// workflowStem is the same for builtin:NAME and hats/NAME.yml.
+func workflowStem(name string) string {
+	return strings.TrimSuffix(name[strings.LastIndexAny(name, ":/")+1:], filepath.Ext(name))
 }

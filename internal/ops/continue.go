@@ -66,7 +66,10 @@ func (c Caller) resumption(ctx context.Context, s *session.Session, r Request, o
 			"`ralph emit human.guidance --loop-id %[1]s TEXT`, then: ralph run --continue --loop-id %[1]s", s.Run.ID)
 	}
 	if resumed.Reopen != "" {
-		record.Base = queuedBase(s.Workspace)
+		// A round may have moved the commit that an entry's branch begins at.
+		if e := queuedAs(s.Workspace); e != nil {
+			record.Base = e.From
+		}
 	}
 	frozen := *s.Player.Setup.Sources
 	changes := c.ConfigRequest(r.Config, o.Chose)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
+	"github.com/ralph/ralph/internal/engine/queue"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/pace"
@@ -35,7 +36,7 @@ func (r Run) Stop(ctx context.Context, now bool) (Stopped, error) {
 	if err != nil {
 		return Stopped{}, err
 	}
-	stop := &eventloop.Stop{Ending: eventloop.Ending{Reason: eventloop.Stopped, Detail: "a stop was requested"}, Now: now}
+	stop := &eventloop.Stop{Ending: *queue.Stopped(), Now: now}
 	if err := r.send(ctx, journal.Input{Stop: stop}); err != nil || !now && len(status.Running) > 0 {
 		return Stopped{}, err
 	}

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/ralph/ralph/internal/engine/detach"
-	"github.com/ralph/ralph/internal/store/queue"
+	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 )
 
@@ -43,11 +43,7 @@ func (c Caller) Detach(ctx context.Context, r Request, watched bool, streams Str
 			return nil, err
 		}
 	}
-	order, err := json.Marshal(Order{Caller: c, Request: r, Watched: watched})
-	if err != nil {
-		return nil, err
-	}
-	child, err := detach.Start(ctx, []string{"run"}, order, streams)
+	child, err := detach.Start(ctx, []string{"run"}, Order{Caller: c, Request: r, Watched: watched}, streams)
 	if err != nil {
 		return nil, err
 	}
@@ -86,18 +82,14 @@ func (c Caller) DetachQueue(ctx context.Context, r QueueRequest, streams Streams
 	if err != nil {
 		return nil, err
 	}
-	order, err := json.Marshal(Order{Caller: c, Queue: &r})
-	if err != nil {
-		return nil, err
-	}
-	child, err := detach.Start(ctx, []string{"queue", "run"}, order, streams)
+	child, err := detach.Start(ctx, []string{"queue", "run"}, Order{Caller: c, Queue: &r}, streams)
 	if err != nil {
 		return nil, err
 	}
 	if child.Address == nil {
 		return &QueueProcess{Process: child}, nil
 	}
-	return &QueueProcess{child, queue.Of(checkout).Log()}, nil
+	return &QueueProcess{child, stored.Of(checkout).Log()}, nil
 }
 
 // A Child is this process, if [Caller.Detach] started it. It is the writer for
@@ -133,5 +125,5 @@ func (c *Child) LeaveQueue() error {
 	if err != nil {
 		return err
 	}
-	return c.self.Leave(detach.Address{Root: checkout.Root}, queue.Of(checkout).Log())
+	return c.self.Leave(detach.Address{Root: checkout.Root}, stored.Of(checkout).Log())
 }

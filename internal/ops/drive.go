@@ -85,6 +85,10 @@ func (s *Session) Drive(ctx context.Context, a Attendance) (Outcome, error) {
 
 func (s *Session) toEnding(ctx context.Context, a Attendance) (eventloop.Ending, error) {
 	defer s.close()
+	return s.drive(ctx, a)
+}
+
+func (s *Session) drive(ctx context.Context, a Attendance) (eventloop.Ending, error) {
 	s.opened.Underway = a.Underway
 	return s.opened.Drive(ctx, s.opening, a.Person || s.Flags.Wait)
 }

@@ -111,7 +111,7 @@ func (v *envoy) sync(ctx context.Context) error {
 }
 
 func (v *envoy) tellRoster(ctx context.Context) error {
-	q, err := readQueue(v.checkout)
+	q, err := queue.Read(v.checkout)
 	if err != nil {
 		return err
 	}
@@ -146,7 +146,7 @@ func digestOf(value any) string {
 
 // endNight comes when every entry is home. A `queue run` that is following ends the queue itself.
 func (v *envoy) endNight(dawn fleet.Dawn) error {
-	return editQueue(v.checkout, func(q *stored.Queue) error {
+	return queue.Edit(v.checkout, func(q *stored.Queue) error {
 		for _, card := range dawn.Cards {
 			e := q.Entry(card.ID)
 			if e == nil || card.Trip == 0 || card.Trip != e.Trip {

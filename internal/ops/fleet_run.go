@@ -42,7 +42,7 @@ func (v *envoy) run(ctx context.Context, r QueueRequest, o QueueObserver, courie
 	var shown queue.Changes
 	heeded, snags := time.Now(), toldSnags{}
 	for warn := v.warner(); ; warn(ctx, v.sync(ctx)) {
-		if q, err = readQueue(v.checkout); err != nil {
+		if q, err = queue.Read(v.checkout); err != nil {
 			return QueueOutcome{}, err
 		}
 		showing.Lock()
@@ -110,7 +110,7 @@ func (v *envoy) submit(ctx context.Context, r QueueRequest) (*stored.Queue, erro
 	if err := v.beginNight(ctx, f); err != nil {
 		return nil, err
 	}
-	if q, err = readQueue(v.checkout); err != nil {
+	if q, err = queue.Read(v.checkout); err != nil {
 		return nil, err
 	}
 	if err := v.sync(ctx); err != nil {

@@ -42,7 +42,7 @@ func (v *envoy) sendOff(ctx context.Context, d depot.Depot, tips func(string) de
 	if err := d.Push(ctx, swaps...); err != nil {
 		return err
 	}
-	return editQueue(v.checkout, func(now *stored.Queue) error {
+	return queue.Edit(v.checkout, func(now *stored.Queue) error {
 		for id, settle := range outcomes {
 			// One that has changed meanwhile goes next time.
 			if e := now.Entry(id); e != nil && reflect.DeepEqual(e, q.Entry(id)) {
@@ -58,7 +58,7 @@ func (v *envoy) sendOff(ctx context.Context, d depot.Depot, tips func(string) de
 
 // departures returns the queue with a new trip's number, or nil if no entry may leave.
 func (v *envoy) departures(ctx context.Context) (*stored.Queue, error) {
-	q, err := readQueue(v.checkout)
+	q, err := queue.Read(v.checkout)
 	if err != nil || q.Stop != "" && q.Fleet.Told != "" || !slices.ContainsFunc(q.Entries, mayLeave) {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (v *envoy) departures(ctx context.Context) (*stored.Queue, error) {
 	if err := v.editFleet(func(f *stored.Fleet) { f.Trips++ }); err != nil {
 		return nil, err
 	}
-	return readQueue(v.checkout)
+	return queue.Read(v.checkout)
 }
 
 func (v *envoy) pack(d depot.Depot, q *stored.Queue, e stored.Entry, over string) (swap git.Swap, err error) {

@@ -65,7 +65,7 @@ func (v *envoy) salvage(ctx context.Context, d depot.Depot, e stored.Entry, at d
 	if err := v.seize(ctx, d, e, at); err != nil {
 		return err
 	}
-	return editQueue(v.checkout, func(q *stored.Queue) error {
+	return queue.Edit(v.checkout, func(q *stored.Queue) error {
 		if now := q.Entry(e.ID); now != nil && mayLeave(*now) {
 			queue.Fail(now, reason)
 		}

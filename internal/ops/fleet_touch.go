@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/pace"
@@ -62,7 +63,7 @@ func (v *envoy) hasNews() bool {
 	if !v.store.HadWorkers() {
 		return false
 	}
-	q, err := readQueue(v.checkout)
+	q, err := queue.Read(v.checkout)
 	if err != nil || !q.Abroad() {
 		return false
 	}

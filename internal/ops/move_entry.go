@@ -33,14 +33,13 @@ func (r Run) entryFiles() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	q, err := stored.Of(checkout).Read()
+	q, err := queue.Read(checkout)
 	if err != nil {
 		return nil, err
 	}
-	queue.Refresh(checkout, q)
 	moved := movedEntry{Entry: *q.Entry(r.Workspace.RunName())}
 	if moved.Entry.State == stored.Running {
-		return nil, fmt.Errorf("the queue is at work on %s; stop it first with `ralph queue stop`", moved.Entry.ID)
+		return nil, errQueueAtWork(moved.Entry.ID)
 	}
 	if moved.Spec, err = stored.Of(checkout).Thaw(moved.Entry); err != nil {
 		return nil, err
@@ -51,6 +50,10 @@ func (r Run) entryFiles() (map[string][]byte, error) {
 	}
 	extra[entryExtra], err = json.Marshal(moved)
 	return extra, err
+}
+
+func errQueueAtWork(id string) error {
+	return fmt.Errorf("the queue is at work on %s; stop it first with `ralph queue stop`", id)
 }
 
 // entryIn returns nil for a run that is no entry's.
@@ -87,7 +90,7 @@ func checkEntry(checkout *workspace.Workspace, p *parcel.Parcel) error {
 	case own.Run != p.Run && (moved == nil || !own.Added.Equal(moved.Entry.Added)):
 		return fmt.Errorf("the queue here has another entry named %s; take that out with `ralph queue remove %[1]s`, or use another clone", own.ID)
 	case stored.Of(checkout).Worker(own.ID).Taken():
-		return fmt.Errorf("the queue is at work on %s; stop it first with `ralph queue stop`", own.ID)
+		return errQueueAtWork(own.ID)
 	}
 	return nil
 }

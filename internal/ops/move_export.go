@@ -4,17 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/ralph/ralph/eventloop"
-	"github.com/ralph/ralph/internal/agent/stream"
 	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/engine/parcel"
 	"github.com/ralph/ralph/internal/engine/session"
-	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/phrase"
-	"github.com/ralph/ralph/internal/view/history"
-	"github.com/ralph/ralph/internal/view/report"
 )
 
 // Omissions say what of the user's stayed behind when a run was packed.
@@ -80,21 +75,13 @@ func (r Run) mend(lock *workspace.Lock) error {
 	if past, err := r.load(nil); err != nil || past.Loop.Status().Ending != nil {
 		return err
 	}
-	s, err := session.Open(r.Workspace, lock, r.Run, unwatched{})
+	s, err := session.Open(r.Workspace, lock, r.Run, unwatched{}) // nothing runs, and its notices are in the journal
 	if err != nil {
 		return err
 	}
 	defer s.Close()
 	return s.Mend()
 }
-
-// unwatched is for a session in which nothing runs. Its notices are in the journal.
-type unwatched struct{}
-
-func (unwatched) Notice(string)                                                            {}
-func (unwatched) Step(journal.Step)                                                        {}
-func (unwatched) Activity(eventloop.StartTurn, stream.Record)                              {}
-func (unwatched) Ending(*eventloop.Loop, eventloop.Ending, history.Totals, report.Closing) {}
 
 func (r Run) pack(packer *parcel.Packer) (parcel.Packed, error) {
 	extra, err := r.entryFiles()

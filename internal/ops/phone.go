@@ -46,12 +46,7 @@ func (p Phone) Project() string { return filepath.Base(p.checkout.Root) }
 
 // AtWork lists the runs that a process is driving.
 func (p Phone) AtWork() (runs []Run) {
-	trees := []*workspace.Workspace{p.checkout}
-	for _, name := range p.checkout.ParallelNames() {
-		tree, _ := p.checkout.ParallelRun(name, "")
-		trees = append(trees, tree)
-	}
-	for _, tree := range trees {
+	for _, tree := range append([]*workspace.Workspace{p.checkout}, p.checkout.ParallelsToRead()...) {
 		if holder := tree.Holder(); holder != nil && holder.Run != "" {
 			if run, err := p.Caller.Find(holder.Run); err == nil {
 				runs = append(runs, run)
@@ -67,8 +62,7 @@ func (c Caller) Phone(cfg Config) (Phone, error) {
 	if err != nil {
 		return Phone{}, err
 	}
-	cfg = Config(c.settingsFrom(checkout.Root, cfg))
-	return c.phoneOf(checkout, cfg.Configs), nil
+	return c.phoneOf(checkout, c.settingsFrom(checkout.Root, cfg).Configs), nil
 }
 
 // addPhoneWarnings is for a check that starts no run, and so opens no phone.
@@ -80,17 +74,12 @@ func (c Caller) addPhoneWarnings(workflow *hats.Workflow, cfg Config) {
 
 // Phone returns that of the run's project.
 func (s *Session) Phone() Phone {
-	var configs []string
-	for _, file := range cmp.Or(s.opening.Setup.Sources, s.opened.Player.Setup.Sources, &hats.Sources{}).Files {
-		if file.Role == hats.RoleProject {
-			configs = []string{file.Name}
-		}
-	}
 	checkout, err := s.Run.Workspace.Checkout()
 	if err != nil {
 		return Phone{}
 	}
-	return s.Run.caller.ownPhone(checkout, configs)
+	sources := cmp.Or(s.opening.Setup.Sources, s.opened.Player.Setup.Sources, &hats.Sources{})
+	return s.Run.caller.ownPhone(checkout, projectFiles(*sources))
 }
 
 // QueuePhone returns that of the queue. As for the forge, the latest entry's settings stand for all.
@@ -99,7 +88,7 @@ func (c Caller) QueuePhone() Phone {
 	if err != nil {
 		return Phone{}
 	}
-	var latest stored.Settings
+	var latest Config
 	if q, err := stored.Of(checkout).Read(); err == nil {
 		checkout, latest = latestSettings(checkout, q)
 	}

@@ -55,17 +55,19 @@ func (c Caller) Preflight(checks Checks, chose func(notice string)) (p *Prefligh
 	if p.subject.Workspace, err = c.here(); err != nil {
 		return nil, err
 	}
-	p.Report, err = preflight.Run(p.subject, checks.Only, checks.Strict)
-	if err == nil && p.Workflow != nil && r.hasPrompt() && len(checks.Only) == 0 {
-		p.Add(resultOf("Prompt", p.checkPrompt(r)), p.strict)
+	if p.Report, err = preflight.Run(p.subject, checks.Only, checks.Strict); err != nil || len(checks.Only) > 0 {
+		return p, err
 	}
-	if err == nil && checks.Branch != "" && len(checks.Only) == 0 {
-		p.Add(resultOf("Branch", p.checkBranch(checks.Branch)), p.strict)
+	if p.Workflow != nil && r.hasPrompt() {
+		p.add(resultOf("Prompt", p.checkPrompt(r)))
 	}
-	if err == nil && checks.PR && p.Workflow != nil && len(checks.Only) == 0 {
-		p.Add(resultOf("Forge", delivery.Check(context.Background(), p.subject.Workspace.Repo, p.Workflow.Forge)), p.strict)
+	if checks.Branch != "" {
+		p.add(resultOf("Branch", p.checkBranch(checks.Branch)))
 	}
-	return p, err
+	if checks.PR && p.Workflow != nil {
+		p.add(resultOf("Forge", delivery.Check(context.Background(), p.subject.Workspace.Repo, p.Workflow.Forge)))
+	}
+	return p, nil
 }
 
 // resultOf is that of a check which passes unless there is an error.
@@ -92,7 +94,7 @@ func (p *Preflight) checkBranch(name string) error {
 // Examine adds whether each agent CLI starts, which spends nothing either.
 func (p *Preflight) Examine(ctx context.Context) {
 	if p.Workflow != nil {
-		p.add(preflight.Examine(ctx, p.subject))
+		p.add(preflight.Examine(ctx, p.subject)...)
 	}
 }
 
@@ -106,11 +108,11 @@ func (p *Preflight) Rehearse(ctx context.Context, progress func(string)) error {
 		return ErrNotRehearsed
 	}
 	results, err := preflight.Rehearse(ctx, p.subject, progress)
-	p.add(results)
+	p.add(results...)
 	return err
 }
 
-func (p *Preflight) add(results []preflight.CheckResult) {
+func (p *Preflight) add(results ...preflight.CheckResult) {
 	for _, result := range results {
 		p.Add(result, p.strict)
 	}

@@ -25,12 +25,11 @@ import (
 // toPull is toEnding, and then the delivery, while the working tree is still held.
 func (s *Session) toPull(ctx context.Context, a Attendance) (outcome Outcome, err error) {
 	defer s.lock.Release()
-	s.opened.Underway = a.Underway
 	if !s.Over {
 		err = errors.Join(conclude.Forget(s.Run.Run), os.RemoveAll(pullFile(s.Run.Run)))
 	}
 	if err == nil {
-		outcome.Ending, err = s.opened.Drive(ctx, s.opening, a.Person || s.Flags.Wait)
+		outcome.Ending, err = s.drive(ctx, a)
 	}
 	if s.opened.Close(); err == nil && outcome.Reason == eventloop.Completed {
 		outcome.Pull, err = s.deliver(ctx)

@@ -5,12 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/ralph/ralph/internal/engine/parallel"
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
-	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Queue is the state of a checkout's queue at one moment.
@@ -45,7 +44,7 @@ func (c Caller) Queue() (Queue, error) {
 	if err != nil {
 		return Queue{}, err
 	}
-	q, err := readQueue(checkout)
+	q, err := queue.Read(checkout)
 	if err != nil {
 		return Queue{}, err
 	}
@@ -55,22 +54,6 @@ func (c Caller) Queue() (Queue, error) {
 // isLive reports that a process here is running the queue, or that workers are.
 func isLive(store stored.Store, q *stored.Queue) bool {
 	return store.Driver().Taken() || q.Abroad() && !queue.Idle(q.Entries)
-}
-
-func readQueue(checkout *workspace.Workspace) (*stored.Queue, error) {
-	q, err := stored.Of(checkout).Read()
-	if err == nil {
-		queue.Refresh(checkout, q)
-	}
-	return q, err
-}
-
-// editQueue changes the queue as it now is.
-func editQueue(checkout *workspace.Workspace, change func(*stored.Queue) error) error {
-	return stored.Of(checkout).Update(func(q *stored.Queue) error {
-		queue.Refresh(checkout, q)
-		return change(q)
-	})
 }
 
 func queueOf(q *stored.Queue, live bool) Queue {
@@ -96,7 +79,7 @@ func (c Caller) QueueEntry(name string) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
-	q, err := readQueue(checkout)
+	q, err := queue.Read(checkout)
 	if err != nil {
 		return Detail{}, err
 	}
@@ -113,22 +96,6 @@ func (c Caller) QueueEntry(name string) (Detail, error) {
 	return d, nil
 }
 
-// copyOf returns the workspace that an entry has or had, or nil.
-func copyOf(checkout *workspace.Workspace, e stored.Entry) *workspace.Workspace {
-	if !e.Begun() {
-		return nil
-	}
-	return checkout.ParallelNamed(e.ID)
-}
-
-// projectOf returns the workspace in the checkout that an entry was added in.
-func projectOf(checkout *workspace.Workspace, e stored.Entry) (*workspace.Workspace, error) {
-	if e.Dir == checkout.Repo.Prefix {
-		return checkout, nil
-	}
-	return workspace.Open(filepath.Join(checkout.Repo.Top, e.Dir))
-}
-
 // RetryEntries queues failed entries again: those named, or with none all. Each
 // goes on from where it stopped, with the settings as they now are, and with any
 // limit that it has reached doubled. It returns their ids.
@@ -137,7 +104,7 @@ func (c Caller) RetryEntries(names []string) (ids []string, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	err = editQueue(checkout, func(q *stored.Queue) (err error) {
+	err = queue.Edit(checkout, func(q *stored.Queue) (err error) {
 		if ids, err = pickEntries(q, names, stored.Failed); err != nil {
 			return err
 		}
@@ -218,12 +185,7 @@ func (c Caller) FindAsking(id string) (Run, error) {
 		}
 	}
 	q, _ := c.Queue()
-	var waiting []Entry
-	for _, e := range q.Entries {
-		if e.State == stored.Waiting {
-			waiting = append(waiting, e)
-		}
-	}
+	waiting := lists.Filter(q.Entries, func(e Entry) bool { return e.State == stored.Waiting })
 	switch len(waiting) {
 	case 0:
 		return run, err

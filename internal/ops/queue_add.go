@@ -80,7 +80,7 @@ func (c Caller) AddToQueue(ctx context.Context, a Addition, w Warner) (added []A
 	if err != nil || len(specs) == 0 {
 		return nil, err
 	}
-	err = editQueue(project, func(q *stored.Queue) (err error) {
+	err = queue.Edit(project, func(q *stored.Queue) (err error) {
 		added, err = addSpecs(q, a, specs, used)
 		for _, s := range specs {
 			// A queue that is too long will be refused, so nothing is written for it.
@@ -125,9 +125,9 @@ func (c Caller) orderFor(project *workspace.Workspace, a Addition) (o stored.Ord
 }
 
 // withWorkflow completes settings that name no workflow.
-func (c Caller) withWorkflow(project *workspace.Workspace, given stored.Settings, w Warner) stored.Settings {
+func (c Caller) withWorkflow(project *workspace.Workspace, given Config, w Warner) Config {
 	c.Dir = project.Root
-	settings := stored.Settings(c.WithOwnWorkflow(Config(given)))
+	settings := c.WithOwnWorkflow(given)
 	if settings.Workflow != given.Workflow {
 		w.Chose("no workflow is given, so this is -H " + settings.Workflow)
 	}
@@ -135,7 +135,7 @@ func (c Caller) withWorkflow(project *workspace.Workspace, given stored.Settings
 }
 
 // settingsFrom respells the files that a config names, since an entry's run starts at the root.
-func (c Caller) settingsFrom(root string, cfg Config) stored.Settings {
+func (c Caller) settingsFrom(root string, cfg Config) Config {
 	respell := func(name string) string {
 		if name == "" || filepath.IsAbs(name) || !files.Exists(files.From(c.Dir, name)) {
 			return name
@@ -148,13 +148,13 @@ func (c Caller) settingsFrom(root string, cfg Config) stored.Settings {
 	for i, name := range cfg.Configs {
 		cfg.Configs[i] = respell(name)
 	}
-	return stored.Settings(cfg)
+	return cfg
 }
 
 // workflowFor loads an entry's workflow from the checkout, where the files may be untracked.
-func (c Caller) workflowFor(project *workspace.Workspace, settings stored.Settings, chose func(string)) (*hats.Workflow, error) {
+func (c Caller) workflowFor(project *workspace.Workspace, settings Config, chose func(string)) (*hats.Workflow, error) {
 	c.Dir = project.Root
-	request := c.ConfigRequest(Config(settings), chose)
+	request := c.ConfigRequest(settings, chose)
 	request.Overrides = append(slices.Clone(request.Overrides), hats.Override{Key: "features.auto_merge", Value: "false", Origin: "the queue"})
 	workflow, err := config.Load(request)
 	if err == nil && workflow.Core.Scratchpad.Enabled && !filepath.IsLocal(workflow.Core.Scratchpad.Path) {
@@ -194,7 +194,11 @@ func (c Caller) vetSpecs(ctx context.Context, project *workspace.Workspace, orde
 
 func (s spec) vet(project *workspace.Workspace, workflow *hats.Workflow) error {
 	if s.Prompt == "" {
-		if _, err := session.Objective(project, workflow, "", cmp.Or(relativeTo(project.Root, s.opening), s.opening)); err != nil {
+		file, inside := files.Below(project.Root, s.opening)
+		if !inside {
+			file = s.opening
+		}
+		if _, err := session.Objective(project, workflow, "", file); err != nil {
 			return err
 		}
 	}
@@ -206,13 +210,6 @@ func (s spec) vet(project *workspace.Workspace, workflow *hats.Workflow) error {
 		_, err = p.Open(plan.Selection{})
 	}
 	return err
-}
-
-func relativeTo(root, path string) string {
-	if relative, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return ""
 }
 
 // usedNames tells the ids that would clash with a branch or a run.

@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/delivery"
 	"github.com/ralph/ralph/internal/engine/forge"
+	"github.com/ralph/ralph/internal/engine/queue"
 	"github.com/ralph/ralph/internal/engine/tend"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -68,7 +69,7 @@ func (r issueReader) labelled(ctx context.Context, label string) (specs []spec, 
 	if err != nil {
 		return nil, err
 	}
-	q, err := readQueue(r.project)
+	q, err := queue.Read(r.project)
 	if err != nil {
 		return nil, err
 	}

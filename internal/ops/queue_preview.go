@@ -1,17 +1,15 @@
 package ops
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
-	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/conclude"
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -32,7 +30,7 @@ func (c Caller) PreviewQueue(r QueueRequest, notice func(id, text string)) (Queu
 	if err != nil {
 		return QueuePreview{}, err
 	}
-	q, err := readQueue(checkout)
+	q, err := queue.Read(checkout)
 	if err != nil {
 		return QueuePreview{}, err
 	}
@@ -94,22 +92,12 @@ func precedents(checkout *workspace.Workspace) (all []precedent) {
 }
 
 func precedentOf(past *history.Run, proof time.Duration) precedent {
-	return precedent{workflowStem(hatsFileOf(past.Loop.Workflow())), past.Totals.CostUSD, past.Loop.Status().Runtime + proof}
-}
-
-// hatsFileOf returns the name of a workflow's -H file, or "".
-func hatsFileOf(workflow *hats.Workflow) string {
-	for _, file := range workflow.Sources.Files {
-		if file.Role == hats.RoleHats {
-			return file.Name
-		}
-	}
-	return ""
+	return precedent{stemOf(past.Loop.Workflow()), past.Totals.CostUSD, past.Loop.Status().Runtime + proof}
 }
 
 // typicalOf takes medians, of the runs of the same workflow if there are any.
-func typicalOf(past []precedent, settings stored.Settings) precedent {
-	alike := slices.DeleteFunc(slices.Clone(past), func(p precedent) bool { return p.workflow != workflowStem(settings.Workflow) })
+func typicalOf(past []precedent, settings Config) precedent {
+	alike := lists.Filter(past, func(p precedent) bool { return p.workflow == workflowStem(settings.Workflow) })
 	if len(alike) == 0 {
 		alike = past
 	}
@@ -119,11 +107,6 @@ func typicalOf(past []precedent, settings stored.Settings) precedent {
 		costs, times = append(costs, p.costUSD), append(times, p.took)
 	}
 	return precedent{costUSD: median(costs), took: median(times)}
-}
-
-// workflowStem is the same for builtin:NAME and hats/NAME.yml.
-func workflowStem(name string) string {
-	return strings.TrimSuffix(name[strings.LastIndexAny(name, ":/")+1:], filepath.Ext(name))
 }
 
 func median[T float64 | time.Duration](values []T) T {

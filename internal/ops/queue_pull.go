@@ -48,13 +48,13 @@ func (c Caller) forgeSettings(checkout *workspace.Workspace, q *stored.Queue) (h
 }
 
 // latestSettings returns those of the last entry, and the project that it was added in.
-func latestSettings(checkout *workspace.Workspace, q *stored.Queue) (*workspace.Workspace, stored.Settings) {
+func latestSettings(checkout *workspace.Workspace, q *stored.Queue) (*workspace.Workspace, Config) {
 	if n := len(q.Entries); n > 0 {
 		if project, err := projectOf(checkout, q.Entries[n-1]); err == nil {
 			return project, q.Entries[n-1].Settings
 		}
 	}
-	return checkout, stored.Settings{}
+	return checkout, Config{}
 }
 
 // checkForge is for a dry run, which ends with its process.

@@ -30,7 +30,7 @@ func (c Caller) RemoveEntries(ctx context.Context, names []string) (all []Remove
 	if err != nil {
 		return nil, err
 	}
-	q, err := readQueue(checkout)
+	q, err := queue.Read(checkout)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (c Caller) RemoveEntries(ctx context.Context, names []string) (all []Remove
 // removeEntry sits in the worker's seat, so that the entry cannot start meanwhile.
 func removeEntry(ctx context.Context, checkout *workspace.Workspace, id string) (Removed, error) {
 	store := stored.Of(checkout)
-	q, err := readQueue(checkout)
+	q, err := queue.Read(checkout)
 	if err != nil || q.Entry(id) == nil {
 		return Removed{}, err
 	}
@@ -70,7 +70,7 @@ func removeEntry(ctx context.Context, checkout *workspace.Workspace, id string) 
 	if err != nil {
 		return Removed{}, fmt.Errorf("%s stays in the queue: %w", id, err)
 	}
-	return removed, editQueue(checkout, func(q *stored.Queue) error {
+	return removed, queue.Edit(checkout, func(q *stored.Queue) error {
 		if store.Driver().Taken() || q.Abroad() {
 			q.RemovedUSD += q.Entry(id).CostUSD
 		}

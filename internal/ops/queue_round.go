@@ -46,13 +46,3 @@ func (w *worker) payForRound() error {
 		}
 	})
 }
-
-// queuedBase returns the commit that an entry's branch now begins at, or "" for any other workspace.
-func queuedBase(w *workspace.Workspace) string {
-	if checkout, err := w.Checkout(); err == nil && w.Parallel != nil {
-		if q, err := stored.Of(checkout).Read(); err == nil && q.Entry(w.RunName()) != nil {
-			return q.Entry(w.RunName()).From
-		}
-	}
-	return ""
-}

@@ -3,23 +3,18 @@ package ops
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/depot"
 	"github.com/ralph/ralph/internal/engine/jobenv"
-	"github.com/ralph/ralph/internal/engine/preflight"
 	"github.com/ralph/ralph/internal/engine/queue"
-	"github.com/ralph/ralph/internal/store/journal"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // A QueueRequest asks for the queue to be worked through.
@@ -140,10 +135,10 @@ func (c Caller) RunQueue(ctx context.Context, r QueueRequest, o QueueObserver) (
 		return envoy.run(ctx, r, o, courier, tender)
 	}
 	o.Began(queueOf(q, true))
-	driver := queue.Driver{Checkout: checkout, Jobs: max(1, r.Jobs), Watch: r.Watch, Wait: r.Wait, Until: r.Until, Observer: o, Courier: courier, Order: func(id string) []byte {
-		order, _ := json.Marshal(workOrder{c, id, r}) // it has been checked
-		return order
-	}}
+	driver := queue.Driver{
+		Checkout: checkout, Jobs: max(1, r.Jobs), Watch: r.Watch, Wait: r.Wait, Until: r.Until, Observer: o, Courier: courier,
+		Order: func(id string) any { return workOrder{c, id, r} },
+	}
 	if tender != nil {
 		driver.Tend = tender.Run
 	}
@@ -167,7 +162,7 @@ func openQueue(checkout *workspace.Workspace, r QueueRequest) (leave func(), q *
 		return nil, nil, err
 	}
 	// Under the store's lock, a stop that sees the seat taken comes after this.
-	err = editQueue(checkout, func(now *stored.Queue) (err error) {
+	err = queue.Edit(checkout, func(now *stored.Queue) (err error) {
 		if leave, err = store.Driver().Take(); errors.Is(err, stored.ErrTaken) {
 			return queue.ErrRunning
 		}
@@ -182,7 +177,7 @@ func openQueue(checkout *workspace.Workspace, r QueueRequest) (leave func(), q *
 }
 
 func closeQueue(checkout *workspace.Workspace, halt *eventloop.Ending, courier *queue.Courier) (outcome QueueOutcome, err error) {
-	err = editQueue(checkout, func(q *stored.Queue) error {
+	err = queue.Edit(checkout, func(q *stored.Queue) error {
 		outcome = endQueue(q, halt, courier)
 		return nil
 	})
@@ -198,72 +193,4 @@ func endQueue(q *stored.Queue, halt *eventloop.Ending, courier *queue.Courier) Q
 		q.MaxCostUSD, q.RemovedUSD = 0, 0
 	}
 	return outcome
-}
-
-// forewarn says at the start, while the user is awake, what the night will not do as they think.
-func (c Caller) forewarn(checkout *workspace.Workspace, q *stored.Queue, r QueueRequest, notice func(id, text string)) {
-	var vetted, said []string
-	for _, e := range q.Entries {
-		if e.State != stored.Queued || e.Ending.Final() {
-			continue
-		}
-		if !e.Begun() && specHasChanged(checkout, e) {
-			notice(e.ID, e.Spec+" has changed since it was added. The entry keeps the old text, unless you add it again.")
-		}
-		key := fmt.Sprint(e.Dir, e.Settings)
-		if slices.Contains(vetted, key) {
-			continue
-		}
-		vetted = append(vetted, key)
-		for _, text := range c.blindSpots(checkout, e, r.reserve(), r.maxCost(q)) {
-			if !slices.Contains(said, text) {
-				said = append(said, text)
-				notice("", text)
-			}
-		}
-	}
-}
-
-// warnOfUnpushed comes once the entries know where they begin. A spec may count on those commits.
-func warnOfUnpushed(checkout *workspace.Workspace, r QueueRequest, notice func(id, text string)) {
-	q, err := stored.Of(checkout).Read()
-	if err != nil || !r.PR {
-		return
-	}
-	seen := map[string]bool{}
-	for _, e := range q.Entries {
-		if e.Begun() || e.Pull == nil || e.Pull.From == "" || seen[e.Base] {
-			continue
-		}
-		seen[e.Base] = true
-		if yours, _ := checkout.Repo.Log(e.Base, e.Pull.From); len(yours) > 0 {
-			notice("", fmt.Sprintf("entries begin at the remote's %s, which lacks %s of your %s; push first if a spec needs that work",
-				e.Pull.Base, phrase.Count(len(yours), "commit"), e.Base))
-		}
-	}
-}
-
-// blindSpots returns the warnings that only the queue's limits give rise to, such as of a backend that reports no cost.
-func (c Caller) blindSpots(checkout *workspace.Workspace, e stored.Entry, reserve, maxCost float64) (spots []string) {
-	project, err := projectOf(checkout, e)
-	if err != nil {
-		return nil
-	}
-	workflow, err := c.workflowFor(project, e.Settings, nil)
-	if err != nil {
-		return nil
-	}
-	note := func(w Warning) { spots = append(spots, w.Message) }
-	withholdTokens(workflow, journal.Flags{NoTokens: true}, note)
-	warnOfUnreportedQuotas(workflow, reserve, note)
-	if maxCost == 0 {
-		return spots
-	}
-	underCap := func(dollars float64) []string {
-		workflow.Loop.MaxCostUSD = dollars
-		report, _ := preflight.Run(preflight.Subject{Workspace: project, Workflow: workflow}, []string{"backend"}, false) // that check exists
-		return strings.Split(report.Checks[0].Message, "\n")
-	}
-	usual := underCap(0)
-	return append(slices.DeleteFunc(underCap(maxCost), func(line string) bool { return slices.Contains(usual, line) }), spots...)
 }

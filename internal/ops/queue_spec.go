@@ -12,6 +12,7 @@ import (
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/plan"
 )
 
@@ -29,8 +30,8 @@ const outsideSpecs = ".ralph/queued"
 // readSpec takes an absolute path.
 func readSpec(project *workspace.Workspace, path string) (s spec, err error) {
 	path = filepath.Join(files.RealPath(filepath.Dir(path)), filepath.Base(path))
-	inCopy, _ := filepath.Rel(project.Root, path)
-	if s.Spec = inCopy; !filepath.IsLocal(inCopy) {
+	inCopy, inside := files.Below(project.Root, path)
+	if s.Spec = inCopy; !inside {
 		s.Spec, inCopy = path, fmt.Sprintf("%s/%.4x/%s", outsideSpecs, sha256.Sum256([]byte(path)), filepath.Base(path))
 	}
 	info, err := os.Stat(path)
@@ -70,8 +71,7 @@ func nameFor(path, root string) string {
 	} else if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
-	slug := []rune(plan.Slug(name))
-	return strings.TrimRight(string(slug[:min(len(slug), longest)]), "-")
+	return strings.TrimRight(string(lists.First([]rune(plan.Slug(name)), longest)), "-")
 }
 
 // freeze reads a file, or the files of a folder, and gives them their paths in a copy.

@@ -1,27 +1,18 @@
 package ops
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/agent/stream"
 	"github.com/ralph/ralph/internal/engine/parallel"
-	"github.com/ralph/ralph/internal/lang/config"
-	"github.com/ralph/ralph/internal/store/journal"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/sys/files"
-	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/tools/plan"
 	"github.com/ralph/ralph/internal/view/history"
-	"github.com/ralph/ralph/internal/view/report"
 )
 
 // open gives the entry its copy, and opens its run. It returns nil for one that has completed.
@@ -52,14 +43,6 @@ func (w *worker) open(ctx context.Context) (*Session, error) {
 	return w.resume(ctx, request)
 }
 
-// workflow is the entry's as the checkout has it now, or had it when the entry was sent off.
-func (w *worker) workflow() (*hats.Workflow, error) {
-	if w.stretch != nil {
-		return config.Amend(w.stretch.kit.Sources, config.Request{Dir: w.project.Root})
-	}
-	return w.Caller.workflowFor(w.project, w.entry.Settings, nil)
-}
-
 func (w *worker) request() Request {
 	r := Request{Night: w.Request.Night, Wait: new(false), SkipPreflight: true, NoTokens: true}
 	// An earlier night's reserve does not stand.
@@ -68,11 +51,11 @@ func (w *worker) request() Request {
 }
 
 func (w *worker) start(ctx context.Context) (*Session, error) {
-	workflow, err := w.workflow()
+	workflow, err := w.site.workflow()
 	if err != nil {
 		return nil, err
 	}
-	r, o := w.request(), &entryObserver{worker: w}
+	r, o := w.request(), entryObserver{worker: w}
 	r.Prompt, r.PromptFile, r.Auto = w.entry.Prompt, w.entry.PromptFile, &w.entry.Auto
 	if err := vet(w.project, workflow, r, o.Warned); err != nil {
 		return nil, err
@@ -111,9 +94,9 @@ func (w *worker) firstCopy(ctx context.Context, workflow *hats.Workflow) (*works
 		return nil, err
 	}
 	objective := objectiveOf(w.entry, spec)
-	// What one entry's run has shown of a copy holds for the others. A worker has no checkout to compare one with.
-	if w.stretch == nil && !slices.ContainsFunc(q.Entries, func(e stored.Entry) bool { return e.Run != "" && e.State != stored.Failed }) {
-		if err := (parallel.Named{Workflow: workflow, Objective: objective}).Check(ctx, w.project); err != nil {
+	// What one entry's run has shown of a copy holds for the others.
+	if !slices.ContainsFunc(q.Entries, func(e stored.Entry) bool { return e.Run != "" && e.State != stored.Failed }) {
+		if err := w.site.checkCopy(ctx, parallel.Named{Workflow: workflow, Objective: objective}); err != nil {
 			return nil, err
 		}
 	}
@@ -129,70 +112,6 @@ func (w *worker) firstCopy(ctx context.Context, workflow *hats.Workflow) (*works
 	return openCopy(ctx, w.project, w.entry, workflow, objective)
 }
 
-func objectiveOf(e stored.Entry, spec stored.Spec) hats.RunInfo {
-	objective := hats.RunInfo{Prompt: e.Prompt, PromptPath: e.PromptFile}
-	if at := slices.IndexFunc(spec, func(f stored.File) bool { return f.Path == objective.PromptPath }); at >= 0 {
-		objective.Prompt = files.Decode(spec[at].Data)
-	}
-	return objective
-}
-
-// startingPoint returns the commit at which an entry's branch is to begin.
-func startingPoint(project *workspace.Workspace, q *stored.Queue, e stored.Entry, pr bool) (string, error) {
-	repo := project.Repo
-	if tip, err := repo.Tip(e.Branch()); err != nil {
-		return "", err
-	} else if tip != "" || project.NameUsed(e.ID) {
-		return "", fmt.Errorf("something else has taken the branch %s since the entry was added; remove the entry, and add it again", e.Branch())
-	}
-	if pr && !e.Stacked && e.Pull != nil && e.Pull.From != "" {
-		return e.Pull.From, nil
-	}
-	from, err := repo.Resolve(e.Onto())
-	if parent := q.Entry(e.After); from == "" && e.Stacked && parent != nil && parent.Proof != nil {
-		// Its branch was merged and deleted.
-		from, err = repo.Resolve(parent.Proof.Head)
-	}
-	if err == nil && from == "" {
-		err = fmt.Errorf("its base %s is gone; add it again with another --base", e.Onto())
-	}
-	return from, err
-}
-
-// openCopy makes an entry's copy, unless it is there. A branch that was deleted is made again where it was.
-func openCopy(ctx context.Context, project *workspace.Workspace, e stored.Entry, workflow *hats.Workflow, objective hats.RunInfo) (*workspace.Workspace, error) {
-	spec, err := stored.Of(project).Thaw(e)
-	if err != nil {
-		return nil, err
-	}
-	return parallel.Named{Name: e.ID, From: e.LastTip(), Workflow: workflow, Objective: objective, Spec: spec}.Open(ctx, project)
-}
-
-// unshelve brings back the copy of an entry that is done, for a run that is to be reopened.
-func unshelve(ctx context.Context, run Run) (Run, error) {
-	if p := run.Workspace.Parallel; p == nil || p.Merge != workspace.Shelved {
-		return run, nil
-	}
-	project, err := run.Workspace.Checkout()
-	if err != nil {
-		return run, err
-	}
-	q, err := stored.Of(project).Read()
-	past, pastErr := run.load(nil)
-	if err := cmp.Or(err, pastErr); err != nil {
-		return run, err
-	}
-	e := q.Entry(run.Workspace.RunName())
-	if e == nil || e.Proof == nil {
-		return run, nil
-	}
-	if run.Workspace, err = openCopy(ctx, project, *e, past.Loop.Workflow(), past.Loop.Run()); err != nil {
-		return run, err
-	}
-	_, err = stored.Of(project).UpdateEntry(e.ID, func(e *stored.Entry) { e.Copy = true })
-	return run, err
-}
-
 // resume continues the entry's run, or with a complaint reopens it.
 func (w *worker) resume(ctx context.Context, complaint string) (*Session, error) {
 	r := w.request()
@@ -202,7 +121,7 @@ func (w *worker) resume(ctx context.Context, complaint string) (*Session, error)
 			return nil, err
 		}
 	}
-	return w.Caller.Start(ctx, r, &entryObserver{worker: w})
+	return w.Caller.Start(ctx, r, entryObserver{worker: w})
 }
 
 // refill gives a run that is retried its files as they now are, and as much again of what it has used up.
@@ -211,19 +130,14 @@ func (w *worker) refill(r *Request) error {
 	if err != nil {
 		return err
 	}
-	workflow, err := w.workflow()
+	workflow, err := w.site.workflow()
 	if err != nil {
 		return err
 	}
 	r.Overrides = history.RaisedLimits(past.Loop)
 	// A reopened run may have gone on to another workflow, which it keeps.
-	same := r.Continue.Reopen == "" && workflowStem(hatsFileOf(past.Loop.Workflow())) == workflowStem(hatsFileOf(workflow))
-	switch {
-	case w.stretch == nil:
-		r.Config = reread(w.entry, workflow, same, r.Overrides)
-	case same:
-		r.Continue.files = workflow.Sources.Files
-	}
+	same := r.Continue.Reopen == "" && stemOf(past.Loop.Workflow()) == stemOf(workflow)
+	w.site.renew(r, workflow, same)
 	if ending := past.Loop.Status().Ending; ending != nil && ending.Spent != "" {
 		r.Continue.Grants = map[string]int{ending.Spent: 1}
 		for _, budget := range past.Loop.Budgets() {
@@ -234,63 +148,3 @@ func (w *worker) refill(r *Request) error {
 	}
 	return nil
 }
-
-// reread names the project's settings file, and the entry's workflow too if that is wanted.
-func reread(e stored.Entry, workflow *hats.Workflow, hatsToo bool, overrides []hats.Override) Config {
-	c := Config{Overrides: overrides}
-	if hatsToo {
-		c.Workflow = e.Workflow
-	}
-	for _, file := range workflow.Sources.Files {
-		if file.Role == hats.RoleProject {
-			c.Configs = []string{file.Name}
-		}
-	}
-	return c
-}
-
-// An entryObserver keeps the store up with an entry's run. It shows little, since
-// the run has its logs, and its warnings were given when it was added.
-type entryObserver struct{ *worker }
-
-func (o *entryObserver) Step(step journal.Step) {
-	var err error
-	if step.Turn != nil && step.Finished.CostUSD > 0 {
-		err = o.update(func(e *stored.Entry) { e.CostUSD += step.Finished.CostUSD })
-	} else if step.Resumed != nil {
-		err = o.update(func(e *stored.Entry) { e.Retry = false })
-	}
-	for _, effect := range step.Effects {
-		err = errors.Join(err, o.noteWait(effect))
-	}
-	if err != nil {
-		o.tell(err.Error())
-	}
-	if o.stretch != nil {
-		o.stretch.step(step)
-	}
-}
-
-// noteWait lets a listing tell an entry that waits for its provider from one at work.
-func (o *entryObserver) noteWait(effect eventloop.Effect) error {
-	var reason string
-	if wait, ok := effect.(eventloop.Wait); ok && wait.Trouble != nil {
-		reason = plain.Line(fmt.Sprintf("it waits for %s until %s: %s", wait.Backend, wait.Until.Local().Format(time.TimeOnly), wait.Trouble.Message), reasonWidth)
-		o.tell(reason)
-	} else if _, starts := effect.(eventloop.StartTurn); !starts || o.entry.Reason == "" {
-		return nil
-	}
-	return o.update(func(e *stored.Entry) { e.Reason = reason })
-}
-
-const reasonWidth = 400
-
-func (o *entryObserver) Notice(text string) { o.tell(text) }
-
-func (*entryObserver) Activity(eventloop.StartTurn, stream.Record)                              {}
-func (*entryObserver) Ending(*eventloop.Loop, eventloop.Ending, history.Totals, report.Closing) {}
-func (*entryObserver) Chose(string)                                                             {}
-func (*entryObserver) Warned(Warning)                                                           {}
-func (*entryObserver) Waiting(*workspace.BusyError)                                             {}
-func (*entryObserver) Diverted(*workspace.BusyError, *workspace.Workspace)                      {}
-func (*entryObserver) Merged(Merge)                                                             {}

@@ -57,7 +57,7 @@ func (a awaitedQueue) Wait(ctx context.Context) (Ended, error) {
 		if store.Driver().Taken() {
 			return false
 		}
-		q, unreadable = readQueue(a.checkout)
+		q, unreadable = queue.Read(a.checkout)
 		return unreadable != nil || !isLive(store, q)
 	}); err != nil || unreadable != nil {
 		return Ended{}, cmp.Or(err, unreadable)

@@ -8,7 +8,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/engine/conclude"
@@ -39,8 +38,7 @@ type worker struct {
 	entry stored.Entry
 	// tell takes a notice for the user, or "" when the driver has something new to read.
 	tell func(line string)
-	// stretch is nil unless this process works for ralph-worker.
-	stretch *stretch
+	site site
 }
 
 // WorkOnEntry is the life of a process that [Caller.RunQueue] has started. Its
@@ -57,6 +55,7 @@ func WorkOnEntry(ctx context.Context, lifeline io.Reader, tell func(line string)
 		return err
 	}
 	w := &worker{workOrder: order, project: checkout, store: stored.Of(checkout), tell: tell}
+	w.site = home{w}
 	leave, err := w.store.Worker(order.Entry).Take()
 	if errors.Is(err, stored.ErrTaken) {
 		return nil
@@ -64,25 +63,18 @@ func WorkOnEntry(ctx context.Context, lifeline io.Reader, tell func(line string)
 		return err
 	}
 	defer leave()
-	return w.take(ctx)
+	return home{w}.take(ctx)
 }
 
-func (w *worker) take(ctx context.Context) error {
+// advance does all but the copy's removal, and reports whether that is due.
+func (w *worker) advance(ctx context.Context) (done bool, err error) {
 	if mine, err := w.claim(); err != nil || !mine {
-		return err
+		return false, err
 	}
 	if w.entry.State == stored.Running {
-		if err := w.settle(ctx, w.work(ctx)); err != nil {
-			return err
-		}
+		err = w.settle(ctx, w.work(ctx))
 	}
-	if w.stretch != nil {
-		ctx = context.WithoutCancel(ctx) // no later stretch comes for an entry that is done
-	}
-	if w.entry.State != stored.Done || ctx.Err() != nil {
-		return nil
-	}
-	return w.tidy(ctx)
+	return w.entry.State == stored.Done, err
 }
 
 // claim looks again, since a person may have changed the entry after the driver chose it.
@@ -118,7 +110,7 @@ func (w *worker) settle(ctx context.Context, fault error) error {
 		if e.State != stored.Running {
 			return
 		}
-		if e.State, e.Reason = stored.Queued, "ralph was interrupted"; e.Run != "" {
+		if e.State, e.Reason = stored.Queued, queue.Interrupted().Detail; e.Run != "" {
 			queue.Look(w.project, e)
 		}
 		if fault != nil && ctx.Err() == nil && !busy {
@@ -165,22 +157,10 @@ func (w *worker) drive(ctx context.Context, s *Session) (completed bool, _ error
 		s.close()
 		return false, err
 	}
-	if s.opened.Veto = w.veto; w.stretch != nil {
-		var leave func()
-		ctx, leave = w.stretch.attend(ctx, s)
-		defer leave()
-	}
+	ctx, leave := w.site.attend(ctx, s)
+	defer leave()
 	ending, err := s.toEnding(ctx, Attendance{})
 	return ending.Reason == eventloop.Completed, err
-}
-
-// veto is asked before each turn, when every finished turn's cost is in the store.
-func (w *worker) veto() *eventloop.Ending {
-	q, err := w.store.Read()
-	if err != nil {
-		return &eventloop.Ending{Reason: eventloop.Failed, Detail: err.Error()}
-	}
-	return queue.Halt(q, time.Time{}, time.Now())
 }
 
 // finish commits and proves the work of a run that has completed. If the work is

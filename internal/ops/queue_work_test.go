@@ -18,14 +18,18 @@ func TestAnInterruptJustAfterTheProofLeavesNoCopyOnAWorker(t *testing.T) {
 	checkout := testkit.Must(workspace.Open(dir))
 	interrupted, interrupt := context.WithCancel(t.Context())
 	interrupt()
-	for _, s := range []*stretch{nil, {}} {
-		w := &worker{workOrder: workOrder{Entry: "a"}, project: checkout, store: stored.Of(checkout), tell: func(string) {}, stretch: s}
+	for _, atHome := range []bool{true, false} {
+		w := &worker{workOrder: workOrder{Entry: "a"}, project: checkout, store: stored.Of(checkout), tell: func(string) {}}
 		testkit.Check(t, w.store.Update(func(q *stored.Queue) error {
 			q.Entries = []stored.Entry{{ID: "a", State: stored.Done, Copy: true}}
 			return nil
 		}))
-		testkit.Check(t, w.take(interrupted))
-		if atHome := s == nil; w.entry.Copy != atHome {
+		take := (&stretch{worker: w}).take
+		if atHome {
+			take = home{w}.take
+		}
+		testkit.Check(t, take(interrupted))
+		if w.entry.Copy != atHome {
 			t.Errorf("at home: %t, but it has a copy: %t", atHome, w.entry.Copy)
 		}
 	}

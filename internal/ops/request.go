@@ -93,6 +93,9 @@ func (r Request) session(flags journal.Flags) eventloop.Session {
 	return eventloop.Session{Installed: backend.Installed(), Step: r.Step, Until: flags.Until}
 }
 
+// flags returns those of a new run.
+func (r Request) flags() journal.Flags { return r.flagsOver(journal.Flags{}) }
+
 // flagsOver lays what the request gives over what a run has kept.
 func (r Request) flagsOver(kept journal.Flags) journal.Flags {
 	if r.Wait != nil {
@@ -125,5 +128,5 @@ func (c Caller) Flags(r Request) journal.Flags {
 			}
 		}
 	}
-	return r.flagsOver(journal.Flags{})
+	return r.flags()
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/journal"
-	"github.com/ralph/ralph/internal/store/queue"
+	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/view/history"
 )
@@ -34,8 +34,8 @@ func (c Caller) Find(id string) (Run, error) {
 func (c Caller) findIn(project *workspace.Workspace, id string) (Run, error) {
 	w, run, err := project.FindRun(id)
 	if errors.Is(err, workspace.ErrNoRun) {
-		if q, unread := queue.Of(project).Read(); unread == nil {
-			if at := slices.IndexFunc(q.Entries, queue.Entry.Begun); at >= 0 {
+		if q, unread := stored.Of(project).Read(); unread == nil {
+			if at := slices.IndexFunc(q.Entries, stored.Entry.Begun); at >= 0 {
 				err = onlyEntriesError(q.Entries[at].ID)
 			}
 		}
@@ -75,17 +75,7 @@ func (c Caller) findTo(action, id string) (Run, error) {
 func (c Caller) Attend(id string) (Run, error) { return c.findTo("attend a run", id) }
 
 // Queued reports that the run is that of an entry of the queue.
-func (r Run) Queued() bool {
-	if r.Workspace == nil || r.Workspace.Parallel == nil {
-		return false
-	}
-	checkout, err := r.Workspace.Checkout()
-	if err != nil {
-		return false
-	}
-	q, err := queue.Of(checkout).Read()
-	return err == nil && q.Entry(r.Workspace.RunName()) != nil
-}
+func (r Run) Queued() bool { return queuedAs(r.Workspace) != nil }
 
 // QueueAround returns the queue of the run's checkout, or an empty one if it cannot be read.
 func (r Run) QueueAround() Queue {

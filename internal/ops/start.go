@@ -68,8 +68,8 @@ func (c Caller) prepare(r Request, o Observer) (run preparedRun, err error) {
 	if run.started, err = r.started(run.workspace, run.workflow); err != nil {
 		return run, err
 	}
-	withholdTokens(run.workflow, r.flagsOver(journal.Flags{}), o.Warned)
-	warnOfUnreportedQuotas(run.workflow, r.flagsOver(journal.Flags{}).Reserve, o.Warned)
+	withholdTokens(run.workflow, r.flags(), o.Warned)
+	warnOfUnreportedQuotas(run.workflow, r.flags().Reserve, o.Warned)
 	return run, vet(run.workspace, run.workflow, r, o.Warned)
 }
 
@@ -83,7 +83,7 @@ func (c Caller) open(run preparedRun, lock *workspace.Lock, r Request, o Observe
 	if err != nil {
 		return nil, err
 	}
-	setup := &journal.Setup{Sources: &workflow.Sources, Flags: r.flagsOver(journal.Flags{}), Version: c.Version}
+	setup := &journal.Setup{Sources: &workflow.Sources, Flags: r.flags(), Version: c.Version}
 	return c.session(opened, lock, opened.Opening(run.started, setup), o), nil
 }
 
@@ -100,7 +100,7 @@ func (c Caller) load(r Request, chose func(string)) (*workspace.Workspace, *hats
 func (r Request) started(w *workspace.Workspace, workflow *hats.Workflow) (eventloop.Started, error) {
 	objective, err := session.Objective(w, workflow, r.Prompt, r.PromptFile)
 	objective.Auto = r.Auto != nil && *r.Auto
-	started := eventloop.Started{Run: objective, Session: r.session(r.flagsOver(journal.Flags{}))}
+	started := eventloop.Started{Run: objective, Session: r.session(r.flags())}
 	started.Confirm = hooks.Confirms(workflow)
 	return started, err
 }

@@ -100,7 +100,7 @@ func (s *stretch) newWorker(c Caller) *worker {
 	c.Dir, c.Root, c.Config, c.Job = s.clone.Root, s.clone.Root, "", Job{}
 	request := QueueRequest{PR: s.Terms.PR, Night: Night{Until: s.Terms.Until, Reserve: &s.Terms.Reserve}}
 	return &worker{
-		workOrder: workOrder{c, s.state.Entry.ID, request}, project: s.clone, store: stored.Of(s.clone), entry: s.state.Entry, stretch: s,
+		workOrder: workOrder{c, s.state.Entry.ID, request}, project: s.clone, store: stored.Of(s.clone), entry: s.state.Entry, site: s,
 		tell: func(line string) {
 			if line != "" {
 				s.Notice(line)
@@ -123,7 +123,7 @@ func (s *stretch) work(outer context.Context) (fleet.Result, error) {
 	} else if err != nil {
 		return s.fail(ctx, fmt.Errorf("%s could not take it over: %w", s.Host, err))
 	}
-	task := s.worker.take
+	task := s.take
 	if s.Stretch.Task == fleet.Deliver {
 		task = s.deliver
 	}
@@ -138,6 +138,14 @@ func (s *stretch) work(outer context.Context) (fleet.Result, error) {
 		return s.fail(outer, err)
 	}
 	return s.result(), err
+}
+
+// take removes the copy even if it is interrupted, since no later stretch comes for an entry that is done.
+func (s *stretch) take(ctx context.Context) error {
+	if done, err := s.worker.advance(ctx); err != nil || !done {
+		return err
+	}
+	return s.worker.tidy(context.WithoutCancel(ctx))
 }
 
 // publishLast also saves the work of a turn that was interrupted, if the remote is quick about it.

@@ -59,13 +59,12 @@ func (s *stretch) attend(ctx context.Context, session *Session) (_ context.Conte
 
 // veto is asked before each turn, when all before it is published and charged.
 func (s *stretch) veto() *eventloop.Ending {
-	interrupted := &eventloop.Ending{Reason: eventloop.Interrupted, Detail: "ralph was interrupted"}
 	if s.ctx.Err() != nil {
-		return interrupted
+		return queue.Interrupted()
 	}
 	permit, err := s.Ask(s.ctx)
 	if err != nil {
-		return interrupted
+		return queue.Interrupted()
 	}
 	if err := s.worker.update(func(e *stored.Entry) { e.CostUSD = max(e.CostUSD, permit.CostUSD) }); err != nil {
 		return &eventloop.Ending{Reason: eventloop.Failed, Detail: err.Error()}
@@ -73,7 +72,7 @@ func (s *stretch) veto() *eventloop.Ending {
 	return permit.Halt
 }
 
-// step is shown each record before its work begins.
+// step charges and publishes what a record has brought, or ends the stretch for a long wait.
 func (s *stretch) step(step journal.Step) {
 	if step.Turn != nil && step.Finished.CostUSD > 0 {
 		s.charge(step.Finished.CostUSD)

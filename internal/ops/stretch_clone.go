@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/fleet"
 	"github.com/ralph/ralph/internal/engine/parallel"
 	"github.com/ralph/ralph/internal/engine/parcel"
 	"github.com/ralph/ralph/internal/engine/queue"
+	"github.com/ralph/ralph/internal/lang/config"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/git"
@@ -156,3 +158,17 @@ func (s *stretch) enqueue(ctx context.Context, e stored.Entry, below []stored.En
 		return s.worker.store.Freeze(s.kit.Spec)
 	})
 }
+
+// workflow is the entry's as the checkout had it when the entry was sent off.
+func (s *stretch) workflow() (*hats.Workflow, error) {
+	return config.Amend(s.kit.Sources, config.Request{Dir: s.worker.project.Root})
+}
+
+func (*stretch) renew(r *Request, workflow *hats.Workflow, same bool) {
+	if same {
+		r.Continue.files = workflow.Sources.Files
+	}
+}
+
+// checkCopy has no checkout to compare one with.
+func (*stretch) checkCopy(context.Context, parallel.Named) error { return nil }

@@ -36,7 +36,7 @@ func (s *stretch) route(ctx context.Context) (*delivery.Route, error) {
 	if at < 0 {
 		return nil, fmt.Errorf("its worker was not started with --allow-remote %s", s.kit.Origin)
 	}
-	workflow, err := s.worker.workflow()
+	workflow, err := s.workflow()
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/quota"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -49,7 +50,7 @@ func (c Caller) Survey() (*Survey, error) {
 // Look leaves out old runs, unless they are current.
 func (s *Survey) Look(now time.Time) (Overview, error) {
 	const newest = 30
-	q, err := readQueue(s.checkout)
+	q, err := queue.Read(s.checkout)
 	if err != nil {
 		return Overview{}, err
 	}

@@ -48,9 +48,13 @@ type Process struct {
 	life    context.Context
 }
 
-// Start runs a command of this program, and hands it its order. It returns once the child's run is under way,
+// Start runs a command of this program, and hands it its order as JSON. It returns once the child's run is under way,
 // or the child has ended. Until then, the end of ctx interrupts it.
-func Start(ctx context.Context, command []string, order json.RawMessage, streams Streams) (*Process, error) {
+func Start(ctx context.Context, command []string, order any, streams Streams) (*Process, error) {
+	raw, err := json.Marshal(order)
+	if err != nil {
+		return nil, err
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -77,7 +81,7 @@ func Start(ctx context.Context, command []string, order json.RawMessage, streams
 		_ = cmd.Wait() // Wait reads the status
 	}()
 	defer context.AfterFunc(ctx, p.Interrupt)()
-	_, _ = ours.Write(order) // a child that did not read it has ended, and says nothing
+	_, _ = ours.Write(raw) // a child that did not read it has ended, and says nothing
 	if said, err := io.ReadAll(ours); err != nil || len(said) == 0 {
 		<-life.Done()
 	} else if err := json.Unmarshal(said, &p.Address); err != nil {

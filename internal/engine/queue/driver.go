@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
@@ -35,15 +36,16 @@ type Driver struct {
 	// Until may be zero.
 	Until time.Time
 	// Order returns what the process that works on an entry is told.
-	Order    func(id string) []byte
+	Order    func(id string) any
 	Observer Observer
 	// Courier is nil unless pull requests are wanted.
 	Courier *Courier
 	// Tend, if set, runs beside the driver until its context ends. It acts through the store.
 	Tend func(ctx context.Context, notice func(id, text string))
 
-	store   stored.Store
-	workers map[string]*worker
+	store stored.Store
+	// workers holds their lifelines, by entry.
+	workers map[string]io.Closer
 	news    chan news
 	errands errands
 	// crashes counts by entry the workers that died.
@@ -60,7 +62,7 @@ const passInterval = 250 * time.Millisecond
 // did. Ending ctx interrupts the entries. No worker is left running.
 func (d *Driver) Run(ctx context.Context) (*eventloop.Ending, error) {
 	d.store, d.news = stored.Of(d.Checkout), make(chan news)
-	d.workers, d.crashes = map[string]*worker{}, map[string]int{}
+	d.workers, d.crashes = map[string]io.Closer{}, map[string]int{}
 	d.errands = errands{back: make(chan error), last: time.Now()}
 	d.errands.ctx, d.errands.recall = context.WithCancel(ctx)
 	defer d.dismissAll()
@@ -71,7 +73,7 @@ func (d *Driver) Run(ctx context.Context) (*eventloop.Ending, error) {
 	defer tick.Stop()
 	for interrupt := ctx.Done(); ; {
 		if ctx.Err() != nil && interrupt != nil {
-			interrupt, d.halt = nil, &eventloop.Ending{Reason: eventloop.Interrupted, Detail: "ralph was interrupted"}
+			interrupt, d.halt = nil, Interrupted()
 			d.passOn(stored.AtOnce, nil)
 		}
 		if more, err := d.pass(); err != nil || !more {
@@ -107,8 +109,7 @@ func (d *Driver) pass() (more bool, _ error) {
 		return false, fmt.Errorf("the queue's folder %s is gone; if the project has moved, use `ralph queue run` there", d.store)
 	}
 	var q *stored.Queue
-	if err := d.store.Update(func(now *stored.Queue) error {
-		Refresh(d.Checkout, now)
+	if err := Edit(d.Checkout, func(now *stored.Queue) error {
 		q = now
 		return nil
 	}); err != nil {
@@ -175,8 +176,8 @@ func (d *Driver) passOn(stop stored.Stop, entries []stored.Entry) {
 		return
 	}
 	if d.stopped = stop; stop == stored.AtOnce {
-		for _, w := range d.workers {
-			w.dismiss()
+		for _, lifeline := range d.workers {
+			lifeline.Close()
 		}
 		return
 	}
@@ -211,11 +212,6 @@ func (d *Driver) hear(n news) error {
 		}
 		return nil
 	})
-}
-
-func seenOf(checkout *workspace.Workspace, e stored.Entry) int64 {
-	_, run := checkout.ParallelRun(e.ID, e.Run)
-	return lengthOf(run)
 }
 
 func (d *Driver) dismissAll() {

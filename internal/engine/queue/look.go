@@ -10,6 +10,23 @@ import (
 	"github.com/ralph/ralph/internal/view/history"
 )
 
+// Read returns a checkout's queue as it now is. It writes nothing.
+func Read(checkout *workspace.Workspace) (*stored.Queue, error) {
+	q, err := stored.Of(checkout).Read()
+	if err == nil {
+		Refresh(checkout, q)
+	}
+	return q, err
+}
+
+// Edit changes that, and stores it.
+func Edit(checkout *workspace.Workspace, change func(*stored.Queue) error) error {
+	return stored.Of(checkout).Update(func(q *stored.Queue) error {
+		Refresh(checkout, q)
+		return change(q)
+	})
+}
+
 // Refresh brings each entry up to what has happened to it: a KILL, an answer, or
 // a person's going on with its run by hand. It replays only journals that have changed.
 func Refresh(checkout *workspace.Workspace, q *stored.Queue) {
@@ -60,6 +77,11 @@ func Arrive(checkout *workspace.Workspace, e *stored.Entry, judged bool) {
 	if e.Seen = 0; judged {
 		e.Seen = seenOf(checkout, *e)
 	}
+}
+
+func seenOf(checkout *workspace.Workspace, e stored.Entry) int64 {
+	_, run := checkout.ParallelRun(e.ID, e.Run)
+	return lengthOf(run)
 }
 
 func lengthOf(run workspace.Run) int64 {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/view/history"
 )
 
@@ -67,7 +68,7 @@ func retryCommand(id string) string { return "ralph queue retry " + id }
 // Ready returns the ids of the entries to start now, so that at most jobs run.
 // Those that have begun go first, since they hold a copy and have cost money.
 // Without mayPay, only those go that need no agent any more.
-func Ready(entries []stored.Entry, jobs int, mayPay bool) (ids []string) {
+func Ready(entries []stored.Entry, jobs int, mayPay bool) []string {
 	byID := index(entries)
 	var begun, fresh []string
 	for _, e := range entries {
@@ -81,8 +82,7 @@ func Ready(entries []stored.Entry, jobs int, mayPay bool) (ids []string) {
 			fresh = append(fresh, e.ID)
 		}
 	}
-	ids = append(begun, fresh...)
-	return ids[:min(len(ids), max(0, jobs))]
+	return lists.First(append(begun, fresh...), max(0, jobs))
 }
 
 // MayStart reports that an entry is queued, and waits for no other. Before is the one that it comes after, or nil.
@@ -111,7 +111,7 @@ func Rounds(entries []stored.Entry, jobs int) (rounds [][]string) {
 	slices.Sort(ready)
 	for jobs > 0 && len(ready) > 0 {
 		var ids []string
-		for _, rank := range ready[:min(jobs, len(ready))] {
+		for _, rank := range lists.First(ready, jobs) {
 			ids = append(ids, entries[rank%count].ID)
 		}
 		rounds, ready = append(rounds, ids), ready[len(ids):]
@@ -151,9 +151,14 @@ func Halt(q *stored.Queue, until, now time.Time) *eventloop.Ending {
 
 const stoppedDetail = "the queue was stopped"
 
-// Stopped is how a queue ends on request.
+// Stopped is how a queue, or a run, ends on request.
 func Stopped() *eventloop.Ending {
 	return &eventloop.Ending{Reason: eventloop.Stopped, Detail: "a stop was requested"}
+}
+
+// Interrupted is how it ends on a signal.
+func Interrupted() *eventloop.Ending {
+	return &eventloop.Ending{Reason: eventloop.Interrupted, Detail: "ralph was interrupted"}
 }
 
 // QuotaHalt returns the ending of an entry whose quota the next would meet too, or nil.

@@ -12,12 +12,6 @@ import (
 	"github.com/ralph/ralph/internal/engine/jobenv"
 )
 
-// A worker is a process of this program that works on one entry. It reads its
-// order on standard input, which the driver then keeps open. When that closes,
-// be it by the driver's KILL, the worker is interrupted: so nothing is spent while
-// no queue runs. Each line that it prints is a notice, and an empty one asks for a pass.
-type worker struct{ lifeline io.Closer }
-
 // news is a worker's line, or its end.
 type news struct {
 	id, line string
@@ -25,7 +19,15 @@ type news struct {
 	err      error
 }
 
-func startWorker(id string, order []byte, to chan<- news) (*worker, error) {
+// startWorker starts a process of this program that works on one entry. It reads its
+// order on its lifeline, standard input, which the driver then keeps open. When that closes,
+// be it by the driver's KILL, the worker is interrupted: so nothing is spent while
+// no queue runs. Each line that it prints is a notice, and an empty one asks for a pass.
+func startWorker(id string, order any, to chan<- news) (io.Closer, error) {
+	raw, err := json.Marshal(order)
+	if err != nil {
+		return nil, err
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -45,17 +47,15 @@ func startWorker(id string, order []byte, to chan<- news) (*worker, error) {
 		return nil, err
 	}
 	go func() {
-		_, _ = lifeline.Write(order) // one that did not read it has ended
+		_, _ = lifeline.Write(raw) // one that did not read it has ended
 		for lines := bufio.NewScanner(output); lines.Scan(); {
 			to <- news{id: id, line: lines.Text()}
 		}
 		_, _ = io.Copy(io.Discard, output) // after a line that is too long
 		to <- news{id: id, gone: true, err: cmd.Wait()}
 	}()
-	return &worker{lifeline}, nil
+	return lifeline, nil
 }
-
-func (w *worker) dismiss() { w.lifeline.Close() }
 
 // Enlist is a worker's side of that. It reads the order, and returns a context
 // that ends when the worker is dismissed.

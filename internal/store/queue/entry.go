@@ -69,11 +69,16 @@ type Order struct {
 
 // Settings pick a workflow, as the flags of `ralph run` do.
 type Settings struct {
-	Workflow    string          `json:"workflow,omitempty"`
-	Configs     []string        `json:"configs,omitempty"`
-	Overrides   []hats.Override `json:"overrides,omitempty"`
-	Params      []string        `json:"params,omitempty"`
-	BackendArgs []string        `json:"backend_args,omitempty"`
+	// Workflow is a path, a path under .ralph/, or builtin:NAME.
+	Workflow string `json:"workflow,omitempty"`
+	// Configs holds a settings file, and settings as KEY=VALUE.
+	Configs []string `json:"configs,omitempty"`
+	// Overrides beat Configs. Each says where it came from, for a diagnostic.
+	Overrides []hats.Override `json:"overrides,omitempty"`
+	// Params holds the workflow's parameters, as NAME=VALUE.
+	Params []string `json:"params,omitempty"`
+	// BackendArgs go to the agent CLI.
+	BackendArgs []string `json:"backend_args,omitempty"`
 }
 
 // A State sums an entry up in one word.

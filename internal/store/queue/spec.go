@@ -42,11 +42,7 @@ func (s Store) Freeze(spec Spec) error {
 
 // Thaw returns an entry's spec.
 func (s Store) Thaw(e Entry) (spec Spec, err error) {
-	raw, err := os.ReadFile(s.path("specs", e.Frozen))
-	if err == nil {
-		err = json.Unmarshal(raw, &spec)
-	}
-	if err != nil {
+	if err := files.ReadJSON(s.path("specs", e.Frozen), &spec); err != nil {
 		return nil, fmt.Errorf("the spec of %s, as it was added, cannot be read; remove the entry and add it again: %w", e.ID, err)
 	}
 	return spec, nil

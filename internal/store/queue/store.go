@@ -13,8 +13,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
@@ -107,11 +105,11 @@ func (s Store) Update(change func(*Queue) error) error {
 	if err := os.MkdirAll(string(s), 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(s.path("lock"))
-	if err := lock.Lock(); err != nil {
+	unlock, err := files.Lock(s.path("lock"))
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	q, before, err := s.read()
 	if err != nil {
 		return err
