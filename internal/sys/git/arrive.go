@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +13,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/statcache"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -138,7 +137,8 @@ func (r *Repo) planArrival(a Arrival) (p *arrivalPlan, err error) {
 	}
 	for _, path := range append(pathsOf(p.checkOuts), p.writes...) {
 		if !p.leaving[path] && p.there[path].mode != modeSubmodule {
-			p.blocked = append(p.blocked, p.obstacles(path)...)
+			// planFile has judged a file at the path itself.
+			p.blocked = append(p.blocked, lists.Filter(r.obstacles(path, p.leaving), func(other string) bool { return other != path })...)
 		}
 	}
 	if len(p.blocked) > 0 {
@@ -166,8 +166,8 @@ func (p *arrivalPlan) planHead() (err error) {
 	if slices.ContainsFunc(since, func(path string) bool { _, loose := p.Files[path]; return loose && !p.Yielding[path] }) {
 		return errParted(p.To.Branch)
 	}
+	p.Files = maps.Clone(p.Files)
 	for _, path := range since {
-		p.Files = maps.Clone(p.Files)
 		delete(p.Files, path)
 	}
 	if at := p.from.Commit; p.from.Branch == "" && at != p.Left && !r.Contains(p.To.Commit, at) && r.Stranded(at) {
@@ -236,29 +236,12 @@ func (p *arrivalPlan) submoduleOf(path string) string {
 	return dir
 }
 
-// obstacles returns the files that stay where a path's folders must be, or in a folder where it must be.
-func (p *arrivalPlan) obstacles(path string) (found []string) {
-	for dir := parent(path); dir != ""; dir = parent(dir) {
-		if now, err := statcache.Stat(p.repo.abs(dir)); err == nil && !now.Is(unix.S_IFDIR) && !p.leaving[dir] {
-			return []string{dir}
-		}
-	}
-	_ = filepath.WalkDir(p.repo.abs(path), func(file string, e fs.DirEntry, err error) error {
-		if inner := strings.TrimPrefix(file, p.repo.Top+"/"); err == nil && !e.IsDir() && inner != path && !p.leaving[inner] {
-			found = append(found, inner)
-		}
-		return nil
-	})
-	return found
-}
-
 // apply moves HEAD last. Until then, a repeated call finds files that are already as they should be.
 func (p *arrivalPlan) apply() error {
 	r := p.repo
 	for _, path := range p.writes {
-		if p.leaving[path] && r.reachable(path) {
-			os.Remove(r.abs(path))
-			r.prune(parent(path))
+		if p.leaving[path] {
+			r.removeFile(path)
 		}
 	}
 	err := r.editIndex(func(x scratchIndex) error { return cmp.Or(x.set(p.marks), x.checkOut(p.checkOuts)) })

@@ -75,7 +75,7 @@ func (r *Repo) setAsideSince(w Work, pick func(string) bool, ref, message string
 	if err != nil {
 		return result, err
 	}
-	stranded, err := r.stranded(w, now)
+	stranded, err := r.undoneOnlyInTree(w, now)
 	if err != nil {
 		return result, err
 	}
@@ -101,9 +101,9 @@ func (r *Repo) setAsideSince(w Work, pick func(string) bool, ref, message string
 	return result, r.matchIndex(cmp.Or(result.Commit, now.Head), sortedSet(ours, pathsOf(reverts)))
 }
 
-// stranded lists the paths that differ from HEAD although nobody has changed
+// undoneOnlyInTree lists the paths that differ from HEAD although nobody has changed
 // them: a forbidden change that was committed is undone only in the tree.
-func (r *Repo) stranded(w Work, now Snapshot) ([]string, error) {
+func (r *Repo) undoneOnlyInTree(w Work, now Snapshot) ([]string, error) {
 	except, err := r.Globs(w.Except)
 	if err != nil {
 		return nil, err
@@ -119,7 +119,7 @@ func (r *Repo) commitChanges(head string, changes []change, message string) (str
 		if err := cmp.Or(x.load(head), x.set(changes)); err != nil {
 			return err
 		}
-		return r.blame(rejection(x.commit(message).output()))
+		return r.diagnose(rejection(x.commit(message).output()))
 	})
 	if err != nil {
 		return "", err

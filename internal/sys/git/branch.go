@@ -13,8 +13,14 @@ func (r *Repo) IsDefault(branch string) bool {
 	if branch == "" || branch == "main" || branch == "master" {
 		return branch != ""
 	}
-	origin, _ := r.git("symbolic-ref", "-q", "refs/remotes/origin/HEAD").line()
-	return origin == "refs/remotes/origin/"+branch
+	origins, _ := r.originsDefault()
+	return branch == origins
+}
+
+// originsDefault returns the name of origin's default branch, or "".
+func (r *Repo) originsDefault() (string, error) {
+	ref, err := r.git("symbolic-ref", "-q", originRefs+"HEAD").optionalLine()
+	return strings.TrimPrefix(ref, originRefs), err
 }
 
 // Branches lists the names of the local ones.
@@ -46,7 +52,7 @@ func (r *Repo) StartBranch(name string) error {
 
 // Ignores reports that git takes no notice of a path, given from the workspace.
 func (r *Repo) Ignores(path string) bool {
-	return call{dir: r.Workspace(), args: []string{"check-ignore", "-q", "--", path}}.run() == nil
+	return gitIn(r.Workspace(), "check-ignore", "-q", "--", path).run() == nil
 }
 
 var blameHeader = lazy.Compile(`(?m)^([0-9a-f]{40,64}) \d+ (\d+)`)
@@ -58,7 +64,7 @@ func (r *Repo) Blame(path string, lines []int) map[int]string {
 	for _, line := range lines {
 		args = append(args, fmt.Sprintf("-L%d,%[1]d", line))
 	}
-	out, _ := call{dir: r.Workspace(), args: append(args, "--", path)}.output()
+	out, _ := gitIn(r.Workspace(), append(args, "--", path)...).output()
 	commits := map[int]string{}
 	for _, m := range blameHeader().FindAllStringSubmatch(out, -1) {
 		if line, _ := strconv.Atoi(m[2]); strings.Trim(m[1], "0") != "" {

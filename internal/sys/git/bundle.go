@@ -2,7 +2,6 @@ package git
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -105,14 +104,6 @@ func (r *Repo) WriteBundle(out io.Writer, ref Ref, needs []string) error {
 	return r.git("pack-objects", "-q", "--stdout", "--revs", "--delta-base-offset").stream(strings.NewReader(revisions), out)
 }
 
-func (c call) stream(in io.Reader, out io.Writer) error {
-	var stderr bytes.Buffer
-	cmd := c.command()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, &stderr
-	err := cmd.Run()
-	return c.explain(err, stderr.String())
-}
-
 // Lacks returns those of the commits that the repository does not have.
 func (r *Repo) Lacks(commits []string) []string {
 	objects := r.NewObjectReader()
@@ -193,12 +184,16 @@ func (q *Quarantine) fill(pack io.Reader, refs []Ref) error {
 func (q *Quarantine) Admit() error {
 	from, to := filepath.Join(q.objects.dir, "pack"), filepath.Join(q.home.dir, "pack")
 	entries, err := os.ReadDir(from)
-	err = cmp.Or(err, os.MkdirAll(to, 0o777))
+	if err := cmp.Or(err, os.MkdirAll(to, 0o777)); err != nil {
+		return err
+	}
 	// The index comes last, since git takes it as the sign of a whole pack.
 	for _, e := range slices.Backward(entries) {
-		err = cmp.Or(err, os.Rename(filepath.Join(from, e.Name()), filepath.Join(to, e.Name())))
+		if err := os.Rename(filepath.Join(from, e.Name()), filepath.Join(to, e.Name())); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // Close discards what was not admitted.

@@ -11,16 +11,17 @@ import (
 // that skip accepts, and the ignored folders of more than most bytes, which it
 // returns.
 func (r *Repo) Duplicate(dir string, most int64, skip func(path string) bool) (tooBig []string, err error) {
-	for _, args := range [][]string{{"clone", "-q", "--shared", "--no-checkout", "--origin=origin", r.Top, "."}, {"remote", "remove", "origin"}} {
-		if err := (call{dir: dir, args: args}).run(); err != nil {
-			return nil, err
-		}
+	if err := gitIn(dir, "clone", "-q", "--shared", "--no-checkout", "--origin=origin", r.Top, ".").run(); err != nil {
+		return nil, err
+	}
+	if err := gitIn(dir, "remote", "remove", "origin").run(); err != nil {
+		return nil, err
 	}
 	clone, err := Open(dir)
 	if err != nil {
 		return nil, err
 	}
-	ignored, err := r.git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").records()
+	ignored, err := r.Ignored()
 	if err != nil {
 		return nil, err
 	}

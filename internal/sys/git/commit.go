@@ -84,7 +84,7 @@ func (r *Repo) commit(options CommitOptions, pick func(string) bool) (result Com
 	if err != nil || repeated {
 		return earlier, err
 	}
-	paths, nested, err := r.pending(pick)
+	paths, nested, err := r.pendingWork(pick)
 	if err != nil {
 		return result, err
 	}
@@ -120,7 +120,7 @@ func (x scratchIndex) commitNoted(intent commitIntent) (CommitResult, error) {
 		if head, _ := r.Head(); head == intent.Parent {
 			r.lastCommit().remove()
 		}
-		return CommitResult{}, r.blame(err)
+		return CommitResult{}, r.diagnose(err)
 	}
 	head, err := r.Head()
 	if err != nil {

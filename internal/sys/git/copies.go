@@ -2,6 +2,7 @@ package git
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/statcache"
@@ -16,9 +17,9 @@ type copied struct {
 	Tracked bool
 }
 
-// fill gives a new worktree all that its commit lacks. It returns the files
+// fillWorktree gives a new worktree all that its commit lacks. It returns the files
 // that git then sees as changes there.
-func (r *Repo) fill(tree *Repo, globs []string, furnish Furnisher) (map[string]copied, error) {
+func (r *Repo) fillWorktree(tree *Repo, globs []string, furnish Furnisher) (map[string]copied, error) {
 	if err := r.fillSubmodules(tree); err != nil {
 		return nil, err
 	}
@@ -30,14 +31,19 @@ func (r *Repo) fill(tree *Repo, globs []string, furnish Furnisher) (map[string]c
 	if err != nil || count == 0 && !changed {
 		return nil, err
 	}
-	tracked, err := tree.git("ls-files", "-z").records()
+	return tree.copiesBeside(nil)
+}
+
+// copiesBeside takes for copies all the uncommitted files but those named.
+func (r *Repo) copiesBeside(own []string) (map[string]copied, error) {
+	tracked, err := r.staged()
 	if err != nil {
 		return nil, err
 	}
-	paths, err := tree.Uncommitted()
-	copies, isTracked := map[string]copied{}, newPathSet(tracked)
-	for _, path := range paths {
-		copies[path] = copied{tree.FingerprintAt(path), isTracked[path]}
+	paths, err := r.Uncommitted()
+	copies := map[string]copied{}
+	for _, path := range slices.DeleteFunc(paths, newPathSet(own).has) {
+		copies[path] = copied{r.FingerprintAt(path), tracked[path].exists()}
 	}
 	return copies, err
 }
@@ -54,7 +60,7 @@ func (r *Repo) fillScratch(scratch *Repo, globs []string) error {
 
 // copyInto copies the files that match the globs and that pick accepts.
 func (r *Repo) copyInto(tree *Repo, globs []string, pick func(string) bool) (count int, err error) {
-	paths, err := r.matching(globs)
+	paths, err := r.globbed(globs)
 	for _, path := range lists.Filter(paths, pick) {
 		if err := files.CopyAcross(r.Top, tree.Top, path); err != nil {
 			return count, err
@@ -71,8 +77,8 @@ func (r *Repo) FingerprintAt(path string) string {
 	return entry{mode, r.objects.id("blob", data)}.fingerprint()
 }
 
-// matching lists the files that match the globs and are not ignored, outside any other worktree.
-func (r *Repo) matching(globs []string) ([]string, error) {
+// globbed lists the files that match the globs and are not ignored, outside any other worktree.
+func (r *Repo) globbed(globs []string) ([]string, error) {
 	set, err := r.Globs(globs)
 	if err != nil || len(set) == 0 {
 		return nil, err
@@ -117,14 +123,15 @@ func (r *Repo) UncommitCopies(message string) error {
 		return err
 	}
 	return r.changing(func() error {
-		tracked, err := r.git("ls-tree", "-rz", "--name-only", "--full-tree", "HEAD").records()
-		paths := lists.Filter(tracked, func(path string) bool { c, given := o.Copies[path]; return given && !c.Tracked })
-		if err != nil || len(paths) == 0 {
-			return err
+		committed, err := r.entries("HEAD")
+		var removals []change
+		for path, c := range o.Copies {
+			if !c.Tracked && committed[path].exists() {
+				removals = append(removals, change{path: path})
+			}
 		}
-		removals := make([]change, len(paths))
-		for i, path := range paths {
-			removals[i].path = path
+		if err != nil || len(removals) == 0 {
+			return err
 		}
 		err = r.withIndex(func(x scratchIndex) error {
 			if err := cmp.Or(x.load("HEAD"), x.set(removals)); err != nil {
@@ -135,6 +142,6 @@ func (r *Repo) UncommitCopies(message string) error {
 		if err != nil {
 			return err
 		}
-		return r.matchIndex("HEAD", paths)
+		return r.matchIndex("HEAD", pathsOf(removals))
 	})
 }

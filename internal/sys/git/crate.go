@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"strconv"
@@ -77,18 +76,15 @@ var ErrTooManyFiles = errors.New("it holds too many files")
 // List returns the files of a crate's commit, by path.
 func (r *Repo) List(commit string) (map[string]Listed, error) {
 	const longestListing = 64 << 20
-	listing, stderr := r.git("ls-tree", "-rlz", "--full-tree", "--end-of-options", commit), bytes.Buffer{}
-	out, cmd := &cappedBuffer{room: longestListing}, listing.command()
-	cmd.Stdout, cmd.Stderr = out, &stderr
-	if err := cmd.Run(); out.room < 0 {
+	out := &cappedBuffer{room: longestListing}
+	if err := r.git("ls-tree", "-rlz", "--full-tree", "--end-of-options", commit).stream(nil, out); out.room < 0 {
 		return nil, ErrTooManyFiles
 	} else if err != nil {
-		return nil, listing.explain(err, stderr.String())
+		return nil, err
 	}
 	listed := map[string]Listed{}
-	for record := range strings.FieldsFuncSeq(out.text.String(), func(c rune) bool { return c == 0 }) {
-		about, path, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(about)
+	for _, record := range splitRecords(out.text.String()) {
+		fields, path := columns(record)
 		size, err := strconv.ParseInt(fields[3], 10, 64)
 		if err != nil || fields[0] == modeSymlink {
 			return nil, fmt.Errorf("%q is not a plain file", path)
@@ -135,7 +131,7 @@ func (r *Repo) Loose(commit, snapshot string) (map[string]File, error) {
 func (r *Repo) SetRefs(refs []Ref) error {
 	var script strings.Builder
 	for _, ref := range refs {
-		if err := r.claim(ref.Name); err != nil {
+		if err := r.readyRef(ref.Name); err != nil {
 			return err
 		}
 		fmt.Fprintf(&script, "update %s\x00%s\x00\x00", ref.Name, ref.Commit)
@@ -157,5 +153,5 @@ func (r *Repo) Keep(ref, message string, commits ...string) error {
 	if err != nil {
 		return err
 	}
-	return r.save(ref, empty, message, commits...)
+	return r.saveOn(ref, empty, message, commits...)
 }

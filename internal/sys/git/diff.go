@@ -45,8 +45,7 @@ func (r *Repo) workChanges(base string, pick func(string) bool) ([]change, error
 		if err != nil {
 			return nil, err
 		}
-		changes, err := r.uncommittedChanges(head, pick)
-		return changes, err
+		return r.uncommittedChanges(head, pick)
 	}
 	// What the user changed meanwhile in the work's files is for its reviewers to see.
 	then, now, err := r.since(Work{Base: base})
@@ -86,9 +85,9 @@ func (r *Repo) diff(changes []change) (Diff, error) {
 
 // FileAt returns a file of the workspace as it is in a tree.
 func (r *Repo) FileAt(tree, file string) ([]byte, error) {
-	text, err := r.git("cat-file", "blob", tree+":"+path.Join(r.Prefix, file)).output()
+	text, err := r.GetFile(tree, path.Join(r.Prefix, file))
 	if err != nil {
 		return nil, fmt.Errorf("reading %s from tree %s: %w", file, tree, err)
 	}
-	return []byte(text), nil
+	return text, nil
 }

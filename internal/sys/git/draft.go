@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // A Draft is a merge commit that is on no branch.
@@ -32,7 +34,7 @@ func (r *Repo) DraftMerge(m Merge, message string) (d Draft, err error) {
 		return d, err
 	}
 	commit := r.git("commit-tree", tree, "-p", m.Ours, "-p", m.Theirs, "-m", message)
-	if signs, _ := r.git("config", "--type=bool", "commit.gpgSign").optionalLine(); signs == "true" {
+	if r.signs() {
 		commit.args = append(commit.args, "--gpg-sign")
 	}
 	made, err := r.identified(commit).line()
@@ -64,17 +66,13 @@ func (r *Repo) mergeTree(m Merge) (tree string, conflicts []string, err error) {
 }
 
 func (r *Repo) mergeInScratch(ours, theirs string) (tree string, conflicts []string, err error) {
-	folder, err := r.claimEmpty(filepath.Join(r.CommonDir, "ralph-draft-"+ShortHash(ours)))
+	scratch, err := r.newScratch(filepath.Join(r.CommonDir, "ralph-draft-"+ShortHash(ours)), ours)
 	if err != nil {
 		return "", nil, err
 	}
-	defer func() { err = errors.Join(err, folder.discard()) }()
-	scratch, err := r.checkOutAt(folder.path, ours)
-	if err != nil {
-		return "", nil, err
-	}
+	defer func() { err = errors.Join(err, scratch.Close()) }()
 	failure := scratch.git("-c", "rerere.enabled=false", "merge", "--no-commit", "--no-ff", "--no-verify-signatures", theirs).withEnv(ralphIdentity...).run()
-	unmerged, err := scratch.unmerged()
+	unmerged, err := scratch.conflictsInIndex()
 	if err != nil || failure != nil && len(unmerged) == 0 {
 		return "", nil, errors.Join(failure, err)
 	}
@@ -111,7 +109,7 @@ func (r *Repo) Settle(d Draft) error {
 	if err != nil || len(d.Conflicts) == 0 || !r.Contains(head, d.Commit) {
 		return err
 	}
-	if left := slices.DeleteFunc(slices.Clone(d.Conflicts), func(path string) bool { return !r.gainedMarkers(d, head, path) }); len(left) > 0 {
+	if left := lists.Filter(d.Conflicts, func(path string) bool { return r.gainedMarkers(d, head, path) }); len(left) > 0 {
 		return &UnresolvedError{left}
 	}
 	merge, err := r.commitLike(d.Commit, head+"^{tree}", "", []string{d.Commit + "^1", d.Commit + "^2"})
@@ -124,7 +122,7 @@ func (r *Repo) Settle(d Draft) error {
 // gainedMarkers allows for a file that shows markers on purpose, such as a guide to git.
 func (r *Repo) gainedMarkers(d Draft, head, path string) bool {
 	count := func(commit string) int {
-		text, _ := r.git("cat-file", "blob", commit+":"+path).output() // a side may have deleted it
+		text, _ := r.blob(commit + ":" + path) // a side may have deleted it
 		return strings.Count("\n"+text, "\n<<<<<<< ") + strings.Count("\n"+text, "\n>>>>>>> ")
 	}
 	return count(head) > max(count(d.Commit+"^1"), count(d.Commit+"^2"))

@@ -1,18 +1,15 @@
 package git
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // ForkPoint returns where a commit left the default branch, here or at origin,
 // or "" if there is no such branch. On that branch itself it is what origin has.
 func (r *Repo) ForkPoint(commit string) (string, error) {
-	origin, err := r.git("symbolic-ref", "-q", "refs/remotes/origin/HEAD").optionalLine()
+	origins, err := r.originsDefault()
 	if err != nil {
 		return "", err
 	}
-	for _, name := range []string{strings.TrimPrefix(origin, originRefs), "main", "master", "trunk"} {
+	for _, name := range []string{origins, "main", "master", "trunk"} {
 		if tips := r.tipsOf(name, commit); len(tips) > 0 {
 			return r.MergeBase(commit, tips...)
 		}
@@ -41,9 +38,17 @@ func (r *Repo) Messages(tip, base string) ([]string, error) {
 	if tip == "" {
 		return nil, nil
 	}
-	args := []string{"log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%B", "--end-of-options", tip}
-	if base != "" {
-		args = append(args, "^"+base)
+	return r.git("log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%B").over(tip, base).records()
+}
+
+// over ends a command with the commits that tip has and the others lack.
+func (c call) over(tip string, others ...string) call {
+	c.args = append(c.args, "--end-of-options", tip)
+	for _, other := range others {
+		if other != "" {
+			c.args = append(c.args, "^"+other)
+		}
 	}
-	return r.git(append(args, "--")...).records()
+	c.args = append(c.args, "--")
+	return c
 }

@@ -20,7 +20,7 @@ func (r *Repo) fastForward(f forward) error {
 	if head, err := r.Head(); err != nil || head != f.From {
 		return cmp.Or(err, errHeadMoved)
 	}
-	return r.advance(f, false)
+	return r.runForward(f, false)
 }
 
 func (r *Repo) resumeForward() error {
@@ -39,7 +39,7 @@ func (r *Repo) resumeForward() error {
 	if err := r.dropBranchLock(f.To); err != nil {
 		return err
 	}
-	return r.advance(f, true)
+	return r.runForward(f, true)
 }
 
 // dropBranchLock clears the locks of a git that was killed while it moved the
@@ -57,11 +57,11 @@ func (r *Repo) dropBranchLock(commit string) error {
 	return err
 }
 
-func (r *Repo) advance(f forward, resumed bool) error {
-	return locked(r.GitDir, "forward", func() error { return r.advanceLocked(f, resumed) })
+func (r *Repo) runForward(f forward, resumed bool) error {
+	return locked(r.GitDir, "forward", func() error { return r.runForwardLocked(f, resumed) })
 }
 
-func (r *Repo) advanceLocked(f forward, resumed bool) error {
+func (r *Repo) runForwardLocked(f forward, resumed bool) error {
 	changes, err := r.changes(f.From, f.To)
 	if err != nil || f.From == f.To {
 		return err
@@ -113,10 +113,8 @@ func (x scratchIndex) checkOut(changes []change) error {
 	for _, c := range changes {
 		if c.to.exists() {
 			written = append(written, c.path)
-		} else if r.reachable(c.path) {
-			// This fails for a submodule's folder, which git too leaves in place.
-			os.Remove(r.abs(c.path))
-			r.prune(parent(c.path))
+		} else {
+			r.removeFile(c.path)
 		}
 	}
 	if err := x.set(changes); err != nil {

@@ -34,13 +34,7 @@ func (r *Repo) Graft(onto string, grafts ...Graft) (tree string, err error) {
 		}
 		changes = append(changes, c)
 	}
-	err = r.withIndex(func(x scratchIndex) error {
-		if err = cmp.Or(x.git("read-tree", r.orEmpty(onto)).run(), x.set(changes)); err == nil {
-			tree, err = x.git("write-tree").line()
-		}
-		return err
-	})
-	return tree, err
+	return r.indexedTree(func(x scratchIndex) error { return cmp.Or(x.git("read-tree", r.orEmpty(onto)).run(), x.set(changes)) })
 }
 
 // Untracked lists the files and whole folders that git does not track, ignored or not.

@@ -26,10 +26,8 @@ func (r *Repo) Mentions(tree string, words []string) (map[string]map[string]int,
 // a POSIX extended regular expression in any case.
 func (r *Repo) Matching(tree, pattern string) (files []string, err error) {
 	out, err := r.git("grep", "-zIliE", "--no-color", "--no-recurse-submodules", "-e", pattern, tree, "--", ":(literal)./"+r.Prefix).optionalLine()
-	for file := range strings.SplitSeq(out, "\x00") {
-		if file != "" {
-			files = append(files, strings.TrimPrefix(file, tree+":"+r.Prefix))
-		}
+	for _, file := range splitRecords(out) {
+		files = append(files, strings.TrimPrefix(file, tree+":"+r.Prefix))
 	}
 	return files, err
 }

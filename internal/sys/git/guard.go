@@ -73,7 +73,7 @@ func (r *Repo) untrackedAndIgnored(at Snapshot, paths []string) (pathSet, error)
 // Undo saves the offending state on a ref under refs/ralph/, and puts the
 // offending paths back. It moves no branch and leaves the index alone.
 func (r *Repo) Undo(v *Violation, ref string) (Restored, error) {
-	if err := r.save(ref, v.after.Tree, "ralph: changes that were not allowed", v.after.Commit); err != nil {
+	if err := r.saveOn(ref, v.after.Tree, "ralph: changes that were not allowed", v.after.Commit); err != nil {
 		return Restored{}, err
 	}
 	return r.undo(v.after, v.changes, v.hidden)

@@ -14,7 +14,7 @@ type ignoreChecker struct{ batch }
 
 func newIgnoreChecker(dir string, config ...string) *ignoreChecker {
 	args := append(config, "check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
-	return &ignoreChecker{batch{call: call{dir: dir, args: args}}}
+	return &ignoreChecker{batch{call: gitIn(dir, args...)}}
 }
 
 func (c *ignoreChecker) ignored(paths []string) (pathSet, error) {
@@ -111,5 +111,5 @@ func (r *Repo) layOutRules(rules, dir string) error {
 			return err
 		}
 	}
-	return call{dir: dir, args: []string{"init", "-q", "--template="}}.run()
+	return gitIn(dir, "init", "-q", "--template=").run()
 }

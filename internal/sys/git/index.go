@@ -138,10 +138,10 @@ func (r *Repo) matchIndex(commit string, paths []string) error {
 	})
 }
 
-// treeWith returns the tree of a commit with these paths as they are on disk.
-func (r *Repo) treeWith(commit string, paths []string) (tree string, err error) {
+// indexedTree returns the tree of an empty index that fill has filled.
+func (r *Repo) indexedTree(fill func(scratchIndex) error) (tree string, err error) {
 	err = r.withIndex(func(x scratchIndex) error {
-		if err = cmp.Or(x.load(commit), x.stage(paths)); err == nil {
+		if err = fill(x); err == nil {
 			tree, err = x.git("write-tree").line()
 		}
 		return err
@@ -154,9 +154,17 @@ func (r *Repo) staged() (map[string]entry, error) {
 	records, err := r.git("ls-files", "-z", "--stage").records()
 	entries := make(map[string]entry, len(records))
 	for _, record := range records {
-		about, path, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(about)
+		fields, path := columns(record)
 		entries[path] = entry{fields[0], fields[1]}
 	}
 	return entries, err
+}
+
+// commitStaged stores the user's index as a private commit on top of head.
+func (r *Repo) commitStaged(head string) (string, error) {
+	staged, err := r.staged()
+	if err != nil {
+		return "", err
+	}
+	return r.commitOf(staged, head)
 }

@@ -15,7 +15,7 @@ type OwnLines struct {
 }
 
 // An ownFile is a file's lines as the user left it, and as their HEAD has it.
-type ownFile struct{ left, committed map[string]bool }
+type ownFile struct{ left, committed lineSet }
 
 // Intact reports that each of their paths that a job changed plainly still holds
 // their work. The commit own is the snapshot of the tree as they left it.
@@ -45,17 +45,17 @@ func (o *OwnLines) holds(r *Repo, path string) bool {
 	file, known := o.files[path]
 	if !known {
 		// What a commit lacks has no lines.
-		left, _ := r.git("cat-file", "blob", o.own.Tree+":"+path).output()
-		committed, _ := r.git("cat-file", "blob", r.orEmpty(o.own.Head)+":"+path).output()
+		left, _ := r.blob(o.own.Tree + ":" + path)
+		committed, _ := r.blob(r.orEmpty(o.own.Head) + ":" + path)
 		file = ownFile{linesOf(left), linesOf(committed)}
 		o.files[path] = file
 	}
 	text, err := os.ReadFile(r.abs(path))
 	now := linesOf(string(text))
-	return err == nil && len(file.left) > 0 && hasAll(now, file.left) && !hasAll(file.committed, now)
+	return err == nil && len(file.left) > 0 && now.hasAll(file.left) && !file.committed.hasAll(now)
 }
 
-func hasAll(lines, wanted map[string]bool) bool {
+func (lines lineSet) hasAll(wanted lineSet) bool {
 	for line := range wanted {
 		if !lines[line] {
 			return false
@@ -64,9 +64,11 @@ func hasAll(lines, wanted map[string]bool) bool {
 	return true
 }
 
-// linesOf gives the lines that are not blank, without their spaces.
-func linesOf(text string) map[string]bool {
-	lines := map[string]bool{}
+// A lineSet holds the lines of a text that are not blank, without their spaces.
+type lineSet map[string]bool
+
+func linesOf(text string) lineSet {
+	lines := lineSet{}
 	for line := range strings.Lines(text) {
 		lines[strings.Join(strings.Fields(line), "")] = true
 	}

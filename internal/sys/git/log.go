@@ -21,13 +21,7 @@ func (r *Repo) Log(tip string, others ...string) ([]Commit, error) {
 	if tip == "" || slices.Contains(others, tip) {
 		return nil, nil
 	}
-	args := []string{"rev-list", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%P%n%at %ae%n%s%x00", "--end-of-options", tip}
-	for _, other := range others {
-		if other != "" {
-			args = append(args, "^"+other)
-		}
-	}
-	out, err := r.git(append(args, "--")...).output()
+	out, err := r.git("rev-list", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%P%n%at %ae%n%s%x00").over(tip, others...).output()
 	var commits []Commit
 	for record := range strings.SplitSeq(out, "\x00\n") {
 		if lines := strings.SplitN(record, "\n", 4); len(lines) == 4 {

@@ -62,15 +62,15 @@ func (r *Repo) carry(s *start, span Span) error {
 		s.rules = to.rules
 	}
 	s.vault = cmp.Or(to.vault, s.vault)
-	if s.Tree, err = r.edited(s.Tree, r.without(worked, edits, &s.tangled)); err == nil {
-		s.headTree, err = r.edited(s.headTree, r.without(workCommitted, committed, &s.tangled))
+	if s.Tree, err = r.edited(s.Tree, r.withoutEarlier(worked, edits, &s.tangled)); err == nil {
+		s.headTree, err = r.edited(s.headTree, r.withoutEarlier(workCommitted, committed, &s.tangled))
 	}
 	return err
 }
 
-// without takes earlier changes out of what later ones lead to, and adds to
+// withoutEarlier takes earlier changes out of what later ones lead to, and adds to
 // tangled the paths where it cannot.
-func (r *Repo) without(earlier, later []change, tangled *[]string) []change {
+func (r *Repo) withoutEarlier(earlier, later []change, tangled *[]string) []change {
 	original := map[string]entry{}
 	for _, c := range earlier {
 		original[c.path] = c.from

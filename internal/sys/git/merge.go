@@ -110,13 +110,13 @@ func (r *Repo) merge(path string, into Position, check Check, shared []string) (
 	case len(work.loose) > 0:
 		return Merged{}, &UncommittedError{w.Branch, w.Path, work.loose}
 	case len(work.commits) == 0:
-		return r.describe(work.merged)
+		return r.mergedBy(work.merged)
 	}
 	if err := cmp.Or(r.keepSubmoduleCommits(work), r.refuseLostSubmodules(w, work)); err != nil {
 		return Merged{}, err
 	}
 	record := mergeRecord{Tip: work.tip, From: work.head}
-	if record.To, err = r.prepare(w, work, check, shared); err != nil {
+	if record.To, err = r.prepareMerge(w, work, check, shared); err != nil {
 		return Merged{}, err
 	}
 	if err := r.stillOn(into); err != nil {
@@ -129,7 +129,7 @@ func (r *Repo) merge(path string, into Position, check Check, shared []string) (
 	if err := r.fastForward(forward{w.Branch, w.Path, record.From, record.To}); err != nil {
 		return Merged{}, err
 	}
-	return r.describe(record)
+	return r.mergedBy(record)
 }
 
 // stillOn allows for a person who has switched branch during a long check.
@@ -144,13 +144,13 @@ func (r *Repo) stillOn(was Position) error {
 	}
 }
 
-func (r *Repo) describe(record mergeRecord) (Merged, error) {
+func (r *Repo) mergedBy(record mergeRecord) (Merged, error) {
 	paths, err := r.ChangedPaths(record.From, record.To)
 	return Merged{record.To, paths}, err
 }
 
-// prepare returns the checked commit that the checkout is to move to.
-func (r *Repo) prepare(w Worktree, work worktreeWork, check Check, shared []string) (result string, err error) {
+// prepareMerge returns the checked commit that the checkout is to move to.
+func (r *Repo) prepareMerge(w Worktree, work worktreeWork, check Check, shared []string) (result string, err error) {
 	replay, err := r.newReplay(w, work, shared)
 	if err != nil {
 		return "", err
@@ -158,27 +158,23 @@ func (r *Repo) prepare(w Worktree, work worktreeWork, check Check, shared []stri
 	if result, err = replay.withoutCheckout(); err != nil || result != "" && check == nil {
 		return result, err
 	}
-	folder, err := r.claimEmpty(w.Path + scratchSuffix)
+	scratch, err := r.newScratch(w.Path+scratchSuffix, cmp.Or(result, work.head))
 	if err != nil {
 		return "", err
 	}
-	defer func() { err = errors.Join(err, folder.discard()) }()
-	scratch, err := r.checkOutAt(folder.path, cmp.Or(result, work.head))
-	if err != nil {
-		return "", fmt.Errorf("making a scratch worktree: %w", err)
-	}
+	defer func() { err = errors.Join(err, scratch.Close()) }()
 	if result == "" {
-		if result, err = replay.onto(scratch); err != nil {
+		if result, err = replay.onto(scratch.Repo); err != nil {
 			return "", err
 		}
 	}
 	if check == nil {
 		return result, nil
 	}
-	if err := r.fillScratch(scratch, w.origin.Copy); err != nil {
+	if err := r.fillScratch(scratch.Repo, w.origin.Copy); err != nil {
 		return "", err
 	}
-	return result, check(scratch, w.origin.Copy)
+	return result, check(scratch.Repo, w.origin.Copy)
 }
 
 // Mergeable reports whether the worktree at path has commits, and nothing
@@ -192,6 +188,6 @@ func (r *Repo) Mergeable(path string, shared ...string) bool {
 	if err != nil || len(work.loose) > 0 || len(work.commits) == 0 || r.refuseLostSubmodules(w, work) != nil {
 		return false
 	}
-	_, err = r.prepare(w, work, nil, shared)
+	_, err = r.prepareMerge(w, work, nil, shared)
 	return err == nil
 }

@@ -12,12 +12,12 @@ import (
 // A conflict is the three versions of an unmerged path. Any may be absent.
 type conflict struct{ base, ours, theirs entry }
 
-func (r *Repo) unmerged() (map[string]conflict, error) {
+func (r *Repo) conflictsInIndex() (map[string]conflict, error) {
 	records, err := r.git("ls-files", "--unmerged", "-z").records()
 	conflicts := map[string]conflict{}
 	for _, record := range records {
-		facts, path, _ := strings.Cut(record, "\t")
-		fields, c := strings.Fields(facts), conflicts[path]
+		fields, path := columns(record)
+		c := conflicts[path]
 		stages := map[string]*entry{"1": &c.base, "2": &c.ours, "3": &c.theirs}
 		*stages[fields[2]] = entry{mode: fields[0], id: fields[1]}
 		conflicts[path] = c
@@ -35,7 +35,7 @@ func (r *Repo) mergeLines(path string, c conflict) (settled bool, err error) {
 	if !settled || err != nil {
 		return false, err
 	}
-	id, err := r.git("hash-object", "-w", "--stdin").withInput(text).line()
+	id, err := r.objects.put("blob", []byte(text))
 	if err != nil {
 		return false, err
 	}
@@ -94,7 +94,7 @@ func (r *Repo) lines(file entry) ([]string, error) {
 	if !file.exists() {
 		return nil, nil
 	}
-	text, err := r.git("cat-file", "blob", file.id).output()
+	text, err := r.blob(file.id)
 	return slices.Collect(strings.Lines(text)), err
 }
 

@@ -154,3 +154,6 @@ func (o *ObjectReader) lookUp(id string) (kind string, data []byte, err error) {
 	})
 	return kind, data, err
 }
+
+// blob reads one by any of its names, such as COMMIT:PATH.
+func (r *Repo) blob(name string) (string, error) { return r.git("cat-file", "blob", name).output() }

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"cmp"
 	"io/fs"
 	"path/filepath"
@@ -23,8 +22,9 @@ func (r *Repo) inTheWay(changes []change) ([]string, error) {
 	theirs := newPathSet(uncommitted, edited)
 	leaving := newPathSet(pathsOf(lists.Filter(changes, func(c change) bool { return !c.to.exists() })))
 	return pathsOf(lists.Filter(changes, func(c change) bool {
+		// Git itself would overwrite an ignored file.
 		needsRoom := c.to.exists() && (isAddition(c) || c.from.mode == modeSubmodule) && !movesSubmodule(c)
-		return theirs.covers(c.path) || needsRoom && r.occupied(c.path, leaving)
+		return theirs.covers(c.path) || needsRoom && len(r.obstacles(c.path, leaving)) > 0
 	})), err
 }
 
@@ -49,16 +49,18 @@ func (r *Repo) editedOnDisk(changes []change) (edited []string, err error) {
 	return edited, err
 }
 
-// occupied reports whether a new file at path would displace one that is not
-// leaving anyway. Git itself would overwrite an ignored one.
-func (r *Repo) occupied(path string, leaving pathSet) (found bool) {
+// obstacles returns the files that a new one at path would displace, but for those that are
+// leaving anyway: the one there, one in the place of a folder above, or those in a folder there.
+func (r *Repo) obstacles(path string, leaving pathSet) (found []string) {
 	for dir := parent(path); dir != ""; dir = parent(dir) {
 		if now, err := statcache.Stat(r.abs(dir)); err == nil && !now.Is(unix.S_IFDIR) {
-			return !leaving[dir]
+			path = dir
 		}
 	}
 	_ = filepath.WalkDir(r.abs(path), func(file string, e fs.DirEntry, err error) error {
-		found = found || err == nil && !e.IsDir() && !leaving[strings.TrimPrefix(file, r.Top+"/")]
+		if name := strings.TrimPrefix(file, r.Top+"/"); err == nil && !e.IsDir() && !leaving[name] {
+			found = append(found, name)
+		}
 		return nil
 	})
 	return found
@@ -76,5 +78,5 @@ func (r *Repo) halfDone(c change) bool {
 		return mode == ""
 	}
 	want, err := r.git("cat-file", "--filters", "--path="+c.path, c.to.id).output()
-	return err == nil && bytes.HasPrefix([]byte(want), data)
+	return err == nil && strings.HasPrefix(want, string(data))
 }

@@ -64,19 +64,11 @@ func (r *Repo) Refurnish(furnish func() error) error {
 	if err := furnish(); err != nil {
 		return err
 	}
-	after, err := r.Uncommitted()
+	copies, err := r.copiesBeside(before)
 	if err != nil {
 		return err
 	}
-	tracked, err := r.staged()
-	if err != nil {
-		return err
-	}
-	return r.editOrigin(func(o *origin) {
-		for _, path := range slices.DeleteFunc(after, newPathSet(before).has) {
-			o.Copies[path] = copied{r.FingerprintAt(path), tracked[path].exists()}
-		}
-	})
+	return r.editOrigin(func(o *origin) { maps.Copy(o.Copies, copies) })
 }
 
 func (r *Repo) editOrigin(edit func(*origin)) error {

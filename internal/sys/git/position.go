@@ -166,6 +166,6 @@ func (r *Repo) Regain(at Position, commit string) error {
 		if head, err := r.Head(); err != nil || head == commit {
 			return err
 		}
-		return r.advance(forward{Branch: at.Branch, Worktree: r.Top, From: at.Commit, To: commit}, true)
+		return r.runForward(forward{Branch: at.Branch, Worktree: r.Top, From: at.Commit, To: commit}, true)
 	})
 }

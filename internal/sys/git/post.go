@@ -15,7 +15,7 @@ func (r *Repo) RemoteAt(url string) Remote { return Remote{repo: r, Name: url, U
 // Follow makes a folder of refs under refs/ralph/ a copy of one on the remote. It
 // returns their commits, by their names in the folder. Nobody else may write there.
 func (m Remote) Follow(ctx context.Context, theirs, ours string) (map[string]string, error) {
-	if err := m.repo.claim(ours); err != nil {
+	if err := m.repo.readyRef(ours); err != nil {
 		return nil, err
 	}
 	_ = filepath.WalkDir(filepath.Join(m.repo.CommonDir, ours), func(path string, _ fs.DirEntry, _ error) error {
@@ -24,8 +24,7 @@ func (m Remote) Follow(ctx context.Context, theirs, ours string) (map[string]str
 		}
 		return nil
 	})
-	if _, err := m.transfer(ctx, "fetch", "-q", "--prune", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc",
-		"--", m.URL, "+"+theirs+"/*:"+ours+"/*"); err != nil {
+	if _, err := m.transfer(ctx, fetchOnly("--prune", "--", m.URL, "+"+theirs+"/*:"+ours+"/*")...); err != nil {
 		return nil, err
 	}
 	refs, err := m.repo.Refs(ours + "/")
@@ -59,7 +58,7 @@ func (m Remote) Swap(ctx context.Context, swaps ...Swap) error {
 
 // GetFile is FileAt for a path from the top, wherever in the tree the repository was opened.
 func (r *Repo) GetFile(commit, name string) ([]byte, error) {
-	text, err := r.git("cat-file", "blob", commit+":"+name).output()
+	text, err := r.blob(commit + ":" + name)
 	return []byte(text), err
 }
 
@@ -84,7 +83,7 @@ func (r *Repo) Configure(key, value string) error {
 
 // Overwrite makes the working tree that of a commit, and deletes all else in it.
 func (r *Repo) Overwrite(commit string) error {
-	os.Remove(filepath.Join(r.GitDir, "index.lock"))
+	os.Remove(r.indexLock())
 	os.Remove(filepath.Join(r.GitDir, "HEAD.lock"))
 	if err := r.git("checkout", "-q", "--force", "--detach", commit).run(); err != nil {
 		return err

@@ -32,7 +32,7 @@ func (r *Repo) DeleteRefs(prefix string) error {
 	}
 	var script strings.Builder
 	for _, ref := range refs {
-		if err := r.claim(ref.Name); err != nil {
+		if err := r.readyRef(ref.Name); err != nil {
 			return err
 		}
 		fmt.Fprintf(&script, "delete %s\n", ref.Name)
@@ -42,15 +42,15 @@ func (r *Repo) DeleteRefs(prefix string) error {
 
 // setRef points a ref under refs/ralph/ at a commit.
 func (r *Repo) setRef(name, commit string) error {
-	if err := r.claim(name); err != nil {
+	if err := r.readyRef(name); err != nil {
 		return err
 	}
 	return r.git("update-ref", name, commit).run()
 }
 
-// claim readies a private ref for writing. Each has a single writer, so a lock
+// readyRef readies a private ref for writing. Each has a single writer, so a lock
 // on it can only be what a killed process left.
-func (r *Repo) claim(name string) error {
+func (r *Repo) readyRef(name string) error {
 	if !strings.HasPrefix(name, privateRefs) || strings.Contains(name, "..") {
 		return fmt.Errorf("%s is not a ref under %s", name, privateRefs)
 	}
@@ -72,9 +72,9 @@ func RefName(text string) string {
 	return strings.ToValidUTF8(name[:min(len(name), longest)], "")
 }
 
-// save puts a commit on a private ref. What the ref held stays in its history,
+// saveOn puts a commit on a private ref. What the ref held stays in its history,
 // so that a repeated call never overwrites the only copy of something.
-func (r *Repo) save(ref, tree, message string, parents ...string) error {
+func (r *Repo) saveOn(ref, tree, message string, parents ...string) error {
 	old, err := r.Resolve(ref)
 	if err != nil {
 		return err

@@ -67,10 +67,15 @@ func (m Remote) Fetch(ctx context.Context, branch string) (string, error) {
 		return "", err
 	}
 	// Several processes may want the same tip at once, so the fetch itself writes no ref.
-	if _, err := m.transfer(ctx, "fetch", "-q", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--", m.URL, tip); err != nil {
+	if _, err := m.transfer(ctx, fetchOnly("--", m.URL, tip)...); err != nil {
 		return "", err
 	}
 	return tip, m.saw(branch, tip)
+}
+
+// fetchOnly spells a fetch that brings what it is asked for, and does nothing else.
+func fetchOnly(args ...string) []string {
+	return append([]string{"fetch", "-q", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"}, args...)
 }
 
 func (m Remote) saw(branch, tip string) error {

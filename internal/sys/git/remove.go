@@ -32,7 +32,7 @@ func (r *Repo) RemoveWorktree(path string, options RemoveOptions) (saved bool, e
 		if !w.Present() && r.movedTo(w) != "" {
 			return false, fmt.Errorf("the worktree %s has lost touch with the repository; run `git worktree repair`", r.movedTo(w))
 		}
-		if saved, err = r.secure(w, options); err != nil {
+		if saved, err = r.secureWork(w, options); err != nil {
 			return false, err
 		}
 	}
@@ -55,8 +55,8 @@ func (r *Repo) deleteBranch(branch string) error {
 	return locked(r.CommonDir, "worktrees", r.git("update-ref", "-d", branchRefs+branch).run)
 }
 
-// secure refuses to lose a worktree's work, or else saves it.
-func (r *Repo) secure(w Worktree, options RemoveOptions) (saved bool, err error) {
+// secureWork refuses to lose a worktree's work, or else saves it.
+func (r *Repo) secureWork(w Worktree, options RemoveOptions) (saved bool, err error) {
 	work, err := r.workIn(w)
 	if err != nil {
 		return false, err

@@ -75,13 +75,9 @@ func (p *replay) withoutCheckout() (result string, err error) {
 }
 
 // trivialMerge returns the merged tree, or "" if any path needs a real merge.
-func (r *Repo) trivialMerge(base, ours, theirs string) (tree string) {
-	_ = r.withIndex(func(x scratchIndex) error {
-		err := x.git("read-tree", "-i", "-m", r.orEmpty(base), r.orEmpty(ours), theirs).run()
-		if err == nil {
-			tree, _ = x.git("write-tree").line()
-		}
-		return err
+func (r *Repo) trivialMerge(base, ours, theirs string) string {
+	tree, _ := r.indexedTree(func(x scratchIndex) error {
+		return x.git("read-tree", "-i", "-m", r.orEmpty(base), r.orEmpty(ours), theirs).run()
 	})
 	return tree
 }
@@ -89,14 +85,15 @@ func (r *Repo) trivialMerge(base, ours, theirs string) (tree string) {
 // onto replays in a scratch worktree that is at head, and returns its new HEAD.
 func (p *replay) onto(scratch *Repo) (result string, err error) {
 	if hasMerge(p.commits) {
-		result, err = p.mergeOnto(scratch)
-	} else {
-		result = p.head
-		for i := 0; i < len(p.commits) && err == nil; i++ {
-			result, err = p.pick(scratch, p.commits[i].firstParent(), p.commits[i].Hash, "", result)
+		return p.mergeOnto(scratch)
+	}
+	result = p.head
+	for _, commit := range p.commits {
+		if result, err = p.pick(scratch, commit.firstParent(), commit.Hash, "", result); err != nil {
+			return "", err
 		}
 	}
-	return result, err
+	return result, nil
 }
 
 // mergeOnto is for a history with merges, which has no one order to replay in.
@@ -104,7 +101,7 @@ func (p *replay) mergeOnto(scratch *Repo) (string, error) {
 	base := ""
 	if p.head != "" {
 		var err error
-		if base, err = p.repo.git("merge-base", p.head, p.tip).optionalLine(); err != nil {
+		if base, err = p.repo.MergeBase(p.head, p.tip); err != nil {
 			return "", err
 		}
 	}
@@ -137,7 +134,7 @@ func (p *replay) apply(scratch *Repo, patch string) error {
 	if failure == nil {
 		return nil
 	}
-	unmerged, err := scratch.unmerged()
+	unmerged, err := scratch.conflictsInIndex()
 	if err != nil || len(unmerged) == 0 {
 		return failure
 	}

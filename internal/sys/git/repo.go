@@ -38,10 +38,8 @@ type Repo struct {
 
 // Open finds the working tree that holds dir.
 func Open(dir string) (*Repo, error) {
-	out, err := call{dir: dir, env: []string{"LC_ALL=C"}, args: []string{
-		"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
-		"--show-prefix", "--show-object-format",
-	}}.line()
+	out, err := gitIn(dir, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
+		"--show-prefix", "--show-object-format").withEnv("LC_ALL=C").line()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, fmt.Errorf("%w: git is not installed", ErrNotRepository)
@@ -62,7 +60,7 @@ func Open(dir string) (*Repo, error) {
 
 // Init makes dir a repository, as `git init` does.
 func Init(dir string) (*Repo, error) {
-	if err := (call{dir: dir, args: []string{"init", "-q"}}).run(); err != nil {
+	if err := gitIn(dir, "init", "-q").run(); err != nil {
 		return nil, err
 	}
 	return Open(dir)

@@ -85,7 +85,7 @@ func (r *Repo) prune(dir string) {
 }
 
 func (u *restorer) write(c change) error {
-	data, kept, err := u.repo.content(u.objects, u.target, c.from)
+	data, kept, err := u.repo.snapshotFile(u.objects, u.target, c.from)
 	if err != nil {
 		return err
 	}
@@ -188,4 +188,12 @@ func (r *Repo) ignoredBy(s Snapshot, paths []string) (_ pathSet, err error) {
 		}
 	}
 	return r.ignoredUnder(s.rules, paths)
+}
+
+// removeFile leaves a submodule's folder in place, as git does.
+func (r *Repo) removeFile(path string) {
+	if r.reachable(path) {
+		os.Remove(r.abs(path))
+		r.prune(parent(path))
+	}
 }

@@ -48,11 +48,7 @@ func (r *Repo) Rewind(snapshot, ref string, pick func(path string) bool) (result
 // saveAll puts the files of a snapshot on a ref. The commit's first parent
 // holds the index, and that one's parent is HEAD.
 func (r *Repo) saveAll(now Snapshot, ref, message string, alsoKeep ...string) error {
-	staged, err := r.staged()
-	if err != nil {
-		return err
-	}
-	index, err := r.commitOf(staged, now.Head)
+	index, err := r.commitStaged(now.Head)
 	if err != nil {
 		return err
 	}
@@ -60,5 +56,5 @@ func (r *Repo) saveAll(now Snapshot, ref, message string, alsoKeep ...string) er
 	if err != nil {
 		return err
 	}
-	return r.save(ref, tree, message, append([]string{index, now.Commit}, alsoKeep...)...)
+	return r.saveOn(ref, tree, message, append([]string{index, now.Commit}, alsoKeep...)...)
 }

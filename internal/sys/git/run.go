@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -38,7 +39,9 @@ type call struct {
 	hooks bool
 }
 
-func (r *Repo) git(args ...string) call { return call{dir: r.Top, args: args, env: r.env} }
+func gitIn(dir string, args ...string) call { return call{dir: dir, args: args} }
+
+func (r *Repo) git(args ...string) call { return gitIn(r.Top, args...).withEnv(r.env...) }
 
 func (c call) withEnv(env ...string) call {
 	c.env = slices.Concat(c.env, env)
@@ -87,14 +90,11 @@ func (c call) command() *exec.Cmd {
 	return cmd
 }
 
-// output returns what git printed, even when it failed.
-func (c call) output() (string, error) {
-	var stdout, stderr bytes.Buffer
+// stream runs git to its end. In may be nil.
+func (c call) stream(in io.Reader, out io.Writer) error {
+	var stderr bytes.Buffer
 	cmd := c.command()
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if c.stdin != "" {
-		cmd.Stdin = strings.NewReader(c.stdin)
-	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, &stderr
 	if c.hooks {
 		// A hook may leave a process behind that holds the pipes open.
 		cmd.WaitDelay = 2 * time.Second
@@ -107,7 +107,18 @@ func (c call) output() (string, error) {
 	if errors.Is(err, exec.ErrWaitDelay) {
 		err = nil
 	}
-	return stdout.String(), c.explain(err, stderr.String())
+	return c.explain(err, stderr.String())
+}
+
+// output returns what git printed, even when it failed.
+func (c call) output() (string, error) {
+	var in io.Reader
+	if c.stdin != "" {
+		in = strings.NewReader(c.stdin)
+	}
+	var out bytes.Buffer
+	err := c.stream(in, &out)
+	return out.String(), err
 }
 
 func (c call) explain(err error, stderr string) error {
@@ -150,8 +161,18 @@ func (c call) optionalLine() (string, error) {
 // records splits the output of a command that was given -z.
 func (c call) records() ([]string, error) {
 	out, err := c.output()
+	return splitRecords(out), err
+}
+
+func splitRecords(out string) []string {
 	if out == "" {
-		return nil, err
+		return nil
 	}
-	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00"), err
+	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
+}
+
+// columns splits a record of ls-tree or ls-files, whose path comes after a tab.
+func columns(record string) (fields []string, path string) {
+	about, path, _ := strings.Cut(record, "\t")
+	return strings.Fields(about), path
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -59,9 +60,10 @@ type scanned struct {
 }
 
 func (r *Repo) newScanner(previous Snapshot, v *vault) (*scanner, error) {
-	s := &scanner{repo: r, tree: newTree(), files: map[string]*scanned{}, shared: statcache.Open(filepath.Join(r.GitDir, "ralph-stat-cache"))}
-	s.vault, s.salt = v, sync.OnceValue(r.salt)
-	s.earlierVault = previous.vault
+	s := &scanner{
+		repo: r, tree: newTree(), files: map[string]*scanned{}, shared: statcache.Open(filepath.Join(r.GitDir, "ralph-stat-cache")),
+		earlierVault: previous.vault, vault: v, salt: sync.OnceValue(r.salt),
+	}
 	if previous.Tree == "" {
 		return s, nil
 	}
@@ -138,7 +140,7 @@ func (s *scanner) candidates(found *listing) []*scanned {
 		s.files[path].private = true
 	}
 	ignored := newPathSet(found.ignored)
-	unlisted := append([]string{}, s.forced...)
+	unlisted := slices.Clone(s.forced)
 	for path, file := range s.files {
 		if file.round != s.round {
 			unlisted = append(unlisted, path)

@@ -22,18 +22,32 @@ func (r *Repo) AddScratch(path, rev string, copyGlobs []string) (*Scratch, error
 	if err != nil {
 		return nil, err
 	}
-	s := &Scratch{}
-	if s.folder, err = r.claimEmpty(files.RealPath(path)); err != nil {
+	s, err := r.newScratch(files.RealPath(path), commit)
+	if err != nil {
 		return nil, err
 	}
-	if s.Repo, err = r.checkOutAt(s.folder.path, commit); err == nil {
-		_, err = r.checkOutSnapshot(s.Repo, commit)
-		err = cmp.Or(err, r.fillScratch(s.Repo, copyGlobs))
-	}
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("making a scratch worktree: %w", err), s.Close())
+	_, err = r.checkOutSnapshot(s.Repo, commit)
+	if err := cmp.Or(err, r.fillScratch(s.Repo, copyGlobs)); err != nil {
+		return nil, s.giveUp(err)
 	}
 	return s, nil
+}
+
+// newScratch checks out a commit, and nothing else.
+func (r *Repo) newScratch(path, commit string) (*Scratch, error) {
+	folder, err := r.claimEmpty(path)
+	if err != nil {
+		return nil, err
+	}
+	s := &Scratch{folder: folder}
+	if s.Repo, err = r.checkOutAt(path, commit); err != nil {
+		return nil, s.giveUp(err)
+	}
+	return s, nil
+}
+
+func (s *Scratch) giveUp(err error) error {
+	return errors.Join(fmt.Errorf("making a scratch worktree: %w", err), s.Close())
 }
 
 // Close removes the worktree.

@@ -105,9 +105,10 @@ func (s *Sieve) Commit(id string) (string, error) {
 		s.Spare(id)
 		return id, nil
 	}
-	head, isSnapshot := c.head()
+	snapshot, isSnapshot := c.snapshot()
+	head := snapshot.Head
 	s.Spare(head)
-	if c.subject() == "ralph" && len(c.parents) > 0 {
+	if c.subject() == bareSubject && len(c.parents) > 0 {
 		s.Spare(c.parents[0]) // It holds an index.
 	}
 	parents := slices.Clone(c.parents)
@@ -160,10 +161,15 @@ func (c commitText) private() bool {
 	return strings.HasPrefix(c.rest, "author "+privateAuthor) && strings.HasPrefix(c.subject(), "ralph")
 }
 
-func (c commitText) head() (commit string, isSnapshot bool) {
-	_, fields, isSnapshot := strings.Cut(c.rest, "\n\n"+snapshotSubject+"\n\nhead=")
-	commit, _, _ = strings.Cut(fields, "\n")
-	return commit, isSnapshot
+// snapshot reads what [Snapshot.message] wrote.
+func (c commitText) snapshot() (_ Snapshot, is bool) {
+	_, body, is := strings.Cut(c.rest, "\n\n"+snapshotSubject+"\n\n")
+	fields := map[string]string{}
+	for line := range strings.SplitSeq(body, "\n") {
+		name, value, _ := strings.Cut(line, "=")
+		fields[name] = value
+	}
+	return Snapshot{Tree: c.tree, Head: fields["head"], Branch: fields["branch"], rules: fields["rules"], vault: fields["vault"]}, is
 }
 
 func (s *Sieve) top(tree, head string) (string, error) {

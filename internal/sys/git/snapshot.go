@@ -3,7 +3,6 @@ package git
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // A Snapshot is a working tree at one moment: the tracked and untracked files,
@@ -46,36 +45,28 @@ func (r *Repo) LoadSnapshot(commit string) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, fmt.Errorf("reading the snapshot %s: %w", commit, err)
 	}
-	header, body, ok := strings.Cut(text, "\n\n"+snapshotSubject+"\n\n")
-	if !ok {
+	s, is := parseCommit([]byte(text)).snapshot()
+	if !is {
 		return Snapshot{}, fmt.Errorf("%s is not a snapshot", commit)
 	}
-	fields := map[string]string{}
-	for line := range strings.SplitSeq(body, "\n") {
-		name, value, _ := strings.Cut(line, "=")
-		fields[name] = value
-	}
-	return Snapshot{
-		Commit: commit, Tree: strings.Fields(header)[1],
-		Head: fields["head"], Branch: fields["branch"], rules: fields["rules"], vault: fields["vault"],
-	}, nil
+	s.Commit = commit
+	return s, nil
 }
 
 // Capture takes one snapshot, on no ref. It lists the whole tree, so for a series
 // use a Snapshotter. Previous is a snapshot's commit, or "".
 func (r *Repo) Capture(previous string) (Snapshot, error) {
-	snapshotter, err := r.NewSnapshotter(SnapshotOptions{Previous: previous})
-	if err != nil {
-		return Snapshot{}, err
-	}
-	defer snapshotter.Close()
-	return snapshotter.Take()
+	return r.capture(SnapshotOptions{Previous: previous}, "")
 }
 
 // CaptureOn is Capture("") for a tree that is needed later, and so goes on a ref.
 // What git ignored at the snapshot base stays out of git. Both may be "".
 func (r *Repo) CaptureOn(ref, base string) (Snapshot, error) {
-	snapshotter, err := r.NewSnapshotter(SnapshotOptions{Ref: ref})
+	return r.capture(SnapshotOptions{Ref: ref}, base)
+}
+
+func (r *Repo) capture(options SnapshotOptions, base string) (Snapshot, error) {
+	snapshotter, err := r.NewSnapshotter(options)
 	if err != nil {
 		return Snapshot{}, err
 	}

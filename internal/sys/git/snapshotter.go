@@ -68,7 +68,7 @@ func (r *Repo) NewSnapshotter(options SnapshotOptions) (s *Snapshotter, err erro
 		}
 	}
 	if s.ref != "" {
-		if err := r.claim(s.ref); err != nil {
+		if err := r.readyRef(s.ref); err != nil {
 			return nil, err
 		}
 		s.tip, err = r.Resolve(s.ref)

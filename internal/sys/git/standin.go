@@ -121,8 +121,8 @@ func (v *vault) largeBytes() (total int64) {
 	return total
 }
 
-// content returns a file of a snapshot, unless no copy of it was kept.
-func (r *Repo) content(objects *ObjectReader, of Snapshot, e entry) (data []byte, kept bool, err error) {
+// snapshotFile returns a file of a snapshot, unless no copy of it was kept.
+func (r *Repo) snapshotFile(objects *ObjectReader, of Snapshot, e entry) (data []byte, kept bool, err error) {
 	if data, err = objects.Read(e.id); err != nil || isPlaceholder(data) {
 		return nil, false, err
 	}
@@ -134,7 +134,7 @@ func (r *Repo) content(objects *ObjectReader, of Snapshot, e entry) (data []byte
 		return data, true, nil
 	}
 	// A large file is named by its blob, which git has if it was committed since.
-	blob, err := r.git("cat-file", "blob", name).output()
+	blob, err := r.blob(name)
 	return []byte(blob), err == nil, nil
 }
 
@@ -145,8 +145,7 @@ func (r *Repo) standIns(treeish string) (changes []change, _ error) {
 	defer objects.Close()
 	size := strconv.Itoa(len(standIn(r.orEmpty(""))))
 	for _, record := range records {
-		about, path, _ := strings.Cut(record, "\t")
-		if fields := strings.Fields(about); fields[3] == size {
+		if fields, path := columns(record); fields[3] == size {
 			text, err := objects.Read(fields[2])
 			if err != nil {
 				return nil, err

@@ -106,10 +106,8 @@ func cloneSubmodule(from, to, commit string) error {
 
 // fetch takes commits from a repository on this disk.
 func (r *Repo) fetch(args ...string) error {
-	return r.git(append([]string{
-		"-c", "protocol.file.allow=always", "-c", "protocol.version=2",
-		"fetch", "-q", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc",
-	}, args...)...).run()
+	settings := []string{"-c", "protocol.file.allow=always", "-c", "protocol.version=2"}
+	return r.git(append(settings, fetchOnly(args...)...)...).run()
 }
 
 // keptCommits holds the commits that were made in a worktree's submodules.
@@ -171,7 +169,7 @@ func (r *Repo) refuseLostSubmodules(w Worktree, work worktreeWork) error {
 		if r.hasRepository(path) {
 			continue
 		}
-		unpushed := call{dir: work.tree.abs(path), args: []string{"rev-list", "-1", "HEAD", "--not", "--remotes", "--tags"}}
+		unpushed := gitIn(work.tree.abs(path), "rev-list", "-1", "HEAD", "--not", "--remotes", "--tags")
 		if commit, _ := unpushed.line(); commit != "" {
 			return fmt.Errorf("the branch %s needs the commit %s of the submodule %s, which exists only in %s: push it from there",
 				w.Branch, ShortHash(commit), path, w.Path)

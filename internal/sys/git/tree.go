@@ -89,8 +89,7 @@ func (r *Repo) entries(treeish string) (map[string]entry, error) {
 	records, err := r.git("ls-tree", "-r", "-z", r.orEmpty(treeish)).records()
 	entries := make(map[string]entry, len(records))
 	for _, record := range records {
-		about, path, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(about)
+		fields, path := columns(record)
 		entries[path] = entry{fields[0], fields[2]}
 	}
 	return entries, err
@@ -180,11 +179,13 @@ func (r *Repo) edited(treeish string, changes []change) (string, error) {
 	return r.writeTree(entries)
 }
 
+const bareSubject = "ralph"
+
 // commitOf stores a private commit of these entries.
 func (r *Repo) commitOf(entries map[string]entry, parents ...string) (string, error) {
 	tree, err := r.writeTree(entries)
 	if err != nil {
 		return "", err
 	}
-	return r.objects.putCommit(tree, "ralph", parents...)
+	return r.objects.putCommit(tree, bareSubject, parents...)
 }

@@ -97,7 +97,7 @@ func (r *Repo) Borrowed() error {
 // CannotSign returns a *TroubleError if commits are to be signed, and signing
 // fails. It finds out by signing a commit that is on no branch.
 func (r *Repo) CannotSign() error {
-	if signs, _ := r.git("config", "--type=bool", "commit.gpgsign").line(); signs != "true" {
+	if !r.signs() {
 		return nil
 	}
 	err := r.identified(r.git("commit-tree", "-S", "-m", "ralph: a trial of signing", r.orEmpty(""))).run()
@@ -129,8 +129,8 @@ func (r *Repo) StandInIdentity() []string {
 
 func (r *Repo) identified(c call) call { return c.withEnv(r.StandInIdentity()...) }
 
-// blame tells git's own trouble from a hook's refusal of a commit.
-func (r *Repo) blame(err error) error {
+// diagnose tells git's own trouble from a hook's refusal of a commit.
+func (r *Repo) diagnose(err error) error {
 	if _, rejected := errors.AsType[*RejectedError](err); !rejected {
 		return err
 	}
@@ -139,4 +139,9 @@ func (r *Repo) blame(err error) error {
 		return trouble
 	}
 	return err
+}
+
+func (r *Repo) signs() bool {
+	setting, _ := r.git("config", "--type=bool", "commit.gpgSign").line()
+	return setting == "true"
 }

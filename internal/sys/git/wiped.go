@@ -58,7 +58,7 @@ func (r *Repo) Lost(own, before, after Snapshot, theirs []string) (loss Loss, er
 	return loss, nil
 }
 
-func (o *ObjectReader) lineSet(file entry) map[string]bool {
+func (o *ObjectReader) linesOf(file entry) lineSet {
 	if !file.exists() {
 		return nil
 	}
@@ -67,8 +67,8 @@ func (o *ObjectReader) lineSet(file entry) map[string]bool {
 }
 
 func (o *ObjectReader) linesAdded(from, to entry) (added []string) {
-	old := o.lineSet(from)
-	for line := range o.lineSet(to) {
+	old := o.linesOf(from)
+	for line := range o.linesOf(to) {
 		if !old[line] {
 			added = append(added, line)
 		}
@@ -77,7 +77,7 @@ func (o *ObjectReader) linesAdded(from, to entry) (added []string) {
 }
 
 func (o *ObjectReader) hasMost(file entry, lines []string) bool {
-	has := o.lineSet(file)
+	has := o.linesOf(file)
 	return 2*len(lists.Filter(lines, func(line string) bool { return has[line] })) >= len(lines)
 }
 
@@ -91,11 +91,7 @@ func (r *Repo) KeepStaged(ref, head string) error {
 	if r.git("diff-index", "--cached", "--quiet", r.orEmpty(head), "--").run() == nil {
 		return nil
 	}
-	staged, err := r.staged()
-	if err != nil {
-		return err
-	}
-	commit, err := r.commitOf(staged, head)
+	commit, err := r.commitStaged(head)
 	if err != nil {
 		return err
 	}
@@ -111,5 +107,5 @@ func (r *Repo) KeepOwn(own Snapshot, gone []string, ref, stagedRef string) error
 	if err := cmp.Or(stagedErr, err); err != nil {
 		return err
 	}
-	return r.save(ref, tree, "ralph: your uncommitted work", staged, own.Head)
+	return r.saveOn(ref, tree, "ralph: your uncommitted work", staged, own.Head)
 }

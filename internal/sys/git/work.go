@@ -1,10 +1,10 @@
 package git
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/lists"
 )
 
@@ -38,15 +38,15 @@ func (r *Repo) picker(w Work) (func(path string) bool, error) {
 	}, err
 }
 
-// pending returns the uncommitted paths that pick accepts: those that can be
+// pendingWork returns the uncommitted paths that pick accepts: those that can be
 // staged, and the other repositories that have uncommitted work inside.
-func (r *Repo) pending(pick func(string) bool) (paths, nested []string, err error) {
+func (r *Repo) pendingWork(pick func(string) bool) (paths, nested []string, err error) {
 	all, err := r.uncommittedWork()
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, path := range lists.Filter(all, pick) {
-		if !files.Exists(r.abs(path + "/.git")) {
+		if !r.hasRepository(path) {
 			paths = append(paths, path)
 			continue
 		}
@@ -63,18 +63,18 @@ func (r *Repo) pending(pick func(string) bool) (paths, nested []string, err erro
 
 func (r *Repo) inspectNested(path string) (submodule, clean bool) {
 	listed, _ := r.git("ls-files", "--stage", "--", ":(literal)"+path).output()
-	status, err := call{dir: r.abs(path), args: []string{"status", "--porcelain"}}.output()
+	status, err := gitIn(r.abs(path), "status", "--porcelain").output()
 	return strings.HasPrefix(listed, modeSubmodule), err == nil && status == ""
 }
 
 // uncommittedChanges returns how the picked paths differ from HEAD as git
 // would commit them.
 func (r *Repo) uncommittedChanges(head string, pick func(string) bool) ([]change, error) {
-	paths, _, err := r.pending(pick)
+	paths, _, err := r.pendingWork(pick)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := r.treeWith(head, paths)
+	tree, err := r.indexedTree(func(x scratchIndex) error { return cmp.Or(x.load(head), x.stage(paths)) })
 	if err != nil {
 		return nil, err
 	}

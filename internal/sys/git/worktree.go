@@ -170,7 +170,7 @@ func (r *Repo) buildWorktree(w Worktree, furnish Furnisher) (*Repo, error) {
 	if err := tree.git("symbolic-ref", "HEAD", ref).run(); err != nil {
 		return nil, err
 	}
-	if w.origin.Copies, err = r.fill(tree, w.origin.Copy, furnish); err != nil {
+	if w.origin.Copies, err = r.fillWorktree(tree, w.origin.Copy, furnish); err != nil {
 		return nil, err
 	}
 	return tree, originOf(tree.GitDir).write(w.origin)
