@@ -5,14 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"golang.org/x/sys/unix"
-
-	"github.com/ralph/ralph/internal/sys/files"
-	"github.com/ralph/ralph/internal/sys/statcache"
 	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
@@ -52,25 +46,6 @@ func (r *Repo) Landing(to Position, left string) (string, error) {
 
 func errParted(branch string) error {
 	return fmt.Errorf("the branch %s has gone another way here; set it aside with `git branch -m %[1]s %[1]s-before`", branch)
-}
-
-// RefuseCheckedOut fails if any working tree has a branch checked out.
-func (r *Repo) RefuseCheckedOut(branch string) error {
-	out, err := r.git("worktree", "list", "--porcelain").output()
-	for block := range strings.SplitSeq(out, "\n\n") {
-		if lines := strings.Split(block, "\n"); slices.Contains(lines, "branch "+branchRefs+branch) {
-			return fmt.Errorf("the branch %s is checked out in %s; switch to another there", branch, strings.TrimPrefix(lines[0], "worktree "))
-		}
-	}
-	return err
-}
-
-// PointBranch makes or moves a branch, and no file. With no commit it deletes the branch.
-func (r *Repo) PointBranch(branch, commit string) error {
-	if commit == "" {
-		return r.deleteBranch(branch)
-	}
-	return r.git("update-ref", "-m", "ralph: import", branchRefs+branch, commit).run()
 }
 
 // CheckArrival fails where Arrive would, or would spoil a submodule. It changes nothing.
@@ -145,13 +120,6 @@ func (r *Repo) planArrival(a Arrival) (p *arrivalPlan, err error) {
 		return nil, &InTheWayError{sortedSet(p.blocked)}
 	}
 	return p, nil
-}
-
-// IsWorkPath reports that a path stays in a working tree, and out of every git directory.
-func IsWorkPath(path string) bool {
-	return filepath.IsLocal(path) && !slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool {
-		return name == "" || name == "." || name == ".." || strings.EqualFold(name, ".git")
-	})
 }
 
 func (p *arrivalPlan) planHead() (err error) {
@@ -260,14 +228,4 @@ func (p *arrivalPlan) apply() error {
 		return err
 	}
 	return r.git("symbolic-ref", "-m", "ralph: import", "HEAD", branchRefs+p.To.Branch).run()
-}
-
-// writeFile follows no link, not even one that has just arrived.
-func (r *Repo) writeFile(path string, f File) error {
-	if files.MakeParents(r.Top, path) != nil {
-		return fmt.Errorf("cannot write %s, which is not in a plain folder", path)
-	}
-	_ = unix.Rmdir(r.abs(path))
-	old, _ := statcache.Stat(r.abs(path))
-	return replaceFile(r.abs(path), f.mode(), f.Data, old)
 }

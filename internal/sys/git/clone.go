@@ -1,6 +1,8 @@
 package git
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
@@ -38,4 +40,22 @@ func (r *Repo) Duplicate(dir string, most int64, skip func(path string) bool) (t
 		return tooBig, err
 	}
 	return tooBig, clone.git("read-tree", "HEAD").run()
+}
+
+// The calls below are for a clone that is ralph's own, and that no other process is using.
+
+// Configure writes a setting.
+func (r *Repo) Configure(key, value string) error {
+	os.Remove(filepath.Join(r.CommonDir, "config.lock"))
+	return r.git("config", "--", key, value).run()
+}
+
+// Overwrite makes the working tree that of a commit, and deletes all else in it.
+func (r *Repo) Overwrite(commit string) error {
+	os.Remove(r.indexLock())
+	os.Remove(filepath.Join(r.GitDir, "HEAD.lock"))
+	if err := r.git("checkout", "-q", "--force", "--detach", commit).run(); err != nil {
+		return err
+	}
+	return r.git("clean", "-qffdx").run()
 }

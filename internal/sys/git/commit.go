@@ -129,10 +129,6 @@ func (x scratchIndex) commitNoted(intent commitIntent) (CommitResult, error) {
 	return r.finishCommit(intent, head)
 }
 
-var ralphIdentity = []string{
-	"GIT_AUTHOR_NAME=ralph", "GIT_AUTHOR_EMAIL=ralph@localhost", "GIT_COMMITTER_NAME=ralph", "GIT_COMMITTER_EMAIL=ralph@localhost",
-}
-
 // commit is under the user's name, or ralph's if git knows of none.
 func (x scratchIndex) commit(message string) call {
 	return x.repo.identified(x.git("commit", "-q", "--allow-empty", "--cleanup=whitespace", "--file=-").withInput(message))

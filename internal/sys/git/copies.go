@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/internal/sys/files"
-	"github.com/ralph/ralph/internal/sys/statcache"
 	"github.com/ralph/ralph/internal/text/lists"
 )
 
@@ -68,13 +67,6 @@ func (r *Repo) copyInto(tree *Repo, globs []string, pick func(string) bool) (cou
 		count++
 	}
 	return count, err
-}
-
-// FingerprintAt is Fingerprint for a path on disk.
-func (r *Repo) FingerprintAt(path string) string {
-	now, _ := statcache.Stat(r.abs(path))
-	mode, data := readFile(r.abs(path), now)
-	return entry{mode, r.objects.id("blob", data)}.fingerprint()
 }
 
 // globbed lists the files that match the globs and are not ignored, outside any other worktree.

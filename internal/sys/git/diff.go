@@ -1,10 +1,5 @@
 package git
 
-import (
-	"fmt"
-	"path"
-)
-
 // A Diff is a patch and the paths in it.
 type Diff struct {
 	Paths []string
@@ -81,13 +76,4 @@ func (r *Repo) diff(changes []change) (Diff, error) {
 	}
 	patch, err := r.git("-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--find-renames", fromTree, toTree).output()
 	return Diff{pathsOf(changes), patch}, err
-}
-
-// FileAt returns a file of the workspace as it is in a tree.
-func (r *Repo) FileAt(tree, file string) ([]byte, error) {
-	text, err := r.GetFile(tree, path.Join(r.Prefix, file))
-	if err != nil {
-		return nil, fmt.Errorf("reading %s from tree %s: %w", file, tree, err)
-	}
-	return text, nil
 }

@@ -83,18 +83,6 @@ func (r *Repo) mergeInScratch(ours, theirs string) (tree string, conflicts []str
 	return tree, slices.Sorted(maps.Keys(unmerged)), err
 }
 
-// Take moves the branch and its files to a commit. It fails with an *OverlapError
-// if that would overwrite uncommitted work.
-func (r *Repo) Take(commit string) error {
-	return r.changing(func() error {
-		at, err := r.Position()
-		if err != nil {
-			return err
-		}
-		return r.fastForward(forward{at.Branch, r.Top, at.Commit, commit})
-	})
-}
-
 // An UnresolvedError says that files still hold the marks of a conflict.
 type UnresolvedError struct{ Paths []string }
 

@@ -98,27 +98,25 @@ func (r *Repo) runForwardLocked(f forward, resumed bool) error {
 // mergeReason begins the line that a merge leaves in the reflog.
 const mergeReason = "ralph: merge "
 
-// moveHead moves the current branch, provided that it is still at from.
-func (r *Repo) moveHead(from, to, reason string) error {
-	if to == "" {
-		return r.git("update-ref", "-m", reason, "-d", "HEAD", from).run()
-	}
-	return r.git("update-ref", "-m", reason, "HEAD", to, from).run()
+// Take moves the branch and its files to a commit. It fails with an *OverlapError
+// if that would overwrite uncommitted work.
+func (r *Repo) Take(commit string) error {
+	return r.changing(func() error {
+		at, err := r.Position()
+		if err != nil {
+			return err
+		}
+		return r.fastForward(forward{at.Branch, r.Top, at.Commit, commit})
+	})
 }
 
-// checkOut makes changes in the index and on disk, through the user's filters.
-func (x scratchIndex) checkOut(changes []change) error {
-	r := x.repo
-	var written []string
-	for _, c := range changes {
-		if c.to.exists() {
-			written = append(written, c.path)
-		} else {
-			r.removeFile(c.path)
+// Regain moves HEAD forward to a commit that a reset took it back from. It
+// fails with an *OverlapError if a file in the way has been edited since.
+func (r *Repo) Regain(at Position, commit string) error {
+	return r.changing(func() error {
+		if head, err := r.Head(); err != nil || head == commit {
+			return err
 		}
-	}
-	if err := x.set(changes); err != nil {
-		return err
-	}
-	return x.git("checkout-index", "--force", "--index", "-z", "--stdin").withRecords(written).run()
+		return r.runForward(forward{Branch: at.Branch, Worktree: r.Top, From: at.Commit, To: commit}, true)
+	})
 }

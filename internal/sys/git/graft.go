@@ -36,22 +36,3 @@ func (r *Repo) Graft(onto string, grafts ...Graft) (tree string, err error) {
 	}
 	return r.indexedTree(func(x scratchIndex) error { return cmp.Or(x.git("read-tree", r.orEmpty(onto)).run(), x.set(changes)) })
 }
-
-// Untracked lists the files and whole folders that git does not track, ignored or not.
-func (s *Scratch) Untracked() ([]string, error) {
-	return s.git("ls-files", "-z", "--others", "--directory").records()
-}
-
-// Switch puts the files of another tree in the scratch worktree, and removes
-// all that is untracked but the paths to keep. Submodules stay as they are.
-func (s *Scratch) Switch(tree string, keep []string) error {
-	large, err := s.folder.repo.checkOutSnapshot(s.Repo, tree)
-	if err != nil {
-		return err
-	}
-	args := []string{"clean", "-qffdx"}
-	for _, path := range append(large, keep...) {
-		args = append(args, "--exclude=/"+patternQuoter.Replace(path))
-	}
-	return s.git(args...).run()
-}

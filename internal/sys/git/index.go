@@ -76,6 +76,23 @@ func (x scratchIndex) set(changes []change) error {
 	return x.git("update-index", "-z", "--index-info").withRecords(records).run()
 }
 
+// checkOut makes changes in the index and on disk, through the user's filters.
+func (x scratchIndex) checkOut(changes []change) error {
+	r := x.repo
+	var written []string
+	for _, c := range changes {
+		if c.to.exists() {
+			written = append(written, c.path)
+		} else {
+			r.removeFile(c.path)
+		}
+	}
+	if err := x.set(changes); err != nil {
+		return err
+	}
+	return x.git("checkout-index", "--force", "--index", "-z", "--stdin").withRecords(written).run()
+}
+
 // editIndex changes the user's index in one step, under git's own lock. The
 // caller is inside changing.
 func (r *Repo) editIndex(edit func(scratchIndex) error) error {
@@ -95,28 +112,6 @@ func (r *Repo) editIndex(edit func(scratchIndex) error) error {
 		}
 		return os.Rename(x.file(), r.indexFile())
 	})
-}
-
-const lockOwner = "held-by-ralph"
-
-func (r *Repo) indexLock() string { return r.indexFile() + ".lock" }
-
-func (r *Repo) ownsIndexLock() bool {
-	owner, _ := os.Readlink(r.indexLock())
-	return owner == lockOwner
-}
-
-// takeIndexLock makes the lock a symlink where it can. Git respects that as it
-// does its own, and ralph can tell one that it left when killed from the user's.
-func takeIndexLock(lock string) error {
-	if target, _ := os.Readlink(lock); target == lockOwner || os.Symlink(lockOwner, lock) == nil {
-		return nil
-	}
-	file, err := os.OpenFile(lock, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
-	if err != nil {
-		return err
-	}
-	return file.Close()
 }
 
 // matchIndex makes the user's index agree with a commit at these paths alone.

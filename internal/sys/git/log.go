@@ -1,8 +1,12 @@
 package git
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/ralph/ralph/internal/text/lazy"
 )
 
 // A Commit is one line of a log.
@@ -42,10 +46,76 @@ func hasMerge(commits []Commit) bool {
 	return slices.ContainsFunc(commits, func(c Commit) bool { return len(c.parents) > 1 })
 }
 
-// Contains reports whether commit is in the history of tip.
-func (r *Repo) Contains(tip, commit string) bool {
-	return commit == "" || tip == commit || tip != "" && r.git("merge-base", "--is-ancestor", commit, tip).run() == nil
+// Messages returns those of the commits that tip has and base lacks. Either may be "".
+func (r *Repo) Messages(tip, base string) ([]string, error) {
+	if tip == "" {
+		return nil, nil
+	}
+	return r.git("log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%B").over(tip, base).records()
 }
 
-// ShortHash abbreviates a commit's id for a person.
-func ShortHash(hash string) string { return hash[:min(len(hash), 10)] }
+// over ends a command with the commits that tip has and the others lack.
+func (c call) over(tip string, others ...string) call {
+	c.args = append(c.args, "--end-of-options", tip)
+	for _, other := range others {
+		if other != "" {
+			c.args = append(c.args, "^"+other)
+		}
+	}
+	c.args = append(c.args, "--")
+	return c
+}
+
+// NameCommits lists commits for a person.
+func NameCommits(commits []Commit) string {
+	const shown = 3
+	var names []string
+	for _, c := range commits[:min(len(commits), shown)] {
+		names = append(names, ShortHash(c.Hash)+" ("+c.Subject+")")
+	}
+	if len(commits) > shown {
+		names = append(names, "and more")
+	}
+	return strings.Join(names, ", ")
+}
+
+var blameHeader = lazy.Compile(`(?m)^([0-9a-f]{40,64}) \d+ (\d+)`)
+
+// Blame gives, by line number, the commit that last changed each of some lines
+// of a file. One that is not committed has none.
+func (r *Repo) Blame(path string, lines []int) map[int]string {
+	args := []string{"blame", "--porcelain"}
+	for _, line := range lines {
+		args = append(args, fmt.Sprintf("-L%d,%[1]d", line))
+	}
+	out, _ := gitIn(r.Workspace(), append(args, "--", path)...).output()
+	commits := map[int]string{}
+	for _, m := range blameHeader().FindAllStringSubmatch(out, -1) {
+		if line, _ := strconv.Atoi(m[2]); strings.Trim(m[1], "0") != "" {
+			commits[line] = m[1]
+		}
+	}
+	return commits
+}
+
+// Committed shows each version of a file that the commits from base to the heads have brought.
+func (r *Repo) Committed(base string, heads []string, visit func(path string, data []byte)) error {
+	if base != "" {
+		heads = append(slices.Clone(heads), "^"+base)
+	}
+	commits, err := r.git("rev-list", "--ignore-missing", "--stdin").withInput(strings.Join(heads, "\n") + "\n").output()
+	if err != nil || commits == "" {
+		return err
+	}
+	records, err := r.git("diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--diff-filter=AMT").withInput(commits).records()
+	objects := r.NewObjectReader()
+	defer objects.Close()
+	for pair := range slices.Chunk(records, 2) {
+		_, data, err := objects.lookUp(strings.Fields(pair[0])[3])
+		if err != nil {
+			return err
+		}
+		visit(pair[1], data)
+	}
+	return err
+}

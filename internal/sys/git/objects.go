@@ -17,6 +17,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // An objectStore writes loose objects. Through git, a snapshot would cost
@@ -157,3 +159,21 @@ func (o *ObjectReader) lookUp(id string) (kind string, data []byte, err error) {
 
 // blob reads one by any of its names, such as COMMIT:PATH.
 func (r *Repo) blob(name string) (string, error) { return r.git("cat-file", "blob", name).output() }
+
+// Lacks returns those of the commits that the repository does not have.
+func (r *Repo) Lacks(commits []string) []string {
+	objects := r.NewObjectReader()
+	defer objects.Close()
+	return lists.Filter(commits, func(id string) bool {
+		kind, _, _ := objects.lookUp(id)
+		return kind != "commit"
+	})
+}
+
+// IsID reports that a text is the whole name of an object.
+func IsID(text string) bool {
+	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+// ShortHash abbreviates a commit's id for a person.
+func ShortHash(hash string) string { return hash[:min(len(hash), 10)] }

@@ -2,8 +2,6 @@ package git
 
 import (
 	"cmp"
-	"io/fs"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -47,23 +45,6 @@ func (r *Repo) editedOnDisk(changes []change) (edited []string, err error) {
 		return err
 	})
 	return edited, err
-}
-
-// obstacles returns the files that a new one at path would displace, but for those that are
-// leaving anyway: the one there, one in the place of a folder above, or those in a folder there.
-func (r *Repo) obstacles(path string, leaving pathSet) (found []string) {
-	for dir := parent(path); dir != ""; dir = parent(dir) {
-		if now, err := statcache.Stat(r.abs(dir)); err == nil && !now.Is(unix.S_IFDIR) {
-			path = dir
-		}
-	}
-	_ = filepath.WalkDir(r.abs(path), func(file string, e fs.DirEntry, err error) error {
-		if name := strings.TrimPrefix(file, r.Top+"/"); err == nil && !e.IsDir() && !leaving[name] {
-			found = append(found, name)
-		}
-		return nil
-	})
-	return found
 }
 
 // halfDone reports whether what is at a path is the work of an interrupted

@@ -2,12 +2,9 @@ package git
 
 import (
 	"iter"
+	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/sys/unix"
-
-	"github.com/ralph/ralph/internal/sys/statcache"
 )
 
 // A pathSet holds paths, each standing also for all that is below it.
@@ -52,13 +49,9 @@ func sortedSet(lists ...[]string) []string {
 	return slices.Compact(all)
 }
 
-// reachable reports whether only real folders lead to path, and no symlink
-// that could take a read or a write out of the tree.
-func (r *Repo) reachable(path string) bool {
-	for dir := parent(path); dir != ""; dir = parent(dir) {
-		if s, _ := statcache.Stat(r.abs(dir)); !s.Is(unix.S_IFDIR) {
-			return false
-		}
-	}
-	return true
+// IsWorkPath reports that a path stays in a working tree, and out of every git directory.
+func IsWorkPath(path string) bool {
+	return filepath.IsLocal(path) && !slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool {
+		return name == "" || name == "." || name == ".." || strings.EqualFold(name, ".git")
+	})
 }

@@ -1,9 +1,6 @@
 package git
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,6 +27,20 @@ func (r *Repo) Position() (p Position, err error) {
 		p.Commit, err = r.Head()
 	}
 	return p, err
+}
+
+// Head returns the commit that is checked out, or "" before the first commit.
+func (r *Repo) Head() (string, error) {
+	if commit := r.plainPosition().Commit; commit != "" {
+		return commit, nil
+	}
+	return r.Resolve("HEAD")
+}
+
+// Branch returns the short name of the current branch, or "" if HEAD is detached.
+func (r *Repo) Branch() (string, error) {
+	ref, err := r.git("symbolic-ref", "-q", "HEAD").optionalLine()
+	return strings.TrimPrefix(ref, branchRefs), err
 }
 
 // plainPosition has no Commit if only git can tell.
@@ -69,70 +80,6 @@ func (r *Repo) Tip(branch string) (string, error) {
 	return r.Resolve(branchRefs + branch)
 }
 
-// SwitchTo checks out a branch, or with none the commit. Uncommitted changes
-// come along, and it fails sooner than overwrite one, or an ignored file.
-func (r *Repo) SwitchTo(p Position) error {
-	target := []string{"--", p.Branch}
-	if p.Branch == "" {
-		target = []string{"--detach", p.Commit}
-	}
-	return r.changing(func() error {
-		return r.git(append([]string{"switch", "-q", "--no-overwrite-ignore"}, target...)...).run()
-	})
-}
-
-// EnterBranchAt makes a branch at a commit, and checks it out as SwitchTo does.
-// With no commit it is EnterBranch.
-func (r *Repo) EnterBranchAt(name, commit string) (leave func() error, err error) {
-	if commit == "" {
-		return r.EnterBranch(name)
-	}
-	from, err := r.Position()
-	if err := cmp.Or(err, r.CheckBranchName(name)); err != nil {
-		return nil, err
-	}
-	leave = func() error {
-		return errors.Join(r.SwitchTo(from), r.git("update-ref", "-d", branchRefs+name, commit).run())
-	}
-	return leave, r.changing(func() error {
-		return r.git("switch", "-q", "--no-overwrite-ignore", "--no-track", "-c", name, commit).run()
-	})
-}
-
-// EnterBranch checks out a branch of this repository or of a remote, or else
-// makes it at HEAD. Leave takes that back, as long as nothing else has changed.
-func (r *Repo) EnterBranch(name string) (leave func() error, err error) {
-	if err := r.CheckBranchName(name); err != nil {
-		return nil, err
-	}
-	from, err := r.Position()
-	if err != nil || from.Branch == name {
-		return func() error { return nil }, err
-	}
-	tip, err := r.Tip(name)
-	remote, remoteErr := r.Refs("refs/remotes/*/" + name)
-	if err := cmp.Or(err, remoteErr); err != nil {
-		return nil, err
-	}
-	if tip != "" || len(remote) > 0 {
-		return func() error { return r.SwitchTo(from) }, r.SwitchTo(Position{Branch: name})
-	}
-	return func() error {
-		if from.Commit == "" {
-			return r.StartBranch(from.Branch)
-		}
-		return errors.Join(r.SwitchTo(from), r.git("branch", "-q", "-d", name).run())
-	}, r.StartBranch(name)
-}
-
-// CheckBranchName fails for a name that no branch can have.
-func (r *Repo) CheckBranchName(name string) error {
-	if strings.HasPrefix(name, "-") || name == "HEAD" || r.git("check-ref-format", branchRefs+name).run() != nil {
-		return fmt.Errorf("%q cannot be the name of a branch", name)
-	}
-	return nil
-}
-
 // LastSwitch returns the commit at which HEAD last changed branch, or "" if the reflog does not say.
 func (r *Repo) LastSwitch() string { return r.lastInReflog("HEAD", "checkout: moving from ") }
 
@@ -153,19 +100,10 @@ func (r *Repo) lastInReflog(ref, words string) string {
 	return commit
 }
 
-// Stranded reports a commit that no branch, tag or remote has.
-func (r *Repo) Stranded(commit string) bool {
-	alone, err := r.git("rev-list", "-1", commit, "--not", "--branches", "--tags", "--remotes").line()
-	return alone != "" || err != nil
-}
-
-// Regain moves HEAD forward to a commit that a reset took it back from. It
-// fails with an *OverlapError if a file in the way has been edited since.
-func (r *Repo) Regain(at Position, commit string) error {
-	return r.changing(func() error {
-		if head, err := r.Head(); err != nil || head == commit {
-			return err
-		}
-		return r.runForward(forward{Branch: at.Branch, Worktree: r.Top, From: at.Commit, To: commit}, true)
-	})
+// moveHead moves the current branch, provided that it is still at from.
+func (r *Repo) moveHead(from, to, reason string) error {
+	if to == "" {
+		return r.git("update-ref", "-m", reason, "-d", "HEAD", from).run()
+	}
+	return r.git("update-ref", "-m", reason, "HEAD", to, from).run()
 }

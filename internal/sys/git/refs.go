@@ -10,8 +10,17 @@ import (
 // privateRefs holds every ref that is ralph's own.
 const privateRefs = "refs/ralph/"
 
+const branchRefs = "refs/heads/"
+
+const originRefs = "refs/remotes/origin/"
+
 // A Ref is a name for a commit.
 type Ref struct{ Name, Commit string }
+
+// Resolve returns the commit that rev names, or "" if there is none.
+func (r *Repo) Resolve(rev string) (string, error) {
+	return r.git("rev-parse", "-q", "--verify", "--end-of-options", rev+"^{commit}").optionalLine()
+}
 
 // Refs lists the refs in a folder of refs, such as "refs/ralph/RUN".
 func (r *Repo) Refs(prefix string) ([]Ref, error) {
@@ -46,6 +55,26 @@ func (r *Repo) setRef(name, commit string) error {
 		return err
 	}
 	return r.git("update-ref", name, commit).run()
+}
+
+// SetRefs points refs under refs/ralph/ at commits, all at once.
+func (r *Repo) SetRefs(refs []Ref) error {
+	var script strings.Builder
+	for _, ref := range refs {
+		if err := r.readyRef(ref.Name); err != nil {
+			return err
+		}
+		fmt.Fprintf(&script, "update %s\x00%s\x00\x00", ref.Name, ref.Commit)
+	}
+	return r.git("update-ref", "-z", "--stdin").withInput(script.String()).run()
+}
+
+// KeepUnlessSet points a ref under refs/ralph/ at a commit, if there is no such ref.
+func (r *Repo) KeepUnlessSet(ref, commit string) error {
+	if old, err := r.Resolve(ref); err != nil || old != "" {
+		return err
+	}
+	return r.setRef(ref, commit)
 }
 
 // readyRef readies a private ref for writing. Each has a single writer, so a lock
@@ -84,4 +113,13 @@ func (r *Repo) saveOn(ref, tree, message string, parents ...string) error {
 		return err
 	}
 	return r.setRef(ref, commit)
+}
+
+// Keep adds commits to the history of a ref under refs/ralph/.
+func (r *Repo) Keep(ref, message string, commits ...string) error {
+	empty, err := r.objects.put("tree", nil)
+	if err != nil {
+		return err
+	}
+	return r.saveOn(ref, empty, message, commits...)
 }

@@ -4,21 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
-	"time"
-
-	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // fetchedRefs holds what ralph has seen of a remote's branches. The user's own
 // remote-tracking branches stay as they are, since their leases rest on those.
 const fetchedRefs = "refs/ralph/remote/"
-
-const transferTimeout = 30 * time.Minute
 
 // A Remote is where branches are fetched from and pushed to.
 type Remote struct {
@@ -45,6 +41,9 @@ func (r *Repo) Origin() (Remote, error) {
 	remote.URL, err = r.git("remote", "get-url", "--push", "--", remote.Name).line()
 	return remote, err
 }
+
+// RemoteAt returns a remote that the repository need not know.
+func (r *Repo) RemoteAt(url string) Remote { return Remote{repo: r, Name: url, URL: url} }
 
 // Detours returns the repository's own settings that could lead a transfer elsewhere.
 func (m Remote) Detours() (string, error) {
@@ -73,6 +72,29 @@ func (m Remote) Fetch(ctx context.Context, branch string) (string, error) {
 	return tip, m.saw(branch, tip)
 }
 
+// Follow makes a folder of refs under refs/ralph/ a copy of one on the remote. It
+// returns their commits, by their names in the folder. Nobody else may write there.
+func (m Remote) Follow(ctx context.Context, theirs, ours string) (map[string]string, error) {
+	if err := m.repo.readyRef(ours); err != nil {
+		return nil, err
+	}
+	_ = filepath.WalkDir(filepath.Join(m.repo.CommonDir, ours), func(path string, _ fs.DirEntry, _ error) error {
+		if strings.HasSuffix(path, ".lock") {
+			os.Remove(path) // a killed fetch has left it
+		}
+		return nil
+	})
+	if _, err := m.transfer(ctx, fetchOnly("--prune", "--", m.URL, "+"+theirs+"/*:"+ours+"/*")...); err != nil {
+		return nil, err
+	}
+	refs, err := m.repo.Refs(ours + "/")
+	tips := make(map[string]string, len(refs))
+	for _, ref := range refs {
+		tips[strings.TrimPrefix(ref.Name, ours+"/")] = ref.Commit
+	}
+	return tips, err
+}
+
 // fetchOnly spells a fetch that brings what it is asked for, and does nothing else.
 func fetchOnly(args ...string) []string {
 	return append([]string{"fetch", "-q", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"}, args...)
@@ -89,47 +111,6 @@ func fetchedRef(branch string) string { return fetchedRefs + strings.ReplaceAll(
 func (r *Repo) RemoteBranches() (names []string, _ error) {
 	out, err := r.git("for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes/", fetchedRefs).output()
 	return strings.Fields(strings.ReplaceAll(out, "%2F", "/")), err
-}
-
-// Push sets one branch, provided that the remote has it at lease: "" for not at all.
-func (m Remote) Push(ctx context.Context, branch, commit, lease string) error {
-	if err := m.Swap(ctx, Swap{branchRefs + branch, lease, commit}); err != nil {
-		return err
-	}
-	return m.saw(branch, commit)
-}
-
-// A RejectedPushError says that a push was understood, and not wanted.
-type RejectedPushError struct{ Branch, Why string }
-
-func (e *RejectedPushError) Error() string {
-	return fmt.Sprintf("the push of %s was refused: %s", e.Branch, e.Why)
-}
-
-// AskHook runs the user's pre-push hook as git would. Push does not, since the hook would inherit the header.
-func (m Remote) AskHook(ctx context.Context, branch, commit, lease string) error {
-	path, err := m.repo.git("rev-parse", "--git-path", "hooks/pre-push").withHooks().line()
-	path = files.From(m.repo.Top, path)
-	if info, absent := os.Stat(path); err != nil || absent != nil || info.Mode()&0o111 == 0 {
-		return err
-	}
-	if lease == "" {
-		lease = strings.Repeat("0", len(commit))
-	}
-	ref := branchRefs + branch
-	hook := m.repo.git("-c", `alias.pre-push=!"$RALPH_HOOK"`, "pre-push", m.Name, m.URL).withHooks().withEnv("RALPH_HOOK=" + path)
-	out, err := hook.withInput(fmt.Sprintln(ref, commit, ref, lease)).until(ctx)
-	if failure, ok := errors.AsType[*CommandError](err); ok {
-		return &RejectedPushError{Branch: branch, Why: "the pre-push hook failed\n" + strings.TrimSpace(out+failure.Stderr)}
-	}
-	return err
-}
-
-// Unpublished lists the commits behind some tips that the remote is not known to have.
-func (m Remote) Unpublished(tips ...string) ([]string, error) {
-	out, err := m.repo.git("rev-list", "--ignore-missing", "--stdin", "--not", "--remotes="+m.Name, "--glob="+fetchedRefs+"*").
-		withInput(strings.Join(tips, "\n") + "\n").output()
-	return strings.Fields(out), err
 }
 
 // transfer hands git the header in its environment, which no other user can read.
@@ -149,22 +130,4 @@ func (m Remote) transfer(ctx context.Context, args ...string) (string, error) {
 		c = c.withEnv(fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", first+i, s[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", first+i, s[1]))
 	}
 	return c.until(ctx)
-}
-
-// until is output for a command that may hang: the end of ctx stops it and all that it started.
-func (c call) until(ctx context.Context) (string, error) {
-	limited, cancel := context.WithTimeout(ctx, transferTimeout)
-	defer cancel()
-	var stdout, stderr strings.Builder
-	cmd := c.command()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = strings.NewReader(c.stdin), &stdout, &stderr, 2*time.Second
-	err := cmd.Start()
-	if err == nil {
-		defer context.AfterFunc(limited, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) })()
-		err = cmd.Wait()
-	}
-	if ctx.Err() != nil || cmd.ProcessState != nil && cmd.ProcessState.Success() {
-		return stdout.String(), ctx.Err()
-	}
-	return stdout.String(), c.explain(err, stderr.String())
 }

@@ -47,14 +47,6 @@ func (r *Repo) RemoveWorktree(path string, options RemoveOptions) (saved bool, e
 	return saved, errors.Join(r.discardFolder(w.Path+scratchSuffix), folder.discard())
 }
 
-// deleteBranch spares a branch that the user has checked out here.
-func (r *Repo) deleteBranch(branch string) error {
-	if current, err := r.Branch(); err != nil || current == branch {
-		return err
-	}
-	return locked(r.CommonDir, "worktrees", r.git("update-ref", "-d", branchRefs+branch).run)
-}
-
 // secureWork refuses to lose a worktree's work, or else saves it.
 func (r *Repo) secureWork(w Worktree, options RemoveOptions) (saved bool, err error) {
 	work, err := r.workIn(w)

@@ -1,6 +1,12 @@
 // Package git is all that ralph does to a repository: snapshots of the working
 // tree, undoing what a turn may not do, commits, and worktrees and their merges.
 //
+// A [Snapshotter] records the tree without an index. [Repo.Judge], [Repo.Lost] and
+// [Repo.Rewind] compare and restore its snapshots. A [Work] says which changes
+// [Repo.Commit] and [Repo.SetAside] take. [Repo.AddWorktree] and [Repo.Merge] are
+// the ends of a worktree's life. A run leaves through a [Sieve] and a [Crate], and
+// comes in through a [Quarantine] as an [Arrival].
+//
 // Paths are relative to the top of the working tree, with slashes. Globs are
 // relative to the folder that was opened. No call can be cancelled, because git
 // stopped half way is worse than git waited for, short of [Hurry]; and each call
@@ -10,15 +16,12 @@ package git
 import (
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/glob"
-	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // ErrNotRepository is what Open returns outside a working tree, or without git.
@@ -74,27 +77,6 @@ func (r *Repo) abs(path string) string { return filepath.Join(r.Top, path) }
 // Globs anchors patterns that are relative to the workspace.
 func (r *Repo) Globs(patterns []string) (glob.Set, error) { return glob.New(r.Prefix, patterns) }
 
-// Head returns the commit that is checked out, or "" before the first commit.
-func (r *Repo) Head() (string, error) {
-	if commit := r.plainPosition().Commit; commit != "" {
-		return commit, nil
-	}
-	return r.Resolve("HEAD")
-}
-
-// Resolve returns the commit that rev names, or "" if there is none.
-func (r *Repo) Resolve(rev string) (string, error) {
-	return r.git("rev-parse", "-q", "--verify", "--end-of-options", rev+"^{commit}").optionalLine()
-}
-
-const branchRefs = "refs/heads/"
-
-// Branch returns the short name of the current branch, or "" if HEAD is detached.
-func (r *Repo) Branch() (string, error) {
-	ref, err := r.git("symbolic-ref", "-q", "HEAD").optionalLine()
-	return strings.TrimPrefix(ref, branchRefs), err
-}
-
 // Uncommitted returns the staged, dirty and untracked paths, sorted. A
 // submodule or nested repository counts as one path.
 func (r *Repo) Uncommitted() ([]string, error) { return r.status("none") }
@@ -106,23 +88,6 @@ func (r *Repo) status(ignoreSubmodules string) ([]string, error) {
 	}
 	return sortedSet(records), err
 }
-
-// Exclude adds to info/exclude those patterns that it lacks. They are in
-// gitignore's syntax, so they count from the top of the tree.
-func (r *Repo) Exclude(patterns ...string) error {
-	old, err := os.ReadFile(r.excludeFile())
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	lines := strings.FieldsFunc(string(old), func(c rune) bool { return c == '\n' || c == '\r' })
-	missing := lists.Filter(patterns, func(pattern string) bool { return !slices.Contains(lines, pattern) })
-	if len(missing) == 0 {
-		return nil
-	}
-	return files.AppendLines(r.excludeFile(), []byte(strings.Join(missing, "\n")), 0o666)
-}
-
-func (r *Repo) excludeFile() string { return filepath.Join(r.CommonDir, "info", "exclude") }
 
 // Relative spells an absolute path relative to the workspace, as Globs wants it.
 func (r *Repo) Relative(path string) string {

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -77,13 +75,6 @@ func (u *restorer) remove(c change) error {
 	return os.Remove(u.repo.abs(c.path))
 }
 
-// prune removes the folders that became empty, but never the workspace.
-func (r *Repo) prune(dir string) {
-	for dir != "" && !strings.HasPrefix(r.Prefix, dir+"/") && unix.Rmdir(r.abs(dir)) == nil {
-		dir = parent(dir)
-	}
-}
-
 func (u *restorer) write(c change) error {
 	data, kept, err := u.repo.snapshotFile(u.objects, u.target, c.from)
 	if err != nil {
@@ -117,31 +108,6 @@ func (u *restorer) makeFolder(dir string) error {
 		return nil
 	}
 	return cmp.Or(u.moveAway(dir), os.Mkdir(u.repo.abs(dir), 0o777))
-}
-
-// replaceFile writes a file in one step. It keeps the permissions of the old
-// one, of which git knows only whether it may be run.
-func replaceFile(path, mode string, data []byte, old statcache.Stamp) (err error) {
-	// The name is fixed, so that a repeated call clears what a killed one left.
-	temp := filepath.Join(filepath.Dir(path), ".ralph-restoring")
-	os.Remove(temp)
-	defer os.Remove(temp)
-	perm := fs.FileMode(0o666)
-	if old.Is(unix.S_IFREG) && old.Mode&0o400 != 0 {
-		perm = fs.FileMode(old.Mode) & 0o666
-	}
-	switch mode {
-	case modeSymlink:
-		err = os.Symlink(string(data), temp)
-	case modeExecutable:
-		err = os.WriteFile(temp, data, perm|perm&0o444>>2)
-	default:
-		err = os.WriteFile(temp, data, perm)
-	}
-	if err != nil {
-		return err
-	}
-	return os.Rename(temp, path)
 }
 
 func (u *restorer) moveAway(path string) (err error) {
@@ -188,12 +154,4 @@ func (r *Repo) ignoredBy(s Snapshot, paths []string) (_ pathSet, err error) {
 		}
 	}
 	return r.ignoredUnder(s.rules, paths)
-}
-
-// removeFile leaves a submodule's folder in place, as git does.
-func (r *Repo) removeFile(path string) {
-	if r.reachable(path) {
-		os.Remove(r.abs(path))
-		r.prune(parent(path))
-	}
 }

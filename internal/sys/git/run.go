@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -119,6 +120,26 @@ func (c call) output() (string, error) {
 	var out bytes.Buffer
 	err := c.stream(in, &out)
 	return out.String(), err
+}
+
+const transferTimeout = 30 * time.Minute
+
+// until is output for a command that may hang: the end of ctx stops it and all that it started.
+func (c call) until(ctx context.Context) (string, error) {
+	limited, cancel := context.WithTimeout(ctx, transferTimeout)
+	defer cancel()
+	var stdout, stderr strings.Builder
+	cmd := c.command()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = strings.NewReader(c.stdin), &stdout, &stderr, 2*time.Second
+	err := cmd.Start()
+	if err == nil {
+		defer context.AfterFunc(limited, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) })()
+		err = cmd.Wait()
+	}
+	if ctx.Err() != nil || cmd.ProcessState != nil && cmd.ProcessState.Success() {
+		return stdout.String(), ctx.Err()
+	}
+	return stdout.String(), c.explain(err, stderr.String())
 }
 
 func (c call) explain(err error, stderr string) error {

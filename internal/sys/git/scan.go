@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,8 +11,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/ralph/ralph/internal/sys/statcache"
 )
@@ -231,30 +228,4 @@ func (s *scanner) enter(file *scanned, content entry, size int64, data []byte) (
 	}
 	_, err = objects.put("blob", data)
 	return true, err
-}
-
-// readFile returns a file as a snapshot holds it. The mode is "" for what git
-// has no place for, such as a socket or a file that has just vanished.
-func readFile(path string, s statcache.Stamp) (mode string, data []byte) {
-	if s.Is(unix.S_IFLNK) {
-		if target, err := os.Readlink(path); err == nil {
-			return modeSymlink, []byte(target)
-		}
-	}
-	if !s.Is(unix.S_IFREG) {
-		return "", nil
-	}
-	if mode = modeFile; s.Mode&0o100 != 0 {
-		mode = modeExecutable
-	}
-	if s.Size <= largestFile {
-		data, err := os.ReadFile(path)
-		if err == nil {
-			return mode, data
-		}
-		if errors.Is(err, fs.ErrNotExist) {
-			return "", nil
-		}
-	}
-	return mode, fmt.Appendf([]byte(placeholder), "%d bytes, modified at %d\n", s.Size, s.Modified)
 }

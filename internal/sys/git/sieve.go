@@ -129,49 +129,6 @@ func (s *Sieve) Commit(id string) (string, error) {
 	return s.sifted[id], err
 }
 
-type commitText struct {
-	tree    string
-	parents []string
-	// rest begins with the author.
-	rest string
-}
-
-func parseCommit(text []byte) (c commitText) {
-	for c.rest = string(text); ; {
-		line, rest, _ := strings.Cut(c.rest, "\n")
-		switch name, id, _ := strings.Cut(line, " "); name {
-		case "tree":
-			c.tree = id
-		case "parent":
-			c.parents = append(c.parents, id)
-		default:
-			return c
-		}
-		c.rest = rest
-	}
-}
-
-func (c commitText) subject() string {
-	_, message, _ := strings.Cut(c.rest, "\n\n")
-	subject, _, _ := strings.Cut(message, "\n")
-	return subject
-}
-
-func (c commitText) private() bool {
-	return strings.HasPrefix(c.rest, "author "+privateAuthor) && strings.HasPrefix(c.subject(), "ralph")
-}
-
-// snapshot reads what [Snapshot.message] wrote.
-func (c commitText) snapshot() (_ Snapshot, is bool) {
-	_, body, is := strings.Cut(c.rest, "\n\n"+snapshotSubject+"\n\n")
-	fields := map[string]string{}
-	for line := range strings.SplitSeq(body, "\n") {
-		name, value, _ := strings.Cut(line, "=")
-		fields[name] = value
-	}
-	return Snapshot{Tree: c.tree, Head: fields["head"], Branch: fields["branch"], rules: fields["rules"], vault: fields["vault"]}, is
-}
-
 func (s *Sieve) top(tree, head string) (string, error) {
 	if _, known := s.tops[head]; !known {
 		_, text, err := s.objects.lookUp(head)
@@ -290,26 +247,4 @@ func (s *Sieve) readFolder(id string) (map[string]entry, error) {
 		entries[name], data = entry{strings.TrimLeft(mode, "0"), hex.EncodeToString(rest[:width])}, rest[width:]
 	}
 	return entries, err
-}
-
-// Committed shows each version of a file that the commits from base to the heads have brought.
-func (r *Repo) Committed(base string, heads []string, visit func(path string, data []byte)) error {
-	if base != "" {
-		heads = append(slices.Clone(heads), "^"+base)
-	}
-	commits, err := r.git("rev-list", "--ignore-missing", "--stdin").withInput(strings.Join(heads, "\n") + "\n").output()
-	if err != nil || commits == "" {
-		return err
-	}
-	records, err := r.git("diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames", "--diff-filter=AMT").withInput(commits).records()
-	objects := r.NewObjectReader()
-	defer objects.Close()
-	for pair := range slices.Chunk(records, 2) {
-		_, data, err := objects.lookUp(strings.Fields(pair[0])[3])
-		if err != nil {
-			return err
-		}
-		visit(pair[1], data)
-	}
-	return err
 }

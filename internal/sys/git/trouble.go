@@ -4,12 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
-	"time"
-
-	"github.com/cenkalti/backoff/v4"
 
 	"github.com/ralph/ralph/internal/sys/files"
 )
@@ -54,33 +50,6 @@ func (r *Repo) Unfinished() error {
 	return nil
 }
 
-// lockPatience is how long a git that is at work is given to release a lock.
-func lockPatience() backoff.BackOff {
-	return backoff.WithMaxRetries(backoff.NewConstantBackOff(50*time.Millisecond), 100)
-}
-
-// Locked returns a *TroubleError for a lock that would stop a commit, and that does not go away.
-func (r *Repo) Locked() error {
-	locks := []string{r.indexLock()}
-	// The locks of a fast-forward that was killed are cleared when it is resumed.
-	if !r.pendingForward().exists() {
-		branch := strings.TrimPrefix(firstLine(filepath.Join(r.GitDir, "HEAD")), "ref: ")
-		locks = append(locks, filepath.Join(r.GitDir, "HEAD.lock"), filepath.Join(r.CommonDir, branch+".lock"))
-	}
-	return backoff.Retry(func() error {
-		for _, lock := range locks {
-			if owner, _ := os.Readlink(lock); owner != lockOwner && files.Exists(lock) {
-				return staleLock(lock)
-			}
-		}
-		return nil
-	}, lockPatience())
-}
-
-func staleLock(lock string) error {
-	return &TroubleError{Cause: "the repository is locked", Cure: "if no git is running, delete " + lock}
-}
-
 // Borrowed returns a *TroubleError in a plain copy of a linked worktree, whose
 // HEAD and index are still the original's.
 func (r *Repo) Borrowed() error {
@@ -94,41 +63,6 @@ func (r *Repo) Borrowed() error {
 	}
 }
 
-// CannotSign returns a *TroubleError if commits are to be signed, and signing
-// fails. It finds out by signing a commit that is on no branch.
-func (r *Repo) CannotSign() error {
-	if !r.signs() {
-		return nil
-	}
-	err := r.identified(r.git("commit-tree", "-S", "-m", "ralph: a trial of signing", r.orEmpty(""))).run()
-	if failure, ok := errors.AsType[*CommandError](err); ok {
-		return cannotSign(failure)
-	}
-	return err
-}
-
-func cannotSign(failure *CommandError) error {
-	return &TroubleError{
-		Cause: "git cannot sign a commit (" + strings.Join(strings.Fields(failure.Stderr), " ") + ")",
-		Cure:  "unlock your key so that it needs no terminal, or run `git config commit.gpgsign false`",
-	}
-}
-
-// HasIdentity reports that git knows whom to name in a commit.
-func (r *Repo) HasIdentity() bool {
-	return r.git("var", "GIT_AUTHOR_IDENT").run() == nil && r.git("var", "GIT_COMMITTER_IDENT").run() == nil
-}
-
-// StandInIdentity returns the variables that let git commit where it knows of nobody, and else none.
-func (r *Repo) StandInIdentity() []string {
-	if r.HasIdentity() {
-		return nil
-	}
-	return ralphIdentity
-}
-
-func (r *Repo) identified(c call) call { return c.withEnv(r.StandInIdentity()...) }
-
 // diagnose tells git's own trouble from a hook's refusal of a commit.
 func (r *Repo) diagnose(err error) error {
 	if _, rejected := errors.AsType[*RejectedError](err); !rejected {
@@ -139,9 +73,4 @@ func (r *Repo) diagnose(err error) error {
 		return trouble
 	}
 	return err
-}
-
-func (r *Repo) signs() bool {
-	setting, _ := r.git("config", "--type=bool", "commit.gpgSign").line()
-	return setting == "true"
 }

@@ -176,32 +176,6 @@ func (r *Repo) buildWorktree(w Worktree, furnish Furnisher) (*Repo, error) {
 	return tree, originOf(tree.GitDir).write(w.origin)
 }
 
-// EnsureBranch makes a branch at a commit, unless there is one of that name.
-func (r *Repo) EnsureBranch(name, commit string) error {
-	if tip, err := r.Tip(name); err != nil || tip != "" {
-		return err
-	}
-	return r.createBranch(branchRefs+name, commit)
-}
-
-func (r *Repo) createBranch(ref, commit string) error {
-	// Nobody else writes a branch that does not exist yet: a lock is a leftover.
-	os.Remove(filepath.Join(r.CommonDir, ref+".lock"))
-	if commit == "" {
-		return nil
-	}
-	return r.git("update-ref", "-m", "ralph: new worktree", ref, commit, "").run()
-}
-
-// dropUnusedBranch deletes the branch of a worktree that came to nothing.
-func (r *Repo) dropUnusedBranch(branch string) error {
-	tip, err := r.Tip(branch)
-	if err != nil || tip == "" || !r.Contains("HEAD", tip) {
-		return err
-	}
-	return r.deleteBranch(branch)
-}
-
 // RenameWorktreeBranch gives the branch of the worktree at path another name.
 func (r *Repo) RenameWorktreeBranch(path, branch string) error {
 	w, err := r.findWorktree(path)

@@ -3,7 +3,6 @@ package git
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/internal/text/lists"
 )
@@ -64,17 +63,4 @@ func (m Move) Lost(dropped []Commit) (lost []Commit, err error) {
 		}
 	}
 	return lost, err
-}
-
-// NameCommits lists commits for a person.
-func NameCommits(commits []Commit) string {
-	const shown = 3
-	var names []string
-	for _, c := range commits[:min(len(commits), shown)] {
-		names = append(names, ShortHash(c.Hash)+" ("+c.Subject+")")
-	}
-	if len(commits) > shown {
-		names = append(names, "and more")
-	}
-	return strings.Join(names, ", ")
 }

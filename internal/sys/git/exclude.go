@@ -1,9 +1,13 @@
 package git
 
 import (
+	"errors"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/text/lists"
 )
 
@@ -12,6 +16,11 @@ import (
 func (r *Repo) Ignored() ([]string, error) {
 	paths, err := r.git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").records()
 	return sortedSet(paths), err
+}
+
+// Ignores reports that git takes no notice of a path, given from the workspace.
+func (r *Repo) Ignores(path string) bool {
+	return gitIn(r.Workspace(), "check-ignore", "-q", "--", path).run() == nil
 }
 
 // Seen lists the files at or below a path that git tracks or does not ignore.
@@ -65,3 +74,20 @@ func (r *Repo) ExcludePaths(paths ...string) error {
 }
 
 var patternQuoter = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, ` `, `\ `, "\n", "?")
+
+// Exclude adds to info/exclude those patterns that it lacks. They are in
+// gitignore's syntax, so they count from the top of the tree.
+func (r *Repo) Exclude(patterns ...string) error {
+	old, err := os.ReadFile(r.excludeFile())
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	lines := strings.FieldsFunc(string(old), func(c rune) bool { return c == '\n' || c == '\r' })
+	missing := lists.Filter(patterns, func(pattern string) bool { return !slices.Contains(lines, pattern) })
+	if len(missing) == 0 {
+		return nil
+	}
+	return files.AppendLines(r.excludeFile(), []byte(strings.Join(missing, "\n")), 0o666)
+}
+
+func (r *Repo) excludeFile() string { return filepath.Join(r.CommonDir, "info", "exclude") }
