@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
@@ -66,6 +67,14 @@ func (c Context) IsNative(path string) bool {
 	_, found := slices.BinarySearch(c.Native, path)
 	return found
 }
+
+// Within reports whether a scope is outer, or lies in it. The top holds them all.
+func Within(scope, outer string) bool {
+	return outer == "" || scope == outer || strings.HasPrefix(scope, outer+"/")
+}
+
+// Outer returns the scope that an item's scope lies in.
+func Outer(scope string) string { return scope[:strings.LastIndexByte(scope, '/')] }
 
 // Capture takes a snapshot that later jobs can rely on, since a ref of the run keeps it.
 func (c Context) Capture(repo *git.Repo) (git.Snapshot, error) {

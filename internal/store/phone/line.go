@@ -89,8 +89,8 @@ func (l Line) Telling(ctx context.Context) (release func(), _ error) {
 
 // Write is for the process that is telling. It forgets what is long past the horizon.
 func (l Line) Write(r *Record) error {
-	old := func(_ string, at time.Time) bool { return time.Since(at) > 2*Horizon }
-	maps.DeleteFunc(r.Tickets, func(_, ticket string) bool { return !r.Told[ticket].IsZero() && old("", r.Told[ticket]) })
-	maps.DeleteFunc(r.Told, old)
+	old := func(at time.Time) bool { return time.Since(at) > 2*Horizon }
+	maps.DeleteFunc(r.Tickets, func(_, ticket string) bool { return !r.Told[ticket].IsZero() && old(r.Told[ticket]) })
+	maps.DeleteFunc(r.Told, func(_ string, at time.Time) bool { return old(at) })
 	return files.ReplaceJSON(l.path("told.json"), r)
 }

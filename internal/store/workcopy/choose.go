@@ -124,7 +124,7 @@ func (c *chooser) consider(name string, isLeaf bool) {
 	case c.wants(name, usual) || files.Exists(c.abs(name+"/pyvenv.cfg")) && c.wants(name, everything):
 		c.paths = append(c.paths, name)
 	case !isLeaf:
-	case c.AllIgnored && c.wants(name, everything) && !files.Exceeds(c.abs(name), mostIgnored):
+	case c.AllIgnored && c.wants(name, everything) && !files.Exceeds(c.abs(name), MostIgnored):
 		c.paths = append(c.paths, name)
 	default:
 		if c.searchIn(name); len(c.paths) == before {
@@ -133,8 +133,8 @@ func (c *chooser) consider(name string, isLeaf bool) {
 	}
 }
 
-// mostIgnored is the size of the largest folder that AllIgnored takes.
-const mostIgnored = 512 << 20
+// MostIgnored is the size of the largest ignored folder that a copy takes unasked.
+const MostIgnored = 512 << 20
 
 // wants lays the user's globs over those that would hold without them.
 func (c *chooser) wants(name string, otherwise glob.Set) bool {

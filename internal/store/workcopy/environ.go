@@ -9,6 +9,7 @@ import (
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // SlotVar is a small number for ports and database names: 0 in the checkout,
@@ -40,9 +41,9 @@ func Environ(dir string, environ []string) []string {
 }
 
 func override(environ []string, pairs ...string) []string {
-	kept := slices.DeleteFunc(slices.Clone(environ), func(old string) bool {
+	kept := lists.Filter(environ, func(old string) bool {
 		name, _, _ := strings.Cut(old, "=")
-		return proc.Getenv(pairs, name) != ""
+		return proc.Getenv(pairs, name) == ""
 	})
 	return append(kept, pairs...)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/git"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -16,7 +17,7 @@ var dependencyLists = strings.Fields(`package-lock.json pnpm-lock.yaml yarn.lock
 // DependencyLists picks them from paths. What an agent installs in its copy is
 // never merged, so a change to one leaves the checkout's dependencies behind.
 func DependencyLists(paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !slices.Contains(dependencyLists, path.Base(name)) })
+	return lists.Filter(paths, func(name string) bool { return slices.Contains(dependencyLists, path.Base(name)) })
 }
 
 // dependencyHint explains a failed check of a merge that needs other dependencies.
@@ -24,8 +25,8 @@ func (m Maker) dependencyHint(scratch *git.Repo) string {
 	from, _ := m.From.Head()
 	to, _ := scratch.Head()
 	changed, _ := m.From.ChangedPaths(from, to)
-	if lists := DependencyLists(changed); len(lists) > 0 && m.Settings.Setup == "" {
-		return "\nThe work changes " + phrase.Paths(lists) + ", and was checked with the checkout's dependencies. Have `worktree.setup` install them."
+	if names := DependencyLists(changed); len(names) > 0 && m.Settings.Setup == "" {
+		return "\nThe work changes " + phrase.Paths(names) + ", and was checked with the checkout's dependencies. Have `worktree.setup` install them."
 	}
 	return ""
 }

@@ -32,14 +32,11 @@ func throwawayName() string { return "scratch-" + strings.ToLower(rand.Text()[:8
 
 // Folder returns where copies go. Those of a copy go beside it.
 func (m Maker) Folder() string {
-	dir := m.Settings.Dir
-	switch below, atHome := strings.CutPrefix(dir, "~/"); {
+	switch {
 	case recordOf(m.From.Top) != nil:
 		return filepath.Dir(m.From.Top)
-	case atHome:
-		return files.RealPath(filepath.Join(home(), below))
-	case dir != "":
-		return files.RealPath(files.From(m.From.Workspace(), dir))
+	case m.Settings.Dir != "":
+		return files.RealPath(files.Expand(m.From.Workspace(), m.Settings.Dir))
 	}
 	return defaultFolder(m.From.Top)
 }
@@ -66,7 +63,7 @@ func (m Maker) hide(folder string) error {
 func defaultFolder(top string) string {
 	name, parent := filepath.Base(top), filepath.Dir(top)
 	beside := filepath.Join(parent, name+".ralph-worktrees")
-	state := cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home(), ".local", "state"))
+	state := cmp.Or(os.Getenv("XDG_STATE_HOME"), files.Expand("", "~/.local/state"))
 	own := files.RealPath(filepath.Join(state, "ralph", "worktrees", fmt.Sprintf("%s-%.4x", name, sha256.Sum256([]byte(top)))))
 	if unix.Access(parent, unix.W_OK) != nil || device(parent) != device(top) {
 		return own
@@ -91,9 +88,4 @@ func device(path string) int64 {
 	var st unix.Stat_t
 	_ = unix.Stat(path, &st)
 	return int64(st.Dev)
-}
-
-func home() string {
-	dir, _ := os.UserHomeDir()
-	return dir
 }

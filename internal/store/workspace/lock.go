@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 // launched is when this process began. A stop file that is older was meant for
@@ -109,8 +111,7 @@ func (w *Workspace) IsRunning(run string) bool {
 
 func (w *Workspace) readHolder() (h Holder) {
 	// A run that is only starting has not written the file yet.
-	raw, _ := os.ReadFile(w.holderFile())
-	_ = json.Unmarshal(raw, &h)
+	_ = files.ReadJSON(w.holderFile(), &h)
 	return h
 }
 
@@ -133,7 +134,7 @@ func (l *Lock) Announce(run Run, prompt string) error {
 
 // RestoreMarkers puts the markers back after an agent's clean-up.
 func (l *Lock) RestoreMarkers() error {
-	if _, err := os.Lstat(l.workspace.Path(LockMarker)); err == nil {
+	if files.Exists(l.workspace.Path(LockMarker)) {
 		return nil
 	}
 	return l.writeMarkers()
@@ -143,13 +144,10 @@ func (l *Lock) RestoreMarkers() error {
 // kept under .ralph/ and an agent's clean-up took them. It reports whether it did.
 func (l *Lock) RestoreState(run Run) (restored bool, err error) {
 	w := l.workspace
-	if w.State != w.Path(gitlessState) {
+	if w.State != w.Path(gitlessState) || files.Exists(run.Journal()) {
 		return false, nil
 	}
-	if _, err := os.Lstat(run.Journal()); err == nil {
-		return false, nil
-	}
-	if err := os.MkdirAll(filepath.Join(run.Dir, "jobs"), 0o700); err != nil {
+	if err := run.makeFolders(); err != nil {
 		return false, err
 	}
 	l.file.Close()

@@ -32,16 +32,6 @@ func (r Run) Unsurveyed() bool { return files.Exists(r.unsurveyedFile()) }
 // MarkSurveyed ends that.
 func (r Run) MarkSurveyed() error { return os.Remove(r.unsurveyedFile()) }
 
-// Borrowed reports a path at which a helper writes in another tool's folder.
-func Borrowed(path string) bool {
-	for _, pattern := range borrowedFiles {
-		if start, _, _ := strings.Cut(pattern, "*"); strings.Contains("/"+path, "/"+start) {
-			return true
-		}
-	}
-	return false
-}
-
 // Superseded reports that another run has had the workspace since this one.
 func (w *Workspace) Superseded(r Run) bool {
 	current, _ := os.ReadFile(w.Path(LoopIDMarker))

@@ -2,11 +2,9 @@ package workspace
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
@@ -83,8 +81,7 @@ func parallelFile(state string) string { return filepath.Join(state, "worktree.j
 
 func readParallel(repo *git.Repo, name string) *Parallel {
 	var p Parallel
-	raw, err := os.ReadFile(parallelFile(parallelState(repo, name)))
-	if err != nil || json.Unmarshal(raw, &p) != nil {
+	if files.ReadJSON(parallelFile(parallelState(repo, name)), &p) != nil {
 		return nil
 	}
 	p.tree, _ = repo.WorktreeOn(p.Branch())
@@ -116,7 +113,7 @@ func (w *Workspace) ClaimParallel(name, onto string) (*Parallel, error) {
 		return nil, err
 	}
 	p := &Parallel{Name: name, Home: w.Root, Onto: onto}
-	return p, p.write(state)
+	return p, files.ReplaceJSON(parallelFile(state), p)
 }
 
 // UnclaimParallel forgets a name whose worktree could not be made.
@@ -124,18 +121,10 @@ func (w *Workspace) UnclaimParallel(p *Parallel) error {
 	return os.RemoveAll(parallelState(w.Repo, p.Name))
 }
 
-func (p *Parallel) write(state string) error {
-	raw, err := json.Marshal(p)
-	if err != nil {
-		return err
-	}
-	return files.Replace(parallelFile(state), raw, 0o600)
-}
-
 // SetMerge records what has become of a parallel workspace's work.
 func (w *Workspace) SetMerge(state MergeState, why string) error {
 	w.Parallel.Merge, w.Parallel.Why = state, why
-	return w.Parallel.write(w.State)
+	return files.ReplaceJSON(parallelFile(w.State), w.Parallel)
 }
 
 // Parallels returns the workspace of each of the repository's parallel runs.
@@ -188,8 +177,8 @@ func (w *Workspace) ParallelNamed(name string) *Workspace {
 // ParallelRun finds a parallel run without asking git. Its workspace tells
 // only where its state is, and who holds it.
 func (w *Workspace) ParallelRun(name, id string) (*Workspace, Run) {
-	state := parallelState(w.Repo, name)
-	return &Workspace{State: state}, Run{ID: id, Dir: filepath.Join(state, "runs", id)}
+	tree := &Workspace{State: parallelState(w.Repo, name)}
+	return tree, tree.runNamed(id)
 }
 
 // NameUsed reports that a run's worktree has, or has had, the name.
@@ -259,50 +248,4 @@ func (w *Workspace) RunName() string {
 		return Primary
 	}
 	return w.Parallel.Name
-}
-
-// FindRun returns the run whose id holds the text, with the workspace that it
-// was started in. It looks in the checkout and in all parallel worktrees. Given
-// no text, it returns this working tree's live run, or else its latest. Given
-// the name of a working tree, it does the same for that tree.
-func (w *Workspace) FindRun(text string) (*Workspace, Run, error) {
-	tree, text, err := w.treeOf(text)
-	if err != nil {
-		return nil, Run{}, err
-	}
-	run, err := tree.Select(text)
-	if err == nil && (tree.Parallel == nil || tree.Parallel.Present()) {
-		tree, err = tree.Of(run)
-	}
-	return tree, run, err
-}
-
-// treeOf returns the working tree that holds the run which the text means, and
-// the text to pass to that tree's Select.
-func (w *Workspace) treeOf(text string) (*Workspace, string, error) {
-	if text == "" {
-		return w, "", nil
-	}
-	checkout, err := w.Checkout()
-	if err != nil {
-		return nil, "", err
-	}
-	trees := append(w.Parallels(), checkout)
-	name := strings.TrimPrefix(strings.Trim(text, "()"), parallelBranches)
-	if at := slices.IndexFunc(trees, func(tree *Workspace) bool { return tree.RunName() == name }); at >= 0 {
-		return trees[at], "", nil
-	}
-	matches := 0
-	for _, tree := range trees {
-		found := tree.matching(text)
-		if len(found) == 1 && found[0].ID == text {
-			return tree, text, nil
-		} else if len(found) > 0 {
-			w, matches = tree, matches+len(found)
-		}
-	}
-	if matches != 1 {
-		return nil, "", errMatches(matches, text)
-	}
-	return w, text, nil
 }

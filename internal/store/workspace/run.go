@@ -2,21 +2,16 @@ package workspace
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ralph/ralph/internal/agent/stream"
+	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/sys/files"
 )
-
-// ErrNoRun says that the workspace has never had a run.
-var ErrNoRun = errors.New("there is no run here yet; start one with `ralph run`")
 
 // stampLayout ends every run's id, so that ids sort by age.
 const stampLayout = "20060102-150405"
@@ -34,13 +29,18 @@ func (w *Workspace) NewRun(name string, now time.Time) (Run, error) {
 			now = last.Add(time.Second)
 		}
 	}
-	id := name + "-" + now.UTC().Format(stampLayout)
-	run := Run{ID: id, Dir: filepath.Join(w.State, "runs", id)}
-	if err := os.MkdirAll(filepath.Join(run.Dir, "jobs"), 0o700); err != nil {
+	run := w.runNamed(name + "-" + now.UTC().Format(stampLayout))
+	if err := run.makeFolders(); err != nil {
 		return run, err
 	}
 	return run, run.SetPrefix(w.prefix())
 }
+
+func (w *Workspace) runsDir() string { return filepath.Join(w.State, "runs") }
+
+func (w *Workspace) runNamed(id string) Run { return Run{ID: id, Dir: filepath.Join(w.runsDir(), id)} }
+
+func (r Run) makeFolders() error { return os.MkdirAll(filepath.Join(r.Dir, "jobs"), 0o700) }
 
 // prefix returns the workspace's path from the top of its working tree. All the
 // workspaces of a tree share one folder of runs.
@@ -73,11 +73,10 @@ func (w *Workspace) Of(r Run) (*Workspace, error) {
 }
 
 func (w *Workspace) allRuns() []Run {
-	dir := filepath.Join(w.State, "runs")
-	entries, _ := os.ReadDir(dir)
+	entries, _ := os.ReadDir(w.runsDir())
 	runs := make([]Run, len(entries))
 	for i, entry := range entries {
-		runs[i] = Run{ID: entry.Name(), Dir: filepath.Join(dir, entry.Name())}
+		runs[i] = w.runNamed(entry.Name())
 	}
 	slices.SortFunc(runs, func(a, b Run) int { return b.Compare(a) })
 	return runs
@@ -85,53 +84,7 @@ func (w *Workspace) allRuns() []Run {
 
 // Runs lists the runs of the working tree, newest first.
 func (w *Workspace) Runs() []Run {
-	return slices.DeleteFunc(w.allRuns(), func(r Run) bool {
-		_, err := os.Stat(r.Journal())
-		return err != nil
-	})
-}
-
-// Latest returns the newest run of this workspace, or else of its working tree.
-func (w *Workspace) Latest() (Run, error) {
-	runs := w.Runs()
-	if len(runs) == 0 {
-		return Run{}, ErrNoRun
-	}
-	return runs[max(0, slices.IndexFunc(runs, func(r Run) bool { return r.Prefix() == w.prefix() }))], nil
-}
-
-// Select returns the run whose id holds the text. With no text it returns the
-// live run, or else the latest.
-func (w *Workspace) Select(text string) (Run, error) {
-	if text == "" {
-		holder := w.Holder()
-		if holder == nil || holder.Run == "" {
-			return w.Latest()
-		}
-		text = holder.Run
-	}
-	matches := w.matching(text)
-	if len(matches) != 1 {
-		return Run{}, errMatches(len(matches), text)
-	}
-	return matches[0], nil
-}
-
-func (w *Workspace) matching(text string) []Run {
-	return slices.DeleteFunc(w.Runs(), func(r Run) bool { return !strings.Contains(r.ID, text) })
-}
-
-func errMatches(count int, text string) error {
-	return fmt.Errorf("%d runs match %q; see `ralph loops list --all`", count, text)
-}
-
-// Selector returns the --loop-id flag that a command typed in the checkout needs
-// to reach this run, or "" if it needs none.
-func Selector(id string) string {
-	if name := id[:max(0, len(id)-len("-"+stampLayout))]; name != "" && name != Primary {
-		return " --loop-id " + name
-	}
-	return ""
+	return slices.DeleteFunc(w.allRuns(), func(r Run) bool { return !files.Exists(r.Journal()) })
 }
 
 // Compare orders runs from old to new.
@@ -158,9 +111,7 @@ func (r Run) Refs() string { return "refs/ralph/" + r.ID }
 func (r Run) Vault() string { return filepath.Join(r.Dir, "vault") }
 
 // JobFile returns the path of one of a job's files, such as "prompt" or "stderr".
-func (r Run) JobFile(job int, kind string) string {
-	return filepath.Join(r.Dir, "jobs", fmt.Sprintf("%04d.%s", job, kind))
-}
+func (r Run) JobFile(number int, kind string) string { return job.File(r.Dir, number, kind) }
 
 // OutputFile returns the path of a job's raw output. Its name tells how to read it.
 func (r Run) OutputFile(job int, format stream.Format) string {
@@ -170,8 +121,7 @@ func (r Run) OutputFile(job int, format stream.Format) string {
 // FindOutput returns a job's raw output and its format, if the job has any.
 func (r Run) FindOutput(job int) (path string, format stream.Format, found bool) {
 	for _, format := range stream.Formats() {
-		path := r.OutputFile(job, format)
-		if _, err := os.Stat(path); err == nil {
+		if path := r.OutputFile(job, format); files.Exists(path) {
 			return path, format, true
 		}
 	}

@@ -6,12 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/glob"
 )
-
-// mostIgnored is the size of the largest ignored folder that a copy takes.
-const mostIgnored = 512 << 20
 
 // CopyTo makes a workspace in an empty folder, with this one's files and none
 // of its runs. It names the ignored folders that were too big to take.
@@ -23,7 +21,7 @@ func (w *Workspace) CopyTo(dir string) (scratch *Workspace, tooBig []string, err
 	if w.Repo == nil {
 		err = files.CopyTree(w.Root, dir, runtime.Match)
 	} else {
-		tooBig, err = w.Repo.Duplicate(dir, mostIgnored, runtime.Match)
+		tooBig, err = w.Repo.Duplicate(dir, workcopy.MostIgnored, runtime.Match)
 		dir = filepath.Join(dir, w.Repo.Prefix)
 	}
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/quota"
@@ -49,6 +50,16 @@ var runtimeFiles = []string{
 var borrowedFiles = []string{omniRun + "*/iteration-*/", "_ralph_loop/fix_plan.json", "_ralph_loop/review.diff", "specs/.current-spec"}
 
 const omniRun = ".omni/runs/ralph-"
+
+// Borrowed reports a path at which a helper writes in another tool's folder.
+func Borrowed(path string) bool {
+	for _, pattern := range borrowedFiles {
+		if start, _, _ := strings.Cut(pattern, "*"); strings.Contains("/"+path, "/"+start) {
+			return true
+		}
+	}
+	return false
+}
 
 // A Workspace is the folder that a run works in.
 type Workspace struct {
