@@ -109,7 +109,10 @@ func (u *unpacking) setRefs() error {
 	if len(replaced) > 0 {
 		err = cmp.Or(err, repo.Keep(folder+replacedRef, "ralph: before an import", replaced...))
 	}
-	return cmp.Or(err, repo.SetRefs(append(refs, git.Ref{Name: folder + arrivedRef, Commit: u.Commit})))
+	if err != nil {
+		return err
+	}
+	return repo.SetRefs(append(refs, git.Ref{Name: folder + arrivedRef, Commit: u.Commit}))
 }
 
 // writeFolder writes the run's files, but for those that an earlier parcel has brought just so.

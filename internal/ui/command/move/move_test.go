@@ -121,7 +121,13 @@ func TestARewindTravelsBack(t *testing.T) {
 	b.Sh(imports + "; ralph rewind 1 --yes; " + export)
 	refuses(b, "ralph import ~/first.bundle", "has gone further here, or another way")
 	later := a.Sh("git rev-parse HEAD")
-	a.Sh(imports)
+
+	// If what the refs hold cannot be kept, they stay as they are.
+	const refs, obstacle = "git for-each-ref refs/ralph", "refs/ralph/$(ls .git/ralph/runs)/snapshots-replaced/obstacle"
+	before := a.Sh("git update-ref " + obstacle + " HEAD; " + refs)
+	a.Exits(1, imports)
+	equal(a, refs, strings.TrimSpace(before))
+	a.Sh("git update-ref -d " + obstacle + "; " + imports)
 	equal(a, "git log --format=%s; git status --short; git for-each-ref --contains "+strings.TrimSpace(later)+" --format=kept refs/ralph | uniq", "1\nfirst\nkept")
 	goOn(a, "2")
 }
