@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -122,9 +121,8 @@ func (here outcome) worseThan(there outcome) string {
 		return here.failure
 	}
 	var lost []string
-	failed := here.tests.With(testreport.Failed)
 	for _, test := range there.tests.With(testreport.Passed) {
-		if len(here.tests.Tests) == 0 || here.tests.IsBroken(test.Group) || slices.ContainsFunc(failed, func(f testreport.Test) bool { return f.ID() == test.ID() }) {
+		if len(here.tests.Tests) == 0 || here.tests.IsBroken(test.Group) || here.tests.Find(test.ID()).Status == testreport.Failed {
 			lost = append(lost, test.ID())
 		}
 	}

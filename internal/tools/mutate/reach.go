@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 // NeedsTests reports whether there is any code that a test should enter.
@@ -13,7 +16,7 @@ func (c Code) NeedsTests() bool { return slices.ContainsFunc(c.units, (*unit).ne
 // Unreached returns the changed code that run does not enter. While that runs
 // the tests in dir, each function there reports when it is called.
 func (c Code) Unreached(dir string, run func() error) (Code, error) {
-	units := slices.DeleteFunc(slices.Clone(c.units), func(u *unit) bool { return !u.needsTest() })
+	units := lists.Filter(c.units, (*unit).needsTest)
 	marks, err := os.MkdirTemp("", "ralph-reach-")
 	if err != nil {
 		return Code{}, err
@@ -26,7 +29,7 @@ func (c Code) Unreached(dir string, run func() error) (Code, error) {
 	err = whileEdited(dir, probes, run)
 	var unreached Code
 	for i, u := range units {
-		if _, missing := os.Stat(filepath.Join(marks, strconv.Itoa(i))); missing != nil {
+		if !files.Exists(filepath.Join(marks, strconv.Itoa(i))) {
 			unreached.units = append(unreached.units, u)
 		}
 	}
@@ -35,7 +38,7 @@ func (c Code) Unreached(dir string, run func() error) (Code, error) {
 
 // Without returns the code that is not also in other.
 func (c Code) Without(other Code) Code {
-	return Code{slices.DeleteFunc(slices.Clone(c.units), func(u *unit) bool { return slices.Contains(other.units, u) })}
+	return Code{lists.Filter(c.units, func(u *unit) bool { return !slices.Contains(other.units, u) })}
 }
 
 // Places names each function, with its file and line.

@@ -121,21 +121,17 @@ func (r *running) try(ctx context.Context, m mutant) error {
 		if r.Noticed++; m.empties {
 			r.Emptied++
 		}
-	case !report.TimedOut && !slices.ContainsFunc(r.sound.With(testreport.Passed), func(t testreport.Test) bool { return !passes(report, t) }):
+	case !report.TimedOut && !slices.ContainsFunc(r.sound.With(testreport.Passed), func(t testreport.Test) bool { return !report.HasPassed(t) }):
 		r.Survivors = append(r.Survivors, m.survivor())
 	}
 	return err
 }
 
 func (r *running) notices(t testreport.Test) bool {
-	return t.Asserted && r.isNew(t) && passes(r.sound, t)
+	return t.Asserted && r.isNew(t) && r.sound.HasPassed(t)
 }
 
 func (r *running) isNew(t testreport.Test) bool { return slices.Contains(r.Tests, t.ID()) }
-
-func passes(report testreport.Report, test testreport.Test) bool {
-	return slices.ContainsFunc(report.Tests, func(t testreport.Test) bool { return t.Status == testreport.Passed && t.ID() == test.ID() })
-}
 
 func (r *running) test(ctx context.Context, limit time.Duration) (testreport.Report, error) {
 	if limit <= 0 {

@@ -43,7 +43,7 @@ func (a *attempt) takeBaseline(ctx context.Context) error {
 		a.ranProperly()
 	}
 	// What was detected in a project without tests may not be what it will use.
-	if len(a.report.Tests)+len(a.report.Broken) == 0 {
+	if a.report.NothingRan() {
 		a.suite = a.Suite
 	}
 	a.describeBaseline(a.report.Results)

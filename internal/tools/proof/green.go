@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
@@ -91,7 +92,7 @@ func (a *attempt) replayRed(ctx context.Context, red entry, passedOnce bool) err
 	}
 	old, err := a.runMixed(ctx, a.tree, red.Tree)
 	for _, name := range red.Names {
-		found := slices.DeleteFunc(slices.Clone(old.Tests), func(t testreport.Test) bool { return !t.Answers(name) })
+		found := lists.Filter(old.Tests, func(t testreport.Test) bool { return t.Answers(name) })
 		failed := slices.ContainsFunc(found, func(t testreport.Test) bool { return t.Status == testreport.Failed && (!passedOnce || !t.Errored) })
 		if failed || len(found) == 0 && !passedOnce {
 			a.refuse(TestsChanged, fmt.Sprintf("%s fails as it was written before %s changed: mend the code, or have a wrong test rewritten and proved red again", name, phrase.Names(changed)))
@@ -180,10 +181,9 @@ func (a *attempt) replay(ctx context.Context, floor entry, red testreport.Result
 	if err != nil {
 		return err
 	}
-	before, atRed := statuses(floor.Results), statuses(red)
 	for _, t := range old.With(testreport.Failed) {
-		spared := atRed[t.ID()] == testreport.Failed || red.IsBroken(t.Group)
-		if before[t.ID()] == testreport.Passed && !spared && !t.Errored && !a.ignores(t) {
+		spared := red.Find(t.ID()).Status == testreport.Failed || red.IsBroken(t.Group)
+		if floor.Results.HasPassed(t) && !spared && !t.Errored && !a.ignores(t) {
 			a.refuse(TestsChanged, fmt.Sprintf("%s fails as it was written before %s changed: mend the code, not the test", t.ID(), phrase.Names(changed)))
 			a.report.Output = old.Output
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -102,7 +103,7 @@ func (a *attempt) judgeGuard(name string, found testreport.Results) {
 
 func describeRed(names, guards []string) string {
 	var parts []string
-	if failed := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(guards, name) }); len(failed) > 0 {
+	if failed := lists.Filter(names, func(name string) bool { return !slices.Contains(guards, name) }); len(failed) > 0 {
 		parts = append(parts, phrase.Names(failed)+" failed")
 	}
 	if len(guards) > 0 {
@@ -114,12 +115,8 @@ func describeRed(names, guards []string) string {
 // resultsOf returns the results that answer to a name, less any that were
 // being skipped before the work began.
 func (a *attempt) resultsOf(name string) testreport.Results {
-	before := statuses(a.past.floor().Results)
-	var found testreport.Results
-	for _, t := range a.report.Tests {
-		if t.Answers(name) && (t.Status != testreport.Skipped || before[t.ID()] != testreport.Skipped) {
-			found.Tests = append(found.Tests, t)
-		}
-	}
-	return found
+	before := a.past.floor().Results
+	return testreport.Results{Tests: lists.Filter(a.report.Tests, func(t testreport.Test) bool {
+		return t.Answers(name) && (t.Status != testreport.Skipped || before.Find(t.ID()).Status != testreport.Skipped)
+	})}
 }

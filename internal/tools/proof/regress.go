@@ -15,10 +15,9 @@ func (a *attempt) judgeRegressions(names []string) {
 	for _, group := range now.Broken {
 		a.blame(floor.IsBroken(group), group, "does not compile, load or run to its end")
 	}
-	before := statuses(floor)
 	for _, t := range now.With(testreport.Failed) {
-		if status, known := before[t.ID()]; !answersAny(t, names) {
-			a.blame(status == testreport.Failed || !known && floor.IsBroken(t.Group) || a.ignores(t), t.ID(), "fails")
+		if before := floor.Find(t.ID()).Status; !answersAny(t, names) {
+			a.blame(before == testreport.Failed || before == "" && floor.IsBroken(t.Group) || a.ignores(t), t.ID(), "fails")
 		}
 	}
 	a.refuse(Unproved, a.lost(floor, now, names, false)...)
@@ -42,16 +41,15 @@ func (a *attempt) blame(excused bool, subject, problem string) {
 // lost lists the tests that passed and are now skipped or gone. While tests
 // are meant to fail, it spares those that a failure may have kept from running.
 func (a *attempt) lost(floor, now testreport.Results, names []string, failing bool) []string {
-	after, was, is := statuses(now), casesOf(floor), casesOf(now)
+	was, is := casesOf(floor), casesOf(now)
 	var problems []string
 	for _, t := range floor.With(testreport.Passed) {
-		status, ran := after[t.ID()]
-		family := was.family(t)
+		status, family := now.Find(t.ID()).Status, was.family(t)
 		switch {
 		case a.ignores(t) || answersAny(t, names):
 		case status == testreport.Skipped:
 			problems = append(problems, fmt.Sprintf("%s passed earlier and is skipped now: let it run", t.ID()))
-		case ran, now.IsBroken(t.Group) && (failing || !floor.IsBroken(t.Group)):
+		case status != "", now.IsBroken(t.Group) && (failing || !floor.IsBroken(t.Group)):
 		case family != "" && (is.passed[family] >= was.passed[family] || failing && is.failed[family]):
 		default:
 			problems = append(problems, fmt.Sprintf("%s passed earlier and did not run now: bring it back", t.ID()))
@@ -60,24 +58,16 @@ func (a *attempt) lost(floor, now testreport.Results, names []string, failing bo
 	return problems
 }
 
-func statuses(results testreport.Results) map[string]testreport.TestStatus {
-	byID := make(map[string]testreport.TestStatus, len(results.Tests))
-	for _, t := range results.Tests {
-		byID[t.ID()] = t.Status
-	}
-	return byID
-}
-
 // cases counts subtests and parameters by the test that they belong to. Their
 // names may hold a time or a temporary path, so only their number can be kept.
 type cases struct {
-	tests  map[string]testreport.TestStatus
+	all    testreport.Results
 	passed map[string]int
 	failed map[string]bool
 }
 
 func casesOf(results testreport.Results) cases {
-	c := cases{tests: statuses(results), passed: map[string]int{}, failed: map[string]bool{}}
+	c := cases{all: results, passed: map[string]int{}, failed: map[string]bool{}}
 	for _, t := range results.Tests {
 		switch t.Status {
 		case testreport.Passed:
@@ -92,7 +82,7 @@ func casesOf(results testreport.Results) cases {
 // family returns the ID of the test that t is a case of, or "".
 func (c cases) family(t testreport.Test) string {
 	parent := testreport.Test{Group: t.Group, Path: t.Path[:1]}.ID()
-	if len(t.Path) > 1 && c.tests[parent] != "" {
+	if len(t.Path) > 1 && c.all.Find(parent).Status != "" {
 		return parent
 	}
 	if name, _, found := strings.Cut(t.Path[0], "["); found && len(t.Path) == 1 {

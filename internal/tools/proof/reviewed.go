@@ -33,7 +33,7 @@ func (p Prover) checkNames(ctx context.Context) (Verdict, error) {
 }
 
 func (a *attempt) mustHaveTests(floor entry) error {
-	if len(floor.Results.Tests)+len(a.report.Tests)+len(a.report.Broken) > 0 {
+	if len(floor.Results.Tests) > 0 || !a.report.NothingRan() {
 		return nil
 	}
 	files, err := a.files("", a.tree)

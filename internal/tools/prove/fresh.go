@@ -24,7 +24,7 @@ func (t *trial) freshTests() []testreport.Test {
 	fresh := t.newTests()
 	touched := func(file string) bool { return t.work.file(file) != nil }
 	for id, old := range t.work.ancestors() {
-		test := t.after.test(id)
+		test := t.after.Find(id)
 		if len(t.verdict.TestChanges) == 0 && !slices.ContainsFunc(t.work.end.filesOf(test.Group), touched) {
 			continue // to find every test is to read every file
 		}
@@ -34,8 +34,8 @@ func (t *trial) freshTests() []testreport.Test {
 			fresh = append(fresh, test)
 		}
 	}
-	slices.SortFunc(fresh, func(a, b testreport.Test) int { return byID(a, b.ID()) })
-	return lists.Filter(fresh, t.after.passed)
+	slices.SortFunc(fresh, testreport.ByID)
+	return lists.Filter(fresh, t.after.HasPassed)
 }
 
 // checkNewTestsRun refuses a change whose new tests are all skipped, or never run.
@@ -105,7 +105,7 @@ func (t *trial) runnerReads(f *file) bool {
 
 // checkAlone runs each file's new tests without the other test files.
 func (t *trial) checkAlone() error {
-	added := lists.Filter(t.newTests(), t.after.passed)
+	added := lists.Filter(t.newTests(), t.after.HasPassed)
 	changed := lists.Filter(t.work.judges(testfile.Tests), func(f *file) bool { return f.is })
 	for _, f := range changed {
 		others := lists.Filter(changed, func(other *file) bool { return other != f })
@@ -145,7 +145,7 @@ func (t *trial) holdAlone(f *file, own []testreport.Test, others []*file) error 
 	}
 	// A command that names its files cannot be narrowed, which is no fault of the test's.
 	failing := lists.Filter(own, func(test testreport.Test) bool {
-		return alone.test(test.ID()).Status == testreport.Failed || slices.Contains(alone.Broken, test.Group)
+		return alone.Find(test.ID()).Status == testreport.Failed || slices.Contains(alone.Broken, test.Group)
 	})
 	if err != nil || len(failing) == 0 {
 		return err
@@ -184,11 +184,11 @@ func (t *trial) checkNewSettings() error {
 	if err == nil {
 		plain, err = t.settle(plain, t.work.end, func(test testreport.Test) bool { return test.Asserted && among(fresh)(test) })
 	}
-	needy := lists.Filter(fresh, func(test testreport.Test) bool { return !plain.passed(test) })
+	needy := lists.Filter(fresh, func(test testreport.Test) bool { return !plain.HasPassed(test) })
 	if err != nil || len(needy) == 0 {
 		return err
 	}
-	if wrong := lists.Filter(needy, func(test testreport.Test) bool { return plain.test(test.ID()).Asserted }); len(wrong) > 0 {
+	if wrong := lists.Filter(needy, func(test testreport.Test) bool { return plain.Find(test.ID()).Asserted }); len(wrong) > 0 {
 		needy = wrong
 	} else {
 		changed = lists.Filter(changed, t.forges)

@@ -54,7 +54,7 @@ func (t *trial) doubtTheCache() (err error) {
 		}
 	}
 	loadsNow := func(group string) bool { return !t.after.IsBroken(group) }
-	if before.remembered && (slices.ContainsFunc(before.With(testreport.Failed), t.after.passed) || slices.ContainsFunc(before.Broken, loadsNow)) {
+	if before.remembered && (slices.ContainsFunc(before.With(testreport.Failed), t.after.HasPassed) || slices.ContainsFunc(before.Broken, loadsNow)) {
 		*before, err = t.lab.renew(before.experiment)
 	}
 	return err

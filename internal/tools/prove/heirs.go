@@ -12,9 +12,9 @@ import (
 // or one that is new there and has its name or, failing that, its body.
 func (s *span) heirsIn(after run) map[string]string {
 	heirs := map[string]string{}
-	strangers := lists.Filter(after.Tests, func(test testreport.Test) bool { return s.before.test(test.ID()).Status == "" })
+	strangers := lists.Filter(after.Tests, func(test testreport.Test) bool { return s.before.Find(test.ID()).Status == "" })
 	for _, old := range s.before.Tests {
-		if after.test(old.ID()).Status != "" {
+		if after.Find(old.ID()).Status != "" {
 			heirs[old.ID()] = old.ID()
 		} else if at := s.heirAmong(strangers, old); at >= 0 {
 			heirs[old.ID()] = strangers[at].ID()
@@ -78,7 +78,7 @@ func (s *span) follow(was place) place {
 func (s *span) ancestors() map[string]testreport.Test {
 	ancestors := map[string]testreport.Test{}
 	for old, now := range s.heirs {
-		ancestors[now] = s.before.test(old)
+		ancestors[now] = s.before.Find(old)
 	}
 	return ancestors
 }

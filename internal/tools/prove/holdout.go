@@ -34,7 +34,7 @@ func (t *trial) checkHoldout() error {
 		return err
 	}
 	const cure = "meet the whole spec, and not only the tests that can be seen"
-	for _, test := range innermost(lists.Filter(results, func(test testreport.Test) bool { return !r.passed(test) })) {
+	for _, test := range innermost(lists.Filter(results, func(test testreport.Test) bool { return !r.HasPassed(test) })) {
 		t.refuse(Problem{Kind: HeldOut, Test: test.ID(), Message: "the held-out test " + test.ID() + " " + test.Status.Verb(), Cure: cure})
 	}
 	switch {

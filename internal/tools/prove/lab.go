@@ -3,7 +3,6 @@ package prove
 import (
 	"errors"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -62,7 +61,7 @@ type run struct {
 }
 
 // empty reports a run that shows nothing of any test.
-func (r run) empty() bool { return r.TimedOut || len(r.Tests)+len(r.Broken) == 0 }
+func (r run) empty() bool { return r.TimedOut || r.NothingRan() }
 
 func (r run) passes() bool { return !r.TimedOut && len(r.With(testreport.Passed)) > 0 }
 
@@ -74,15 +73,6 @@ func (r run) trouble() string {
 		return "the tests ran out of time"
 	}
 	return r.Trouble()
-}
-
-// test finds a result by its ID. One that did not run has no Status.
-func (r run) test(id string) testreport.Test {
-	at, found := slices.BinarySearchFunc(r.Tests, id, byID)
-	if !found {
-		return testreport.Test{}
-	}
-	return r.Tests[at]
 }
 
 // run returns a result that is known, or else gets one.

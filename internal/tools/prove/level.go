@@ -88,7 +88,7 @@ func (t *trial) narrowed(only []string) []string {
 func (t *trial) failingIn(red run, fresh []testreport.Test) (witnesses []witness) {
 	isFresh, ancestors := among(fresh), t.work.ancestors()
 	for _, test := range innermost(t.after.With(testreport.Passed)) {
-		there := red.test(test.ID())
+		there := red.Find(test.ID())
 		old, isOld := ancestors[test.ID()]
 		// An old test may fail there for a new row in its table or its data.
 		asserts := there.Asserted && old.Status != testreport.Failed

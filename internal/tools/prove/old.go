@@ -29,7 +29,7 @@ func (t *trial) holdToOldTests(s *span) error {
 		return err
 	}
 	mixed, err = t.settle(mixed, s.start, func(test testreport.Test) bool {
-		return s.before.passed(test) && !t.ignores(test) && !t.declares(s.testClaim(test, ""))
+		return s.before.HasPassed(test) && !t.ignores(test) && !t.declares(s.testClaim(test, ""))
 	})
 	if err != nil {
 		return err
@@ -87,7 +87,7 @@ func (t *trial) headStandsForOldTests(s *span) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	only = append(only, s.start.filesWith(lists.Filter(s.before.With(testreport.Failed), t.after.passed))...)
+	only = append(only, s.start.filesWith(lists.Filter(s.before.With(testreport.Failed), t.after.HasPassed))...)
 	if len(only) == 0 || slices.Contains(only, "") {
 		return len(only) == 0, nil
 	}
@@ -97,7 +97,7 @@ func (t *trial) headStandsForOldTests(s *span) (bool, error) {
 	}
 	slices.Sort(only)
 	near, err := t.lab.run(experiment{about: "the nearest old tests without the new ones", tree: tree, suite: s.before.suite, only: slices.Compact(only)})
-	differs := func(test testreport.Test) bool { return test.Status != t.after.test(test.ID()).Status }
+	differs := func(test testreport.Test) bool { return test.Status != t.after.Find(test.ID()).Status }
 	return !near.empty() && len(t.stuckIn(near)) == 0 && !slices.ContainsFunc(near.Tests, differs), err
 }
 
@@ -153,16 +153,16 @@ func (t *trial) judgeOldTests(s *span, mixed run) {
 	inMixed := s.heirsIn(mixed)
 	for _, old := range s.before.Tests {
 		if !t.ignores(old) {
-			t.judgeOldTest(s, old, mixed, mixed.test(inMixed[old.ID()]).Status)
+			t.judgeOldTest(s, old, mixed, mixed.Find(inMixed[old.ID()]).Status)
 		}
 	}
 	// These did not load at the base, so that nothing is known of them.
 	for _, test := range mixed.Tests {
-		if s.before.test(test.ID()).Status != "" || !s.before.IsBroken(test.Group) || t.ignores(test) {
+		if s.before.Find(test.ID()).Status != "" || !s.before.IsBroken(test.Group) || t.ignores(test) {
 			continue
 		}
 		switch {
-		case test.Status == testreport.Failed && t.after.test(test.ID()).Status != testreport.Failed:
+		case test.Status == testreport.Failed && t.after.Find(test.ID()).Status != testreport.Failed:
 			t.demand(s.testClaim(test, "fails in its old form"))
 		case test.Status == testreport.Passed && s.wasWritten(test):
 			s.mended = append(s.mended, witness{test, s.end.find(test).file, false})
@@ -172,7 +172,7 @@ func (t *trial) judgeOldTests(s *span, mixed run) {
 
 // judgeOldTest looks at how a test ended at the base, in its old form on the new code, and at the head.
 func (t *trial) judgeOldTest(s *span, old testreport.Test, mixed run, oldForm testreport.TestStatus) {
-	heir := t.after.test(s.heirs[old.ID()])
+	heir := t.after.Find(s.heirs[old.ID()])
 	switch {
 	case old.Status == testreport.Skipped, heir.Status == testreport.Failed:
 	case oldForm == testreport.Passed && heir.Status != testreport.Passed:

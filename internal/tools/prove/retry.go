@@ -2,7 +2,6 @@ package prove
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -38,7 +37,7 @@ func (t *trial) settle(r run, where *shelf, matters func(testreport.Test) bool) 
 		if err != nil {
 			return r, err
 		}
-		if recovered := lists.Filter(suspects, again.passed); len(recovered) > 0 {
+		if recovered := lists.Filter(suspects, again.HasPassed); len(recovered) > 0 {
 			r = r.mendedBy(again, recovered)
 			t.lab.keep(r)
 		}
@@ -56,21 +55,19 @@ func (t *trial) failAlone(e experiment, where *shelf, suspects []testreport.Test
 		return false, nil
 	}
 	quick, err := t.lab.repeat(e)
-	return !slices.ContainsFunc(suspects, func(s testreport.Test) bool { return quick.test(s.ID()).Status != testreport.Failed }), err
+	return !slices.ContainsFunc(suspects, func(s testreport.Test) bool { return quick.Find(s.ID()).Status != testreport.Failed }), err
 }
-
-func (r run) passed(test testreport.Test) bool { return r.test(test.ID()).Status == testreport.Passed }
 
 // mendedBy takes from a second run the tests that recovered, and the groups that their crash had cut short.
 func (r run) mendedBy(again run, recovered []testreport.Test) run {
 	r.Tests = slices.Clone(r.Tests)
 	for _, test := range recovered {
-		at, _ := slices.BinarySearchFunc(r.Tests, test.ID(), byID)
-		r.Tests[at], r.Flaky = again.test(test.ID()), append(r.Flaky, test.ID())
+		r.Put(again.Find(test.ID()))
+		r.Flaky = append(r.Flaky, test.ID())
 	}
 	for _, test := range again.Tests {
-		if at, found := slices.BinarySearchFunc(r.Tests, test.ID(), byID); !found && r.IsBroken(test.Group) {
-			r.Tests = slices.Insert(r.Tests, at, test)
+		if r.Find(test.ID()).Status == "" && r.IsBroken(test.Group) {
+			r.Put(test)
 		}
 	}
 	r.Broken = lists.Filter(r.Broken, again.IsBroken)
@@ -79,8 +76,6 @@ func (r run) mendedBy(again run, recovered []testreport.Test) run {
 	}
 	return r
 }
-
-func byID(test testreport.Test, id string) int { return strings.Compare(test.ID(), id) }
 
 // filesWith lists the files of some tests, with "" for any that it cannot find.
 func (s *shelf) filesWith(tests []testreport.Test) (files []string) {

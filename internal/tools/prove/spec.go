@@ -2,7 +2,6 @@ package prove
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/ralph/ralph/internal/tools/requirements"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -27,10 +26,10 @@ func (t *trial) listRequirements(wanted []requirements.Requirement) {
 		return
 	}
 	var tests []requirements.Test
-	fresh, notes := t.freshTests(), map[string]map[string]string{}
+	isFresh, notes := among(t.freshTests()), map[string]map[string]string{}
 	for _, test := range t.after.With(testreport.Passed) {
-		candidate := requirements.Test{Test: test}
-		if _, candidate.Changed = slices.BinarySearchFunc(fresh, test.ID(), byID); candidate.Changed {
+		candidate := requirements.Test{Test: test, Changed: isFresh(test)}
+		if candidate.Changed {
 			p := t.work.end.find(test)
 			if notes[p.file] == nil {
 				notes[p.file] = requirements.NotesIn(p.file, t.work.end.text(p.file))

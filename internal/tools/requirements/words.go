@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/ralph/ralph/internal/text/lazy"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 var (
@@ -55,7 +56,7 @@ func vocabularyOf(requirements []Requirement) (v vocabulary) {
 func (v vocabulary) nearest(name string) (index int, found bool) {
 	words, most := stems(name), 0
 	for i, known := range v {
-		shared := len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !slices.Contains(known, word) }))
+		shared := len(lists.Filter(words, func(word string) bool { return slices.Contains(known, word) }))
 		if shared >= most {
 			index, found, most = i, shared > most, shared
 		}

@@ -3,11 +3,13 @@
 package testreport
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
@@ -46,6 +48,9 @@ func (t Test) ID() string {
 	return strings.TrimPrefix(t.Group+"::"+strings.Join(t.Path, "/"), "::")
 }
 
+// ByID is the order of results.
+func ByID(a, b Test) int { return strings.Compare(a.ID(), b.ID()) }
+
 // Answers reports whether t has the name, or is a case of a test that has it.
 // A name may span the blocks around a test: "parse" and "empty" give parse_empty.
 func (t Test) Answers(name string) bool {
@@ -68,6 +73,7 @@ const Everything = "(everything)"
 
 // Results is what a runner reported.
 type Results struct {
+	// Tests is sorted [ByID].
 	Tests []Test `json:"tests"`
 	// Broken lists the groups that did not compile, load or run to their end.
 	Broken []string `json:"broken,omitempty"`
@@ -79,8 +85,35 @@ func (r *Results) add(more Results) {
 
 // With returns the tests that ended in one way.
 func (r Results) With(status TestStatus) []Test {
-	return slices.DeleteFunc(slices.Clone(r.Tests), func(t Test) bool { return t.Status != status })
+	return lists.Filter(r.Tests, func(t Test) bool { return t.Status == status })
 }
+
+// Find returns the result with an ID. A test that did not run has no Status.
+func (r Results) Find(id string) Test {
+	if at, found := r.search(id); found {
+		return r.Tests[at]
+	}
+	return Test{}
+}
+
+// Put adds a result, in place of any with its ID.
+func (r *Results) Put(test Test) {
+	if at, found := r.search(test.ID()); found {
+		r.Tests[at] = test
+	} else {
+		r.Tests = slices.Insert(r.Tests, at, test)
+	}
+}
+
+func (r Results) search(id string) (at int, found bool) {
+	return slices.BinarySearchFunc(r.Tests, id, func(t Test, id string) int { return strings.Compare(t.ID(), id) })
+}
+
+// HasPassed reports whether a test, which may be from another run, passed in this one.
+func (r Results) HasPassed(test Test) bool { return r.Find(test.ID()).Status == Passed }
+
+// NothingRan reports that there is no word of any test or group.
+func (r Results) NothingRan() bool { return len(r.Tests)+len(r.Broken) == 0 }
 
 // IsBroken reports whether group is, or lies within, a broken group.
 func (r Results) IsBroken(group string) bool {
@@ -101,10 +134,7 @@ func (r Results) Counts() string {
 // tidy sorts the results. Of tests that share a name it keeps the worst.
 func (r *Results) tidy() {
 	slices.SortFunc(r.Tests, func(a, b Test) int {
-		if order := strings.Compare(a.ID(), b.ID()); order != 0 {
-			return order
-		}
-		return slices.Index(bestToWorst, b.Status) - slices.Index(bestToWorst, a.Status)
+		return cmp.Or(ByID(a, b), slices.Index(bestToWorst, b.Status)-slices.Index(bestToWorst, a.Status))
 	})
 	r.Tests = slices.CompactFunc(r.Tests, func(a, b Test) bool { return a.ID() == b.ID() })
 	slices.Sort(r.Broken)
@@ -133,7 +163,7 @@ func (r Report) Trouble() string {
 		return "the tests ran out of time: end what hangs, or raise --timeout"
 	case proc.NotStarted(r.Exit):
 		return fmt.Sprintf("a program of the test command could not start (status %d): install it, or give another --command", r.Exit)
-	case len(r.Tests)+len(r.Broken) == 0:
+	case r.NothingRan():
 		return fmt.Sprintf("no test ran (status %d)", r.Exit)
 	case r.Unexplained():
 		return fmt.Sprintf("the test command failed (status %d), though no test did", r.Exit)

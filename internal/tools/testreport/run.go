@@ -145,14 +145,7 @@ func (t *trial) cleanUp() {
 
 func (t *trial) setenv(name, value string) { t.env = append(t.env, name+"="+value) }
 
-func (t *trial) getenv(name string) string {
-	for _, pair := range slices.Backward(t.env) {
-		if value, ok := strings.CutPrefix(pair, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (t *trial) getenv(name string) string { return proc.Getenv(t.env, name) }
 
 // insert puts flags after each call of the runner, and reports whether it found one.
 func (t *trial) insert(call func() *regexp.Regexp, flags string) bool {
@@ -203,7 +196,7 @@ func (t *trial) brokenIf(said func() *regexp.Regexp, results Results) Results {
 
 // unstartedIf is [trial.brokenIf] for words that a failing test prints too.
 func (t *trial) unstartedIf(said func() *regexp.Regexp, results Results) Results {
-	if len(results.Tests)+len(results.Broken) > 0 {
+	if !results.NothingRan() {
 		return results
 	}
 	return t.brokenIf(said, results)
