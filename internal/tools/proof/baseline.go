@@ -47,7 +47,7 @@ func (a *attempt) takeBaseline(ctx context.Context) error {
 		a.suite = a.Suite
 	}
 	a.describeBaseline(a.report.Results)
-	return a.record(entry{Suite: a.suite, Exit: a.report.Exit, Results: a.report.Results})
+	return a.record(entry{Exit: a.report.Exit})
 }
 
 func (a *attempt) describeBaseline(results testreport.Results) {

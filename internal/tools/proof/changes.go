@@ -14,13 +14,7 @@ import (
 // files lists what differs between two trees, relative to the workspace.
 func (p Prover) files(from, to string) ([]string, error) {
 	paths, err := p.Repo.ChangedPaths(from, to)
-	var files []string
-	for _, path := range paths {
-		if file, inside := strings.CutPrefix(path, p.Repo.Prefix); inside && !testfile.IsGenerated(file) && !p.Run.IsNative(path) {
-			files = append(files, file)
-		}
-	}
-	return files, err
+	return testfile.Below(p.Repo.Prefix, slices.DeleteFunc(paths, p.Run.IsNative)), err
 }
 
 // isAsAt reports that the files are those of an earlier proof's tree.
@@ -53,12 +47,13 @@ type change struct {
 	steers bool
 }
 
-func (a *attempt) changes(since string) ([]change, error) {
+// changedFiles lists the test files and settings whose change since a tree keep accepts.
+func (a *attempt) changedFiles(since string, keep func(change) bool) ([]string, error) {
 	if since == "" {
 		return nil, nil
 	}
 	files, err := a.files(since, a.tree)
-	var changes []change
+	var changed []string
 	for _, file := range files {
 		role := testfile.RoleOf(file)
 		c := change{file: file, steers: role == testfile.Settings || role == testfile.Manifest}
@@ -69,11 +64,11 @@ func (a *attempt) changes(since string) ([]change, error) {
 			c.old, c.new = testfile.Guarded(file, a.earlier(since, file)), testfile.Guarded(file, a.current(file))
 		}
 		// New tests do no harm. New settings may.
-		if c.old != c.new && (c.old != "" || c.steers) {
-			changes = append(changes, c)
+		if c.old != c.new && (c.old != "" || c.steers) && keep(c) {
+			changed = append(changed, file)
 		}
 	}
-	return changes, err
+	return changed, err
 }
 
 // isCommand reports a script that the test command names.
@@ -91,17 +86,6 @@ func (a *attempt) rewritten(since string) ([]string, error) {
 	return a.changedFiles(since, func(c change) bool {
 		return c.steers && path.Base(c.file) != "conftest.py" || !onlyGains(c.old, c.new)
 	})
-}
-
-func (a *attempt) changedFiles(since string, keep func(change) bool) ([]string, error) {
-	changes, err := a.changes(since)
-	var files []string
-	for _, c := range changes {
-		if keep(c) {
-			files = append(files, c.file)
-		}
-	}
-	return files, err
 }
 
 // onlyGains reports whether the lines of before are all in after, in order.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -49,20 +48,7 @@ func (a *attempt) green(ctx context.Context, red entry) error {
 		return err
 	}
 	a.refuse(TestsChanged, a.restoreHints(red.Tree, changed, "changed since the tests were proved red")...)
-	if !a.holds() {
-		return nil
-	}
-	if err := a.runTests(ctx); err != nil || !a.ranProperly() {
-		return err
-	}
-	for _, name := range red.Names {
-		a.mustPass(name)
-	}
-	a.judgeRegressions(red.Names)
-	if err := a.replay(ctx, a.past.floor(), red.Results); err != nil {
-		return err
-	}
-	return a.record(entry{Suite: a.suite, Names: red.Names, Results: a.report.Results})
+	return a.holdToFloor(ctx, red)
 }
 
 // greenAlone lets any file change. The named tests must pass as they are, and as they were proved red.
@@ -80,7 +66,7 @@ func (a *attempt) greenAlone(ctx context.Context, red entry, passedOnce bool) er
 	if err := a.replayRed(ctx, red, passedOnce); err != nil {
 		return err
 	}
-	return a.record(entry{Suite: a.suite, Names: red.Names, Results: a.report.Results})
+	return a.record(entry{Names: red.Names})
 }
 
 // replayRed runs the named tests as they were proved red. Once they have passed,
@@ -100,12 +86,6 @@ func (a *attempt) replayRed(ctx context.Context, red entry, passedOnce bool) err
 		}
 	}
 	return err
-}
-
-func (a *attempt) keepSuite(proved testreport.Suite) {
-	if proved.Runner != "" && proved != a.suite {
-		a.refuse(TestsChanged, fmt.Sprintf("the tests were proved with %q, read as %s: run them the same way", proved.Command, proved.Runner))
-	}
 }
 
 func (a *attempt) mustPass(name string) {
@@ -130,69 +110,4 @@ func (a *attempt) restoreHints(tree string, files []string, why string) []string
 		hints = append(hints, fmt.Sprintf("%s %s: %s, or have a wrong test rewritten and proved red again", file, why, cure))
 	}
 	return hints
-}
-
-// Check proves that every test that passed before still does. Tests may be
-// added. Earlier lines of a test file must stay, unless allowEdits.
-func (p Prover) Check(ctx context.Context, allowEdits bool) (Verdict, error) {
-	return p.prove(kindRegression, func(a *attempt) error { return a.check(ctx, allowEdits) })
-}
-
-func (a *attempt) check(ctx context.Context, allowEdits bool) error {
-	floor := a.past.floor()
-	if err := a.chooseSuite(); err != nil {
-		return err
-	}
-	a.keepSuite(floor.Suite)
-	edited, err := a.rewritten(floor.Tree)
-	if err != nil {
-		return err
-	}
-	if allowEdits {
-		a.verdict.Edited = edited
-	} else {
-		a.refuse(TestsChanged, a.restoreHints(floor.Tree, edited, "may gain tests, but earlier lines of it changed")...)
-	}
-	if !a.holds() {
-		return nil
-	}
-	if err := a.runTests(ctx); err != nil || !a.ranProperly() {
-		return err
-	}
-	a.judgeRegressions(nil)
-	if err := a.replay(ctx, floor, testreport.Results{}); err != nil {
-		return err
-	}
-	return a.record(entry{Suite: a.suite, Results: a.report.Results})
-}
-
-// replay runs the test files of the floor against the code as it is now. An
-// added line can loosen a test too, and this shows whether that hid anything.
-// A test that was rewritten so that it failed at red expects something new, and is spared.
-func (a *attempt) replay(ctx context.Context, floor entry, red testreport.Results) error {
-	if !a.holds() || len(floor.Results.With(testreport.Passed)) == 0 {
-		return nil
-	}
-	changed, err := a.altered(floor.Tree)
-	if err != nil || len(changed) == 0 {
-		return err
-	}
-	old, err := a.runMixed(ctx, a.tree, floor.Tree)
-	if err != nil {
-		return err
-	}
-	for _, t := range old.With(testreport.Failed) {
-		spared := red.Find(t.ID()).Status == testreport.Failed || red.IsBroken(t.Group)
-		if floor.Results.HasPassed(t) && !spared && !t.Errored && !a.ignores(t) {
-			a.refuse(TestsChanged, fmt.Sprintf("%s fails as it was written before %s changed: mend the code, not the test", t.ID(), phrase.Names(changed)))
-			a.report.Output = old.Output
-		}
-	}
-	// Old tests stop compiling when what they call is renamed, which is no fault.
-	a.evidence.Weak = old.Trouble() != "" || len(failures(old.Results)) > len(failures(a.report.Results))
-	a.verdict.Evidence = []job.Evidence{{
-		Kind: "replay", Command: a.suite.Command, Exit: old.Exit, Tree: floor.Tree,
-		Holds: a.holds(), Weak: a.holds() && a.evidence.Weak, Detail: "the earlier test files on the new code: " + old.Counts(),
-	}}
-	return nil
 }

@@ -41,7 +41,7 @@ func (p Prover) Red(ctx context.Context, names, guards []string, strong bool) (V
 		if a.verdict.Edited, err = a.rewritten(floor.Tree); err != nil {
 			return err
 		}
-		return a.record(entry{Suite: a.suite, Names: names, Code: code, Results: a.report.Results})
+		return a.record(entry{Names: names, Code: code})
 	})
 }
 

@@ -199,7 +199,7 @@ func (t *trial) leftOut() (hint string) {
 	if loose := lists.Filter(t.verdict.Uncommitted, needed); len(loose) > 0 {
 		hint = ". Not committed, and so not in the clean copy: " + phrase.Names(loose)
 	}
-	if ignored := lists.Filter(t.inWorkspace(t.lab.ignored()), needed); len(ignored) > 0 {
+	if ignored := lists.Filter(testfile.Below(t.Repo.Prefix, t.lab.ignored()), needed); len(ignored) > 0 {
 		hint += ". Git ignores " + phrase.Names(ignored) + ", so the clean copy lacks it: if it is needed, commit it or name it in worktree.copy"
 	}
 	return hint + t.unheeded()

@@ -103,7 +103,7 @@ func (t *trial) sides() (from, to string, err error) {
 		if err != nil {
 			return "", "", err
 		}
-		for _, file := range t.inWorkspace(t.Run.Theirs) {
+		for _, file := range testfile.Below(t.Repo.Prefix, t.Run.Theirs) {
 			if !slices.Contains(t.Run.Changed, t.Repo.Prefix+file) {
 				theirs = append(theirs, git.Graft{Path: file, From: now.Tree})
 			}
@@ -112,17 +112,6 @@ func (t *trial) sides() (from, to string, err error) {
 	from, fromErr := t.Repo.Graft(t.verdict.Base, theirs...)
 	to, toErr := t.Repo.Graft(t.verdict.Head, theirs...)
 	return from, to, cmp.Or(fromErr, toErr)
-}
-
-// inWorkspace takes paths from the top of the repository, and returns those
-// that could be part of a change, from the workspace.
-func (t *trial) inWorkspace(paths []string) (files []string) {
-	for _, path := range paths {
-		if file, inside := strings.CutPrefix(path, t.Repo.Prefix); inside && !testfile.IsGenerated(file) {
-			files = append(files, file)
-		}
-	}
-	return files
 }
 
 // checkCommitted refuses to judge commits when the work is not in them.
@@ -138,7 +127,7 @@ func (t *trial) checkCommitted() error {
 		paths = lists.Filter(paths, func(path string) bool { return slices.Contains(t.Run.Changed, path) })
 	}
 	excluded, _ := t.Repo.Globs(t.Exclude) // the span has checked them
-	t.verdict.Uncommitted = t.inWorkspace(slices.DeleteFunc(paths, excluded.Match))
+	t.verdict.Uncommitted = testfile.Below(t.Repo.Prefix, slices.DeleteFunc(paths, excluded.Match))
 	loose := lists.Filter(t.verdict.Uncommitted, testfile.IsSource)
 	if len(loose) > 0 && (t.Run != nil || len(t.work.files) == 0) {
 		t.refuse(Problem{

@@ -28,7 +28,7 @@ type shelf struct {
 func (t *trial) newShelf(tree string) (*shelf, error) {
 	paths, err := t.Repo.ChangedPaths("", tree)
 	s := &shelf{
-		repo: t.Repo, tree: tree, paths: t.inWorkspace(paths),
+		repo: t.Repo, tree: tree, paths: testfile.Below(t.Repo.Prefix, paths),
 		texts: map[string]string{}, outlines: map[string]testfile.Outline{}, groups: map[string][]string{},
 	}
 	slices.Sort(s.paths)

@@ -52,7 +52,7 @@ func (t *trial) newSpan(from, to string) (*span, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range t.inWorkspace(slices.DeleteFunc(paths, excluded.Match)) {
+	for _, name := range testfile.Below(t.Repo.Prefix, slices.DeleteFunc(paths, excluded.Match)) {
 		s.files = append(s.files, &file{
 			path: name, side: t.sideOf(name, s.start),
 			old: s.start.text(name), new: s.end.text(name), was: s.start.has(name), is: s.end.has(name),

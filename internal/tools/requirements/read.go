@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/tools/contracts"
 	"github.com/ralph/ralph/internal/tools/plan"
-	"github.com/ralph/ralph/internal/tools/proof"
 )
 
 // A Requirement is one thing that a spec asks for.
@@ -69,15 +69,15 @@ func readFile(path string) ([]Requirement, error) {
 	if err != nil {
 		return nil, err
 	}
-	var contracts []Requirement
-	for _, name := range proof.ReadContracts([]string{path}, nil).Names {
-		contracts = append(contracts, Requirement{ID: name, Text: "A contract: " + strings.Join(atoms(name, "test"), " "), test: name})
+	var named []Requirement
+	for _, name := range contracts.Read([]string{path}, nil).Names {
+		named = append(named, Requirement{ID: name, Text: "A contract: " + strings.Join(atoms(name, "test"), " "), test: name})
 	}
 	stated, listed := readMarkdown(text)
-	if len(stated)+len(contracts) == 0 {
+	if len(stated)+len(named) == 0 {
 		return listed, nil
 	}
-	return append(stated, contracts...), nil
+	return append(stated, named...), nil
 }
 
 func isPlan(path string) bool {

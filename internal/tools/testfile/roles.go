@@ -46,6 +46,17 @@ func IsProse(file string) bool { return proseName().MatchString(file) }
 // IsGenerated reports what tools leave behind in a project that ignores nothing.
 func IsGenerated(file string) bool { return generated().MatchString(file) }
 
+// Below takes paths from the top of a repository. It returns those under a project's
+// prefix that could be part of a change, without the prefix.
+func Below(prefix string, paths []string) (files []string) {
+	for _, path := range paths {
+		if file, inside := strings.CutPrefix(path, prefix); inside && !IsGenerated(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
 // RoleOf goes by the path alone.
 func RoleOf(file string) Role {
 	switch name := path.Base(file); {

@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/tools/contracts"
 	"github.com/ralph/ralph/internal/tools/proof"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
@@ -22,14 +23,14 @@ func contractsCommand() *cli.Command {
 			if c.NArg() == 0 {
 				return cmdline.OperandsError(c)
 			}
-			contracts := proof.ReadContracts(c.Args().Slice(), c.StringSlice("optional"))
-			if len(contracts.Names)+len(contracts.Problems) == 0 {
+			set := contracts.Read(c.Args().Slice(), c.StringSlice("optional"))
+			if len(set.Names)+len(set.Problems) == 0 {
 				return exitWith(c, exitNothingFound, job.Outcome{Summary: "there is no contract"})
 			}
 			if c.Bool("validate") {
-				return printVerdict(c, contracts.Verdict())
+				return printVerdict(c, proof.WellFormed(set))
 			}
-			return proving(func(_ *cli.Context, p proof.Prover) (proof.Verdict, error) { return p.Covers(contracts) })(c)
+			return proving(func(_ *cli.Context, p proof.Prover) (proof.Verdict, error) { return p.Covers(set) })(c)
 		},
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/store/job"
+	"github.com/ralph/ralph/internal/tools/contracts"
 	"github.com/ralph/ralph/internal/tools/proof"
 	"github.com/ralph/ralph/internal/tools/prove"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -185,16 +186,16 @@ func proveBaseline(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
 }
 
 func proveRed(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
-	contracts := proof.ReadContracts(c.StringSlice("contracts"), guardedFiles(c))
-	names := slices.Concat(c.Args().Slice(), contracts.Names)
+	set := contracts.Read(c.StringSlice("contracts"), guardedFiles(c))
+	names := slices.Concat(c.Args().Slice(), set.Names)
 	switch {
-	case len(contracts.Problems) > 0:
-		return contracts.Verdict(), nil
+	case len(set.Problems) > 0:
+		return proof.WellFormed(set), nil
 	case len(names) == 0 && !c.Bool("preserves"):
 		return proof.Verdict{}, errors.New("name the new tests, or give --contracts FILE")
 	}
 	p.Fallback = strings.TrimSpace(c.String("fallback"))
-	return p.Red(c.Context, names, contracts.Guards, c.Bool("strong"))
+	return p.Red(c.Context, names, set.Guards, c.Bool("strong"))
 }
 
 func guardedFiles(c *cli.Context) []string {
