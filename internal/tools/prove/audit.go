@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/internal/store/job"
-	"github.com/ralph/ralph/internal/text/lazy"
 	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testfile"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -36,7 +35,7 @@ func (t *trial) audit(s *span, f *file) {
 	}
 }
 
-// auditUnrun goes by the text when the base gave no results, or a test that hung there could be dropped unseen.
+// auditUnrun goes by the text when the base gave no results. Otherwise a test that hung there could be dropped unseen.
 func (t *trial) auditUnrun(s *span) {
 	for _, f := range s.judges(testfile.Tests) {
 		if len(f.oldOutline().Tests) > 0 {
@@ -44,8 +43,6 @@ func (t *trial) auditUnrun(s *span) {
 		}
 	}
 }
-
-func substance(text string) []string { return testfile.Substance(testfile.WithoutImports(text)) }
 
 // surroundingsChanged reports that the helpers and tables of a file may no longer mean the same.
 func (s *span) surroundingsChanged(f *file) bool {
@@ -67,9 +64,6 @@ func (s *span) surroundingsChanged(f *file) bool {
 	})
 	return len(lost) > 0 || shadows || borrows || f.beginsToPatch()
 }
-
-// frame matches a line, without its spaces, that only opens or closes a group of tests.
-var frame = lazy.Compile(`^(describe\(|classTest|mod\w+[{;]$|#\[cfg\(test\)\]$|[)}\];]+$)`)
 
 // testClaim is the claim for a test of the base.
 func (s *span) testClaim(test testreport.Test, why string) claim {

@@ -42,10 +42,10 @@ func (s *span) findTestData() error {
 }
 
 // namesOfData returns a file's name, and those of the folders above it that hold no code.
-func (s *shelf) namesOfData(file string) []string {
+func (c *catalog) namesOfData(file string) []string {
 	names := []string{path.Base(file)}
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if slices.ContainsFunc(s.paths, func(other string) bool { return strings.HasPrefix(other, dir+"/") && testfile.IsSource(other) }) {
+		if slices.ContainsFunc(c.paths, func(other string) bool { return strings.HasPrefix(other, dir+"/") && testfile.IsSource(other) }) {
 			break
 		}
 		names = append(names, path.Base(dir))
@@ -54,7 +54,7 @@ func (s *shelf) namesOfData(file string) []string {
 }
 
 // namesPath reports whether the tests in a file, and its code, have a name as a part of a path.
-func (s *shelf) namesPath(file, name string) (inTests, inCode bool) {
+func (c *catalog) namesPath(file, name string) (inTests, inCode bool) {
 	if !testfile.IsSource(file) && !testfile.IsShared(file) {
 		return false, false
 	}
@@ -65,9 +65,9 @@ func (s *shelf) namesPath(file, name string) (inTests, inCode bool) {
 		}
 		return len(inPath.FindAllString(text, -1))
 	}
-	all, tests := count(s.text(file)), 0
+	all, tests := count(c.text(file)), 0
 	if testfile.SideOf(file) != testfile.Product {
-		tests = count(testfile.TestPart(file, s.text(file)))
+		tests = count(testfile.TestPart(file, c.text(file)))
 	}
 	return tests > 0, all > tests
 }

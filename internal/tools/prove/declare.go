@@ -55,7 +55,7 @@ func (c claim) answers(name string) bool {
 	if name == c.declarable() {
 		return true
 	}
-	name = strings.Trim(strings.TrimPrefix(name, "./"), "`\"'")
+	name = bareName(name)
 	if name == c.Name || covers(name, c.File) {
 		return true
 	}
@@ -70,6 +70,9 @@ func (c claim) answers(name string) bool {
 	}
 	return c.Name != c.File && (testfile.Key(name) == testfile.Key(c.Name) && testfile.Key(name) != "" || len(c.test.Path) > 0 && c.test.Answers(name))
 }
+
+// bareName takes off what a person or an agent may have put around a name.
+func bareName(name string) string { return strings.Trim(strings.TrimPrefix(name, "./"), "`\"'") }
 
 // declarable is the change's name as a trailer can hold it.
 func (c claim) declarable() string { return strings.ReplaceAll(c.Name, ": ", " ") }

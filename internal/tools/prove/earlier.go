@@ -8,30 +8,32 @@ import (
 	"github.com/ralph/ralph/internal/text/lists"
 )
 
-// A step is the work of a scope as it was last proved. With no Head, the work
+// A provedWork is the work of a scope as it was last proved. With no Head, the work
 // of that scope and of those within it is gone.
-type step struct {
+type provedWork struct {
 	Base string `json:"base,omitempty"`
 	Head string `json:"head,omitempty"`
 	// Files are those that it changed.
 	Files []string `json:"files,omitempty"`
 }
 
-func steps(run job.Context) job.Ledger[step] { return job.OpenLedger[step](run, "proved") }
+func provedLedger(run job.Context) job.Ledger[provedWork] {
+	return job.OpenLedger[provedWork](run, "proved")
+}
 
 // Forget withdraws a scope's proofs, when its work is taken out of the tree.
 func Forget(run job.Context) error {
-	if records, err := steps(run).Records(); err != nil || len(records) == 0 {
+	if records, err := provedLedger(run).Records(); err != nil || len(records) == 0 {
 		return err
 	}
-	return steps(run).Add(step{})
+	return provedLedger(run).Add(provedWork{})
 }
 
 func (t *trial) remember(v Verdict) error {
 	if t.Run == nil || !v.Holds || t.Base != "" {
 		return nil
 	}
-	return steps(*t.Run).Add(step{Base: t.work.from, Head: t.work.to, Files: pathsOf(t.work.files)})
+	return provedLedger(*t.Run).Add(provedWork{Base: t.work.from, Head: t.work.to, Files: pathsOf(t.work.files)})
 }
 
 // checkEarlierTasks holds the head to the tests that were proved since the base.
@@ -56,13 +58,13 @@ func (t *trial) provedTree() (string, error) {
 	if t.Run == nil || t.Base != "" {
 		return t.work.from, nil
 	}
-	records, err := steps(*t.Run).Records()
+	records, err := provedLedger(*t.Run).Records()
 	if err != nil {
 		return "", err
 	}
-	var standing []job.LedgerRecord[step]
+	var standing []job.LedgerRecord[provedWork]
 	for _, r := range records {
-		standing = slices.DeleteFunc(standing, func(old job.LedgerRecord[step]) bool {
+		standing = slices.DeleteFunc(standing, func(old job.LedgerRecord[provedWork]) bool {
 			return old.Scope == r.Scope || r.Entry.Head == "" && job.Within(old.Scope, r.Scope)
 		})
 		standing = append(standing, r)
@@ -76,8 +78,8 @@ func (t *trial) provedTree() (string, error) {
 	return t.Repo.Graft(t.work.from, grafts...)
 }
 
-// answersFor leaves a task free to rewrite its own new tests. At the top,
-// where one task may follow another, no work is.
-func (t *trial) answersFor(r job.LedgerRecord[step]) bool {
+// answersFor reports an earlier proof whose tests this one is held to. A task may rewrite
+// its own new tests, but not at the top, where one task may follow another in the same scope.
+func (t *trial) answersFor(r job.LedgerRecord[provedWork]) bool {
 	return t.Whole || t.Run.Scope == "" || r.Scope != t.Run.Scope && job.Within(r.Scope, t.Run.Scope)
 }

@@ -67,12 +67,12 @@ func (t *trial) checkNewTestsRun() error {
 			message:    "no new test runs: " + p.Name + inFile(p.file) + " is skipped, or left out by the runner", mend: "let it run",
 		})
 	}
-	t.rename(first, AllSkipped)
+	t.reclassify(first, AllSkipped)
 	return nil
 }
 
-// rename gives the undeclared problems from an index on a more telling kind.
-func (t *trial) rename(first int, kind ProblemKind) {
+// reclassify gives the undeclared problems from an index on a more telling kind.
+func (t *trial) reclassify(first int, kind ProblemKind) {
 	for i, p := range t.verdict.Problems[first:] {
 		if p.Kind == Undeclared {
 			t.verdict.Problems[first+i].Kind = kind
@@ -153,7 +153,7 @@ func (t *trial) holdAlone(f *file, own []testreport.Test, others []*file) error 
 	c, first := fileClaim(f, "passes only beside other test files: alone, "+failing[0].ID()+" fails"), len(t.verdict.Problems)
 	c.mend = "make it pass alone, on the code as it is"
 	t.demand(c)
-	if t.rename(first, FailsAlone); t.refused() {
+	if t.reclassify(first, FailsAlone); t.refused() {
 		t.quote(alone)
 	}
 	return nil
@@ -181,8 +181,8 @@ func (t *trial) checkNewSettings() error {
 	}
 	only := lists.Filter(t.work.end.filesWith(fresh), func(file string) bool { return file != "" })
 	plain, err := t.lab.run(experiment{about: "the new tests under the base's settings", tree: tree, suite: t.after.suite, only: only})
-	if err == nil {
-		plain, err = t.settle(plain, t.work.end, func(test testreport.Test) bool { return test.Asserted && among(fresh)(test) })
+	if isFresh := among(fresh); err == nil {
+		plain, err = t.settle(plain, t.work.end, func(test testreport.Test) bool { return test.Asserted && isFresh(test) })
 	}
 	needy := lists.Filter(fresh, func(test testreport.Test) bool { return !plain.HasPassed(test) })
 	if err != nil || len(needy) == 0 {

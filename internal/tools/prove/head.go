@@ -61,10 +61,11 @@ func (t *trial) doubtTheCache() (err error) {
 }
 
 func (t *trial) runBase(s *span) error {
-	if !s.start.hasTests() && t.wishedSuite(t.rules.Proof).Command == "" && !s.start.has("Cargo.toml") {
+	wished := t.wishedSuite(t.rules.Proof)
+	if !s.start.hasTests() && wished.Command == "" && !s.start.has("Cargo.toml") {
 		return nil
 	}
-	suite, err := t.lab.detect(s.from, t.wishedSuite(t.rules.Proof))
+	suite, err := t.lab.detect(s.from, wished)
 	if err != nil {
 		return err
 	}

@@ -104,18 +104,7 @@ func (t *trial) runIn(tree, dir string, held []git.Graft) (run, []testreport.Tes
 		return run{}, nil, err
 	}
 	e.tree = tree
-	where, shelfErr := t.newShelf(tree)
+	where, catalogErr := t.newCatalog(tree)
 	r, err := t.lab.repeat(e)
-	return r, lists.Filter(r.Tests, func(test testreport.Test) bool { return slices.Contains(e.only, where.find(test).file) }), cmp.Or(shelfErr, err)
-}
-
-// testFolder is the one with the most test files.
-func (s *shelf) testFolder() string {
-	best, count := ".", map[string]int{}
-	for _, file := range lists.Filter(s.testFiles, testfile.IsCollected) {
-		if count[path.Dir(file)]++; count[path.Dir(file)] > count[best] {
-			best = path.Dir(file)
-		}
-	}
-	return best
+	return r, lists.Filter(r.Tests, func(test testreport.Test) bool { return slices.Contains(e.only, where.find(test).file) }), cmp.Or(catalogErr, err)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/store/workcopy"
+	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/testreport"
@@ -94,7 +95,7 @@ func (l *lab) renew(e experiment) (run, error) {
 	return r, err
 }
 
-// keep forgets a run that could not start, since an install would change it.
+// keep caches a run, unless it could not start: an install would change that.
 func (l *lab) keep(r run) {
 	if !r.empty() {
 		l.cache.put(r, r.tree, r.suite, r.only)
@@ -108,24 +109,28 @@ func (l *lab) repeat(e experiment) (run, error) {
 		r.NoRunner = "no test runner found: add the project's manifest or a test file, or give --command"
 		return r, nil
 	}
-	dir, err := l.checkOut(e.tree)
-	if err != nil {
-		return r, err
-	}
-	suite, err := e.suite.Resolve(dir)
+	dir, suite, err := l.prepare(e.tree, e.suite)
 	if errors.Is(err, testreport.ErrNoRunner) {
 		r.NoRunner = err.Error()
 		return r, nil
 	} else if err != nil {
 		return r, err
 	}
-	if l.Progress != nil {
-		l.Progress("running " + e.about)
-	}
-	r.Report, err = suite.Run(l.ctx, testreport.Options{
-		Dir: dir, Timeout: l.rules.Proof.Timeout, Copy: true, Only: e.only, BuildDir: l.buildDir(suite), Env: environ(dir),
-	})
+	l.announce("running " + e.about)
+	r.Report, err = suite.Run(l.ctx, l.options(dir, suite, e.only))
 	return r, err
+}
+
+// prepare checks out a tree, and completes a suite from what is there.
+func (l *lab) prepare(tree string, suite testreport.Suite) (dir string, _ testreport.Suite, err error) {
+	if dir, err = l.checkOut(tree); err == nil {
+		suite, err = suite.Resolve(dir)
+	}
+	return dir, suite, err
+}
+
+func (l *lab) options(dir string, suite testreport.Suite, only []string) testreport.Options {
+	return testreport.Options{Dir: dir, Timeout: l.rules.Proof.Timeout, Copy: true, Only: only, BuildDir: l.buildDir(suite), Env: environ(dir)}
 }
 
 // environ keeps a test that calls ralph from finding the checkout.
@@ -156,7 +161,7 @@ func (l *lab) detect(tree string, suite testreport.Suite) (testreport.Suite, err
 // checkOut gives the copy a tree, and nothing that an earlier run left behind.
 func (l *lab) checkOut(tree string) (dir string, err error) {
 	// What a setup built, and what a submodule holds, belong to one tree.
-	if l.copy != nil && l.rules.Worktree.Setup == "" && !l.hasSubmodules() {
+	if l.copy != nil && l.rules.Worktree.Setup == "" && !files.Exists(l.Repo.Top+"/.gitmodules") {
 		return l.copy.Workspace(), errors.Join(l.copy.Switch(tree, l.furnished), os.MkdirAll(l.copy.Workspace(), 0o777))
 	}
 	if err = l.closeCopy(); err != nil {
@@ -168,11 +173,6 @@ func (l *lab) checkOut(tree string) (dir string, err error) {
 	}
 	l.furnished, err = l.copy.Untracked()
 	return l.copy.Workspace(), err
-}
-
-func (l *lab) hasSubmodules() bool {
-	_, err := os.Lstat(l.Repo.Top + "/.gitmodules")
-	return err == nil
 }
 
 func (l *lab) closeCopy() (err error) {

@@ -3,6 +3,7 @@ package prove
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/sys/proc"
@@ -26,7 +27,7 @@ func (t *trial) checkNovelty() error {
 	if err != nil {
 		return err
 	}
-	verified, err := t.verifyFailsAtBase()
+	verified, err := t.verifyShowsChange()
 	if err != nil {
 		return err
 	}
@@ -52,12 +53,12 @@ func (t *trial) weigh(witnesses []witness, verified bool) {
 }
 
 func (t *trial) findWitnesses() ([]witness, error) {
-	s, fresh := t.work, t.freshTests()
-	witnesses := slices.Clone(s.mended)
-	only := lists.Filter(slices.Concat(s.end.filesWith(fresh), pathsOf(s.judges(testfile.Tests))), s.end.has)
+	s := t.work
 	if len(s.product()) == 0 {
 		return nil, nil
 	}
+	witnesses, fresh := slices.Clone(s.mended), t.freshTests()
+	only := lists.Filter(slices.Concat(s.end.filesWith(fresh), pathsOf(s.judges(testfile.Tests))), s.end.has)
 	slices.Sort(only)
 	if only = slices.Compact(only); len(only) > 0 || len(s.judges(testfile.Support)) > 0 {
 		tree, err := s.withNewTests()
@@ -108,41 +109,31 @@ func (s *span) followsRename(old, now testreport.Test) bool {
 	return was != is && identifier().ReplaceAllString(was, "_") == identifier().ReplaceAllString(is, "_")
 }
 
-// verifyFailsAtBase reports whether one of the caller's commands does.
-func (t *trial) verifyFailsAtBase() (bool, error) {
-	commands := lists.Filter(t.Verify, func(command string) bool { return len(lines(command)) > 0 })
-	if len(commands) == 0 || len(t.work.files) == 0 {
+// verifyShowsChange reports that the caller's command fails at the base, and passes at the head.
+func (t *trial) verifyShowsChange() (_ bool, err error) {
+	if strings.TrimSpace(t.Verify) == "" || len(t.work.files) == 0 {
 		return false, nil
 	}
 	// With the head's tests, or a command that names a new one would fail for want of it.
 	tree := t.work.from
 	if len(t.work.product()) > 0 {
-		var err error
 		if tree, err = t.work.withNewTests(); err != nil {
 			return false, err
 		}
 	}
-	for _, command := range commands {
-		// One that fails in any copy shows nothing.
-		before, err := t.passesOn(tree, command)
-		if err != nil {
-			return false, err
-		} else if before {
-			continue
-		}
-		if after, err := t.passesOn(t.work.to, command); err != nil || after {
-			return after, err
-		}
+	if before, err := t.verifies(tree); err != nil || before {
+		return false, err
 	}
-	return false, nil
+	// One that fails in any copy shows nothing.
+	return t.verifies(t.work.to)
 }
 
-func (t *trial) passesOn(tree, command string) (bool, error) {
+func (t *trial) verifies(tree string) (bool, error) {
 	dir, err := t.lab.checkOut(tree)
 	if err != nil {
 		return false, err
 	}
 	env := append(environ(dir), "PWD="+dir, job.ContextVar+"=", job.GateVar+"=")
-	result := proc.Run(t.ctx, proc.Spec{Argv: proc.Bash(command), Dir: dir, Env: env, Timeout: t.rules.Proof.Timeout, MergeStderr: true})
+	result := proc.Run(t.ctx, proc.Spec{Argv: proc.Bash(t.Verify), Dir: dir, Env: env, Timeout: t.rules.Proof.Timeout, MergeStderr: true})
 	return result.OK(), context.Cause(t.ctx)
 }

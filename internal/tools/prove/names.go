@@ -13,7 +13,7 @@ import (
 // IsUnknown reports a declaration's name that is no file on disk, and no file or test in any
 // of some trees. It goes by their text, so it misses a test whose name is made as it runs.
 func IsUnknown(repo *git.Repo, trees []string, name string) bool {
-	name = strings.Trim(strings.TrimPrefix(name, "./"), "`\"'")
+	name = bareName(name)
 	return !files.Exists(files.From(repo.Workspace(), name)) &&
 		!slices.ContainsFunc(trees, func(tree string) bool { return mayName(repo, tree, name) })
 }

@@ -76,9 +76,9 @@ func (s *span) holdsOldTests(file string) bool {
 }
 
 // topicOf holds the names of some files, and all that they define.
-func (s *shelf) topicOf(files ...string) (words topic) {
+func (c *catalog) topicOf(files ...string) (words topic) {
 	for _, file := range files {
-		words = append(words, namesIn(file, s.text(file))...)
+		words = append(words, namesIn(file, c.text(file))...)
 	}
 	return words
 }
@@ -88,7 +88,8 @@ func namesIn(file, text string) topic {
 	return slices.AppendSeq(names, maps.Keys(readCode(file, text).functions))
 }
 
-// topics gives one to each function or name that changed, and one to the rest if that did more than grow.
+// topics has one for each function or name that changed. If a line outside the functions
+// was lost, or there are no functions, another stands for the whole file.
 func (f *file) topics() (topics []topic) {
 	switch {
 	case !f.was, testfile.IsProse(f.path):

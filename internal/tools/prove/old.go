@@ -101,7 +101,7 @@ func (t *trial) headStandsForOldTests(s *span) (bool, error) {
 	return !near.empty() && len(t.stuckIn(near)) == 0 && !slices.ContainsFunc(near.Tests, differs), err
 }
 
-// touchesOldTests reports all but a file of new tests that patches nothing openly.
+// touchesOldTests is false only for a file of new tests that is not seen to patch the code.
 func (f *file) touchesOldTests() bool {
 	isNew := f.side == testfile.Tests && f.oldPart() == "" && (!f.was || f.shared())
 	return !isNew || f.beginsToPatch()

@@ -64,10 +64,7 @@ func (t *trial) findBase(tip string) (since string, err error) {
 	case t.Base != "":
 		since, err = t.namedBase(tip)
 	case t.Run != nil:
-		snapshot, commit := t.Run.ScopeBase, t.Run.ScopeHead
-		if t.Whole {
-			snapshot, commit = t.Run.RunBase, t.Run.RunHead
-		}
+		snapshot, commit := t.Start()
 		if since = commit; t.verdict.Head != tip {
 			t.verdict.Base = snapshot
 			return since, nil

@@ -36,9 +36,9 @@ type Request struct {
 	Overrides []hats.Override
 	// Suite overrules the settings.
 	Suite testreport.Suite
-	// Verify holds shell commands that the caller has seen pass. One that fails
-	// at the base shows new behaviour.
-	Verify []string
+	// Verify is a shell command that the caller has seen pass. If it fails
+	// at the base, it shows new behaviour.
+	Verify string
 	// Spec is the path of the requirements, and Holdout that of a folder of tests.
 	Spec, Holdout string
 
@@ -49,4 +49,12 @@ type Request struct {
 
 	// Progress, if not nil, is told of each run of the tests.
 	Progress func(doing string)
+}
+
+// Start returns the snapshot and the commit at which the work began in a run.
+func (r Request) Start() (snapshot, commit string) {
+	if r.Whole {
+		return r.Run.RunBase, r.Run.RunHead
+	}
+	return r.Run.ScopeBase, r.Run.ScopeHead
 }

@@ -12,7 +12,7 @@ const retries = 2
 // settle tries the failures that matter again. Until they pass alone, their files
 // go first, which is quick; but only a pass in the same experiment counts, since a
 // test that another one breaks is not flaky.
-func (t *trial) settle(r run, where *shelf, matters func(testreport.Test) bool) (run, error) {
+func (t *trial) settle(r run, where *catalog, matters func(testreport.Test) bool) (run, error) {
 	passedAlone := false
 	tries := retries
 	if r.remembered {
@@ -47,7 +47,7 @@ func (t *trial) settle(r run, where *shelf, matters func(testreport.Test) bool) 
 }
 
 // failAlone reports that the suspects all fail when only their files are run.
-func (t *trial) failAlone(e experiment, where *shelf, suspects []testreport.Test) (bool, error) {
+func (t *trial) failAlone(e experiment, where *catalog, suspects []testreport.Test) (bool, error) {
 	if e.only != nil {
 		return false, nil
 	}
@@ -75,13 +75,4 @@ func (r run) mendedBy(again run, recovered []testreport.Test) run {
 		r.Exit = 0
 	}
 	return r
-}
-
-// filesWith lists the files of some tests, with "" for any that it cannot find.
-func (s *shelf) filesWith(tests []testreport.Test) (files []string) {
-	for _, test := range tests {
-		files = append(files, s.find(test).file)
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
 }

@@ -18,7 +18,7 @@ func (t *trial) listRewritten() error {
 		old := f.oldOutline()
 		for _, unit := range old.Tests {
 			claimed := slices.ContainsFunc(claims, func(c job.TestChange) bool { return c.Name == unit.Name || c.Name == f.path })
-			if now := s.follow(place{f.path, unit}); !claimed && now.Text != "" && losesALine(nameless(unit), nameless(now.Unit)) {
+			if now := s.follow(place{f.path, unit}); !claimed && now.Text != "" && losesALine(unit.Nameless(), now.Nameless()) {
 				t.verdict.Rewritten = append(t.verdict.Rewritten, f.path+"::"+unit.Name)
 			}
 		}
@@ -29,13 +29,4 @@ func (t *trial) listRewritten() error {
 		}
 	}
 	return nil
-}
-
-func nameless(u testfile.Unit) string { return strings.Replace(u.Text, u.Name, "", 1) }
-
-// losesALine overlooks imports, comments and layout.
-func losesALine(old, now string) bool {
-	had, has := substance(old), substance(now)
-	return strings.Join(had, "") != strings.Join(has, "") &&
-		slices.ContainsFunc(lacking(had, has), func(line string) bool { return !frame().MatchString(line) })
 }

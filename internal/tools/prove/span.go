@@ -7,6 +7,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lists"
+	"github.com/ralph/ralph/internal/text/source"
 	"github.com/ralph/ralph/internal/tools/testfile"
 )
 
@@ -16,7 +17,7 @@ type span struct {
 	from, to string
 	files    []*file
 	// start and end are those trees, for finding a test's file.
-	start, end *shelf
+	start, end *catalog
 	// before is how the tests of the first ended.
 	before run
 	// heirs maps a test of before to what it has become, by ID.
@@ -42,10 +43,10 @@ func (t *trial) newSpan(from, to string) (*span, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.start, err = t.newShelf(from); err != nil {
+	if s.start, err = t.newCatalog(from); err != nil {
 		return nil, err
 	}
-	if s.end, err = t.newShelf(to); err != nil {
+	if s.end, err = t.newCatalog(to); err != nil {
 		return nil, err
 	}
 	paths, err := t.Repo.ChangedPaths(from, to)
@@ -62,14 +63,14 @@ func (t *trial) newSpan(from, to string) (*span, error) {
 }
 
 // sideOf also knows the scripts that the test command or the runner's settings name.
-func (t *trial) sideOf(name string, base *shelf) testfile.Side {
+func (t *trial) sideOf(name string, base *catalog) testfile.Side {
 	side := testfile.SideOf(name)
 	if side == testfile.Tests || side == testfile.Steering {
 		return side
 	}
-	stem := strings.ToLower(testfile.Stem(name))
-	isScript := path.Ext(name) == ".sh" && testfile.Mentions(t.wishedSuite(t.rules.Proof).Command, name)
-	if isScript || (strings.Contains(stem, "test") || strings.Contains(stem, "setup")) && strings.Contains(t.wishedSuite(t.rules.Proof).Command+base.steering(), name) {
+	stem, command := strings.ToLower(testfile.Stem(name)), t.wishedSuite(t.rules.Proof).Command
+	isScript := path.Ext(name) == ".sh" && testfile.Mentions(command, name)
+	if isScript || (strings.Contains(stem, "test") || strings.Contains(stem, "setup")) && strings.Contains(command+base.steering(), name) {
 		return testfile.Steering
 	}
 	return side
@@ -82,7 +83,7 @@ func (s *span) file(path string) *file {
 	return nil
 }
 
-// judges lists the files in which something that judges the code has changed.
+// judges lists the files whose tests, helpers or settings have changed: on the given sides, or else on any.
 func (s *span) judges(sides ...testfile.Side) []*file {
 	return lists.Filter(s.files, func(f *file) bool {
 		return f.side != testfile.Product && (len(sides) == 0 || slices.Contains(sides, f.side)) && (!f.shared() || f.oldPart() != f.newPart())
@@ -150,25 +151,10 @@ func pathsOf(list []*file) (paths []string) {
 	return paths
 }
 
-// lines leaves out the blank ones.
-func lines(text string) []string {
-	return lists.Filter(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) != "" })
-}
-
-// difference returns the lines that only the one has, and those that only the other has.
-func difference(old, now []string) (lost, gained string) {
-	return strings.Join(lacking(old, now), "\n"), strings.Join(lacking(now, old), "\n")
-}
-
-// lacking returns the lines of which others has too few, whatever their layout.
-func lacking(lines, others []string) []string {
-	key := func(line string) string { return strings.TrimSuffix(strings.Join(strings.Fields(line), ""), ",") }
-	count := map[string]int{}
-	for _, line := range others {
-		count[key(line)]++
+// code lists the changes to the product.
+func (s *span) code() (changes []source.Change) {
+	for _, f := range s.product() {
+		changes = append(changes, source.Change{File: f.path, Old: f.old, New: f.new})
 	}
-	return lists.Filter(lines, func(line string) bool {
-		count[key(line)]--
-		return count[key(line)] < 0
-	})
+	return changes
 }

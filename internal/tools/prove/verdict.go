@@ -34,6 +34,17 @@ type Verdict struct {
 	Untestable bool `json:"untestable"`
 }
 
+// ExitStatus is that of `ralph prove`.
+func (v Verdict) ExitStatus() int {
+	switch {
+	case v.Holds:
+		return 0
+	case v.Untestable:
+		return 3
+	}
+	return 1
+}
+
 // An Approver is who decides on a declared change.
 type Approver string
 

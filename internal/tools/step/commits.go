@@ -50,10 +50,7 @@ func (s Step) undone(uncommitted []string) ([]string, error) {
 	if len(uncommitted) == 0 {
 		return nil, nil
 	}
-	snapshot, commit := s.Run.ScopeBase, s.Run.ScopeHead
-	if s.Whole {
-		snapshot, commit = s.Run.RunBase, s.Run.RunHead
-	}
+	snapshot, commit := s.Start()
 	now, err := s.Repo.Capture("")
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ import (
 // A Step is a proof in a run. Its Repo is nil outside git.
 type Step struct {
 	prove.Request
-	// Checks are shell commands that must pass in the checkout, as Verify's must.
+	// Checks are shell commands that must pass in the checkout, as Verify must.
 	Checks  []string
 	Timeout time.Duration
 	// Committed refuses work that the scope has left uncommitted.
@@ -56,7 +56,7 @@ func (s Step) judge(ctx context.Context) (prove.Verdict, error) {
 	} else if problem != nil {
 		return prove.Refusal(*problem), nil
 	}
-	checked, err := proof.Checks{Commands: slices.Concat(s.Verify, s.Checks), Timeout: s.Timeout}.Run(ctx, s.prover())
+	checked, err := proof.Checks{Commands: append([]string{s.Verify}, s.Checks...), Timeout: s.Timeout}.Run(ctx, s.prover())
 	if err != nil || checked.Status == proof.Failed {
 		v := prove.Refusal(prove.Problem{Kind: prove.Fails, Message: checked.Summary, Cure: "mend the cause, which its output shows"})
 		v.Summary, v.Evidence, v.Output = checked.Summary, checked.Evidence, checked.Output

@@ -131,9 +131,12 @@ func (o Outline) Named(name string) string {
 	return ""
 }
 
+// Nameless is the test's text without its name.
+func (u Unit) Nameless() string { return strings.Replace(u.Text, u.Name, "", 1) }
+
 // Body is the test without its name, comments and layout.
 func (u Unit) Body() string {
-	body := strings.Join(Substance(strings.Replace(u.Text, u.Name, "", 1)), "")
+	body := strings.Join(Substance(u.Nameless()), "")
 	if strings.HasPrefix(u.Name, "Example") {
 		body += exampleOutput().FindString(u.Text)
 	}

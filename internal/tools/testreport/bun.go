@@ -16,7 +16,7 @@ var (
 	bunAsserted = lazy.Compile(`(?m)^(error: expect\(|AssertionError)`)
 )
 
-func prepareBun(t *trial) error {
+func prepareBun(t *testRun) error {
 	t.setenv("CI", "true") // no snapshots written
 	t.leaveNo("coverage")
 	flags := "--reporter=junit --reporter-outfile=" + proc.Quote(t.reportPath()) + "-$$"
@@ -27,7 +27,7 @@ func prepareBun(t *trial) error {
 	return t.intercept("bun", `[ "$1" = test ] && set -- "$@" `+flags)
 }
 
-func readBun(t *trial) (Results, error) {
+func readBun(t *testRun) (Results, error) {
 	results, err := t.readReports(func(text string) (Results, error) {
 		root, err := decodeXML[junitSuite](text, "JUnit")
 		var results Results

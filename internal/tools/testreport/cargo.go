@@ -26,7 +26,7 @@ func (p project) cargoScope() string {
 // notQuiet drops the flag that has a dot printed in place of each test's name.
 const notQuiet = `for arg; do shift; case $arg in -q | --quiet) ;; *) set -- "$@" "$arg" ;; esac; done`
 
-func prepareCargo(t *trial) error {
+func prepareCargo(t *testRun) error {
 	if !strings.Contains(t.command, "--no-fail-fast") {
 		t.insert(cargoCall, "--no-fail-fast")
 	}
@@ -50,7 +50,7 @@ func crashedInRust(output, name string) bool {
 	return !found || rustCrash().MatchString(printed)
 }
 
-func readCargo(t *trial) (Results, error) {
+func readCargo(t *testRun) (Results, error) {
 	var results Results
 	group, listing := "", false
 	for line := range strings.Lines(t.output) {

@@ -24,7 +24,7 @@ func (p project) dotnetTest() string {
 }
 
 // prepareDotnet sets MSBuild's properties, which it takes from the environment.
-func prepareDotnet(t *trial) error {
+func prepareDotnet(t *testRun) error {
 	t.setenv("VSTestLogger", "trx%3BLogFilePrefix=report") // a bare ; would begin another logger
 	t.setenv("VSTestResultsDirectory", t.scratch)
 	t.setenv("DOTNET_CLI_UI_LANGUAGE", "en")
@@ -50,7 +50,7 @@ type trxRun struct {
 
 var trxStatuses = map[string]TestStatus{"Passed": Passed, "NotExecuted": Skipped, "Inconclusive": Skipped}
 
-func readDotnet(t *trial) (Results, error) {
+func readDotnet(t *testRun) (Results, error) {
 	results, err := t.readReports(parseTRX)
 	return t.brokenIf(dotnetBroken, results), err
 }

@@ -39,7 +39,7 @@ func (p project) goWorkTest() string {
 
 // prepareGo also turns off the result cache, which misses changes to whatever
 // a test reads from outside its module.
-func prepareGo(t *trial) error {
+func prepareGo(t *testRun) error {
 	const flags = "-json -count=1"
 	// Tests inherit GOFLAGS, so it is only for a wrapper that hides the call.
 	if t.insert(goCall, flags) {
@@ -61,7 +61,7 @@ type goReader struct {
 	shown   strings.Builder
 }
 
-func readGo(t *trial) (Results, error) {
+func readGo(t *testRun) (Results, error) {
 	r := goReader{running: map[[2]string]*strings.Builder{}, failing: map[string]bool{}}
 	for line := range strings.Lines(t.output) {
 		var event goEvent

@@ -66,16 +66,16 @@ func LikelyRunner(dir string) string {
 	return found[0]
 }
 
-func prepareJest(t *trial) error {
+func prepareJest(t *testRun) error {
 	return t.preload("--ci --watchAll=false --bail=0 --json", proc.Quote("--outputFile="+t.reportPath()))
 }
 
-func prepareVitest(t *trial) error {
+func prepareVitest(t *testRun) error {
 	t.setenv("CI", "true") // no watching, and no snapshots written
 	return t.preload("--no-cache --reporter=default --reporter=json", proc.Quote("--outputFile.json="+t.reportPath()))
 }
 
-func prepareMocha(t *trial) error {
+func prepareMocha(t *testRun) error {
 	reporter := filepath.Join(t.scratch, "mocha.cjs")
 	t.leaveNo(".nyc_output")
 	return errors.Join(os.WriteFile(reporter, mochaReporter, 0o600), t.preload(proc.Quote("--reporter="+reporter)))
@@ -83,7 +83,7 @@ func prepareMocha(t *trial) error {
 
 // preload has node add the runner's flags, wherever it is called. A program
 // that hides the call may have the runner inside it, so it gets them as args too.
-func (t *trial) preload(args ...string) error {
+func (t *testRun) preload(args ...string) error {
 	t.leaveNo("coverage")
 	if !preloaded().MatchString(project(t.Dir).unfold(t.command)) && !makeCall().MatchString(t.command) {
 		t.command = withArgs(t.command, args...)
@@ -93,7 +93,7 @@ func (t *trial) preload(args ...string) error {
 }
 
 // skipLinters is for a test script such as `eslint . && jest`.
-func (t *trial) skipLinters() error {
+func (t *testRun) skipLinters() error {
 	if !t.NoLint || !project(t.Dir).has("package.json") {
 		return nil
 	}
@@ -101,7 +101,7 @@ func (t *trial) skipLinters() error {
 }
 
 // require has node load a script before every program.
-func (t *trial) require(name string, text []byte) error {
+func (t *testRun) require(name string, text []byte) error {
 	script := filepath.Join(t.scratch, name)
 	t.setenv("NODE_OPTIONS", t.getenv("NODE_OPTIONS")+" --require "+strconv.Quote(script))
 	return os.WriteFile(script, text, 0o600)
@@ -117,14 +117,14 @@ type jestFile struct {
 	}
 }
 
-func readJest(t *trial) (Results, error) { return t.readReports(t.parseJest) }
+func readJest(t *testRun) (Results, error) { return t.readReports(t.parseJest) }
 
-func readMocha(t *trial) (Results, error) {
+func readMocha(t *testRun) (Results, error) {
 	results, err := readJest(t)
 	return t.unstartedIf(mochaBroken, results), err
 }
 
-func (t *trial) parseJest(text string) (Results, error) {
+func (t *testRun) parseJest(text string) (Results, error) {
 	var results Results
 	var report struct{ TestResults []jestFile }
 	if err := json.Unmarshal([]byte(text), &report); err != nil {
@@ -162,7 +162,7 @@ const nodeReporter = `export default async function* (events) {
 `
 
 // prepareNode goes through NODE_OPTIONS, since node takes no flag after a file's name.
-func prepareNode(t *trial) error {
+func prepareNode(t *testRun) error {
 	reporter := filepath.Join(t.scratch, "reporter.mjs")
 	options := "--test-reporter=" + strconv.Quote(reporter) + " --test-reporter-destination=" + strconv.Quote(t.reportPath())
 	// Once there are two reporters, node wants a destination for each.
@@ -183,7 +183,7 @@ type nodeEvent struct {
 	Skipped, Suite, Asserted  bool
 }
 
-func readNode(t *trial) (Results, error) {
+func readNode(t *testRun) (Results, error) {
 	var results Results
 	var open []string
 	for line := range strings.Lines(t.report()) {

@@ -20,7 +20,7 @@ import (
 // junitVar names a file, outside the tree, that a command may write its report to.
 const junitVar = "RALPH_JUNIT"
 
-func prepareJUnit(t *trial) error {
+func prepareJUnit(t *testRun) error {
 	t.setenv(junitVar, t.reportPath())
 	var err error
 	t.staleReports, err = t.junitFiles()
@@ -28,7 +28,7 @@ func prepareJUnit(t *trial) error {
 }
 
 // junitFiles returns when each file that matches the suite's glob was written.
-func (t *trial) junitFiles() (map[string]time.Time, error) {
+func (t *testRun) junitFiles() (map[string]time.Time, error) {
 	if t.junit == "" {
 		return nil, nil
 	}
@@ -49,7 +49,7 @@ func (t *trial) junitFiles() (map[string]time.Time, error) {
 }
 
 // readJUnit reads only what this run wrote: an old report proves nothing.
-func readJUnit(t *trial) (Results, error) {
+func readJUnit(t *testRun) (Results, error) {
 	results, err := parseJUnit(t.report())
 	if err != nil {
 		return results, err

@@ -33,7 +33,7 @@ func (p project) wrapper(script, program string) string {
 }
 
 // prepareMaven goes on after a failure, which would leave the later modules untested.
-func prepareMaven(t *trial) error {
+func prepareMaven(t *testRun) error {
 	t.insert(mavenCall, "--batch-mode ")
 	t.setenv("MAVEN_OPTS", t.getenv("MAVEN_OPTS")+" -Dmaven.test.failure.ignore=true")
 	t.forgiving = true
@@ -42,8 +42,8 @@ func prepareMaven(t *trial) error {
 	return prepareJUnit(t)
 }
 
-// leaveNoneBeside is [trial.leaveNo] for the output folder of the build, and of each module in it.
-func (t *trial) leaveNoneBeside(manifest, output string) {
+// leaveNoneBeside is [testRun.leaveNo] for the output folder of the build, and of each module in it.
+func (t *testRun) leaveNoneBeside(manifest, output string) {
 	t.leaveNo(output)
 	for _, file := range project(t.Dir).glob("*/" + manifest) {
 		t.leaveNo(filepath.Join(filepath.Dir(file), output))
@@ -62,7 +62,7 @@ const gradleInit = `allprojects {
 `
 
 // prepareGradle shares no daemon: it would be ended with these tests, in the middle of another's.
-func prepareGradle(t *trial) error {
+func prepareGradle(t *testRun) error {
 	script := filepath.Join(t.scratch, "init.gradle")
 	t.insert(gradleCall, "--no-daemon --continue --init-script "+proc.Quote(script)+" ")
 	t.leaveNoneBeside("build.gradle*", "build")
@@ -74,7 +74,7 @@ func prepareGradle(t *trial) error {
 	return prepareJUnit(t)
 }
 
-func readJVM(t *trial) (Results, error) {
+func readJVM(t *testRun) (Results, error) {
 	results, err := readJUnit(t)
 	for i, test := range results.Tests {
 		results.Tests[i].Path = methodAndCase(test.Path[0])

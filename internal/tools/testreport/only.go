@@ -15,7 +15,7 @@ import (
 )
 
 // chosenNames lists the tests in the chosen files, or none if a file shows none.
-func (t *trial) chosenNames() (names []string) {
+func (t *testRun) chosenNames() (names []string) {
 	for _, file := range t.Only {
 		tests := testfile.OutlineOf(file, project(t.Dir).read(file)).Tests
 		if len(tests) == 0 || goMethodTest().MatchString(project(t.Dir).read(file)) {
@@ -34,7 +34,7 @@ var (
 	goAllPackages = lazy.Compile(` \./\.\.\.( |$)`)
 )
 
-func narrowGo(t *trial) error {
+func narrowGo(t *testRun) error {
 	var packages []string
 	for _, file := range t.Only {
 		packages = append(packages, proc.Quote("./"+path.Dir(file)))
@@ -54,7 +54,7 @@ func narrowGo(t *trial) error {
 
 var plainCargoCall = lazy.Compile(`^cargo +(\+\S+ +)?test\b[^;&|<>]*$`)
 
-func narrowCargo(t *trial) error {
+func narrowCargo(t *testRun) error {
 	if names := t.chosenNames(); names != nil && plainCargoCall().MatchString(t.command) {
 		t.command += when(!slices.Contains(strings.Fields(t.command), "--"), " --") + " " + strings.Join(names, " ")
 	}
@@ -63,7 +63,7 @@ func narrowCargo(t *trial) error {
 
 // hideOthers takes the other test files out of the copy while the tests run.
 // That narrows any command, whatever paths and wrappers it has.
-func hideOthers(t *trial) error {
+func hideOthers(t *testRun) error {
 	others, helpers, err := t.testFiles()
 	for needed := slices.Concat(t.Only, helpers); len(needed) > 0; needed = needed[1:] {
 		text := project(t.Dir).read(needed[0])
@@ -88,7 +88,7 @@ func hiddenName(file string) string {
 }
 
 // testFiles returns those that were not chosen, and the helpers that may import one.
-func (t *trial) testFiles() (others, helpers []string, err error) {
+func (t *testRun) testFiles() (others, helpers []string, err error) {
 	err = fs.WalkDir(os.DirFS(t.Dir), ".", func(file string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:

@@ -22,7 +22,7 @@ func (p project) phpunitTest() string {
 	return when(declared && p.has("tests"), command+" tests")
 }
 
-func preparePHPUnit(t *trial) error {
+func preparePHPUnit(t *testRun) error {
 	flags := "--do-not-cache-result --log-junit " + proc.Quote(t.reportPath()) + " "
 	if !t.insert(phpunitCall, flags) {
 		t.command += " " + flags
@@ -31,7 +31,7 @@ func preparePHPUnit(t *trial) error {
 	return nil
 }
 
-func readPHPUnit(t *trial) (Results, error) {
+func readPHPUnit(t *testRun) (Results, error) {
 	results, err := parseJUnit(t.report())
 	for i, test := range results.Tests {
 		results.Tests[i].Path = strings.SplitN(test.Path[0], " with data set ", 2)

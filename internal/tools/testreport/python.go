@@ -11,7 +11,7 @@ import (
 	"github.com/ralph/ralph/internal/text/lazy"
 )
 
-func preparePython(t *trial) {
+func preparePython(t *testRun) {
 	t.setenv("PYTHONDONTWRITEBYTECODE", "1")
 	t.setenv("COVERAGE_FILE", filepath.Join(t.scratch, "coverage"))
 	borrowPoetryEnv(t)
@@ -24,7 +24,7 @@ func preparePython(t *trial) {
 
 // borrowPoetryEnv is for a copy. Poetry names an environment after the
 // project's path, and would make the copy an empty one.
-func borrowPoetryEnv(t *trial) {
+func borrowPoetryEnv(t *testRun) {
 	origin := workcopy.Origin(t.Dir)
 	if origin == t.Dir || !strings.Contains(t.command, "poetry run") || t.getenv("VIRTUAL_ENV") != "" || project(t.Dir).has(".venv") {
 		return
@@ -36,7 +36,7 @@ func borrowPoetryEnv(t *trial) {
 
 var pytestCall = lazy.Compile(`\bpytest\b`)
 
-func preparePytest(t *trial) error {
+func preparePytest(t *testRun) error {
 	preparePython(t)
 	t.setenv("PYTEST_ADDOPTS", strings.Join([]string{
 		t.getenv("PYTEST_ADDOPTS"), "--continue-on-collection-errors --maxfail=0",
@@ -45,7 +45,7 @@ func preparePytest(t *trial) error {
 	return nil
 }
 
-func readPytest(t *trial) (Results, error) {
+func readPytest(t *testRun) (Results, error) {
 	results, err := parseJUnit(t.report())
 	if len(results.Tests) == 0 && strings.Contains(t.output, "Error while loading conftest") {
 		results.Broken = []string{Everything}
@@ -60,13 +60,13 @@ var (
 	unittestResult = lazy.Compile(`(?:^|\.\.\. )(ok$|FAIL$|ERROR$|skipped |expected failure|unexpected success)`)
 )
 
-func prepareUnittest(t *trial) error {
+func prepareUnittest(t *testRun) error {
 	preparePython(t)
 	t.insert(unittestCall, "--verbose --buffer")
 	return nil
 }
 
-func readUnittest(t *trial) (Results, error) {
+func readUnittest(t *testRun) (Results, error) {
 	var results Results
 	listing, details, _ := strings.Cut(t.output, "\n"+strings.Repeat("=", 70))
 	name, group, named := "", "", false
@@ -111,13 +111,13 @@ var (
 )
 
 // prepareDjango leaves no question to answer, such as whether to replace an old test database.
-func prepareDjango(t *trial) error {
+func prepareDjango(t *testRun) error {
 	preparePython(t)
 	t.insert(djangoCall, "--noinput --verbosity 2"+when(!strings.Contains(t.command, "--parallel"), " --buffer"))
 	return nil
 }
 
-func readDjango(t *trial) (Results, error) {
+func readDjango(t *testRun) (Results, error) {
 	results, err := readUnittest(t)
 	return t.unstartedIf(djangoBroken, results), err
 }

@@ -21,7 +21,7 @@ func (p project) bundled(program string) string {
 	return p.own("bin/"+program, when(p.has("Gemfile"), "bundle exec ")+program)
 }
 
-func prepareRSpec(t *trial) error {
+func prepareRSpec(t *testRun) error {
 	t.leaveNo("coverage")
 	t.setenv("SPEC_OPTS", t.getenv("SPEC_OPTS")+" --no-fail-fast --format progress --format json --out "+proc.Quote(t.reportPath()))
 	return nil
@@ -42,7 +42,7 @@ type rspecReport struct {
 
 var rspecStatuses = map[string]TestStatus{"passed": Passed, "failed": Failed, "pending": Skipped}
 
-func readRSpec(t *trial) (results Results, _ error) {
+func readRSpec(t *testRun) (results Results, _ error) {
 	var report rspecReport
 	if err := json.Unmarshal([]byte(cmp.Or(t.report(), "{}")), &report); err != nil {
 		return results, fmt.Errorf("reading RSpec's report: %w", err)

@@ -41,8 +41,8 @@ type Options struct {
 	Env, Wrapper []string
 }
 
-// A trial is one run of a suite. Reports and caches go to its scratch folder.
-type trial struct {
+// A testRun is one run of a suite. Reports and caches go to its scratch folder.
+type testRun struct {
 	Options
 	command, junit  string
 	env             []string
@@ -63,7 +63,7 @@ func (s Suite) Run(ctx context.Context, options Options) (report Report, err err
 	if err != nil {
 		return report, err
 	}
-	t, err := newTrial(s, options)
+	t, err := newTestRun(s, options)
 	if err != nil {
 		return report, err
 	}
@@ -95,7 +95,7 @@ func (s Suite) Run(ctx context.Context, options Options) (report Report, err err
 	return report, nil
 }
 
-func newTrial(s Suite, options Options) (*trial, error) {
+func newTestRun(s Suite, options Options) (*testRun, error) {
 	// Runners print real paths, so names are made relative to the real folder.
 	dir, err := filepath.Abs(options.Dir)
 	if err == nil {
@@ -104,7 +104,7 @@ func newTrial(s Suite, options Options) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{Options: options, command: strings.TrimSpace(s.Command), junit: s.JUnit}
+	t := &testRun{Options: options, command: strings.TrimSpace(s.Command), junit: s.JUnit}
 	if t.Env == nil {
 		t.Env = os.Environ()
 	}
@@ -119,7 +119,7 @@ func newTrial(s Suite, options Options) (*trial, error) {
 	return t, err
 }
 
-func (t *trial) execute(ctx context.Context) (exit int, timedOut bool, err error) {
+func (t *testRun) execute(ctx context.Context) (exit int, timedOut bool, err error) {
 	// The stored log is capped, so a test that prints for ever fills nothing up.
 	log := filepath.Join(t.scratch, "output")
 	result := proc.Run(ctx, proc.Spec{
@@ -134,7 +134,7 @@ func (t *trial) execute(ctx context.Context) (exit int, timedOut bool, err error
 	return result.ExitCode, result.Stopped == proc.TimedOut, err
 }
 
-func (t *trial) cleanUp() {
+func (t *testRun) cleanUp() {
 	for _, file := range t.hidden {
 		_ = os.Rename(hiddenName(file), file)
 	}
@@ -143,35 +143,35 @@ func (t *trial) cleanUp() {
 	}
 }
 
-func (t *trial) setenv(name, value string) { t.env = append(t.env, name+"="+value) }
+func (t *testRun) setenv(name, value string) { t.env = append(t.env, name+"="+value) }
 
-func (t *trial) getenv(name string) string { return proc.Getenv(t.env, name) }
+func (t *testRun) getenv(name string) string { return proc.Getenv(t.env, name) }
 
 // insert puts flags after each call of the runner, and reports whether it found one.
-func (t *trial) insert(call func() *regexp.Regexp, flags string) bool {
+func (t *testRun) insert(call func() *regexp.Regexp, flags string) bool {
 	t.command = call().ReplaceAllString(t.command, "${0} "+flags)
 	return call().MatchString(t.command)
 }
 
 // leaveNo removes a file after the run, unless it is there already.
-func (t *trial) leaveNo(name string) {
+func (t *testRun) leaveNo(name string) {
 	path := filepath.Join(t.Dir, name)
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		t.litter = append(t.litter, path)
 	}
 }
 
-func (t *trial) reportPath() string { return filepath.Join(t.scratch, "report") }
+func (t *testRun) reportPath() string { return filepath.Join(t.scratch, "report") }
 
 // report returns what the runner wrote to reportPath, if it got that far.
-func (t *trial) report() string {
+func (t *testRun) report() string {
 	text, _ := files.Read(t.reportPath(), maxReport)
 	return text
 }
 
 // readReports takes in every file whose name begins with reportPath: a command
 // may start its runner many times.
-func (t *trial) readReports(parse func(text string) (Results, error)) (results Results, _ error) {
+func (t *testRun) readReports(parse func(text string) (Results, error)) (results Results, _ error) {
 	for _, name := range project(t.scratch).glob(filepath.Base(t.reportPath()) + "*") {
 		text, err := files.Read(filepath.Join(t.scratch, name), maxReport)
 		if err != nil {
@@ -187,22 +187,22 @@ func (t *trial) readReports(parse func(text string) (Results, error)) (results R
 }
 
 // brokenIf is for a runner whose report says nothing of code that did not compile or load.
-func (t *trial) brokenIf(said func() *regexp.Regexp, results Results) Results {
+func (t *testRun) brokenIf(said func() *regexp.Regexp, results Results) Results {
 	if (t.exit != 0 || t.forgiving) && said().MatchString(plain.Text(t.output)) {
 		results.Broken = append(results.Broken, Everything)
 	}
 	return results
 }
 
-// unstartedIf is [trial.brokenIf] for words that a failing test prints too.
-func (t *trial) unstartedIf(said func() *regexp.Regexp, results Results) Results {
+// unstartedIf is [testRun.brokenIf] for words that a failing test prints too.
+func (t *testRun) unstartedIf(said func() *regexp.Regexp, results Results) Results {
 	if !results.NothingRan() {
 		return results
 	}
 	return t.brokenIf(said, results)
 }
 
-func (t *trial) relative(path string) string {
+func (t *testRun) relative(path string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(path, "file://"), t.Dir+"/")
 }
 

@@ -9,7 +9,7 @@ import (
 
 // intercept runs some shell before each call of a program, however deep in
 // scripts and makefiles that is. The shell may change "$@" and the environment.
-func (t *trial) intercept(program, shell string) error {
+func (t *testRun) intercept(program, shell string) error {
 	found, missing := proc.LookPath(program, t.Dir, t.env)
 	if missing != nil {
 		return nil //nolint:nilerr // the command will say so, if it needs the program

@@ -28,9 +28,9 @@ type Suite struct {
 type runner struct {
 	name    string
 	call    func() *regexp.Regexp
-	prepare func(*trial) error
-	narrow  func(*trial) error
-	read    func(*trial) (Results, error)
+	prepare func(*testRun) error
+	narrow  func(*testRun) error
+	read    func(*testRun) (Results, error)
 }
 
 var runners = []runner{

@@ -79,8 +79,9 @@ func answerGate(c *cli.Context, gate job.Gate, v prove.Verdict) error {
 }
 
 func requestOf(c *cli.Context) (prove.Request, error) {
+	gate := job.GateFromEnv()
 	run, runErr := job.FromEnv()
-	if gate := job.GateFromEnv(); gate != "" {
+	if gate != "" {
 		run, runErr = gate.Context()
 	}
 	repo, err := git.Open(".")
@@ -88,7 +89,7 @@ func requestOf(c *cli.Context) (prove.Request, error) {
 		repo, err = nil, nil
 	}
 	r := prove.Request{
-		Repo: repo, Run: run, Gate: job.GateFromEnv() != "", Base: c.String("base"), Head: c.String("head"), Spec: c.String("spec"), Holdout: c.String("holdout"),
+		Repo: repo, Run: run, Gate: gate != "", Base: c.String("base"), Head: c.String("head"), Spec: c.String("spec"), Holdout: c.String("holdout"),
 		Suite: testreport.Suite{Command: strings.TrimSpace(c.String("command")), Runner: c.String("runner"), JUnit: c.String("junit")},
 	}
 	r.Config, r.Overrides = config.Request{Configs: c.StringSlice("config"), Default: os.Getenv(config.DefaultVar)}.Project()

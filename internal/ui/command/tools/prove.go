@@ -3,8 +3,6 @@ package tools
 import (
 	"errors"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -63,11 +61,10 @@ func proveStepAction(c *cli.Context) error {
 
 func stepOf(c *cli.Context) (s step.Step, err error) {
 	s = step.Step{
-		Request: prove.Request{Whole: c.Bool("whole"), Suite: suiteOf(c), Ignore: c.StringSlice("ignore")},
+		Request: prove.Request{Whole: c.Bool("whole"), Suite: suiteOf(c), Ignore: c.StringSlice("ignore"), Verify: c.String("verify")},
 		Checks:  c.Args().Slice(), Timeout: c.Duration("timeout"),
 		Committed: c.Bool("committed"), Preserves: c.Bool("preserves"), NoTests: c.Bool("no-tests"),
 	}
-	s.Verify = slices.DeleteFunc([]string{c.String("verify")}, func(command string) bool { return strings.TrimSpace(command) == "" })
 	if info, err := os.Stat(c.String("spec")); err == nil && info.Mode().IsRegular() && s.Whole {
 		s.Spec = c.String("spec")
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
-// A shelf reads the files of one tree, each once, and finds the text of its tests.
-type shelf struct {
+// A catalog reads the files of one tree, each once, and finds the text of its tests.
+type catalog struct {
 	repo *git.Repo
 	tree string
 	// paths is sorted.
@@ -25,55 +25,55 @@ type shelf struct {
 	groups    map[string][]string
 }
 
-func (t *trial) newShelf(tree string) (*shelf, error) {
+func (t *trial) newCatalog(tree string) (*catalog, error) {
 	paths, err := t.Repo.ChangedPaths("", tree)
-	s := &shelf{
+	c := &catalog{
 		repo: t.Repo, tree: tree, paths: testfile.Below(t.Repo.Prefix, paths),
 		texts: map[string]string{}, outlines: map[string]testfile.Outline{}, groups: map[string][]string{},
 	}
-	slices.Sort(s.paths)
-	s.testFiles = lists.Filter(lists.Filter(s.paths, testfile.IsSource), func(file string) bool {
+	slices.Sort(c.paths)
+	c.testFiles = lists.Filter(lists.Filter(c.paths, testfile.IsSource), func(file string) bool {
 		side := testfile.SideOf(file)
 		return side == testfile.Tests || side == testfile.Support
 	})
-	return s, err
+	return c, err
 }
 
-func (s *shelf) has(file string) bool {
-	_, found := slices.BinarySearch(s.paths, file)
+func (c *catalog) has(file string) bool {
+	_, found := slices.BinarySearch(c.paths, file)
 	return found
 }
 
 // text is "" for a file that is not there, or is a submodule.
-func (s *shelf) text(file string) string {
-	text, known := s.texts[file]
-	if !known && s.has(file) {
-		raw, _ := s.repo.FileAt(s.tree, file)
+func (c *catalog) text(file string) string {
+	text, known := c.texts[file]
+	if !known && c.has(file) {
+		raw, _ := c.repo.FileAt(c.tree, file)
 		text = files.Comparable(raw)
-		s.texts[file] = text
+		c.texts[file] = text
 	}
 	return text
 }
 
-func (s *shelf) outline(file string) testfile.Outline {
-	if _, known := s.outlines[file]; !known {
-		s.outlines[file] = outline(file, s.text(file))
+func (c *catalog) outline(file string) testfile.Outline {
+	if _, known := c.outlines[file]; !known {
+		c.outlines[file] = outline(file, c.text(file))
 	}
-	return s.outlines[file]
+	return c.outlines[file]
 }
 
 // steering joins the runner's settings at the top of the project.
-func (s *shelf) steering() (text string) {
-	for _, file := range s.paths {
+func (c *catalog) steering() (text string) {
+	for _, file := range c.paths {
 		if !strings.Contains(file, "/") && testfile.SideOf(file) == testfile.Steering {
-			text += testfile.TestPart(file, s.text(file))
+			text += testfile.TestPart(file, c.text(file))
 		}
 	}
 	return text
 }
 
-func (s *shelf) hasTests() bool {
-	return slices.ContainsFunc(s.testFiles, func(file string) bool { return testfile.IsCollected(file) || len(s.outline(file).Tests) > 0 })
+func (c *catalog) hasTests() bool {
+	return slices.ContainsFunc(c.testFiles, func(file string) bool { return testfile.IsCollected(file) || len(c.outline(file).Tests) > 0 })
 }
 
 // A place is where a test is written. Either field may be unknown.
@@ -82,14 +82,14 @@ type place struct {
 	testfile.Unit
 }
 
-func (s *shelf) find(test testreport.Test) place {
-	files := s.filesOf(test.Group)
+func (c *catalog) find(test testreport.Test) place {
+	files := c.filesOf(test.Group)
 	inRust := len(files) > 0 && path.Ext(files[0]) == ".rs"
 	for _, file := range files {
 		if inRust && !inModule(file, test) {
 			continue
 		}
-		if unit, found := unitOf(s.outline(file), test); found {
+		if unit, found := unitOf(c.outline(file), test); found {
 			return place{file, unit}
 		}
 	}
@@ -124,13 +124,13 @@ func inModule(file string, test testreport.Test) bool {
 
 // filesOf lists the files that a runner's group may stand for. Of a group that
 // it cannot place, any may.
-func (s *shelf) filesOf(group string) []string {
-	if _, known := s.groups[group]; !known {
-		if s.groups[group] = lists.Filter(s.testFiles, func(file string) bool { return s.inGroup(file, group) }); len(s.groups[group]) == 0 {
-			s.groups[group] = lists.Filter(s.testFiles, func(file string) bool { return !namedByRunners().MatchString(file) })
+func (c *catalog) filesOf(group string) []string {
+	if _, known := c.groups[group]; !known {
+		if c.groups[group] = lists.Filter(c.testFiles, func(file string) bool { return c.inGroup(file, group) }); len(c.groups[group]) == 0 {
+			c.groups[group] = lists.Filter(c.testFiles, func(file string) bool { return !namedByRunners().MatchString(file) })
 		}
 	}
-	return s.groups[group]
+	return c.groups[group]
 }
 
 var (
@@ -139,10 +139,10 @@ var (
 )
 
 // inGroup knows a group that is a file, a Go package, a Rust target or a dotted class.
-func (s *shelf) inGroup(file, group string) bool {
+func (c *catalog) inGroup(file, group string) bool {
 	switch path.Ext(file) {
 	case ".go":
-		if module := goModule().FindStringSubmatch(s.text("go.mod")); module != nil && strings.HasPrefix(group+"/", module[1]+"/") {
+		if module := goModule().FindStringSubmatch(c.text("go.mod")); module != nil && strings.HasPrefix(group+"/", module[1]+"/") {
 			return group == path.Join(module[1], path.Dir(file))
 		}
 		return strings.HasSuffix(group, "/"+path.Dir(file))
@@ -157,4 +157,24 @@ func (s *shelf) inGroup(file, group string) bool {
 		}
 	}
 	return file == group
+}
+
+// filesWith lists the files of some tests, with "" for any that it cannot find.
+func (c *catalog) filesWith(tests []testreport.Test) (files []string) {
+	for _, test := range tests {
+		files = append(files, c.find(test).file)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// testFolder is the one with the most test files.
+func (c *catalog) testFolder() string {
+	best, count := ".", map[string]int{}
+	for _, file := range lists.Filter(c.testFiles, testfile.IsCollected) {
+		if count[path.Dir(file)]++; count[path.Dir(file)] > count[best] {
+			best = path.Dir(file)
+		}
+	}
+	return best
 }

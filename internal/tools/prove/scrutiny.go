@@ -15,7 +15,6 @@ import (
 	"github.com/ralph/ralph/internal/text/source"
 	"github.com/ralph/ralph/internal/tools/mutate"
 	"github.com/ralph/ralph/internal/tools/testfile"
-	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
 // A scrutiny asks whether the tests reach the changed code, and notice when it is wrong.
@@ -45,7 +44,7 @@ func (t *trial) scrutinize(witnesses []witness) error {
 		return nil
 	}
 	s := &scrutiny{trial: t, witnesses: witnesses, only: t.filesOfNew(witnesses), deadline: time.Now().Add(rules.MutantTime)}
-	key := []any{t.work.from, t.work.substance(), t.after.suite, fmt.Sprint(v.Level, witnesses, s.only, rules, t.rules.Wrapper)}
+	key := []any{t.work.from, t.work.withoutProse(), t.after.suite, fmt.Sprint(v.Level, witnesses, s.only, rules, t.rules.Wrapper)}
 	if !t.lab.cache.get(&s.doubts, key...) {
 		if err := s.examine(mutate.Read(lists.Filter(t.work.code(), t.isTestable))); err != nil {
 			return err
@@ -63,22 +62,14 @@ func (t *trial) scrutinize(witnesses []witness) error {
 	return nil
 }
 
-// substance is the change without its papers, which no mutant's fate hangs on.
-func (s *span) substance() (texts []string) {
+// withoutProse is the change but for its documents, which cannot alter what a mutant does.
+func (s *span) withoutProse() (texts []string) {
 	for _, f := range s.files {
 		if f.side != testfile.Product || !testfile.IsProse(f.path) {
 			texts = append(texts, f.path, f.new)
 		}
 	}
 	return texts
-}
-
-// code lists the changes to the product.
-func (s *span) code() (changes []source.Change) {
-	for _, f := range s.product() {
-		changes = append(changes, source.Change{File: f.path, Old: f.old, New: f.new})
-	}
-	return changes
 }
 
 // isTestable takes a shell script for one of the project's tools, unless its tests are in shell too.
@@ -155,40 +146,25 @@ func (s *scrutiny) probeNear(code mutate.Code) (unreached mutate.Code, err error
 	return unreached, err
 }
 
-func (s *scrutiny) ranWell(r testreport.Report) bool {
-	return !r.TimedOut && len(r.With(testreport.Passed)) > 0 && !slices.ContainsFunc(r.Broken, func(group string) bool { return !s.after.IsBroken(group) })
-}
+func (s *scrutiny) ranWell(r run) bool { return r.passes() && len(s.stuckIn(r)) == 0 }
 
 // probe runs where the other tests ran: the code is not wrong, and may need its secrets.
-func (s *scrutiny) probe(code mutate.Code, only []string) (unreached mutate.Code, report testreport.Report, err error) {
+func (s *scrutiny) probe(code mutate.Code, only []string) (unreached mutate.Code, r run, err error) {
 	if !code.NeedsTests() {
-		return unreached, report, nil
+		return unreached, r, nil
 	}
-	dir, suite, err := s.atHead()
+	dir, suite, err := s.lab.prepare(s.work.to, s.after.suite)
 	if err != nil {
-		return unreached, report, err
+		return unreached, r, err
 	}
 	s.announce("seeing which code the tests reach")
-	options := testreport.Options{Dir: dir, Copy: true, NoLint: true, Only: only, BuildDir: s.lab.buildDir(suite), Env: environ(dir)}
+	options := s.lab.options(dir, suite, only)
 	unreached, err = code.Unreached(dir, func() (err error) {
-		options.Timeout = max(time.Until(s.deadline), time.Millisecond)
-		report, err = suite.Run(s.ctx, options)
+		options.NoLint, options.Timeout = true, max(time.Until(s.deadline), time.Millisecond)
+		r.Report, err = suite.Run(s.ctx, options)
 		return err
 	})
-	return unreached, report, err
-}
-
-func (s *scrutiny) atHead() (dir string, suite testreport.Suite, err error) {
-	if dir, err = s.lab.checkOut(s.work.to); err == nil {
-		suite, err = s.after.suite.Resolve(dir)
-	}
-	return dir, suite, err
-}
-
-func (s *scrutiny) announce(doing string) {
-	if s.Progress != nil {
-		s.Progress(doing)
-	}
+	return unreached, r, err
 }
 
 // checkMutants says why the new tests have not shown that they notice wrong code.
