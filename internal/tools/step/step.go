@@ -11,8 +11,8 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/text/phrase"
-	"github.com/ralph/ralph/internal/tools/proof"
 	"github.com/ralph/ralph/internal/tools/prove"
+	"github.com/ralph/ralph/internal/tools/redgreen"
 	"github.com/ralph/ralph/internal/tools/testreport"
 )
 
@@ -56,8 +56,8 @@ func (s Step) judge(ctx context.Context) (prove.Verdict, error) {
 	} else if problem != nil {
 		return prove.Refusal(*problem), nil
 	}
-	checked, err := proof.Checks{Commands: append([]string{s.Verify}, s.Checks...), Timeout: s.Timeout}.Run(ctx, s.prover())
-	if err != nil || checked.Status == proof.Failed {
+	checked, err := redgreen.Checks{Commands: append([]string{s.Verify}, s.Checks...), Timeout: s.Timeout}.Run(ctx, s.prover())
+	if err != nil || checked.Status == redgreen.Failed {
 		v := prove.Refusal(prove.Problem{Kind: prove.Fails, Message: checked.Summary, Cure: "mend the cause, which its output shows"})
 		v.Summary, v.Evidence, v.Output = checked.Summary, checked.Evidence, checked.Output
 		return v, err
@@ -67,7 +67,7 @@ func (s Step) judge(ctx context.Context) (prove.Verdict, error) {
 	return v, err
 }
 
-func (s Step) prover() proof.Prover { return proof.Prover{Repo: s.Repo, Run: *s.Run} }
+func (s Step) prover() redgreen.Prover { return redgreen.Prover{Repo: s.Repo, Run: *s.Run} }
 
 func (s Step) prove(ctx context.Context) (prove.Verdict, error) {
 	if s.NoTests {

@@ -11,7 +11,7 @@ import (
 )
 
 // A Side is what a file does for the tests. It sees more than a [Role], which
-// the older proofs are held to.
+// the red and green helpers are held to.
 type Side int
 
 // The sides.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/tools/contracts"
-	"github.com/ralph/ralph/internal/tools/proof"
+	"github.com/ralph/ralph/internal/tools/redgreen"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -28,9 +28,9 @@ func contractsCommand() *cli.Command {
 				return exitWith(c, exitNothingFound, job.Outcome{Summary: "there is no contract"})
 			}
 			if c.Bool("validate") {
-				return printVerdict(c, proof.WellFormed(set))
+				return printVerdict(c, redgreen.WellFormed(set))
 			}
-			return proving(func(_ *cli.Context, p proof.Prover) (proof.Verdict, error) { return p.Covers(set) })(c)
+			return proving(func(_ *cli.Context, p redgreen.Prover) (redgreen.Verdict, error) { return p.Covers(set) })(c)
 		},
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
-	"github.com/ralph/ralph/internal/tools/proof"
 	"github.com/ralph/ralph/internal/tools/prove"
+	"github.com/ralph/ralph/internal/tools/redgreen"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -77,7 +77,7 @@ func forgetTests() error {
 	if err != nil {
 		return err
 	}
-	return proof.Prover{Run: run}.Forget()
+	return redgreen.Prover{Run: run}.Forget()
 }
 
 func withReason(reason, summary string) string {

@@ -3,7 +3,7 @@ package tools
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/tools/proof"
+	"github.com/ralph/ralph/internal/tools/redgreen"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -17,7 +17,7 @@ func stubsCommand() *cli.Command {
 			&cli.StringFlag{Name: "base", Usage: "compare with `COMMIT` (default: the start of the scope, or HEAD)"},
 			&cli.StringSliceFlag{Name: "exclude", Usage: "leave out the files that match `GLOB`"},
 		},
-		Action: proving(func(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
+		Action: proving(func(c *cli.Context, p redgreen.Prover) (redgreen.Verdict, error) {
 			return p.Stubs(c.String("base"), c.StringSlice("exclude"))
 		}),
 	}

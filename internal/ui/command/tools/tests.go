@@ -15,14 +15,14 @@ import (
 	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/tools/contracts"
-	"github.com/ralph/ralph/internal/tools/proof"
 	"github.com/ralph/ralph/internal/tools/prove"
+	"github.com/ralph/ralph/internal/tools/redgreen"
 	"github.com/ralph/ralph/internal/tools/testreport"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
 // faultStatuses lets a workflow branch on why a proof does not hold.
-var faultStatuses = map[proof.Fault]cmdline.ExitStatus{proof.Unproved: 1, proof.NoRunner: 3, proof.NotRed: 4, proof.TestsChanged: 5}
+var faultStatuses = map[redgreen.Fault]cmdline.ExitStatus{redgreen.Unproved: 1, redgreen.NoRunner: 3, redgreen.NotRed: 4, redgreen.TestsChanged: 5}
 
 func testToolsCommand() *cli.Command {
 	ignore := ignoreFlag()
@@ -118,7 +118,7 @@ func quickIn(c *cli.Context, run job.Context) string {
 func resolveSuite(c *cli.Context) (testreport.Suite, error) {
 	suite, err := configuredSuite(c).Resolve(".")
 	if errors.Is(err, testreport.ErrNoRunner) {
-		err = printVerdict(c, proof.Verdict{Outcome: job.Outcome{Summary: err.Error()}, Fault: proof.NoRunner})
+		err = printVerdict(c, redgreen.Verdict{Outcome: job.Outcome{Summary: err.Error()}, Fault: redgreen.NoRunner})
 	}
 	return suite, err
 }
@@ -143,15 +143,15 @@ func runSuite(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	verdict := proof.Passing(suite, report)
+	verdict := redgreen.Passing(suite, report)
 	return exitWith(c, faultStatuses[verdict.Fault], struct {
-		proof.Verdict
+		redgreen.Verdict
 		testreport.Results
 	}{verdict, report.Results})
 }
 
 // proving makes the action of a command that ends in a verdict.
-func proving(judge func(*cli.Context, proof.Prover) (proof.Verdict, error)) cli.ActionFunc {
+func proving(judge func(*cli.Context, redgreen.Prover) (redgreen.Verdict, error)) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		repo, err := helperRepo()
 		if err != nil {
@@ -161,7 +161,7 @@ func proving(judge func(*cli.Context, proof.Prover) (proof.Verdict, error)) cli.
 		if err != nil {
 			return err
 		}
-		prover := proof.Prover{
+		prover := redgreen.Prover{
 			Repo: repo, Run: run, Suite: configuredSuite(c), Quick: quickIn(c, run), Timeout: c.Duration("timeout"),
 			Ignore: c.StringSlice("ignore"), NamedOnly: c.Bool("named-only"), Preserves: c.Bool("preserves"),
 		}
@@ -177,22 +177,22 @@ func proving(judge func(*cli.Context, proof.Prover) (proof.Verdict, error)) cli.
 	}
 }
 
-func printVerdict(c *cli.Context, verdict proof.Verdict) error {
+func printVerdict(c *cli.Context, verdict redgreen.Verdict) error {
 	return exitWith(c, faultStatuses[verdict.Fault], verdict)
 }
 
-func proveBaseline(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
+func proveBaseline(c *cli.Context, p redgreen.Prover) (redgreen.Verdict, error) {
 	return p.Baseline(c.Context)
 }
 
-func proveRed(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
+func proveRed(c *cli.Context, p redgreen.Prover) (redgreen.Verdict, error) {
 	set := contracts.Read(c.StringSlice("contracts"), guardedFiles(c))
 	names := slices.Concat(c.Args().Slice(), set.Names)
 	switch {
 	case len(set.Problems) > 0:
-		return proof.WellFormed(set), nil
+		return redgreen.WellFormed(set), nil
 	case len(names) == 0 && !c.Bool("preserves"):
-		return proof.Verdict{}, errors.New("name the new tests, or give --contracts FILE")
+		return redgreen.Verdict{}, errors.New("name the new tests, or give --contracts FILE")
 	}
 	p.Fallback = strings.TrimSpace(c.String("fallback"))
 	return p.Red(c.Context, names, set.Guards, c.Bool("strong"))
@@ -205,14 +205,14 @@ func guardedFiles(c *cli.Context) []string {
 	return nil
 }
 
-func proveGreen(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
+func proveGreen(c *cli.Context, p redgreen.Prover) (redgreen.Verdict, error) {
 	return p.Green(c.Context, c.Bool("allow-edits"))
 }
 
-func proveNoRegression(c *cli.Context, p proof.Prover) (proof.Verdict, error) {
+func proveNoRegression(c *cli.Context, p redgreen.Prover) (redgreen.Verdict, error) {
 	return p.Check(c.Context, c.Bool("allow-edits"))
 }
 
-func forgetProofs(_ *cli.Context, p proof.Prover) (proof.Verdict, error) {
-	return proof.Verdict{Outcome: job.Outcome{Summary: "withdrew this scope's proofs"}}, p.Forget()
+func forgetProofs(_ *cli.Context, p redgreen.Prover) (redgreen.Verdict, error) {
+	return redgreen.Verdict{Outcome: job.Outcome{Summary: "withdrew this scope's proofs"}}, p.Forget()
 }

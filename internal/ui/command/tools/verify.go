@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ralph/ralph/internal/tools/proof"
+	"github.com/ralph/ralph/internal/tools/redgreen"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -33,8 +33,8 @@ func verifyAction(c *cli.Context) error {
 	}
 	ctx, stop := cmdline.InterruptibleTool(c.Context)
 	defer stop()
-	checks := proof.Checks{Commands: c.Args().Slice(), Timeout: c.Duration("timeout"), Tests: c.Bool("tests")}
-	prover := proof.Prover{Repo: repo, Run: run, Timeout: checks.Timeout, Ignore: cmdline.CommaList(strings.Join(c.StringSlice("ignore"), ","))}
+	checks := redgreen.Checks{Commands: c.Args().Slice(), Timeout: c.Duration("timeout"), Tests: c.Bool("tests")}
+	prover := redgreen.Prover{Repo: repo, Run: run, Timeout: checks.Timeout, Ignore: cmdline.CommaList(strings.Join(c.StringSlice("ignore"), ","))}
 	if checks.Tests {
 		prover.Configured = configuredSuite(c)
 	}
@@ -43,9 +43,9 @@ func verifyAction(c *cli.Context) error {
 		return err
 	}
 	switch report.Status {
-	case proof.Failed:
+	case redgreen.Failed:
 		return exitWith(c, 1, report)
-	case proof.Unchecked:
+	case redgreen.Unchecked:
 		return exitWith(c, exitNothingFound, report)
 	}
 	return cmdline.PrintJSON(c.App.Writer, report)

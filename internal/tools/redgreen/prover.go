@@ -1,7 +1,7 @@
-// Package proof shows, by running a project's tests, that new tests failed
-// before the code and pass after it, and that no earlier test was lost on the
-// way. It also runs a task's own [Checks], and reports them as evidence.
-package proof
+// Package redgreen serves the helpers that judge work as it goes, in the checkout: new
+// tests must fail before the code and pass after it, and no earlier test may be lost on
+// the way. It also runs a task's own [Checks]. Package prove judges the finished change.
+package redgreen
 
 import (
 	"errors"
