@@ -35,6 +35,18 @@ func NoArguments(c *cli.Context) error {
 	return nil
 }
 
+// HeedRunOperand is for the commands that were released taking any operand, and
+// ignoring it. One that names a run stands for --loop-id.
+func HeedRunOperand(c *cli.Context) {
+	name := c.Args().First()
+	if name == "" {
+		return
+	}
+	if _, err := Caller(c).Find(name); err != nil || c.IsSet("loop-id") || c.Set("loop-id", name) != nil {
+		Notify(fmt.Sprintf("the argument %q is ignored; name a run with --loop-id", name))
+	}
+}
+
 // ParseIteration reads an iteration's number, written as 3 or #3.
 func ParseIteration(word string) (int, error) {
 	n, err := strconv.Atoi(strings.TrimPrefix(word, "#"))

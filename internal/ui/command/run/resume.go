@@ -23,8 +23,8 @@ func ResumeCommand() *cli.Command {
 }
 
 func resumeAction(c *cli.Context) error {
-	if err := cmdline.NoArguments(c); err != nil && !hasBackendArgs() {
-		return err
+	if !hasBackendArgs() {
+		cmdline.HeedRunOperand(c)
 	}
 	err := steer.ResumeRun(c, c.String("loop-id"))
 	if _, notLive := errors.AsType[*ops.NotLiveError](err); !notLive {

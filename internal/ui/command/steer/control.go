@@ -65,9 +65,7 @@ func RetryCommand() *cli.Command {
 }
 
 func retryAction(c *cli.Context) error {
-	if err := cmdline.NoArguments(c); err != nil {
-		return err
-	}
+	cmdline.HeedRunOperand(c)
 	return act(c, c.String("loop-id"), func(run ops.Run) (string, error) {
 		receipt, err := run.Retry(c.Context)
 		return console.Retried(run, receipt), err

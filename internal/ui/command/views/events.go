@@ -44,9 +44,7 @@ func EventsCommand() *cli.Command {
 }
 
 func eventsAction(c *cli.Context) error {
-	if err := cmdline.NoArguments(c); err != nil {
-		return err
-	}
+	cmdline.HeedRunOperand(c)
 	run, err := cmdline.FindRun(c)
 	file := c.String("file")
 	switch {
