@@ -121,8 +121,7 @@ func (c cli) cure(failure *stream.Failure) string {
 var errOver = errors.New("the agent has no more to do")
 
 // A watcher decodes an agent's output, and stops an agent that lingers or
-// retries in vain. Unlike proc's own Finished, it lets off an agent that goes
-// back to work.
+// retries in vain. It lets off an agent that goes back to work.
 type watcher struct {
 	*stream.Decoder
 	grace  time.Duration

@@ -9,6 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/ralph/ralph/internal/text/jsonline"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -94,13 +95,8 @@ func (l *loader) emitJSON(topic string, node *yaml.Node) step {
 		l.fault(node, "this payload is not JSON: %v", err)
 	}
 	return func(p *player) error {
-		return p.emit(p.fill(topic), "--json", p.filler(insideJSON).Replace(string(payload)))
+		return p.emit(p.fill(topic), "--json", p.filler(jsonline.Escape).Replace(string(payload)))
 	}
-}
-
-func insideJSON(text string) string {
-	quoted, _ := json.Marshal(text)
-	return string(quoted[1 : len(quoted)-1])
 }
 
 func (l *loader) sleep(node *yaml.Node) step {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/ralph/ralph/hats"
@@ -19,13 +20,13 @@ import (
 // ArchiveScratchpads sets aside what the last run left in the scratchpads that a
 // new one will use. One that the user has edited since stays where it is.
 func ArchiveScratchpads(ws *workspace.Workspace, w *hats.Workflow, last workspace.Run) (notices []string, err error) {
-	left := remainsOf(last)
+	left := sync.OnceValue(func() remains { return remainsOf(last) })
 	for i, name := range scratchpads(w) {
 		content, err := os.ReadFile(ws.Path(name))
 		if err != nil {
 			continue
 		}
-		if !left.wrote(name, ws.Path(name), content) {
+		if !left().wrote(name, ws.Path(name), content) {
 			notices = append(notices, name+" was edited since the last run, so this run starts from it")
 			continue
 		}

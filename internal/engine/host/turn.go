@@ -101,6 +101,7 @@ func (h *Host) request(turn eventloop.StartTurn) (r backend.Request, contract st
 	return r, contract, writePrompt(r.PromptFile, h.Prompt(turn, r.Name))
 }
 
+// writePrompt is [os.WriteFile], with the cheaper opening.
 func writePrompt(path, text string) error {
 	file, err := files.Open(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 // it open, and takes in what people sent meanwhile.
 func (r *Runner) open(opening journal.Record) error {
 	if r.Player.Loop != nil {
-		if err := r.closeKilled(); err != nil {
+		if err := r.CloseKilled(); err != nil {
 			return err
 		}
 		if r.Player.Loop.Status().Ending.Reason.Final() && opening.Resumed.Reopen == "" {
@@ -22,10 +22,10 @@ func (r *Runner) open(opening journal.Record) error {
 	return r.feed(opening)
 }
 
-// closeKilled journals what Ctrl-C would have, if the last session has no
+// CloseKilled journals what Ctrl-C would have, if the last session has no
 // ending. The records bear the time at which that session was last seen, so
 // the time since is not runtime. It starts no job.
-func (r *Runner) closeKilled() error {
+func (r *Runner) CloseKilled() error {
 	status, lastSeen := r.Player.Loop.Status(), r.Player.At
 	if status.Ending != nil {
 		return nil
@@ -49,9 +49,6 @@ func (r *Runner) closeKilled() error {
 	}
 	return nil
 }
-
-// Mend is for a run that is not to go on here. It closes a session that a KILL left open.
-func (r *Runner) Mend() error { return r.closeKilled() }
 
 // Note journals what was seen outside any session, as of the last record.
 func (r *Runner) Note(record journal.Record) error {

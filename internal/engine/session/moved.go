@@ -20,5 +20,5 @@ func (s *Session) Mend() error {
 	if err := s.settleIn(); err != nil {
 		return err
 	}
-	return s.runner(false).Mend()
+	return s.runner(false).CloseKilled()
 }

@@ -62,7 +62,7 @@ func TestFormat1Replays(t *testing.T) {
 func TestATornRecordIsDroppedAndWrittenOver(t *testing.T) {
 	whole := read(t, fixture)
 	last := bytes.LastIndexByte(whole[:len(whole)-1], '\n') + 1
-	record, err := decode(whole[last:])
+	record, err := Parse(whole[last:])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,7 +87,7 @@ func TestATornRecordIsDroppedAndWrittenOver(t *testing.T) {
 
 func TestDamageIsNamed(t *testing.T) {
 	lines := bytes.SplitAfter(read(t, fixture), []byte("\n"))
-	future, _ := encode(Record{Format: Format + 1, Seq: 1})
+	future, _ := Record{Format: Format + 1, Seq: 1}.Line()
 	for want, content := range map[string][][]byte{
 		"damaged at line 2: its checksum":    {lines[0], bytes.Replace(lines[1], []byte("1"), []byte("2"), 1), lines[2]},
 		"damaged at line 2: it holds record": {lines[0], lines[2], lines[3]},

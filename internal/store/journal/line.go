@@ -19,7 +19,8 @@ const (
 
 var errChecksum = errors.New("its checksum does not match")
 
-func encode(r Record) ([]byte, error) {
+// Line returns a record as it is stored.
+func (r Record) Line() ([]byte, error) {
 	line, err := jsonline.Marshal(r)
 	if err != nil {
 		return nil, err
@@ -29,16 +30,14 @@ func encode(r Record) ([]byte, error) {
 
 func seal(body []byte) []byte { return fmt.Appendf(body, sumFormat, crc32.ChecksumIEEE(body)) }
 
-func decode(line []byte) (r Record, err error) {
+// Parse reads one whole line.
+func Parse(line []byte) (r Record, err error) {
 	body := line[:max(0, len(line)-sumLength)]
 	if string(line[len(body):]) != fmt.Sprintf(sumFormat, crc32.ChecksumIEEE(body)) {
 		return r, errChecksum
 	}
 	return r, json.Unmarshal(line, &r)
 }
-
-// Line returns a record as it is stored.
-func (r Record) Line() ([]byte, error) { return encode(r) }
 
 // Reseal gives the lines of a journal, whose text has been edited, their checksums again.
 func Reseal(lines []byte) (sealed []byte) {
@@ -47,6 +46,3 @@ func Reseal(lines []byte) (sealed []byte) {
 	}
 	return sealed
 }
-
-// Parse reads one whole line.
-func Parse(line []byte) (Record, error) { return decode(line) }

@@ -40,7 +40,7 @@ func (r *Reader) Next() (Record, error) {
 	if err != nil {
 		return Record{}, r.retreat(err)
 	}
-	record, err := decode(line)
+	record, err := Parse(line)
 	if errors.Is(err, errChecksum) {
 		if _, end := r.buffer.Peek(1); end != nil {
 			return Record{}, r.retreat(end)

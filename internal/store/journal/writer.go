@@ -47,7 +47,7 @@ func syncDirs(dir string) error {
 
 // Write returns once the record is on disk. After an error, write no more.
 func (w *Writer) Write(r Record) error {
-	line, err := encode(r)
+	line, err := r.Line()
 	if err != nil {
 		return err
 	}

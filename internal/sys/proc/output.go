@@ -17,8 +17,8 @@ type output struct {
 	tail       tail
 	stderrTail tail
 
-	failing sync.Mutex
-	logErr  error
+	// logErr belongs to the goroutine of Run.
+	logErr error
 }
 
 // stream is the writer for stdout or for stderr. It never fails: the child
@@ -78,8 +78,6 @@ func (o *output) abort(cause error) {
 
 // failed notes the first failure to write one of our own files, and returns err.
 func (o *output) failed(err error) error {
-	o.failing.Lock()
-	defer o.failing.Unlock()
 	o.logErr = cmp.Or(o.logErr, err)
 	return err
 }
