@@ -14,7 +14,6 @@ import (
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
-	"github.com/ralph/ralph/internal/tools/plan"
 )
 
 // A Named worktree has its name and its first commit settled beforehand, and
@@ -111,26 +110,4 @@ func writeOver(path string, data []byte, mode os.FileMode) error {
 		return err
 	}
 	return os.WriteFile(path, data, mode)
-}
-
-// beside lists the documents that a prompt file names from its own folder. If
-// that is one spec's folder, it lists all that are there.
-func beside(root string, objective hats.RunInfo) (paths []string) {
-	dir := filepath.Dir(objective.PromptPath)
-	if dir == "." {
-		return nil
-	}
-	names := documentsIn(objective.Prompt)
-	if plan.NamedAsOpening(objective.PromptPath) {
-		entries, _ := os.ReadDir(filepath.Join(root, dir))
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
-	}
-	for _, name := range names {
-		if path := filepath.Join(dir, name); files.IsMarkdown(name) && filepath.IsLocal(path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }

@@ -19,6 +19,11 @@ type Removal struct {
 	Saved []string
 }
 
+const removedRefs = "refs/ralph/removed"
+
+// RemovedRef names the ref on which the removal of a run's worktree saves its work.
+func RemovedRef(name string) string { return removedRefs + "/" + name }
+
 // Discard removes a parallel run's worktree and branch, and keeps its journal.
 // Work that exists nowhere else stops it, or with force is saved on a ref first.
 func Discard(ctx context.Context, w *workspace.Workspace, force bool) (Removal, error) {
@@ -85,7 +90,7 @@ func remove(checkout, w *workspace.Workspace, how git.RemoveOptions) (removal Re
 		}
 	}
 	for i, branch := range slices.Backward(branches) {
-		ref := "refs/ralph/removed/" + w.RunName()
+		ref := RemovedRef(w.RunName())
 		if i > 0 {
 			ref += "-" + git.RefName(path.Base(branch))
 		}
@@ -109,4 +114,18 @@ func finishRemovals(checkout *workspace.Workspace) {
 			_, _ = remove(checkout, w, git.RemoveOptions{})
 		}
 	}
+}
+
+// Forget removes every trace of the parallel runs in a clone that only holds copies of what is kept elsewhere.
+func Forget(ctx context.Context, clone *workspace.Workspace) (err error) {
+	for _, w := range clone.Parallels() {
+		if _, failure := Discard(ctx, w, true); failure != nil {
+			return failure
+		}
+		for _, run := range w.Runs() {
+			err = errors.Join(err, clone.Repo.DeleteRefs(run.Refs()))
+		}
+		err = errors.Join(err, clone.Repo.DeleteRefs(removedRefs), clone.UnclaimParallel(w.Parallel))
+	}
+	return err
 }

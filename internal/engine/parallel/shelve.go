@@ -25,12 +25,10 @@ func Shelve(ctx context.Context, w *workspace.Workspace) (Removal, error) {
 		return Removal{}, err
 	}
 	defer release()
-	if w.Parallel.Present() && !w.Parallel.Closed() {
+	if !w.Parallel.Closed() {
 		if err := keepPapers(checkout, w); err != nil {
 			return Removal{}, err
 		}
-	}
-	if !w.Parallel.Closed() {
 		if err := w.SetMerge(workspace.Shelved, ""); err != nil {
 			return Removal{}, err
 		}
@@ -52,6 +50,9 @@ func PapersDir(w *workspace.Workspace) string { return filepath.Join(w.State, "p
 // keepPapers passes over large folders, which hold dependencies or build output.
 func keepPapers(checkout, w *workspace.Workspace) error {
 	const largeFolder = 4 << 20
+	if !w.Parallel.Present() {
+		return nil
+	}
 	ignored, ignoredErr := w.Repo.Ignored()
 	loose, err := w.Repo.Uncommitted()
 	err = errors.Join(err, ignoredErr)

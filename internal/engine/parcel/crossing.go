@@ -46,7 +46,8 @@ func (p *Parcel) noteCrossing(run workspace.Run, repos map[string]*git.Repo, mir
 	c := crossing{Parcel: p.Commit, Mirrored: mirrored, Refs: p.Refs, Trees: map[string]crossedTree{}, Given: p.Given, Lacking: p.Lacking}
 	for i, t := range p.Trees {
 		crossed := crossedTree{Branch: t.Branch, Head: t.Head, Files: map[string]crossedFile{}}
-		if c.Trees[t.Copy] = crossed; repos[t.Copy] == nil {
+		c.Trees[t.Copy] = crossed
+		if repos[t.Copy] == nil {
 			continue
 		}
 		packed, _, err := p.filesOf(i)

@@ -19,7 +19,7 @@ func (p *Packer) Exposed() ([]string, error) {
 			before, _ := p.store.FileAt(p.start, p.store.Relative(filepath.Join(p.store.Top, name)))
 			holds = !slices.Equal(p.secrets.Mask(data, before), data)
 		}
-		if p.Passes(name); !p.given[name] && (holds || p.theirs[name] && secret.IsFile(name)) {
+		if !p.isGiven(name) && (holds || p.theirs[name] && secret.IsFile(name)) {
 			exposed[name] = true
 		}
 	})

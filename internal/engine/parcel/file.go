@@ -17,7 +17,7 @@ import (
 // bundleRefs holds the one ref of a parcel's bundle, which is named after the run.
 const bundleRefs = "refs/ralph/parcel/"
 
-var errTooLong = fmt.Errorf("it is larger than the limit of %d MiB", MostFileBytes>>20)
+var errTooLong = fmt.Errorf("it is larger than the limit of %d MiB", mostFileBytes>>20)
 
 // MayWrite fails unless a path is free, or holds an earlier export of the same run.
 func MayWrite(path, run string) error {
@@ -58,10 +58,10 @@ func (p *Packer) Write(packed Packed, path string) (size int64, _ error) {
 	if err := p.store.WriteBundle(file, git.Ref{Name: bundleRefs + p.run.ID, Commit: packed.Commit}, needs); err != nil {
 		return 0, err
 	}
-	if size, err = file.Seek(0, io.SeekEnd); err == nil && size > MostFileBytes {
+	if size, err = file.Seek(0, io.SeekEnd); err == nil && size > mostFileBytes {
 		err = errTooLong
 	} else if err == nil {
-		err = git.MeasureBundle(io.NewSectionReader(file, 0, size), MostUnpackedBytes)
+		err = git.MeasureBundle(io.NewSectionReader(file, 0, size), mostUnpackedBytes)
 	}
 	if errors.Is(err, errTooLong) || errors.Is(err, git.ErrBundleSize) {
 		return 0, fmt.Errorf("%w; push the commits that the run began from, or commit and push its large files", explain(err))
@@ -78,7 +78,7 @@ func (p *Packer) verify(packed Packed) error {
 	}
 	defer parcel.Close()
 	_, err = parcel.replay()
-	if damage, ok := errors.AsType[DamageError](err); ok {
+	if damage, ok := errors.AsType[damageError](err); ok {
 		return fmt.Errorf("without its secrets %w", damage.error)
 	}
 	return err
@@ -94,7 +94,7 @@ func Read(repo *git.Repo, path string) (*Parcel, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, explain(git.ErrNoBundle)
-	case info.Size() > MostFileBytes:
+	case info.Size() > mostFileBytes:
 		return nil, fmt.Errorf("%w, so `ralph export` did not write it", errTooLong)
 	}
 	file, err := os.Open(path)
@@ -126,7 +126,7 @@ func quarantine(repo *git.Repo, file *io.SectionReader) (_ *git.Quarantine, comm
 		return nil, "", fmt.Errorf("it builds on the commit %s, which this clone lacks, so it may be of another project; if not, %s",
 			git.ShortHash(lacking[0]), fetchFirst)
 	}
-	q, err := repo.Quarantine(file, h, MostUnpackedBytes)
+	q, err := repo.Quarantine(file, h, mostUnpackedBytes)
 	return q, h.Refs[0].Commit, err
 }
 

@@ -27,7 +27,8 @@ func (p *Parcel) Import(ctx context.Context, w *workspace.Workspace) (Arrived, e
 	if u.story, err = p.replay(); err != nil {
 		return Arrived{}, err
 	}
-	if u.Already = u.crossed.Parcel == p.Commit && !u.crossed.Mirrored && files.Exists(u.Run.Journal()); u.Already {
+	u.Already = u.crossed.Parcel == p.Commit && !u.crossed.Mirrored && files.Exists(u.Run.Journal())
+	if u.Already {
 		err := u.open()
 		return u.Arrived, err
 	}
@@ -36,12 +37,20 @@ func (p *Parcel) Import(ctx context.Context, w *workspace.Workspace) (Arrived, e
 		return Arrived{}, err
 	}
 	defer release()
-	for _, step := range []func() error{u.checkProject, u.checkPast, u.checkTrees, u.admit} {
-		if err := step(); err != nil {
-			return Arrived{}, err
-		}
+	if err := inTurn(u.checkProject, u.checkPast, u.checkTrees, u.admit); err != nil {
+		return Arrived{}, err
 	}
 	return u.settle(ctx)
+}
+
+// inTurn stops at the first step that fails.
+func inTurn(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (u *unpacking) lock(ctx context.Context) (release func(), _ error) {
@@ -91,7 +100,8 @@ func (u *unpacking) checkPast() error {
 	if !past.began().Equal(u.story.began()) {
 		return fmt.Errorf("another run here has the id %s; import this one in another clone", u.Parcel.Run)
 	}
-	if u.past = past; !u.follows(past.records[len(past.records)-1]) {
+	u.past = past
+	if !u.follows(past.records[len(past.records)-1]) {
 		return fmt.Errorf("the run %s has gone further here, or another way; to have both, import this one in another clone", u.Parcel.Run)
 	}
 	return nil
@@ -125,13 +135,11 @@ func (u *unpacking) admit() error {
 
 // settle does all that there is to do once nothing stands in the way.
 func (u *unpacking) settle(ctx context.Context) (Arrived, error) {
-	for _, step := range []func() error{
+	if err := inTurn(
 		u.setRefs, u.claim, u.addMemories, func() error { return u.placeTrees(ctx) }, func() error { return u.writeFolder(nil) },
 		u.open, u.announce, func() error { return u.noteCrossing(u.Run, u.repos, false) },
-	} {
-		if err := step(); err != nil {
-			return Arrived{}, err
-		}
+	); err != nil {
+		return Arrived{}, err
 	}
 	return u.Arrived, nil
 }

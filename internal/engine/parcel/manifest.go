@@ -23,8 +23,8 @@ const Format = 1
 
 // The limits of a parcel: as a file, and unpacked.
 const (
-	MostFileBytes     = 256 << 20
-	MostUnpackedBytes = 2 << 30
+	mostFileBytes     = 256 << 20
+	mostUnpackedBytes = 2 << 30
 )
 
 // What a parcel's tree holds.
@@ -97,8 +97,7 @@ type Parallel struct {
 	Saved string `json:"saved,omitempty"`
 }
 
-func (p Parallel) branch() string   { return (&workspace.Parallel{Name: p.Name}).Branch() }
-func (p Parallel) savedRef() string { return "refs/ralph/removed/" + p.Name }
+func (p Parallel) branch() string { return (&workspace.Parallel{Name: p.Name}).Branch() }
 
 // A Tree is a working tree of the run.
 type Tree struct {
@@ -163,7 +162,8 @@ func (m Manifest) checkNames() error {
 		names, ids = append(names, "refs/"+name), append(ids, id)
 	}
 	for _, t := range m.Trees {
-		if names, ids = append(names, t.Copy, t.Branch), append(ids, t.Head, t.Snapshot); t.Pedigree != nil {
+		names, ids = append(names, t.Copy, t.Branch), append(ids, t.Head, t.Snapshot)
+		if t.Pedigree != nil {
 			ids = append(ids, t.Pedigree.Commits()...)
 		}
 	}

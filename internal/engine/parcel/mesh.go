@@ -2,15 +2,9 @@ package parcel
 
 import (
 	"bytes"
-	"os"
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/ralph/ralph/hats"
-	"github.com/ralph/ralph/internal/engine/jobenv"
-	"github.com/ralph/ralph/internal/lang/config"
-	"github.com/ralph/ralph/internal/lang/parts"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/sys/glob"
@@ -21,7 +15,8 @@ import (
 // A mesh decides which uncommitted files travel, and learns the user's secrets from those that do not.
 type mesh struct {
 	*story
-	repo   *git.Repo
+	// store is the checkout's repository, which outlasts the run's worktree.
+	store  *git.Repo
 	prefix string
 	// included is what the user has asked for. Given holds that, and what has travelled with the run before.
 	included glob.Set
@@ -30,7 +25,8 @@ type mesh struct {
 	secrets secret.Set
 	// considered holds every value that was taken for a secret, or found to be none.
 	considered map[string]bool
-	read       map[string]statcache.Stamp
+	// read holds the stamp that each file had when it was last searched.
+	read map[string]statcache.Stamp
 
 	// refused and unstored hold the paths that were caught: by the rules, and for want of their content.
 	refused, unstored, masked map[string]bool
@@ -38,24 +34,37 @@ type mesh struct {
 	stale bool
 }
 
-func newMesh(s *story, repo *git.Repo, prefix string) *mesh {
-	return &mesh{
-		story: s, repo: repo, prefix: prefix, given: map[string]bool{}, considered: map[string]bool{}, read: map[string]statcache.Stamp{},
+func newMesh(s *story, store *git.Repo, prefix string, given []string) *mesh {
+	m := &mesh{
+		story: s, store: store, prefix: prefix, given: map[string]bool{}, considered: map[string]bool{}, read: map[string]statcache.Stamp{},
 		refused: map[string]bool{}, unstored: map[string]bool{}, masked: map[string]bool{},
 	}
+	for _, name := range given {
+		m.given[name] = true
+	}
+	return m
 }
 
 // Passes lets through what the run has made or changed, and what it was told to read.
 func (m *mesh) Passes(name string) bool {
+	switch {
+	case m.isGiven(name):
+		return true
+	case secret.IsFile(name):
+		return m.changed[name] && !m.theirs[name]
+	}
+	return m.changed[name] || m.isNeeded(name)
+}
+
+// isGiven reports a file of the user's own that is to travel as it is, and remembers it for the manifest.
+func (m *mesh) isGiven(name string) bool {
 	if m.included.Match(name) {
 		m.given[name] = true
 	}
-	if secret.IsFile(name) {
-		return m.given[name] || m.changed[name] && !m.theirs[name]
-	}
-	return m.given[name] || m.changed[name] || m.isNeeded(name)
+	return m.given[name]
 }
 
+// isNeeded reports a file that the run was told of, or a document in one of its specs' folders.
 func (m *mesh) isNeeded(name string) bool {
 	if m.reads[path.Join(m.top, name)] && m.top != "" {
 		return true
@@ -111,118 +120,4 @@ func (m *mesh) review() {
 			delete(m.refused, name)
 		}
 	}
-}
-
-// largestSettings is the size of the largest file that is searched for secrets.
-const largestSettings = 256 << 10
-
-func (m *mesh) learnFrom(name string, data, committed []byte) {
-	if len(data) == 0 || len(data) > largestSettings || bytes.IndexByte(data, 0) >= 0 || bytes.Equal(bytes.ReplaceAll(data, []byte("\r"), nil), committed) {
-		return
-	}
-	var found []secret.Secret
-	if secret.IsFile(name) {
-		found = secret.InFile(name, string(data))
-	} else {
-		found = secret.InText(string(data))
-	}
-	m.learn(slices.DeleteFunc(found, func(s secret.Secret) bool { return bytes.Contains(committed, []byte(s.Value)) }))
-}
-
-// unread returns a small file's content, unless it has done so before.
-func (m *mesh) unread(file string) []byte {
-	stamp, err := statcache.Stat(file)
-	if err != nil || stamp.Size > largestSettings || stamp == m.read[file] {
-		return nil
-	}
-	m.read[file] = stamp
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	data, _ := os.ReadFile(file)
-	return data
-}
-
-func (m *mesh) learnEnviron() {
-	m.learn(secret.InEnviron(append(os.Environ(), jobenv.WithheldTokens()...)))
-}
-
-func (m *mesh) learnWorkflow(w *hats.Workflow) {
-	found := secret.InText(strings.Join(w.Sources.Args, " "))
-	settings := []map[string]string{}
-	for _, file := range ownFiles(w) {
-		found = append(found, secret.InText(file.Text)...)
-	}
-	for _, o := range w.Sources.Overrides {
-		found = slices.Concat(found, secret.InVariable(o.Key, o.Value), secret.InText(o.Value))
-	}
-	for name, value := range w.Sources.Params {
-		found = slices.Concat(found, secret.InVariable(name, value), secret.InText(value))
-	}
-	for _, b := range w.BackendDefs {
-		settings = append(settings, b.Env)
-	}
-	for _, hooks := range w.Hooks.Events {
-		for _, hook := range hooks {
-			settings = append(settings, hook.Env)
-		}
-	}
-	for _, env := range settings {
-		for name, value := range env {
-			found = append(found, secret.InSetting(name, value)...)
-		}
-	}
-	m.learn(found)
-}
-
-func isStock(f hats.File) bool { return strings.HasPrefix(f.Name, parts.Builtin) }
-
-func ownFiles(w *hats.Workflow) []hats.File {
-	return slices.DeleteFunc(slices.Clone(w.Sources.Files), isStock)
-}
-
-// learnPhone finds the values in a file of settings that the journal was never given.
-func (m *mesh) learnPhone(text string) {
-	words := func(text string) []string {
-		return strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" \t\r\n\"',{}", c) })
-	}
-	var found []secret.Secret
-	kept := words(config.Mask(text))
-	for _, word := range words(text) {
-		if slices.Contains(kept, word) {
-			continue
-		}
-		found = append(found, secret.Secret{Name: "phone", Value: word})
-		if topic := path.Base(word); strings.Count(word, "/") > len("//") {
-			found = append(found, secret.InVariable("ntfy", topic)...)
-		}
-	}
-	m.learn(found)
-}
-
-// learn passes over what every clone knows: a commit's name, a value that the project has
-// committed, and a word of a stock workflow. To mask those would only garble the run.
-func (m *mesh) learn(found []secret.Secret) {
-	found = slices.DeleteFunc(found, func(s secret.Secret) bool { return m.considered[s.Value] })
-	var values []string
-	for _, s := range found {
-		m.considered[s.Value], values = true, append(values, s.Value)
-	}
-	committed, _ := m.repo.Mentions(m.start, values) // Before the first commit there is nothing to search.
-	for _, s := range found {
-		if committed[s.Value] == nil && !m.isCommit(s.Value) && !m.inStock(s.Value) {
-			m.secrets.Add(s)
-			m.stale = true
-		}
-	}
-}
-
-func (m *mesh) isCommit(word string) bool {
-	return git.IsID(word) && len(m.repo.Lacks([]string{word})) == 0
-}
-
-func (m *mesh) inStock(word string) bool {
-	return slices.ContainsFunc(m.workflows, func(w *hats.Workflow) bool {
-		return slices.ContainsFunc(w.Sources.Files, func(f hats.File) bool { return isStock(f) && strings.Contains(f.Text, word) })
-	})
 }

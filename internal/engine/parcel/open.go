@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -28,12 +27,12 @@ type Parcel struct {
 	quarantine *git.Quarantine
 }
 
-var errTooLarge = fmt.Errorf("it unpacks to more than the limit of %d GiB", MostUnpackedBytes>>30)
+var errTooLarge = fmt.Errorf("it unpacks to more than the limit of %d GiB", mostUnpackedBytes>>30)
 
-// A DamageError says that a parcel is not as ralph packs them.
-type DamageError struct{ error }
+// A damageError says that a parcel is not as ralph packs them.
+type damageError struct{ error }
 
-func (e DamageError) Error() string { return e.error.Error() + "; export the run again" }
+func (e damageError) Error() string { return e.error.Error() + "; export the run again" }
 
 // Open reads a parcel's manifest. It writes nothing.
 func Open(repo *git.Repo, commit string) (*Parcel, error) {
@@ -47,18 +46,19 @@ func Open(repo *git.Repo, commit string) (*Parcel, error) {
 
 // Close ends the parcel's git process.
 func (p *Parcel) Close() {
-	if p.blobs.Close(); p.quarantine != nil {
+	p.blobs.Close()
+	if p.quarantine != nil {
 		p.quarantine.Close()
 	}
 }
 
 func (p *Parcel) open() (err error) {
 	if p.files, err = p.repo.List(p.Commit); err != nil {
-		return DamageError{err}
+		return damageError{err}
 	}
 	var size int64
 	for _, f := range p.files {
-		if size += f.Size; size > MostUnpackedBytes {
+		if size += f.Size; size > mostUnpackedBytes {
 			return errTooLarge
 		}
 	}
@@ -70,10 +70,10 @@ func (p *Parcel) open() (err error) {
 	case p.Format > Format:
 		return fmt.Errorf("it has format %d, and this ralph reads up to %d; upgrade ralph", p.Format, Format)
 	case err != nil || p.Format < 1:
-		return DamageError{errors.New("its manifest cannot be read")}
+		return damageError{errors.New("its manifest cannot be read")}
 	}
 	if err := errors.Join(p.check(), p.checkFiles()); err != nil {
-		return DamageError{err}
+		return damageError{err}
 	}
 	return nil
 }
@@ -97,7 +97,7 @@ func (p *Parcel) read(name string) ([]byte, error) {
 
 // namesIn lists the files of one of the parcel's folders, in order.
 func (p *Parcel) namesIn(dir string) (names []string) {
-	for name := range maps.Keys(p.files) {
+	for name := range p.files {
 		if rest, inside := strings.CutPrefix(name, dir); inside {
 			names = append(names, rest)
 		}
@@ -117,7 +117,7 @@ func (p *Parcel) filesOf(tree int) (all map[string]git.File, papers []string, er
 	all = map[string]git.File{}
 	if t := p.Trees[tree]; t.Snapshot != "" {
 		if all, err = p.repo.Loose(t.Head, t.Snapshot); err != nil {
-			return nil, nil, DamageError{err}
+			return nil, nil, damageError{err}
 		}
 	}
 	papers = slices.DeleteFunc(p.namesIn(paperName(tree, "")), func(name string) bool { _, loose := all[name]; return loose })
@@ -154,9 +154,9 @@ func (p *Parcel) replay() (*story, error) {
 	case errors.Is(err, errNewerJournal):
 		return nil, err
 	case err != nil:
-		return nil, DamageError{fmt.Errorf("its journal does not replay: %w", err)}
+		return nil, damageError{fmt.Errorf("its journal does not replay: %w", err)}
 	case s.Loop == nil || s.Loop.Run().ID != p.Run:
-		return nil, DamageError{errors.New("it does not hold the run's journal")}
+		return nil, damageError{errors.New("it does not hold the run's journal")}
 	}
 	for name := range s.notes {
 		place, rest, _ := strings.Cut(name, "/")

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/parallel"
 	"github.com/ralph/ralph/internal/store/job"
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -54,19 +55,22 @@ type Packed struct {
 // A packing is all that is known of one journal.
 type packing struct {
 	*mesh
-	w   *workspace.Workspace
-	run workspace.Run
-	// store is the checkout's repository, which outlasts the run's worktree.
-	store    *git.Repo
-	reader   *journal.Reader
-	journal  os.FileInfo
-	crossed  crossing
-	prints   []secret.Print
-	studied  int
-	cloak    cloak
+	w       *workspace.Workspace
+	run     workspace.Run
+	reader  *journal.Reader
+	journal os.FileInfo
+	crossed crossing
+	prints  []secret.Print
+	// studied counts the workflows that have been searched for secrets.
+	studied int
+
+	cloak cloak
+	// items is the manifest's, and outsides counts the folders outside the project that have a stand-in.
 	items    []string
 	outsides int
-	views    []view
+
+	views []view
+	// bulky holds the ignored folders that are too large to search.
 	bulky    map[string]bool
 	manifest Manifest
 
@@ -97,7 +101,7 @@ func (p *Packer) Pack(w *workspace.Workspace, run workspace.Run, extra Extra) (_
 	if w.Repo == nil {
 		return Packed{}, errors.New("only a run in a git repository can move; run `git init`, and commit what is there")
 	} else if run.ID == "" {
-		return packExtra(w, extra)
+		return packWithoutRun(w, extra)
 	}
 	defer func() {
 		if err != nil {
@@ -115,7 +119,8 @@ func (p *Packer) Pack(w *workspace.Workspace, run workspace.Run, extra Extra) (_
 	}
 	// A secret that comes to light on the way may be in what is packed already.
 	for first := true; first || p.stale; first = false {
-		if p.review(); p.stale {
+		p.review()
+		if p.stale {
 			p.sieve.Close()
 			p.startAfresh()
 		}
@@ -129,8 +134,8 @@ func (p *Packer) Pack(w *workspace.Workspace, run workspace.Run, extra Extra) (_
 
 const subject = "ralph: a run that moves"
 
-func packExtra(w *workspace.Workspace, extra Extra) (Packed, error) {
-	k := &packing{mesh: newMesh(newStory(), w.Repo, ""), store: w.Repo, cloak: placesIn(w.Repo).cloak()}
+func packWithoutRun(w *workspace.Workspace, extra Extra) (Packed, error) {
+	k := &packing{mesh: newMesh(newStory(), w.Repo, "", nil), cloak: placesIn(w.Repo).cloak()}
 	k.start, _ = w.Repo.Head()
 	k.startAfresh()
 	defer k.sieve.Close()
@@ -176,20 +181,14 @@ func newPacking(w *workspace.Workspace, run workspace.Run, include []string) (*p
 	if err != nil {
 		return nil, err
 	}
-	prefix := w.Repo.Prefix
+	top, prefix := w.Repo.Top, w.Repo.Prefix
 	if w.Parallel != nil {
-		prefix = run.Prefix()
+		top, prefix = w.Parallel.Top(), run.Prefix()
 	}
-	k := &packing{mesh: newMesh(newStory(), checkout.Repo, prefix), run: run, store: checkout.Repo, crossed: readCrossing(run), bulky: map[string]bool{}}
+	crossed := readCrossing(run)
+	k := &packing{mesh: newMesh(newStory(), checkout.Repo, prefix, crossed.Given), run: run, crossed: crossed, bulky: map[string]bool{}}
 	if k.included, err = glob.New(prefix, include); err != nil {
 		return nil, err
-	}
-	for _, name := range k.crossed.Given {
-		k.given[name] = true
-	}
-	top := w.Repo.Top
-	if w.Parallel != nil {
-		top = w.Parallel.Top()
 	}
 	k.cloak = placesOf(k.store, run, top, k.store.Top).cloak()
 	if k.reader, err = journal.Open(run.Journal()); err != nil {
@@ -229,43 +228,26 @@ func (k *packing) look() (err error) {
 	return err
 }
 
-// findPlaces adds the folders that only the journal tells of.
-func (k *packing) findPlaces() {
-	for _, top := range slices.Sorted(maps.Keys(k.tops)) {
-		if k.tops[top] == "" {
-			k.cloak.add(top, token("top"))
-			continue
-		}
-		if name := itemName(k.tops[top]); !slices.Contains(k.items, name) {
-			k.items = append(k.items, name)
-		}
-		k.cloak.add(top, itemToken(slices.Index(k.items, itemName(k.tops[top]))))
-		k.cloak.add(filepath.Dir(top), token("copies"))
-	}
-	names := append(slices.Sorted(maps.Keys(k.notes)), k.Loop.Run().PromptPath)
-	for _, file := range ownFiles(k.Loop.Workflow()) {
-		names = append(names, file.Name)
-	}
-	for _, name := range names {
-		hidden := string(k.cloak.hide([]byte(name)))
-		if filepath.IsAbs(hidden) || strings.HasPrefix(hidden, token("home")) || strings.HasPrefix(hidden, token("temp")) {
-			k.outsides++
-			standIn := fmt.Sprintf("%s/%s/%d-%d", token("run"), outsideDir, k.Seq, k.outsides)
-			k.cloak.add(name, standIn+"/"+filepath.Base(name))
-			k.cloak.add(filepath.Dir(name), standIn)
-		}
-	}
-}
-
-func (k *packing) fill(extra Extra, noInbox bool) (err error) {
+// fill brings the crate up to date.
+func (k *packing) fill(extra Extra, noInbox bool) error {
 	k.earlier, k.stamps = k.stamps, make(map[string]statcache.Stamp, len(k.stamps))
 	for commit := range k.commits {
 		k.sieve.Spare(commit)
 	}
-	m := Manifest{Format: Format, Run: k.run.ID, Prefix: k.prefix, Items: k.items, Refs: map[string]string{}}
-	if err := cmp.Or(k.packRefs(&m), k.packTrees(&m), k.packJournal(), k.packFolder(noInbox), k.packLeftovers(extra)); err != nil {
-		return err
+	k.manifest = Manifest{Format: Format, Run: k.run.ID, Prefix: k.prefix, Items: k.items, Refs: map[string]string{}}
+	err := inTurn(k.packRefs, k.packTrees, k.packJournal,
+		func() error { return k.packFolder(noInbox) }, func() error { return k.packLeftovers(extra) }, k.packManifest)
+	for name := range k.earlier {
+		if _, stays := k.stamps[name]; !stays {
+			k.crate.Drop(name)
+		}
 	}
+	return err
+}
+
+// packManifest comes last, since it tells what the rest has brought to light.
+func (k *packing) packManifest() error {
+	m := &k.manifest
 	if kept := k.sieve.Kept(); kept != "" {
 		m.Refs[keptRef] = kept
 	}
@@ -274,16 +256,10 @@ func (k *packing) fill(extra Extra, noInbox bool) (err error) {
 	slices.Sort(m.Lacking)
 	m.Lacking = slices.Compact(m.Lacking)
 	raw, err := json.MarshalIndent(m, "", "\t")
-	if k.manifest = m; err != nil {
+	if err != nil {
 		return err
 	}
-	err = k.put(manifestFile, git.File{Data: raw})
-	for name := range k.earlier {
-		if _, stays := k.stamps[name]; !stays {
-			k.crate.Drop(name)
-		}
-	}
-	return err
+	return k.put(manifestFile, git.File{Data: raw})
 }
 
 func keys(set map[string]bool) []string { return slices.Sorted(maps.Keys(set)) }
@@ -295,7 +271,8 @@ const (
 	replacedRef = "snapshots-replaced"
 )
 
-func (k *packing) packRefs(m *Manifest) error {
+func (k *packing) packRefs() error {
+	m := &k.manifest
 	refs, err := k.store.Refs(k.run.Refs())
 	for _, ref := range refs {
 		if name := strings.TrimPrefix(ref.Name, k.run.Refs()+"/"); err == nil && !slices.Contains([]string{keptRef, arrivedRef, replacedRef, "snapshots-staged"}, name) {
@@ -308,7 +285,7 @@ func (k *packing) packRefs(m *Manifest) error {
 	}
 	m.Parallel = &Parallel{Name: p.Name, Onto: p.Onto, Merge: p.Merge, Why: string(k.disguise([]byte(p.Why)))}
 	if p.Closed() {
-		if saved, _ := k.store.Resolve(m.Parallel.savedRef()); saved != "" {
+		if saved, _ := k.store.Resolve(parallel.RemovedRef(p.Name)); saved != "" {
 			m.Parallel.Saved, err = k.sieve.Commit(saved)
 		}
 	}
@@ -319,7 +296,8 @@ func (k *packing) packRefs(m *Manifest) error {
 func (m Manifest) commits(repo *git.Repo) (all []string) {
 	var doubtful []string
 	for _, t := range m.Trees {
-		if all = append(all, t.Head, t.Snapshot); t.Pedigree != nil && len(t.Pedigree.Merges) > 0 {
+		all = append(all, t.Head, t.Snapshot)
+		if t.Pedigree != nil && len(t.Pedigree.Merges) > 0 {
 			doubtful = append(doubtful, t.Pedigree.Commits()...)
 		}
 	}

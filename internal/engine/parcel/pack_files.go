@@ -31,8 +31,8 @@ func (k *packing) disguise(text []byte) []byte {
 	return k.cloak.hide(secret.MaskShapes(k.secrets.Mask(text, nil)))
 }
 
-// rename puts what rule returns in place of each name of a git object.
-func rename(text []byte, rule func(id string) (string, error)) (_ []byte, err error) {
+// renameObjects puts what rule returns in place of each name of a git object.
+func renameObjects(text []byte, rule func(id string) (string, error)) (_ []byte, err error) {
 	const shortest = 40
 	for start, end := 0, 0; end <= len(text) && err == nil; end++ {
 		if end < len(text) && (text[end] >= '0' && text[end] <= '9' || text[end] >= 'a' && text[end] <= 'f') {
@@ -51,14 +51,14 @@ func rename(text []byte, rule func(id string) (string, error)) (_ []byte, err er
 	return text, err
 }
 
-// relied rewrites a text whose objects the run relies on, and which therefore travel too.
-func (k *packing) relied(text []byte, head string) ([]byte, error) {
-	return rename(k.disguise(text), func(id string) (string, error) { return k.sieve.Mention(id, head) })
+// rewriteRelied is for a text whose objects the run relies on, and which therefore travel too.
+func (k *packing) rewriteRelied(text []byte, head string) ([]byte, error) {
+	return renameObjects(k.disguise(text), func(id string) (string, error) { return k.sieve.Mention(id, head) })
 }
 
-// told rewrites a text that is only read.
-func (k *packing) told(text []byte) ([]byte, error) {
-	return rename(k.disguise(text), func(id string) (string, error) { return k.sieve.Known(id), nil })
+// rewriteText is for a text that is only read.
+func (k *packing) rewriteText(text []byte) ([]byte, error) {
+	return renameObjects(k.disguise(text), func(id string) (string, error) { return k.sieve.Known(id), nil })
 }
 
 func (k *packing) put(name string, f git.File) error {
@@ -101,7 +101,8 @@ func (k *packing) packJournal() error {
 		if k.written%perPiece == 0 {
 			k.piece = nil
 		}
-		if k.piece = append(k.piece, line...); (k.written+1)%perPiece == 0 || k.written+1 == len(k.records) {
+		k.piece = append(k.piece, line...)
+		if (k.written+1)%perPiece == 0 || k.written+1 == len(k.records) {
 			if err := k.put(piece(k.written), git.File{Data: k.piece}); err != nil {
 				return err
 			}
@@ -118,7 +119,7 @@ func (k *packing) lineOf(r journal.Record, head string) ([]byte, error) {
 	}
 	line, err := r.Line()
 	if err == nil {
-		line, err = k.relied(line, head)
+		line, err = k.rewriteRelied(line, head)
 	}
 	if r.Setup != nil {
 		for _, name := range secret.MaskedIn(string(line)) {
@@ -136,7 +137,7 @@ func (k *packing) packFolder(noInbox bool) error {
 		case !travels(name), noInbox && top == "inbox":
 		case top == "ledger", top == "verdict.json":
 			return k.putFile(runDir+name, filepath.Join(k.run.Dir, name), func(text []byte) ([]byte, error) {
-				return k.relied(text, cmp.Or(k.jobHeads[int(gjson.GetBytes(text, "job").Int())], k.views[0].Head))
+				return k.rewriteRelied(text, cmp.Or(k.jobHeads[int(gjson.GetBytes(text, "job").Int())], k.views[0].Head))
 			})
 		default:
 			logs = append(logs, name)
@@ -145,7 +146,7 @@ func (k *packing) packFolder(noInbox bool) error {
 	})
 	for _, name := range logs {
 		err = cmp.Or(err, k.putFile(runDir+name, filepath.Join(k.run.Dir, name), func(text []byte) ([]byte, error) {
-			text, err := k.told(text)
+			text, err := k.rewriteText(text)
 			return resealed(name, text), err
 		}))
 	}
@@ -174,21 +175,21 @@ func walkFiles(dir string, visit func(name string) error) error {
 
 // packLeftovers takes what is kept neither in the run's folder nor in its trees.
 func (k *packing) packLeftovers(extra Extra) error {
-	err := k.putFile(memoriesFile, k.w.Path(k.w.Memories()), k.told)
+	err := k.putFile(memoriesFile, k.w.Path(k.w.Memories()), k.rewriteText)
 	prompt := k.Loop.Run().PromptPath
 	if name, outside := strings.CutPrefix(string(k.cloak.hide([]byte(prompt))), token("run")+"/"); outside {
-		err = cmp.Or(err, k.putFile(runDir+name, prompt, k.told))
+		err = cmp.Or(err, k.putFile(runDir+name, prompt, k.rewriteText))
 	}
 	if shelf := parallel.PapersDir(k.w); k.w.Parallel != nil {
-		err = cmp.Or(err, walkFiles(shelf, func(name string) error { return k.putFile(shelfDir+name, filepath.Join(shelf, name), k.told) }))
+		err = cmp.Or(err, walkFiles(shelf, func(name string) error { return k.putFile(shelfDir+name, filepath.Join(shelf, name), k.rewriteText) }))
 	}
 	return cmp.Or(err, k.packExtra(extra))
 }
 
 func (k *packing) packExtra(extra Extra) (err error) {
 	for name, data := range extra.Files {
-		data, toldErr := k.told(bytes.Clone(data))
-		err = cmp.Or(err, toldErr, k.put(extraDir+name, git.File{Data: data}))
+		data, textErr := k.rewriteText(bytes.Clone(data))
+		err = cmp.Or(err, textErr, k.put(extraDir+name, git.File{Data: data}))
 	}
 	return err
 }

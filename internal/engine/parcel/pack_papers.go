@@ -3,11 +3,9 @@ package parcel
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/ralph/ralph/internal/engine/host"
@@ -72,7 +70,8 @@ var dependencies = lazy.Compile(`(^|/)(node_modules|vendor|site-packages)/`)
 
 func (k *packing) searchIgnored(v *view, entry string) {
 	top := filepath.Join(v.repo.Top, entry)
-	if k.bulky[top] = k.bulky[top] || files.Exceeds(top, largestPapers); k.bulky[top] && !k.included.Names(path.Clean(entry)) {
+	k.bulky[top] = k.bulky[top] || files.Exceeds(top, largestPapers)
+	if k.bulky[top] && !k.included.Names(path.Clean(entry)) {
 		if k.isWritten(entry) {
 			v.uncommitted = append(v.uncommitted, entry)
 		}
@@ -97,8 +96,8 @@ func (k *packing) isPaper(v *view, entry, name, file string) bool {
 	switch {
 	case !git.IsWorkPath(name), strings.Contains("/"+name, "/"+workspace.AgentDir+"/"), strings.Contains("/"+name, "/"+workspace.OutboxDir+"/"):
 		return false
-	case k.included.Match(name) || k.given[name]:
-		return k.Passes(name)
+	case k.isGiven(name):
+		return true
 	case secret.IsFile(name):
 		return false
 	case came || k.isNeeded(name):
@@ -118,9 +117,12 @@ var byTools = lazy.Compile(`(^|/)(node_modules|vendor|\.?venv|site-packages|\.to
 
 // inItem reports a file of a worktree that lies inside the tree.
 func (k *packing) inItem(v *view, file string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(k.tops)), func(top string) bool {
-		return len(top) > len(v.repo.Top) && strings.HasPrefix(file, top+"/")
-	})
+	for top := range k.tops {
+		if len(top) > len(v.repo.Top) && strings.HasPrefix(file, top+"/") {
+			return true
+		}
+	}
+	return false
 }
 
 // isWritten reports an ignored file or folder that a hat's `writes` spells out.
@@ -136,11 +138,12 @@ func (k *packing) isWritten(entry string) bool {
 
 func paperName(tree int, name string) string { return fmt.Sprintf("%s%d/%s", papersDir, tree, name) }
 
+// paper returns how an ignored file is rewritten.
 func (k *packing) paper(name string) func([]byte) ([]byte, error) {
 	return func(data []byte) ([]byte, error) {
 		if k.given[name] {
 			return data, nil
 		}
-		return k.told(k.Mask(name, data, nil))
+		return k.rewriteText(k.Mask(name, data, nil))
 	}
 }

@@ -28,7 +28,7 @@ func (k *packing) viewTrees() ([]view, error) {
 		views[0].Copy = p.Branch()
 	}
 	for _, name := range slices.Sorted(maps.Keys(k.snapshots)) {
-		if tree, found := k.store.WorktreeOn(k.run.ItemBranch(name)); k.unmerged[name] && found && tree.Present() {
+		if tree, found := presentWorktree(k.store, k.run.ItemBranch(name)); found && k.unmerged[name] {
 			views = append(views, view{name: name, Tree: Tree{Copy: tree.Branch}})
 		}
 	}
@@ -51,9 +51,10 @@ func (k *packing) viewTrees() ([]view, error) {
 }
 
 func (k *packing) view(v *view) (err error) {
-	at, last := k.position(v.name), k.snapshots[v.name]
-	if v.Branch, v.Head, v.Snapshot, v.uncommitted = at.Branch, at.Commit, last.Commit, keys(k.theirs); v.name != "" {
-		v.uncommitted = nil
+	last := k.snapshots[v.name]
+	v.Branch, v.Head, v.Snapshot = k.branches[v.name], last.Head, last.Commit
+	if v.name == "" {
+		v.uncommitted = keys(k.theirs)
 	}
 	if v.repo, err = k.repoOf(v); err != nil || !k.ended() {
 		return err
@@ -79,17 +80,24 @@ func (k *packing) view(v *view) (err error) {
 // repoOf returns nil for a worktree that is gone, and for a checkout that has gone on to other work.
 func (k *packing) repoOf(v *view) (*git.Repo, error) {
 	if v.Copy != "" {
-		if v.worktree, _ = k.store.WorktreeOn(v.Copy); v.worktree.Path == "" || !v.worktree.Present() {
-			v.worktree = git.Worktree{}
+		tree, found := presentWorktree(k.store, v.Copy)
+		if !found {
 			return nil, nil
 		}
-		return git.Open(v.worktree.Path)
+		v.worktree = tree
+		return git.Open(tree.Path)
 	}
 	at, err := k.store.Position()
 	if _, stands := k.branches[""]; stands && at.Branch != v.Branch || k.w.Superseded(k.run) {
 		return nil, err
 	}
 	return k.store, err
+}
+
+// presentWorktree finds the one on a branch, unless its folder has gone.
+func presentWorktree(repo *git.Repo, branch string) (git.Worktree, bool) {
+	tree, found := repo.WorktreeOn(branch)
+	return tree, found && tree.Present()
 }
 
 // viewBranch is for a run whose files are no longer on disk. Its work may have been committed since its last snapshot.
@@ -105,10 +113,12 @@ func (k *packing) viewBranch(v *view) error {
 	return err
 }
 
-func (k *packing) packTrees(m *Manifest) (err error) {
+func (k *packing) packTrees() (err error) {
+	m := &k.manifest
 	withheld, large := map[string]bool{}, map[string]bool{}
 	for i, v := range k.views {
-		if k.sieve.Spare(v.Head); v.Snapshot != "" {
+		k.sieve.Spare(v.Head)
+		if v.Snapshot != "" {
 			if v.Snapshot, err = k.sieve.Commit(v.Snapshot); err != nil {
 				return err
 			}

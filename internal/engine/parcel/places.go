@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ralph/ralph/internal/store/workcopy"
 	"github.com/ralph/ralph/internal/store/workspace"
@@ -94,4 +95,32 @@ func goesOn(rest []byte) bool {
 
 func inName(c byte) bool {
 	return c == '-' || c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}
+
+// findPlaces adds the folders that only the journal tells of.
+func (k *packing) findPlaces() {
+	for _, top := range slices.Sorted(maps.Keys(k.tops)) {
+		if k.tops[top] == "" {
+			k.cloak.add(top, token("top"))
+			continue
+		}
+		if name := itemName(k.tops[top]); !slices.Contains(k.items, name) {
+			k.items = append(k.items, name)
+		}
+		k.cloak.add(top, itemToken(slices.Index(k.items, itemName(k.tops[top]))))
+		k.cloak.add(filepath.Dir(top), token("copies"))
+	}
+	names := append(slices.Sorted(maps.Keys(k.notes)), k.Loop.Run().PromptPath)
+	for _, file := range ownFiles(k.Loop.Workflow()) {
+		names = append(names, file.Name)
+	}
+	for _, name := range names {
+		hidden := string(k.cloak.hide([]byte(name)))
+		if filepath.IsAbs(hidden) || strings.HasPrefix(hidden, token("home")) || strings.HasPrefix(hidden, token("temp")) {
+			k.outsides++
+			standIn := fmt.Sprintf("%s/%s/%d-%d", token("run"), outsideDir, k.Seq, k.outsides)
+			k.cloak.add(name, standIn+"/"+filepath.Base(name))
+			k.cloak.add(filepath.Dir(name), standIn)
+		}
+	}
 }

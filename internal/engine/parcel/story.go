@@ -11,7 +11,6 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/parallel"
 	"github.com/ralph/ralph/internal/store/journal"
-	"github.com/ralph/ralph/internal/sys/git"
 )
 
 // A story is what a run's journal tells of its files. Trees are named as the journal names them.
@@ -128,7 +127,7 @@ func (s *story) addSettings() {
 	}
 	params := slices.Collect(maps.Values(workflow.Sources.Params))
 	for _, name := range append(reads, params...) {
-		s.reads[path.Clean(name)] = path.Base(name) != "CLAUDE.local.md"
+		s.reads[path.Clean(name)] = path.Base(name) != "CLAUDE.local.md" // That one is the user's private notes.
 	}
 	for _, dir := range append(params, objective.SpecDir, workflow.Core.SpecsDir) {
 		s.specs[path.Clean(dir)] = path.Clean(dir) != "."
@@ -156,8 +155,3 @@ func (s *story) atWork(tree string, at time.Time) bool {
 
 // itemName ends the names of an item's branch and folder.
 func itemName(scope string) string { return strings.TrimRight(path.Base(scope), "-") }
-
-// position is where a tree stood at its last snapshot.
-func (s *story) position(tree string) git.Position {
-	return git.Position{Branch: s.branches[tree], Commit: s.snapshots[tree].Head}
-}

@@ -38,7 +38,7 @@ func (p *Parcel) TakeOver(ctx context.Context, w *workspace.Workspace) (Arrived,
 	if u.story, err = p.replay(); err != nil {
 		return Arrived{}, err
 	}
-	if err := cmp.Or(u.checkout.Sweep(), u.clear()); err != nil {
+	if err := inTurn(u.checkout.Sweep, u.clear); err != nil {
 		return Arrived{}, err
 	}
 	return u.settle(ctx)
@@ -69,7 +69,8 @@ func (p *Parcel) Mirror(_ context.Context, w *workspace.Workspace) (Arrived, err
 	if err != nil {
 		return Arrived{}, err
 	}
-	if u.Already = u.crossed.Parcel == p.Commit; !u.Already {
+	u.Already = u.crossed.Parcel == p.Commit
+	if !u.Already {
 		if err := u.mirror(); err != nil {
 			return Arrived{}, err
 		}
@@ -80,20 +81,15 @@ func (p *Parcel) Mirror(_ context.Context, w *workspace.Workspace) (Arrived, err
 
 func (u *unpacking) mirror() error {
 	t := u.Trees[0]
-	if tree, found := u.checkout.Repo.WorktreeOn(t.Copy); found && tree.Present() {
+	if tree, found := presentWorktree(u.checkout.Repo, t.Copy); found {
 		return fmt.Errorf("the run %s has a worktree here, in %s", u.Parallel.Name, tree.Path)
 	}
 	var earlier map[string]git.Listed
 	if u.crossed.Mirrored {
 		earlier, _ = u.repo.List(u.crossed.Parcel) // Without it, all is written again.
 	}
-	for _, step := range []func() error{
+	return inTurn(
 		func() error { return u.repo.RefuseCheckedOut(t.Branch) }, func() error { return u.placeBranch(t) }, u.setRefs, u.claim,
 		func() error { return u.writeFolder(earlier) }, func() error { return u.noteCrossing(u.Run, nil, true) },
-	} {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
+	)
 }

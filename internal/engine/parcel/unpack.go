@@ -104,13 +104,14 @@ func (u *unpacking) setRefs() error {
 		replaced = append(replaced, left)
 	}
 	if p := u.Parallel; p != nil && p.Saved != "" {
-		err = repo.KeepUnlessSet(p.savedRef(), p.Saved)
+		if err := repo.KeepUnlessSet(parallel.RemovedRef(p.Name), p.Saved); err != nil {
+			return err
+		}
 	}
 	if len(replaced) > 0 {
-		err = cmp.Or(err, repo.Keep(folder+replacedRef, "ralph: before an import", replaced...))
-	}
-	if err != nil {
-		return err
+		if err := repo.Keep(folder+replacedRef, "ralph: before an import", replaced...); err != nil {
+			return err
+		}
 	}
 	return repo.SetRefs(append(refs, git.Ref{Name: folder + arrivedRef, Commit: u.Commit}))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -27,12 +26,13 @@ func (u *unpacking) existing(t Tree) (*git.Repo, error) {
 	if t.Copy == "" {
 		return u.checkout.Repo, nil
 	}
-	if tree, found := u.checkout.Repo.WorktreeOn(t.Copy); found && tree.Present() {
+	if tree, found := presentWorktree(u.checkout.Repo, t.Copy); found {
 		return git.Open(tree.Path)
 	}
 	return nil, nil
 }
 
+// left returns the commit that a tree's branch had when the run last crossed, or "".
 func (u *unpacking) left(t Tree) string {
 	if crossed := u.crossed.Trees[t.Copy]; crossed.Branch == t.Branch {
 		return crossed.Head
@@ -42,35 +42,42 @@ func (u *unpacking) left(t Tree) string {
 
 // checkTrees fails where placeTrees would have to overwrite something.
 func (u *unpacking) checkTrees() error {
-	for i, t := range u.Trees {
-		repo, err := u.existing(t)
-		if err != nil {
-			return err
-		}
-		if repo == nil || t.gone() {
-			err = u.checkBranch(i, repo == nil)
-		} else if a, _, arrivalErr := u.arrival(i, repo); arrivalErr != nil {
-			err = arrivalErr
-		} else {
-			err = repo.Seeing(u.repo).CheckArrival(a)
-		}
-		if err != nil {
+	for i := range u.Trees {
+		if err := u.checkTree(i); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (u *unpacking) checkBranch(tree int, free bool) error {
+func (u *unpacking) checkTree(tree int) error {
+	repo, err := u.existing(u.Trees[tree])
+	if err != nil {
+		return err
+	} else if repo == nil || u.Trees[tree].gone() {
+		return u.checkBranch(tree, repo == nil)
+	}
+	a, _, err := u.arrival(tree, repo)
+	if err != nil {
+		return err
+	}
+	return repo.Seeing(u.repo).CheckArrival(a)
+}
+
+// checkBranch is for a tree whose files are not to be compared. Unless it has a worktree here, its branch must be free.
+func (u *unpacking) checkBranch(tree int, mustBeFree bool) error {
 	t := u.Trees[tree]
 	loose, _, err := u.filesOf(tree)
+	if err != nil {
+		return err
+	}
 	for name := range loose {
 		if !git.IsWorkPath(name) {
-			return DamageError{errOutside(name)}
+			return damageError{errOutside(name)}
 		}
 	}
-	if _, landingErr := u.repo.Landing(t.position(), u.left(t)); err != nil || landingErr != nil || !free || t.Branch == "" {
-		return cmp.Or(err, landingErr)
+	if _, err := u.repo.Landing(t.position(), u.left(t)); err != nil || !mustBeFree || t.Branch == "" {
+		return err
 	}
 	return u.repo.RefuseCheckedOut(t.Branch)
 }
@@ -86,11 +93,12 @@ func (u *unpacking) arrival(tree int, repo *git.Repo) (a git.Arrival, papers []s
 	for name, f := range crossed {
 		a.Spent[name] = f.Here
 	}
-	rules := u.rules()
+	rules := newMesh(u.story, u.repo, u.Prefix, u.Given) // as when it was packed
 	for name, f := range a.Files {
 		isPaper := slices.Contains(papers, name)
 		// The clone may have its own spec or settings, or this very file with its secrets.
-		if a.Yielding[name] = !u.story.changed[name] && (!isPaper || rules.isNeeded(name) || rules.given[name]); crossed[name].Packed == repo.Fingerprint(f) {
+		a.Yielding[name] = !u.story.changed[name] && (!isPaper || rules.isNeeded(name) || rules.given[name])
+		if crossed[name].Packed == repo.Fingerprint(f) {
 			a.Yielding[name] = true
 			delete(a.Spent, name)
 		}
@@ -106,15 +114,6 @@ func (u *unpacking) arrival(tree int, repo *git.Repo) (a git.Arrival, papers []s
 	}
 	u.makeRoomForNotes(a, papers, repo)
 	return a, papers, nil
-}
-
-// rules returns the mesh by which the parcel was packed.
-func (u *unpacking) rules() *mesh {
-	m := newMesh(u.story, u.repo, u.Prefix)
-	for _, name := range u.Given {
-		m.given[name] = true
-	}
-	return m
 }
 
 // makeRoomForNotes keeps what this clone's own runs have written where the arriving one
@@ -155,16 +154,10 @@ func joinTasks(own, arriving []byte) (joined []byte) {
 
 // placeTrees makes the worktrees, with no setup, and gives each tree its branch and files.
 func (u *unpacking) placeTrees(ctx context.Context) error {
-	if err := cmp.Or(u.checkout.HideRuntimeFiles(), u.checkout.Sweep(), u.dropWorktrees(u.Trees)); err != nil {
+	if err := inTurn(u.checkout.HideRuntimeFiles, u.checkout.Sweep, func() error { return u.dropWorktrees(u.Trees) }); err != nil {
 		return err
 	}
-	for i, t := range u.Trees {
-		if t.gone() {
-			if err := u.placeBranch(t); err != nil {
-				return err
-			}
-			continue
-		}
+	for i := range u.Trees {
 		if err := u.placeTree(ctx, i); err != nil {
 			return err
 		}
@@ -198,6 +191,9 @@ func (u *unpacking) dropWorktrees(staying []Tree) error {
 
 func (u *unpacking) placeTree(ctx context.Context, tree int) error {
 	t := u.Trees[tree]
+	if t.gone() {
+		return u.placeBranch(t)
+	}
 	repo, err := u.existing(t)
 	fresh := repo == nil
 	if err == nil && fresh {
@@ -206,7 +202,8 @@ func (u *unpacking) placeTree(ctx context.Context, tree int) error {
 	if err != nil {
 		return err
 	}
-	if u.repos[t.Copy] = repo; tree == 0 {
+	u.repos[t.Copy] = repo
+	if tree == 0 {
 		u.places[token("top")] = repo.Top
 	} else {
 		u.places[itemToken(slices.Index(u.Items, path.Base(t.Copy)))] = repo.Top
@@ -215,7 +212,7 @@ func (u *unpacking) placeTree(ctx context.Context, tree int) error {
 	if err != nil {
 		return err
 	}
-	for name := range maps.Keys(a.Files) {
+	for name := range a.Files {
 		if fresh && !u.isMasked(name) {
 			a.Spent[name] = repo.FingerprintAt(name) // It can only be a copy of the checkout's.
 		} else if fresh {

@@ -16,6 +16,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/stand"
 	"github.com/ralph/ralph/internal/sys/files"
 	"github.com/ralph/ralph/internal/sys/proc"
+	"github.com/ralph/ralph/internal/text/lists"
 )
 
 func checkGit(s Subject, r *CheckResult) {
@@ -37,7 +38,7 @@ func checkGit(s Subject, r *CheckResult) {
 	} else if len(paths) > 0 {
 		const shown = 5
 		r.say(Warn, "uncommitted changes in %d paths (%s): ralph leaves them alone, but an agent may not",
-			len(paths), strings.Join(paths[:min(len(paths), shown)], ", "))
+			len(paths), strings.Join(lists.First(paths, shown), ", "))
 	}
 }
 

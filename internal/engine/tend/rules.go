@@ -13,6 +13,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/forge"
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
+	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -159,7 +160,7 @@ func ownFailures(p *stored.Pull, s Sight) (own []Failure) {
 			p.Remarks = append(p.Remarks, "The check "+f.Name+" fails on "+s.Pull.Base+" too, so ralph leaves it alone.")
 		}
 	}
-	return own[:min(len(own), mostFailures)]
+	return lists.First(own, mostFailures)
 }
 
 // requests returns the comments that ask something of ralph, and marks the rest as ignored.
@@ -171,5 +172,5 @@ func requests(p *stored.Pull, comments []Comment) (asking []Comment) {
 			p.Ignored = append(p.Ignored, c.ID)
 		}
 	}
-	return asking[:min(len(asking), mostComments)]
+	return lists.First(asking, mostComments)
 }

@@ -1,7 +1,6 @@
 package parallel
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -59,35 +58,4 @@ func usedInPlace(checkout *workspace.Workspace, workflow *hats.Workflow) (names 
 		add(dir, func(name string) bool { return filepath.Ext(name) == ".md" })
 	}
 	return names, err
-}
-
-// backendFiles lists the words that may name a file which a backend runs.
-func backendFiles(workflow *hats.Workflow) (paths []string) {
-	backends := slices.Clone(workflow.Backends)
-	for _, hat := range workflow.Hats {
-		if hat.Agent != nil {
-			backends = append(backends, hat.Agent.Backends...)
-		}
-	}
-	for _, b := range backends {
-		paths = append(append(paths, b.Command, b.Script), b.Wrapper[:min(1, len(b.Wrapper))]...)
-	}
-	for _, b := range workflow.BackendDefs {
-		paths = append(paths, b.Command)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(paths)))
-}
-
-// Forget removes every trace of the parallel runs in a clone that only holds copies of what is kept elsewhere.
-func Forget(ctx context.Context, clone *workspace.Workspace) (err error) {
-	for _, w := range clone.Parallels() {
-		if _, failure := Discard(ctx, w, true); failure != nil {
-			return failure
-		}
-		for _, run := range w.Runs() {
-			err = errors.Join(err, clone.Repo.DeleteRefs(run.Refs()))
-		}
-		err = errors.Join(err, clone.Repo.DeleteRefs("refs/ralph/removed"), clone.UnclaimParallel(w.Parallel))
-	}
-	return err
 }
