@@ -79,15 +79,10 @@ func (v *envoy) pack(d depot.Depot, q *stored.Queue, e stored.Entry, over string
 	if s.Kit, err = v.packKit(q, e); err != nil {
 		return swap, err
 	}
-	if tree := copyOf(v.checkout, e); tree != nil && e.Run != "" {
-		packer := parcel.Packer{NoInbox: true}
-		defer packer.Close()
-		_, run := v.checkout.ParallelRun(e.ID, e.Run)
-		packed, err := packer.Pack(tree, run, parcel.Extra{})
-		if err != nil {
-			return swap, err
-		}
-		s.Run = packed.Commit
+	packer := parcel.Packer{NoInbox: true}
+	defer packer.Close()
+	if s.Run, err = packRun(&packer, v.checkout, e); err != nil {
+		return swap, err
 	}
 	return d.PrepareState(s, over)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/engine/parallel"
+	"github.com/ralph/ralph/internal/engine/parcel"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
@@ -108,4 +109,15 @@ func unshelve(ctx context.Context, run Run) (Run, error) {
 	}
 	_, err = stored.Of(project).UpdateEntry(e.ID, func(e *stored.Entry) { e.Copy = true })
 	return run, err
+}
+
+// packRun returns the commit of the parcel with an entry's run, or "" if it has none yet.
+func packRun(packer *parcel.Packer, project *workspace.Workspace, e stored.Entry, parents ...string) (string, error) {
+	tree := copyOf(project, e)
+	if tree == nil || e.Run == "" {
+		return "", nil
+	}
+	_, run := project.ParallelRun(e.ID, e.Run)
+	packed, err := packer.Pack(tree, run, parcel.Extra{Parents: parents})
+	return packed.Commit, err
 }

@@ -168,15 +168,12 @@ type unpublishable struct{ error }
 func (s *stretch) publish(ctx context.Context) error {
 	next, e := s.state, s.worker.entry
 	next.Entry, next.Judged, next.Heard = e, queue.Judged(s.clone, e), s.heard()
-	if tree := copyOf(s.worker.project, e); tree != nil && e.Run != "" {
-		_, run := s.clone.ParallelRun(e.ID, e.Run)
-		packed, err := s.packer.Pack(tree, run, parcel.Extra{Parents: []string{s.state.Run}})
-		if err != nil {
-			return unpublishable{fmt.Errorf("its run could not be packed: %w", err)}
-		}
-		next.Run = packed.Commit
+	packed, err := packRun(&s.packer, s.worker.project, e, s.state.Run)
+	if err != nil {
+		return unpublishable{fmt.Errorf("its run could not be packed: %w", err)}
 	}
-	err := s.push(ctx, next)
+	next.Run = cmp.Or(packed, next.Run)
+	err = s.push(ctx, next)
 	if _, refused := errors.AsType[*git.RejectedPushError](err); refused {
 		return unpublishable{err}
 	} else if err == nil {
