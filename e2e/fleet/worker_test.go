@@ -122,7 +122,7 @@ func TestOneJobServesTwoRemotes(t *testing.T) {
 	r := newRig(t, "a")
 	r.hook(`mkdir "$DESK/alone" && sleep 0.5 && rmdir "$DESK/alone" || touch "$DESK/crowded"`)
 	r.Sh("git init -q --bare ../other.git")
-	r.worker("one", `--allow-remote "$DESK/other.git"`)
+	r.worker("one", `"$DESK/other.git"`) // a second URL after the rig's --allow-remote
 	r.Sh(`git clone -q . ../second; ralph queue add a.md; ralph ` + submit + ` --background
 		(cd ../second; STATE=../other.git; ralph queue add a.md; ralph ` + submit + `)
 		ralph wait --timeout 480; test ! -e ../crowded`)

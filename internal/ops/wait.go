@@ -40,7 +40,7 @@ func (r Run) awaitEnding(ctx context.Context) (Ended, error) {
 	if err != nil {
 		return Ended{}, err
 	}
-	ending := *cmp.Or(past.Loop.Status().Ending, &eventloop.Ending{Reason: eventloop.Crashed, Detail: "ralph was killed"})
+	ending := *cmp.Or(past.Loop.Status().Ending, history.Killed())
 	return Ended{ending, history.NextCommand(past.Loop, ending)}, nil
 }
 

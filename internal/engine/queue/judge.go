@@ -9,6 +9,7 @@ import (
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/tools/prove"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // A Progress is what a run's journal says of it, while no process drives it.
@@ -25,7 +26,7 @@ type Progress struct {
 // Judge gives an entry the state that its run has come to. A run that completed
 // leaves it queued, until [Proved] has had its say.
 func Judge(e *stored.Entry, p Progress) {
-	ending := *cmp.Or(p.Ending, &eventloop.Ending{Reason: eventloop.Crashed, Detail: "ralph was killed"})
+	ending := *cmp.Or(p.Ending, history.Killed())
 	e.State, e.Reason, e.Answer = stored.Queued, brief(ending.Detail), ""
 	e.Ending, e.CostUSD, e.Proof = ending.Reason, max(e.CostUSD, p.CostUSD), nil
 	switch ending.Reason {

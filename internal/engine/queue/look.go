@@ -42,7 +42,7 @@ func Refresh(checkout *workspace.Workspace, q *stored.Queue) {
 		}
 		killed := e.State == stored.Running
 		if killed {
-			e.State, e.Reason = stored.Queued, "ralph was killed"
+			e.State, e.Reason = stored.Queued, history.Killed().Detail
 		}
 		if e.Run == "" {
 			continue

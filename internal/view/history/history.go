@@ -71,6 +71,11 @@ func (e *NotBegunError) Error() string {
 	return fmt.Sprintf("the run %s has not begun, or was killed before it did; start it again with `ralph run`", e.ID)
 }
 
+// Killed stands in for the ending of a run that has none, and is not live.
+func Killed() *eventloop.Ending {
+	return &eventloop.Ending{Reason: eventloop.Crashed, Detail: "ralph was killed"}
+}
+
 // A State sums a run up in one word.
 type State string
 

@@ -99,7 +99,7 @@ func (r *Run) Status(story *Story, now time.Time) Status {
 	}
 	ending := core.Ending
 	if ending == nil && !r.Live {
-		ending = &eventloop.Ending{Reason: eventloop.Crashed, Detail: "ralph was killed"}
+		ending = Killed()
 	}
 	if ending != nil {
 		s.Reason, s.Detail, s.Next = string(ending.Reason), ending.Detail, nextCommand(r.Loop, core.Questions, *ending)
