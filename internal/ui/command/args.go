@@ -29,6 +29,8 @@ func normalize(app *cli.App, args []string) ([]string, error) {
 		return nil, unknownCommand("ralph", operands[0], app.Commands)
 	case len(command.Subcommands) == 0:
 		flags = append(flags, "--")
+		// The parser would take "help" for a command even after a -- that was typed.
+		command.HideHelpCommand = command.HideHelpCommand || slices.Contains(rest, "--")
 	case operands[0] != "help":
 		return nil, unknownCommand("ralph "+strings.Join(path, " "), operands[0], command.Subcommands)
 	}
