@@ -30,11 +30,13 @@ const outsideSpecs = ".ralph/queued"
 // readSpec takes an absolute path.
 func readSpec(project *workspace.Workspace, path string) (s spec, err error) {
 	path = filepath.Join(files.RealPath(filepath.Dir(path)), filepath.Base(path))
-	inCopy, inside := files.Below(project.Root, path)
-	if s.Spec = inCopy; !inside {
-		s.Spec, inCopy = path, fmt.Sprintf("%s/%.4x/%s", outsideSpecs, sha256.Sum256([]byte(path)), filepath.Base(path))
-	}
+	name, inCopy := placeSpec(project, path)
+	s.Spec = name
 	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
+		// A link to a folder may lead out of a copy, and back to the user's own files.
+		_, inCopy = placeSpec(project, files.RealPath(path))
+	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return s, fmt.Errorf("there is no file or folder %s", s.Spec)
@@ -60,6 +62,14 @@ func readSpec(project *workspace.Workspace, path string) (s spec, err error) {
 		s.PromptFile = filepath.Join(inCopy, strings.TrimPrefix(s.opening, path))
 	}
 	return s, nil
+}
+
+// placeSpec returns what a person calls the spec at a path, and where a copy gets it.
+func placeSpec(project *workspace.Workspace, path string) (name, inCopy string) {
+	if name, inside := files.Below(project.Root, path); inside {
+		return name, name
+	}
+	return path, fmt.Sprintf("%s/%.4x/%s", outsideSpecs, sha256.Sum256([]byte(path)), filepath.Base(path))
 }
 
 // nameFor takes a folder's name for a file whose own says nothing, such as requirements.md.

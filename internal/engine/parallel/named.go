@@ -1,6 +1,8 @@
 package parallel
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,29 +87,36 @@ func (n Named) supply(checkout, papers, root string) error {
 	return files.CopyTree(papers, root, func(string) bool { return false })
 }
 
-// Write puts files below a folder, over any that are there.
-func Write(root string, all queue.Spec) error {
+// Write puts files below a folder, over any that are there. It follows no link out of the folder.
+func Write(dir string, all queue.Spec) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
 	for _, file := range all {
-		mode := os.FileMode(0o644)
-		if file.Executable {
-			mode = 0o755
-		}
 		if !filepath.IsLocal(file.Path) {
 			return fmt.Errorf("the file %s would lie outside the project", file.Path)
-		} else if err := writeOver(filepath.Join(root, file.Path), file.Data, mode); err != nil {
-			return err
+		} else if err := writeOver(root, file); err != nil {
+			return fmt.Errorf("cannot give the copy its own %s: %w", file.Path, err)
 		}
 	}
 	return nil
 }
 
-// writeOver follows no link, which might lead out of the copy.
-func writeOver(path string, data []byte, mode os.FileMode) error {
-	if old, err := os.ReadFile(path); err == nil && string(old) == string(data) {
+func writeOver(root *os.Root, file queue.File) error {
+	if old, err := os.ReadFile(filepath.Join(root.Name(), file.Path)); err == nil && bytes.Equal(old, file.Data) {
 		return nil
 	}
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.RemoveAll(path)); err != nil {
+	mode := os.FileMode(0o644)
+	if file.Executable {
+		mode = 0o755
+	}
+	if err := cmp.Or(root.MkdirAll(filepath.Dir(file.Path), 0o777), root.RemoveAll(file.Path)); err != nil {
 		return err
 	}
-	return os.WriteFile(path, data, mode)
+	return root.WriteFile(file.Path, file.Data, mode)
 }

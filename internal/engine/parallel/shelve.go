@@ -78,5 +78,5 @@ func keepPaper(checkout, w *workspace.Workspace, file string) error {
 	if original, _ := os.ReadFile(checkout.Path(name)); err != nil || bytes.Equal(text, original) {
 		return err
 	}
-	return writeOver(filepath.Join(PapersDir(w), name), text, 0o644)
+	return files.Replace(filepath.Join(PapersDir(w), name), text, 0o644)
 }
