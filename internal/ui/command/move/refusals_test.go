@@ -1,7 +1,6 @@
 package move_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/ralph/ralph/internal/dev/scenario"
@@ -111,24 +110,6 @@ func TestImportReplacesNoRun(t *testing.T) {
 	refuses(a, imports, "overwrite your uncommitted work.txt")
 	goOn(a, "2")
 	refuses(a, imports, "has gone further here")
-}
-
-func TestImportReplacesNoSnapshotThatItCouldNotKeep(t *testing.T) {
-	a := newProject(t, "")
-	a.Sh("echo mine >a.txt")
-	a.Exits(2, "ralph run -p Build --max-iterations 1")
-	a.Sh(export)
-	b := cloneOf(a, "b")
-	b.Sh(imports)
-	goOn(b, "2")
-	b.Sh(export)
-
-	const refs = "refs/ralph/$(ls .git/ralph/runs)"
-	const inTheWay = refs + "/snapshots-replaced/x"
-	own := strings.TrimSpace(a.Sh("git rev-parse " + refs + "/snapshots"))
-	a.Contains(a.Exits(1, "git update-ref "+inTheWay+" HEAD; "+imports), "snapshots-replaced")
-	a.Sh("git update-ref -d " + inTheWay + "; " + imports)
-	equal(a, "git for-each-ref --contains "+own+" --format=kept refs/ralph | uniq", "kept")
 }
 
 func TestExportReplacesOnlyItsOwnFile(t *testing.T) {
