@@ -11,6 +11,15 @@ import (
 	"github.com/ralph/ralph/internal/dev/testkit"
 )
 
+// An earliness is how far the program had started when it was done.
+type earliness string
+
+const (
+	first  earliness = "before the schema library"
+	second earliness = "before the last libraries"
+	last   earliness = "by the command"
+)
+
 func TestAnEarlyEmitIsTheSame(t *testing.T) {
 	const (
 		listed   = `{"hat":"a","topics":["done","help","build.*"],"barred":["human.guidance"]}`
@@ -21,37 +30,42 @@ func TestAnEarlyEmitIsTheSame(t *testing.T) {
 	for _, c := range []struct {
 		contract string
 		words    []string
-		early    bool
+		served   earliness
 	}{
-		{listed, []string{"done"}, true},
-		{listed, []string{"done", "<a> & \"b\"\n\u2028é\xff"}, true},
-		{wildcard, []string{"build.done", `{"a": 1}`}, true},
-		{typed, []string{"other", ""}, true},
-		{typed, []string{"done", "--json", `{"a": 1}`}, true},
-		{typed, []string{"done", `{"a": 1}`}, true},
-		{typed, []string{"done", "--json", "--stdin"}, true},
-		{listed, []string{"done", "--stdin"}, true},
-		{"", []string{"done"}, true},
-		{listed, []string{"other"}, false},
-		{listed, []string{"help"}, false},
-		{listed, []string{"done", "--help"}, false},
-		{listed, []string{"done", "two", "words"}, false},
-		{listed, []string{"done", "--json", "{"}, false},
-		{wildcard, []string{"two words"}, false},
-		{"", []string{"human.guidance", "Go on"}, false},
-		{typed, []string{"done", "text"}, false},
-		{needy, []string{"done", "--stdin", "--json"}, false},
+		{listed, []string{"done"}, first},
+		{listed, []string{"done", "<a> & \"b\"\n\u2028é\xff"}, first},
+		{wildcard, []string{"build.done", `{"a": 1}`}, first},
+		{typed, []string{"other", ""}, first},
+		{typed, []string{"done", "--json", `{"a": 1}`}, second},
+		{listed, []string{"--json", "done", `{"a": "<\u00e9>",
+"b": []}`}, first},
+		{typed, []string{"done", `{"a": 1}`}, last},
+		{typed, []string{"done"}, last},
+		{listed, []string{"done", "--json"}, last},
+		{listed, []string{"done", "--json", "\"\xff\""}, last},
+		{typed, []string{"done", "--json", "--stdin"}, second},
+		{listed, []string{"done", "--stdin"}, first},
+		{"", []string{"done"}, last},
+		{listed, []string{"other"}, last},
+		{listed, []string{"help"}, last},
+		{listed, []string{"done", "--help"}, last},
+		{listed, []string{"done", "two", "words"}, last},
+		{listed, []string{"done", "--json", "{"}, last},
+		{wildcard, []string{"two words"}, last},
+		{"", []string{"human.guidance", "Go on"}, last},
+		{typed, []string{"done", "text"}, last},
+		{needy, []string{"done", "--stdin", "--json"}, last},
 	} {
-		got, early := emitUnder(t, c.contract, c.words...)
+		got, served := emitUnder(t, c.contract, c.words...)
 		want, _ := emitUnder(t, c.contract, append([]string{"--color=auto"}, c.words...)...)
-		if got != want || early != c.early {
-			t.Errorf("%q under %s: early is %v, and it gave\n%s\nwhere the command gives\n%s", c.words, c.contract, early, got, want)
+		if got != want || served != c.served {
+			t.Errorf("%q under %s: served %s, and it gave\n%s\nwhere the command gives\n%s", c.words, c.contract, served, got, want)
 		}
 	}
 }
 
-// emitUnder returns what an agent's emit prints and writes, and whether it was spared the last libraries.
-func emitUnder(t *testing.T, contract string, words ...string) (result string, early bool) {
+// emitUnder returns what an agent's emit prints and writes, and when it was served.
+func emitUnder(t *testing.T, contract string, words ...string) (result string, served earliness) {
 	dir := t.TempDir()
 	contractFile, outbox := filepath.Join(dir, "contract"), filepath.Join(dir, "outbox")
 	for path, text := range map[string]string{contractFile: contract, outbox: ""} {
@@ -64,5 +78,13 @@ func emitUnder(t *testing.T, contract string, words ...string) (result string, e
 	cmd.Stdin = strings.NewReader("\ufeff{\"a\": \"it's\"}\r\n")
 	printed, _ := cmd.CombinedOutput()
 	result = cmd.ProcessState.String() + "\n" + string(printed) + string(testkit.Must(os.ReadFile(outbox)))
-	return regexp.MustCompile(`(?m)^init .*\n|"ts":"[^"]*"`).ReplaceAllString(result, ""), !strings.Contains(result, "goldmark")
+	switch {
+	case strings.Contains(result, "goldmark"):
+		served = last
+	case strings.Contains(result, "jsonschema/v5"):
+		served = second
+	default:
+		served = first
+	}
+	return regexp.MustCompile(`(?m)^init .*\n|"ts":"[^"]*"`).ReplaceAllString(result, ""), served
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/ralph/ralph/internal/sys/build"
 	"github.com/ralph/ralph/internal/ui/command"
-	_ "github.com/ralph/ralph/internal/ui/command/early" // may serve `ralph emit` before main
+	_ "github.com/ralph/ralph/internal/ui/command/early/typed" // may serve `ralph emit` before main
 )
 
 // release is set by the linker in a release build.

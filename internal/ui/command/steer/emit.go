@@ -3,8 +3,11 @@
 package steer
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -12,6 +15,8 @@ import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/ops"
 	"github.com/ralph/ralph/internal/store/outbox"
+	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/text/charset"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 )
 
@@ -50,14 +55,26 @@ func emitAction(c *cli.Context) error {
 	return err
 }
 
-func emitPayload(c *cli.Context) (_ eventloop.Payload, err error) {
+func emitPayload(c *cli.Context) (eventloop.Payload, error) {
 	text := strings.Join(c.Args().Tail(), " ")
 	if c.Bool("stdin") {
-		if text, err = outbox.ReadText(c.App.Reader); err != nil {
+		raw, err := io.ReadAll(io.LimitReader(c.App.Reader, outbox.MaxPayload+1))
+		if err != nil {
 			return "", err
 		}
+		text = files.Decode(raw)
 	}
-	return outbox.PayloadOf(text, c.Bool("json"))
+	switch {
+	case text == "":
+		return "", nil
+	case !c.Bool("json") || len(text) > outbox.MaxPayload:
+		return eventloop.PayloadOf(text), nil
+	}
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, []byte(charset.Decode([]byte(text)))); err != nil {
+		return "", fmt.Errorf("the payload is not JSON (%w); mend it, or leave out --json", err)
+	}
+	return eventloop.Payload(compact.String()), nil
 }
 
 // emit sends events on the topic that the command names, and says so if they must wait.
