@@ -108,7 +108,7 @@ func (r issueReader) vouched(ctx context.Context, number int, label string) (spe
 func (r issueReader) specOf(issue forge.Issue) (spec, error) {
 	text, err := tend.SpecOf(issue)
 	s := spec{name: issueID(issue.Number)}
-	s.opening = path.Join(outsideSpecs, s.name, "requirements.md")
+	s.opening = path.Join(stored.OutsideSpecs, s.name, "requirements.md")
 	s.files = stored.Spec{{Path: s.opening, Data: []byte(text)}}
 	s.Order = stored.Order{
 		Dir: r.project.Repo.Prefix, Spec: fmt.Sprint("issue #", issue.Number), Issue: issue.Number, Frozen: s.files.Digest(), PromptFile: s.opening,

@@ -24,9 +24,6 @@ type spec struct {
 	name, opening string
 }
 
-// outsideSpecs is where a copy gets a spec that lies outside the project.
-const outsideSpecs = ".ralph/queued"
-
 // readSpec takes an absolute path.
 func readSpec(project *workspace.Workspace, path string) (s spec, err error) {
 	path = filepath.Join(files.RealPath(filepath.Dir(path)), filepath.Base(path))
@@ -69,7 +66,7 @@ func placeSpec(project *workspace.Workspace, path string) (name, inCopy string) 
 	if name, inside := files.Below(project.Root, path); inside {
 		return name, name
 	}
-	return path, fmt.Sprintf("%s/%.4x/%s", outsideSpecs, sha256.Sum256([]byte(path)), filepath.Base(path))
+	return path, fmt.Sprintf("%s/%.4x/%s", stored.OutsideSpecs, sha256.Sum256([]byte(path)), filepath.Base(path))
 }
 
 // nameFor takes a folder's name for a file whose own says nothing, such as requirements.md.

@@ -87,8 +87,23 @@ func (n Named) supply(checkout, papers, root string) error {
 	return files.CopyTree(papers, root, func(string) bool { return false })
 }
 
-// Write puts files below a folder, over any that are there. It follows no link out of the folder.
+// Write puts files below a folder, over any that are there. It follows no link out of the folder,
+// but for one on the way to [queue.OutsideSpecs], where no file is the user's.
 func Write(dir string, all queue.Spec) error {
+	for _, file := range all {
+		if !filepath.IsLocal(file.Path) {
+			return fmt.Errorf("the file %s would lie outside the project", file.Path)
+		} else if err := writeBelow(dir, file); err != nil {
+			return fmt.Errorf("cannot give the copy its own %s: %w", file.Path, err)
+		}
+	}
+	return nil
+}
+
+func writeBelow(dir string, file queue.File) error {
+	if rest, inside := files.Below(queue.OutsideSpecs, file.Path); inside {
+		dir, file.Path = filepath.Join(dir, queue.OutsideSpecs), rest
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
@@ -97,14 +112,7 @@ func Write(dir string, all queue.Spec) error {
 		return err
 	}
 	defer root.Close()
-	for _, file := range all {
-		if !filepath.IsLocal(file.Path) {
-			return fmt.Errorf("the file %s would lie outside the project", file.Path)
-		} else if err := writeOver(root, file); err != nil {
-			return fmt.Errorf("cannot give the copy its own %s: %w", file.Path, err)
-		}
-	}
-	return nil
+	return writeOver(root, file)
 }
 
 func writeOver(root *os.Root, file queue.File) error {

@@ -17,9 +17,10 @@ func TestWriteFollowsNoLinkOutOfItsFolder(t *testing.T) {
 		to, path string
 		written  bool
 	}{
-		"out":  {filepath.Dir(own), "out/a.md", false},
-		"in":   {"docs", "in/a.md", true},
-		"b.md": {own, "b.md", true},
+		"out":    {filepath.Dir(own), "out/a.md", false},
+		"in":     {"docs", "in/a.md", true},
+		"b.md":   {own, "b.md", true},
+		".ralph": {t.TempDir(), ".ralph/queued/1/a.md", true},
 	} {
 		if err := os.Symlink(c.to, filepath.Join(dir, name)); err != nil {
 			t.Fatal(err)

@@ -17,6 +17,9 @@ const (
 	MostSpecBytes = 8 << 20
 )
 
+// OutsideSpecs is where a copy gets a spec that lies outside the project.
+const OutsideSpecs = ".ralph/queued"
+
 // A Spec holds files as they were when an entry was added.
 type Spec []File
 
