@@ -26,7 +26,9 @@ import (
 func (s *Session) toPull(ctx context.Context, a Attendance) (outcome Outcome, err error) {
 	defer s.lock.Release()
 	if !s.Over {
-		err = errors.Join(conclude.Forget(s.Run.Run), os.RemoveAll(pullFile(s.Run.Run)))
+		if err = conclude.Forget(s.Run.Run); err == nil {
+			err = os.RemoveAll(pullFile(s.Run.Run))
+		}
 	}
 	if err == nil {
 		outcome.Ending, err = s.drive(ctx, a)

@@ -70,7 +70,10 @@ func (c Caller) keep(e Emission, events []eventloop.Event) (Receipt, error) {
 		return Receipt{To: ToNextRun}, post(w.NextInbox().Send, nil, events)
 	}
 	file := cmp.Or(e.File, w.Path(workspace.DefaultEvents))
-	return Receipt{To: ToFile, File: file}, errors.Join(w.HideRuntimeFiles(), outbox.Append(files.From(c.Dir, file), events...))
+	if err := w.HideRuntimeFiles(); err != nil {
+		return Receipt{}, err
+	}
+	return Receipt{To: ToFile, File: file}, outbox.Append(files.From(c.Dir, file), events...)
 }
 
 // post sends all or none. A copy of the run, if there is one, says now and not

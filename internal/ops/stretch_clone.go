@@ -111,7 +111,10 @@ func (s *stretch) furnish(e stored.Entry) error {
 		}
 	}
 	root := filepath.Join(repo.Top, e.Dir)
-	return errors.Join(err, os.MkdirAll(root, 0o755), parallel.Write(root, s.kit.Supplies))
+	if err := errors.Join(err, os.MkdirAll(root, 0o755)); err != nil {
+		return err
+	}
+	return parallel.Write(root, s.kit.Supplies)
 }
 
 func (s *stretch) takeOver(ctx context.Context, e stored.Entry) error {

@@ -3,7 +3,6 @@ package host
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"reflect"
 	"slices"
@@ -100,7 +99,10 @@ func (h *Host) takeUpTalk(turn eventloop.StartTurn, r *backend.Request) error {
 	turn.Guidance, turn.Answers = newIn(turn.Guidance, t.first.Guidance), newIn(turn.Answers, t.first.Answers)
 	turn.Notes = newIn(turn.Notes, t.first.Notes)
 	short := prompt.Resumed(prompt.Parts{Workflow: h.workflow(), Run: h.player.Loop.Run(), Turn: turn}, wholePrompt(*r))
-	return errors.Join(os.Rename(r.PromptFile, wholePrompt(*r)), writePrompt(r.PromptFile, short))
+	if err := os.Rename(r.PromptFile, wholePrompt(*r)); err != nil {
+		return err
+	}
+	return writePrompt(r.PromptFile, short)
 }
 
 // converse runs a turn. If the CLI cannot take up its conversation, the same turn starts afresh.

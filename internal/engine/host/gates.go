@@ -16,7 +16,7 @@ func (h *Host) gates(work eventloop.RunGates) runner.Task {
 	return func(ctx context.Context) runner.RecordFunc {
 		record, err := runGates(ctx, site, work.Gates)
 		return func() (journal.Record, error) {
-			return record, errors.Join(err, h.standAfter(&record, work.Job), h.resnapshot(work.Worktree, &record))
+			return record, errors.Join(err, h.standAndResnapshot(&record, work.Job, work.Worktree))
 		}
 	}
 }

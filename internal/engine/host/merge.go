@@ -21,11 +21,7 @@ func (h *Host) mergeWorktree(work eventloop.MergeWorktree) runner.Task {
 	return func(ctx context.Context) runner.RecordFunc {
 		record, merged, fault := h.merge(ctx, newMaker, site, work)
 		return func() (journal.Record, error) {
-			err := h.standAfter(&record, work.Job)
-			// Another branch's files must not become the run's last snapshot.
-			if repo, _ := h.repoAt(h.tree(work.Into)); err == nil || repo != nil && h.tree(work.Into).keeper.Here(repo) {
-				err = errors.Join(err, h.resnapshot(work.Into, &record))
-			}
+			err := h.standAndResnapshot(&record, work.Job, work.Into)
 			if record.Tree != nil && len(merged) > 0 {
 				record.Tree.Changed = map[string]charset.Names{job.Outer(work.Scope): merged}
 			}

@@ -125,6 +125,16 @@ func (h *Host) standAfter(record *journal.Record, job eventloop.Job) error {
 	return err
 }
 
+// standAndResnapshot ends a job that is no turn or command, in the tree of that name.
+func (h *Host) standAndResnapshot(record *journal.Record, job eventloop.Job, name string) error {
+	err := h.standAfter(record, job)
+	// Another branch's files must not become the run's last snapshot.
+	if repo, _ := h.repoAt(h.tree(name)); err != nil && (repo == nil || !h.tree(name).keeper.Here(repo)) {
+		return err
+	}
+	return errors.Join(err, h.resnapshot(name, record))
+}
+
 // standIdle looks at the checkout while nothing runs, and reports whether it is
 // the run's to survey. Until work is about to begin, a person may have it.
 func (h *Host) standIdle(record *journal.Record) (ours bool) {

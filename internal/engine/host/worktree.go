@@ -85,7 +85,7 @@ func (h *Host) reportOpening(work eventloop.OpenWorktree, f eventloop.Finished) 
 	if len(f.Events) > 0 {
 		record.Notices = []string{"item " + work.Item + " was done, and only its merge failed, so that work is merged again"}
 	}
-	return record, errors.Join(h.standAfter(&record, work.Job), h.resnapshot(work.Worktree, &record))
+	return record, h.standAndResnapshot(&record, work.Job, work.Worktree)
 }
 
 // checkOfCopies returns the check that a copy can work, which is made once in a session.

@@ -142,8 +142,10 @@ func mergeInto(ctx context.Context, checkout, w *workspace.Workspace) (result Me
 
 func bring(ctx context.Context, checkout, w *workspace.Workspace) (git.Merged, error) {
 	// An agent that outlived a killed ralph would still be at work there.
-	_, err := proc.EndSurvivors(checkout.ProcessDir())
-	if err := errors.Join(err, w.SetMerge(workspace.Merging, "")); err != nil {
+	if _, err := proc.EndSurvivors(checkout.ProcessDir()); err != nil {
+		return git.Merged{}, err
+	}
+	if err := w.SetMerge(workspace.Merging, ""); err != nil {
 		return git.Merged{}, err
 	}
 	past, err := Latest(w)

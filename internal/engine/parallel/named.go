@@ -51,7 +51,10 @@ func (n Named) Open(ctx context.Context, checkout *workspace.Workspace) (*worksp
 		return n.Open(ctx, checkout)
 	}
 	branch := old.Parallel.Branch()
-	if err := errors.Join(checkout.HideRuntimeFiles(), checkout.Repo.Sweep(), checkout.Repo.EnsureBranch(branch, n.From)); err != nil {
+	if err := errors.Join(checkout.HideRuntimeFiles(), checkout.Repo.Sweep()); err != nil {
+		return nil, err
+	}
+	if err := checkout.Repo.EnsureBranch(branch, n.From); err != nil {
 		return nil, err
 	}
 	maker := makerOf(checkout, n.Workflow)

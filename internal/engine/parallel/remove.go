@@ -117,15 +117,22 @@ func finishRemovals(checkout *workspace.Workspace) {
 }
 
 // Forget removes every trace of the parallel runs in a clone that only holds copies of what is kept elsewhere.
-func Forget(ctx context.Context, clone *workspace.Workspace) (err error) {
+func Forget(ctx context.Context, clone *workspace.Workspace) error {
 	for _, w := range clone.Parallels() {
-		if _, failure := Discard(ctx, w, true); failure != nil {
-			return failure
+		if _, err := Discard(ctx, w, true); err != nil {
+			return err
 		}
 		for _, run := range w.Runs() {
-			err = errors.Join(err, clone.Repo.DeleteRefs(run.Refs()))
+			if err := clone.Repo.DeleteRefs(run.Refs()); err != nil {
+				return err
+			}
 		}
-		err = errors.Join(err, clone.Repo.DeleteRefs(removedRefs), clone.UnclaimParallel(w.Parallel))
+		if err := clone.Repo.DeleteRefs(removedRefs); err != nil {
+			return err
+		}
+		if err := clone.UnclaimParallel(w.Parallel); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }

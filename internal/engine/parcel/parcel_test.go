@@ -98,6 +98,15 @@ func TestALiveRunIsMirroredAndTakenOver(t *testing.T) {
 			t.Errorf("it went on thus:\n%s", out)
 		}
 	}
+
+	// What cannot be saved is not cleared away.
+	snapshots := "git for-each-ref 'refs/ralph/*/snapshots'"
+	w := second.ParallelNamed("shop")
+	saved := testkit.Must(w.Latest()).Refs() + "/snapshots-replaced"
+	had := second.Sh("echo work >" + w.Path("new.txt") + "; git update-ref -d " + saved + "; git update-ref " + saved + "/in-the-way HEAD; " + snapshots)
+	if _, err := second.receive(first, early).TakeOver(t.Context(), second.Workspace); err == nil || had == "" || second.Sh(snapshots) != had {
+		t.Errorf("it had %q, and has %q: %v", had, second.Sh(snapshots), err)
+	}
 }
 
 func errOf[T any](_ T, err error) error { return err }

@@ -46,19 +46,33 @@ func (p *Parcel) TakeOver(ctx context.Context, w *workspace.Workspace) (Arrived,
 
 func (u *unpacking) clear() error {
 	repo := u.checkout.Repo
-	err := cmp.Or(u.dropWorktrees(nil), os.RemoveAll(u.Run.RewindingDir()))
+	if err := u.dropWorktrees(nil); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(u.Run.RewindingDir()); err != nil {
+		return err
+	}
 	for _, run := range u.state.Runs() {
-		if run != u.Run {
-			err = cmp.Or(err, repo.DeleteRefs(run.Refs()), os.RemoveAll(run.Dir))
+		if run == u.Run {
+			continue
+		}
+		if err := repo.DeleteRefs(run.Refs()); err != nil {
+			return err
+		}
+		if err := os.RemoveAll(run.Dir); err != nil {
+			return err
 		}
 	}
 	u.crossed = crossing{}
 	for _, t := range u.Trees {
-		if err == nil && t.Head != "" {
-			err = repo.PointBranch(cmp.Or(t.Branch, t.Copy), t.Head)
+		if t.Head == "" {
+			continue
+		}
+		if err := repo.PointBranch(cmp.Or(t.Branch, t.Copy), t.Head); err != nil {
+			return err
 		}
 	}
-	return cmp.Or(err, repo.DeleteRefs(u.Run.Refs()))
+	return repo.DeleteRefs(u.Run.Refs())
 }
 
 // Mirror gives a clone a parallel run's folder, refs and branch, to be read. It makes no

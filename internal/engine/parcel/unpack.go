@@ -79,7 +79,10 @@ func (u *unpacking) claim() (err error) {
 	p := workspace.Parallel{Name: u.Parallel.Name, Home: u.checkout.Root, Onto: u.Parallel.Onto, Merge: u.Parallel.Merge}
 	p.Why = string(u.places.fill([]byte(u.Parallel.Why)))
 	u.state.Parallel = &p
-	return errors.Join(os.MkdirAll(u.state.State, 0o700), os.MkdirAll(u.checkout.Root, 0o777), u.state.SetMerge(p.Merge, p.Why))
+	if err := errors.Join(os.MkdirAll(u.state.State, 0o700), os.MkdirAll(u.checkout.Root, 0o777)); err != nil {
+		return err
+	}
+	return u.state.SetMerge(p.Merge, p.Why)
 }
 
 // setRefs keeps what they held here, which may have files that never travelled.
@@ -120,7 +123,10 @@ func (u *unpacking) setRefs() error {
 // The journal comes last, since until then there is no run here, or the one that was.
 func (u *unpacking) writeFolder(earlier map[string]git.Listed) error {
 	run := u.Run
-	if err := errors.Join(os.MkdirAll(filepath.Dir(run.JobFile(0, "")), 0o700), run.SetPrefix(u.Prefix), u.dropStale()); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(run.JobFile(0, "")), 0o700), run.SetPrefix(u.Prefix)); err != nil {
+		return err
+	}
+	if err := u.dropStale(); err != nil {
 		return err
 	}
 	for dir, to := range map[string]string{runDir: run.Dir, shelfDir: parallel.PapersDir(u.state)} {

@@ -212,7 +212,12 @@ func (p *arrivalPlan) apply() error {
 			r.removeFile(path)
 		}
 	}
-	err := r.editIndex(func(x scratchIndex) error { return cmp.Or(x.set(p.marks), x.checkOut(p.checkOuts)) })
+	err := r.editIndex(func(x scratchIndex) error {
+		if err := x.set(p.marks); err != nil {
+			return err
+		}
+		return x.checkOut(p.checkOuts)
+	})
 	for _, path := range p.writes {
 		if err == nil && !p.leaving[path] {
 			err = r.writeFile(path, p.Files[path])

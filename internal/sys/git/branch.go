@@ -2,7 +2,6 @@ package git
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -86,7 +85,10 @@ func (r *Repo) EnterBranch(name string) (leave func() error, err error) {
 		if from.Commit == "" {
 			return r.StartBranch(from.Branch)
 		}
-		return errors.Join(r.SwitchTo(from), r.git("branch", "-q", "-d", name).run())
+		if err := r.SwitchTo(from); err != nil {
+			return err
+		}
+		return r.git("branch", "-q", "-d", name).run()
 	}, r.StartBranch(name)
 }
 
@@ -101,7 +103,10 @@ func (r *Repo) EnterBranchAt(name, commit string) (leave func() error, err error
 		return nil, err
 	}
 	leave = func() error {
-		return errors.Join(r.SwitchTo(from), r.git("update-ref", "-d", branchRefs+name, commit).run())
+		if err := r.SwitchTo(from); err != nil {
+			return err
+		}
+		return r.git("update-ref", "-d", branchRefs+name, commit).run()
 	}
 	return leave, r.changing(func() error {
 		return r.git("switch", "-q", "--no-overwrite-ignore", "--no-track", "-c", name, commit).run()

@@ -248,3 +248,18 @@ func BenchmarkThreeItems(b *testing.B) {
 		runItems(b, r, round, 3)
 	}
 }
+
+func TestASubmoduleThatCannotMoveLeavesItsOwnAsTheyAre(t *testing.T) {
+	r := newRepo(t, `git init -q -b main lib; git init -q -b main lib/inner
+		for version in one two; do
+			(cd lib/inner; commit $version); (cd lib; echo $version >f; commit $version); commit $version
+		done
+		echo edit >lib/f`)
+	back := must(r.changes("HEAD", "HEAD^"))(t)
+	equal(t, r.followSubmodules(back) != nil, true)
+	equal(t, sh(t, r.Top, "git -C lib/inner log -1 --format=%s"), "two")
+
+	sh(t, r.Top, "git -C lib checkout f")
+	check(t, r.followSubmodules(back))
+	equal(t, sh(t, r.Top, "git -C lib/inner log -1 --format=%s"), "one")
+}

@@ -15,3 +15,16 @@ func TestHeadAndTipSayWhatGitDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestABranchThatCannotBeLeftIsKept(t *testing.T) {
+	r := newRepo(t, "echo one >f; commit one; echo two >f; commit two")
+	first := must(r.Resolve("HEAD^"))(t)
+	leave := must(r.EnterBranchAt("work", first))(t)
+	sh(t, r.Top, "echo edit >f")
+	equal(t, leave() != nil, true)
+	equal(t, must(r.Position())(t), Position{Branch: "work", Commit: first})
+
+	sh(t, r.Top, "git checkout f")
+	check(t, leave())
+	equal(t, sh(t, r.Top, "git branch"), "* main")
+}

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -26,8 +25,10 @@ func (r *Repo) AddScratch(path, rev string, copyGlobs []string) (*Scratch, error
 	if err != nil {
 		return nil, err
 	}
-	_, err = r.checkOutSnapshot(s.Repo, commit)
-	if err := cmp.Or(err, r.fillScratch(s.Repo, copyGlobs)); err != nil {
+	if _, err := r.checkOutSnapshot(s.Repo, commit); err != nil {
+		return nil, s.giveUp(err)
+	}
+	if err := r.fillScratch(s.Repo, copyGlobs); err != nil {
 		return nil, s.giveUp(err)
 	}
 	return s, nil

@@ -172,7 +172,9 @@ func (r *Repo) checkOutSnapshot(scratch *Repo, treeish string) (large []string, 
 	if err != nil {
 		return nil, err
 	}
-	err = scratch.git("read-tree", "--reset", "-u", "--no-recurse-submodules", tree).run()
+	if err := scratch.git("read-tree", "--reset", "-u", "--no-recurse-submodules", tree).run(); err != nil {
+		return nil, err
+	}
 	for _, c := range changes {
 		if info, absent := os.Lstat(r.abs(c.path)); absent == nil && info.Size() > LargeFile {
 			to := scratch.abs(c.path)

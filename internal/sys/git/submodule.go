@@ -187,7 +187,10 @@ func (r *Repo) followSubmodules(changes []change) error {
 		}
 		inner, err := sub.changes(c.from.id, c.to.id)
 		if err == nil {
-			err = cmp.Or(sub.git("checkout", "-q", "--detach", "--no-recurse-submodules", c.to.id).run(), sub.followSubmodules(inner))
+			err = sub.git("checkout", "-q", "--detach", "--no-recurse-submodules", c.to.id).run()
+		}
+		if err == nil {
+			err = sub.followSubmodules(inner)
 		}
 		if err != nil {
 			return fmt.Errorf("moving the submodule %s: %w", c.path, err)

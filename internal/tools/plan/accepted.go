@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/ralph/ralph/internal/store/job"
@@ -82,7 +81,10 @@ func recall(path string) (last Accepted, remember func(Accepted) error, err erro
 	remember = func(a Accepted) error {
 		brief := opening{Selection: a.Selection}
 		brief.Work.Path = a.Work.Path
-		return errors.Join(ledger.Add(a), job.OpenLedger[opening](*run, openingsLedger).Add(brief))
+		if err := ledger.Add(a); err != nil {
+			return err
+		}
+		return job.OpenLedger[opening](*run, openingsLedger).Add(brief)
 	}
 	records, err := ledger.Records()
 	for _, record := range slices.Backward(records) {

@@ -38,7 +38,11 @@ func WriteEventFile(path, journalFile string) error {
 	}
 	defer events.Close()
 	var log EventLog
-	_, replayErr := new(journal.Player).Replay(journalFile, func(step journal.Step) { err = cmp.Or(err, events.Append(log.Entries(step))) })
+	_, replayErr := new(journal.Player).Replay(journalFile, func(step journal.Step) {
+		if err == nil {
+			err = events.Append(log.Entries(step))
+		}
+	})
 	return cmp.Or(replayErr, err)
 }
 
