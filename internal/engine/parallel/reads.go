@@ -9,7 +9,6 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/store/workspace"
 	"github.com/ralph/ralph/internal/sys/files"
-	"github.com/ralph/ralph/internal/text/lists"
 	"github.com/ralph/ralph/internal/tools/plan"
 )
 
@@ -28,7 +27,8 @@ func Reads(workflow *hats.Workflow, objective hats.RunInfo) []string {
 // needs lists what the run is told to read or run. It does not take all that is
 // uncommitted, since much of that is the other run's half-done work.
 func needs(root string, workflow *hats.Workflow, objective hats.RunInfo) []string {
-	paths := slices.DeleteFunc(Reads(workflow, objective), func(path string) bool {
+	_, scripts := BackendFiles(workflow)
+	paths := slices.DeleteFunc(append(Reads(workflow, objective), scripts...), func(path string) bool {
 		info, err := os.Stat(filepath.Join(root, path))
 		return err != nil || info.IsDir()
 	})
@@ -94,33 +94,16 @@ func programs(workflow *hats.Workflow) (paths []string) {
 	}
 	for _, words := range commands {
 		if len(words) > 0 {
-			paths = append(paths, Program(words))
+			paths = append(paths, program(words))
 		}
 	}
 	return paths
 }
 
-// Program returns the file that a command runs: its first word, or an interpreter's script.
-func Program(words []string) string {
-	if len(words) > 1 && slices.Contains([]string{"sh", "bash", "python", "python3", "node"}, words[0]) {
+// program returns the file that a command runs: its first word, or an interpreter's script.
+func program(words []string) string {
+	if len(words) > 1 && slices.Contains([]string{"sh", "bash", "python", "python3", "node"}, filepath.Base(words[0])) {
 		return words[1]
 	}
 	return words[0]
-}
-
-// backendFiles lists the words that may name a file which a backend runs.
-func backendFiles(workflow *hats.Workflow) (paths []string) {
-	backends := slices.Clone(workflow.Backends)
-	for _, hat := range workflow.Hats {
-		if hat.Agent != nil {
-			backends = append(backends, hat.Agent.Backends...)
-		}
-	}
-	for _, b := range backends {
-		paths = append(append(paths, b.Command, b.Script), lists.First(b.Wrapper, 1)...)
-	}
-	for _, b := range workflow.BackendDefs {
-		paths = append(paths, b.Command)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(paths)))
 }

@@ -118,29 +118,14 @@ func (s *story) addSettings() {
 	if !slices.Contains(s.workflows, workflow) {
 		s.workflows = append(s.workflows, workflow)
 	}
-	reads := parallel.Reads(workflow, objective)
-	for _, b := range workflow.Backends {
-		reads = append(reads, parallel.Program(append([]string{b.Command}, staticWords(b.Args)...)), b.Script)
-	}
-	for _, b := range workflow.BackendDefs {
-		reads = append(reads, parallel.Program(append([]string{b.Command}, b.Args...)))
-	}
+	programs, scripts := parallel.BackendFiles(workflow)
 	params := slices.Collect(maps.Values(workflow.Sources.Params))
-	for _, name := range append(reads, params...) {
+	for _, name := range slices.Concat(parallel.Reads(workflow, objective), programs, scripts, params) {
 		s.reads[path.Clean(name)] = path.Base(name) != "CLAUDE.local.md" // That one is the user's private notes.
 	}
 	for _, dir := range append(params, objective.SpecDir, workflow.Core.SpecsDir) {
 		s.specs[path.Clean(dir)] = path.Clean(dir) != "."
 	}
-}
-
-func staticWords(e *hats.Expr) []string {
-	if e == nil || !e.Static {
-		return nil
-	}
-	value, _ := e.Eval(nil)
-	words, _ := value.([]string)
-	return words
 }
 
 func (s *story) began() time.Time { return s.records[0].At }

@@ -181,6 +181,21 @@ func TestABackendsScriptTravelsAndIsFound(t *testing.T) {
 	equal(b, "cat work.txt; grep -o '/.*sh' ralph.yml", "turn 1\nturn 2\n"+b.Dir+"/tools/agent.sh")
 }
 
+func TestAHatsOwnBackendTravelsWithoutItsSecrets(t *testing.T) {
+	a := newProject(t, "")
+	a.Sh(`printf '#!/bin/sh\nexec agent' >own.sh; chmod +x own.sh; echo 'exec "$@"' >wrap.sh; echo canary-4f9a1c77 >token
+		echo 'event_loop: {starting_event: go}
+hats: {h: {name: H, description: d, triggers: [go], publishes: [LOOP_COMPLETE], instructions: Do,
+  backend: {type: custom, command: ./own.sh, args: [token], wrapper: [sh, wrap.sh], prompt_mode: stdin}}}' >>ralph.yml`)
+	a.Exits(2, "ralph run -p Build --max-iterations 1")
+	a.Contains(a.Sh(export), "left behind: token\n")
+	scenario.BundleLacks(a, "~/run.bundle", "canary-4f9a1c77")
+	b := cloneOf(a, "b")
+	b.Sh(imports)
+	goOn(b, "2")
+	equal(b, "cat work.txt", "turn 1\nturn 2")
+}
+
 func TestWorkThatIsTooLargeIsNamed(t *testing.T) {
 	a := newProject(t, "-- ../turn.sh --\ndd if=/dev/null of=film.bin bs=1048576 seek=30")
 	a.Exits(2, "ralph run -p Build --max-iterations 1")
