@@ -13,6 +13,7 @@ func CheckOperandCount(c *cli.Context) error {
 	usage := c.Command.ArgsUsage
 	most := len(strings.Fields(usage))
 	switch {
+	case c.Command.Command(c.Args().First()) != nil: // help
 	case c.NArg() < most-strings.Count(usage, "["):
 		return fmt.Errorf("an argument is missing: the usage is %s %s", c.Command.HelpName, usage)
 	case c.NArg() > most:

@@ -13,7 +13,7 @@ import (
 
 func approveCommand() *cli.Command {
 	return &cli.Command{
-		Name: "approve", ArgsUsage: "[NAME...]",
+		Name: "approve", ArgsUsage: "[NAME...]", HideHelpCommand: true,
 		Usage:       "approve a run's changes to tests; in a run hat, those in the proof on standard input",
 		Description: cmdline.Examples("ralph tools test approve test_default_port", "ralph tools test approve --by reviewer < proof.json"),
 		Flags: []cli.Flag{

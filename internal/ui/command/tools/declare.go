@@ -13,7 +13,7 @@ import (
 
 func declareCommand() *cli.Command {
 	return &cli.Command{
-		Name: "declare", ArgsUsage: "NAME...",
+		Name: "declare", ArgsUsage: "NAME...", HideHelpCommand: true,
 		Usage: "tell the run that tests, globs or test settings change on purpose, for a reviewer to approve",
 		Description: cmdline.Examples(`ralph tools test declare test_default_port --why "The spec moves the port to 8443"`,
 			`ralph tools test declare "tests/export/**" pytest.ini --why "Export is removed"`),

@@ -16,12 +16,13 @@ import (
 
 func needCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "need",
-		Usage:       "check that files are written, and name each one that is missing or empty",
-		ArgsUsage:   "FILE...",
-		Description: cmdline.Examples("ralph tools need design.md tasks.md", "ralph tools need design.md --match '^## Testing'"),
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "match", Usage: "each file must have a line that matches `REGEXP`"}},
-		Action:      needAction,
+		Name:            "need",
+		HideHelpCommand: true,
+		Usage:           "check that files are written, and name each one that is missing or empty",
+		ArgsUsage:       "FILE...",
+		Description:     cmdline.Examples("ralph tools need design.md tasks.md", "ralph tools need design.md --match '^## Testing'"),
+		Flags:           []cli.Flag{&cli.StringFlag{Name: "match", Usage: "each file must have a line that matches `REGEXP`"}},
+		Action:          needAction,
 	}
 }
 

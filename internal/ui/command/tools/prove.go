@@ -19,7 +19,7 @@ var approverStatuses = map[prove.Approver]cmdline.ExitStatus{prove.Reviewer: 4, 
 
 func proveStepCommand() *cli.Command {
 	return &cli.Command{
-		Name: "prove", ArgsUsage: "[CHECK...]",
+		Name: "prove", ArgsUsage: "[CHECK...]", HideHelpCommand: true,
 		Usage:       "run checks and the proof in a run hat; exit 4 or 5 if changed tests await a reviewer or a person",
 		Description: cmdline.Examples("ralph tools test prove", "ralph tools test prove --whole --committed 'make lint'"),
 		Flags: []cli.Flag{

@@ -11,11 +11,12 @@ import (
 
 func shelveCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "shelve",
-		Usage:       "move whatever matches into a folder, replacing nothing there",
-		ArgsUsage:   "FOLDER GLOB...",
-		Description: cmdline.Examples("ralph tools shelve notes/old 'notes/*.md' notes/reviews"),
-		Action:      shelveAction,
+		Name:            "shelve",
+		HideHelpCommand: true,
+		Usage:           "move whatever matches into a folder, replacing nothing there",
+		ArgsUsage:       "FOLDER GLOB...",
+		Description:     cmdline.Examples("ralph tools shelve notes/old 'notes/*.md' notes/reviews"),
+		Action:          shelveAction,
 	}
 }
 

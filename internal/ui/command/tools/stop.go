@@ -11,11 +11,12 @@ import (
 
 func stopCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "stop",
-		Usage:       "print a message, or else standard input, and exit 1: a run hat that stops the run and says why",
-		ArgsUsage:   "[MESSAGE...]",
-		Description: cmdline.Examples(`ralph tools stop "Some packages were dropped."`),
-		Action:      stopAction,
+		Name:            "stop",
+		HideHelpCommand: true,
+		Usage:           "print a message, or else standard input, and exit 1: a run hat that stops the run and says why",
+		ArgsUsage:       "[MESSAGE...]",
+		Description:     cmdline.Examples(`ralph tools stop "Some packages were dropped."`),
+		Action:          stopAction,
 	}
 }
 

@@ -4,6 +4,7 @@ package tools
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/urfave/cli/v2"
@@ -50,9 +51,9 @@ func Command() *cli.Command {
 }
 
 // takeOperandsAsGiven keeps a review or a file that is named "help" or "h" from asking
-// for help. The helper would do nothing and exit 0, which a workflow takes for success.
+// for help in a workflow's command. The helper would do nothing and exit 0, which counts as success.
 func takeOperandsAsGiven(command *cli.Command) *cli.Command {
-	if command.ArgsUsage != "" {
+	if command.ArgsUsage != "" && os.Getenv(job.ContextVar) != "" {
 		command.HideHelpCommand = true
 	}
 	for _, below := range command.Subcommands {

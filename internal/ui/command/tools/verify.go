@@ -13,7 +13,7 @@ import (
 
 func verifyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "verify", ArgsUsage: "[COMMAND...]",
+		Name: "verify", ArgsUsage: "[COMMAND...]", HideHelpCommand: true,
 		Usage:       "run checks and print them as evidence; exit 3 if there are none",
 		Description: cmdline.Examples("ralph tools verify 'make lint' 'test -s out.txt'", "ralph tools verify --tests"),
 		Flags: []cli.Flag{
