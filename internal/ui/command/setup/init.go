@@ -67,7 +67,20 @@ func initAction(c *cli.Context) error {
 	if _, err := os.Stat("ralph.yml"); err == nil {
 		cmdline.Notify("ralph.yml is read in place of " + initialConfig + ", unless -c names the latter")
 	}
+	if err := findAgent(name); err != nil {
+		cmdline.Warn(err.Error())
+	}
 	return cmdline.PrintPlain(c, found.describe()+"\n"+afterInit)
+}
+
+// findAgent fails as the first run would, if the agent CLI is not installed.
+func findAgent(name string) (err error) {
+	if name == backend.Auto {
+		_, err = backend.Resolve(&hats.Workflow{}, name)
+	} else if backend.Missing(name) {
+		_, err = backend.Check(&hats.Workflow{}, backend.Agent{Name: name})
+	}
+	return err
 }
 
 const afterInit = "Next: commit these files, and write what you want in a Markdown file. Then\n" +
