@@ -136,7 +136,7 @@ func (p *page) events(r *Report) {
 		p.line("The first %d are left out here; `ralph report` lists them all.\n", r.EventsLeftOut)
 	}
 	for _, e := range r.Events {
-		p.line("- %s #%d %s: %s%s", clock(e.Time), e.Iteration, escape(history.Named(e.Hat, e.Item)), code(e.Topic), phrase.After(" ", escape(e.Payload.Text())))
+		p.line("- %s #%d %s: %s%s", clock(e.Time), e.Iteration, escape(history.Named(e.Hat, e.Item)), code(e.Topic), phrase.After(" ", escape(e.Payload.Summary())))
 	}
 	p.line("\n</details>")
 }

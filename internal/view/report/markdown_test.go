@@ -27,3 +27,16 @@ func TestEscapedTextRendersAsItself(t *testing.T) {
 		}
 	})
 }
+
+func TestAnEventIsListedByItsSummary(t *testing.T) {
+	var p page
+	p.events(&Report{Events: []Event{
+		{Topic: "proof.failed", Payload: `{"summary":"a test fails","output":"pages of it"}`},
+		{Topic: "change.made", Payload: `{"reply":"mended"}`},
+	}})
+	for _, want := range []string{"`proof.failed` a test fails\n", "`change.made` {\"reply\":\"mended\"}\n"} {
+		if !strings.Contains(p.String(), want) {
+			t.Errorf("no %q in\n%s", want, p.String())
+		}
+	}
+}
