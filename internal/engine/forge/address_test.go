@@ -62,9 +62,9 @@ func TestATokenIsForItsOwnKindOfForge(t *testing.T) {
 		{GitHub, "https://hub.test", "first\n", "second", "other", "first"},
 		{GitHub, "https://hub.test", "", "second", "other", "second"},
 		{GitHub, "https://hub.test", "", "", "other", "stored"},
-		{GitHub, "https://new.test", "", "", "other", "there is no token for https://new.test; set GH_TOKEN"},
+		{GitHub, "https://new.test", "", "", "other", "there is no token for https://new.test; set GH_TOKEN and start ralph again"},
 		{Gitea, "https://hub.test", "first", "second", "other", "other"},
-		{Gitea, "https://hub.test", "first", "second", "", "there is no token for https://hub.test; set GITEA_TOKEN"},
+		{Gitea, "https://hub.test", "first", "second", "", "there is no token for https://hub.test; set GITEA_TOKEN to one that may write to repositories and issues, and start ralph again"},
 		{Gitea, "https://hub.test", "", "", "two\nlines", "GITEA_TOKEN has a space"},
 	} {
 		t.Setenv("GH_TOKEN", c.gh)

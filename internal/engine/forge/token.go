@@ -24,9 +24,10 @@ func NewToken(source, secret string) Token { return Token{source, &secret} }
 
 // FindToken returns the user's token for an address's kind of forge.
 func FindToken(ctx context.Context, a Address) (Token, error) {
-	names, cure := []string{"GITEA_TOKEN"}, "set GITEA_TOKEN to one that may write to repositories and issues"
+	// The cure may be read on a web page or a phone, whose server keeps the environment that it began with.
+	names, cure := []string{"GITEA_TOKEN"}, "set GITEA_TOKEN to one that may write to repositories and issues, and start ralph again"
 	if a.Kind == GitHub {
-		names, cure = []string{"GH_TOKEN", "GITHUB_TOKEN"}, "set GH_TOKEN, or run `gh auth login`"
+		names, cure = []string{"GH_TOKEN", "GITHUB_TOKEN"}, "set GH_TOKEN and start ralph again, or run `gh auth login`"
 	}
 	for _, name := range names {
 		secret := strings.TrimSpace(jobenv.Token(name))
