@@ -41,6 +41,7 @@ func (c Caller) PreviewQueue(r QueueRequest, notice func(id, text string)) (Queu
 		if err := c.checkForge(checkout, q); err != nil {
 			return QueuePreview{}, err
 		}
+		foreseeUnpushed(checkout, q, notice)
 	}
 	q.MaxCostUSD = r.maxCost(q)
 	c.forewarn(checkout, q, r, notice)

@@ -9,6 +9,7 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/sys/git"
 	"github.com/ralph/ralph/internal/text/phrase"
 )
 
@@ -38,19 +39,37 @@ func (c Caller) forewarn(checkout *workspace.Workspace, q *stored.Queue, r Queue
 
 // warnOfUnpushed comes once the entries know where they begin. A spec may count on those commits.
 func warnOfUnpushed(checkout *workspace.Workspace, r QueueRequest, notice func(id, text string)) {
-	q, err := stored.Of(checkout).Read()
-	if err != nil || !r.PR {
+	if q, err := stored.Of(checkout).Read(); err == nil && r.PR {
+		warnOfLack(checkout.Repo, q.Entries, func(e stored.Entry) *stored.Pull { return e.Pull }, notice)
+	}
+}
+
+// foreseeUnpushed is for a dry run, which fetches nothing, and so goes by the remote's branches as last seen.
+func foreseeUnpushed(checkout *workspace.Workspace, q *stored.Queue, notice func(id, text string)) {
+	remote, err := checkout.Repo.Origin()
+	if err != nil {
 		return
 	}
+	warnOfLack(checkout.Repo, q.Entries, func(e stored.Entry) *stored.Pull {
+		if e.Stacked {
+			return nil
+		}
+		return &stored.Pull{Base: e.Base, From: "refs/remotes/" + remote.Name + "/" + e.Base}
+	}, notice)
+}
+
+// warnOfLack says once for each base how many of the user's commits its entries will begin without.
+func warnOfLack(repo *git.Repo, entries []stored.Entry, startOf func(stored.Entry) *stored.Pull, notice func(id, text string)) {
 	seen := map[string]bool{}
-	for _, e := range q.Entries {
-		if e.Begun() || e.Pull == nil || e.Pull.From == "" || seen[e.Base] {
+	for _, e := range entries {
+		start := startOf(e)
+		if e.Begun() || start == nil || start.From == "" || seen[e.Base] {
 			continue
 		}
 		seen[e.Base] = true
-		if yours, _ := checkout.Repo.Log(e.Base, e.Pull.From); len(yours) > 0 {
+		if yours, _ := repo.Log(e.Base, start.From); len(yours) > 0 {
 			notice("", fmt.Sprintf("entries begin at the remote's %s, which lacks %s of your %s; push first if a spec needs that work",
-				e.Pull.Base, phrase.Count(len(yours), "commit"), e.Base))
+				start.Base, phrase.Count(len(yours), "commit"), e.Base))
 		}
 	}
 }

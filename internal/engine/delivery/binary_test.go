@@ -205,7 +205,7 @@ func TestQueueDeliversAStackThroughKillsAndAnOutage(t *testing.T) {
 	n.Contains(n.Exits(1, "GH_TOKEN=old ralph preflight --pr"), "status 401")
 	n.Contains(n.Sh("GH_TOKEN= ralph preflight; ralph preflight --pr"), "pass  forge")
 	n.Exits(1, "GH_TOKEN= ralph queue run --dry-run >../dry || exit 2; grep token ../dry")
-	n.Contains(n.Sh("ralph queue run --pr --dry-run; test ! -e .git/ralph/forge.json"), "The forge accepts the token.")
+	n.Contains(n.Sh("git fetch -q $OWNER +main:refs/remotes/origin/main; ralph queue run --pr --dry-run 2>&1; test ! -e .git/ralph/forge.json"), "The forge accepts the token.", "lacks 1 commit of your main")
 	n.Contains(n.Exits(2, "ralph queue run --pr --until '2020-01-31 06:00'"), "lacks 1 commit of your main; push first")
 	n.Contains(n.Sh("ralph queue add cart.md"), "Next: ralph queue run --pr")
 	n.killsAt("git-receive-pack", "queue run --pr")
@@ -267,4 +267,5 @@ func TestQueueKeepsTheUsersCommitsAndOthersBranches(t *testing.T) {
 	n.Sh("git push -q $OWNER main; ralph queue remove pay; ralph queue add pay.md")
 	n.want("ralph queue run --pr 2>&1 | grep -c 'push first' || true", "0")
 	n.wantPulls(cart, "main..ralph/pay-2 Pay draft=false success [pay-2.sh tests/pay-2_test.sh]")
+	n.want("git fetch -q $OWNER +main:refs/remotes/origin/main; echo More >more.md; ralph queue add more.md >../added; ralph queue run --pr --dry-run 2>&1 | grep -c -e 'push first' -e 'accepts the token'", "1")
 }
