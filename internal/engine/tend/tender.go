@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/ralph/ralph/internal/engine/delivery"
@@ -44,8 +45,27 @@ func (t *Tender) Run(ctx context.Context, notice func(id, text string)) {
 		if !reflect.DeepEqual(tended, last) {
 			rest, last = shortestRest, tended
 		}
-		pace.Sleep(ctx, max(rest, time.Duration(len(tended))*shortestRest, time.Until(notBefore)))
+		least := max(time.Duration(len(tended))*shortestRest, time.Until(notBefore), 0)
+		pace.Sleep(ctx, least)
+		t.awaitPush(ctx, rest-least, tended)
 	}
+}
+
+// awaitPush rests until ralph pushes to one of the pull requests, at the most for limit.
+// Passes have grown slow by the end of a round, and its reply is due with its commits.
+func (t *Tender) awaitPush(ctx context.Context, limit time.Duration, tended []stored.Entry) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	_ = pace.Until(ctx, shortestRest, func() bool { return t.pushedSince(tended) }) // a pass comes next either way
+}
+
+// pushedSince asks only the store.
+func (t *Tender) pushedSince(tended []stored.Entry) bool {
+	q, err := t.Store.Read()
+	return err == nil && slices.ContainsFunc(tended, func(was stored.Entry) bool {
+		now := q.Entry(was.ID)
+		return was.HasPull() && now != nil && now.HasPull() && now.Pull.Head != was.Pull.Head
+	})
 }
 
 // pass returns the entries that it has looked after, and the time at which a forge said to come back.
@@ -96,7 +116,8 @@ func (t *Tender) tend(ctx context.Context, l look, e stored.Entry) (err error) {
 			return err
 		}
 	}
-	if e.HasPull() && e.Pull.Fate == "" {
+	// This is a merged one's last pass, and its comment may still call a finished round not done.
+	if e.HasPull() && (e.Pull.Fate == "" || e.Merged() && e.Told[e.Pull.Number] != "") {
 		err = cmp.Or(err, t.tell(ctx, e, e.Pull.Number, pullNote(e)))
 	}
 	if e.Issue != 0 {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/dev/forgetest"
@@ -219,6 +220,28 @@ func TestClosingCallsOffARoundUntilItIsReopened(t *testing.T) {
 	s.look("a", "done")
 	if spent, notes := s.site.Spent()-before, len(s.site.Comments(number))-1; spent > 1 || notes != 1 {
 		t.Errorf("idle passes spent %d requests, and there are %d notes", spent, notes)
+	}
+}
+
+func TestARoundIsToldOfAsSoonAsItIsPushedAndEvenIfMergedAtOnce(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	number := s.open("a", "", "cake")
+	s.site.Comment(forgetest.Owner, number, "Add pie")
+	s.look("a", "queued")
+	tended, _ := s.pass(s.Context())
+	testkit.Check(t, s.prepare("a"))
+	s.Commit("ralph/a", "pie.txt")
+	if s.pushedSince(tended) {
+		t.Error("a round that is under way ends the rest")
+	}
+	s.finish("a")
+	s.awaitPush(s.Context(), time.Hour, tended)
+
+	s.site.MergeBy(number, "squash")
+	s.look("a", "merged")
+	if notes := fmt.Sprint(s.site.Comments(number)); !strings.Contains(notes, "The branch is now at") {
+		t.Errorf("the notes are %s", notes)
 	}
 }
 
