@@ -10,6 +10,7 @@ import (
 	"github.com/ralph/ralph/internal/engine/queue"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/text/lists"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // A Queue is the state of a checkout's queue at one moment.
@@ -17,6 +18,8 @@ type Queue struct {
 	Entries []Entry
 	// SpentUSD counts against MaxCostUSD, which is 0 if there is no cap.
 	SpentUSD, MaxCostUSD float64
+	// Unpriced says that SpentUSD leaves out turns whose cost is unknown.
+	Unpriced bool
 	// Live reports that a process or a worker is running it.
 	Live bool
 	// PR reports that an entry has a pull request open, or was begun for one.
@@ -31,6 +34,11 @@ type Entry struct {
 	stored.Entry
 	// Next is what a person would type about it.
 	Next string
+}
+
+// Cost says what it has cost, and never $0.00 for turns that nobody priced.
+func (e Entry) Cost() string {
+	return history.Totals{CostUSD: e.CostUSD, Unpriced: e.Unpriced}.LabelledCost()
 }
 
 func entryOf(e stored.Entry) Entry {
@@ -61,6 +69,7 @@ func queueOf(q *stored.Queue, live bool) Queue {
 	for _, e := range queue.Standing(q.Entries) {
 		all.Entries = append(all.Entries, entryOf(e))
 		all.PR = all.PR || e.Pull != nil && e.Pull.Fate == ""
+		all.Unpriced = all.Unpriced || e.Unpriced
 	}
 	return all
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	stored "github.com/ralph/ralph/internal/store/queue"
 	"github.com/ralph/ralph/internal/text/plain"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // An entryObserver keeps the store up with an entry's run. It shows little, since
@@ -20,8 +21,9 @@ type entryObserver struct {
 
 func (o entryObserver) Step(step journal.Step) {
 	var err error
-	if step.Turn != nil && step.Finished.CostUSD > 0 {
-		err = o.update(func(e *stored.Entry) { e.CostUSD += step.Finished.CostUSD })
+	var used history.Totals
+	if used.Add(step); used.CostUSD > 0 || used.Unpriced && !o.entry.Unpriced {
+		err = o.update(func(e *stored.Entry) { e.CostUSD, e.Unpriced = e.CostUSD+used.CostUSD, e.Unpriced || used.Unpriced })
 	} else if step.Resumed != nil {
 		err = o.update(func(e *stored.Entry) { e.Retry = false })
 	}

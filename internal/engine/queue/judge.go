@@ -15,8 +15,9 @@ import (
 // A Progress is what a run's journal says of it, while no process drives it.
 type Progress struct {
 	// Ending is nil if it was killed.
-	Ending  *eventloop.Ending
-	CostUSD float64
+	Ending   *eventloop.Ending
+	CostUSD  float64
+	Unpriced bool
 	// OverBudget says that it has spent its own workflow's limit.
 	OverBudget bool
 	// Question is the oldest that has no answer, and Answer the command to give one.
@@ -29,6 +30,7 @@ func Judge(e *stored.Entry, p Progress) {
 	ending := *cmp.Or(p.Ending, history.Killed())
 	e.State, e.Reason, e.Answer = stored.Queued, brief(ending.Detail), ""
 	e.Ending, e.CostUSD, e.Proof = ending.Reason, max(e.CostUSD, p.CostUSD), nil
+	e.Unpriced = e.Unpriced || p.Unpriced
 	switch ending.Reason {
 	case eventloop.Completed:
 		e.Reason = "its run has completed, and its branch is yet to be proved"

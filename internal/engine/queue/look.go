@@ -114,7 +114,7 @@ func Look(checkout *workspace.Workspace, e *stored.Entry) {
 
 func progressOf(past *history.Run) Progress {
 	status, limit := past.Core(), past.Loop.Workflow().Loop.MaxCostUSD
-	p := Progress{Ending: status.Ending, CostUSD: past.Totals.CostUSD, OverBudget: limit > 0 && status.CostUSD >= limit}
+	p := Progress{Ending: status.Ending, CostUSD: past.Totals.CostUSD, Unpriced: past.Totals.Unpriced, OverBudget: limit > 0 && status.CostUSD >= limit}
 	if p.Ending != nil && p.Ending.Reason == eventloop.Waiting && len(status.Questions) > 0 {
 		p.Question, p.Answer = status.Questions[0].Text, history.AnswerCommand(status.Questions[0], workspace.Selector(past.ID))
 	}

@@ -32,7 +32,9 @@ type Entry struct {
 	// Ending is how that run last ended.
 	Ending  eventloop.Reason `json:"ending,omitempty"`
 	CostUSD float64          `json:"cost_usd,omitempty"`
-	Proof   *Proof           `json:"proof,omitempty"`
+	// Unpriced says that some turn's cost is unknown, and so missing from CostUSD.
+	Unpriced bool   `json:"cost_incomplete,omitempty"`
+	Proof    *Proof `json:"proof,omitempty"`
 	// Copy says that it may have a working copy on disk.
 	Copy bool `json:"copy,omitempty"`
 	// Saved is a ref with the files of its removed copy that are in no commit.

@@ -11,7 +11,6 @@ import (
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/text/plain"
 	"github.com/ralph/ralph/internal/ui/console"
-	"github.com/ralph/ralph/internal/view/history"
 	"github.com/ralph/ralph/internal/view/report"
 )
 
@@ -102,7 +101,7 @@ func describeEntry(e ops.Entry) string {
 	if e.State == stored.Done && e.Proof != nil {
 		standing = phrase.After("\nProof: ", string(e.Proof.Level))
 	}
-	return "Spec: " + e.Spec + standing + "\nCost: " + history.Dollars(e.CostUSD) + phrase.After("\nNext: ", e.Next)
+	return "Spec: " + e.Spec + standing + "\nCost: " + e.Cost() + phrase.After("\nNext: ", e.Next)
 }
 
 func describeQueue(q ops.Queue) string {

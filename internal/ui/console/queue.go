@@ -28,6 +28,9 @@ func Tally(q ops.Queue) string {
 	if q.MaxCostUSD > 0 {
 		text += " of " + history.Dollars(q.MaxCostUSD)
 	}
+	if q.Unpriced {
+		text += ", besides turns of unknown cost"
+	}
 	return text
 }
 

@@ -33,6 +33,7 @@ type homeView struct {
 	// Pending counts the entries that running the queue would start.
 	Pending, Working int
 	CostUSD          float64
+	Unpriced         bool
 	Windows          []window
 	Specs, Workflows []string
 }
@@ -74,7 +75,7 @@ func flagged(needs int, title string) string {
 }
 
 func newHomeView(o ops.Overview, project fs.FS, now time.Time) *homeView {
-	v := &homeView{Overview: o, Specs: likelySpecs(project), Workflows: knownWorkflows(project), CostUSD: o.Queue.SpentUSD}
+	v := &homeView{Overview: o, Specs: likelySpecs(project), Workflows: knownWorkflows(project), CostUSD: o.Queue.SpentUSD, Unpriced: o.Queue.Unpriced}
 	queued := map[string]bool{}
 	for _, e := range o.Queue.Entries {
 		queued[e.Run] = true
@@ -103,7 +104,7 @@ func (v *homeView) add(g ops.Surveyed, queued bool) {
 		v.Working++
 	}
 	if !queued {
-		v.Own, v.CostUSD = append(v.Own, g), v.CostUSD+g.CostUSD
+		v.Own, v.CostUSD, v.Unpriced = append(v.Own, g), v.CostUSD+g.CostUSD, v.Unpriced || g.Unpriced
 	}
 	switch p := g.Run.Workspace.Parallel; {
 	case !g.Current:

@@ -58,7 +58,7 @@ func TestReadersShareOneSourceWhileAnyIsLeft(t *testing.T) {
 func TestHomePutsFirstOnlyWhatNeedsAPerson(t *testing.T) {
 	glance := func(id string, state history.State, current bool) ops.Surveyed {
 		g := ops.Surveyed{Run: ops.Run{Run: workspace.Run{ID: id}, Workspace: &workspace.Workspace{}}, Current: current, Glance: ops.Glance{Prompt: id}}
-		g.State, g.CostUSD = state, 1
+		g.State, g.CostUSD, g.Unpriced = state, 1, id == "killed"
 		return g
 	}
 	now := time.Now()
@@ -77,7 +77,7 @@ func TestHomePutsFirstOnlyWhatNeedsAPerson(t *testing.T) {
 	parts := testkit.Must(s.frame("", v, "needs", "totals", "queue")).Parts
 	for part, texts := range map[string]map[string]bool{
 		"needs":  {`"count">2<`: true, "killed": true, "&lt;b&gt;login": true, "superseded": false, "done": false},
-		"totals": {"$5.00": true, "claude, 7 days": true, "42%": true, "90%": false},
+		"totals": {"$5.00": true, "turns of unknown cost": true, "claude, 7 days": true, "42%": true, "90%": false},
 		"queue":  {"pull request": true, "javascript:": false, "<b>login": false},
 	} {
 		for text, want := range texts {

@@ -12,18 +12,17 @@ import (
 	"github.com/ralph/ralph/internal/text/phrase"
 	"github.com/ralph/ralph/internal/ui/command/cmdline"
 	"github.com/ralph/ralph/internal/ui/console"
-	"github.com/ralph/ralph/internal/view/history"
 )
 
 // A row is an entry in JSON, or in the table.
 type row struct {
 	ops.Row
-	// remark is the table's last column.
-	remark string
+	// cost and remark are the table's.
+	cost, remark string
 }
 
 func rowOf(e ops.Entry) row {
-	r := row{Row: e.Row()}
+	r := row{Row: e.Row(), cost: e.Cost()}
 	if r.remark = phrase.FirstLine(e.Reason); e.State == stored.Done {
 		r.remark = cmp.Or(strings.ReplaceAll(pullOf(e.Entry), "\n", " "), r.remark)
 	}
@@ -51,7 +50,7 @@ func listAction(c *cli.Context) error {
 		rows[i] = rowOf(e)
 	}
 	err = cmdline.PrintListing(c, rows, emptyQueue, []string{"ID", "STATE", "LEVEL", "COST", "SPEC", "REASON"}, func(r row) []string {
-		return []string{r.ID, string(r.State), cmp.Or(string(r.Level), "-"), history.Dollars(r.CostUSD), r.Spec, cmp.Or(r.remark, "-")}
+		return []string{r.ID, string(r.State), cmp.Or(string(r.Level), "-"), r.cost, r.Spec, cmp.Or(r.remark, "-")}
 	})
 	if err != nil || cmdline.WantsJSON(c) || len(rows) == 0 {
 		return err

@@ -109,7 +109,7 @@ func account(e ops.Entry, more ...fact) string {
 		head += ", " + string(e.Proof.Level)
 	}
 	if e.CostUSD > 0 {
-		head += ", " + history.Dollars(e.CostUSD)
+		head += ", " + e.Cost()
 	}
 	text := head + phrase.Hang(phrase.After("\n", e.Reason), "  ") + "\n"
 	for _, f := range slices.Concat(findings(e), more, whereabouts(e), []fact{{"Next", e.Next}}) {
