@@ -22,6 +22,8 @@ type QueuePreview struct {
 	Runs    int
 	CostUSD float64
 	Time    time.Duration
+	// Partial says that CostUSD comes from runs with turns of unknown cost.
+	Partial bool
 }
 
 // PreviewQueue starts nothing, and writes nothing. It tells notice what a real start would.
@@ -59,6 +61,7 @@ func (c Caller) PreviewQueue(r QueueRequest, notice func(id, text string)) (Queu
 			e := byID[id]
 			typical := typicalOf(past, e.Settings)
 			p.CostUSD, longest = p.CostUSD+max(0, typical.costUSD-e.CostUSD), max(longest, typical.took)
+			p.Partial = p.Partial || typical.unpriced
 		}
 		p.Time += longest
 	}
@@ -70,6 +73,7 @@ type precedent struct {
 	workflow string
 	costUSD  float64
 	took     time.Duration
+	unpriced bool
 }
 
 // precedents returns those of the project's latest runs.
@@ -93,7 +97,7 @@ func precedents(checkout *workspace.Workspace) (all []precedent) {
 }
 
 func precedentOf(past *history.Run, proof time.Duration) precedent {
-	return precedent{stemOf(past.Loop.Workflow()), past.Totals.CostUSD, past.Loop.Status().Runtime + proof}
+	return precedent{stemOf(past.Loop.Workflow()), past.Totals.CostUSD, past.Loop.Status().Runtime + proof, past.Totals.Unpriced}
 }
 
 // typicalOf takes medians, of the runs of the same workflow if there are any.
@@ -107,7 +111,7 @@ func typicalOf(past []precedent, settings Config) precedent {
 	for _, p := range alike {
 		costs, times = append(costs, p.costUSD), append(times, p.took)
 	}
-	return precedent{costUSD: median(costs), took: median(times)}
+	return precedent{costUSD: median(costs), took: median(times), unpriced: slices.ContainsFunc(alike, func(p precedent) bool { return p.unpriced })}
 }
 
 func median[T float64 | time.Duration](values []T) T {

@@ -54,6 +54,9 @@ func estimate(p ops.QueuePreview, request ops.QueueRequest) string {
 		return "There is no estimate, since this project has no completed run.\n"
 	}
 	text := fmt.Sprintf("Estimate, from %s: about %s and %s.\n", phrase.Count(p.Runs, "past run"), history.Dollars(p.CostUSD), phrase.Duration(p.Time))
+	if p.Partial {
+		text += "That leaves out turns of unknown cost.\n"
+	}
 	if p.MaxCostUSD > 0 && p.SpentUSD+p.CostUSD > p.MaxCostUSD {
 		text += fmt.Sprintf("That is more than the %s which --max-cost leaves.\n", history.Dollars(max(0, p.MaxCostUSD-p.SpentUSD)))
 	}
