@@ -25,7 +25,11 @@ func TestArchiveReplacesOnlyItsOwnCopy(t *testing.T) {
 	}
 	archive("first", "a", "notes.md")
 	edit("notes.md", func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") })
-	archive("second", "a", "notes.md")
+	archive("## Plan\n| a | b |\n|---|---|", "a", "notes.md")
+	edit("notes.md", strings.NewReplacer("Plan\n", "Plan\n\n", "|---", "| ----- ", " a ", " a     ").Replace)
+	archive("after a formatter", "a", "notes.md")
+	edit("notes.md", func(string) string { return "old\n\n<!-- Archived by ralph: cdfe5e17dd185f14 -->\n" })
+	archive("after an earlier release", "a", "notes.md")
 	edit("notes.md", func(s string) string { return "Mine. " + s })
 	archive("third", "a", "notes-2.md")
 	edit("notes-2.md", func(s string) string { return s + "Mine." })
