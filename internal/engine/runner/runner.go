@@ -9,6 +9,7 @@ import (
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // A Host is the world that work is done in. The runner calls it from one
@@ -191,13 +192,13 @@ func (r *Runner) step(record journal.Record) (journal.Step, error) {
 func (r *Runner) dispatch(work eventloop.Work) {
 	task, err := r.Host.Begin(work)
 	r.working++
-	go func() {
+	pace.Go(func() {
 		record := func() (journal.Record, error) { return journal.Record{}, err }
 		if err == nil {
 			record = task(r.jobs)
 		}
 		r.ended <- endedJob{work.Info().ID, record}
-	}()
+	})
 }
 
 // finish takes in what people sent during a job before the job's own result,

@@ -1,4 +1,4 @@
-// Package pace waits, and works in the background, for no longer than a context lasts.
+// Package pace waits for no longer than a context lasts, and works in the background.
 package pace
 
 import (

@@ -64,7 +64,8 @@ type Spec struct {
 	RecordDir string
 	// Label goes in that record, where the child's descendants find it with InheritedLabel.
 	Label string
-	// Witness, if set, waits for the child should this program be killed.
+	// Witness, if set, waits for the child should this program be killed. It also
+	// keeps the record, emptied, for the next child.
 	Witness *Witness
 }
 

@@ -24,16 +24,19 @@ var ownIdentity = sync.OnceValue(func() identity {
 // record is the file that outlives us if we are killed. Its name is the
 // child's mark, so it finds the child before it holds a pid. Each line is
 // "BOOT PID START": first ours, then the child's and its orphans'. A label
-// has a line before them. It is never synced: what loses the page cache ends the
+// has a line of its own. It is never synced: what loses the page cache ends the
 // processes too.
 //
 // A nil record records nothing.
 type record struct {
-	file  *os.File
-	holds map[identity]bool
+	mark string
+	file *os.File
+	// opening is the length of our own line.
+	opening int
+	holds   map[identity]bool
 }
 
-func newRecord(dir, mark, label string) (*record, error) {
+func newRecord(dir, mark string) (*record, error) {
 	if dir == "" {
 		return nil, nil
 	}
@@ -41,13 +44,16 @@ func newRecord(dir, mark, label string) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &record{file: file, holds: map[identity]bool{}}
-	var opening []byte
-	if label != "" {
-		opening = fmt.Appendf(nil, labelLine, label)
-	}
-	_, err = file.Write(ownIdentity().appendLine(opening))
+	r := &record{mark: mark, file: file, holds: map[identity]bool{}}
+	r.opening, err = file.Write(ownIdentity().line())
 	return r, err
+}
+
+func (r *record) label(label string) (err error) {
+	if r != nil && label != "" {
+		_, err = fmt.Fprintf(r.file, labelLine, label)
+	}
+	return err
 }
 
 func (r *record) add(ids []identity) error {
@@ -56,14 +62,26 @@ func (r *record) add(ids []identity) error {
 			continue
 		}
 		r.holds[id] = true
-		if _, err := r.file.Write(id.appendLine(nil)); err != nil {
+		if _, err := r.file.Write(id.line()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (id identity) appendLine(to []byte) []byte { return fmt.Appendln(to, bootID(), id.pid, id.start) }
+func (id identity) line() []byte { return fmt.Appendln(nil, bootID(), id.pid, id.start) }
+
+// clear makes the record say nothing of its child, and reports whether it could.
+func (r *record) clear() bool {
+	clear(r.holds)
+	return r.opening > 0 && r.file.Truncate(int64(r.opening)) == nil
+}
+
+// isIn is false once an agent has deleted the record.
+func (r *record) isIn(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, r.mark+recordSuffix))
+	return err == nil
+}
 
 func (r *record) remove() {
 	if r != nil {

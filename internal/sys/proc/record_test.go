@@ -88,3 +88,29 @@ func TestAFinishedChildLeavesNoRecord(t *testing.T) {
 		t.Errorf("while running: %q; afterwards: %v", got.Tail, records(spec.RecordDir))
 	}
 }
+
+func TestARecordServesTheNextChildAndSaysNothingOfTheLast(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "records")
+	witness := testkit.Must(StartWitness(t.TempDir()))
+	run := func(label, script string) string {
+		spec := shell(t, `cd "$RECORDS" && echo "$RALPH_LINEAGE" && cat "${RALPH_LINEAGE##*:}"`+recordSuffix+script)
+		spec.Env, spec.RecordDir, spec.Label, spec.Witness = append(os.Environ(), "RECORDS="+dir), dir, label, witness
+		got := Run(t.Context(), spec)
+		if !got.OK() || got.LogErr != nil || !strings.Contains(got.Tail, label) {
+			t.Fatalf("the child %s did not find its record: %#v", label, got)
+		}
+		return got.Tail
+	}
+	mark, _, _ := strings.Cut(run("first-turn", ""), "\n")
+	if idle := testkit.Must(readRecords(dir)); len(idle) != 1 || idle[0].label != "" || len(idle[0].kin) > 0 || idle[0].abandoned() {
+		t.Errorf("between children the records say %+v", idle)
+	}
+	if second := run("second-turn", ` && rm -r "$RECORDS"`); !strings.HasPrefix(second, mark) || strings.Contains(second, "first-turn") {
+		t.Errorf("after the child %s, the next found:\n%s", mark, second)
+	}
+	run("after-a-clean-up", "")
+	witness.Dismiss()
+	if left := records(dir); left != nil {
+		t.Errorf("records left: %v", left)
+	}
+}

@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"syscall"
 	"time"
+
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // checkEvery paces the chores of a long run. A quick child never sees one.
@@ -20,13 +22,13 @@ func Run(ctx context.Context, spec Spec) Result {
 	spec.Grace = cmp.Or(spec.Grace, DefaultGrace)
 	spec.StopSignal = cmp.Or(spec.StopSignal, syscall.SIGTERM)
 
-	c := &child{spec: spec, mark: newMark(), exited: make(chan struct{})}
+	c := &child{spec: spec, exited: make(chan struct{})}
 	result := Result{ExitCode: -1}
 	if result.StartErr = c.start(); result.StartErr == nil {
 		result = c.finish(ctx)
 	}
 	c.streams.close()
-	c.record.remove()
+	spec.Witness.retire(c.record)
 	c.out.close(&result)
 	return result
 }
@@ -44,13 +46,13 @@ type child struct {
 }
 
 func (c *child) start() (err error) {
+	if err := c.openRecord(); err != nil {
+		return c.out.failed(err)
+	}
 	if c.cmd, err = command(c.spec, c.mark); err != nil {
 		return err
 	}
 	if err := c.out.open(c.spec); err != nil {
-		return c.out.failed(err)
-	}
-	if c.record, err = newRecord(c.spec.RecordDir, c.mark, c.spec.Label); err != nil {
 		return c.out.failed(err)
 	}
 	if err := c.streams.connect(c.cmd, c.spec, &c.out); err != nil {
@@ -61,11 +63,24 @@ func (c *child) start() (err error) {
 	}
 	c.streams.start()
 	c.remember(c.self)
-	go func() {
+	pace.Go(func() {
 		_ = c.cmd.Wait() // ProcessState has all that there is to know
 		close(c.exited)
-	}()
+	})
 	return nil
+}
+
+// openRecord also gives the child its mark, which is the record's name.
+func (c *child) openRecord() (err error) {
+	if c.record = c.spec.Witness.takeSpare(c.spec.RecordDir); c.record != nil {
+		c.mark = c.record.mark
+		return c.record.label(c.spec.Label)
+	}
+	c.mark = newMark()
+	if c.record, err = newRecord(c.spec.RecordDir, c.mark); err != nil {
+		return err
+	}
+	return c.record.label(c.spec.Label)
 }
 
 func (c *child) finish(ctx context.Context) Result {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ralph/ralph/internal/sys/files"
+	"github.com/ralph/ralph/internal/sys/pace"
 )
 
 // pipeCapacity is the most that a pipe can hold, short of a privileged request.
@@ -93,7 +94,7 @@ func (s *streams) pipeFrom(feed func(*os.File)) (*os.File, error) {
 
 // pipeTo returns the child's end of a pipe that is copied to dst.
 func (s *streams) pipeTo(dst io.Writer, ended func()) (*os.File, error) {
-	r, w, err := os.Pipe()
+	r, w, err := outputPipe()
 	if err != nil {
 		return nil, err
 	}
@@ -124,8 +125,12 @@ func (s *streams) spoolTo(dst io.Writer, ended func(), dir string, out *output) 
 func (s *streams) start() {
 	closeAll(s.childEnds)
 	s.childEnds = nil
+	s.copying.Add(len(s.copiers))
 	for _, copier := range s.copiers {
-		s.copying.Go(copier)
+		pace.Go(func() {
+			defer s.copying.Done()
+			copier()
+		})
 	}
 }
 

@@ -61,5 +61,7 @@ func environOf(pid int) []byte {
 	return env
 }
 
+func outputPipe() (r, w *os.File, _ error) { return os.Pipe() }
+
 // punchHole is not attempted, so here spoolLimit bounds all that a child writes to a spool.
 func punchHole(*os.File, int64, int64) error { return errors.ErrUnsupported }

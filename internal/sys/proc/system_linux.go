@@ -133,6 +133,17 @@ func environOf(pid int) []byte {
 	return env
 }
 
+// outputPipe is [os.Pipe] with only the reader in the poller. That of os puts the
+// child's end there too, and takes six system calls to do so and undo it.
+func outputPipe() (r, w *os.File, _ error) {
+	var ends [2]int
+	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
+		return nil, nil, os.NewSyscallError("pipe2", err)
+	}
+	_, _ = unix.FcntlInt(uintptr(ends[0]), unix.F_SETFL, unix.O_NONBLOCK) // it cannot fail on a new pipe
+	return os.NewFile(uintptr(ends[0]), "|0"), os.NewFile(uintptr(ends[1]), "|1"), nil
+}
+
 func punchHole(file *os.File, offset, length int64) error {
 	return unix.Fallocate(int(file.Fd()), unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, offset, length)
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -17,6 +18,9 @@ import (
 type Witness struct {
 	cmd          *exec.Cmd
 	ours, shared *os.File
+	// spare is the last child's record, kept for the next: making and removing
+	// a file is among the dearest things that a turn does.
+	spare atomic.Pointer[record]
 }
 
 const (
@@ -57,6 +61,27 @@ func (w *Witness) Dismiss() {
 		_ = w.cmd.Process.Kill()
 		_ = w.cmd.Wait()
 		closeAll([]*os.File{w.ours, w.shared})
+		w.spare.Swap(nil).remove()
+	}
+}
+
+// takeSpare returns a cleared record in dir, or nil.
+func (w *Witness) takeSpare(dir string) *record {
+	if w == nil {
+		return nil
+	}
+	r := w.spare.Swap(nil)
+	if r != nil && !r.isIn(dir) {
+		r.remove()
+		return nil
+	}
+	return r
+}
+
+// retire keeps or removes the record of a child that has left nothing running.
+func (w *Witness) retire(r *record) {
+	if w == nil || r == nil || !r.clear() || !w.spare.CompareAndSwap(nil, r) {
+		r.remove()
 	}
 }
 
