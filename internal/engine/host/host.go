@@ -40,6 +40,8 @@ type Host struct {
 	origin *scopeFacts
 	// reopenedEntry says that the run is that of a queue's entry, and has been reopened.
 	reopenedEntry bool
+	// commanded says that a command has begun. Only one can have opened a plan.
+	commanded bool
 	// turns counts each hat's finished turns, by item.
 	turns map[hatItem]int
 	// talks holds the conversations that may be taken up, by scope.

@@ -75,6 +75,7 @@ func (h *Host) observeEffect(effect eventloop.Effect) {
 	case eventloop.RunCommand:
 		h.tree(e.Worktree).enter(e.Job, e.Writes)
 		h.scopes[e.Scope].tries.begin(e)
+		h.commanded = true
 	case eventloop.Published:
 		if s := h.scopes[e.Scope]; s != nil {
 			s.tries.observe(e)

@@ -27,7 +27,7 @@ type heldTerms struct {
 }
 
 // holdTerms remembers a tree's terms, unless a turn that is under way has done so.
-func (h *Host) holdTerms(j eventloop.Job) error {
+func (h *Host) holdTerms(j eventloop.Job) (err error) {
 	t, dir := h.tree(j.Worktree), h.dir(j.Worktree)
 	if t.terms != nil {
 		return nil
@@ -38,7 +38,10 @@ func (h *Host) holdTerms(j eventloop.Job) error {
 			names[h.places.Locate(dir, name)] = kind
 		}
 	}
-	plans, documents, err := plan.AcceptedFiles(job.Context{RunDir: h.run.Dir}, dir)
+	var plans, documents []string
+	if h.commanded {
+		plans, documents, err = plan.AcceptedFiles(job.Context{RunDir: h.run.Dir}, dir)
+	}
 	name(journal.Spec, documents...)
 	name(journal.Criteria, plans...)
 	name(journal.Spec, h.player.Loop.Run().PromptPath)

@@ -57,8 +57,11 @@ func (h *Host) turn(turn eventloop.StartTurn) (runner.Task, error) {
 		ended := endedTurn{turn: turn, agent: request.Agent, TurnResult: result, events: sent.Events, malformed: malformed, took: time.Since(began)}
 		lookout.end()
 		return func() (journal.Record, error) {
-			// A failed try's edits stay in the tree, so what it declared of them stays too.
-			unfiled := job.Declarations(h.context(turn.Job)).Add(sent.Declared...)
+			var unfiled error
+			if len(sent.Declared) > 0 {
+				// A failed try's edits stay in the tree, so what it declared of them stays too.
+				unfiled = job.Declarations(h.context(turn.Job)).Add(sent.Declared...)
+			}
 			record, err := h.reportTurn(ended, atExit)
 			h.shareQuota(ended, &record)
 			record.Notices = append(record.Notices, h.trespasses(lookout, request.StdoutLog)...)
