@@ -19,13 +19,15 @@ type Row struct {
 	Base    string       `json:"base"`
 	After   string       `json:"after"`
 	Next    string       `json:"next"`
+	// Unpriced says that CostUSD leaves out turns whose cost is unknown.
+	Unpriced bool `json:"cost_incomplete,omitempty"`
 }
 
 // Row returns the entry's.
 func (e Entry) Row() Row {
 	r := Row{
 		ID: e.ID, Spec: e.Spec, State: e.State, Branch: e.Branch(), Run: e.Run, CostUSD: e.CostUSD, Reason: e.Reason,
-		Base: e.Onto(), After: e.After, Next: e.Next,
+		Base: e.Onto(), After: e.After, Next: e.Next, Unpriced: e.Unpriced,
 	}
 	if e.Proof != nil {
 		r.Level = e.Proof.Level
