@@ -2,6 +2,7 @@ package run
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/urfave/cli/v2"
 
@@ -29,6 +30,9 @@ func resumeAction(c *cli.Context) error {
 	err := steer.ResumeRun(c, c.String("loop-id"))
 	if _, notLive := errors.AsType[*ops.NotLiveError](err); !notLive {
 		return err
+	}
+	if run := c.String("loop-id"); run != "" && run == c.Args().First() && !hasBackendArgs() {
+		return fmt.Errorf("that run is not live; `ralph run --continue --loop-id %s` goes on with it", run)
 	}
 	if err := c.Set("continue", "true"); err != nil {
 		return err
