@@ -92,26 +92,40 @@ func (s *scanner) isNew(path string) bool { return s.files[path] == nil && !s.tr
 // scan brings the tree up to date, and returns how it changed.
 func (s *scanner) scan(found *listing) ([]change, error) {
 	s.large = nil
-	if err := s.examineAll(s.candidates(found)); err != nil {
+	examined := s.candidates(found)
+	if err := s.examineAll(examined); err != nil {
 		return nil, err
 	}
 	s.shared.Close()
 	var changes []change
 	unreadable := newPathSet(found.unreadable)
-	for path, file := range s.files {
-		if file.round != s.round && !unreadable.covers(path) {
+	for _, file := range append(examined, s.missingFrom(examined)...) {
+		if file.round != s.round && !unreadable.covers(file.path) {
 			file.found = entry{}
 		}
 		if file.found != file.entry {
-			changes = append(changes, change{path, file.entry, file.found})
+			changes = append(changes, change{file.path, file.entry, file.found})
 			file.entry = file.found
-			s.tree.set(path, file.entry)
+			s.tree.set(file.path, file.entry)
 		}
 		if !file.entry.exists() {
-			delete(s.files, path)
+			delete(s.files, file.path)
 		}
 	}
 	return changes, nil
+}
+
+// missingFrom returns the files that this round's list lacks. After most turns there is none to search for.
+func (s *scanner) missingFrom(list []*scanned) (missing []*scanned) {
+	if len(list) == len(s.files) {
+		return nil
+	}
+	for _, file := range s.files {
+		if file.round != s.round {
+			missing = append(missing, file)
+		}
+	}
+	return missing
 }
 
 // candidates returns the files listed, and the ignored ones that are tracked
@@ -138,10 +152,8 @@ func (s *scanner) candidates(found *listing) []*scanned {
 	}
 	ignored := newPathSet(found.ignored)
 	unlisted := slices.Clone(s.forced)
-	for path, file := range s.files {
-		if file.round != s.round {
-			unlisted = append(unlisted, path)
-		}
+	for _, file := range s.missingFrom(list) {
+		unlisted = append(unlisted, file.path)
 	}
 	for _, path := range unlisted {
 		if ignored.covers(path) && s.repo.reachable(path) {
