@@ -7,9 +7,9 @@ import (
 	"fmt"
 
 	"github.com/ralph/ralph/hats"
+	"github.com/ralph/ralph/internal/engine/session"
 	"github.com/ralph/ralph/internal/engine/stand"
 	"github.com/ralph/ralph/internal/store/workspace"
-	"github.com/ralph/ralph/internal/view/history"
 )
 
 // newRunOn changes branch before it reads anything, since the prompt and the
@@ -19,11 +19,11 @@ func (c Caller) newRunOn(ctx context.Context, r Request, o Observer) (*Session, 
 	if err != nil {
 		return nil, err
 	}
-	session, err := c.openOnBranch(w, lock, r, o)
+	opened, err := c.openOnBranch(w, lock, r, o)
 	if err != nil {
 		lock.Release()
 	}
-	return session, err
+	return opened, err
 }
 
 // lockCheckout is for a flag with which a run changes branch.
@@ -42,19 +42,19 @@ func (c Caller) lockCheckout(ctx context.Context, r Request, o Observer, flag st
 	return w, lock, err
 }
 
-func (c Caller) openOnBranch(w *workspace.Workspace, lock *workspace.Lock, r Request, o Observer) (session *Session, err error) {
+func (c Caller) openOnBranch(w *workspace.Workspace, lock *workspace.Lock, r Request, o Observer) (opened *Session, err error) {
 	leave, err := w.Repo.EnterBranch(r.Branch)
 	if err != nil {
 		return nil, fmt.Errorf("cannot work on the branch %s: %w", r.Branch, err)
 	}
 	run, err := c.prepare(r, o)
 	if err == nil {
-		session, err = c.open(run, lock, r, o)
+		opened, err = c.open(run, lock, r, o)
 	}
 	if err != nil {
 		return nil, errors.Join(err, leave())
 	}
-	return session, nil
+	return opened, nil
 }
 
 func mayChooseBranch(w *workspace.Workspace, flag string) error {
@@ -68,16 +68,11 @@ func mayChooseBranch(w *workspace.Workspace, flag string) error {
 }
 
 // mentionLastRun says what a run on a new spec means for the one before it.
-func mentionLastRun(w *workspace.Workspace, workflow *hats.Workflow, next hats.RunInfo, r Request, o Observer) {
-	run, err := w.Latest()
-	if err != nil {
+func mentionLastRun(run *session.Last, w *workspace.Workspace, workflow *hats.Workflow, next hats.RunInfo, r Request, o Observer) {
+	if run == nil || run.Past == nil {
 		return
 	}
-	var last history.Subject
-	past, err := history.Load(w, run, last.Add)
-	if err != nil {
-		return
-	}
+	past, last := run.Past, run.Subject
 	if before := past.Loop.Run(); before.PromptPath == next.PromptPath && (next.PromptPath != "" || before.Prompt == next.Prompt) {
 		return
 	}

@@ -78,8 +78,9 @@ func (c Caller) open(run preparedRun, lock *workspace.Lock, r Request, o Observe
 	if err := stand.Obstacle(w.Repo, workflow); err != nil {
 		return nil, err
 	}
-	mentionLastRun(w, workflow, run.started.Run, r, o)
-	opened, err := session.Create(w, lock, w.RunName(), workflow, o)
+	last := session.LastIn(w)
+	mentionLastRun(last, w, workflow, run.started.Run, r, o)
+	opened, err := session.Create(w, lock, last, workflow, o)
 	if err != nil {
 		return nil, err
 	}

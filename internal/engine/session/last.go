@@ -11,20 +11,43 @@ import (
 	"github.com/ralph/ralph/internal/view/report"
 )
 
+// A Last is the run before a new one, replayed once for all that want to know of it.
+type Last struct {
+	workspace.Run
+	// Past is nil if it cannot be read.
+	Past    *history.Run
+	Subject history.Subject
+	report  *report.Collector
+}
+
+// LastIn returns nil where there has been no run.
+func LastIn(w *workspace.Workspace) *Last {
+	run, err := w.Latest()
+	if err != nil {
+		return nil
+	}
+	last := &Last{Run: run, report: report.NewCollector(1)}
+	if past, err := history.Load(w, run, func(step journal.Step) {
+		last.Subject.Add(step)
+		last.report.Add(step)
+	}); err == nil {
+		last.Past = past
+	}
+	return last
+}
+
 // A legacy is what the last run left that a new one must not take over in silence.
 type legacy struct {
 	refused *journal.Refusal
 	notices []string
 }
 
-// legacyOf finds none in a run that cannot be read, or whose snapshots are gone.
-func legacyOf(w *workspace.Workspace, last workspace.Run) (l legacy) {
-	collector := report.NewCollector(1)
-	past, err := history.Load(w, last, collector.Add)
-	if err != nil || w.Parallel != nil {
+// legacy finds none in a run that cannot be read, or whose snapshots are gone.
+func (last *Last) legacy(w *workspace.Workspace) (l legacy) {
+	if last.Past == nil || w.Parallel != nil {
 		return l
 	}
-	for _, c := range collector.Status(past, time.Now()).TermChanges {
+	for _, c := range last.report.Status(last.Past, time.Now()).TermChanges {
 		if c.Status == journal.Declared {
 			l.notices = append(l.notices, fmt.Sprintf("in the run %s, %s changed %s for this one: %s", last.ID, c.Hat, c.File, c.Why))
 		}
@@ -32,7 +55,7 @@ func legacyOf(w *workspace.Workspace, last workspace.Run) (l legacy) {
 	if w.Repo == nil {
 		return l
 	}
-	if l.refused, _ = collector.Refusal(past, w.Repo); l.refused != nil {
+	if l.refused, _ = last.report.Refusal(last.Past, w.Repo); l.refused != nil {
 		l.notices = append(l.notices, describeRefusal(*l.refused))
 	}
 	return l

@@ -10,8 +10,8 @@ import (
 	"github.com/ralph/ralph/internal/store/workspace"
 )
 
-// Create opens a new run, named name-DATE-TIME, on a clean slate.
-func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow *hats.Workflow, observer Observer) (*Session, error) {
+// Create opens a new run on a clean slate. Last may be nil.
+func Create(w *workspace.Workspace, lock *workspace.Lock, last *Last, workflow *hats.Workflow, observer Observer) (*Session, error) {
 	// A survivor of the last run could still be writing to its scratchpad.
 	if _, err := endSurvivors(w, observer); err != nil {
 		return nil, err
@@ -22,17 +22,17 @@ func Create(w *workspace.Workspace, lock *workspace.Lock, name string, workflow 
 		}
 	}
 	var left legacy
-	if last, err := w.Latest(); err == nil {
-		left = legacyOf(w, last)
-		notices, err := host.ArchiveScratchpads(w, workflow, last)
+	if last != nil {
+		left = last.legacy(w)
+		notices, err := host.ArchiveScratchpads(w, workflow, last.Run)
 		if err != nil {
 			return nil, err
 		}
-		for _, notice := range append(notices, host.RemoveLeftoversOf(w, last)...) {
+		for _, notice := range append(notices, host.RemoveLeftoversOf(w, last.Run)...) {
 			observer.Notice(notice)
 		}
 	}
-	run, err := w.NewRun(name, time.Now())
+	run, err := w.NewRun(w.RunName(), time.Now())
 	if err != nil {
 		return nil, err
 	}
