@@ -40,7 +40,7 @@ type Host struct {
 	origin *scopeFacts
 	// reopenedEntry says that the run is that of a queue's entry, and has been reopened.
 	reopenedEntry bool
-	// commanded says that a command has begun. Only one can have opened a plan.
+	// commanded says that a command has begun. Only one can open a plan, and so add to the terms.
 	commanded bool
 	// turns counts each hat's finished turns, by item.
 	turns map[hatItem]int

@@ -28,20 +28,29 @@ type heldTerms struct {
 
 // holdTerms remembers a tree's terms, unless a turn that is under way has done so.
 func (h *Host) holdTerms(j eventloop.Job) (err error) {
-	t, dir := h.tree(j.Worktree), h.dir(j.Worktree)
-	if t.terms != nil {
+	t := h.tree(j.Worktree)
+	switch {
+	case t.terms != nil:
 		return nil
+	case t.lastTerms != nil && !h.commanded:
+		t.lastTerms = terms.HoldAgain(t.lastTerms)
+	default:
+		var names map[string]journal.TermKind
+		names, err = h.termNames(h.dir(j.Worktree))
+		t.lastTerms = terms.Hold(h.dir(j.Worktree), names, t.lastTerms)
 	}
+	t.terms = &heldTerms{files: t.lastTerms, prompt: h.player.Loop.Run().Prompt}
+	return err
+}
+
+func (h *Host) termNames(dir string) (map[string]journal.TermKind, error) {
 	names := map[string]journal.TermKind{}
 	name := func(kind journal.TermKind, list ...string) {
 		for _, name := range list {
 			names[h.places.Locate(dir, name)] = kind
 		}
 	}
-	var plans, documents []string
-	if h.commanded {
-		plans, documents, err = plan.AcceptedFiles(job.Context{RunDir: h.run.Dir}, dir)
-	}
+	plans, documents, err := plan.AcceptedFiles(job.Context{RunDir: h.run.Dir}, dir)
 	name(journal.Spec, documents...)
 	name(journal.Criteria, plans...)
 	name(journal.Spec, h.player.Loop.Run().PromptPath)
@@ -49,9 +58,7 @@ func (h *Host) holdTerms(j eventloop.Job) (err error) {
 	for _, note := range append(h.sharedNotes(), "") {
 		delete(names, h.places.Locate(dir, note))
 	}
-	t.lastTerms = terms.Hold(dir, names, t.lastTerms)
-	t.terms = &heldTerms{files: t.lastTerms, prompt: h.player.Loop.Run().Prompt}
-	return err
+	return names, err
 }
 
 // configNames lists the files of this run's configuration, and those that the next run would look for.

@@ -51,6 +51,15 @@ func Hold(dir string, names map[string]journal.TermKind, earlier []File) []File 
 	return held
 }
 
+// HoldAgain is [Hold] for the same files as before.
+func HoldAgain(earlier []File) []File {
+	held := make([]File, len(earlier))
+	for i, f := range earlier {
+		held[i] = f.now()
+	}
+	return held
+}
+
 // Locate returns where in a folder a name leads, or "" if it leads out of it, to a file that other runs may share.
 func Locate(dir, name string) string {
 	path := files.From(dir, name)
