@@ -7,6 +7,7 @@ import (
 
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/backend"
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/text/lists"
 )
 
@@ -25,10 +26,10 @@ func BackendFiles(workflow *hats.Workflow) (programs, scripts []string) {
 		}
 	}
 	for _, b := range backends {
-		args := static[[]string](b.Args)
+		args := config.Static[[]string](b.Args)
 		add(append([]string{b.Command}, args...))
 		add(b.Wrapper)
-		if b.Script == "" && static[string](b.Name) == backend.Script {
+		if b.Script == "" && config.Static[string](b.Name) == backend.Script {
 			add(lists.First(args, 1))
 		}
 		add([]string{b.Script})
@@ -52,13 +53,4 @@ func tidy(paths []string) []string {
 		paths[i] = filepath.Clean(path)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(paths)))
-}
-
-// static returns the zero value for what is known only during the run.
-func static[T any](e *hats.Expr) (known T) {
-	if e != nil && e.Static {
-		value, _ := e.Eval(nil)
-		known, _ = value.(T)
-	}
-	return known
 }

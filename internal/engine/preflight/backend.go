@@ -7,6 +7,7 @@ import (
 	"github.com/ralph/ralph/hats"
 	"github.com/ralph/ralph/internal/agent/backend"
 	"github.com/ralph/ralph/internal/engine/host"
+	"github.com/ralph/ralph/internal/lang/config"
 	"github.com/ralph/ralph/internal/text/lists"
 )
 
@@ -52,7 +53,7 @@ func checkNamedBackends(s Subject, r *CheckResult) {
 func ownsProgram(w *hats.Workflow, name string) bool {
 	_, defined := w.BackendDefs[name]
 	cli := w.Backends[0]
-	return defined || len(cli.Wrapper) > 0 || cli.Command != "" && static[string](cli.Name) == name
+	return defined || len(cli.Wrapper) > 0 || cli.Command != "" && config.Static[string](cli.Name) == name
 }
 
 // needed reports whether the run cannot do without a hat.
@@ -71,20 +72,11 @@ func checkBackend(s Subject, h *hats.Hat, b eventloop.Backend) ([]string, error)
 // KnownBackends returns those that depend on no event or item, and so are known before the run.
 func KnownBackends(all []hats.Backend) (known []eventloop.Backend) {
 	for _, b := range all {
-		if name := static[string](b.Name); name != "" {
-			known = append(known, eventloop.Backend{Name: name, Model: static[string](b.Model), Args: static[[]string](b.Args), Launch: b.Launch})
+		if name := config.Static[string](b.Name); name != "" {
+			known = append(known, eventloop.Backend{Name: name, Model: config.Static[string](b.Model), Args: config.Static[[]string](b.Args), Launch: b.Launch})
 		}
 	}
 	return known
-}
-
-// static returns the zero value for an expression that depends on the run.
-func static[T any](e *hats.Expr) (value T) {
-	if e != nil && e.Static {
-		v, _ := e.Eval(nil)
-		value, _ = v.(T)
-	}
-	return value
 }
 
 // AgentHats lists the hats that an agent wears, the coordinator too.
