@@ -49,18 +49,18 @@ func init() {
 	}
 }
 
-// parse reads `TOPIC [PAYLOAD | --stdin]`, with --json anywhere.
+// parse reads `TOPIC [WORD... | --stdin]`, with --json anywhere.
 func parse(args []string) (e Event, ok bool) {
-	words := without(args, "--json")
-	if len(words) == 0 || len(words) > 2 || !isPlain(words[0]) {
+	words := without(args, "--json", "-j")
+	if len(words) == 0 || !isPlain(words[0]) {
 		return e, false
 	}
 	e.Topic = words[0]
-	text := strings.Join(words[1:], "")
+	text := strings.Join(words[1:], " ")
 	if text == "--stdin" {
 		text, ok = takeStdin()
 	} else {
-		ok = !strings.HasPrefix(text, "-")
+		ok = !slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") })
 	}
 	switch {
 	case !ok || len(text) > longestPayload:
@@ -91,8 +91,8 @@ func isPlain(topic string) bool {
 	return len(topic) <= longestTopic && !slices.Contains([]string{"", "h", "help"}, topic) && topic[0] != '-' && !strings.ContainsFunc(topic, unusual)
 }
 
-func without(words []string, flag string) []string {
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == flag })
+func without(words []string, flags ...string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(flags, word) })
 }
 
 // admitted reports that the turn's contract plainly allows the topic, and notes its schema.
