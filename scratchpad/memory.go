@@ -115,10 +115,8 @@ func (m Memory) String() string {
 // cleanTags splits at commas and drops what would break the line of tags.
 func cleanTags(tags []string) []string {
 	clean := []string{}
-	if len(tags) == 0 {
-		return clean
-	}
-	for tag := range strings.SplitSeq(strings.NewReplacer("|", " ", "-->", " ").Replace(strings.Join(tags, ",")), ",") {
+	text := strings.ReplaceAll(strings.Join(tags, ","), "|", " ")
+	for tag := range strings.SplitSeq(strings.ReplaceAll(text, "-->", " "), ",") {
 		if tag = strings.Join(strings.Fields(tag), " "); tag != "" && !slices.Contains(clean, tag) {
 			clean = append(clean, tag)
 		}

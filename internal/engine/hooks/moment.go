@@ -3,10 +3,10 @@ package hooks
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // A phase is one of these prefixes and one of these events.
@@ -83,7 +83,7 @@ func (h *Hooks) momentOf(effect eventloop.Effect) moment {
 		// The core repeats the same wait when a pause ends. Call the hooks only once.
 		if e.Trouble != nil && (h.wait == nil || !h.wait.Until.Equal(e.Until)) {
 			h.wait = &e
-			return waitMoment(pre, e, "waiting for "+e.Backend+" until "+e.Until.Local().Format(time.DateTime+" MST"))
+			return waitMoment(pre, e, "waiting for "+e.Backend+" until "+phrase.Moment(e.Until))
 		}
 	case eventloop.Completing:
 		return moment{

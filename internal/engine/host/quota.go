@@ -11,6 +11,7 @@ import (
 	"github.com/ralph/ralph/internal/store/journal"
 	"github.com/ralph/ralph/internal/store/quota"
 	"github.com/ralph/ralph/internal/store/workspace"
+	"github.com/ralph/ralph/internal/text/phrase"
 )
 
 // heldBack returns the record of a turn that is not to start, for want of quota.
@@ -51,7 +52,7 @@ func (h *Host) reserve(cli string) *eventloop.Trouble {
 	}
 	return &eventloop.Trouble{Class: eventloop.ClassReserve, Until: low.ResetAt.UTC(), Stated: true, Message: fmt.Sprintf(
 		"%.0f%% of the quota is left until %s, and --reserve keeps %g%%",
-		100*max(0, 1-low.Used), low.ResetAt.Local().Format(time.DateTime+" MST"), float32(100*share))}
+		100*max(0, 1-low.Used), phrase.Moment(low.ResetAt), float32(100*share))}
 }
 
 // onlyExtraLeft keeps a turn from starting on a spent subscription, if paying for more is forbidden.

@@ -3,6 +3,7 @@ package runner
 import (
 	"github.com/ralph/ralph/eventloop"
 	"github.com/ralph/ralph/internal/store/journal"
+	"github.com/ralph/ralph/internal/view/history"
 )
 
 // open begins a session. Before a resume, it closes the last one if a KILL left
@@ -30,7 +31,7 @@ func (r *Runner) CloseKilled() error {
 	if status.Ending != nil {
 		return nil
 	}
-	stop := &eventloop.Stop{Ending: eventloop.Ending{Reason: eventloop.Crashed, Detail: "ralph was killed"}, Now: true}
+	stop := &eventloop.Stop{Ending: *history.Killed(), Now: true}
 	if _, err := r.step(journal.Record{At: lastSeen, Input: journal.Input{Stop: stop}}); err != nil {
 		return err
 	}

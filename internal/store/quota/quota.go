@@ -35,7 +35,7 @@ type Reading struct {
 // Refusal returns the last that was posted for a backend with its model and
 // arguments, since a limit may be one model's.
 func (b Board) Refusal(backend eventloop.Backend) Refusal {
-	if _, err := os.Lstat(string(b)); err != nil {
+	if !files.Exists(string(b)) {
 		return Refusal{} // this is asked before every turn, and naming the file costs more
 	}
 	return read[Refusal](b.refusalFile(backend))

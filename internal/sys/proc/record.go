@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ralph/ralph/internal/sys/files"
 )
 
 const (
@@ -78,10 +80,7 @@ func (r *record) clear() bool {
 }
 
 // isIn is false once an agent has deleted the record.
-func (r *record) isIn(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, r.mark+recordSuffix))
-	return err == nil
-}
+func (r *record) isIn(dir string) bool { return files.Exists(filepath.Join(dir, r.mark+recordSuffix)) }
 
 func (r *record) remove() {
 	if r != nil {

@@ -74,10 +74,11 @@ func (c *child) start() (err error) {
 func (c *child) openRecord() (err error) {
 	if c.record = c.spec.Witness.takeSpare(c.spec.RecordDir); c.record != nil {
 		c.mark = c.record.mark
-		return c.record.label(c.spec.Label)
+	} else {
+		c.mark = newMark()
+		c.record, err = newRecord(c.spec.RecordDir, c.mark)
 	}
-	c.mark = newMark()
-	if c.record, err = newRecord(c.spec.RecordDir, c.mark); err != nil {
+	if err != nil {
 		return err
 	}
 	return c.record.label(c.spec.Label)
